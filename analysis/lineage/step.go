@@ -1,0 +1,131 @@
+package lineage
+
+import (
+	"faultline/analysis/schema"
+	"faultline/analysis/span"
+)
+
+// Port is one column of one node. Node is the id of a Source or a Step.
+type Port struct {
+	Node, Column string
+}
+
+// Step is one operation that the program reaches: a DataFrame call, an ML
+// stage, a part of a query. A stage is one step, however often its fitted
+// model is applied.
+type Step struct {
+	// ID never depends on line numbers, so it survives an edit or a new schema.
+	ID string
+	// Kind is a stage's class name, or else the operation's name.
+	Kind string
+	// Stage is true for Spark ML stages.
+	Stage bool
+	// Inferred says that the columns were taken from the names of its setters.
+	Inferred bool
+	Role     Role
+	At       span.Span
+	Params   []Param
+	Reads    []Read
+	Writes   []Write
+	// Parents are the ids of the steps and sources whose rows flow into it.
+	Parents []string
+	// Target is the id under which an Output step publishes its rows or model.
+	Target string
+	// Positional says that Writes are bound to their inputs by position.
+	Positional bool
+	// Result is the frame that leaves the step, or nil when there is none.
+	Result Shape
+	Status Status
+}
+
+// Role says what a step does with its frame beyond reading and writing columns.
+type Role string
+
+// The roles.
+const (
+	// Transform passes a frame on. Most steps do.
+	Transform Role = ""
+	// Input reads a source.
+	Input Role = "input"
+	// Output delivers every column of its frame: a write, or a query's result.
+	Output Role = "output"
+	// Escape hands the frame to code that cannot be followed, which makes a
+	// change to any of its columns unknown.
+	Escape Role = "escape"
+	// Opaque is a blind spot: what it does to the columns cannot be read.
+	Opaque Role = "opaque"
+)
+
+// Param is a step's setting, as text.
+type Param struct {
+	Name, Value string
+}
+
+// Use says what a step reads a column for.
+type Use string
+
+// The uses.
+const (
+	UseValue   Use = "value"
+	UseFeature Use = "feature" // an input of an ML stage
+	UseLabel   Use = "label"
+	UseFilter  Use = "filter"
+	UseJoin    Use = "join"
+	UseGroup   Use = "group"
+	UseSort    Use = "sort"
+	UseWindow  Use = "window"
+)
+
+// Read is one mention of a column by a step.
+type Read struct {
+	// Name is the column as the code spells it.
+	Name string
+	// From is where the column is made. For a missing column it is where the
+	// column was, or would be expected; its Node is empty if nothing is known.
+	From Port
+	// Origins are the sources' own columns that it is computed from.
+	Origins []Port
+	Type    schema.Type
+	Use     Use
+	// At is where the name is written, or else the call that uses it.
+	At span.Span
+	// Literal says that At covers the name's own text and nothing else (no
+	// quotes), so that replacing this text changes the name.
+	Literal bool
+	// Missing says that the frame has no such column.
+	Missing bool
+	// Optional marks a read that does nothing if the column is missing, as in
+	// drop and withColumnRenamed.
+	Optional bool
+	// Carried marks a column that the code does not name: it came through `*`
+	// or the frame's own list of columns. It is not needed, unless it is a feature.
+	Carried bool
+}
+
+// Write is a column that a step makes.
+type Write struct {
+	Name string
+	Type schema.Type
+	// From are the columns that its values are computed from.
+	From []Port
+	// Origins are the sources' own columns behind From.
+	Origins []Port
+	// Used says that a later step reads it, or that it reaches an output.
+	Used bool
+}
+
+// Shape lists a frame's columns on demand, since most are never asked for.
+type Shape interface {
+	// Columns are the known columns, in order.
+	Columns() []Column
+	// Open reports whether the frame may have more.
+	Open() bool
+}
+
+// Column is a column of a frame, with where it comes from.
+type Column struct {
+	Name    string
+	Type    schema.Type
+	From    Port
+	Origins []Port
+}

@@ -1,0 +1,33 @@
+// Package analysis is Faultline's front door. Open reads a project once, and
+// Check evaluates it against any number of schemas.
+package analysis
+
+import (
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// Result is the outcome of one check. It never changes, so goroutines may
+// share it.
+type Result struct {
+	// Name is the project's name, and Root its folder as an absolute path.
+	Name, Root string
+	// Status is the worst of the pipelines' verdicts.
+	Status lineage.Status
+	// Graph is the project after the change, with verdicts and findings.
+	Graph *lineage.Graph
+	// Before is the project under its baseline. It is Graph when nothing was given.
+	Before *lineage.Graph
+	// Bindings say which source each given schema went to, and why.
+	Bindings []Binding
+	Changes  []schema.Change
+	// Problems are the inputs that could not be read.
+	Problems []lineage.Problem
+	// Notes qualify the result, such as that types were not checked.
+	Notes []string
+}
+
+// Binding ties a schema file to a source.
+type Binding struct {
+	Source, File, Reason string
+}
