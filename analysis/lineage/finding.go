@@ -63,7 +63,13 @@ type Finding struct {
 	// Cause is the change behind it, such as `age was renamed`. Findings with
 	// the same cause belong together.
 	Cause string
+	// Suppressed is the reason for which the project accepts it, if it does.
+	Suppressed string
 }
+
+// Open reports whether the finding counts towards verdicts: it is neither
+// resolved nor suppressed.
+func (f Finding) Open() bool { return f.State != Resolved && f.Suppressed == "" }
 
 // Problem is an input that could not be read, or only in part.
 type Problem struct {

@@ -82,4 +82,6 @@ type Graph struct {
 	Edges       []Edge
 	Findings    []Finding
 	Assumptions []Assumption
+
+	index index
 }

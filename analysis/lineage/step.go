@@ -100,6 +100,9 @@ type Read struct {
 	// Carried marks a column that the code does not name: it came through `*`
 	// or the frame's own list of columns. It is not needed, unless it is a feature.
 	Carried bool
+	// AnyType marks a read whose outcome does not depend on the column's type,
+	// as in count and isNull.
+	AnyType bool
 }
 
 // Write is a column that a step makes.
