@@ -1,0 +1,135 @@
+// Package tree lists a project's files and reads them as text.
+package tree
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"faultline/analysis/lineage"
+)
+
+// File is a regular file of the project.
+type File struct {
+	// Path is relative to the project's folder, with forward slashes.
+	Path    string
+	Size    int64
+	ModTime time.Time
+	// Revision is not zero for a file whose text is overlaid, and differs with
+	// the text.
+	Revision uint64
+}
+
+// Same reports whether two listings of a file show the same content.
+func (f File) Same(other File) bool {
+	return f.Path == other.Path && f.Size == other.Size && f.ModTime.Equal(other.ModTime) && f.Revision == other.Revision
+}
+
+// Tree is a project's files at one moment. It never changes.
+type Tree struct {
+	// Root is the project's folder, as an absolute path.
+	Root string
+	// Only is the one file that was opened in place of a folder, or empty.
+	// Files then holds it and what lies around it, which it may import or read.
+	Only string
+	// Files are sorted by path. Build output and ignored files are not among them.
+	Files []File
+	// Ignored are the files that git ignores, sorted. They are no source code,
+	// but data is often among them.
+	Ignored []File
+	// Folders are those that Files were looked for in; the root is ".".
+	Folders []string
+	// Problems are the folders that could not be listed.
+	Problems []lineage.Problem
+
+	overlay map[string]string
+}
+
+// List lists a folder, or the surroundings of one file.
+func List(ctx context.Context, path string) (*Tree, error) {
+	root, err := filepath.Abs(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	info, err := os.Stat(root)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, Cause(err))
+	}
+	tree := &Tree{Root: root}
+	if !info.IsDir() {
+		if !info.Mode().IsRegular() {
+			return nil, fmt.Errorf("%s: %w", path, ErrIrregular)
+		}
+		tree.Root, tree.Only = filepath.Dir(root), filepath.Base(root)
+	}
+	if err := walk(ctx, tree); err != nil {
+		return nil, err
+	}
+	if tree.Only != "" && !tree.has(tree.Only) {
+		tree.Files = append(tree.Files, File{Path: tree.Only, Size: info.Size(), ModTime: info.ModTime()})
+		sortFiles(tree.Files)
+	}
+	return tree, nil
+}
+
+// Cause strips the operation and the absolute path from an error of the file
+// system, since our messages name the file in the user's own terms.
+func Cause(err error) error {
+	var failure *fs.PathError
+	if errors.As(err, &failure) {
+		return failure.Err
+	}
+	return err
+}
+
+func sortFiles(files []File) {
+	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+}
+
+func (t *Tree) index(path string) (int, bool) {
+	return slices.BinarySearchFunc(t.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
+}
+
+func (t *Tree) has(path string) bool {
+	_, found := t.index(path)
+	return found
+}
+
+// Find returns the listed file with this path.
+func (t *Tree) Find(path string) (File, bool) {
+	if i, found := t.index(path); found {
+		return t.Files[i], true
+	}
+	return File{}, false
+}
+
+// Abs returns the operating system's name for a path of the project.
+func (t *Tree) Abs(path string) string {
+	if native := filepath.FromSlash(path); filepath.IsAbs(native) {
+		return native
+	}
+	return filepath.Join(t.Root, filepath.FromSlash(path))
+}
+
+// Overlay returns a tree in which these listed files have other texts, so that
+// an edit can be checked before it is written.
+func (t *Tree) Overlay(texts map[string]string) *Tree {
+	edited := *t
+	edited.Files = slices.Clone(t.Files)
+	edited.overlay = make(map[string]string, len(t.overlay)+len(texts))
+	maps.Copy(edited.overlay, t.overlay)
+	for path, text := range texts {
+		if i, found := t.index(path); found {
+			edited.overlay[path] = text
+			edited.Files[i].Size, edited.Files[i].Revision = int64(len(text)), revision(text)
+		}
+	}
+	return &edited
+}
