@@ -1,0 +1,121 @@
+package ir
+
+import (
+	"maps"
+	"slices"
+)
+
+// Finish links a file's declarations to each other and numbers its calls. A
+// call's ordinal counts the calls of the same name in its function, so that an
+// id made from it survives edits elsewhere.
+func Finish(file *File) *File {
+	top := &body{file: file, counts: map[string]int32{}, listed: true}
+	var classes []*Class
+	for _, node := range file.Body {
+		Walk(node, top.visit)
+		if class, ok := node.(*Class); ok {
+			classes = append(classes, class)
+		}
+	}
+	pairCompanions(classes)
+	return file
+}
+
+// body is the top level, a class or a function while it is being finished.
+type body struct {
+	file   *File
+	class  *Class
+	counts map[string]int32
+	// listed says that what is declared here can be reached from outside.
+	listed bool
+}
+
+func (b *body) visit(node Node) bool {
+	switch n := node.(type) {
+	case *Call:
+		n.Ordinal = b.count(CalleeName(n))
+		if get, ok := n.Fn.(*Get); ok {
+			Walk(get.Of, b.visit)
+			walker(b.visit).args(n.Args)
+			return false
+		}
+	case *Get:
+		n.Ordinal = b.count(n.Name)
+	case *Name:
+		b.counts[n.Name] += 0
+	case *MethodRef:
+		b.counts[n.Name] += 0
+	case *Func:
+		b.function(n)
+		return false
+	case *Class:
+		b.declare(n)
+		return false
+	}
+	return true
+}
+
+func (b *body) count(name string) int32 {
+	b.counts[name]++
+	return b.counts[name]
+}
+
+func (b *body) function(fn *Func) {
+	fn.File = b.file
+	if b.class != nil && slices.Contains(b.class.Methods, fn) {
+		fn.Class = b.class
+	}
+	inner := &body{file: b.file, counts: map[string]int32{}}
+	walker(b.visit).nodes(fn.Decorators...)
+	walker(inner.visit).params(fn.Params)
+	Walk(fn.Body, inner.visit)
+	if b.listed && fn.Name != "" {
+		fn.Mentions = slices.Sorted(maps.Keys(inner.counts))
+		b.file.Funcs = append(b.file.Funcs, fn)
+		return
+	}
+	b.absorb(inner)
+}
+
+func (b *body) declare(class *Class) {
+	class.File, class.Outer = b.file, b.class
+	inner := &body{file: b.file, class: class, counts: map[string]int32{}, listed: b.listed && class.Name != ""}
+	if inner.listed {
+		b.file.Classes = append(b.file.Classes, class)
+	}
+	walker(inner.visit).class(class)
+	pairCompanions(class.Nested)
+	b.absorb(inner)
+}
+
+// absorb makes what a lambda or a local class mentions count for its host.
+func (b *body) absorb(inner *body) {
+	for name := range inner.counts {
+		b.counts[name] += 0
+	}
+}
+
+func pairCompanions(classes []*Class) {
+	singletons := map[string]*Class{}
+	for _, class := range classes {
+		if class.Singleton {
+			singletons[class.Name] = class
+		}
+	}
+	for _, class := range classes {
+		if !class.Singleton {
+			class.Companion = singletons[class.Name]
+		}
+	}
+}
+
+// CalleeName is the name that a call is written with, or "apply" if it has none.
+func CalleeName(call *Call) string {
+	switch fn := call.Fn.(type) {
+	case *Get:
+		return fn.Name
+	case *Name:
+		return fn.Name
+	}
+	return "apply"
+}

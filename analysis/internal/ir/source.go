@@ -1,0 +1,94 @@
+// Package ir is the small language that every front end produces. It is
+// untyped and expression-based, but keeps declared types, enums and
+// inheritance. A finished File never changes, so evaluations share it.
+package ir
+
+import (
+	"sort"
+	"strings"
+	"unicode/utf8"
+
+	"faultline/analysis/span"
+)
+
+// Source is the text of a file, or of one cell of a Jupyter notebook.
+type Source struct {
+	File   string
+	InCell bool
+	Cell   int
+	Text   string
+	lines  []int32
+}
+
+// NewSource indexes a file's text.
+func NewSource(file, text string) *Source {
+	lines := make([]int32, 1, strings.Count(text, "\n")+1)
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\n' || text[i] == '\r' && !strings.HasPrefix(text[i+1:], "\n") {
+			lines = append(lines, int32(i+1))
+		}
+	}
+	return &Source{File: file, Text: text, lines: lines}
+}
+
+// NewCell indexes the text of a notebook's cell.
+func NewCell(file string, cell int, text string) *Source {
+	source := NewSource(file, text)
+	source.InCell, source.Cell = true, cell
+	return source
+}
+
+// Pos returns the place of a range of bytes.
+func (s *Source) Pos(start, end int) Pos { return Pos{Src: s, Start: int32(start), End: int32(end)} }
+
+func (s *Source) locate(offset int32) (line, col int) {
+	line = sort.Search(len(s.lines), func(i int) bool { return s.lines[i] > offset })
+	return line, utf8.RuneCountInString(s.Text[s.lines[line-1]:offset]) + 1
+}
+
+// Pos is a range of bytes in a Source. It is small, since every node has one.
+type Pos struct {
+	Src        *Source
+	Start, End int32
+}
+
+// Where makes every node that embeds a Pos a Node.
+func (p Pos) Where() Pos { return p }
+
+func (p Pos) bounds() (start, end int32) {
+	end = min(max(p.End, 0), int32(len(p.Src.Text)))
+	return min(max(p.Start, 0), end), end
+}
+
+// Text is the source text at the place.
+func (p Pos) Text() string {
+	if p.Src == nil {
+		return ""
+	}
+	start, end := p.bounds()
+	return p.Src.Text[start:end]
+}
+
+// Brief is the source text on one short line, for messages.
+func (p Pos) Brief() string {
+	const most = 60
+	text := p.Text()
+	text = strings.ToValidUTF8(text[:min(len(text), 16*most)], "")
+	runes := []rune(strings.Join(strings.Fields(text), " "))
+	if len(runes) > most {
+		return string(runes[:most-1]) + "…"
+	}
+	return string(runes)
+}
+
+// Span works out the place's lines and columns.
+func (p Pos) Span() span.Span {
+	if p.Src == nil {
+		return span.Span{}
+	}
+	start, end := p.bounds()
+	at := span.Span{File: p.Src.File, InCell: p.Src.InCell, Cell: p.Src.Cell, Start: int(start), End: int(end)}
+	at.Line, at.Col = p.Src.locate(start)
+	at.EndLine, at.EndCol = p.Src.locate(end)
+	return at
+}
