@@ -1,0 +1,114 @@
+// Package syntax parses source text with tree-sitter into a plain Go tree.
+package syntax
+
+// #include <stdlib.h>
+// #include "flatten.h"
+import "C"
+
+import (
+	"errors"
+	"math"
+	"sync"
+	"time"
+	"unsafe"
+
+	// These hold the C code that flatten.c calls.
+	_ "github.com/smacker/go-tree-sitter"
+	_ "github.com/smacker/go-tree-sitter/java"
+	_ "github.com/smacker/go-tree-sitter/python"
+	_ "github.com/smacker/go-tree-sitter/scala"
+
+	"faultline/analysis/internal/ir"
+)
+
+// timeLimit ends a parse that error recovery has made hopeless.
+const timeLimit = 30 * time.Second
+
+// ErrLimit says that a text was given up as a whole.
+var ErrLimit = errors.New("the file is too large or too tangled to parse")
+
+// Grammar is a language that can be parsed.
+type Grammar struct {
+	language *C.TSLanguage
+	names    func() (kinds, fields []string)
+}
+
+// The grammars.
+var (
+	Java   = newGrammar(C.tree_sitter_java())
+	Python = newGrammar(C.tree_sitter_python())
+	Scala  = newGrammar(C.tree_sitter_scala())
+)
+
+func newGrammar(language *C.TSLanguage) *Grammar {
+	return &Grammar{language: language, names: sync.OnceValues(func() (kinds, fields []string) {
+		kinds = make([]string, C.ts_language_symbol_count(language))
+		for i := range kinds {
+			kinds[i] = C.GoString(C.ts_language_symbol_name(language, C.uint16_t(i)))
+		}
+		fields = make([]string, C.ts_language_field_count(language)+1)
+		for i := 1; i < len(fields); i++ {
+			fields[i] = C.GoString(C.ts_language_field_name_for_id(language, C.uint16_t(i)))
+		}
+		return kinds, fields
+	})}
+}
+
+// Parse parses text. A syntax error is no error here: see Tree.Faults. It may
+// be called from several goroutines.
+func (g *Grammar) Parse(text string) (*Tree, error) { return g.ParseAt(text, 0) }
+
+// ParseAt parses a text that starts at a byte offset of a longer one, to which
+// the positions of the nodes refer.
+func (g *Grammar) ParseAt(text string, offset int) (*Tree, error) {
+	if len(text)+offset > math.MaxInt32 {
+		return nil, ErrLimit
+	}
+	var count C.uint32_t
+	flat := C.flatten(g.language, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)),
+		C.uint64_t(timeLimit.Microseconds()), ir.MaxDepth, &count)
+	if flat == nil {
+		return nil, ErrLimit
+	}
+	defer C.free(unsafe.Pointer(flat))
+	return g.build(unsafe.Slice(flat, count), offset), nil
+}
+
+// build makes the tree in a few allocations, whatever its size.
+func (g *Grammar) build(flat []C.FlatNode, offset int) *Tree {
+	kinds, fields := g.names()
+	type counts struct{ children, tokens int32 }
+	sizes := make([]counts, len(flat))
+	for i := range flat[1:] {
+		if f := &flat[i+1]; f.named {
+			sizes[f.parent].children++
+		} else {
+			sizes[f.parent].tokens++
+		}
+	}
+	nodes, links := make([]Node, len(flat)), make([]*Node, len(flat))
+	reserve := func(size int32) (room []*Node) {
+		room, links = links[:0:size], links[size:]
+		return room
+	}
+	tree := &Tree{Root: &nodes[0]}
+	for i := range flat {
+		f, node := &flat[i], &nodes[i]
+		node.Kind, node.Role = Error, fields[f.field]
+		if int(f.symbol) < len(kinds) && !f.cut {
+			node.Kind = kinds[f.symbol]
+		}
+		node.Start, node.End, node.Missing = int(f.start)+offset, int(f.end)+offset, bool(f.missing)
+		node.Children, node.Tokens = reserve(sizes[i].children), reserve(sizes[i].tokens)
+		if i > 0 {
+			nodes[f.parent].adopt(node, bool(f.named))
+		}
+		if node.Kind == Error || node.Missing {
+			tree.report(node, bool(f.cut))
+			for at := int32(i); at >= 0 && !nodes[at].Faulty; at = int32(flat[at].parent) {
+				nodes[at].Faulty = true
+			}
+		}
+	}
+	return tree
+}
