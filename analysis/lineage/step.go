@@ -24,9 +24,11 @@ type Step struct {
 	Inferred bool
 	Role     Role
 	At       span.Span
-	Params   []Param
-	Reads    []Read
-	Writes   []Write
+	// Expr is the whole expression of an Input step, to which a fix may append a call.
+	Expr   span.Span
+	Params []Param
+	Reads  []Read
+	Writes []Write
 	// Parents are the ids of the steps and sources whose rows flow into it.
 	Parents []string
 	// Target is the id under which an Output step publishes its rows or model.
@@ -115,6 +117,8 @@ type Write struct {
 	Origins []Port
 	// Used says that a later step reads it, or that it reaches an output.
 	Used bool
+	// At is where a declared schema names it, if it does.
+	At span.Span
 }
 
 // Shape lists a frame's columns on demand, since most are never asked for.
