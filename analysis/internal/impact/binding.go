@@ -1,0 +1,213 @@
+package impact
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// reboundWrites finds the used columns that a step now fills from others, or
+// with nulls:
+//
+//	spark.read.schema("dive INT, warmth DOUBLE").csv(f) // f gains a second column
+func (c *comparison) reboundWrites(pair twin) []difference {
+	if pair.now.Stage || len(pair.now.Writes) == 0 || isOpen(pair.old) {
+		return nil
+	}
+	var found []difference
+	for i, was := range counterparts(pair) {
+		write := &pair.now.Writes[i]
+		if was == nil || !write.Used {
+			continue
+		}
+		if d, differs := c.reboundWrite(pair.now, was, write); differs {
+			d.Status, d.Column, d.At, d.alters = lineage.Changed, write.Name, write.At, []string{write.Name}
+			found = append(found, d)
+		}
+	}
+	return joinByCause(found, pair.now.Kind+" now ")
+}
+
+// counterparts gives each write its former self, or nil.
+func counterparts(pair twin) []*lineage.Write {
+	oldWrites := byName(pair.old.Writes, writeName)
+	former := make([]*lineage.Write, len(pair.now.Writes))
+	for i, write := range pair.now.Writes {
+		former[i] = oldWrites.find(write.Name)
+		if i < len(pair.old.Writes) && pair.old.Writes[i].Name == write.Name {
+			former[i] = &pair.old.Writes[i]
+		}
+	}
+	return former
+}
+
+func (c *comparison) reboundWrite(step *lineage.Step, was, write *lineage.Write) (d difference, differs bool) {
+	if c.causes.same(was.From, write.From) || c.causes.same(was.Origins, write.Origins) {
+		return c.nulledWrite(step, was, write)
+	}
+	gone, come := without(was.Origins, write.Origins), without(write.Origins, was.Origins)
+	d.cause = c.causes.behind(slices.Concat(gone, come))
+	if step.Positional {
+		d.cause = cmp.Or(c.causes.shifting(slices.Concat(gone, come)), d.cause)
+		d.Hint = "it binds by position: bring the order in the code in line with the data"
+	}
+	switch {
+	case len(write.From) == 0:
+		d.Rule, d.Message = rule.NullValues, fmt.Sprintf("fills %q with nulls", write.Name)
+	case len(come) == 0:
+		d.Rule, d.Message = rule.Rebound, fmt.Sprintf("makes %q without %s", write.Name, quotePorts(gone))
+	case len(gone) == 0:
+		d.Rule, d.Message = rule.Rebound, fmt.Sprintf("takes %s into %q", quotePorts(come), write.Name)
+	default:
+		d.Rule, d.Message = rule.Rebound, fmt.Sprintf("fills %q from %s instead of %s", write.Name, quotePorts(come), quotePorts(gone))
+	}
+	return d, true
+}
+
+// nulledWrite finds a declared field whose column no longer parses as its type.
+func (c *comparison) nulledWrite(step *lineage.Step, was, write *lineage.Write) (d difference, differs bool) {
+	if step.Role != lineage.Input {
+		return d, false
+	}
+	d.cause = c.causes.own(slices.Concat(was.From, write.From), schema.Retype)
+	if d.cause == nil || parsesAs(d.cause.NewType, write.Type) || !parsesAs(d.cause.OldType, write.Type) {
+		return d, false
+	}
+	d.Rule, d.Hint = rule.NullValues, "update the declared type, or correct the values"
+	d.Message = fmt.Sprintf("gets %s values for %q, which is declared %s, and reads them as null", d.cause.NewType, write.Name, write.Type)
+	return d, true
+}
+
+var integers = []schema.Kind{schema.Byte, schema.Short, schema.Int, schema.Long}
+
+// parsesAs reports whether text that is inferred as one type can be read as another.
+func parsesAs(inferred, declared schema.Type) bool {
+	temporal := []schema.Kind{schema.Date, schema.Timestamp, schema.TimestampNTZ}
+	switch {
+	case !inferred.Known(), !declared.Known(), inferred.Kind == declared.Kind, inferred.Kind == schema.Null, declared.Kind == schema.String:
+		return true
+	case slices.Contains(integers, declared.Kind):
+		return inferred.Kind != schema.Long && slices.Contains(integers, inferred.Kind)
+	case declared.Numeric():
+		return inferred.Numeric()
+	}
+	return slices.Contains(temporal, inferred.Kind) && slices.Contains(temporal, declared.Kind)
+}
+
+// shadowedReads finds the names that now resolve to another column:
+//
+//	df.selectExpr("x + 1 as q", "q * 2 as r") // the file gains q
+func (c *comparison) shadowedReads(pair twin) []difference {
+	if len(pair.now.Reads) == 0 || isOpen(pair.old) {
+		return nil
+	}
+	var found []difference
+	oldReads := map[string][]*lineage.Read{}
+	for i := range pair.old.Reads {
+		oldReads[pair.old.Reads[i].Name] = append(oldReads[pair.old.Reads[i].Name], &pair.old.Reads[i])
+	}
+	for i := range pair.now.Reads {
+		read := &pair.now.Reads[i]
+		former := oldReads[read.Name]
+		unmoved := func(was *lineage.Read) bool { return was.Missing || c.sameMaker(was.From, read.From) }
+		if read.Missing || read.Optional || read.Carried && read.Use != lineage.UseFeature || len(former) == 0 || slices.ContainsFunc(former, unmoved) {
+			continue
+		}
+		found = append(found, difference{
+			Finding: lineage.Finding{
+				Rule: rule.Rebound, Status: lineage.Changed, Column: read.Name, At: read.At,
+				Message: fmt.Sprintf("%s now gets %q from %s instead of %s", pair.now.Kind, read.Name,
+					maker(c.after, read.From), maker(c.before, former[0].From)),
+				Hint: "drop or rename the column that took its place",
+			},
+			cause:  c.causes.behind(slices.Concat(origins(read), origins(former[0]))),
+			alters: madeFrom(pair.now, read.From),
+		})
+	}
+	return found
+}
+
+// sameMaker reports whether a column comes from the same source or the same
+// place in the code. Two turns of one loop count as one place.
+func (c *comparison) sameMaker(before, after lineage.Port) bool {
+	if before.Node == after.Node {
+		return true
+	}
+	old, now := c.before.Step(before.Node), c.after.Step(after.Node)
+	return old != nil && now != nil && old.At == now.At
+}
+
+// maker words where a column comes from.
+func maker(g *lineage.Graph, column lineage.Port) string {
+	if step := g.Step(column.Node); step != nil {
+		return fmt.Sprintf("%s on line %d", step.Kind, step.At.Line)
+	}
+	return cmp.Or(column.Node, "a built-in function")
+}
+
+// madeFrom names the step's writes that are computed from a column.
+func madeFrom(step *lineage.Step, column lineage.Port) []string {
+	var names []string
+	for _, write := range step.Writes {
+		if slices.Contains(write.From, column) {
+			names = append(names, write.Name)
+		}
+	}
+	return names
+}
+
+// isOpen reports whether a step's frame was not fully known, in which case its
+// columns are only those that were asked of it, and nothing can be compared.
+func isOpen(step *lineage.Step) bool { return step.Result != nil && step.Result.Open() }
+
+// joinByCause makes one difference of those that share a cause. Their messages
+// are predicates, which follow subject.
+func joinByCause(found []difference, subject string) []difference {
+	var joined []difference
+	var parts [][]string
+	slot := map[string]int{}
+	for _, d := range found {
+		i, seen := slot[describe(d.cause)]
+		if seen {
+			joined[i].alters = append(joined[i].alters, d.alters...)
+			parts[i] = append(parts[i], d.Message)
+			continue
+		}
+		slot[describe(d.cause)] = len(joined)
+		joined, parts = append(joined, d), append(parts, []string{d.Message})
+	}
+	for i := range joined {
+		joined[i].Message = subject + list(parts[i])
+	}
+	return joined
+}
+
+func without(ports, others []lineage.Port) []lineage.Port {
+	return slices.DeleteFunc(slices.Clone(ports), func(port lineage.Port) bool { return slices.Contains(others, port) })
+}
+
+func quotePorts(ports []lineage.Port) string {
+	names := make([]string, len(ports))
+	for i, port := range ports {
+		names[i] = strconv.Quote(port.Column)
+	}
+	return list(names)
+}
+
+// list joins phrases as a sentence does, and cuts a long list short.
+func list(phrases []string) string {
+	const most = 4
+	if len(phrases) > most {
+		phrases = append(slices.Clone(phrases[:most-1]), fmt.Sprintf("%d more", len(phrases)-most+1))
+	}
+	if last := len(phrases) - 1; last > 0 {
+		return strings.Join(phrases[:last], ", ") + " and " + phrases[last]
+	}
+	return strings.Join(phrases, "")
+}

@@ -1,0 +1,212 @@
+package impact
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// causes finds the change behind a difference.
+type causes struct {
+	all []schema.Change
+	// byColumn is keyed by the old and the new name, in lower case.
+	byColumn, bySource map[string][]*schema.Change
+}
+
+// telling orders the kinds of change by how much they usually explain.
+var telling = []schema.ChangeKind{schema.Rename, schema.Drop, schema.Add, schema.Retype, schema.Reorder}
+
+func indexCauses(changes []schema.Change) causes {
+	c := causes{all: slices.Clone(changes), byColumn: map[string][]*schema.Change{}, bySource: map[string][]*schema.Change{}}
+	slices.SortStableFunc(c.all, func(a, b schema.Change) int {
+		return slices.Index(telling, a.Kind) - slices.Index(telling, b.Kind)
+	})
+	for i := range c.all {
+		change := &c.all[i]
+		c.bySource[change.Source] = append(c.bySource[change.Source], change)
+		for _, name := range slices.Compact([]string{strings.ToLower(change.Column), strings.ToLower(change.To)}) {
+			if name != "" {
+				c.byColumn[name] = append(c.byColumn[name], change)
+			}
+		}
+	}
+	return c
+}
+
+// own returns the first change to one of the columns, of these kinds if any are given.
+func (c causes) own(columns []lineage.Port, kinds ...schema.ChangeKind) *schema.Change {
+	for _, column := range columns {
+		for _, change := range c.byColumn[strings.ToLower(column.Column)] {
+			if change.Source == column.Node && (kinds == nil || slices.Contains(kinds, change.Kind)) {
+				return change
+			}
+		}
+	}
+	return nil
+}
+
+// behind returns the likeliest change behind something that happened to the
+// columns, or nil. A column that another job passed on is known by name alone.
+func (c causes) behind(columns []lineage.Port) *schema.Change {
+	if change := c.own(columns); change != nil {
+		return change
+	}
+	for _, column := range columns {
+		if changes := c.byColumn[strings.ToLower(column.Column)]; len(changes) > 0 {
+			return changes[0]
+		}
+	}
+	for _, column := range columns {
+		if changes := c.bySource[column.Node]; len(changes) == 1 {
+			return changes[0]
+		}
+	}
+	if len(c.all) == 1 {
+		return &c.all[0]
+	}
+	return nil
+}
+
+// shifting returns a change that moves the columns of their sources, or nil.
+func (c causes) shifting(columns []lineage.Port) *schema.Change {
+	for _, column := range columns {
+		for _, change := range c.bySource[column.Node] {
+			if change.Kind != schema.Rename && change.Kind != schema.Retype {
+				return change
+			}
+		}
+	}
+	return nil
+}
+
+// same reports whether two lists hold the same columns, one before the change
+// and one after it. Order, letter case and renames make no difference.
+func (c causes) same(before, after []lineage.Port) bool {
+	if slices.Equal(before, after) {
+		return true
+	}
+	was, is := map[lineage.Port]bool{}, map[lineage.Port]bool{}
+	for _, port := range after {
+		is[fold(port)] = true
+	}
+	for _, port := range before {
+		now := fold(c.renamed(port))
+		if !is[now] {
+			now = fold(port)
+		}
+		if !is[now] {
+			return false
+		}
+		was[now] = true
+	}
+	return len(was) == len(is)
+}
+
+// renamed gives a column its new name, also where steps or jobs passed it on.
+func (c causes) renamed(column lineage.Port) lineage.Port {
+	for _, change := range c.byColumn[strings.ToLower(column.Column)] {
+		ours := change.Source == column.Node || len(c.bySource[column.Node]) == 0
+		if ours && change.Kind == schema.Rename && strings.EqualFold(change.Column, column.Column) {
+			return lineage.Port{Node: column.Node, Column: change.To}
+		}
+	}
+	return column
+}
+
+func fold(port lineage.Port) lineage.Port {
+	return lineage.Port{Node: port.Node, Column: strings.ToLower(port.Column)}
+}
+
+// describe words a change for Finding.Cause.
+func describe(change *schema.Change) string {
+	switch {
+	case change == nil:
+		return ""
+	case change.Kind == schema.Add:
+		return change.Column + " was added"
+	case change.Kind == schema.Drop:
+		return change.Column + " was dropped"
+	case change.Kind == schema.Rename:
+		return change.Column + " was renamed to " + change.To
+	case change.Kind == schema.Retype:
+		return fmt.Sprintf("%s went from %s to %s", change.Column, change.OldType, change.NewType)
+	}
+	return "the columns of " + change.Source + " were reordered"
+}
+
+// explainNewFindings ties what the evaluation found to the change behind it.
+func (c *comparison) explainNewFindings() {
+	for i := range c.after.Findings {
+		finding := &c.after.Findings[i]
+		if finding.State != lineage.New || finding.Rule == rule.StaleInput {
+			continue
+		}
+		columns := c.columnsBehind(finding)
+		change := c.causes.behind(columns)
+		if finding.Rule == rule.WrongType {
+			change = cmp.Or(c.causes.own(columns, schema.Retype, schema.Add), change)
+		}
+		if lost := c.causes.own(columns, schema.Drop, schema.Rename); lost != nil && finding.Rule == rule.MissingColumn {
+			change = lost
+			c.sayWhatWasLost(finding, lost)
+		}
+		if change != nil {
+			finding.Cause, finding.Source = describe(change), cmp.Or(finding.Source, change.Source)
+		}
+	}
+}
+
+// columnsBehind lists the sources' columns that a finding may be about, the
+// likeliest first.
+func (c *comparison) columnsBehind(finding *lineage.Finding) []lineage.Port {
+	var columns []lineage.Port
+	for _, step := range []*lineage.Step{c.after.Step(finding.Step), c.before.Step(finding.Step)} {
+		if step == nil {
+			continue
+		}
+		for i := range step.Reads {
+			if read := &step.Reads[i]; strings.EqualFold(read.Name, finding.Column) {
+				for _, origin := range origins(read) {
+					columns = append(columns, lineage.Port{Node: origin.Node, Column: read.Name}, origin)
+				}
+			}
+		}
+	}
+	return append(columns, lineage.Port{Node: finding.Source, Column: finding.Column})
+}
+
+// origins are the columns behind a read; for a missing one, where it is expected.
+func origins(read *lineage.Read) []lineage.Port {
+	if len(read.Origins) == 0 && read.From.Node != "" {
+		return []lineage.Port{read.From}
+	}
+	return read.Origins
+}
+
+func (c *comparison) sayWhatWasLost(finding *lineage.Finding, lost *schema.Change) {
+	step := c.after.Step(finding.Step)
+	if step == nil || strings.EqualFold(lost.To, finding.Column) && lost.Column != finding.Column {
+		return
+	}
+	finding.Source = lost.Source
+	subject := fmt.Sprintf("%s reads %q", step.Kind, finding.Column)
+	if !strings.EqualFold(finding.Column, lost.Column) {
+		subject += fmt.Sprintf(", made from %q", lost.Column)
+	}
+	finding.Message = fmt.Sprintf("%s, which %s no longer has", subject, lost.Source)
+	switch {
+	case lost.Kind == schema.Drop:
+		finding.Hint = "restore the column, or take it out of the code"
+	case lost.Guessed:
+		finding.Message += fmt.Sprintf(" (renamed to %q?)", lost.To)
+		finding.Hint = "if it was renamed, `faultline fix` can update the code"
+	default:
+		finding.Message += fmt.Sprintf(" (renamed to %q)", lost.To)
+		finding.Hint = "`faultline fix` can update the code"
+	}
+}

@@ -1,0 +1,147 @@
+package impact
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// changedFeatures finds the columns that were swept into or out of a stage:
+//
+//	VectorAssembler(inputCols=[c for c in df.columns if c != "label"])
+func (c *comparison) changedFeatures(pair twin) []difference {
+	if !pair.now.Stage || isOpen(pair.old) || columnWise(pair.old) || columnWise(pair.now) {
+		return nil
+	}
+	found := c.differentColumns(features(pair.old), features(pair.now), strings.ToLower, "feature")
+	for i := range found {
+		found[i].Rule, found[i].Status = rule.FeaturesChanged, lineage.Changed
+		found[i].Hint = "retrain the model, or list the features by name"
+		for _, write := range pair.now.Writes {
+			found[i].alters = append(found[i].alters, write.Name)
+		}
+	}
+	return joinByCause(found, pair.now.Kind+" ")
+}
+
+// columnWise reports whether a stage treats each of several columns apart, as
+// an Imputer does. What it sweeps in matters only to the step that uses it.
+func columnWise(stage *lineage.Step) bool {
+	return len(stage.Writes) > 1 && len(stage.Writes) == len(features(stage)) && stage.Kind != "RFormula" &&
+		!slices.ContainsFunc(stage.Writes, func(w lineage.Write) bool { return len(w.From) != 1 })
+}
+
+// features lists a stage's inputs, each once although it may be applied often.
+func features(stage *lineage.Step) []lineage.Column {
+	var columns []lineage.Column
+	seen := map[string]bool{}
+	for i := range stage.Reads {
+		if read := &stage.Reads[i]; read.Use == lineage.UseFeature && !seen[strings.ToLower(read.Name)] {
+			seen[strings.ToLower(read.Name)] = true
+			columns = append(columns, lineage.Column{Name: read.Name, From: read.From, Origins: origins(read)})
+		}
+	}
+	return columns
+}
+
+// differentColumns words the columns that came and went, or else a new order.
+func (c *comparison) differentColumns(before, after []lineage.Column, key func(string) string, noun string) []difference {
+	var found []difference
+	gone, keptBefore := split(before, after, key)
+	come, keptAfter := split(after, before, key)
+	note := func(verb string, columns []lineage.Column) {
+		for _, column := range columns {
+			found = append(found, difference{
+				Finding: lineage.Finding{Column: column.Name, Message: fmt.Sprintf("%s the %s %q", verb, noun, column.Name)},
+				cause:   c.causes.behind(column.Origins), swept: true,
+			})
+		}
+	}
+	note("gains", come)
+	note("loses", gone)
+	for i, column := range keptAfter {
+		if was := keptBefore[i]; key(was.Name) != key(column.Name) {
+			moved := slices.Concat(column.Origins, was.Origins)
+			return append(found, difference{
+				Finding: lineage.Finding{Message: fmt.Sprintf("has its %ss in another order: %q stands where %q stood", noun, column.Name, was.Name)},
+				cause:   cmp.Or(c.causes.own(moved, schema.Reorder), c.causes.shifting(moved), c.causes.behind(moved)),
+			})
+		}
+	}
+	return found
+}
+
+// split parts columns into those that others lacks and those that it has too.
+func split(columns, others []lineage.Column, key func(string) string) (only, shared []lineage.Column) {
+	left := make(map[string]int, len(others))
+	for _, other := range others {
+		left[key(other.Name)]++
+	}
+	for _, column := range columns {
+		if left[key(column.Name)]--; left[key(column.Name)] < 0 {
+			only = append(only, column)
+		} else {
+			shared = append(shared, column)
+		}
+	}
+	return only, shared
+}
+
+// changedResult finds an output, or a frame that escapes, whose columns differ.
+func (c *comparison) changedResult(pair twin) []difference {
+	step := pair.now
+	delivers := step.Role == lineage.Output || step.Role == lineage.Escape
+	if !delivers || step.Result == nil || pair.old.Result == nil || isOpen(pair.old) {
+		return nil
+	}
+	before, after := pair.old.Result.Columns(), step.Result.Columns()
+	found := c.differentColumns(before, after, func(name string) string { return name }, "column")
+	found = append(found, c.differentContents(before, after, step.Kind != "show")...)
+	verdict := lineage.Finding{Rule: rule.OutputChanged, Status: lineage.Changed, Hint: "to keep it as it was, select its columns by name"}
+	subject := "the output of " + step.Kind + " "
+	if step.Role == lineage.Escape {
+		verdict = lineage.Finding{Rule: rule.Escaped, Status: lineage.Unknown, Hint: "what happens to it there cannot be followed: check that code by hand"}
+		subject = "the frame that goes into " + step.Kind + " "
+	} else if step.Target != "" {
+		subject = "the output " + step.Target + " "
+	}
+	for i := range found {
+		found[i].Rule, found[i].Status, found[i].Hint = verdict.Rule, verdict.Status, verdict.Hint
+	}
+	return joinByCause(found, subject)
+}
+
+// differentContents words the columns that keep their name, and have another
+// maker or type.
+func (c *comparison) differentContents(before, after []lineage.Column, typesShow bool) []difference {
+	var found []difference
+	former := map[string][]lineage.Column{}
+	for _, column := range before {
+		former[column.Name] = append(former[column.Name], column)
+	}
+	for _, column := range after {
+		if len(former[column.Name]) == 0 {
+			continue
+		}
+		was := former[column.Name][0]
+		former[column.Name] = former[column.Name][1:]
+		d := difference{Finding: lineage.Finding{Column: column.Name}}
+		switch {
+		case !c.sameMaker(was.From, column.From):
+			d.Message = fmt.Sprintf("gets %q from %s instead of %s", column.Name, maker(c.after, column.From), maker(c.before, was.From))
+			d.cause = c.causes.behind(slices.Concat(column.Origins, was.Origins))
+		case typesShow && was.Type.Known() && column.Type.Known() && !was.Type.Equal(column.Type):
+			d.Message = fmt.Sprintf("has %q as %s instead of %s", column.Name, column.Type, was.Type)
+			d.cause = cmp.Or(c.causes.own(column.Origins, schema.Retype), c.causes.behind(column.Origins))
+		default:
+			continue
+		}
+		found = append(found, d)
+	}
+	return found
+}

@@ -1,0 +1,118 @@
+// Package impact compares a project before and after a change of schemas. It
+// says which findings are new, what caused them, and what changes silently.
+package impact
+
+import (
+	"slices"
+	"strings"
+
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+	"faultline/analysis/span"
+)
+
+// comparison holds the two graphs. Only after, which is a copy, is changed.
+type comparison struct {
+	before, after *lineage.Graph
+	causes        causes
+}
+
+// Compare returns after, with each finding's state and cause, the findings that
+// the change resolves, and those of silent changes and stale inputs. Both graphs
+// must be linked, and neither is changed. With no change, pass one graph twice.
+func Compare(before, after *lineage.Graph, changes []schema.Change) *lineage.Graph {
+	c := comparison{before: before, after: after.Clone(), causes: indexCauses(changes)}
+	c.after.Findings = append(c.after.Findings, staleInputs(after)...)
+	if before != after {
+		resolved := c.match(slices.Concat(before.Findings, staleInputs(before)))
+		c.restoreMissingReads()
+		c.explainNewFindings()
+		c.addSilentChanges()
+		c.after.Findings = append(c.after.Findings, resolved...)
+	}
+	lineage.Link(c.after)
+	return c.after
+}
+
+// identity is what makes two findings the same one.
+type identity struct {
+	rule, step, column, source string
+	status                     lineage.Status
+	at                         span.Span
+}
+
+func identify(f *lineage.Finding) identity {
+	id := identity{rule: f.Rule, step: f.Step, column: strings.ToLower(f.Column), status: f.Status}
+	if f.Step == "" {
+		id.source, id.at = f.Source, f.At
+	}
+	return id
+}
+
+// match gives each finding its state, and returns the old ones that are gone.
+func (c *comparison) match(old []lineage.Finding) (resolved []lineage.Finding) {
+	was, is := map[identity]bool{}, map[identity]bool{}
+	for i := range old {
+		was[identify(&old[i])] = true
+	}
+	for i := range c.after.Findings {
+		finding := &c.after.Findings[i]
+		id := identify(finding)
+		is[id] = true
+		finding.State = lineage.New
+		if was[id] {
+			finding.State = lineage.Existing
+		}
+	}
+	for _, finding := range old {
+		if !is[identify(&finding)] {
+			finding.State = lineage.Resolved
+			finding.Pipelines = c.surviving(finding.Pipelines)
+			resolved = append(resolved, finding)
+		}
+	}
+	return resolved
+}
+
+// surviving keeps the ids of pipelines that still exist.
+func (c *comparison) surviving(ids []string) []string {
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return c.after.Pipeline(id) == nil })
+}
+
+// restoreMissingReads points each missing read at where its column used to be
+// made, which a frame that lacks the column cannot know.
+func (c *comparison) restoreMissingReads() {
+	for _, step := range c.after.Steps {
+		old := c.before.Step(step.ID)
+		if old == nil || !slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return r.Missing }) {
+			continue
+		}
+		oldReads := byName(old.Reads, readName)
+		step.Reads = slices.Clone(step.Reads)
+		for i := range step.Reads {
+			read := &step.Reads[i]
+			if was := oldReads.find(read.Name); read.Missing && was != nil && !was.Missing {
+				read.Origins = was.Origins
+				if c.after.Source(was.From.Node) != nil || c.after.Step(was.From.Node) != nil {
+					read.From = was.From
+				}
+			}
+		}
+	}
+}
+
+// named finds items by name in any letter case. Of two with one name, the first wins.
+type named[T any] map[string]*T
+
+func byName[T any](items []T, name func(*T) string) named[T] {
+	index := make(named[T], len(items))
+	for i := len(items) - 1; i >= 0; i-- {
+		index[strings.ToLower(name(&items[i]))] = &items[i]
+	}
+	return index
+}
+
+func (n named[T]) find(name string) *T { return n[strings.ToLower(name)] }
+
+func readName(r *lineage.Read) string   { return r.Name }
+func writeName(w *lineage.Write) string { return w.Name }

@@ -1,0 +1,86 @@
+package impact
+
+import (
+	"fmt"
+	"slices"
+
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+	"faultline/analysis/span"
+)
+
+// addChangedPaths finds the code that a condition on the columns now skips, or
+// newly runs:
+//
+//	if "cancelled" in df.columns:
+//	    df = df.filter(~df.cancelled)
+func (c *comparison) addChangedPaths() {
+	if len(c.causes.all) == 0 {
+		return
+	}
+	// A new failure ends its job early, and an open source sends it down every branch.
+	unsettled := map[string]bool{}
+	for _, finding := range c.after.Findings {
+		if finding.State == lineage.New && finding.Status == lineage.Broken {
+			markJobs(unsettled, c.after, finding.Pipelines)
+		}
+	}
+	for _, finding := range c.before.Findings {
+		if finding.Rule == rule.OpenSource || finding.Status == lineage.Broken {
+			markJobs(unsettled, c.before, finding.Pipelines)
+		}
+	}
+	c.addOneSided(c.before, c.after, unsettled, "no longer runs")
+	c.addOneSided(c.after, c.before, unsettled, "now runs")
+}
+
+func markJobs(jobs map[string]bool, g *lineage.Graph, pipelines []string) {
+	for _, id := range pipelines {
+		if pipeline := g.Pipeline(id); pipeline != nil {
+			jobs[pipeline.Job] = true
+		}
+	}
+}
+
+// addOneSided reports the weighty steps of g at places that other never reaches.
+func (c *comparison) addOneSided(g, other *lineage.Graph, unsettled map[string]bool, happens string) {
+	reached := make(map[span.Span]bool, len(other.Steps))
+	for _, step := range other.Steps {
+		reached[step.At] = true
+	}
+	for _, step := range g.Steps {
+		pipelines := g.PipelinesOf(step.ID)
+		if reached[step.At] || !weighty(step) || len(pipelines) == 0 || unsettled[pipelines[0].Job] {
+			continue
+		}
+		reached[step.At] = true
+		finding := lineage.Finding{
+			Rule: rule.PathChanged, Status: lineage.Changed, State: lineage.New, At: step.At,
+			Message: fmt.Sprintf("%s %s, because the code's path depends on the columns", step.Kind, happens),
+			Hint:    "check the condition or the loop around it",
+		}
+		if g == c.after {
+			finding.Step = step.ID
+		}
+		var columns []lineage.Port
+		for i := range step.Reads {
+			columns = append(columns, origins(&step.Reads[i])...)
+		}
+		if change := c.causes.behind(columns); change != nil {
+			finding.Cause, finding.Source = describe(change), change.Source
+		}
+		for _, pipeline := range pipelines {
+			finding.Pipelines = append(finding.Pipelines, pipeline.ID)
+		}
+		finding.Pipelines = c.surviving(finding.Pipelines)
+		c.after.Findings = append(c.after.Findings, finding)
+	}
+}
+
+// weighty reports whether a step picks rows, trains or writes. The effect of
+// any other shows in the columns downstream.
+func weighty(step *lineage.Step) bool {
+	return step.Target != "" || slices.ContainsFunc(step.Reads, func(r lineage.Read) bool {
+		return r.Use == lineage.UseFilter || r.Use == lineage.UseJoin || r.Use == lineage.UseLabel
+	})
+}

@@ -1,0 +1,243 @@
+package impact
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// twin is one step, before and after the change.
+type twin struct {
+	old, now *lineage.Step
+}
+
+// difference is a silent change at one step, which may yet turn out to follow
+// from one upstream.
+type difference struct {
+	lineage.Finding
+	cause *schema.Change
+	// alters are the step's own columns that now hold other values.
+	alters []string
+	// swept says that a column came or went, which a drop or rename may explain.
+	swept bool
+}
+
+// checks each look for one kind of silent change. Where two share a cause at
+// one step, the earlier is reported.
+var checks = []func(*comparison, twin) []difference{
+	(*comparison).reboundWrites,
+	(*comparison).shadowedReads,
+	(*comparison).changedFeatures,
+	(*comparison).changedMeanings,
+	(*comparison).textValues,
+	(*comparison).changedResult,
+}
+
+// trail is what has happened on the way to a step, by cause. It is shared
+// between steps, and copied before a change.
+type trail map[string]mark
+
+// mark is a finding, by its index, or else a drop or rename that acts
+// differently and has had no effect so far.
+type mark struct {
+	finding int
+	lapse   *lapse
+}
+
+type lapse struct {
+	step *lineage.Step
+	read *lineage.Read
+	// finding is its index once it has been reported, else -1.
+	finding int
+}
+
+// sweep walks the steps in order, so that each change is reported where it first
+// shows and later effects only add their pipelines to that finding.
+type sweep struct {
+	*comparison
+	trails map[string]trail
+	// altered are the columns that hold other values, each with its finding.
+	altered map[lineage.Port]int
+	// listed are the pipelines that each finding names.
+	listed map[int]map[string]bool
+}
+
+func (c *comparison) addSilentChanges() {
+	s := sweep{comparison: c, trails: map[string]trail{}, altered: map[lineage.Port]int{}, listed: map[int]map[string]bool{}}
+	breaks := map[string][]int{}
+	for i, finding := range c.after.Findings {
+		if finding.State == lineage.New && finding.Status == lineage.Broken {
+			breaks[finding.Step] = append(breaks[finding.Step], i)
+		}
+	}
+	for _, step := range c.after.Steps {
+		s.inherit(step)
+		for _, i := range breaks[step.ID] {
+			s.leave(step, c.after.Findings[i].Cause, mark{finding: i})
+		}
+		if old := c.before.Step(step.ID); old != nil && old.Status != lineage.Broken && step.Status != lineage.Broken {
+			s.visit(twin{old, step})
+		}
+		s.passOnAltered(step)
+	}
+	c.addChangedPaths()
+}
+
+func (s *sweep) visit(pair twin) {
+	s.noteLapses(pair)
+	for _, check := range checks {
+		for _, found := range check(s.comparison, pair) {
+			index := s.report(pair.now, found)
+			for _, name := range found.alters {
+				s.altered[fold(lineage.Port{Node: pair.now.ID, Column: name})] = index
+			}
+		}
+	}
+}
+
+func (s *sweep) inherit(step *lineage.Step) {
+	var merged trail
+	for _, parent := range step.Parents {
+		switch next := s.trails[parent]; {
+		case len(merged) == 0:
+			merged = next
+		case len(next) > 0:
+			merged = maps.Clone(merged)
+			maps.Copy(merged, next)
+		}
+	}
+	s.trails[step.ID] = merged
+}
+
+func (s *sweep) leave(step *lineage.Step, cause string, m mark) {
+	next := trail{}
+	maps.Copy(next, s.trails[step.ID])
+	next[cause] = m
+	s.trails[step.ID] = next
+}
+
+// noteLapses marks the drops and renames that no longer act, or newly do. They
+// are harmless until the column reaches features or an output.
+func (s *sweep) noteLapses(pair twin) {
+	if !slices.ContainsFunc(pair.now.Reads, func(r lineage.Read) bool { return r.Optional }) {
+		return
+	}
+	oldReads := byName(pair.old.Reads, readName)
+	for i := range pair.now.Reads {
+		read := &pair.now.Reads[i]
+		if was := oldReads.find(read.Name); read.Optional && was != nil && was.Missing != read.Missing {
+			cause := describe(s.causes.behind(origins(read)))
+			if _, known := s.trails[pair.now.ID][cause]; !known {
+				s.leave(pair.now, cause, mark{lapse: &lapse{step: pair.now, read: read, finding: -1}})
+			}
+		}
+	}
+}
+
+// report files a difference under the finding that explains it, or as a new
+// one, and returns that finding's index.
+func (s *sweep) report(step *lineage.Step, found difference) int {
+	found.Cause = describe(found.cause)
+	earlier, known := s.trails[step.ID][found.Cause]
+	index := earlier.finding
+	switch {
+	case known && earlier.lapse != nil && found.swept:
+		if earlier.lapse.finding < 0 {
+			earlier.lapse.finding = s.add(earlier.lapse.step, earlier.lapse.explain(found))
+		}
+		index = earlier.lapse.finding
+	case known && earlier.lapse == nil && s.explains(index, found):
+	default:
+		index = s.add(step, found)
+		s.leave(step, found.Cause, mark{finding: index})
+	}
+	s.extend(index, step)
+	return index
+}
+
+// explains reports whether a finding with the same cause says enough. A printed
+// table's new column does not stand for that column's way into a model.
+func (s *sweep) explains(index int, found difference) bool {
+	earlier := &s.after.Findings[index]
+	if earlier.Rule == rule.OutputChanged || earlier.Rule == rule.Escaped {
+		return earlier.Rule == found.Rule && earlier.At == found.At
+	}
+	return lineage.Worst(earlier.Status, found.Status) == earlier.Status
+}
+
+func (l *lapse) explain(effect difference) difference {
+	acts := "now acts on"
+	if l.read.Missing {
+		acts = "no longer acts on"
+	}
+	effect.Message = fmt.Sprintf("%s %s %q, so %s", l.step.Kind, acts, l.read.Name, effect.Message)
+	effect.Rule, effect.Column, effect.At = rule.ActionChanged, l.read.Name, l.read.At
+	effect.Hint = "update the name in this call"
+	return effect
+}
+
+func (s *sweep) add(step *lineage.Step, found difference) int {
+	found.State, found.Step = lineage.New, step.ID
+	found.At = cmp.Or(found.At, step.At)
+	if found.cause != nil {
+		found.Source = found.cause.Source
+	}
+	s.after.Findings = append(s.after.Findings, found.Finding)
+	return len(s.after.Findings) - 1
+}
+
+// extend makes a finding name the pipelines of a step that it affects.
+func (s *sweep) extend(index int, step *lineage.Step) {
+	finding := &s.after.Findings[index]
+	if s.listed[index] == nil {
+		s.listed[index] = map[string]bool{}
+		finding.Pipelines = slices.Clone(finding.Pipelines)
+		for _, id := range finding.Pipelines {
+			s.listed[index][id] = true
+		}
+	}
+	for _, pipeline := range s.after.PipelinesOf(step.ID) {
+		if !s.listed[index][pipeline.ID] {
+			s.listed[index][pipeline.ID] = true
+			finding.Pipelines = append(finding.Pipelines, pipeline.ID)
+		}
+	}
+}
+
+// passOnAltered follows altered values through a step, and through what it
+// writes into the jobs that read them.
+func (s *sweep) passOnAltered(step *lineage.Step) {
+	if len(s.altered) == 0 || step.Status == lineage.Broken {
+		return
+	}
+	pass := func(from lineage.Port) (int, bool) {
+		index, altered := s.altered[fold(from)]
+		return index, altered && s.after.Findings[index].Status != lineage.Broken
+	}
+	for i := range step.Reads {
+		if index, altered := pass(step.Reads[i].From); altered && !step.Reads[i].Optional {
+			s.extend(index, step)
+		}
+	}
+	for _, write := range step.Writes {
+		for _, from := range write.From {
+			if index, altered := pass(from); altered {
+				s.altered[fold(lineage.Port{Node: step.ID, Column: write.Name})] = index
+			}
+		}
+	}
+	if step.Role != lineage.Output || step.Result == nil {
+		return
+	}
+	for _, column := range step.Result.Columns() {
+		if index, altered := pass(column.From); altered {
+			s.extend(index, step)
+			s.altered[fold(lineage.Port{Node: step.Target, Column: column.Name})] = index
+		}
+	}
+}

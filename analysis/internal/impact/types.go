@@ -1,0 +1,126 @@
+package impact
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// typeLed are the stages that take a number as a quantity and anything else as
+// a category, and so accept both without complaint.
+var typeLed = []string{"RFormula", "FeatureHasher"}
+
+// changedMeanings finds the features that turned between numeric and categorical.
+func (c *comparison) changedMeanings(pair twin) []difference {
+	if !slices.Contains(typeLed, pair.now.Kind) {
+		return nil
+	}
+	var found []difference
+	oldReads := byName(pair.old.Reads, readName)
+	meaning := map[bool]string{true: "a number", false: "a category"}
+	for i := range pair.now.Reads {
+		read := &pair.now.Reads[i]
+		was := oldReads.find(read.Name)
+		if was == nil || !was.Type.Known() || !read.Type.Known() || was.Type.Numeric() == read.Type.Numeric() {
+			continue
+		}
+		found = append(found, difference{
+			Finding: lineage.Finding{
+				Rule: rule.FeaturesChanged, Status: lineage.Changed, Column: read.Name, At: read.At,
+				Message: fmt.Sprintf("%s now takes %q as %s instead of %s, because it went from %s to %s", pair.now.Kind,
+					read.Name, meaning[read.Type.Numeric()], meaning[was.Type.Numeric()], was.Type, read.Type),
+				Hint: "cast the column, or retrain the model",
+			},
+			cause:  cmp.Or(c.causes.own(read.Origins, schema.Retype), c.causes.behind(read.Origins)),
+			alters: madeFrom(pair.now, read.From),
+		})
+	}
+	return found
+}
+
+// consequence is what text does to one use of a column.
+type consequence struct {
+	status lineage.Status
+	text   string
+}
+
+var textConsequences = map[lineage.Use]consequence{
+	lineage.UseValue:  {lineage.Changed, "a value that does not convert raises an error or gives null"},
+	lineage.UseSort:   {lineage.Changed, "it is sorted as text"},
+	lineage.UseFilter: {lineage.Unknown, "its values decide whether the condition fails or keeps other rows"},
+	lineage.UseJoin:   {lineage.Unknown, "its values decide whether the join fails or matches other rows"},
+	lineage.UseWindow: {lineage.Unknown, "a window that is ordered by it is ordered as text"},
+}
+
+// textValues finds the columns that became strings and are converted, compared
+// or ordered. Spark accepts the plan, and the values decide what happens.
+func (c *comparison) textValues(pair twin) []difference {
+	if pair.now.Stage && pair.now.Kind != "SQLTransformer" {
+		return nil
+	}
+	var found []difference
+	var oldReads named[lineage.Read]
+	for i := range pair.now.Reads {
+		read := &pair.now.Reads[i]
+		effect, matters := textConsequences[read.Use]
+		if !matters || read.Type.Kind != schema.String || read.Optional || read.AnyType {
+			continue
+		}
+		if oldReads == nil {
+			oldReads = byName(pair.old.Reads, readName)
+		}
+		was := c.typeBeforeText(oldReads.find(read.Name), read)
+		if !was.Known() || read.Use == lineage.UseValue && !converts(pair, read) || read.Use != lineage.UseValue && read.Carried {
+			continue
+		}
+		found = append(found, difference{
+			Finding: lineage.Finding{
+				Rule: rule.TextValues, Status: effect.status, Column: read.Name, At: read.At,
+				Message: fmt.Sprintf("%s reads %q, which went from %s to string: %s", pair.now.Kind, read.Name, was, effect.text),
+				Hint:    "correct the values, or name them in the reader's nullValue option",
+			},
+			cause:  cmp.Or(c.causes.own(read.Origins, schema.Retype), c.causes.behind(read.Origins)),
+			alters: madeFrom(pair.now, read.From),
+		})
+	}
+	return found
+}
+
+// typeBeforeText returns the type that a string column used to have, or the
+// unknown type if it was text already. A reader without inferSchema always gives
+// strings, so there the file's own type counts.
+func (c *comparison) typeBeforeText(was, read *lineage.Read) schema.Type {
+	if was == nil {
+		return schema.Type{}
+	}
+	if was.Type.Kind != schema.String {
+		return was.Type
+	}
+	retype := c.causes.own([]lineage.Port{read.From}, schema.Retype)
+	if retype != nil && retype.NewType.Kind == schema.String && read.Use == lineage.UseValue {
+		return retype.OldType
+	}
+	return schema.Type{}
+}
+
+// converts reports whether a step computes with a column, as against passing it
+// on under some name or using it as the text that it now is.
+func converts(pair twin, read *lineage.Read) bool {
+	groups := slices.ContainsFunc(pair.now.Reads, func(r lineage.Read) bool { return r.Use == lineage.UseGroup }) || pair.now.Kind == "agg"
+	for i, was := range counterparts(pair) {
+		write := &pair.now.Writes[i]
+		if !slices.Contains(write.From, read.From) {
+			continue
+		}
+		// max of a string is a string, and is found in the order of text.
+		ranksText := groups && was != nil && was.Type.Kind != schema.String
+		if write.Type.Kind != schema.String || ranksText {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,21 @@
+package rule
+
+// What comparing the project before and after a change can find.
+var (
+	FeaturesChanged = define("features-changed", "A model gets other features",
+		"The list of features is computed from the frame's columns, so it follows the change, or a feature turned between numeric and categorical. List the features by name, or drop the new column at the read, and retrain.")
+	Rebound = define("rebound", "A column gets other values",
+		"A declared schema, toDF, a union or an INSERT binds by position, or a name now resolves to another column. Bring the code's order in line with the file, or select by name.")
+	NullValues = define("null-values", "A column is read as null",
+		"A declared field has no column behind it any more, or its values no longer fit the declared type. Spark fills it with null and raises nothing. Update the declared schema.")
+	OutputChanged = define("output-changed", "An output has other columns",
+		"What the job writes or prints now has other columns, another order or other types. Select the columns by name before the output, or tell those who read it.")
+	ActionChanged = define("action-changed", "A drop or rename acts differently",
+		"drop and withColumnRenamed do nothing when the name is absent. After the change one of them no longer acts, or newly does, and that reaches a model or an output. Update the name.")
+	TextValues = define("text-values", "A column became text",
+		"A column that is cast, compared, sorted or computed with is now a string. Its values decide whether Spark raises an error, gives null or orders it as text. Clean the values, or cast at the read.")
+	PathChanged = define("path-changed", "The program takes another path",
+		"A condition on the frame's columns now skips a filter, a join, a stage or a write, or newly runs one. Update the condition.")
+	Escaped = define("escaped", "Changed columns reach code that cannot be followed",
+		"The frame goes into rdd, toPandas or an unknown call, and its columns changed. Check that code by hand, or select the columns by name before it.")
+)
