@@ -1,0 +1,58 @@
+package notebook
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/ir"
+)
+
+// runPath finds the path among the arguments of %run, after options such as -i.
+var runPath = regexp.MustCompile(`^\s*(?:-\w+\s+)*(?:"([^"\n]+)"|'([^'\n]+)'|((?:\\ |\S)+))`)
+
+func includeOf(c cell, start, end int) []ir.Node {
+	m := runPath.FindStringSubmatchIndex(c.code[start:end])
+	for i := 2; i < len(m); i += 2 {
+		if m[i] >= 0 {
+			from, to := start+m[i], start+m[i+1]
+			return []ir.Node{&ir.Include{Pos: c.pos(from, to), Path: strings.ReplaceAll(c.code[from:to], `\ `, " ")}}
+		}
+	}
+	return nil
+}
+
+// Resolve finds the project's file that the notebook from runs as target.
+// Databricks leaves the extension out. Its absolute paths start in a workspace
+// that we can't see, so the file that shares the longest ending with them wins,
+// unless several do.
+func Resolve(from, target string, paths []string) (string, bool) {
+	endings := []string{"", path.Ext(from), ".py", ".ipynb", ".scala", ".sql"}
+	if !path.IsAbs(target) {
+		for _, ending := range endings {
+			if near := path.Join(path.Dir(from), target) + ending; slices.Contains(paths, near) {
+				return near, true
+			}
+		}
+	}
+	segments := strings.Split(strings.TrimLeft(path.Clean(target), "./"), "/")
+	for i := range segments {
+		for _, ending := range endings {
+			suffix := "/" + strings.Join(segments[i:], "/") + ending
+			var found []string
+			for _, p := range paths {
+				if p != from && strings.HasSuffix("/"+p, suffix) {
+					found = append(found, p)
+				}
+			}
+			if len(found) == 1 {
+				return found[0], true
+			}
+			if len(found) > 1 {
+				return "", false
+			}
+		}
+	}
+	return "", false
+}

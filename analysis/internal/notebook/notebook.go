@@ -1,0 +1,202 @@
+// Package notebook reads Jupyter notebooks, Databricks source exports and
+// Zeppelin notes as programs that run from top to bottom. It knows the formats
+// and their magics, and leaves the code in the cells to the front ends.
+package notebook
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/ir"
+)
+
+// The languages of cells. The first two are also the names of front ends.
+const (
+	python = "python"
+	scala  = "scala"
+	sql    = "sql"
+	// include is a cell that holds nothing but a %run.
+	include = "run"
+	// other is prose, a shell script, R: anything that is not followed.
+	other = "other"
+)
+
+// Lower lowers the code of one cell. The code is as long as the text at offset
+// in src, and differs from it only where magics were blanked.
+type Lower func(src *ir.Source, offset int, code string) ([]ir.Node, []ir.Problem)
+
+// Languages are the front ends for cells. A cell whose front end is nil is a Problem.
+type Languages struct {
+	Python, Scala Lower
+}
+
+// cell is a stretch of a source in one language.
+type cell struct {
+	src      *ir.Source
+	offset   int
+	code     string
+	language string
+}
+
+func (c cell) pos(start, end int) ir.Pos { return c.src.Pos(c.offset+start, c.offset+end) }
+
+// document is a notebook of any format, reduced to its code.
+type document struct {
+	language string
+	cells    []cell
+}
+
+// format is one way to store a notebook.
+type format struct {
+	extensions []string
+	is         func(file, text string) bool
+	read       func(file, text string) (document, error)
+}
+
+var formats = []format{
+	{[]string{".ipynb"}, func(string, string) bool { return true }, readJupyter},
+	{[]string{".py", ".scala", ".sql"}, isDatabricks, readDatabricks},
+	{[]string{".zpln", ".json"}, isZeppelin, readZeppelin},
+}
+
+func extension(file string) string { return strings.ToLower(path.Ext(file)) }
+
+func (f format) names(file string) bool { return slices.Contains(f.extensions, extension(file)) }
+
+func formatOf(file, text string) (format, bool) {
+	for _, f := range formats {
+		if f.names(file) && f.is(file, text) {
+			return f, true
+		}
+	}
+	return format{}, false
+}
+
+// MayBe reports whether a file of this name can be a notebook.
+func MayBe(file string) bool {
+	return slices.ContainsFunc(formats, func(f format) bool { return f.names(file) })
+}
+
+// Is reports whether a file is a notebook. The first HeadSize bytes of its text are enough.
+func Is(file, text string) bool {
+	_, ok := formatOf(file, text)
+	return ok
+}
+
+// HeadSize is how much of a file Is looks at.
+const HeadSize = 4096
+
+// Mentions reports whether a notebook's code, as opposed to its prose and its
+// outputs, holds one of the words. An SQL cell counts as the call spark.sql that
+// it stands for. A damaged notebook is judged by all of its text, so that its
+// damage gets reported.
+func Mentions(file, text string, words ...string) bool {
+	holds := func(code string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(code, word) })
+	}
+	f, ok := formatOf(file, text)
+	if !ok {
+		return false
+	}
+	doc, err := f.read(file, text)
+	if err != nil {
+		return holds(text)
+	}
+	return slices.ContainsFunc(doc.cells, func(c cell) bool {
+		return c.language != other && holds(c.code) || c.language == sql && holds("spark.sql")
+	})
+}
+
+// Parse lowers a notebook to one finished file. What can't be read is among its Problems.
+func Parse(file, text string, languages Languages) *ir.File {
+	out := &ir.File{Path: file, Language: python, Script: true}
+	fail := func(message string) *ir.File {
+		out.Problems = append(out.Problems, ir.Problem{Pos: ir.NewSource(file, "").Pos(0, 0), Message: message})
+		return ir.Finish(out)
+	}
+	f, ok := formatOf(file, text)
+	if !ok {
+		return fail("not a notebook")
+	}
+	doc, err := f.read(file, text)
+	if err != nil {
+		return fail(err.Error())
+	}
+	if doc.language == scala {
+		out.Language = scala
+	}
+	b := builder{file: out, lower: map[string]Lower{python: languages.Python, scala: languages.Scala}}
+	for _, c := range doc.cells {
+		b.add(c)
+	}
+	return ir.Finish(out)
+}
+
+// builder appends cells to a file.
+type builder struct {
+	file  *ir.File
+	lower map[string]Lower
+}
+
+func (b builder) add(c cell) {
+	if c.language == other || strings.TrimSpace(c.code) == "" {
+		return
+	}
+	var body []ir.Node
+	switch c.language {
+	case sql:
+		body = []ir.Node{b.query(c, 0, len(c.code))}
+	case include:
+		body = includeOf(c, 0, len(c.code))
+	default:
+		body = b.program(c)
+		if c.language != b.file.Language {
+			body = []ir.Node{&ir.Foreign{Pos: c.pos(0, len(c.code)), Language: c.language, Body: body}}
+		}
+	}
+	b.file.Body = append(b.file.Body, body...)
+}
+
+// program lowers a Python or Scala cell. What its line magics stand for runs
+// before the first statement that follows them.
+func (b builder) program(c cell) []ir.Node {
+	lower := b.lower[c.language]
+	if lower == nil {
+		b.file.Problems = append(b.file.Problems, ir.Problem{Pos: c.pos(0, len(c.code)), Message: c.language + " cells are not read"})
+		return nil
+	}
+	code, magics := blankMagics(c.code, c.language)
+	statements, problems := lower(c.src, c.offset, code)
+	b.file.Problems = append(b.file.Problems, problems...)
+	var body []ir.Node
+	for _, m := range magics {
+		for len(statements) > 0 && int(statements[0].Where().Start) < c.offset+m.start {
+			body, statements = append(body, statements[0]), statements[1:]
+		}
+		switch m.name {
+		case "run":
+			body = append(body, includeOf(c, m.start, m.end)...)
+		case "sparksql":
+			body = append(body, b.query(c, m.start, m.end))
+		}
+	}
+	return append(body, statements...)
+}
+
+// query is the call that SQL text stands for. Databricks keeps its result in
+// _sqldf for the Python cells that follow.
+func (b builder) query(c cell, start, end int) ir.Node {
+	text := strings.TrimSpace(c.code[start:end])
+	start += strings.Index(c.code[start:end], text)
+	at := c.pos(start, start+len(text))
+	call := &ir.Call{
+		Pos:  at,
+		Fn:   &ir.Get{Pos: at, Of: &ir.Name{Pos: at, Name: "spark"}, Name: "sql"},
+		Args: []ir.Arg{{Value: &ir.String{Pos: at, Value: text}}},
+	}
+	if b.file.Language != python {
+		return call
+	}
+	return &ir.Assign{Pos: at, Target: &ir.Name{Pos: at, Name: "_sqldf"}, Value: call, Declare: true}
+}
