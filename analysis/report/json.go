@@ -1,0 +1,203 @@
+package report
+
+import (
+	"io"
+
+	"faultline/analysis"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+	"faultline/analysis/span"
+)
+
+// jsonVersion rises only when a field goes or changes its meaning.
+const jsonVersion = 1
+
+type jsonReport struct {
+	Version     int            `json:"version"`
+	Status      lineage.Status `json:"status"`
+	Sources     []jsonSource   `json:"sources"`
+	Bindings    []jsonBinding  `json:"bindings"`
+	Changes     []jsonChange   `json:"changes"`
+	Pipelines   []jsonPipeline `json:"pipelines"`
+	Edges       []jsonEdge     `json:"edges"`
+	Findings    []jsonFinding  `json:"findings"`
+	BlindSpots  int            `json:"blindSpots"`
+	Assumptions []jsonRemark   `json:"assumptions"`
+	Problems    []jsonRemark   `json:"problems"`
+	Notes       []string       `json:"notes"`
+}
+
+type jsonPlace struct {
+	File string `json:"file"`
+	Cell *int   `json:"cell,omitempty"`
+	Line int    `json:"line,omitempty"`
+}
+
+type jsonColumn struct {
+	Name string `json:"name"`
+	Type string `json:"type"`
+}
+
+type jsonSource struct {
+	ID      string       `json:"id"`
+	Format  string       `json:"format"`
+	Columns []jsonColumn `json:"columns"`
+	Open    bool         `json:"open,omitempty"`
+	Origin  string       `json:"origin,omitempty"`
+	Writers []string     `json:"writers,omitempty"`
+}
+
+type jsonBinding struct {
+	Source string `json:"source"`
+	File   string `json:"file"`
+	Reason string `json:"reason"`
+}
+
+type jsonChange struct {
+	Source  string            `json:"source"`
+	Kind    schema.ChangeKind `json:"kind"`
+	Column  string            `json:"column"`
+	To      string            `json:"to,omitempty"`
+	OldType string            `json:"oldType,omitempty"`
+	NewType string            `json:"newType,omitempty"`
+	Guessed bool              `json:"guessed,omitempty"`
+}
+
+type jsonPipeline struct {
+	ID   string               `json:"id"`
+	Name string               `json:"name"`
+	Kind lineage.PipelineKind `json:"kind"`
+	jsonPlace
+	Status lineage.Status `json:"status"`
+	Needs  []jsonNeed     `json:"needs"`
+	Steps  []jsonStep     `json:"steps"`
+}
+
+type jsonNeed struct {
+	Source string `json:"source"`
+	Column string `json:"column"`
+}
+
+type jsonStep struct {
+	ID       string `json:"id"`
+	Kind     string `json:"kind"`
+	Stage    bool   `json:"stage"`
+	Inferred bool   `json:"inferred,omitempty"`
+	Opaque   bool   `json:"opaque,omitempty"`
+	jsonPlace
+	Inputs  []string       `json:"inputs"`
+	Outputs []string       `json:"outputs"`
+	Target  string         `json:"target,omitempty"`
+	Status  lineage.Status `json:"status"`
+}
+
+type jsonEdge struct {
+	From    string   `json:"from"`
+	To      string   `json:"to"`
+	Columns []string `json:"columns"`
+}
+
+type jsonFinding struct {
+	Rule      string         `json:"rule"`
+	Status    lineage.Status `json:"status"`
+	State     lineage.State  `json:"state"`
+	Pipelines []string       `json:"pipelines"`
+	Step      string         `json:"step,omitempty"`
+	Source    string         `json:"source,omitempty"`
+	Column    string         `json:"column,omitempty"`
+	jsonRemark
+	Hint       string `json:"hint,omitempty"`
+	Cause      string `json:"cause,omitempty"`
+	Raises     string `json:"raises,omitempty"`
+	Condition  string `json:"condition,omitempty"`
+	Suppressed string `json:"suppressed,omitempty"`
+}
+
+type jsonRemark struct {
+	jsonPlace
+	Col     int    `json:"col,omitempty"`
+	Message string `json:"message"`
+}
+
+// JSON writes everything that a check found, for programs to read.
+func JSON(w io.Writer, result *analysis.Result) error {
+	g := result.Graph
+	return writeJSON(w, jsonReport{
+		Version:     jsonVersion,
+		Status:      result.Status,
+		Sources:     each(g.Sources, sourceJSON),
+		Bindings:    each(result.Bindings, func(b analysis.Binding) jsonBinding { return jsonBinding{b.Source, b.File, b.Reason} }),
+		Changes:     each(result.Changes, changeJSON),
+		Pipelines:   each(g.Pipelines, pipelineJSON),
+		Edges:       each(g.Edges, edgeJSON),
+		Findings:    each(g.Findings, findingJSON),
+		BlindSpots:  blindSpots(result),
+		Assumptions: each(g.Assumptions, func(a lineage.Assumption) jsonRemark { return remarkJSON(a.At, a.Message) }),
+		Problems:    each(result.Problems, func(p lineage.Problem) jsonRemark { return remarkJSON(p.At, p.Message) }),
+		Notes:       append([]string{}, result.Notes...),
+	}, "  ")
+}
+
+func placeJSON(at span.Span) jsonPlace {
+	place := jsonPlace{File: at.File, Line: at.Line}
+	if at.InCell {
+		place.Cell = &at.Cell
+	}
+	return place
+}
+
+func remarkJSON(at span.Span, message string) jsonRemark {
+	return jsonRemark{placeJSON(at), at.Col, message}
+}
+
+func columnJSON(column schema.Column) jsonColumn {
+	return jsonColumn{column.Name, column.Type.String()}
+}
+
+func sourceJSON(source *lineage.Source) jsonSource {
+	return jsonSource{source.ID, source.Format, each(source.Columns, columnJSON), source.Open, source.Origin, source.Writers}
+}
+
+func changeJSON(change schema.Change) jsonChange {
+	out := jsonChange{Source: change.Source, Kind: change.Kind, Column: change.Column, To: change.To, Guessed: change.Guessed}
+	if change.Kind == schema.Retype {
+		out.OldType = change.OldType.String()
+	}
+	if change.Kind == schema.Retype || change.Kind == schema.Add {
+		out.NewType = change.NewType.String()
+	}
+	return out
+}
+
+func pipelineJSON(p *lineage.Pipeline) jsonPipeline {
+	needs := each(p.Needs, func(need lineage.Port) jsonNeed { return jsonNeed{need.Node, need.Column} })
+	return jsonPipeline{p.ID, p.Name, p.Kind, placeJSON(p.At), p.Status, needs, each(p.Steps, stepJSON)}
+}
+
+func stepJSON(step *lineage.Step) jsonStep {
+	inputs := []string{}
+	seen := map[string]bool{}
+	for i := range step.Reads {
+		if name := step.Reads[i].Name; !seen[name] {
+			seen[name] = true
+			inputs = append(inputs, name)
+		}
+	}
+	return jsonStep{
+		ID: step.ID, Kind: step.Kind, Stage: step.Stage, Inferred: step.Inferred, Opaque: step.Role == lineage.Opaque,
+		jsonPlace: placeJSON(step.At), Inputs: inputs, Outputs: each(step.Writes, func(w lineage.Write) string { return w.Name }),
+		Target: step.Target, Status: step.Status,
+	}
+}
+
+func edgeJSON(edge lineage.Edge) jsonEdge {
+	return jsonEdge{edge.From, edge.To, each(edge.Columns, func(c lineage.EdgeColumn) string { return c.Name })}
+}
+
+func findingJSON(f lineage.Finding) jsonFinding {
+	return jsonFinding{
+		Rule: f.Rule, Status: f.Status, State: f.State, Pipelines: append([]string{}, f.Pipelines...),
+		Step: f.Step, Source: f.Source, Column: f.Column, jsonRemark: remarkJSON(f.At, f.Message),
+		Hint: f.Hint, Cause: f.Cause, Raises: f.Raises, Condition: f.Condition, Suppressed: f.Suppressed,
+	}
+}

@@ -1,0 +1,190 @@
+// Package report writes the result of a check as text, JSON, Markdown, SARIF,
+// OpenLineage events or stages.txt. The same result gives the same bytes.
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"faultline/analysis"
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+	"faultline/analysis/span"
+)
+
+// Printable spells out control characters, so that a name from a file cannot
+// move a terminal's cursor or turn a line round.
+func Printable(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// rawControls are the control characters that encoding/json lets through.
+var rawControls = regexp.MustCompile(`[\x{7f}-\x{9f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
+
+// writeJSON writes a document and a line end, on one line if indent is empty.
+func writeJSON[T any](w io.Writer, document T, indent string) error {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	if err := encoder.Encode(document); err != nil {
+		return err
+	}
+	_, err := w.Write(rawControls.ReplaceAllFunc(out.Bytes(), func(control []byte) []byte {
+		return fmt.Appendf(nil, `\u%04x`, bytes.Runes(control)[0])
+	}))
+	return err
+}
+
+// each maps a list, and never returns nil, which JSON would spell null.
+func each[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// gravestFirst is the order in which verdicts are listed.
+var gravestFirst = []lineage.Status{lineage.Broken, lineage.Changed, lineage.Unknown, lineage.OK}
+
+func gravity(status lineage.Status) int { return slices.Index(gravestFirst, status) }
+
+// summary is the result in one line: "2 of 5 pipelines broken, 1 changed, 2 ok".
+func summary(result *analysis.Result) string {
+	tally := map[lineage.Status]int{}
+	for _, pipeline := range result.Graph.Pipelines {
+		tally[pipeline.Status]++
+	}
+	var parts []string
+	for _, status := range gravestFirst {
+		switch {
+		case tally[status] == 0:
+		case parts == nil:
+			parts = append(parts, fmt.Sprintf("%d of %s %s", tally[status], count(len(result.Graph.Pipelines), "pipeline"), status))
+		default:
+			parts = append(parts, fmt.Sprintf("%d %s", tally[status], status))
+		}
+	}
+	if parts == nil {
+		return "no pipeline was found"
+	}
+	line := strings.Join(parts, ", ")
+	if spots := blindSpots(result); spots > 0 {
+		line += "; " + count(spots, "blind spot")
+	}
+	return line
+}
+
+func blindSpots(result *analysis.Result) (spots int) {
+	for _, finding := range result.Graph.Findings {
+		if finding.Rule == rule.BlindSpot && finding.Open() {
+			spots++
+		}
+	}
+	return spots
+}
+
+// ranked lists the open findings: new before existing, then the gravest first,
+// then by place.
+func ranked(result *analysis.Result) []lineage.Finding {
+	findings := slices.DeleteFunc(slices.Clone(result.Graph.Findings), func(f lineage.Finding) bool { return !f.Open() })
+	rank := func(f lineage.Finding) int {
+		if f.State == lineage.New {
+			return gravity(f.Status)
+		}
+		return len(gravestFirst) + gravity(f.Status)
+	}
+	slices.SortStableFunc(findings, func(a, b lineage.Finding) int { return rank(a) - rank(b) })
+	return findings
+}
+
+// predates reports whether a finding was there before a change that was given.
+func predates(result *analysis.Result, finding lineage.Finding) bool {
+	return finding.State == lineage.Existing && len(result.Changes) > 0
+}
+
+// remarksOf lists what qualifies a result without being an open finding.
+func remarksOf(result *analysis.Result) []lineage.Problem {
+	var remarks []lineage.Problem
+	add := func(at span.Span, message string) {
+		remarks = append(remarks, lineage.Problem{At: at, Message: message})
+	}
+	for _, finding := range result.Graph.Findings {
+		if finding.State == lineage.Resolved {
+			add(finding.At, "resolved: "+finding.Message)
+		} else if finding.Suppressed != "" {
+			add(finding.At, fmt.Sprintf("suppressed: %s (%s)", finding.Message, finding.Suppressed))
+		}
+	}
+	for _, problem := range result.Problems {
+		add(problem.At, "problem: "+problem.Message)
+	}
+	for _, assumption := range result.Graph.Assumptions {
+		add(assumption.At, "assumed: "+assumption.Message)
+	}
+	for _, note := range result.Notes {
+		add(span.Span{}, "note: "+note)
+	}
+	return remarks
+}
+
+// changeText words a change for a reader.
+func changeText(change schema.Change) string {
+	subject := change.Column
+	if subject == "" {
+		subject = "the table"
+	}
+	switch change.Kind {
+	case schema.Add:
+		return fmt.Sprintf("add %s (%s)", subject, change.NewType)
+	case schema.Rename:
+		if change.Guessed {
+			return fmt.Sprintf("rename %s to %s (a guess)", subject, change.To)
+		}
+		return fmt.Sprintf("rename %s to %s", subject, change.To)
+	case schema.Retype:
+		return fmt.Sprintf("retype %s from %s to %s", subject, change.OldType, change.NewType)
+	case schema.Reorder:
+		return fmt.Sprintf("move %s from position %d to %d", subject, change.OldIndex+1, change.NewIndex+1)
+	}
+	return "drop " + subject
+}
+
+// pipelineNames names pipelines by their ids, and cuts a long list short.
+func pipelineNames(g *lineage.Graph, ids []string) string {
+	const most = 5
+	var names []string
+	for _, id := range ids[:min(len(ids), most)] {
+		if pipeline := g.Pipeline(id); pipeline != nil {
+			names = append(names, pipeline.Name)
+		}
+	}
+	if len(ids) > most {
+		names = append(names, fmt.Sprintf("and %d more", len(ids)-most))
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,210 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+
+	"faultline/analysis"
+	"faultline/analysis/lineage"
+	"faultline/analysis/span"
+)
+
+// TextOptions say how a text report looks.
+type TextOptions struct {
+	// Code returns the text of a place's file, or of its cell, to quote from.
+	// If it is nil, nothing is quoted.
+	Code func(span.Span) (string, error)
+	// Color turns on the terminal's colours.
+	Color bool
+}
+
+// Terminal styles, as parameters of the escape sequence that selects them.
+const (
+	bold  = "1"
+	faint = "2"
+)
+
+var (
+	colors = map[lineage.Status]string{lineage.Broken: "1;31", lineage.Changed: "1;33", lineage.Unknown: "1;90", lineage.OK: "32"}
+	marks  = map[lineage.Status]string{lineage.Broken: "✕", lineage.Changed: "!", lineage.Unknown: "?", lineage.OK: "✓"}
+)
+
+// page is a text report in the making. All text enters through styled.
+type page struct {
+	TextOptions
+	out bytes.Buffer
+	// lines caches each quoted file or cell.
+	lines map[span.Span][]string
+}
+
+// Text writes a report for a person: what changed, each finding with its line
+// of code, and each pipeline's verdict.
+func Text(w io.Writer, result *analysis.Result, options TextOptions) error {
+	p := page{TextOptions: options, lines: map[span.Span][]string{}}
+	p.changes(result)
+	for _, finding := range ranked(result) {
+		p.finding(result, finding)
+	}
+	p.remarks(result)
+	p.pipelines(result.Graph.Pipelines)
+	p.line(p.styled(colors[result.Status], summary(result)))
+	_, err := w.Write(p.out.Bytes())
+	return err
+}
+
+func (p *page) styled(style, text string) string {
+	if !p.Color || style == "" {
+		return Printable(text)
+	}
+	return "\x1b[" + style + "m" + Printable(text) + "\x1b[0m"
+}
+
+func (p *page) line(parts ...string) {
+	p.out.WriteString(strings.TrimRight(strings.Join(parts, ""), " ") + "\n")
+}
+
+func (p *page) plain(text string) { p.line(p.styled("", text)) }
+
+// gap ends a section, if there was one.
+func (p *page) gap() {
+	if p.out.Len() > 0 && !bytes.HasSuffix(p.out.Bytes(), []byte("\n\n")) {
+		p.line()
+	}
+}
+
+func (p *page) changes(result *analysis.Result) {
+	for _, binding := range result.Bindings {
+		p.plain(fmt.Sprintf("%s is for %s (%s)", binding.File, binding.Source, binding.Reason))
+	}
+	for i, change := range result.Changes {
+		if i == 0 || result.Changes[i-1].Source != change.Source {
+			p.line(p.styled(bold, "Changes to "+change.Source), p.styled(faint, baselineOf(result, change.Source)))
+		}
+		p.plain("  " + changeText(change))
+	}
+	if len(result.Bindings) > 0 && len(result.Changes) == 0 {
+		p.plain("No column changed.")
+	}
+	p.gap()
+}
+
+// baselineOf says where a source's columns before the change came from.
+func baselineOf(result *analysis.Result, id string) string {
+	if source := result.Before.Source(id); source != nil && source.Origin != "" {
+		return " (before: " + source.Origin + ")"
+	}
+	return ""
+}
+
+// located begins a line in the form that editors jump to.
+func (p *page) located(at span.Span) string {
+	if at.IsZero() {
+		return ""
+	}
+	return p.styled(bold, at.String()+":") + " "
+}
+
+func (p *page) finding(result *analysis.Result, f lineage.Finding) {
+	p.line(p.located(f.At), p.styled(colors[f.Status], string(f.Status)+":"), " ", p.styled("", f.Message), p.styled(faint, " ["+f.Rule+"]"))
+	p.quote(f.At, colors[f.Status])
+	for _, detail := range []struct{ lead, text string }{
+		{"only when ", f.Condition},
+		{"Spark raises ", f.Raises},
+		{"affects ", pipelineNames(result.Graph, f.Pipelines)},
+		{"", f.Hint},
+	} {
+		if detail.text != "" {
+			p.plain("   " + detail.lead + detail.text)
+		}
+	}
+	if predates(result, f) {
+		p.line(p.styled(faint, "   it was there before the change"))
+	}
+	p.gap()
+}
+
+// quote shows a place's first line, with carets under the place.
+func (p *page) quote(at span.Span, style string) {
+	line := []rune(p.sourceLine(at))
+	if at.Col < 1 || at.Col > len(line) {
+		return
+	}
+	const margin, widest = 60, 80
+	start, end := at.Col-1, len(line)
+	if at.EndLine == at.Line {
+		end = min(end, max(at.EndCol-1, start+1))
+	}
+	end = min(end, start+widest)
+	show := func(part []rune) string { return Printable(strings.ReplaceAll(string(part), "\t", "    ")) }
+	before, marked, after := show(line[max(0, start-margin):start]), show(line[start:end]), show(line[end:min(len(line), end+margin)])
+	if start > margin {
+		before = "…" + strings.TrimLeft(before, " ")
+	}
+	if end+margin < len(line) {
+		after += "…"
+	}
+	// A fixed condition keeps the bytes the same in every locale.
+	widths := runewidth.Condition{}
+	number := strconv.Itoa(at.Line)
+	gutter := max(5, len(number)+1)
+	p.line(p.styled(faint, fmt.Sprintf("%*s | ", gutter, number)), before, marked, after)
+	p.line(p.styled(faint, strings.Repeat(" ", gutter)+" | "), strings.Repeat(" ", widths.StringWidth(before)),
+		p.styled(style, strings.Repeat("^", max(1, widths.StringWidth(marked)))))
+}
+
+func (p *page) sourceLine(at span.Span) string {
+	if p.Code == nil || at.Line < 1 {
+		return ""
+	}
+	whole := span.Span{File: at.File, InCell: at.InCell, Cell: at.Cell}
+	if _, cached := p.lines[whole]; !cached {
+		text, _ := p.Code(at) // A file that has gone is only not quoted.
+		p.lines[whole] = strings.Split(text, "\n")
+	}
+	if at.Line > len(p.lines[whole]) {
+		return ""
+	}
+	return strings.TrimRight(p.lines[whole][at.Line-1], "\r")
+}
+
+func (p *page) remarks(result *analysis.Result) {
+	for _, remark := range remarksOf(result) {
+		p.line(p.located(remark.At), p.styled("", remark.Message))
+	}
+	p.gap()
+}
+
+// listed are the pipelines that a report names: all of a few, and of many only
+// those that are not ok.
+func listed(pipelines []*lineage.Pipeline) []*lineage.Pipeline {
+	const few = 20
+	if len(pipelines) <= few {
+		return pipelines
+	}
+	return slices.DeleteFunc(slices.Clone(pipelines), func(p *lineage.Pipeline) bool { return p.Status == lineage.OK })
+}
+
+func (p *page) pipelines(pipelines []*lineage.Pipeline) {
+	for _, pipeline := range listed(pipelines) {
+		verdict := fmt.Sprintf("%s %-8s", marks[pipeline.Status], pipeline.Status)
+		p.line(p.styled(colors[pipeline.Status], verdict), p.styled("", pipeline.Name), p.styled(faint, "  "+shortPlace(pipeline.At)))
+	}
+	p.gap()
+}
+
+// shortPlace names a line, in a form that is not taken for a finding's.
+func shortPlace(at span.Span) string {
+	switch {
+	case at.Line == 0:
+		return at.File
+	case at.InCell:
+		return fmt.Sprintf("%s, cell %d, line %d", at.File, at.Cell, at.Line)
+	}
+	return fmt.Sprintf("%s:%d", at.File, at.Line)
+}
