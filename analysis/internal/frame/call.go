@@ -1,0 +1,146 @@
+package frame
+
+import (
+	"fmt"
+	"strings"
+
+	"faultline/analysis/schema"
+	"faultline/analysis/span"
+)
+
+// function says what a SQL function accepts and returns.
+type function struct {
+	// params holds a class for each argument; the last stands for all the rest.
+	params string
+	result resultRule
+	// generate gives the columns of a function that makes rows.
+	generate  func(c *call) []schema.Column
+	aggregate bool
+	// plainName says that the result is surely named name(arguments).
+	plainName bool
+}
+
+type resultRule func(c *call) schema.Type
+
+// call is a Call with its arguments evaluated.
+type call struct {
+	*Scope
+	name string
+	args []operand
+	// open says that a star among the arguments may stand for more.
+	open bool
+}
+
+// IsFunction reports whether Spark SQL has a built-in function of this name.
+func IsFunction(name string) bool { return functions[strings.ToLower(name)] != nil }
+
+// IsAggregate reports whether the function of this name sums up many rows.
+func IsAggregate(name string) bool {
+	fn := functions[strings.ToLower(name)]
+	return fn != nil && fn.aggregate
+}
+
+// arg is the type of an argument, or unknown if there is none.
+func (c *call) arg(i int) schema.Type {
+	if i >= len(c.args) {
+		return schema.Type{}
+	}
+	return c.args[i].typ
+}
+
+// literal is the text of a constant argument.
+func (c *call) literal(i int) (string, bool) {
+	if i < len(c.args) {
+		if literal, ok := c.args[i].expr.(*Literal); ok {
+			return literal.Text, true
+		}
+	}
+	return "", false
+}
+
+func (x *Call) eval(s *Scope) schema.Type {
+	c, fn := x.prepare(s)
+	if x.Type.Known() || fn == nil || fn.result == nil || c == nil {
+		return x.Type
+	}
+	return fn.result(c)
+}
+
+// prepare evaluates and checks the arguments. The call is nil if they do not fit.
+func (x *Call) prepare(s *Scope) (*call, *function) {
+	c := &call{Scope: s, name: strings.ToLower(x.Name), args: make([]operand, 0, len(x.Args))}
+	fn := functions[c.name]
+	if fn != nil && fn.aggregate && s.seeThrough && s.frame.ungrouped != nil {
+		defer s.enterAggregate()()
+	}
+	s.evalAs(s.use, x.Also)
+	if countsRows(x) {
+		return c, fn
+	}
+	for _, arg := range x.Args {
+		c.add(arg)
+	}
+	if fn != nil && !c.check(fn.params, x.At) {
+		return nil, fn
+	}
+	return c, fn
+}
+
+// enterAggregate turns to the rows before grouping, until the result is called.
+// The aggregate's own results stay visible: ORDER BY sum(total) may mean one.
+func (s *Scope) enterAggregate() func() {
+	frame, aliases := s.frame, s.aliases
+	s.frame, s.aliases = frame.ungrouped, frame.attrs
+	return func() { s.frame, s.aliases = frame, aliases }
+}
+
+func (c *call) add(arg Expr) {
+	switch arg := arg.(type) {
+	case *Star:
+		operands, open := c.starOperands(arg)
+		c.args, c.open = append(c.args, operands...), c.open || open
+	case *Lambda:
+		c.args = append(c.args, operand{expr: arg, typ: arg.apply(c.Scope, c.lambdaParams())})
+	case *Unknown:
+		c.args, c.open = append(c.args, c.operand(arg)), true
+	default:
+		c.args = append(c.args, c.operand(arg))
+	}
+}
+
+// lambdaParams are the types that a higher-order function hands to its lambda.
+func (c *call) lambdaParams() []schema.Type {
+	switch first := c.arg(0); {
+	case c.name == "aggregate" || c.name == "reduce":
+		return []schema.Type{{}, first.Element()}
+	case c.name == "zip_with":
+		return []schema.Type{first.Element(), c.arg(1).Element()}
+	case first.Kind == schema.Map:
+		return []schema.Type{keyType(first), first.Element()}
+	default:
+		return []schema.Type{first.Element()}
+	}
+}
+
+func (c *call) check(params string, at span.Span) bool {
+	for i, arg := range c.args {
+		wanted := class(params[min(i, len(params)-1)])
+		if wanted.accepts(arg.typ, c.op.Settings()) {
+			continue
+		}
+		if !arg.place().IsZero() {
+			at = arg.place()
+		}
+		c.op.wrongType(arg.culprit, at, raisesMismatch,
+			fmt.Sprintf("%s gives %s to %s, which needs %s", c.op.subject(), arg.describe(), c.name, classNames[wanted]))
+		return false
+	}
+	return true
+}
+
+func keyType(t schema.Type) schema.Type {
+	if t.Key == nil {
+		return schema.Type{}
+	}
+	return *t.Key
+}

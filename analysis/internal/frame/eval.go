@@ -1,0 +1,196 @@
+package frame
+
+import (
+	"fmt"
+	"slices"
+
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+	"faultline/analysis/span"
+)
+
+// operand is an evaluated expression, with the column to blame for its type.
+type operand struct {
+	expr    Expr
+	typ     schema.Type
+	culprit *Value
+}
+
+func (s *Scope) operand(x Expr) operand {
+	before := len(s.inputs)
+	result := operand{expr: x, typ: x.eval(s)}
+	if len(s.inputs) > before {
+		result.culprit = s.inputs[before]
+	}
+	return result
+}
+
+// place is where the operand's first name is written, if it is one.
+func (o operand) place() span.Span {
+	if ref, ok := o.expr.(*Ref); ok {
+		return ref.Parts[len(ref.Parts)-1].At
+	}
+	return span.Span{}
+}
+
+// describe names the operand and its type for a message.
+func (o operand) describe() string { return fmt.Sprintf("%q (%s)", AutoName(o.expr), o.typ) }
+
+// evalAs evaluates expressions for another use than the scope's own.
+func (s *Scope) evalAs(use lineage.Use, exprs []Expr) {
+	defer func(old lineage.Use) { s.use = old }(s.use)
+	s.use = use
+	for _, x := range exprs {
+		x.eval(s)
+	}
+}
+
+// condition evaluates an expression that must be true or false.
+func (s *Scope) condition(x Expr, raises string) {
+	if o := s.operand(x); !boolean.accepts(o.typ, s.op.Settings()) {
+		s.op.wrongType(o.culprit, o.place(), raises, fmt.Sprintf("%s needs a boolean condition, and gets %s", s.op.subject(), o.describe()))
+	}
+}
+
+func (x *Ref) eval(s *Scope) schema.Type {
+	_, typ := s.resolve(x)
+	return typ
+}
+
+func (x *Star) eval(s *Scope) schema.Type {
+	s.starOperands(x)
+	return schema.Type{}
+}
+
+// starOperands expands a star among a function's arguments.
+func (s *Scope) starOperands(x *Star) (operands []operand, open bool) {
+	expansion := s.expand(x)
+	for _, attr := range expansion.attrs {
+		s.op.carry(attr, s.use)
+		s.inputs = append(s.inputs, attr.Value)
+		operands = append(operands, operand{Exactly(Name{Text: attr.Name}), attr.Type, attr.Value})
+	}
+	return operands, slices.ContainsFunc(expansion.feeds, func(feed feed) bool { return feed.open != nil })
+}
+
+func (x *Literal) eval(*Scope) schema.Type { return x.Type }
+
+func (x *Alias) eval(s *Scope) schema.Type { return x.X.eval(s) }
+
+func (x *Order) eval(s *Scope) schema.Type { return x.X.eval(s) }
+
+func (x *Cast) eval(s *Scope) schema.Type {
+	if o := s.operand(x.X); !castable(o.typ, x.To, x.Try || s.op.Settings().ANSI) {
+		s.op.wrongType(o.culprit, o.place(), raisesMismatch, fmt.Sprintf("%s cannot cast %s to %s", s.op.subject(), o.describe(), x.To))
+	}
+	return x.To
+}
+
+func (x *Case) eval(s *Scope) schema.Type {
+	var results []operand
+	for _, branch := range x.Branches {
+		s.condition(branch.If, raisesMismatch)
+		results = append(results, s.operand(branch.Then))
+	}
+	if x.Else != nil {
+		results = append(results, s.operand(x.Else))
+	}
+	return s.common("CASE", results)
+}
+
+// common returns the type that all operands can take, and reports if none.
+func (s *Scope) common(what string, operands []operand) schema.Type {
+	typ := schema.Of(schema.Null)
+	for i, o := range operands {
+		wider, ok := widen(typ, o.typ, s.op.Settings())
+		if !ok {
+			s.mismatch(what, operands[i-1], o)
+			return schema.Type{}
+		}
+		typ = wider
+	}
+	return typ
+}
+
+func (s *Scope) mismatch(what string, a, b operand) {
+	blamed := a
+	if a.culprit == nil {
+		blamed = b
+	}
+	s.op.wrongType(blamed.culprit, blamed.place(), raisesMismatch,
+		fmt.Sprintf("%s applies %s to %s and %s, which do not go together", s.op.subject(), what, a.describe(), b.describe()))
+}
+
+func (x *Field) eval(s *Scope) schema.Type {
+	o := s.operand(x.X)
+	return s.op.field(o.typ, x.Name, AutoName(x.X), o.culprit)
+}
+
+func (x *Index) eval(s *Scope) schema.Type {
+	o := s.operand(x.X)
+	x.Key.eval(s)
+	if key, ok := x.Key.(*Literal); ok && key.Type.Kind == schema.String && (o.typ.Kind != schema.Array || o.typ.Element().Kind == schema.Struct) {
+		return s.op.field(o.typ, Name{Text: key.Text}, AutoName(x.X), o.culprit)
+	}
+	if atomic(o.typ) || o.typ.Kind == schema.Vector {
+		s.op.wrongType(o.culprit, o.place(), "AnalysisException INVALID_EXTRACT_BASE_FIELD_TYPE",
+			fmt.Sprintf("%s takes an element of %s, which has none", s.op.subject(), o.describe()))
+	}
+	return o.typ.Element()
+}
+
+func (x *Window) eval(s *Scope) schema.Type {
+	typ := x.X.eval(s)
+	s.evalAs(lineage.UseWindow, x.PartitionBy)
+	s.evalAs(lineage.UseWindow, x.OrderBy)
+	return typ
+}
+
+func (x *Lambda) eval(s *Scope) schema.Type { return x.apply(s, nil) }
+
+// apply evaluates the body with the parameters' types, as far as they are given.
+func (x *Lambda) apply(s *Scope, types []schema.Type) schema.Type {
+	defer func(old []*Attr) { s.locals = old }(s.locals)
+	for i, param := range x.Params {
+		local := &Attr{Name: param, Value: &Value{}}
+		if i < len(types) {
+			local.Type = types[i]
+		}
+		s.locals = append(s.locals, local)
+	}
+	return x.Body.eval(s)
+}
+
+func (x *UDF) eval(s *Scope) schema.Type {
+	s.evalAs(s.use, x.Args)
+	return x.Returns
+}
+
+func (x *Subquery) eval(s *Scope) schema.Type {
+	result := x.Run(s)
+	s.subqueries = append(s.subqueries, result)
+	s.op.Follow(result.Step.ID)
+	if x.Exists {
+		return schema.Of(schema.Boolean)
+	}
+	for _, attr := range result.Attrs() {
+		s.op.carry(attr, s.use)
+		s.inputs = append(s.inputs, attr.Value)
+	}
+	if result.Len() != 1 || result.Open() {
+		return schema.Type{}
+	}
+	return result.Attrs()[0].Type
+}
+
+func (x *Unknown) eval(s *Scope) schema.Type {
+	s.evalAs(s.use, x.Args)
+	s.op.BlindSpot(x.Reason, x.At)
+	return schema.Type{}
+}
+
+// finish makes the results of the scope's subqueries parents of out.
+func (s *Scope) finish(out *Frame) *Frame {
+	out.Parents = append(slices.Clip(out.Parents), s.subqueries...)
+	return out
+}

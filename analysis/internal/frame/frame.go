@@ -1,0 +1,175 @@
+// Package frame works out what select, join, union and the other operations do
+// to a DataFrame's columns. It is the only place where a column name is
+// resolved, for the DataFrame API, ML stages and SQL alike.
+//
+// A Recorder begins an Op for each step. The Op's methods take frames and
+// expressions, note on the step what they read and write, and return a new
+// frame. They never fail: a fault becomes a finding, and evaluation goes on as
+// if the code had been right.
+package frame
+
+import (
+	"slices"
+
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// Frame is a DataFrame without its rows. It never changes.
+type Frame struct {
+	// Step made the frame.
+	Step *lineage.Step
+	// Parents are the frames that it was made from.
+	Parents []*Frame
+	// Source is the id of the source that it reads directly, if any.
+	Source string
+
+	attrs attrList
+	// ghosts are the names whose failure has been reported upstream.
+	ghosts attrList
+	// hidden are the keys that a USING join merged; `b.id` still finds them.
+	hidden []*Attr
+	// feeds are the places whose columns the frame passes on wholesale.
+	feeds []feed
+	// under is the frame that a filter or sort falls back on:
+	// df.select("x").filter("z > 1") works.
+	under *Frame
+	// ungrouped is an aggregate's input, for HAVING sum(x) > 0.
+	ungrouped *Frame
+	// idleRename is a withColumnRenamed that found nothing to rename.
+	idleRename *renaming
+}
+
+// Attr is a column of a frame: a value under a name.
+type Attr struct {
+	Name string
+	// Qualifier holds the table's name or alias, such as {"db", "orders"}.
+	Qualifier []string
+	*Value
+}
+
+// Value is what a column holds. Frames that pass a column on share its Value.
+type Value struct {
+	// ID tells columns of one name apart, as Spark's expression id does.
+	ID   int
+	Type schema.Type
+	// From is where the column is made, and Origins are the sources' own
+	// columns behind it.
+	From    lineage.Port
+	Origins []lineage.Port
+	// Tag survives projections, aliases and renames.
+	Tag Tag
+	// Ghost marks a stand-in for a column that is missing.
+	Ghost bool
+
+	inputs []*Value
+	// maker's Writes[write] describes the value.
+	maker *lineage.Step
+	write int
+	used  bool
+	// guessedName says that Spark's automatic name may be spelled otherwise.
+	guessedName bool
+	// mark is scratch space for set operations; see Recorder.newMark.
+	mark int
+}
+
+// Tag is what a library knows of a column beyond its type, as Spark keeps it in
+// a column's metadata: the members of a feature vector, for one.
+type Tag interface {
+	// ColumnTag only marks the type as a tag.
+	ColumnTag()
+}
+
+// Inputs are the values that this one is computed from.
+func (v *Value) Inputs() []*Value { return v.inputs }
+
+// markUsed notes that the value matters, and so do those behind it.
+func (v *Value) markUsed() {
+	if v.used {
+		return
+	}
+	v.used = true
+	if v.maker != nil {
+		v.maker.Writes[v.write].Used = true
+	}
+	for _, input := range v.inputs {
+		input.markUsed()
+	}
+}
+
+// Attrs are the known columns, in order. Do not change the slice.
+func (f *Frame) Attrs() []*Attr { return f.attrs.all() }
+
+// Len is the number of known columns.
+func (f *Frame) Len() int { return f.attrs.len() }
+
+// Names are the names of the known columns, in order.
+func (f *Frame) Names() []string {
+	names := make([]string, 0, f.Len())
+	for _, attr := range f.Attrs() {
+		names = append(names, attr.Name)
+	}
+	return names
+}
+
+// Schema gives the names and types of the known columns.
+func (f *Frame) Schema() []schema.Column {
+	columns := make([]schema.Column, 0, f.Len())
+	for _, attr := range f.Attrs() {
+		columns = append(columns, schema.Column{Name: attr.Name, Type: attr.Type})
+	}
+	return columns
+}
+
+// Columns implements lineage.Shape.
+func (f *Frame) Columns() []lineage.Column {
+	columns := make([]lineage.Column, 0, f.Len())
+	for _, attr := range f.Attrs() {
+		columns = append(columns, lineage.Column{Name: attr.Name, Type: attr.Type, From: attr.From, Origins: attr.Origins})
+	}
+	return columns
+}
+
+// Open reports whether the frame may have columns beyond the known ones.
+func (f *Frame) Open() bool {
+	return slices.ContainsFunc(f.feeds, func(feed feed) bool { return feed.open != nil })
+}
+
+// OpenSources are the ids of the sources without a schema that keep the frame open.
+func (f *Frame) OpenSources() []string {
+	var ids []string
+	for _, feed := range f.feeds {
+		if feed.open != nil && feed.source != "" && !slices.Contains(ids, feed.source) {
+			ids = append(ids, feed.source)
+		}
+	}
+	return ids
+}
+
+// Named returns the known columns of this name, dots and all. It records nothing.
+func (f *Frame) Named(name string, exactCase bool) []*Attr {
+	var attrs []*Attr
+	for _, at := range f.attrs.find(name, exactCase) {
+		attrs = append(attrs, f.attrs.at(at))
+	}
+	return attrs
+}
+
+// Has reports whether the frame is known to have a column of this name.
+func (f *Frame) Has(name string, exactCase bool) bool {
+	return len(f.attrs.find(name, exactCase)) > 0
+}
+
+// HasGhost reports whether the lack of this column has been reported upstream.
+func (f *Frame) HasGhost(name string) bool { return len(f.ghosts.find(name, false)) > 0 }
+
+// requalified copies attrs under another qualifier.
+func requalified(attrs []*Attr, qualifier []string) []*Attr {
+	store := make([]Attr, len(attrs))
+	copies := make([]*Attr, len(attrs))
+	for i, attr := range attrs {
+		store[i] = Attr{Name: attr.Name, Qualifier: qualifier, Value: attr.Value}
+		copies[i] = &store[i]
+	}
+	return copies
+}

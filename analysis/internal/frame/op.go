@@ -1,0 +1,234 @@
+package frame
+
+import (
+	"cmp"
+	"slices"
+
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+	"faultline/analysis/span"
+)
+
+// Op records one step. It may serve several operations, and may be applied to
+// another frame later: what it has recorded once is not recorded again.
+type Op struct {
+	Step *lineage.Step
+	// Subject names the step in messages. The default is the step's kind.
+	Subject string
+	// Outer is the scope around a correlated subquery.
+	Outer *Scope
+	// Observe, if set, hears of every column that the step names.
+	Observe func(attr *Attr, name Name, use lineage.Use)
+
+	rec    *Recorder
+	reads  map[readKey]bool
+	writes map[string]int
+	// failed holds the names that were not found in each input frame.
+	failed map[*Frame]attrList
+}
+
+type readKey struct {
+	name string
+	from lineage.Port
+	use  lineage.Use
+	at   span.Span
+}
+
+// Settings are those of the op's recorder.
+func (op *Op) Settings() Settings { return op.rec.Settings }
+
+func (op *Op) subject() string { return cmp.Or(op.Subject, op.Step.Kind) }
+
+func (op *Op) exactCase() bool { return op.rec.Settings.CaseSensitive }
+
+// Report adds a finding about this step. Its status is broken and its place the
+// step's, unless it says otherwise.
+func (op *Op) Report(finding lineage.Finding) {
+	finding.Step = op.Step.ID
+	finding.Status = cmp.Or(finding.Status, lineage.Broken)
+	finding.At = op.place(finding.At)
+	op.rec.Report(finding)
+}
+
+// BlindSpot reports that something about this step cannot be read from source.
+// The reason is a clause, such as "the list comes from a database".
+func (op *Op) BlindSpot(reason string, at span.Span) {
+	if op.Step.Role == lineage.Transform {
+		op.Step.Role = lineage.Opaque
+	}
+	op.Report(lineage.Finding{
+		Rule: rule.BlindSpot, Status: lineage.Unknown, At: at,
+		Message: op.subject() + " cannot be followed: " + reason,
+		Hint:    "supply the value, or the step's outputs, in faultline.toml",
+	})
+}
+
+func (op *Op) place(at span.Span) span.Span {
+	if at.IsZero() {
+		return op.Step.At
+	}
+	return at
+}
+
+// read notes that the step mentions a column.
+func (op *Op) read(attr *Attr, name Name, use lineage.Use, optional bool) {
+	if !optional && (!name.Carried || use != lineage.UseValue) {
+		attr.markUsed()
+	}
+	if op.Observe != nil {
+		op.Observe(attr, name, use)
+	}
+	if attr.From.Node == op.Step.ID {
+		return // An alias of the same SELECT is no edge.
+	}
+	op.addRead(lineage.Read{
+		Name: name.Text, From: attr.From, Origins: attr.Origins, Type: attr.Type, Use: use, At: op.place(name.At),
+		Literal: name.Literal, Carried: name.Carried, Missing: attr.Ghost, Optional: optional,
+	})
+}
+
+// carry notes that the step takes a column that the code does not name.
+func (op *Op) carry(attr *Attr, use lineage.Use) {
+	op.read(attr, Name{Text: attr.Name, Carried: true}, use, false)
+}
+
+func (op *Op) addRead(read lineage.Read) {
+	const indexFrom = 64
+	key := keyOf(&read)
+	reads := op.Step.Reads
+	if len(reads) < indexFrom {
+		for i := range reads {
+			if reads[i].At.Start == read.At.Start && keyOf(&reads[i]) == key {
+				return
+			}
+		}
+	} else {
+		if op.reads == nil {
+			op.reads = map[readKey]bool{}
+			for i := range reads {
+				op.reads[keyOf(&reads[i])] = true
+			}
+		}
+		if op.reads[key] {
+			return
+		}
+		op.reads[key] = true
+	}
+	op.Step.Reads = append(reads, read)
+}
+
+func keyOf(read *lineage.Read) readKey { return readKey{read.Name, read.From, read.Use, read.At} }
+
+// compute makes a column of this step from other values.
+func (op *Op) compute(name string, typ schema.Type, inputs []*Value) *Attr {
+	value := &Value{
+		ID: op.rec.newID(), Type: typ, From: lineage.Port{Node: op.Step.ID, Column: name},
+		Origins: originsOf(inputs), inputs: inputs, maker: op.Step,
+	}
+	value.write = op.addWrite(lineage.Write{Name: name, Type: typ, From: op.portsOf(inputs), Origins: value.Origins})
+	return &Attr{Name: name, Value: value}
+}
+
+// copyOf makes a column of this step that holds what another does.
+func (op *Op) copyOf(name string, old *Value) *Attr {
+	attr := op.compute(name, old.Type, []*Value{old})
+	attr.Tag = old.Tag
+	return attr
+}
+
+// addWrite returns the write's index. A port is a step and a name, so writes of
+// one name are merged.
+func (op *Op) addWrite(write lineage.Write) int {
+	at, seen := op.writes[write.Name]
+	if seen {
+		have := &op.Step.Writes[at]
+		have.From = distinct(slices.Concat(have.From, write.From))
+		have.Origins = distinct(slices.Concat(have.Origins, write.Origins))
+		return at
+	}
+	if op.writes == nil {
+		op.writes = map[string]int{}
+	}
+	at = len(op.Step.Writes)
+	op.writes[write.Name] = at
+	op.Step.Writes = append(op.Step.Writes, write)
+	return at
+}
+
+// portsOf says where values enter the step, looking through those that the
+// step has made itself.
+func (op *Op) portsOf(values []*Value) []lineage.Port {
+	var ports []lineage.Port
+	for _, value := range values {
+		switch {
+		case value.maker == op.Step && value.From.Node == op.Step.ID:
+			ports = append(ports, op.Step.Writes[value.write].From...)
+		case value.From.Node != "" && value.From.Node != op.Step.ID:
+			ports = append(ports, value.From)
+		}
+	}
+	return distinct(ports)
+}
+
+func originsOf(values []*Value) []lineage.Port {
+	if len(values) == 1 {
+		return values[0].Origins
+	}
+	var origins []lineage.Port
+	for _, value := range values {
+		origins = append(origins, value.Origins...)
+	}
+	return distinct(origins)
+}
+
+// distinct removes repeats in place, keeping the order.
+func distinct(ports []lineage.Port) []lineage.Port {
+	const scanUpTo = 16
+	kept := ports[:0]
+	if len(ports) <= scanUpTo {
+		for _, port := range ports {
+			if !slices.Contains(kept, port) {
+				kept = append(kept, port)
+			}
+		}
+		return kept
+	}
+	seen := make(map[lineage.Port]bool, len(ports))
+	for _, port := range ports {
+		if !seen[port] {
+			seen[port] = true
+			kept = append(kept, port)
+		}
+	}
+	return kept
+}
+
+// Follow notes that rows flow into the step from a step or source.
+func (op *Op) Follow(id string) {
+	if id != op.Step.ID && !slices.Contains(op.Step.Parents, id) {
+		op.Step.Parents = append(op.Step.Parents, id)
+	}
+}
+
+// begin starts the step's result, with no columns yet.
+func (op *Op) begin(parents ...*Frame) *Frame {
+	out := &Frame{Step: op.Step, Parents: parents}
+	for _, parent := range parents {
+		op.Follow(parent.Step.ID)
+	}
+	op.Step.Result = out
+	return out
+}
+
+// derive starts a result that has the columns of f. Call it after resolving
+// names, so that it takes over the ghosts of those that failed.
+func (op *Op) derive(f *Frame) *Frame {
+	out := op.begin(f)
+	out.attrs, out.hidden, out.feeds, out.ungrouped = f.attrs, f.hidden, f.feeds, f.ungrouped
+	out.ghosts = op.ghostsOf(f)
+	out.under = f.under
+	return out
+}
+
+func (op *Op) ghostsOf(f *Frame) attrList { return f.ghosts.appended(op.failed[f].all()...) }

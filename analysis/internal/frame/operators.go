@@ -1,0 +1,84 @@
+package frame
+
+import (
+	"strings"
+
+	"faultline/analysis/schema"
+)
+
+// arithmetic is the result of + - * / and %.
+func arithmetic(c *call) schema.Type {
+	a, b := c.arg(0), c.arg(1)
+	if len(c.args) != 2 || vague(a) || vague(b) {
+		return schema.Type{}
+	}
+	if a.Kind == schema.Interval || b.Kind == schema.Interval || temporal(a) || temporal(b) {
+		return timeArithmetic(c, a, b)
+	}
+	settings := c.op.Settings()
+	if !number.accepts(a, settings) || !number.accepts(b, settings) || settings.ANSI && a.Kind == schema.String && b.Kind == schema.String {
+		c.mismatch(c.name, c.args[0], c.args[1])
+		return schema.Type{}
+	}
+	typ, _ := widen(a, b, settings)
+	switch {
+	case typ.Kind == schema.Decimal:
+		return decimalArithmetic(c.name, c.args[0].asDecimal(), c.args[1].asDecimal())
+	case typ.Kind == schema.String || c.name == "/":
+		return schema.Of(schema.Double)
+	}
+	return typ
+}
+
+// asDecimal gives an integer literal only the digits that it has, as Spark does.
+func (o operand) asDecimal() schema.Type {
+	if literal, ok := o.expr.(*Literal); ok && integral(o.typ) {
+		return decimal(len(strings.TrimPrefix(literal.Text, "-")), 0)
+	}
+	return asDecimal(o.typ)
+}
+
+func decimalArithmetic(operator string, a, b schema.Type) schema.Type {
+	scale := max(a.Scale, b.Scale)
+	switch operator {
+	case "*":
+		return decimal(a.Precision+b.Precision+1, a.Scale+b.Scale)
+	case "/":
+		scale = max(6, a.Scale+b.Precision+1)
+		return decimal(a.Precision-a.Scale+b.Scale+scale, scale)
+	case "+", "-":
+		return decimal(max(a.Precision-a.Scale, b.Precision-b.Scale)+scale+1, scale)
+	}
+	return decimal(min(a.Precision-a.Scale, b.Precision-b.Scale)+scale, scale)
+}
+
+func timeArithmetic(c *call, a, b schema.Type) schema.Type {
+	if c.name == "+" && !temporal(a) {
+		a, b = b, a
+	}
+	additive := c.name == "+" || c.name == "-"
+	switch {
+	case !temporal(a) && !temporal(b), additive && (a.Kind == schema.String || b.Kind == schema.String):
+		return schema.Type{}
+	case additive && a.Kind == schema.Date && b.Kind == schema.Interval:
+		return schema.Type{} // Days give a date, and hours a timestamp.
+	case additive && b.Kind == schema.Interval, additive && a.Kind == schema.Date && integral(b) && b.Kind != schema.Long:
+		return a
+	case c.name == "-" && temporal(a) && temporal(b):
+		return schema.Of(schema.Interval)
+	}
+	c.mismatch(c.name, c.args[0], c.args[1])
+	return schema.Type{}
+}
+
+// comparison checks the first argument against each of the others.
+func comparison(c *call) schema.Type {
+	equality := c.name == "=" || c.name == "!=" || c.name == "<=>"
+	for i := 1; i < len(c.args); i++ {
+		if !canCompare(c.arg(0), c.arg(i), equality, c.op.Settings()) {
+			c.mismatch(c.name, c.args[0], c.args[i])
+			break
+		}
+	}
+	return schema.Of(schema.Boolean)
+}

@@ -1,0 +1,245 @@
+package frame
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// projection is the columns that a select list yields.
+type projection struct {
+	attrs []*Attr
+	feeds []feed
+	// whole says that a star passes on the input's ghosts too.
+	whole bool
+}
+
+func (p *projection) add(more projection) {
+	p.attrs = append(p.attrs, more.attrs...)
+	p.feeds = mergeFeeds(p.feeds, more.feeds)
+	p.whole = p.whole || more.whole
+}
+
+func one(attr *Attr) projection { return projection{attrs: []*Attr{attr}} }
+
+// Select is select, selectExpr and SQL's select list.
+func (op *Op) Select(f *Frame, exprs ...Expr) *Frame {
+	s := op.scope(f, lineage.UseValue)
+	out := s.result(s.projectAll(exprs))
+	out.under = f
+	return out
+}
+
+// result makes the frame that holds a projection of the scope's frame.
+func (s *Scope) result(p projection) *Frame {
+	out := s.op.begin(s.frame)
+	out.attrs, out.feeds, out.hidden = listOf(p.attrs), p.feeds, s.frame.hidden
+	if p.whole {
+		out.ghosts = s.op.ghostsOf(s.frame)
+	}
+	return s.finish(out)
+}
+
+func (s *Scope) projectAll(exprs []Expr) projection {
+	p := projection{attrs: make([]*Attr, 0, len(exprs))}
+	for _, x := range exprs {
+		more := s.project(x)
+		p.add(more)
+		if _, named := x.(*Alias); named {
+			s.aliases = s.aliases.appended(more.attrs...)
+		}
+	}
+	return p
+}
+
+// project evaluates one entry of a select list.
+func (s *Scope) project(x Expr) projection {
+	s.inputs = nil
+	var names []string
+	inner := x
+	for alias, ok := inner.(*Alias); ok; alias, ok = inner.(*Alias) {
+		if inner = alias.X; names == nil {
+			names = alias.Names
+		}
+	}
+	switch inner := inner.(type) {
+	case *Star:
+		return s.expand(inner)
+	case *Ref:
+		return one(s.projectRef(inner, names))
+	case *Call:
+		if fn := functions[strings.ToLower(inner.Name)]; fn != nil && fn.generate != nil {
+			return s.generate(inner, names)
+		}
+	}
+	typ := inner.eval(s)
+	switch len(names) {
+	case 0:
+		return s.unnamed(inner, typ)
+	case 1:
+		return one(s.op.compute(names[0], typ, s.inputs))
+	}
+	return s.generated(nil, names)
+}
+
+func (s *Scope) unnamed(x Expr, typ schema.Type) projection {
+	n := &namer{scope: s}
+	name := n.name(x)
+	if n.unknown {
+		return projection{feeds: []feed{s.op.openFeed()}}
+	}
+	if call, ok := x.(*Call); ok && (call.Name == "window" || call.Name == "session_window") {
+		name = call.Name
+	}
+	attr := s.op.compute(name, typ, s.inputs)
+	attr.guessedName = n.guessed
+	return one(attr)
+}
+
+func (s *Scope) projectRef(ref *Ref, names []string) *Attr {
+	attr, typ := s.resolve(ref)
+	name := ref.Parts[len(ref.Parts)-1].Text
+	switch {
+	case attr == nil && len(names) > 0:
+		return s.op.compute(names[0], typ, s.inputs)
+	case attr == nil:
+		return s.op.compute(name, typ, s.inputs)
+	case len(names) > 0:
+		return s.op.copyOf(names[0], attr.Value)
+	case attr.Name != name:
+		// select("X") finds x, and the result takes the code's spelling.
+		return &Attr{Name: name, Qualifier: attr.Qualifier, Value: attr.Value}
+	}
+	return attr
+}
+
+func (s *Scope) generate(x *Call, names []string) projection {
+	var columns []schema.Column
+	if c, fn := x.prepare(s); c != nil {
+		columns = fn.generate(c)
+	}
+	if len(names) > 0 && len(columns) > 0 && len(names) != len(columns) {
+		s.op.Report(lineage.Finding{
+			Rule: rule.ColumnCount, At: x.At, Raises: "AnalysisException UDTF_ALIAS_NUMBER_MISMATCH",
+			Message: fmt.Sprintf("%s gives %s to the %s that %s makes", s.op.subject(), count(len(names), "name"), count(len(columns), "column"), x.Name),
+		})
+		columns = nil
+	}
+	return s.generated(columns, names)
+}
+
+// generated makes a generator's columns; either list may be unknown.
+func (s *Scope) generated(columns []schema.Column, names []string) projection {
+	if len(columns) == 0 && len(names) == 0 {
+		return projection{feeds: []feed{s.op.openFeed()}}
+	}
+	var p projection
+	for i := range max(len(columns), len(names)) {
+		var column schema.Column
+		if i < len(columns) {
+			column = columns[i]
+		}
+		if i < len(names) {
+			column.Name = names[i]
+		}
+		p.attrs = append(p.attrs, s.op.compute(column.Name, column.Type, s.inputs))
+	}
+	return p
+}
+
+// expand lists the columns of a star.
+func (s *Scope) expand(star *Star) projection {
+	f := s.frame
+	if star.In != nil {
+		f = star.In
+	}
+	p := projection{attrs: f.Attrs(), feeds: f.feeds, whole: true}
+	if len(star.Qualifier) > 0 {
+		if s.op.qualifierLength(f, append(slices.Clip(star.Qualifier), Name{})) < len(star.Qualifier) {
+			return s.expandStruct(&Ref{Parts: star.Qualifier, In: star.In})
+		}
+		p = s.op.qualifiedBy(f, star.Qualifier)
+	}
+	for _, ref := range star.Except {
+		if attr, _ := s.resolve(ref); attr != nil {
+			p.attrs = slices.DeleteFunc(slices.Clone(p.attrs), func(have *Attr) bool { return have.ID == attr.ID })
+			p.feeds = feedsWithout(p.feeds, attr.Name)
+		}
+	}
+	return p
+}
+
+func (op *Op) qualifiedBy(f *Frame, qualifier []Name) projection {
+	p := projection{whole: true}
+	mark := op.rec.newMark()
+	for _, attr := range slices.Concat(f.hidden, f.Attrs()) {
+		if op.qualifies(attr.Qualifier, qualifier) && attr.mark != mark {
+			attr.mark = mark
+			p.attrs = append(p.attrs, attr)
+		}
+	}
+	for _, feed := range f.feeds {
+		if op.qualifies(feed.qualifier, qualifier) {
+			p.feeds = append(p.feeds, feed)
+		}
+	}
+	return p
+}
+
+func (s *Scope) expandStruct(ref *Ref) projection {
+	before := len(s.inputs)
+	o := s.operand(ref)
+	if !structure.accepts(o.typ, s.op.Settings()) {
+		s.op.wrongType(o.culprit, o.place(), "AnalysisException", fmt.Sprintf("%s expands %s, which is not a struct", s.op.subject(), o.describe()))
+	}
+	defer func(all []*Value) { s.inputs = all }(s.inputs)
+	s.inputs = slices.Clip(s.inputs[before:])
+	return s.generated(o.typ.Fields, nil)
+}
+
+// Extend keeps all columns and adds those of the expressions, under a
+// qualifier: LATERAL VIEW.
+func (op *Op) Extend(f *Frame, qualifier []string, exprs ...Expr) *Frame {
+	s := op.scope(f, lineage.UseValue)
+	p := s.projectAll(exprs)
+	out := op.derive(f)
+	out.attrs = out.attrs.appended(requalified(p.attrs, qualifier)...)
+	out.feeds = mergeFeeds(out.feeds, feedsAs(p.feeds, qualifier))
+	return s.finish(out)
+}
+
+// WithColumn adds a column, or replaces every one of that name in any case.
+func (op *Op) WithColumn(f *Frame, name string, x Expr) *Frame { return op.WithColumns(f, As(x, name)) }
+
+// WithColumns takes an Alias for each column, or an Unknown where the name
+// cannot be read.
+func (op *Op) WithColumns(f *Frame, columns ...Expr) *Frame {
+	s := op.scope(f, lineage.UseValue)
+	p := s.projectAll(columns)
+	out := op.derive(f)
+	out.feeds = mergeFeeds(out.feeds, p.feeds)
+	for _, attr := range p.attrs {
+		out.put(attr, op.exactCase())
+	}
+	return s.finish(out)
+}
+
+// put is withColumn on a frame that is still being made.
+func (f *Frame) put(attr *Attr, exactCase bool) {
+	if positions := f.attrs.find(attr.Name, exactCase); len(positions) > 0 {
+		f.attrs = f.attrs.replaced(positions, func(*Attr) *Attr { return attr })
+	} else {
+		f.attrs = f.attrs.appended(attr)
+	}
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,127 @@
+package frame
+
+import (
+	"strings"
+
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+	"faultline/analysis/span"
+)
+
+// Settings are the parts of Spark's configuration that decide what resolves.
+type Settings struct {
+	// CaseSensitive is spark.sql.caseSensitive.
+	CaseSensitive bool
+	// ANSI is spark.sql.ansi.enabled.
+	ANSI bool
+	// Major is Spark's major version.
+	Major int
+}
+
+// Defaults are the settings that a major version of Spark starts with.
+func Defaults(major int) Settings { return Settings{ANSI: major >= 4, Major: major} }
+
+// Recorder collects what one evaluation finds. It serves one goroutine.
+type Recorder struct {
+	// Settings may change between operations, as spark.conf.set changes them.
+	Settings Settings
+	// Condition is the branch that is being evaluated; findings carry it.
+	Condition string
+
+	steps    []*lineage.Step
+	ops      map[string]*Op
+	findings []lineage.Finding
+	reported map[findingKey]int
+	asked    map[string]*askedColumns
+	lastID   int
+	lastMark int
+}
+
+type findingKey struct {
+	rule, step, source, column, message string
+}
+
+type askedColumns struct {
+	columns []schema.Column
+	byName  map[string]int
+}
+
+// NewRecorder starts an evaluation.
+func NewRecorder(settings Settings) *Recorder {
+	return &Recorder{Settings: settings, ops: map[string]*Op{}, reported: map[findingKey]int{}, asked: map[string]*askedColumns{}}
+}
+
+// Begin starts the step of this id, or re-enters it.
+func (r *Recorder) Begin(id, kind string, at span.Span) *Op {
+	if op := r.ops[id]; op != nil {
+		return op
+	}
+	op := &Op{Step: &lineage.Step{ID: id, Kind: kind, At: at}, rec: r}
+	r.ops[id] = op
+	r.steps = append(r.steps, op.Step)
+	return op
+}
+
+// Steps are all steps, in the order in which they began.
+func (r *Recorder) Steps() []*lineage.Step { return r.steps }
+
+// Findings are all findings, in the order in which they were made.
+func (r *Recorder) Findings() []lineage.Finding { return r.findings }
+
+// Report adds a finding, unless an equal one is there. One that is reached both
+// under a condition and without any loses its condition.
+func (r *Recorder) Report(finding lineage.Finding) {
+	if finding.Condition == "" {
+		finding.Condition = r.Condition
+	}
+	key := findingKey{finding.Rule, finding.Step, finding.Source, finding.Column, finding.Message}
+	if at, seen := r.reported[key]; seen {
+		if finding.Condition == "" {
+			r.findings[at].Condition = ""
+		}
+		return
+	}
+	r.reported[key] = len(r.findings)
+	r.findings = append(r.findings, finding)
+}
+
+// Asked are the columns that were asked of an open source, in that order.
+func (r *Recorder) Asked(source string) []schema.Column {
+	if asked := r.asked[source]; asked != nil {
+		return asked.columns
+	}
+	return nil
+}
+
+// ask notes a need and returns the spelling that the column was first given.
+func (r *Recorder) ask(source string, column schema.Column) string {
+	asked := r.asked[source]
+	if asked == nil {
+		asked = &askedColumns{byName: map[string]int{}}
+		r.asked[source] = asked
+	}
+	key := strings.ToLower(column.Name)
+	if at, seen := asked.byName[key]; seen {
+		return asked.columns[at].Name
+	}
+	asked.byName[key] = len(asked.columns)
+	asked.columns = append(asked.columns, column)
+	return column.Name
+}
+
+func (r *Recorder) newID() int {
+	r.lastID++
+	return r.lastID
+}
+
+// newMark returns a number that no Value's mark has yet. Marking values is a
+// set that costs no allocation.
+func (r *Recorder) newMark() int {
+	r.lastMark++
+	return r.lastMark
+}
+
+func (r *Recorder) sourceValue(source string, column schema.Column) *Value {
+	port := lineage.Port{Node: source, Column: column.Name}
+	return &Value{ID: r.newID(), Type: column.Type, From: port, Origins: []lineage.Port{port}}
+}

@@ -1,0 +1,181 @@
+package frame
+
+import (
+	"fmt"
+	"slices"
+
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+)
+
+// renaming is a rename that did not act, kept to explain a later failure.
+type renaming struct {
+	from lineage.Port
+	to   string
+}
+
+// optional returns the columns that drop or withColumnRenamed acts on. Those
+// take a name as it is, without dots or backticks meaning anything.
+func (op *Op) optional(f *Frame, name Name) (attrs []*Attr, expected lineage.Port) {
+	if attrs = f.Named(name.Text, op.exactCase()); len(attrs) == 0 {
+		if found := op.findAnywhere(f, []Name{name}); found.attr != nil && !found.attr.guessedName {
+			attrs = []*Attr{found.attr}
+		}
+	}
+	for _, attr := range attrs {
+		op.read(attr, name, lineage.UseValue, true)
+	}
+	if len(attrs) == 0 {
+		expected = op.idleRead(f, name, lineage.UseValue)
+	}
+	return attrs, expected
+}
+
+// Drop removes every column of these names. A missing one is no error.
+func (op *Op) Drop(f *Frame, names ...Name) *Frame {
+	out := op.derive(f)
+	out.under = f
+	var positions, ghosts []int
+	for _, name := range names {
+		op.optional(f, name)
+		positions = append(positions, out.attrs.find(name.Text, op.exactCase())...)
+		ghosts = append(ghosts, out.ghosts.find(name.Text, op.exactCase())...)
+		out.feeds = feedsWithout(out.feeds, name.Text)
+	}
+	out.attrs, out.ghosts = out.attrs.without(positions), out.ghosts.without(ghosts)
+	return out
+}
+
+// DropColumns is drop with Column arguments: col("a.x") and df("x") remove one
+// column only, and the latter must exist.
+func (op *Op) DropColumns(f *Frame, columns ...Expr) *Frame {
+	for _, x := range columns {
+		switch x := x.(type) {
+		case *Unknown:
+			x.eval(op.scope(f, lineage.UseValue))
+		case *Ref:
+			f = op.dropRef(f, x)
+		}
+	}
+	return op.Pass(f)
+}
+
+func (op *Op) dropRef(f *Frame, ref *Ref) *Frame {
+	if ref.In == nil && len(ref.Parts) == 1 {
+		return op.Drop(f, ref.Parts[0])
+	}
+	var found match
+	if ref.In == nil {
+		found = op.findAnywhere(f, ref.Parts)
+	} else {
+		found = op.scope(ref.In, lineage.UseValue).locate(&Ref{Parts: ref.Parts})
+	}
+	if found.attr == nil || found.at < len(ref.Parts)-1 {
+		op.idleRead(f, ref.Parts[len(ref.Parts)-1], lineage.UseValue)
+		return f
+	}
+	op.read(found.attr, ref.Parts[found.at], lineage.UseValue, ref.In == nil)
+	out := op.derive(f)
+	out.under = f
+	positions := f.attrs.find(found.attr.Name, false)
+	out.attrs = out.attrs.without(slices.DeleteFunc(slices.Clone(positions), func(at int) bool { return f.attrs.at(at).ID != found.attr.ID }))
+	if len(positions) > 1 && out.Len() == f.Len() && ref.In != nil {
+		// The right side of a self-join has new ids.
+		out.attrs = out.attrs.without(positions[len(positions)-1:])
+	}
+	return out
+}
+
+// Rename is withColumnRenamed. A missing column is no error.
+func (op *Op) Rename(f *Frame, from Name, to string) *Frame {
+	attrs, expected := op.optional(f, from)
+	out := op.derive(f)
+	out.under = f
+	positions := out.attrs.find(from.Text, op.exactCase())
+	switch {
+	case len(attrs) == 0:
+		out.idleRename = &renaming{from: expected, to: to}
+		return out
+	case len(positions) > 0:
+		out.attrs = out.attrs.replaced(positions, func(old *Attr) *Attr { return op.copyOf(to, old.Value) })
+	case attrs[0].Ghost:
+		out.ghosts = out.ghosts.appended(op.copyOf(to, attrs[0].Value))
+	case !f.Has(to, op.exactCase()):
+		out.attrs = out.attrs.appended(op.copyOf(to, attrs[0].Value))
+	}
+	out.feeds = feedsWithout(out.feeds, from.Text)
+	return out
+}
+
+// ToDF names all columns by position.
+func (op *Op) ToDF(f *Frame, names ...string) *Frame {
+	op.Step.Positional = true
+	old := f.Attrs()
+	if len(old) != len(names) && !f.Open() {
+		op.Report(lineage.Finding{
+			Rule: rule.ColumnCount, Source: op.soleSource(f), Raises: "AnalysisException ASSIGNMENT_ARITY_MISMATCH",
+			Message: fmt.Sprintf("%s gives %s to %s", op.subject(), count(len(names), "name"), count(len(old), "column")),
+			Hint:    "list one name for each column, or select the columns first",
+		})
+	}
+	attrs := make([]*Attr, len(names))
+	for i, name := range names {
+		if len(old) == len(names) && !f.Open() {
+			op.carry(old[i], lineage.UseValue)
+			attrs[i] = op.copyOf(name, old[i].Value)
+		} else {
+			attrs[i] = op.compute(name, unknownType, nil)
+		}
+	}
+	out := op.begin(f)
+	out.attrs, out.under = listOf(attrs), f
+	return out
+}
+
+// soleSource names the source whose columns f passes on, if there is just one.
+func (op *Op) soleSource(f *Frame) string {
+	if sources := op.expectedIn(f, nil, ""); len(sources) == 1 {
+		return sources[0]
+	}
+	return ""
+}
+
+// Alias is df.alias("a"), a temporary view or a subquery's name. Nothing sees
+// through it.
+func (op *Op) Alias(f *Frame, qualifier ...string) *Frame {
+	out := op.begin(f)
+	out.attrs = listOf(requalified(f.Attrs(), qualifier))
+	out.ghosts = listOf(requalified(op.ghostsOf(f).all(), qualifier))
+	out.feeds = feedsAs(f.feeds, qualifier)
+	return out
+}
+
+func feedsAs(feeds []feed, qualifier []string) []feed {
+	feeds = slices.Clone(feeds)
+	for i := range feeds {
+		feeds[i].qualifier = qualifier
+	}
+	return feeds
+}
+
+// Own makes every column one of this step's, so that the readers of a view
+// depend on the view and not on the tables behind it.
+func (op *Op) Own(f *Frame) *Frame {
+	read := make(map[lineage.Port]bool, len(op.Step.Reads))
+	for i := range op.Step.Reads {
+		read[op.Step.Reads[i].From] = true
+	}
+	attrs := slices.Clone(f.Attrs())
+	for i, attr := range attrs {
+		if attr.From.Node == op.Step.ID {
+			continue
+		}
+		if !read[attr.From] {
+			op.carry(attr, lineage.UseValue)
+		}
+		attrs[i] = op.copyOf(attr.Name, attr.Value)
+	}
+	out := op.derive(f)
+	out.attrs = listOf(attrs)
+	return out
+}

@@ -1,0 +1,302 @@
+package frame
+
+import (
+	"slices"
+	"strings"
+
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// Scope is where the names of an expression are looked up.
+type Scope struct {
+	op    *Op
+	frame *Frame
+	use   lineage.Use
+	// seeThrough lets names reach columns that a projection has left out.
+	seeThrough bool
+	// aliases are the results to the left in the same select list.
+	aliases attrList
+	// locals are the parameters of the enclosing lambdas.
+	locals []*Attr
+	// inputs collects the values that the expression is computed from.
+	inputs []*Value
+	// subqueries collects the results of its subqueries.
+	subqueries []*Frame
+}
+
+func (op *Op) scope(f *Frame, use lineage.Use) *Scope { return &Scope{op: op, frame: f, use: use} }
+
+// match is what a name resolves to. Parts[at] names the column; the parts
+// before it are a qualifier, and those after it fields.
+type match struct {
+	attr *Attr
+	at   int
+	// rival is another column that the name fits as well.
+	rival *Attr
+}
+
+// qualifies reports whether given is the end of a column's qualifier.
+func (op *Op) qualifies(qualifier []string, given []Name) bool {
+	skip := len(qualifier) - len(given)
+	if skip < 0 {
+		return false
+	}
+	for i, part := range given {
+		if !sameName(qualifier[skip+i], part.Text, op.exactCase()) {
+			return false
+		}
+	}
+	return true
+}
+
+// longestQualifier is catalog.database.table.
+const longestQualifier = 3
+
+// findIn prefers, as Spark does, table.column to column.field.
+func (op *Op) findIn(list attrList, parts []Name) match {
+	for at := min(len(parts)-1, longestQualifier); at >= 0 && list.size > 0; at-- {
+		found := match{at: at}
+		for _, position := range list.find(parts[at].Text, op.exactCase()) {
+			switch attr := list.at(position); {
+			case !op.qualifies(attr.Qualifier, parts[:at]):
+			case found.attr == nil:
+				found.attr = attr
+			case found.attr.ID != attr.ID:
+				found.rival = attr
+			}
+		}
+		if found.attr != nil {
+			return found
+		}
+	}
+	return match{}
+}
+
+// findKnown looks among the columns that a frame has or is taken to have.
+func (op *Op) findKnown(f *Frame, parts []Name) match {
+	found := op.findIn(f.attrs, parts)
+	if found.attr == nil && len(parts) > 1 {
+		if hidden := op.findIn(listOf(f.hidden), parts); hidden.at > 0 {
+			found = hidden
+			found.rival = nil
+		}
+	}
+	if found.attr != nil && found.rival == nil {
+		return found
+	}
+	for _, ghosts := range [...]attrList{f.ghosts, op.failed[f]} {
+		if ghost := op.findIn(ghosts, parts); ghost.attr != nil {
+			ghost.rival = nil
+			return ghost
+		}
+	}
+	return found
+}
+
+// findOpen asks an open frame for a name that is bare or has a known qualifier.
+func (op *Op) findOpen(f *Frame, parts []Name) match {
+	for at := min(len(parts)-1, longestQualifier); at > 0 || len(parts) == 1 && at == 0; at-- {
+		if attr := op.askOpen(f, parts[:at], parts[at].Text); attr != nil {
+			return match{attr: attr, at: at}
+		}
+	}
+	return match{}
+}
+
+// findLoosely takes the first part for a struct column of an open frame, or
+// the name for an automatic one that was not spelled quite as Spark does.
+func (op *Op) findLoosely(f *Frame, parts []Name) match {
+	if len(parts) > 1 && op.qualifierLength(f, parts) == 0 {
+		if attr := op.askOpen(f, nil, parts[0].Text); attr != nil {
+			return match{attr: attr}
+		}
+	}
+	if last := len(parts) - 1; strings.Contains(parts[last].Text, "(") {
+		if at := slices.IndexFunc(f.Attrs(), func(attr *Attr) bool { return attr.guessedName }); at >= 0 {
+			return match{attr: f.Attrs()[at], at: last}
+		}
+	}
+	return match{}
+}
+
+func (op *Op) findAnywhere(f *Frame, parts []Name) match { return op.scope(f, "").find(parts) }
+
+// qualifierLength says how many of the parts name a table of the frame.
+func (op *Op) qualifierLength(f *Frame, parts []Name) int {
+	for n := min(len(parts)-1, longestQualifier); n > 0; n-- {
+		if slices.ContainsFunc(f.feeds, func(feed feed) bool { return op.qualifies(feed.qualifier, parts[:n]) }) ||
+			slices.ContainsFunc(f.Attrs(), func(attr *Attr) bool { return op.qualifies(attr.Qualifier, parts[:n]) }) {
+			return n
+		}
+	}
+	return 0
+}
+
+// next is the frame to try when f does not have a name.
+func (s *Scope) next(f *Frame) *Frame {
+	if s.seeThrough {
+		return f.under
+	}
+	return nil
+}
+
+// find resolves a name without recording anything but the needs of open sources.
+func (s *Scope) find(parts []Name) match {
+	for scope := s; scope != nil; scope = scope.op.Outer {
+		for f := scope.frame; f != nil; f = scope.next(f) {
+			found := s.op.findKnown(f, parts)
+			if found.attr == nil {
+				found = s.op.findIn(scope.aliases, parts)
+			}
+			if found.attr == nil && (len(parts) > 1 || builtIn(parts[0].Text) == nil) {
+				found = s.op.findOpen(f, parts)
+			}
+			if found.attr != nil {
+				return found
+			}
+		}
+	}
+	for f := s.frame; f != nil && builtIn(parts[0].Text) == nil; f = s.next(f) {
+		if found := s.op.findLoosely(f, parts); found.attr != nil {
+			return found
+		}
+	}
+	return match{}
+}
+
+// findBound finds df("x") in the scope: by identity, or else by name, since the
+// frame may be a copy of df that was made on another branch.
+func (s *Scope) findBound(bound match, parts []Name) match {
+	for f := s.frame; f != nil; f = s.next(f) {
+		for _, attr := range slices.Concat(f.Named(bound.attr.Name, false), f.hidden) {
+			if attr.ID == bound.attr.ID {
+				return match{attr: attr, at: bound.at}
+			}
+		}
+		for _, feed := range f.feeds {
+			if feed.open != nil && feed.open.values[strings.ToLower(bound.attr.Name)] == bound.attr.Value {
+				return bound
+			}
+		}
+	}
+	if bound.attr.Ghost {
+		return bound
+	}
+	found := s.find(parts[bound.at : bound.at+1])
+	return match{attr: found.attr, at: bound.at}
+}
+
+// locate resolves a reference and reports its failure. The attribute is nil
+// only for a name that stands for something other than a column.
+func (s *Scope) locate(ref *Ref) match {
+	if ref.malformed {
+		return s.op.malformed(s.frame, ref.Parts[0])
+	}
+	home := s
+	if ref.In != nil {
+		home = s.op.scope(ref.In, s.use)
+	}
+	found := home.find(ref.Parts)
+	switch {
+	case found.attr == nil && (ref.Fallback != nil || builtIn(ref.Parts[0].Text) != nil):
+		return found
+	case found.attr == nil:
+		found = s.op.missing(home.frame, ref.Parts, raisesUnresolved)
+		if home != s {
+			s.op.haunt(s.frame, found.attr)
+		}
+		return found
+	case found.rival != nil:
+		s.op.ambiguous(home.frame, ref.Parts, found, raisesAmbiguous)
+	}
+	if home == s {
+		return found
+	}
+	if here := s.findBound(found, ref.Parts); here.attr != nil {
+		return here
+	}
+	lost := s.op.missing(s.frame, ref.Parts[found.at:], "AnalysisException MISSING_ATTRIBUTES")
+	return match{attr: lost.attr, at: found.at}
+}
+
+// resolve reads the column that a reference names. It returns the column too,
+// unless the reference goes on to a field or names no column.
+func (s *Scope) resolve(ref *Ref) (*Attr, schema.Type) {
+	for _, local := range slices.Backward(s.locals) {
+		if ref.In == nil && strings.EqualFold(local.Name, ref.Parts[0].Text) {
+			return nil, s.fields(local, ref.Parts[1:])
+		}
+	}
+	found := s.locate(ref)
+	if found.attr == nil {
+		return nil, s.standIn(ref)
+	}
+	s.op.read(found.attr, ref.Parts[found.at], s.use, false)
+	s.inputs = append(s.inputs, found.attr.Value)
+	if fields := ref.Parts[found.at+1:]; len(fields) > 0 {
+		return nil, s.fields(found.attr, fields)
+	}
+	return found.attr, found.attr.Type
+}
+
+// standIn evaluates what a name means where no column has it. That is silent:
+// select("user") gives the current user once the column is gone.
+func (s *Scope) standIn(ref *Ref) schema.Type {
+	if ref.Fallback != nil {
+		return ref.Fallback.eval(s)
+	}
+	if strings.EqualFold(ref.Parts[0].Text, "user") {
+		s.op.idleRead(s.frame, ref.Parts[0], s.use)
+	}
+	return builtIn(ref.Parts[0].Text).Type
+}
+
+// builtIn returns what Spark supplies under a name that no column has.
+func builtIn(name string) *Literal {
+	for _, literal := range builtIns {
+		if sameName(literal.Text, name, false) {
+			return literal
+		}
+	}
+	return nil
+}
+
+var builtIns = []*Literal{
+	Lit("current_date", schema.Date), Lit("current_timestamp", schema.Timestamp), Lit("current_time", schema.Unknown),
+	Lit("current_user", schema.String), Lit("session_user", schema.String), Lit("user", schema.String),
+	Lit("grouping__id", schema.Long), Lit("_metadata", schema.Unknown),
+}
+
+func (s *Scope) fields(attr *Attr, fields []Name) schema.Type {
+	typ, path := attr.Type, attr.Name
+	for _, field := range fields {
+		typ = s.op.field(typ, field, path, attr.Value)
+		path += "." + field.Text
+	}
+	return typ
+}
+
+// field gives the type of one field of a struct, of each struct in an array, or
+// of a map's value. The owner, which may be nil, is the column that holds it.
+func (op *Op) field(of schema.Type, name Name, path string, owner *Value) schema.Type {
+	switch of.Kind {
+	case schema.Unknown, schema.Null, schema.Variant:
+		return schema.Type{}
+	case schema.Map:
+		return of.Element()
+	case schema.Array:
+		return schema.ArrayOf(op.field(of.Element(), name, path, owner))
+	case schema.Struct:
+		for _, field := range of.Fields {
+			if sameName(field.Name, name.Text, op.exactCase()) {
+				return field.Type
+			}
+		}
+		if len(of.Fields) == 0 {
+			return schema.Type{}
+		}
+	}
+	op.noField(of, name, path, owner)
+	return schema.Type{}
+}

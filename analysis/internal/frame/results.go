@@ -1,0 +1,242 @@
+package frame
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"faultline/analysis/schema"
+)
+
+// The rules by which functions' result types follow from their arguments.
+
+func always(t schema.Type) resultRule { return func(*call) schema.Type { return t } }
+
+func gives(kind schema.Kind) resultRule { return always(schema.Of(kind)) }
+
+func first(c *call) schema.Type { return c.arg(0) }
+
+func element(c *call) schema.Type { return c.arg(0).Element() }
+
+func arrayOf(rule resultRule) resultRule {
+	return func(c *call) schema.Type { return schema.ArrayOf(rule(c)) }
+}
+
+func last(c *call) schema.Type { return c.arg(max(len(c.args)-1, 0)) }
+
+// commonFrom is the common type of the arguments from the nth on.
+func commonFrom(n int) resultRule {
+	return func(c *call) schema.Type {
+		if c.open || len(c.args) <= n {
+			return schema.Type{}
+		}
+		return c.common(c.name, c.args[n:])
+	}
+}
+
+// firstNumber is the first argument's type, a string being read as a double.
+func firstNumber(c *call) schema.Type {
+	if c.arg(0).Kind == schema.String {
+		return schema.Of(schema.Double)
+	}
+	return c.arg(0)
+}
+
+func rounded(c *call) schema.Type {
+	t := firstNumber(c)
+	if t.Kind != schema.Decimal {
+		return t
+	}
+	text, _ := c.literal(1)
+	digits, _ := strconv.Atoi(text)
+	scale := min(t.Scale, max(digits, 0))
+	return decimal(min(t.Precision-t.Scale+1+scale, maxPrecision), scale)
+}
+
+func wholeNumber(c *call) schema.Type {
+	switch {
+	case vague(c.arg(0)) || len(c.args) > 1:
+		return schema.Type{}
+	case c.arg(0).Kind == schema.Decimal:
+		return rounded(c)
+	}
+	return schema.Of(schema.Long)
+}
+
+func sum(c *call) schema.Type {
+	switch t := c.arg(0); {
+	case integral(t):
+		return schema.Of(schema.Long)
+	case t.Kind == schema.Decimal:
+		return decimal(min(t.Precision+10, maxPrecision), t.Scale)
+	}
+	return average(c)
+}
+
+func average(c *call) schema.Type {
+	switch t := c.arg(0); t.Kind {
+	case schema.Unknown, schema.Interval:
+		return t
+	case schema.Decimal:
+		return decimal(min(t.Precision+4, maxPrecision), min(t.Scale+4, maxPrecision))
+	}
+	return schema.Of(schema.Double)
+}
+
+// percentile gives an array when it is asked for several.
+func percentile(one resultRule) resultRule {
+	return func(c *call) schema.Type {
+		if c.arg(1).Kind == schema.Array {
+			return schema.ArrayOf(one(c))
+		}
+		return one(c)
+	}
+}
+
+// sequence is the result of functions that take arrays and strings alike.
+func sequence(c *call) schema.Type {
+	if t := c.arg(0); t.Kind == schema.Array || t.Kind == schema.Binary || t.Kind == schema.Unknown {
+		return t
+	}
+	return schema.Of(schema.String)
+}
+
+func structOfArgs(c *call) schema.Type {
+	if c.open {
+		return schema.Type{}
+	}
+	fields := make([]schema.Column, len(c.args))
+	for i, arg := range c.args {
+		fields[i] = schema.Column{Name: fieldName(arg.expr, fmt.Sprint("col", i+1)), Type: arg.typ}
+	}
+	return schema.StructOf(fields)
+}
+
+func fieldName(x Expr, otherwise string) string {
+	switch x := x.(type) {
+	case *Ref, *Alias:
+		return AutoName(x)
+	case *Field:
+		return x.Name.Text
+	}
+	return otherwise
+}
+
+func namedStruct(c *call) schema.Type {
+	var fields []schema.Column
+	for i := 0; i < len(c.args); i += 2 {
+		name, ok := c.literal(i)
+		if !ok {
+			return schema.Type{}
+		}
+		fields = append(fields, schema.Column{Name: name, Type: c.arg(i + 1)})
+	}
+	return schema.StructOf(fields)
+}
+
+func zipped(c *call) schema.Type {
+	fields := make([]schema.Column, len(c.args))
+	for i, arg := range c.args {
+		fields[i] = schema.Column{Name: fieldName(arg.expr, strconv.Itoa(i)), Type: arg.typ.Element()}
+	}
+	return schema.ArrayOf(schema.StructOf(fields))
+}
+
+func entries(t schema.Type) []schema.Column {
+	return []schema.Column{{Name: "key", Type: keyType(t)}, {Name: "value", Type: t.Element()}}
+}
+
+func withField(c *call) schema.Type {
+	path, ok := c.literal(1)
+	if !ok {
+		return schema.Type{}
+	}
+	return editStruct(c.arg(0), path, func(fields []schema.Column, at int, name string) []schema.Column {
+		field := schema.Column{Name: name, Type: c.arg(2)}
+		if at < 0 {
+			return append(fields, field)
+		}
+		fields[at] = field
+		return fields
+	})
+}
+
+func dropFields(c *call) schema.Type {
+	t := c.arg(0)
+	for i := 1; i < len(c.args); i++ {
+		path, ok := c.literal(i)
+		if !ok {
+			return schema.Type{}
+		}
+		t = editStruct(t, path, func(fields []schema.Column, at int, _ string) []schema.Column {
+			if at < 0 {
+				return fields
+			}
+			return slices.Delete(fields, at, at+1)
+		})
+	}
+	return t
+}
+
+// editStruct follows a dotted path and lets edit change the innermost fields;
+// at is the named field's position, or -1.
+func editStruct(t schema.Type, path string, edit func(fields []schema.Column, at int, name string) []schema.Column) schema.Type {
+	if len(t.Fields) == 0 {
+		return schema.Type{}
+	}
+	name, rest, deeper := strings.Cut(path, ".")
+	fields := slices.Clone(t.Fields)
+	at := slices.IndexFunc(fields, func(field schema.Column) bool { return strings.EqualFold(field.Name, name) })
+	switch {
+	case !deeper:
+		fields = edit(fields, at, name)
+	case at < 0:
+		return schema.Type{}
+	default:
+		fields[at].Type = editStruct(fields[at].Type, rest, edit)
+	}
+	return schema.StructOf(fields)
+}
+
+// The generators return nil when their columns are not known.
+
+func explode(c *call) []schema.Column {
+	switch t := c.arg(0); t.Kind {
+	case schema.Map:
+		return entries(t)
+	case schema.Array:
+		return []schema.Column{{Name: "col", Type: t.Element()}}
+	}
+	return nil
+}
+
+func posexplode(c *call) []schema.Column {
+	if columns := explode(c); columns != nil {
+		return slices.Insert(columns, 0, schema.Column{Name: "pos", Type: schema.Of(schema.Int)})
+	}
+	return nil
+}
+
+func inline(c *call) []schema.Column { return c.arg(0).Element().Fields }
+
+func stack(c *call) []schema.Column {
+	text, _ := c.literal(0)
+	rows, err := strconv.Atoi(text)
+	if err != nil || rows < 1 || c.open || len(c.args) < 2 {
+		return nil
+	}
+	columns := make([]schema.Column, (len(c.args)-2)/rows+1)
+	for i := range columns {
+		columns[i] = schema.Column{Name: fmt.Sprint("col", i), Type: c.arg(i + 1)}
+	}
+	return columns
+}
+
+func jsonTuple(c *call) []schema.Column {
+	var columns []schema.Column
+	for i := 1; i < len(c.args) && !c.open; i++ {
+		columns = append(columns, schema.Column{Name: fmt.Sprint("c", i-1), Type: schema.Of(schema.String)})
+	}
+	return columns
+}

@@ -1,0 +1,88 @@
+package frame
+
+import (
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+	"faultline/analysis/span"
+)
+
+var unknownType schema.Type
+
+// Pass is an operation that keeps all columns: cache, limit, distinct, sample.
+func (op *Op) Pass(f *Frame) *Frame { return op.derive(f) }
+
+// Filter is filter, where and HAVING. It sees the columns that a projection
+// has left out.
+func (op *Op) Filter(f *Frame, condition Expr) *Frame {
+	s := op.scope(f, lineage.UseFilter)
+	s.seeThrough = true
+	s.condition(condition, raisesMismatch+".FILTER_NOT_BOOLEAN")
+	return s.finish(op.derive(f))
+}
+
+// Sort is sort and orderBy. It sees what Filter does.
+func (op *Op) Sort(f *Frame, keys ...Expr) *Frame {
+	s := op.scope(f, lineage.UseSort)
+	s.seeThrough = true
+	s.evalAs(s.use, keys)
+	return s.finish(op.derive(f))
+}
+
+// Use reads columns and keeps the frame as it is: the subset of na.drop or
+// dropDuplicates, partitionBy, stat.corr.
+func (op *Op) Use(f *Frame, use lineage.Use, exprs ...Expr) *Frame {
+	s := op.scope(f, use)
+	s.evalAs(use, exprs)
+	return s.finish(op.derive(f))
+}
+
+// UseAll reads every column by its bare name, as na.drop() and describe() do.
+// That fails on a column that has a dot in its name, or shares it.
+func (op *Op) UseAll(f *Frame, use lineage.Use) *Frame {
+	exprs := make([]Expr, 0, f.Len())
+	for _, attr := range f.Attrs() {
+		exprs = append(exprs, refTo(Name{Text: attr.Name, Carried: true}))
+	}
+	return op.Use(f, use, exprs...)
+}
+
+// TypeOf reads an expression and returns its type.
+func (op *Op) TypeOf(f *Frame, use lineage.Use, x Expr) schema.Type {
+	op.Follow(f.Step.ID)
+	return x.eval(op.scope(f, use))
+}
+
+// Opaque is a step whose effect cannot be read from source. The known columns
+// stay, and any other may have been added. With no frame it starts an open one.
+func (op *Op) Opaque(f *Frame, reason string, at span.Span) *Frame {
+	op.BlindSpot(reason, at)
+	return op.Reopen(f)
+}
+
+// Reopen is Opaque without the finding, for a blind spot that has been reported.
+func (op *Op) Reopen(f *Frame) *Frame {
+	if f == nil {
+		return op.Create(nil, true)
+	}
+	out := op.derive(f)
+	out.feeds = mergeFeeds(out.feeds, []feed{op.openFeed()})
+	return out
+}
+
+// Output delivers every column. The target is the id under which the rows are
+// published, if they are.
+func (op *Op) Output(f *Frame, target string) *Frame {
+	op.Step.Target = target
+	return op.deliver(f, lineage.Output)
+}
+
+// Escape hands the frame to code that cannot be followed.
+func (op *Op) Escape(f *Frame) *Frame { return op.deliver(f, lineage.Escape) }
+
+func (op *Op) deliver(f *Frame, role lineage.Role) *Frame {
+	op.Step.Role = role
+	for _, attr := range f.Attrs() {
+		attr.markUsed()
+	}
+	return op.derive(f)
+}

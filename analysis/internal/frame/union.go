@@ -1,0 +1,114 @@
+package frame
+
+import (
+	"fmt"
+	"slices"
+
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+const raisesWidth = "AnalysisException NUM_COLUMNS_MISMATCH"
+
+// Union is union, intersect and except: columns pair up by position, and take
+// the left side's names.
+func (op *Op) Union(left, right *Frame) *Frame {
+	op.Step.Positional = true
+	others := right.Attrs()
+	aligned := !left.Open() && !right.Open()
+	if aligned && left.Len() != len(others) {
+		aligned = false
+		op.Report(lineage.Finding{
+			Rule: rule.ColumnCount, Raises: raisesWidth, Hint: "select the same columns on both sides",
+			Message: fmt.Sprintf("%s gets %s on one side and %d on the other", op.subject(), count(left.Len(), "column"), len(others)),
+		})
+	}
+	attrs := slices.Clone(left.Attrs())
+	for i, attr := range attrs {
+		if aligned {
+			attrs[i] = op.unite(attr, others[i])
+		} else {
+			attrs[i] = op.unite(attr, nil)
+		}
+	}
+	return op.united(left, right, attrs)
+}
+
+func (op *Op) united(left, right *Frame, attrs []*Attr) *Frame {
+	out := op.begin(left, right)
+	out.attrs, out.feeds, out.ghosts = listOf(attrs), left.feeds, op.ghostsOf(left)
+	return out
+}
+
+// unite makes the column that holds both sides' values; other may be nil.
+func (op *Op) unite(attr, other *Attr) *Attr {
+	op.carry(attr, lineage.UseValue)
+	typ, inputs := attr.Type, []*Value{attr.Value}
+	if other != nil {
+		op.carry(other, lineage.UseValue)
+		inputs = append(inputs, other.Value)
+		var ok bool
+		if typ, ok = widen(attr.Type, other.Type, op.Settings()); !ok {
+			typ = schema.Type{}
+			op.wrongType(other.Value, op.Step.At, "AnalysisException INCOMPATIBLE_COLUMN_TYPE",
+				fmt.Sprintf("%s pairs %q (%s) with %q (%s), which do not go together", op.subject(), attr.Name, attr.Type, other.Name, other.Type))
+		}
+	}
+	united := op.compute(attr.Name, typ, inputs)
+	united.ID, united.Tag, united.Qualifier, united.guessedName = attr.ID, attr.Tag, attr.Qualifier, attr.guessedName
+	return united
+}
+
+// UnionByName pairs columns by name. With allowMissing, one that a side lacks
+// is null there.
+func (op *Op) UnionByName(left, right *Frame, allowMissing bool) *Frame {
+	attrs := slices.Clone(left.Attrs())
+	complete := true
+	for i, attr := range attrs {
+		name := []Name{{Text: attr.Name, Carried: true}}
+		found := op.findKnown(right, name)
+		if found.attr == nil && !allowMissing {
+			if found = op.findOpen(right, name); found.attr == nil {
+				found, complete = op.missing(right, name, "AnalysisException UNRESOLVED_COLUMN_AMONG_FIELD_NAMES"), false
+			}
+		}
+		attrs[i] = op.unite(attr, op.alignFields(attr, found.attr))
+	}
+	for _, attr := range right.Attrs() {
+		switch {
+		case left.Has(attr.Name, op.exactCase()) || left.HasGhost(attr.Name):
+		case allowMissing:
+			attrs = append(attrs, op.unite(attr, nil))
+		case left.Open():
+			attrs = append(attrs, op.unite(attr, op.askOpen(left, nil, attr.Name)))
+		case complete:
+			op.Report(lineage.Finding{
+				Rule: rule.ColumnCount, Column: attr.Name, Source: sourceOf(attr.Value), Raises: raisesWidth,
+				Message: fmt.Sprintf("%s gets %q on its right side only", op.subject(), attr.Name),
+				Hint:    "drop the column first, or pass allowMissingColumns",
+			})
+		}
+	}
+	out := op.united(left, right, attrs)
+	switch {
+	case allowMissing:
+		out.feeds = mergeFeeds(left.feeds, right.feeds)
+	case left.Open() && right.Open():
+		out.feeds = []feed{{open: &openEnd{op: op, peers: []*Frame{left, right}}}}
+	case left.Open():
+		out.feeds = nil
+	}
+	return out
+}
+
+// alignFields gives a nested column its partner's type, since unionByName pairs
+// the fields of structs by name as well.
+func (op *Op) alignFields(attr, other *Attr) *Attr {
+	if other == nil || !nested(other.Type) || other.Type.Kind != attr.Type.Kind {
+		return other
+	}
+	aligned := *other.Value
+	aligned.Type, aligned.inputs = attr.Type, []*Value{other.Value}
+	return &Attr{Name: other.Name, Value: &aligned}
+}
