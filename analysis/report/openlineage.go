@@ -1,0 +1,232 @@
+package report
+
+import (
+	"cmp"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"faultline/analysis"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+const (
+	olProducer = "urn:faultline"
+	olSpec     = "https://openlineage.io/spec/"
+)
+
+type olEvent struct {
+	EventTime string      `json:"eventTime"`
+	Producer  string      `json:"producer"`
+	SchemaURL string      `json:"schemaURL"`
+	Job       olName      `json:"job"`
+	Inputs    []olDataset `json:"inputs"`
+	Outputs   []olDataset `json:"outputs"`
+}
+
+type olName struct {
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+}
+
+type olDataset struct {
+	olName
+	Facets struct {
+		Schema  *olSchema  `json:"schema,omitempty"`
+		Lineage *olLineage `json:"columnLineage,omitempty"`
+	} `json:"facets"`
+}
+
+type olFacet struct {
+	Producer  string `json:"_producer"`
+	SchemaURL string `json:"_schemaURL"`
+}
+
+type olSchema struct {
+	olFacet
+	Fields []jsonColumn `json:"fields"`
+}
+
+type olLineage struct {
+	olFacet
+	Fields  map[string]olField `json:"fields"`
+	Dataset []olInput          `json:"dataset,omitempty"`
+}
+
+type olField struct {
+	Inputs []olInput `json:"inputFields"`
+}
+
+type olInput struct {
+	olName
+	Field           string             `json:"field"`
+	Transformations []olTransformation `json:"transformations"`
+}
+
+type olTransformation struct {
+	Type    string `json:"type"`
+	Subtype string `json:"subtype,omitempty"`
+}
+
+// OpenLineage writes one job event a line, for each of the project's jobs, with
+// the column lineage of everything that it writes.
+func OpenLineage(w io.Writer, result *analysis.Result, at time.Time) error {
+	var jobs []string
+	steps := map[string][]*lineage.Step{}
+	for _, pipeline := range result.Graph.Pipelines {
+		job := cmp.Or(pipeline.Job, pipeline.Name)
+		if _, seen := steps[job]; !seen {
+			jobs = append(jobs, job)
+		}
+		steps[job] = append(steps[job], pipeline.Steps...)
+	}
+	for _, job := range jobs {
+		event := olEvent{
+			EventTime: at.UTC().Format(time.RFC3339), Producer: olProducer, SchemaURL: olSpec + "2-0-2/OpenLineage.json#/$defs/JobEvent",
+			Job: olName{result.Name, job}, Inputs: []olDataset{}, Outputs: []olDataset{},
+		}
+		event.addDatasets(result.Graph, steps[job])
+		if err := writeJSON(w, event, ""); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *olEvent) addDatasets(g *lineage.Graph, steps []*lineage.Step) {
+	read, written := map[string]bool{}, map[string]int{}
+	for _, step := range steps {
+		for _, parent := range step.Parents {
+			if source := g.Source(parent); source != nil && !read[parent] {
+				read[parent] = true
+				e.Inputs = append(e.Inputs, datasetOf(parent, source.Columns))
+			}
+		}
+		if step.Target == "" {
+			continue
+		}
+		if _, seen := written[step.Target]; !seen {
+			written[step.Target] = len(e.Outputs)
+			e.Outputs = append(e.Outputs, datasetOf(step.Target, each(resultOf(step), func(c lineage.Column) schema.Column {
+				return schema.Column{Name: c.Name, Type: c.Type}
+			})))
+			e.Outputs[len(e.Outputs)-1].Facets.Lineage = &olLineage{olFacet: facetOf("ColumnLineageDatasetFacet"), Fields: map[string]olField{}}
+		}
+		e.Outputs[written[step.Target]].Facets.Lineage.add(g, step)
+	}
+}
+
+func resultOf(step *lineage.Step) []lineage.Column {
+	if step.Result == nil {
+		return nil
+	}
+	return step.Result.Columns()
+}
+
+func facetOf(name string) olFacet {
+	return olFacet{olProducer, olSpec + "facets/1-2-0/" + name + ".json#/$defs/" + name}
+}
+
+func datasetOf(id string, columns []schema.Column) olDataset {
+	dataset := olDataset{olName: datasetName(id)}
+	if len(columns) > 0 {
+		dataset.Facets.Schema = &olSchema{facetOf("SchemaDatasetFacet"), each(columns, columnJSON)}
+	}
+	return dataset
+}
+
+var (
+	addressed = regexp.MustCompile(`^([a-z][a-z0-9+]*)://([^/]*)(.*)$`)
+	fileLike  = regexp.MustCompile(`(?i)[/\[$]|\.(csv|tsv|txt|data|jsonl?|parquet|orc|avro|gz|xlsx)$`)
+)
+
+// datasetName follows OpenLineage's naming of files and buckets. A table's
+// metastore cannot be read from code, so tables go under Spark's own catalog.
+func datasetName(id string) olName {
+	parts := addressed.FindStringSubmatch(id)
+	switch {
+	case parts == nil && fileLike.MatchString(id):
+		return olName{"file", id}
+	case parts == nil:
+		return olName{"spark_catalog", id}
+	case parts[1] == "file":
+		return olName{"file", parts[3]}
+	case strings.HasPrefix(parts[1], "s3"):
+		return olName{"s3://" + parts[2], strings.TrimPrefix(parts[3], "/")}
+	}
+	return olName{parts[1] + "://" + parts[2], parts[3]}
+}
+
+// indirect are the uses by which a column shapes a dataset without being in it.
+var indirect = map[lineage.Use]string{
+	lineage.UseFilter: "FILTER", lineage.UseJoin: "JOIN", lineage.UseGroup: "GROUP_BY", lineage.UseSort: "SORT", lineage.UseWindow: "WINDOW",
+}
+
+func (l *olLineage) add(g *lineage.Graph, writer *lineage.Step) {
+	for _, column := range resultOf(writer) {
+		inputs := append([]olInput{}, l.Fields[column.Name].Inputs...)
+		how := olTransformation{"DIRECT", directKind(g, column.From)}
+		for _, origin := range column.Origins {
+			inputs = withInput(inputs, origin, how)
+		}
+		l.Fields[column.Name] = olField{inputs}
+	}
+	for _, step := range ancestors(g, writer) {
+		for _, read := range step.Reads {
+			// A saved model has no columns: all that it learnt from shapes it.
+			learnt := writer.Result == nil && step.Stage
+			if subtype, shapes := indirect[read.Use]; shapes || learnt {
+				for _, origin := range read.Origins {
+					l.Dataset = withInput(l.Dataset, origin, olTransformation{"INDIRECT", subtype})
+				}
+			}
+		}
+	}
+}
+
+func withInput(inputs []olInput, origin lineage.Port, how olTransformation) []olInput {
+	name := datasetName(origin.Node)
+	i := slices.IndexFunc(inputs, func(input olInput) bool { return input.olName == name && input.Field == origin.Column })
+	if i < 0 {
+		return append(inputs, olInput{name, origin.Column, []olTransformation{how}})
+	}
+	if !slices.Contains(inputs[i].Transformations, how) {
+		inputs[i].Transformations = append(inputs[i].Transformations, how)
+	}
+	return inputs
+}
+
+// renaming are the steps that change a column's name and never its values.
+var renaming = []string{"withColumnRenamed", "withColumnsRenamed", "toDF", "union", "unionByName"}
+
+// directKind says how a column is made from its origins.
+func directKind(g *lineage.Graph, column lineage.Port) string {
+	kind := "IDENTITY"
+	for _, hop := range g.Upstream(column) {
+		step := g.Step(hop.To)
+		switch {
+		case step.Kind == "agg" || slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return r.Use == lineage.UseGroup && r.From != hop.From }):
+			return "AGGREGATION"
+		case step.Role != lineage.Input && !slices.Contains(renaming, step.Kind):
+			kind = "TRANSFORMATION"
+		}
+	}
+	return kind
+}
+
+// ancestors lists a step and all whose rows flow into it, nearest first.
+func ancestors(g *lineage.Graph, step *lineage.Step) []*lineage.Step {
+	steps, seen := []*lineage.Step{step}, map[string]bool{step.ID: true}
+	for i := 0; i < len(steps); i++ {
+		for _, id := range steps[i].Parents {
+			if parent := g.Step(id); parent != nil && !seen[id] {
+				seen[id] = true
+				steps = append(steps, parent)
+			}
+		}
+	}
+	return steps
+}
