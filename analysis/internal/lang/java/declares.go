@@ -1,0 +1,66 @@
+package java
+
+import "strings"
+
+// Declares lists the top-level types of a file without parsing it.
+func Declares(text string) []string {
+	var names []string
+	depth, previous := 0, ""
+	for i := 0; i < len(text); {
+		end := tokenEnd(text, i)
+		switch token := text[i:end]; {
+		case token == "{" || token == "(":
+			depth++
+		case token == "}" || token == ")":
+			depth = max(depth-1, 0)
+		case depth == 0 && isLetter(token[0]):
+			if previous == "class" || previous == "interface" || previous == "enum" || previous == "record" {
+				names = append(names, token)
+			}
+			previous = token
+		case token == "." || token == ";":
+			previous = ""
+		}
+		i = end
+	}
+	return names
+}
+
+// tokenEnd passes over a word, a comment, a literal or else one byte.
+func tokenEnd(text string, start int) int {
+	switch c := text[start]; {
+	case isLetter(c):
+		end := start
+		for end < len(text) && isLetter(text[end]) {
+			end++
+		}
+		return end
+	case c == '/' && strings.HasPrefix(text[start:], "//"):
+		return closedBy(text, start+2, "\n", false)
+	case c == '/' && strings.HasPrefix(text[start:], "/*"):
+		return closedBy(text, start+2, "*/", false)
+	case c == '"' && strings.HasPrefix(text[start:], `"""`):
+		return closedBy(text, start+3, `"""`, true)
+	case c == '"' || c == '\'':
+		return closedBy(text, start+1, text[start:start+1], true)
+	}
+	return start + 1
+}
+
+func closedBy(text string, from int, closer string, escapes bool) int {
+	for i := from; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\' && escapes:
+			i++
+		case (c == '\n' || c == '\r') && len(closer) == 1:
+			return i + 1
+		case c == closer[0] && strings.HasPrefix(text[i:], closer):
+			return i + len(closer)
+		}
+	}
+	return len(text)
+}
+
+func isLetter(c byte) bool {
+	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_' || c == '$' || c >= 0x80
+}
