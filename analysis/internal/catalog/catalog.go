@@ -1,0 +1,255 @@
+package catalog
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"faultline/analysis/internal/schemafile"
+	"faultline/analysis/internal/tree"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+	"faultline/analysis/span"
+)
+
+// Catalog answers the reads of one evaluation, and keeps count of the sources
+// that were asked for. It is safe for concurrent use.
+type Catalog struct {
+	setting
+
+	mutex   sync.Mutex
+	entries map[string]*entry
+	views   sync.Map
+}
+
+// setting is the side of a change that a catalog stands on.
+type setting struct {
+	files     *Files
+	baselines map[string]*Version
+	revision  *Revision
+	// change is nil before the change.
+	change *Change
+	// forgiven are the files to take as they were meant, whatever the reader's options.
+	forgiven map[*schemafile.File]bool
+}
+
+// Change is what is different after.
+type Change struct {
+	// Schemas are new versions, by the source's id. Nil is that of a dropped table.
+	Schemas map[string]*Version
+	// Edits are what-if changes, which are made in order on top of those.
+	Edits []schema.Change
+}
+
+// entry is what the evaluation has asked of one source.
+type entry struct {
+	source *lineage.Source
+	reads  []asked
+	needs  []string
+	needed map[string]bool
+}
+
+type asked struct {
+	Read
+	view *view
+}
+
+// Before returns the catalog of the baseline. baselines and revision may be nil.
+func Before(files *Files, baselines map[string]*Version, revision *Revision) *Catalog {
+	if revision != nil {
+		files = files.including(revision.names())
+	}
+	return setting{files: files, baselines: baselines, revision: revision}.catalog()
+}
+
+// Of returns a catalog that knows these sources and no files.
+func Of(sources map[string][]schema.Column) *Catalog {
+	baselines := map[string]*Version{}
+	for id, columns := range sources {
+		baselines[id] = Described(columns, "given")
+	}
+	return Before(NewFiles(&tree.Tree{}, Memory{}, nil), baselines, nil)
+}
+
+// After returns a new catalog, of the project as it is now and with a change.
+func (c *Catalog) After(change Change) *Catalog {
+	after := c.setting
+	after.change = &change
+	return after.catalog()
+}
+
+// Forgiving returns a new catalog that also takes these files as they were meant.
+func (c *Catalog) Forgiving(files []*schemafile.File) *Catalog {
+	lenient := c.setting
+	lenient.forgiven = map[*schemafile.File]bool{}
+	maps.Copy(lenient.forgiven, c.forgiven)
+	for _, file := range files {
+		lenient.forgiven[file] = true
+	}
+	return lenient.catalog()
+}
+
+func (s setting) catalog() *Catalog { return &Catalog{setting: s, entries: map[string]*entry{}} }
+
+// PathID is the id under which a program, in the file job, publishes what it
+// writes to a path. A Read of that path with Written set has the same id.
+func (c *Catalog) PathID(written, job string) string { return c.files.pathID(written, job) }
+
+// Locate finds the project's file or folder that a path means, such as a saved
+// model, and returns its name to the operating system.
+func (c *Catalog) Locate(written, from string) (name string, ok bool) {
+	at := c.files.locate(written, from, from)
+	return c.files.tree.Abs(at.path), at.path != "" && at.parts == nil
+}
+
+// Read answers a read, and notes it.
+func (c *Catalog) Read(read Read) Answer {
+	v := c.view(read)
+	answer := v.answer(read)
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	e := c.entries[v.id]
+	if e == nil {
+		e = &entry{source: &lineage.Source{ID: v.id}, needed: map[string]bool{}}
+		c.entries[v.id] = e
+	}
+	// The read that describes the source stands first, whatever the order of asking.
+	e.reads = append(e.reads, asked{read, v})
+	if last := len(e.reads) - 1; last == 0 || compareReads(e.reads[last], e.reads[0]) < 0 {
+		e.reads[0], e.reads[last] = e.reads[last], e.reads[0]
+		e.describe()
+	}
+	answer.Source = e.source
+	return answer
+}
+
+// compareReads prefers the read that tells most of the source, then the first.
+func compareReads(a, b asked) int {
+	return cmp.Or(cmp.Compare(a.view.rank(), b.view.rank()), span.Compare(a.At, b.At))
+}
+
+func (e *entry) describe() {
+	first := e.reads[0]
+	s := e.source
+	s.Format, s.Columns, s.Open, s.Origin = first.view.format, first.view.own, first.view.open, first.view.origin
+	s.At = cmp.Or(first.DefinedAt, first.At)
+}
+
+// Need notes that a column was asked of an open source.
+func (c *Catalog) Need(id, column string) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if e := c.entries[id]; e != nil && !e.needed[strings.ToLower(column)] {
+		e.needed[strings.ToLower(column)] = true
+		e.needs = append(e.needs, column)
+	}
+}
+
+// Sources returns the sources that were read, in the order of their ids. Those
+// that are open list what was needed of them.
+func (c *Catalog) Sources() []*lineage.Source {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	sources := make([]*lineage.Source, 0, len(c.entries))
+	for _, id := range slices.Sorted(maps.Keys(c.entries)) {
+		c.entries[id].complete()
+		sources = append(sources, c.entries[id].source)
+	}
+	return sources
+}
+
+// complete adds what the other reads know of a source that only the code describes.
+func (e *entry) complete() {
+	e.describe()
+	s, first := e.source, e.reads[0].view
+	if !first.open && first.basis != fromDeclaration {
+		return
+	}
+	has := map[string]bool{}
+	for _, name := range first.absent {
+		has[strings.ToLower(name)] = true
+	}
+	s.Columns = nil
+	add := func(column schema.Column) {
+		if key := strings.ToLower(column.Name); !has[key] {
+			has[key], s.Columns = true, append(s.Columns, column)
+		}
+	}
+	for _, read := range slices.SortedStableFunc(slices.Values(e.reads), compareReads) {
+		s.Open = s.Open || read.view.open
+		for _, column := range read.view.own {
+			add(column)
+		}
+	}
+	for _, name := range e.needs {
+		add(schema.Column{Name: name})
+	}
+}
+
+func (c *Catalog) place(read Read) place {
+	job := cmp.Or(read.Job, read.At.File)
+	switch {
+	case read.Table != "":
+		id := TableID(read.Table)
+		return place{id: id, path: c.files.Bindings[id]}
+	case read.Written != nil:
+		return place{id: c.files.pathID(read.Path, job)}
+	}
+	return c.files.locate(read.Path, read.At.File, job)
+}
+
+// baseline is a source's version before the change, or nil if none is known.
+func (c *Catalog) baseline(at place, read Read) *Version {
+	if given := c.baselines[at.id]; given != nil || read.Written != nil {
+		return given
+	}
+	if past := c.revision.version(at); past != nil {
+		return past
+	}
+	if remembered := cmp.Or(c.files.Snapshot[at.id], c.files.Pinned[at.id]); remembered != nil {
+		return remembered
+	}
+	return c.current(at, read)
+}
+
+// current is the version that the project itself holds today, or nil.
+func (c *Catalog) current(at place, read Read) *Version {
+	if read.Defined == nil {
+		return c.files.own(at)
+	}
+	version := Described(read.Defined, "defined in "+cmp.Or(read.DefinedAt.File, read.At.File))
+	if IsScript(read.DefinedAt.File) {
+		version.Script = read.DefinedAt.File
+	}
+	return version
+}
+
+// successor is a source's version after the change, or nil if it stays as it was.
+func (c *Catalog) successor(at place, read Read, base *Version) (version *Version, gone bool) {
+	if given, ok := c.change.Schemas[at.id]; ok {
+		return given, given == nil
+	}
+	if read.Written != nil {
+		return nil, false
+	}
+	if own := c.current(at, read); own != nil {
+		return own, false
+	}
+	if base != nil && base.Script != "" {
+		if _, kept := c.files.tree.Find(base.Script); kept {
+			return nil, true
+		}
+	}
+	if c.baselines[at.id] == nil {
+		return c.files.Snapshot[at.id], false
+	}
+	return nil, false
+}
+
+// IsScript reports whether a file's name is that of a SQL script.
+func IsScript(file string) bool {
+	return slices.Contains([]string{".sql", ".ddl", ".hql"}, strings.ToLower(path.Ext(file)))
+}

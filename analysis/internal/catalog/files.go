@@ -1,0 +1,183 @@
+package catalog
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"faultline/analysis/internal/schemafile"
+	"faultline/analysis/internal/tree"
+	"faultline/analysis/schema"
+)
+
+// Version is one state of a source's schema.
+type Version struct {
+	// File is nil if the source's file cannot be read. Origin then says why.
+	File *schemafile.File
+	// Origin says in words where it comes from.
+	Origin string
+	// Script is the project's DDL file that defined it, if one did.
+	Script string
+}
+
+// Described returns the version that has just these columns.
+func Described(columns []schema.Column, origin string) *Version {
+	return &Version{File: &schemafile.File{Columns: columns}, Origin: origin}
+}
+
+// Memory is what a project remembers of its sources, by their ids.
+type Memory struct {
+	// Snapshot holds the schemas that were saved as the baseline.
+	Snapshot map[string]*Version
+	// Bindings name the project's file that a source stands for.
+	Bindings map[string]string
+	// Pinned holds the project's own schemas as they were when it was opened.
+	Pinned map[string]*Version
+}
+
+// Files finds and reads a project's data files, each at most once. All checks
+// of the project share it.
+type Files struct {
+	Memory
+	tree        *tree.Tree
+	severalJobs bool
+	names       func() *names
+	places      sync.Map
+	loads       *loads
+}
+
+// loads holds the files that were read. It outlasts a reload of the project.
+type loads struct {
+	mutex  sync.Mutex
+	byPath map[string]*load
+}
+
+type load struct {
+	stamp   string
+	version func() *Version
+	// checked says that the stamp was compared since the last reload.
+	checked bool
+}
+
+// NewFiles indexes a project's files. It takes over what previous, which may be
+// nil, has read from files that are unchanged.
+func NewFiles(project *tree.Tree, memory Memory, previous *Files) *Files {
+	f := &Files{Memory: memory, tree: project, loads: &loads{byPath: map[string]*load{}}}
+	if previous != nil {
+		previous.loads.mutex.Lock()
+		defer previous.loads.mutex.Unlock()
+		for key, old := range previous.loads.byPath {
+			f.loads.byPath[key] = &load{stamp: old.stamp, version: old.version}
+		}
+	}
+	f.index(nil)
+	return f
+}
+
+// including returns a view that knows further names, such as those of files
+// that were deleted since some revision.
+func (f *Files) including(past []string) *Files {
+	wider := &Files{Memory: f.Memory, tree: f.tree, loads: f.loads}
+	wider.index(past)
+	return wider
+}
+
+func (f *Files) index(past []string) {
+	programs := 0
+	for _, file := range f.tree.Files {
+		if isCode(file.Path) {
+			programs++
+		}
+	}
+	f.severalJobs = programs > 1 && f.tree.Only == ""
+	f.names = sync.OnceValue(func() *names {
+		// A remembered file counts though it is gone, so that its source keeps its id.
+		var all []string
+		for _, id := range slices.Concat(past, slices.Collect(maps.Keys(f.Snapshot)), slices.Collect(maps.Keys(f.Pinned))) {
+			if a := parseAddress(id, ""); a.relative() && !symbol().MatchString(id) && strings.ContainsAny(id, "./") {
+				all = append(all, id)
+			}
+		}
+		for _, file := range slices.Concat(f.tree.Files, f.tree.Ignored) {
+			all = append(all, file.Path)
+		}
+		return indexNames(all)
+	})
+}
+
+// own reads the project's file at a place, or returns nil if there is none.
+func (f *Files) own(at place) *Version {
+	if at.path == "" {
+		return nil
+	}
+	key := at.path + "\x00" + strings.Join(at.parts[:min(len(at.parts), 8)], "\x00")
+	f.loads.mutex.Lock()
+	current := f.loads.byPath[key]
+	if current == nil || !current.checked {
+		if stamp := f.stamp(at); current == nil || current.stamp != stamp {
+			name := f.tree.Abs(at.path)
+			current = &load{stamp: stamp, version: sync.OnceValue(func() *Version { return readPlace(name, at) })}
+		}
+		current.checked, f.loads.byPath[key] = true, current
+	}
+	f.loads.mutex.Unlock()
+	return current.version()
+}
+
+// stamp differs when a file, or any listed file of a folder, has changed.
+func (f *Files) stamp(at place) string {
+	info, err := os.Stat(f.tree.Abs(at.path))
+	if err != nil {
+		return ""
+	}
+	size, latest := info.Size(), info.ModTime().UnixNano()
+	if info.IsDir() {
+		prefix := strings.TrimPrefix(at.path+"/", "./")
+		for _, files := range [][]tree.File{f.tree.Files, f.tree.Ignored} {
+			i, _ := slices.BinarySearchFunc(files, prefix, func(file tree.File, p string) int { return strings.Compare(file.Path, p) })
+			for ; i < len(files) && strings.HasPrefix(files[i].Path, prefix); i++ {
+				size, latest = size+files[i].Size, latest+files[i].ModTime.UnixNano()
+			}
+		}
+	}
+	return fmt.Sprint(size, latest)
+}
+
+// readPlace reads a place, whose path is name to the operating system.
+func readPlace(name string, at place) *Version {
+	shown, first := at.path, name
+	if at.parts != nil {
+		shown, first = path.Join(at.path, at.parts[0]), name+"/"+at.parts[0]
+	}
+	if _, err := os.Stat(first); os.IsNotExist(err) {
+		return nil
+	}
+	var file *schemafile.File
+	var err error
+	if at.parts != nil {
+		file, err = schemafile.ReadParts(name, at.parts)
+	} else {
+		file, err = schemafile.Read(name)
+	}
+	if err != nil {
+		return &Version{Origin: fmt.Sprintf("%s %v", shown, err)}
+	}
+	return &Version{File: file, Origin: "the project's " + shown}
+}
+
+// Paths lists the files and folders of the project that have been read.
+func (f *Files) Paths() []string {
+	f.loads.mutex.Lock()
+	defer f.loads.mutex.Unlock()
+	var paths []string
+	for key := range f.loads.byPath {
+		name, _, _ := strings.Cut(key, "\x00")
+		paths = append(paths, name)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}

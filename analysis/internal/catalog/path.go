@@ -1,0 +1,111 @@
+package catalog
+
+import (
+	"cmp"
+	"net/url"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+var (
+	// symbol is a part of a path that only run time knows.
+	symbol = lazyPattern(`\$\{[^}]*\}|[\w.]*\b(?:args|argv)[\[(][^\])]*[\])]`)
+	scheme = lazyPattern(`^([a-zA-Z][a-zA-Z0-9+.-]+):(//[^/]*)?(/|$)`)
+)
+
+// sameStores are the schemes that name one store in several ways.
+var sameStores = map[string]string{"s3a": "s3", "s3n": "s3", "abfss": "abfs", "wasbs": "wasb"}
+
+// address is a path, taken apart.
+type address struct {
+	// store is "s3://bucket", "dbfs:" or the like, and empty for a local path.
+	store string
+	// path is clean, with forward slashes.
+	path string
+}
+
+func (a address) String() string { return a.store + a.path }
+
+func (a address) relative() bool {
+	return a.store == "" && !strings.HasPrefix(a.path, "/") && !strings.HasPrefix(a.path, "~") &&
+		(len(a.path) < 2 || a.path[1] != ':')
+}
+
+// parseAddress gives one spelling to each of the ways of writing a path. One
+// that lies in the project becomes relative to it.
+func parseAddress(written, root string) address {
+	text := strings.ReplaceAll(strings.TrimSpace(written), `\`, "/")
+	text = strings.TrimPrefix(text, "classpath:")
+	var a address
+	if match := scheme().FindStringSubmatch(text); match != nil {
+		name := strings.ToLower(match[1])
+		a.store, text = cmp.Or(sameStores[name], name)+":"+match[2], "/"+text[len(match[0]):]
+		if name == "file" {
+			a.store, text = "", localPath(match[2], text)
+		}
+	} else if rest, ok := strings.CutPrefix(text, "/dbfs/"); ok {
+		a.store, text = "dbfs:", "/"+rest
+	}
+	a.store = strings.TrimSuffix(a.store, "//")
+	a.path = path.Clean(strings.TrimPrefix(text, "file:"))
+	if inside, ok := strings.CutPrefix(a.path, filepath.ToSlash(root)+"/"); ok && a.store == "" && root != "" {
+		a.path = inside
+	}
+	return a
+}
+
+// localPath reads file:///C:/x, and file://${dir}/x with its start in the host's place.
+func localPath(host, rest string) string {
+	if plain, err := url.PathUnescape(rest); err == nil {
+		rest = plain
+	}
+	if host = strings.TrimPrefix(host, "//"); host != "" && host != "localhost" {
+		return host + rest
+	}
+	if len(rest) > 2 && rest[2] == ':' {
+		return rest[1:]
+	}
+	return rest
+}
+
+// nameless reports whether nothing is known of a path but its ending.
+func nameless(text string) bool {
+	rest := symbol().ReplaceAllString(text, "")
+	return text == "." || rest != text && strings.Trim(strings.TrimSuffix(rest, path.Ext(rest)), "/*_-") == ""
+}
+
+// TableID is the id of a table: its name as Spark's catalog keeps it.
+func TableID(name string) string {
+	id := strings.ToLower(strings.NewReplacer("`", "", `"`, "").Replace(strings.TrimSpace(name)))
+	for _, prefix := range []string{"spark_catalog.", "hive_metastore.", "default."} {
+		id = strings.TrimPrefix(id, prefix)
+	}
+	return id
+}
+
+// pathID spells a path as an id, without a look at any file: what a job writes
+// has the same id whether or not an earlier run has left it behind.
+func (f *Files) pathID(written, job string) string {
+	a := parseAddress(written, f.tree.Root)
+	switch {
+	case nameless(a.String()):
+		name := a.String()
+		if name == "." {
+			name = "${path}"
+		}
+		if f.severalJobs && job != "" {
+			return job + ":" + name
+		}
+		return name
+	case a.relative() && strings.HasPrefix(a.path, "../"):
+		return path.Join(path.Dir(job), a.path)
+	}
+	return a.String()
+}

@@ -1,0 +1,132 @@
+package catalog
+
+import (
+	"maps"
+	"slices"
+
+	"faultline/analysis/internal/schemafile"
+	"faultline/analysis/schema"
+	"faultline/analysis/span"
+)
+
+// State is what a catalog holds for one source. The methods that return it are
+// for a catalog whose evaluation is over.
+type State struct {
+	ID, Format string
+	// Columns end with the partition columns, of which there are Partitions.
+	Columns    []schema.Column
+	Partitions int
+	Open, Gone bool
+	// Unnamed says that the columns are known by position, and Untyped that the
+	// version gives no types of its own.
+	Unnamed, Untyped bool
+	// Fixed says that the reader takes the file whole, as lines or bytes.
+	Fixed bool
+	// Written says that the columns are those that the project writes.
+	Written bool
+	// Version is nil where only the code describes the source.
+	Version *Version
+	// Why names the value that made a column a string, by the column's name.
+	Why map[string]string
+}
+
+func (v *view) state() State {
+	s := State{
+		ID: v.id, Format: v.format, Columns: v.own, Partitions: v.partitions, Open: v.open, Gone: v.gone,
+		Unnamed: v.unnamed, Untyped: v.untyped, Fixed: v.basis == fromFormat, Written: v.basis == fromWriter, Version: v.version,
+	}
+	if v.reading != nil {
+		s.Why = v.reading.Why
+	}
+	return s
+}
+
+func (c *Catalog) ids() []string { return slices.Sorted(maps.Keys(c.entries)) }
+
+// States describes the sources that were read, in the order of their ids.
+func (c *Catalog) States() []State {
+	states := make([]State, 0, len(c.entries))
+	for _, id := range c.ids() {
+		e := c.entries[id]
+		state := e.reads[0].view.state()
+		if state.Version == nil || state.Version.File == nil {
+			state.Columns, state.Open = e.source.Columns, e.source.Open
+		}
+		states = append(states, state)
+	}
+	return states
+}
+
+// Under describes a source that was read as another catalog would show it, with
+// no need to evaluate anything. differs says that some read would get another answer.
+func (c *Catalog) Under(other *Catalog, id string) (state State, differs bool) {
+	for i, read := range c.entries[id].reads {
+		was, now := read.view, other.view(read.Read)
+		if i == 0 {
+			state = now.state()
+		}
+		differs = differs || was.open != now.open || was.gone != now.gone || was.partitions != now.partitions ||
+			!schema.StructOf(was.own).Equal(schema.StructOf(now.own)) || was.basis == fromFormat && !sameText(was.version, now.version)
+	}
+	return state, differs
+}
+
+// sameText reports whether two versions of a file that is read as lines hold the same fields.
+func sameText(a, b *Version) bool {
+	if a == nil || b == nil || a.File == nil || b.File == nil {
+		return a == b
+	}
+	return sameNames(a.File.Columns, b.File.Columns)
+}
+
+// Suspect is a file that some reader does not get as it was meant. That may be
+// intended, or harmless.
+type Suspect struct {
+	Source  string
+	Version *Version
+	// At is the reader.
+	At span.Span
+	schemafile.Misread
+	// Lumped says that the reader gets one column in place of several.
+	Lumped bool
+	// Forgiven says that the catalog gave the columns as they were meant.
+	Forgiven bool
+}
+
+// Suspects lists the misread files, each with the first reader that misreads it.
+func (c *Catalog) Suspects() []Suspect {
+	var suspects []Suspect
+	for _, id := range c.ids() {
+		for _, read := range slices.SortedStableFunc(slices.Values(c.entries[id].reads), compareReads) {
+			if v := read.view; v.reading != nil && v.reading.Misread != nil {
+				suspects = append(suspects, Suspect{
+					Source: id, Version: v.version, At: read.At, Misread: *v.reading.Misread,
+					Lumped:   len(v.reading.Columns) == 1 && len(v.version.File.Columns) > 1,
+					Forgiven: c.forgiven[v.version.File],
+				})
+				break
+			}
+		}
+	}
+	return suspects
+}
+
+// Pins returns the versions that the project itself held, for Memory.Pinned.
+func (c *Catalog) Pins() map[string]*Version {
+	pins := maps.Clone(c.files.Pinned)
+	if pins == nil {
+		pins = map[string]*Version{}
+	}
+	for id, e := range c.entries {
+		first := e.reads[0]
+		version := first.view.version
+		steady := !slices.ContainsFunc(e.reads, func(other asked) bool { return !sameNames(other.Defined, first.Defined) })
+		if version != nil && version.File != nil && version != c.files.Snapshot[id] && pins[id] == nil &&
+			steady && (first.Defined == nil || version.Script != "") {
+			pinned := *version
+			pinned.Origin += " when it was opened"
+			pins[id] = &pinned
+		}
+	}
+	return pins
+}

@@ -1,0 +1,240 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"faultline/analysis/internal/schemafile"
+	"faultline/analysis/schema"
+)
+
+// basis says what a view's columns rest on, from the firmest on.
+type basis int
+
+const (
+	fromVersion basis = iota
+	fromWriter
+	fromDeclaration
+	fromFormat
+	fromNothing
+)
+
+// view is a source's own columns, as far as one reader's options decide them.
+type view struct {
+	id, format, origin, assumption string
+	basis                          basis
+	// version is the one that it shows, if any.
+	version *Version
+	// own ends with the partition columns, of which there are partitions.
+	own        []schema.Column
+	partitions int
+	open, gone bool
+	absent     []string
+	// unnamed says that own is named by position.
+	unnamed bool
+	// untyped says that the version has names alone.
+	untyped bool
+	// reading is the file as the reader takes it, if it is data of its format.
+	reading *schemafile.Reading
+	// plain is the answer to a read that declares no schema.
+	plain     Answer
+	plainOnce sync.Once
+}
+
+func (v *view) rank() int {
+	if v.unnamed {
+		return 2*int(v.basis) + 1
+	}
+	return 2 * int(v.basis)
+}
+
+func (v *view) data() []schema.Column { return v.own[:len(v.own)-v.partitions] }
+
+// view works out a read's view, once for all plain reads of a source.
+func (c *Catalog) view(read Read) *view {
+	at := c.place(read)
+	if read.Declared != nil || read.Defined != nil || read.Written != nil {
+		return c.newView(at, read)
+	}
+	key := fmt.Sprint(at.id, "\x00", at.assumption, "\x00", read.Format, read.Options)
+	cached, ok := c.views.Load(key)
+	if !ok {
+		cached, _ = c.views.LoadOrStore(key, c.newView(at, read))
+	}
+	return cached.(*view)
+}
+
+func (c *Catalog) newView(at place, read Read) *view {
+	base := c.baseline(at, read)
+	v := c.show(at, read, base)
+	if c.change == nil {
+		return v
+	}
+	version, gone := c.successor(at, read, base)
+	if version != nil && version != base || version == nil && base != nil && read.Written != nil {
+		old := v
+		v = c.show(at, read, version)
+		v.inherit(old, read)
+	}
+	v.gone = gone
+	for _, edit := range c.change.Edits {
+		v.edit(edit)
+	}
+	if v.format == schemafile.JSON && len(c.change.Edits) > 0 {
+		v.sortKeys()
+	}
+	return v
+}
+
+// show makes the view of a version, or without one of what the code knows.
+func (c *Catalog) show(at place, read Read, version *Version) *view {
+	v := &view{id: at.id, format: formatOf(read), assumption: at.assumption, version: version}
+	fixed, isFixed := fixedColumns[v.format]
+	switch {
+	case isFixed:
+		v.basis, v.own, v.origin = fromFormat, fixed, "the "+v.format+" format"
+	case version != nil && version.File != nil:
+		v.format, v.origin = cmp.Or(v.format, version.File.Format), version.Origin
+		v.take(version.File, read, c.forgiven[version.File])
+	case read.Written != nil:
+		v.basis, v.own, v.open, v.origin = fromWriter, read.Written.Columns, read.Written.Open, "written by the project"
+	case read.Declared != nil:
+		v.basis, v.own, v.origin = fromDeclaration, read.Declared, "the schema that the code declares"
+	default:
+		v.basis, v.open, v.origin = fromNothing, true, "what the code needs of it"
+	}
+	if version != nil && version.File == nil && !isFixed {
+		v.origin += ", since " + version.Origin
+	}
+	return v
+}
+
+// take fills in the columns of a file.
+func (v *view) take(file *schemafile.File, read Read, forgiven bool) {
+	columns := file.Columns
+	v.unnamed = file.Unnamed()
+	if file.Format == v.format && (file.HasRows || file.Doubt != nil) {
+		options := settle(read.Options, file)
+		v.reading = file.As(options)
+		if !forgiven || v.reading.Misread == nil {
+			columns = v.reading.Columns
+			v.unnamed = v.format == schemafile.CSV && !options.On("header") && v.reading.Names == nil
+		}
+		if !forgiven && v.reading.Names != nil {
+			columns = renamed(columns, func(i int) string { return v.reading.Names[i] })
+		}
+	}
+	if v.unnamed && read.Declared != nil {
+		columns = renamed(columns, func(i int) string { return nameAt(read.Declared, i) })
+	}
+	v.untyped = !slices.ContainsFunc(columns, func(c schema.Column) bool { return c.Type.Known() })
+	v.own = schemafile.WithPartitions(columns, file.Partitions)
+	v.partitions = len(v.own) - len(columns)
+	if v.format == schemafile.JSON {
+		v.sortKeys()
+	}
+}
+
+// settle gives each option that only run time knows the value that suits the file.
+func settle(options map[string]string, file *schemafile.File) schemafile.Options {
+	settled := schemafile.Options{}
+	for key, value := range options {
+		if value == Unset {
+			value = file.Suiting(key)
+		}
+		if value != "" || options[key] == "" {
+			settled[key] = value
+		}
+	}
+	return settled
+}
+
+func nameAt(columns []schema.Column, index int) string {
+	if index < len(columns) {
+		return columns[index].Name
+	}
+	return schemafile.PositionName(index)
+}
+
+func renamed(columns []schema.Column, name func(int) string) []schema.Column {
+	result := make([]schema.Column, len(columns))
+	for i, column := range columns {
+		result[i] = schema.Column{Name: name(i), Type: column.Type}
+	}
+	return result
+}
+
+// sortKeys puts the columns in the order in which Spark infers them from JSON.
+func (v *view) sortKeys() {
+	v.own = slices.Clone(v.own)
+	slices.SortStableFunc(v.data(), func(a, b schema.Column) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// inherit fills in, from the view before, what a new version leaves unsaid:
+// types, the spaces that a generous reading removed, and partition columns.
+func (v *view) inherit(old *view, read Read) {
+	if v.basis != fromVersion {
+		return
+	}
+	v.own = slices.Clone(v.own)
+	generous := v.reading == nil || v.reading.Misread != nil && !sameNames(v.data(), v.reading.Columns)
+	if v.unnamed && generous && isHeaded(read) && !old.open && len(v.data()) == len(old.data()) {
+		copy(v.own, renamed(v.data(), func(i int) string { return old.own[i].Name }))
+	}
+	former := map[string]schema.Column{}
+	for _, column := range old.own {
+		former[strings.ToLower(strings.TrimSpace(column.Name))] = column
+	}
+	for _, column := range old.own {
+		former[column.Name] = column
+	}
+	for i := range v.own {
+		column := &v.own[i]
+		was, known := former[column.Name]
+		if !known {
+			was, known = former[strings.ToLower(column.Name)]
+		}
+		if known && generous && strings.TrimSpace(was.Name) == column.Name {
+			column.Name = was.Name
+		}
+		if !known && old.unnamed && len(v.own) == len(old.own) {
+			was = old.own[i]
+		}
+		if !column.Type.Known() {
+			column.Type = was.Type
+		}
+	}
+	if v.partitions == 0 && old.partitions > 0 {
+		v.inheritPartitions(old.own[len(old.data()):])
+	}
+}
+
+// inheritPartitions lets the header of one part file stand for its whole folder.
+func (v *view) inheritPartitions(partitions []schema.Column) {
+	if len(v.version.File.Partitions) > 0 || v.version.File.Folder {
+		return
+	}
+	data := len(v.own)
+	for data > 0 && Index(partitions, v.own[data-1].Name) >= 0 {
+		data--
+	}
+	if data == len(v.own) && (v.version.File.HasRows || v.untyped) {
+		v.own = schemafile.WithPartitions(v.own, partitions)
+	}
+	v.partitions = len(v.own) - data
+}
+
+func sameNames(a, b []schema.Column) bool {
+	return slices.EqualFunc(a, b, func(x, y schema.Column) bool { return x.Name == y.Name })
+}
+
+// Index finds a column by its exact name, or else in any letter case.
+func Index(columns []schema.Column, name string) int {
+	if i := slices.IndexFunc(columns, func(c schema.Column) bool { return c.Name == name }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(columns, func(c schema.Column) bool { return strings.EqualFold(c.Name, name) })
+}

@@ -1,0 +1,153 @@
+package schemafile
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/tree"
+	"faultline/analysis/schema"
+)
+
+// Limits on a folder of part files.
+const (
+	// maxParts is how many files are listed to find the partition columns.
+	maxParts = 2000
+	// sampledParts is how many of them are read.
+	sampledParts = 4
+)
+
+func readFolder(folder string) (*File, error) {
+	parts, err := ListParts(folder)
+	if err != nil {
+		return nil, err
+	}
+	return ReadParts(folder, parts)
+}
+
+// Hidden reports whether Spark passes over a file or folder, such as _SUCCESS.
+func Hidden(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") && !strings.Contains(name, "=")
+}
+
+// ListParts lists a folder's data files, by their paths within it.
+func ListParts(folder string) (parts []string, err error) {
+	visited := 0
+	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		visited++
+		switch {
+		case err != nil:
+			return tree.Cause(err)
+		case len(parts) >= maxParts || visited > 10*maxParts:
+			return fs.SkipAll
+		case name != "." && Hidden(entry.Name()) && entry.IsDir():
+			return fs.SkipDir
+		case !Hidden(entry.Name()) && !entry.IsDir():
+			parts = append(parts, name)
+		}
+		return nil
+	})
+	return parts, err
+}
+
+// ReadParts reads files of one folder as one source. The first that is not
+// empty names the columns, and a few more add to their types.
+func ReadParts(folder string, parts []string) (*File, error) {
+	var files []*File
+	var names []string
+	for _, part := range parts {
+		file, err := readFile(filepath.Join(folder, filepath.FromSlash(part)))
+		if errors.Is(err, ErrEmpty) {
+			continue
+		}
+		if err != nil {
+			return nil, fmt.Errorf("holds %s, which %w", part, err)
+		}
+		// Spark writes a part with only a header for a partition with no rows.
+		if len(files) == 1 && !files[0].HasRows {
+			files, names = nil, nil
+		}
+		if len(files) == 0 || file.HasRows {
+			files, names = append(files, file), append(names, part)
+		}
+		if len(files) == sampledParts {
+			break
+		}
+	}
+	if len(files) == 0 {
+		return nil, errors.New("is a folder with no data files in it")
+	}
+	first := files[0]
+	for i, other := range files[1:] {
+		if other.Format != first.Format {
+			return nil, fmt.Errorf("holds files of several formats, such as %s and %s: choose one", names[0], names[i+1])
+		}
+		first.merge(other, names[0], names[i+1])
+	}
+	first.Folder, first.Partitions = true, partitionColumns(parts)
+	if len(parts) > 1 {
+		first.note("read from %d of %s, starting with %s", len(files), count(len(parts), "file"), names[0])
+	}
+	return first, nil
+}
+
+// merge adds what a further part file says.
+func (f *File) merge(other *File, name, otherName string) {
+	f.others = append(f.others, other)
+	switch {
+	case !slices.EqualFunc(f.Columns, other.Columns, func(a, b schema.Column) bool { return a.Name == b.Name }):
+		f.note("%s has other columns than %s, which decides", otherName, name)
+	case f.Format == CSV:
+		for i, column := range other.Columns {
+			f.Columns[i].Type = wider(f.Columns[i].Type, column.Type)
+		}
+	}
+}
+
+// wider is the type that holds the values of two inferred types.
+func wider(a, b schema.Type) schema.Type {
+	if ladder[a.Kind] > ladder[b.Kind] {
+		a, b = b, a
+	}
+	both := guess{kind: a.Kind, digits: a.Precision}
+	both.widen(b.Kind, b.Precision)
+	return both.result()
+}
+
+// partitionColumns reads columns out of paths such as year=2024/city=Oslo/part-0.
+func partitionColumns(parts []string) []schema.Column {
+	var names []string
+	var guesses []guess
+	values := spelling{null: "__HIVE_DEFAULT_PARTITION__"}
+	for _, part := range parts {
+		for segment := range strings.SplitSeq(path.Dir(part), "/") {
+			name, value, ok := strings.Cut(segment, "=")
+			if !ok || name == "" {
+				continue
+			}
+			name, value = unescape(name), unescape(value)
+			at := slices.Index(names, name)
+			if at < 0 {
+				at, names, guesses = len(names), append(names, name), append(guesses, guess{})
+			}
+			guesses[at].add(value, 0, &values)
+			if guesses[at].kind == schema.Boolean || guesses[at].kind == schema.Timestamp && len(value) < len("2020-01-01 00:00:00") {
+				guesses[at].kind = schema.String // Spark is stricter here than in a CSV file.
+			}
+		}
+	}
+	return columnsOf(names, guesses, true)
+}
+
+func unescape(segment string) string {
+	if plain, err := url.PathUnescape(segment); err == nil {
+		return plain
+	}
+	return segment
+}

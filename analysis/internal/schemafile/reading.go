@@ -1,0 +1,251 @@
+package schemafile
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding/ianaindex"
+
+	"faultline/analysis/internal/tree"
+	"faultline/analysis/schema"
+)
+
+// Options are a Spark reader's options, under lower-case keys.
+type Options map[string]string
+
+// On reports whether an option is true.
+func (o Options) On(key string) bool { return strings.EqualFold(o[key], "true") }
+
+func (o Options) or(key, fallback string) string {
+	if value, ok := o[key]; ok {
+		return value
+	}
+	return fallback
+}
+
+func (o Options) char(key, fallback string) byte {
+	if value := o.or(key, fallback); value != "" {
+		return value[0]
+	}
+	return 0
+}
+
+// Reading is a file as one of Spark's readers takes it.
+type Reading struct {
+	// Columns have the names that the reader gives, and the types that it would
+	// infer. Partition columns are not among them.
+	Columns []schema.Column
+	// Names are those of a header that the reader takes for a row, or nil.
+	Names []string
+	// Misread is set where the reader does not get the columns that were meant.
+	Misread *Misread
+	// Why names, for a column that one value made a string, that value and its line.
+	Why map[string]string
+}
+
+// Misread is the one cause for which a reader gets a file wrong.
+type Misread struct {
+	// Cause completes a sentence that starts with the file's name.
+	Cause string
+	// Hint is the way out.
+	Hint string
+}
+
+// As reads the file as a reader of its own format would with these options. A
+// description, or a file that carries its schema, is the same to every reader.
+func (f *File) As(options Options) *Reading {
+	if f.sample.text == "" {
+		return &Reading{Columns: f.Columns}
+	}
+	key := fmt.Sprint(options) // Maps are printed in the order of their keys.
+	if cached, ok := f.readings.Load(key); ok {
+		return cached.(*Reading)
+	}
+	cached, _ := f.readings.LoadOrStore(key, f.asCSV(options))
+	return cached.(*Reading)
+}
+
+// Suiting is the value of a reader's option that suits the file, or empty where
+// the default does.
+func (f *File) Suiting(option string) string {
+	switch option {
+	case "sep", "delimiter":
+		return f.layout.dialect.sep
+	case "header":
+		return strconv.FormatBool(!f.Unnamed())
+	case "encoding", "charset":
+		return f.sample.encoding.Name
+	case "escape":
+		return string(rune(f.layout.dialect.escape))
+	case "multiline":
+		return "true"
+	}
+	return ""
+}
+
+// seenAs is the text as a reader sees it that decodes it by its own option.
+func (s sample) seenAs(options Options) (text string, garbled bool) {
+	text = s.lines()
+	name := cmp.Or(options["encoding"], options["charset"], tree.UTF8)
+	wide := func(name string) bool {
+		return strings.Contains(name, "16") || strings.Contains(name, "32") || strings.EqualFold(name, "unicode")
+	}
+	if strings.EqualFold(name, s.encoding.Name) || wide(name) && wide(s.encoding.Name) {
+		return text, false
+	}
+	s.encoding.Mark = ""
+	stored, err := s.encoding.Encode(text)
+	if err != nil {
+		return text, false
+	}
+	seen := string([]rune(string(stored)))
+	if codec, err := ianaindex.IANA.Encoding(name); err == nil && codec != nil {
+		if decoded, err := codec.NewDecoder().Bytes(stored); err == nil {
+			seen = string(decoded)
+		}
+	}
+	return seen, seen != text
+}
+
+func sparkDialect(options Options) dialect {
+	sep := cmp.Or(options["sep"], options["delimiter"], ",")
+	if unquoted, err := strconv.Unquote(`"` + sep + `"`); err == nil && unquoted != "" {
+		sep = unquoted // Spark itself turns a backslash and a t into a tab.
+	}
+	return dialect{
+		sep: sep, quote: options.char("quote", `"`), escape: options.char("escape", `\`), comment: options.char("comment", ""),
+		multiLine:   options.On("multiline"),
+		trimLeading: options.On("ignoreleadingwhitespace"), trimTrailing: options.On("ignoretrailingwhitespace"),
+	}
+}
+
+func sparkSpelling(options Options) *spelling {
+	return &spelling{
+		null: options["nullvalue"], nan: options.or("nanvalue", "NaN"),
+		positiveInf: options.or("positiveinf", "Inf"), negativeInf: options.or("negativeinf", "-Inf"),
+		date: datePattern(options["dateformat"]), timestamp: datePattern(options["timestampformat"]),
+		noDates: strings.EqualFold(options["preferdate"], "false"),
+	}
+}
+
+func (f *File) asCSV(options Options) *Reading {
+	d, values, headed := sparkDialect(options), sparkSpelling(options), options.On("header")
+	var names []string
+	var guesses []guess
+	var top record
+	garbled := false
+	for _, part := range append([]*File{f}, f.others...) {
+		text, wrong := part.sample.seenAs(options)
+		garbled = garbled || wrong
+		skip, _ := strconv.Atoi(options["skiprows"]) // Databricks has this option; without it, none.
+		for row := range d.records(text) {
+			if row.line <= skip {
+				continue
+			}
+			if names == nil {
+				top, names, guesses = *row, make([]string, len(row.fields)), make([]guess, len(row.fields))
+				if headed {
+					copy(names, row.fields)
+				}
+			}
+			if headed && row.raw == top.raw {
+				continue
+			}
+			for i, value := range row.fields[:min(len(row.fields), len(guesses))] {
+				guesses[i].add(value, row.line, values)
+			}
+		}
+	}
+	reading := &Reading{Columns: columnsOf(SafeNames(names, values.null), guesses, f.HasRows), Why: map[string]string{}}
+	for i, g := range guesses {
+		if why := g.why(); why != "" {
+			reading.Why[reading.Columns[i].Name] = why
+		}
+	}
+	if !headed && f.layout.header == headerEvident && top.line == f.layout.line && len(names) == len(f.Columns) {
+		for _, column := range f.Columns {
+			reading.Names = append(reading.Names, column.Name)
+		}
+	}
+	if reading.Names != nil || headed && f.layout.header == headerAbsent || !f.agrees(reading.Columns, headed) {
+		reading.Misread = f.explain(d, headed, garbled, top)
+	}
+	return reading
+}
+
+// agrees reports whether a reader gets the columns that were meant.
+func (f *File) agrees(read []schema.Column, headed bool) bool {
+	return slices.EqualFunc(read, f.Columns, func(got, meant schema.Column) bool {
+		spoilt := got.Type.Kind == schema.String && meant.Type.Kind != schema.String
+		return (!headed || got.Name == meant.Name) && !spoilt
+	})
+}
+
+// explain picks the first thing that a reader would stumble over.
+func (f *File) explain(d dialect, headed, garbled bool, top record) *Misread {
+	l := f.layout
+	wide := strings.HasPrefix(f.sample.encoding.Name, "UTF-") && f.sample.encoding.Name != tree.UTF8
+	encoding := &Misread{
+		"is encoded as " + f.sample.encoding.Name + ", which the reader does not expect",
+		"save it as UTF-8, or set the reader's encoding option",
+	}
+	switch {
+	case garbled && wide:
+		return encoding
+	case l.dialect.sep != d.sep && len(f.Columns) > 1:
+		return &Misread{
+			fmt.Sprintf("is separated by %s, and the reader expects %s", separatorName(l.dialect.sep), separatorName(d.sep)),
+			fmt.Sprintf("save it with %s, or set the reader's sep option to %q", separatorName(d.sep), l.dialect.sep),
+		}
+	case l.sepLine && top.line < l.line:
+		return &Misread{"starts with a sep= line, which the reader takes for the first row", "remove that line"}
+	case top.line < l.line:
+		return &Misread{
+			fmt.Sprintf("has its table on line %d, and the reader starts at the title or comment on line %d", l.line, top.line),
+			"remove the lines above the table",
+		}
+	case headed && l.header == headerAbsent:
+		return &Misread{"has no header, and the reader takes its first row for one", "add the header line"}
+	case !headed && l.header == headerEvident:
+		return &Misread{"has a header, which the reader takes for a row", "remove the header line, or set the reader's header option"}
+	case l.padded && (!d.trimLeading || !d.trimTrailing):
+		return &Misread{
+			"has spaces around its names or values, which the reader keeps",
+			"remove them, or set the reader's ignoreLeadingWhiteSpace and ignoreTrailingWhiteSpace options",
+		}
+	case l.decimalComma:
+		return &Misread{"has decimal commas, which the reader takes for text", "save its numbers with decimal points"}
+	}
+	if misread := f.explainQuotes(d); misread != nil || !garbled {
+		return misread
+	}
+	return encoding
+}
+
+func (f *File) explainQuotes(d dialect) *Misread {
+	meant := f.layout.dialect
+	if meant.quote != d.quote {
+		return &Misread{
+			fmt.Sprintf("quotes its values with %c, which the reader keeps", meant.quote),
+			fmt.Sprintf("set the reader's quote option to %c", meant.quote),
+		}
+	}
+	for row := range d.records(f.sample.lines()) {
+		switch {
+		case row.stray > 0 && meant.escape != d.escape:
+			return &Misread{
+				fmt.Sprintf("has a quote inside a quoted value on line %d, which the reader does not take as escaped", row.line),
+				fmt.Sprintf("set the reader's escape option to %c", meant.escape),
+			}
+		case row.unclosed && !d.multiLine:
+			return &Misread{
+				fmt.Sprintf("has a line break inside quotes on line %d, where the reader starts a new row", row.line),
+				"remove the line break, or set the reader's multiLine option",
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,152 @@
+package schemafile
+
+import (
+	"iter"
+	"strings"
+)
+
+// dialect is a way to split text into records and fields.
+type dialect struct {
+	sep string
+	// quote, escape and comment are zero where they are off.
+	quote, escape, comment byte
+	// multiLine lets a quoted field hold line breaks.
+	multiLine                 bool
+	trimLeading, trimTrailing bool
+}
+
+// record is one row of delimited text. Its fields are good until the next is read.
+type record struct {
+	fields []string
+	// line is where it starts, from 1.
+	line int
+	// raw is its text, without the line end.
+	raw string
+	// stray counts the fields with a quote where none belongs.
+	stray int
+	// unclosed says that a quote was still open at its end.
+	unclosed bool
+}
+
+// records splits text as Spark's parser does, skipping blank lines and comments.
+func (d dialect) records(text string) iter.Seq[*record] {
+	return func(yield func(*record) bool) {
+		s := scanner{dialect: d, text: text}
+		for line := 1; s.at < len(text); {
+			start := s.at
+			s.findLineEnd()
+			row := text[start:s.lineEnd]
+			if strings.Trim(row, " ") != "" && (d.comment == 0 || row[0] != d.comment) {
+				s.readRecord(line)
+				if !yield(&s.record) {
+					return
+				}
+				if len(s.raw) > len(row) {
+					line += strings.Count(s.raw, "\n")
+				}
+			}
+			s.at = s.lineEnd + 1
+			if strings.HasPrefix(text[s.lineEnd:], "\r\n") {
+				s.at++
+			}
+			line++
+		}
+	}
+}
+
+type scanner struct {
+	dialect
+	record
+	text        string
+	at, lineEnd int
+}
+
+func (s *scanner) findLineEnd() {
+	end := s.at
+	for end < len(s.text) && s.text[end] != '\n' && s.text[end] != '\r' {
+		end++
+	}
+	s.lineEnd = end
+}
+
+func (s *scanner) readRecord(line int) {
+	start := s.at
+	s.record = record{fields: s.fields[:0], line: line}
+	for {
+		s.fields = append(s.fields, s.field())
+		if s.at >= s.lineEnd || len(s.fields) > MaxColumns {
+			break
+		}
+		s.at += len(s.sep)
+	}
+	s.raw = s.text[start:s.lineEnd]
+}
+
+func (s *scanner) atBoundary() bool {
+	return s.at >= s.lineEnd || strings.HasPrefix(s.text[s.at:], s.sep)
+}
+
+func (s *scanner) skipBlanks() {
+	for !s.atBoundary() && s.text[s.at] <= ' ' {
+		s.at++
+	}
+}
+
+func (s *scanner) field() string {
+	if s.trimLeading {
+		s.skipBlanks()
+	}
+	if s.quote != 0 && s.at < s.lineEnd && s.text[s.at] == s.quote {
+		return s.quoted()
+	}
+	value := s.toBoundary()
+	if s.trimTrailing {
+		return strings.TrimRight(value, " \t")
+	}
+	return value
+}
+
+func (s *scanner) toBoundary() string {
+	value := s.text[s.at:s.lineEnd]
+	if end := strings.Index(value, s.sep); end >= 0 {
+		value = value[:end]
+	}
+	s.at += len(value)
+	return value
+}
+
+// quoted reads a field that starts with a quote. After a quote that is neither
+// escaped nor the last, Spark takes the field literally up to the next
+// separator: so by default "a ""b"", c" is two fields.
+func (s *scanner) quoted() string {
+	var value strings.Builder
+	limit := s.lineEnd
+	if s.multiLine {
+		limit = len(s.text)
+	}
+	opening, from := s.at, s.at+1
+	for s.at = from; s.at < limit; s.at++ {
+		c := s.text[s.at]
+		if c == s.escape && s.at+1 < limit && (s.text[s.at+1] == s.quote || s.text[s.at+1] == s.escape) {
+			value.WriteString(s.text[from:s.at])
+			s.at++
+			from = s.at
+			continue
+		}
+		if c != s.quote {
+			continue
+		}
+		content := value.String() + s.text[from:s.at]
+		if s.at++; s.at > s.lineEnd {
+			s.findLineEnd()
+		}
+		if s.skipBlanks(); s.atBoundary() {
+			return content
+		}
+		s.stray++
+		s.toBoundary()
+		return s.text[opening:s.at]
+	}
+	s.lineEnd, s.unclosed = limit, true
+	return value.String() + s.text[from:limit]
+}

@@ -1,0 +1,96 @@
+package schemafile
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"faultline/analysis/internal/tree"
+)
+
+// sample is the start of a text file.
+type sample struct {
+	text     string
+	encoding tree.Encoding
+	// partial says that the file goes on.
+	partial bool
+}
+
+// lines is the text without a last line that the sample cuts short.
+func (s sample) lines() string {
+	if end := strings.LastIndexAny(s.text, "\r\n"); s.partial && end >= 0 {
+		return s.text[:end+1]
+	}
+	return s.text
+}
+
+// errNeedMore asks for a longer sample.
+var errNeedMore = fmt.Errorf("has a header, a first record or a description of more than %d MB, which is the limit", maxHead>>20)
+
+// readText tries a short sample, and a long one only if a form asks for it. So
+// neither a huge file nor a compression bomb costs more than maxHead.
+func readText(stream io.Reader) (*File, error) {
+	var data bytes.Buffer
+	for _, limit := range []int{sampleSize, maxHead} {
+		if _, err := data.ReadFrom(io.LimitReader(stream, int64(limit+1-data.Len()))); err != nil {
+			return nil, damaged(tree.Cause(err))
+		}
+		text, encoding, err := tree.Decode(data.Bytes())
+		if err != nil {
+			return nil, fmt.Errorf("%w, and is not Parquet, Avro, .xlsx or gzip", err)
+		}
+		file, err := readSample(sample{text, encoding, data.Len() > limit})
+		if !errors.Is(err, errNeedMore) {
+			return file, err
+		}
+	}
+	return nil, errNeedMore
+}
+
+func damaged(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		return errors.New("is truncated")
+	}
+	return fmt.Errorf("cannot be read: %w", err)
+}
+
+func readSample(s sample) (*File, error) {
+	s.text = strings.TrimRight(s.text, "\x1a\x00") // DOS marked the end of a file.
+	if strings.TrimSpace(s.text) == "" {
+		if s.partial {
+			return nil, errNeedMore
+		}
+		return nil, ErrEmpty
+	}
+	if strings.HasPrefix(s.text, "version https://git-lfs.") {
+		return nil, errors.New("is a Git LFS pointer, not the data: run `git lfs pull`")
+	}
+	for _, form := range textForms {
+		file, err := form(s)
+		if err != nil {
+			return nil, err
+		}
+		if file == nil {
+			continue
+		}
+		if s.encoding.Name != tree.UTF8 {
+			file.note("the text is encoded as %s", s.encoding.Name)
+		}
+		if file.HasRows || file.Doubt != nil {
+			file.sample = s
+		}
+		return file, nil
+	}
+	return nil, ErrEmpty
+}
+
+func readGzip(content *io.SectionReader) (*File, error) {
+	stream, err := gzip.NewReader(content)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	return readText(stream)
+}
