@@ -1,0 +1,289 @@
+package eval
+
+import (
+	"slices"
+
+	"faultline/analysis/internal/ir"
+)
+
+func (m *Machine) call(n *ir.Call, s *scope) Value {
+	c := Call{Name: ir.CalleeName(n), Types: n.Types, New: n.New, At: n.Pos, Whole: n.Pos, ordinal: n.Ordinal}
+	var target Value
+	get, method := n.Fn.(*ir.Get)
+	switch fn := n.Fn.(type) {
+	case *ir.Get:
+		c.At, c.Receiver = fn.Pos, through(&ir.Get{Pos: fn.Of.Where(), Of: fn.Of})
+		target = m.eval(fn.Of, s)
+		if len(c.Types) == 0 {
+			c.Types = get.Types
+		}
+	case *ir.Name:
+		c.At = fn.Pos
+		target = m.lookup(s, fn.Name, fn.Pos, !n.New)
+	default:
+		target = m.eval(n.Fn, s)
+	}
+	return m.withArgs(n.Args, s, &c, func(c *Call) Value {
+		m.caller = s
+		if method {
+			return m.Invoke(target, c)
+		}
+		return m.Apply(target, c)
+	})
+}
+
+// withArgs evaluates arguments into a copy of c, and passes that to do: once
+// for each shape that the spread ones may have.
+func (m *Machine) withArgs(args []ir.Arg, s *scope, c *Call, do func(*Call) Value) Value {
+	values := make([]Value, len(args))
+	var spread []Value
+	for i, arg := range args {
+		values[i] = m.eval(arg.Value, s)
+		if _, ok := arg.Value.(*ir.Spread); ok || arg.Name == "**" {
+			spread = append(spread, values[i])
+		}
+	}
+	if m.Stopped() {
+		return nil
+	}
+	return m.Split(spread, func() Value {
+		filled := *c
+		for i, arg := range args {
+			m.pass(&filled, arg, values[i])
+		}
+		return do(&filled)
+	})
+}
+
+func (m *Machine) pass(c *Call, arg ir.Arg, v Value) {
+	at := arg.Value.Where()
+	_, spread := arg.Value.(*ir.Spread)
+	switch {
+	case arg.Name == "**":
+		entries, ok := m.Decide(v).(*Map)
+		if !ok {
+			c.Named = append(c.Named, Named{HoleFor(m.Why(v, at)), v})
+			return
+		}
+		keys, values, rest := m.Entries(entries)
+		for i, key := range keys {
+			c.Named = append(c.Named, Named{m.Text(key, at), values[i]})
+		}
+		if rest != nil {
+			c.Named = append(c.Named, Named{HoleFor(rest), rest})
+		}
+	case arg.Name != "":
+		c.Named = append(c.Named, Named{Plain(arg.Name), v})
+	case spread:
+		items, rest := m.Iterate(v, at)
+		c.Args = append(c.Args, items...)
+		if rest != nil {
+			c.Args = append(c.Args, &Unknown{Reason: rest.Reason, At: rest.At, Label: rest.Label, Many: true})
+		}
+	default:
+		c.Args = append(c.Args, v)
+	}
+}
+
+// plain calls do with a copy of c whose receiver and arguments hold no choices.
+func (m *Machine) plain(c *Call, do func(*Call) Value) Value {
+	m.frame.site = c.Whole
+	if !m.chosen {
+		return do(c)
+	}
+	return m.Split(c.Values(), func() Value {
+		decided := *c
+		decided.Recv, decided.Args, decided.Named = m.Decide(c.Recv), slices.Clone(c.Args), slices.Clone(c.Named)
+		for i, arg := range c.Args {
+			decided.Args[i] = m.Decide(arg)
+		}
+		for i, arg := range c.Named {
+			decided.Named[i].Value = m.Decide(arg.Value)
+		}
+		return do(&decided)
+	})
+}
+
+// Apply calls a function, a class, or any value that can be called, with the
+// arguments in c. The result is never nil, and may be a Choice.
+func (m *Machine) Apply(fn Value, c *Call) Value {
+	c.M = m
+	return orNull(m.Distribute(fn, func(fn Value) Value {
+		call := *c
+		switch fn := fn.(type) {
+		case *Closure:
+			return m.callClosure(fn, &call)
+		case *Class:
+			return m.callClass(fn, &call)
+		case *Builtin:
+			return m.plain(&call, fn.Do)
+		case *Ref:
+			return m.plain(&call, func(c *Call) Value {
+				if v := m.static(fn, c); v != nil {
+					return v
+				}
+				c.Path, c.Name = fn.Path, fn.Name()
+				return m.unfollowed(c)
+			})
+		}
+		call.Name = "apply"
+		return m.Invoke(fn, &call)
+	}))
+}
+
+// Invoke gets or calls the member c.Name of recv. The result is never nil, and
+// may be a Choice.
+func (m *Machine) Invoke(recv Value, c *Call) Value {
+	c.M = m
+	return orNull(m.Distribute(recv, func(recv Value) Value {
+		call := *c
+		member := m.member(recv, c.Name, c.At, !c.Bare && !c.New)
+		if member == nil {
+			call.Recv = recv
+			if view, ok := recv.(*superView); ok {
+				call.Recv = view.self
+			}
+			return m.missingMember(&call)
+		}
+		if !c.Bare {
+			return m.Apply(member, &call)
+		}
+		if getter, ok := member.(*Closure); ok && getter.Decl.Getter {
+			return m.callClosure(getter, &call)
+		}
+		if ref, ok := member.(*Ref); ok {
+			if constant := m.static(ref, &call); constant != nil {
+				return constant
+			}
+			return ref
+		}
+		return m.settle(member, c.At)
+	}))
+}
+
+func orNull(v Value) Value {
+	if v == nil {
+		return Null{}
+	}
+	return v
+}
+
+// missingMember handles a member that no class of the project declares.
+func (m *Machine) missingMember(c *Call) Value {
+	if object, ok := c.Recv.(*Object); ok && object.constructs(c.Name) {
+		m.initialise(object, object.Class, c)
+		return Null{}
+	}
+	return m.plain(c, func(c *Call) Value {
+		if native, ok := c.Recv.(Native); ok {
+			if v, ok := native.Invoke(c); ok {
+				return m.supply(v)
+			}
+		}
+		if v := m.libraryMethod(c); v != nil {
+			return m.supply(v)
+		}
+		if v := m.extension(c); v != nil {
+			return v
+		}
+		switch c.Recv.(type) {
+		case *Closure, *Builtin:
+			if !c.Bare && (c.Name == "apply" || m.Language().Traits().SeparateMethods) {
+				return m.Apply(c.Recv, c)
+			}
+		}
+		return m.unfollowed(c)
+	})
+}
+
+func (m *Machine) libraryMethod(c *Call) Value {
+	if v, ok := m.Language().Method(c); ok {
+		return orNull(v)
+	}
+	for _, library := range m.Libraries {
+		if v, ok := library.Method(c); ok {
+			return orNull(v)
+		}
+	}
+	return nil
+}
+
+// static asks the libraries for a name from outside, or returns nil.
+func (m *Machine) static(ref *Ref, c *Call) Value {
+	c.Name = ref.Name()
+	if ref.host != nil && !c.New {
+		inherited := *c
+		inherited.Recv = ref.host
+		if v := m.libraryMethod(&inherited); v != nil {
+			return v
+		}
+	}
+	for i := 0; i <= len(ref.Via); i++ {
+		c.Path = ref.Path
+		if i < len(ref.Via) {
+			c.Path = ref.Via[i] + "." + ref.Path
+		}
+		if v, ok := m.Language().Static(c); ok {
+			return m.supply(orNull(v))
+		}
+		for _, library := range m.Libraries {
+			if v, ok := library.Static(c); ok {
+				return orNull(v)
+			}
+		}
+	}
+	return nil
+}
+
+// extension calls a method that the project adds to values of other classes.
+func (m *Machine) extension(c *Call) Value {
+	for _, fn := range m.Project.extensions[c.Name] {
+		params := fn.Params
+		if !fn.Extension {
+			params = fn.Class.Params
+		}
+		if len(params) == 0 || m.suits(c.Recv, params[0].Type) < 0 {
+			continue
+		}
+		call := *c
+		call.Recv = nil
+		if !fn.Extension {
+			wrapper := m.Apply(m.ClassOf(fn.Class), &Call{Name: fn.Class.Name, Args: []Value{c.Recv}, New: true, At: c.At, Whole: c.Whole})
+			if _, ok := wrapper.(*Object); ok {
+				return m.Invoke(wrapper, &call)
+			}
+			continue
+		}
+		call.Args = append([]Value{c.Recv}, c.Args...)
+		return m.Apply(m.closureOf(fn, nil), &call)
+	}
+	return nil
+}
+
+func (m *Machine) unfollowed(c *Call) Value {
+	if v := m.host.Unfollowed(c); v != nil {
+		return v
+	}
+	if unknown, ok := c.Recv.(*Unknown); ok {
+		if c.Bare {
+			return m.supply(unknown.Derive("." + c.Name))
+		}
+		if key, ok := hashed(c.Arg(0)); ok && len(c.Args) == 1 {
+			return m.supply(unknown.Derive(applied(c.Name) + "(" + m.Text(key, c.At).S + ")"))
+		}
+		return &Unknown{Reason: unknown.Reason, At: unknown.At, Input: unknown.Input, Maker: unknown.Maker}
+	}
+	if c.Bare {
+		return c.Unknown("the value of " + c.Whole.Brief() + " is not understood")
+	}
+	result := c.Unknown("it is the result of " + c.Name + "(), which is not followed")
+	result.Maker = c.Path
+	return result
+}
+
+func applied(method string) string {
+	if method == "apply" {
+		return ""
+	}
+	return "." + method
+}

@@ -1,0 +1,254 @@
+package eval
+
+import (
+	"slices"
+
+	"faultline/analysis/internal/ir"
+)
+
+// running is the state of code that has not jumped.
+type running struct{}
+
+// jump is a return, break, continue, throw or exit that is under way.
+type jump struct {
+	kind  ir.JumpKind
+	value Value
+}
+
+func (running) TypeName() string { return "" }
+func (*jump) TypeName() string   { return "" }
+
+func (m *Machine) statement(node ir.Node, s *scope) Value {
+	switch n := node.(type) {
+	case *ir.Jump:
+		return m.jumpNode(n, s)
+	case *ir.For:
+		return m.forLoop(n, s)
+	case *ir.While:
+		return m.whileLoop(n, s)
+	case *ir.Collect:
+		return m.collect(n, s)
+	case *ir.Yield:
+		return m.yield(n, s)
+	case *ir.Match:
+		return m.matchNode(n, s)
+	case *ir.Try:
+		return m.tryNode(n, s)
+	case *ir.Import:
+		return m.importNode(n, s)
+	case *ir.Include:
+		return m.include(n, s)
+	case *ir.Foreign:
+		return m.foreign(n)
+	}
+	return Null{}
+}
+
+func (m *Machine) block(body []ir.Node, s *scope) Value {
+	if m.frame.file.Hoisted {
+		m.hoist(body, s)
+	}
+	return m.sequence(0, len(body), func(i int) Value { return m.eval(body[i], s) })
+}
+
+// sequence runs steps until one jumps. Where a step has jumped in some branches
+// only, the remaining steps run in the others.
+func (m *Machine) sequence(from, to int, step func(i int) Value) Value {
+	var last Value = Null{}
+	for i := from; i < to && !m.spent; i++ {
+		last = step(i)
+		switch exit := m.Get(m.exit).(type) {
+		case *jump:
+			return nil
+		case *Choice:
+			if i+1 < to {
+				return m.proceed(exit, func() Value { return m.sequence(i+1, to, step) })
+			}
+		}
+	}
+	return last
+}
+
+func (m *Machine) proceed(exit *Choice, rest func() Value) Value {
+	exits := m.Alternatives(exit)
+	if live := len(exits) - len(slices.DeleteFunc(slices.Clone(exits), func(v Value) bool { return v == running{} })); live > 1 {
+		// Run the rest once, not once for each way of getting there.
+		left := m.mapExit(exit, func(v Value) Value {
+			if v == (running{}) {
+				return nil
+			}
+			return v
+		})
+		exit = &Choice{cond: &Cond{}, then: left, els: running{}, leaves: leaves(left) + 1}
+	}
+	return m.Distribute(exit, func(v Value) Value {
+		m.Set(m.exit, v)
+		if v == (running{}) {
+			return rest()
+		}
+		return nil
+	})
+}
+
+// mapExit applies change to each alternative of an exit state.
+func (m *Machine) mapExit(exit Value, change func(Value) Value) Value {
+	if choice, ok := m.Decide(exit).(*Choice); ok {
+		return m.join(choice.cond, m.mapExit(choice.then, change), m.mapExit(choice.els, change))
+	}
+	return change(m.Decide(exit))
+}
+
+// absorb ends the jumps of some kinds, where they arrive.
+func (m *Machine) absorb(kinds ...ir.JumpKind) {
+	if m.exit.value == (running{}) {
+		return
+	}
+	m.Set(m.exit, m.mapExit(m.exit.value, func(v Value) Value {
+		if j, ok := v.(*jump); ok && slices.Contains(kinds, j.kind) {
+			return running{}
+		}
+		return v
+	}))
+}
+
+func (m *Machine) jumpNode(n *ir.Jump, s *scope) Value {
+	v := m.eval(n.Value, s)
+	if _, left := m.exit.value.(*jump); left {
+		return nil
+	}
+	switch n.Kind {
+	case ir.Throw:
+		return m.Throw(n.Pos, n.Brief())
+	case ir.Exit:
+		return m.Exit(n.Pos, v)
+	}
+	m.Set(m.exit, &jump{n.Kind, v})
+	return nil
+}
+
+// followsObservation reports whether the code that is running was reached
+// because of something that the program observed, and not by an assumption.
+func (m *Machine) followsObservation() bool {
+	return m.observed > 0 && (m.decided || len(m.forks) == 0 || m.forks[len(m.forks)-1].observed < m.observed)
+}
+
+// Throw raises an error, as a failed assertion does. With nothing to catch it
+// and no other branch to go on with, evaluation goes on past it: the code that
+// follows still needs its verdict.
+func (m *Machine) Throw(at ir.Pos, message string) Value {
+	caught := slices.ContainsFunc(m.tries, func(try *ir.Try) bool { return slices.ContainsFunc(try.Catches, swallows) })
+	switch {
+	case m.followsObservation() && (!caught || !m.Probing()):
+		m.host.Raised(at, message)
+	case caught || len(m.forks) > 0:
+		m.Set(m.exit, &jump{ir.Throw, Null{}})
+	}
+	return &Unknown{Reason: "an error is raised before it has a value", At: at}
+}
+
+// Exit ends the program with a status, which may be nil.
+func (m *Machine) Exit(at ir.Pos, status Value) Value {
+	if status != nil && status != Int(0) && status != (Null{}) && m.decided && m.followsObservation() {
+		m.host.Raised(at, at.Brief())
+		return Null{}
+	}
+	m.Set(m.exit, &jump{ir.Exit, Null{}})
+	return Null{}
+}
+
+// Stopped reports whether a callback has thrown or exited.
+func (m *Machine) Stopped() bool {
+	_, left := m.Get(m.exit).(*jump)
+	return left || m.spent
+}
+
+// swallows reports whether a handler lets the program go on.
+func swallows(catch ir.Catch) bool {
+	goesOn := true
+	ir.Walk(catch.Body, func(node ir.Node) bool {
+		switch n := node.(type) {
+		case *ir.Jump:
+			goesOn = goesOn && n.Kind != ir.Throw && n.Kind != ir.Exit
+		case *ir.Call:
+			goesOn = goesOn && ir.CalleeName(n) != "exit"
+		}
+		return goesOn
+	})
+	return goesOn
+}
+
+// Swallowed reports whether an error raised now would be caught and ignored.
+// catches says whether a handler for the named class would take it.
+func (m *Machine) Swallowed(catches func(class string) bool) bool {
+	for _, try := range slices.Backward(m.tries) {
+		for _, catch := range try.Catches {
+			takes := len(catch.Types) == 0 || slices.ContainsFunc(catch.Types, func(name string) bool { return catches(simpleName(name)) })
+			if takes && swallows(catch) {
+				return true
+			}
+			if takes {
+				break
+			}
+		}
+	}
+	return false
+}
+
+// Probing reports whether the innermost try is so short that it is there to
+// test something, as in `try: df[name]; return True`.
+func (m *Machine) Probing() bool {
+	if len(m.tries) == 0 {
+		return false
+	}
+	body := m.tries[len(m.tries)-1].Body
+	calls := 0
+	ir.Walk(body, func(node ir.Node) bool {
+		if _, ok := node.(*ir.Call); ok {
+			calls++
+		}
+		return true
+	})
+	return calls <= 1 && within(m.frame.site, body.Where())
+}
+
+func within(inner, outer ir.Pos) bool {
+	return inner.Src == outer.Src && outer.Start <= inner.Start && inner.End <= outer.End
+}
+
+// Fail makes the innermost try take its handler.
+func (m *Machine) Fail() { m.Set(m.exit, &jump{ir.Throw, Null{}}) }
+
+// Attempt calls run as the body of a try that catches everything, and reports
+// whether it threw.
+func (m *Machine) Attempt(at ir.Pos, run func() Value) (v Value, threw bool) {
+	return m.attempt(&ir.Try{Pos: at, Body: &ir.Null{Pos: at}, Catches: []ir.Catch{{}}}, run)
+}
+
+func (m *Machine) attempt(n *ir.Try, run func() Value) (v Value, threw bool) {
+	m.tries = append(m.tries, n)
+	v = run()
+	m.tries = m.tries[:len(m.tries)-1]
+	if j, ok := m.Get(m.exit).(*jump); ok && j.kind == ir.Throw && len(n.Catches) > 0 {
+		m.Set(m.exit, running{})
+		return Null{}, true
+	}
+	return v, false
+}
+
+func (m *Machine) tryNode(n *ir.Try, s *scope) Value {
+	v, threw := m.attempt(n, func() Value { return m.eval(n.Body, s) })
+	if threw {
+		catch := n.Catches[0]
+		if catch.Name != "" {
+			m.declare(s, catch.Name, &Unknown{Reason: "it is an exception", At: n.Pos})
+		}
+		v = m.eval(catch.Body, s)
+	}
+	if n.Finally != nil {
+		exit := m.Get(m.exit)
+		m.Set(m.exit, running{})
+		m.eval(n.Finally, s)
+		m.Set(m.exit, exit)
+	}
+	return v
+}

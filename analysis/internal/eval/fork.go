@@ -1,0 +1,243 @@
+package eval
+
+import (
+	"strings"
+
+	"faultline/analysis/internal/ir"
+)
+
+// Cond is a condition whose outcome is not known.
+type Cond struct {
+	At ir.Pos
+	// assumed says that outcome holds in the current branch.
+	assumed, outcome bool
+	// subject and equals say that the condition is `subject == equals`.
+	subject *Unknown
+	equals  Value
+}
+
+// Choice is one of two values, depending on a condition. Choices that share a
+// condition are decided together.
+type Choice struct {
+	cond      *Cond
+	then, els Value
+	leaves    int
+}
+
+func (*Choice) TypeName() string { return "" }
+
+// fork is a branch that is being evaluated.
+type fork struct {
+	cond *Cond
+	// observed is the machine's count when the branch began.
+	observed int
+}
+
+// Decide resolves a choice as far as the current branch allows.
+func (m *Machine) Decide(v Value) Value {
+	for {
+		choice, ok := v.(*Choice)
+		if !ok || !choice.cond.assumed {
+			return v
+		}
+		v = choice.els
+		if choice.cond.outcome {
+			v = choice.then
+		}
+	}
+}
+
+// Alternatives lists the values that v may be in the current branch.
+func (m *Machine) Alternatives(v Value) []Value {
+	if choice, ok := m.Decide(v).(*Choice); ok {
+		return append(m.Alternatives(choice.then), m.Alternatives(choice.els)...)
+	}
+	return []Value{m.Decide(v)}
+}
+
+// Distribute calls do with each alternative of v, each in its own branch.
+func (m *Machine) Distribute(v Value, do func(Value) Value) Value {
+	choice, ok := m.Decide(v).(*Choice)
+	if !ok {
+		return do(m.Decide(v))
+	}
+	return m.fork(choice.cond,
+		func() Value { return m.Distribute(choice.then, do) },
+		func() Value { return m.Distribute(choice.els, do) })
+}
+
+// Branch evaluates then or els by the truth of test, or both if it is not known.
+func (m *Machine) Branch(test Value, at ir.Pos, then, els func() Value) Value {
+	if choice, ok := m.Decide(test).(*Choice); ok && choice.leaves > 2 {
+		if truth, known := m.Truth(choice); known {
+			test = Bool(truth)
+		} else {
+			test = &Unknown{At: at}
+		}
+	}
+	if truth, known := m.Truth(test); known {
+		decided := m.decided
+		m.decided = true
+		defer func() { m.decided = decided }()
+		if truth {
+			return then()
+		}
+		return els()
+	}
+	if choice, ok := m.Decide(test).(*Choice); ok {
+		return m.Distribute(choice, func(v Value) Value { return m.Branch(v, at, then, els) })
+	}
+	unknown := m.Why(test, at)
+	if unknown.cond == nil {
+		unknown.cond = &Cond{}
+	}
+	if unknown.cond.At.Src == nil && !unknown.negated {
+		unknown.cond.At = at
+	}
+	if unknown.negated {
+		then, els = els, then
+	}
+	return m.fork(unknown.cond, then, els)
+}
+
+// outcome is what one branch of a fork did.
+type outcome struct {
+	value  Value
+	writes []write
+	// left is the throw or exit by which the branch leaves the join.
+	left *jump
+}
+
+func (m *Machine) fork(cond *Cond, then, els func() Value) Value {
+	if len(m.forks) >= maxForks {
+		return m.giveUp(cond.At, "too many conditions are nested")
+	}
+	a, b := m.try(cond, true, then), m.try(cond, false, els)
+	switch {
+	case a.left != nil && b.left == nil:
+		return m.adopt(cond, false, b)
+	case b.left != nil:
+		return m.adopt(cond, true, a)
+	}
+	m.merge(a.writes, b.writes, func(x, y Value) Value { return m.join(cond, x, y) })
+	return m.join(cond, a.value, b.value)
+}
+
+// try runs one branch and undoes it.
+func (m *Machine) try(cond *Cond, truth bool, run func() Value) outcome {
+	branch, decided, mark, assumed := m.branch, m.decided, len(m.trail), len(m.assumed)
+	m.branches++
+	m.branch, m.decided = m.branches, false
+	m.forks = append(m.forks, fork{cond, m.observed})
+	m.assume(cond, truth)
+
+	result := outcome{value: m.Decide(run())}
+	if j, ok := m.Get(m.exit).(*jump); ok && (j.kind == ir.Throw || j.kind == ir.Exit) {
+		result.left = j
+	}
+	result.writes = m.undo(mark)
+
+	for _, cond := range m.assumed[assumed:] {
+		cond.assumed = false
+	}
+	m.branch, m.decided, m.assumed, m.forks = branch, decided, m.assumed[:assumed], m.forks[:len(m.forks)-1]
+	return result
+}
+
+func (m *Machine) assume(cond *Cond, truth bool) {
+	cond.assumed, cond.outcome = true, truth
+	m.assumed = append(m.assumed, cond)
+}
+
+// adopt goes on with the one branch that stays, so its condition holds from here.
+func (m *Machine) adopt(cond *Cond, truth bool, stays outcome) Value {
+	m.assume(cond, truth)
+	for _, w := range stays.writes {
+		m.Set(w.cell, w.old)
+	}
+	return stays.value
+}
+
+// merge stores, in each cell that either branch wrote, what join makes of the two values.
+func (m *Machine) merge(a, b []write, join func(x, y Value) Value) {
+	other := make(map[*Cell]Value, len(b))
+	for _, w := range b {
+		other[w.cell] = w.old
+	}
+	for _, w := range a {
+		y, both := other[w.cell]
+		if !both {
+			y = w.cell.value
+		}
+		delete(other, w.cell)
+		m.Set(w.cell, join(w.old, y))
+	}
+	for _, w := range b {
+		if _, alone := other[w.cell]; alone {
+			m.Set(w.cell, join(w.cell.value, w.old))
+		}
+	}
+	m.steps += len(a) + len(b)
+}
+
+// Condition spells the assumptions under which the current code runs.
+func (m *Machine) Condition() string {
+	var texts []string
+	for _, f := range m.forks {
+		text := f.cond.At.Brief()
+		if text == "" {
+			continue
+		}
+		if !f.cond.outcome {
+			text = "not (" + text + ")"
+		}
+		texts = append(texts, text)
+	}
+	return strings.Join(texts[max(0, len(texts)-3):], " and ")
+}
+
+// undecided finds a condition that some choice within the values depends on.
+func (m *Machine) undecided(depth int, values ...Value) *Cond {
+	if !m.chosen || depth == 0 {
+		return nil
+	}
+	for _, v := range values {
+		var cond *Cond
+		switch v := m.Decide(v).(type) {
+		case *Choice:
+			return v.cond
+		case *List:
+			cond = m.undecided(depth, v.cell.value)
+		case *Map:
+			cond = m.undecided(depth, v.cell.value)
+		case *listState:
+			cond = m.undecided(depth-1, v.items...)
+		case *mapState:
+			cond = m.undecided(depth-1, v.values...)
+		case Holder:
+			for _, cell := range v.Holds() {
+				if cond = m.undecided(depth-1, cell.value); cond != nil {
+					break
+				}
+			}
+		}
+		if cond != nil {
+			return cond
+		}
+	}
+	return nil
+}
+
+// Split calls do once for each way in which the choices within values, and
+// within the lists and holders among them, can turn out.
+func (m *Machine) Split(values []Value, do func() Value) Value { return m.split(values, maxSplits, do) }
+
+func (m *Machine) split(values []Value, left int, do func() Value) Value {
+	const depth = 8 // a tuner holds a pipeline, which holds a list of stages, which hold lists
+	cond := m.undecided(depth, values...)
+	if cond == nil || left == 0 || m.spent {
+		return do()
+	}
+	again := func() Value { return m.split(values, left-1, do) }
+	return m.fork(cond, again, again)
+}

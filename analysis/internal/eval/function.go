@@ -1,0 +1,322 @@
+package eval
+
+import (
+	"slices"
+
+	"faultline/analysis/internal/ir"
+)
+
+// Closure is a function with the scope that it was made in, and for a method
+// its receiver.
+type Closure struct {
+	Decl     *ir.Func
+	scope    *scope
+	language Language
+	// self is the receiver, and class the class that declares the method.
+	self  Value
+	class *Class
+	// next is another overload of the same name.
+	next *Closure
+}
+
+func (*Closure) TypeName() string { return "Function" }
+
+// hoist declares a block's classes and functions before it runs.
+func (m *Machine) hoist(body []ir.Node, s *scope) {
+	for _, node := range body {
+		switch n := node.(type) {
+		case *ir.Func:
+			if n.Name != "" {
+				earlier, _ := m.own(s, n.Name).(*Closure)
+				m.declare(s, n.Name, &Closure{Decl: n, scope: s, language: m.Language(), next: earlier})
+			}
+		case *ir.Class:
+			m.classNode(n, s)
+		}
+	}
+}
+
+func (m *Machine) funcNode(n *ir.Func, s *scope) Value {
+	if n.Name != "" && m.frame.file.Hoisted {
+		// A script may define a name again: from here on, this one comes first.
+		earlier, _ := m.own(s, n.Name).(*Closure)
+		if earlier == nil || earlier.Decl != n {
+			m.declare(s, n.Name, &Closure{Decl: n, scope: s, language: m.Language(), next: earlier})
+		}
+		return Null{}
+	}
+	var fn Value = &Closure{Decl: n, scope: s, language: m.Language()}
+	for _, decorator := range slices.Backward(n.Decorators) {
+		at := decorator.Where()
+		// A decorator from outside is taken to leave the function's work alone.
+		if wrapped := m.Apply(m.eval(decorator, s), &Call{Name: n.Name, Args: []Value{fn}, At: at, Whole: at}); !IsUnknown(wrapped) && wrapped != (Null{}) {
+			fn = wrapped
+		}
+	}
+	if n.Name != "" {
+		m.declare(s, n.Name, fn)
+	}
+	return fn
+}
+
+func (m *Machine) callClosure(closure *Closure, c *Call) Value {
+	closure = m.overload(closure, c)
+	fn := closure.Decl
+	if fn.Getter && len(c.Args) > 0 && !m.accepts(closure.params(), c) {
+		// Scala's `columns(0)` is a getter's result, applied.
+		return m.Apply(m.callClosure(closure, &Call{M: m, Name: c.Name, At: c.At, Whole: c.Whole, ordinal: c.ordinal}), c)
+	}
+	if fn.Body == nil {
+		return typed(c.Unknown("it is the result of "+fn.Name+"(), which is abstract"), fn.Result)
+	}
+	if reason := m.tooDeep(fn); reason != "" {
+		return m.giveUp(c.Whole, reason)
+	}
+	if !m.seen[fn] {
+		m.seen[fn] = true
+		m.reached = append(m.reached, fn)
+	}
+	caller := m.frame.activation
+	defer m.enter(c.label())()
+	m.frame.activation = activation{file: caller.file, language: closure.language, fn: fn, named: c.Named, site: c.Whole}
+	if fn.File != nil {
+		m.frame.file = fn.File
+	}
+	m.stack = append(m.stack, fn)
+	defer func() { m.stack = m.stack[:len(m.stack)-1] }()
+
+	s := m.newScope(closure.scope)
+	s.self, s.class = closure.self, closure.class
+	call := c
+	if closure.passesSelf() {
+		withSelf := *c
+		withSelf.Args = append([]Value{closure.self}, c.Args...)
+		call = &withSelf
+	} else if fn.Self && len(c.Args) > 0 {
+		s.self = c.Args[0]
+	}
+	m.bind(fn.Params, call, s)
+	return typed(m.run(fn, s), fn.Result)
+}
+
+func (m *Machine) tooDeep(fn *ir.Func) string {
+	if len(m.stack) >= maxCalls {
+		return "calls are nested too deeply"
+	}
+	if len(m.forks) > maxGuessedRecursion && fn.Name != "" {
+		depth := 0
+		for _, caller := range m.stack {
+			if caller == fn {
+				depth++
+			}
+		}
+		if depth > maxGuessedRecursion {
+			return "the depth of this recursion is not known"
+		}
+	}
+	return ""
+}
+
+// run evaluates a function's body, and ends its returns.
+func (m *Machine) run(fn *ir.Func, s *scope) Value {
+	outer := m.Get(m.exit)
+	if outer != (running{}) {
+		m.Set(m.exit, running{})
+	}
+	last := m.eval(fn.Body, s)
+	if !fn.Expression {
+		last = Null{}
+	}
+	exit := m.Get(m.exit)
+	if j, ok := exit.(*jump); ok && (j.kind == ir.Throw || j.kind == ir.Exit) {
+		return Null{}
+	}
+	if exit != outer {
+		m.Set(m.exit, outer)
+	}
+	return m.mapExit(exit, func(v Value) Value {
+		if j, ok := v.(*jump); ok {
+			return j.value
+		}
+		return last
+	})
+}
+
+// passesSelf reports whether the receiver goes in as the first argument. It
+// does not for a method that is called on its class, as in `Base.run(self)`.
+func (c *Closure) passesSelf() bool {
+	_, onClass := c.self.(*Class)
+	return c.Decl.Self && c.self != nil && onClass == c.Decl.Static
+}
+
+// params are the parameters that a call must fill.
+func (c *Closure) params() []ir.Param {
+	if c.passesSelf() && len(c.Decl.Params) > 0 {
+		return c.Decl.Params[1:]
+	}
+	return c.Decl.Params
+}
+
+// overload picks by arity, then by the kinds of the values.
+func (m *Machine) overload(first *Closure, c *Call) *Closure {
+	if first.next == nil {
+		return first
+	}
+	best, bestScore := first, -1<<20
+	for candidate := first; candidate != nil; candidate = candidate.next {
+		if !m.accepts(candidate.params(), c) {
+			continue
+		}
+		score := 2 * m.score(candidate.params(), c)
+		if candidate.Decl.Body == nil {
+			score--
+		}
+		if score > bestScore {
+			best, bestScore = candidate, score
+		}
+	}
+	return best
+}
+
+func (m *Machine) accepts(params []ir.Param, c *Call) bool {
+	room := 0
+	for i, param := range params {
+		switch {
+		case param.Rest:
+			return true
+		case param.Keywords:
+			continue
+		case i >= len(c.Args) && param.Default == nil && !param.Implicit && c.Arg(-1, param.Name) == nil:
+			return false
+		}
+		room++
+	}
+	return len(c.Args) <= room
+}
+
+func (m *Machine) score(params []ir.Param, c *Call) int {
+	score := 0
+	for i, param := range params {
+		if param.Rest {
+			return score - 1
+		}
+		if arg := c.Arg(i, param.Name); arg != nil {
+			score += 2 * m.suits(arg, param.Type)
+		}
+	}
+	return score
+}
+
+// suits is positive if v is of a declared type, negative if it cannot be, and
+// else 0.
+func (m *Machine) suits(v Value, declared ir.Type) int {
+	name := simpleName(declared.Name)
+	if name == "" || name == "Object" || name == "Any" || v == (Null{}) {
+		return 0
+	}
+	is, known := m.InstanceOf(m.Alternatives(v)[0], name)
+	switch {
+	case !known:
+		return 0
+	case is:
+		return 1
+	case len(name) <= 2 || familyOf[name] == "Double" && v.TypeName() == "Int":
+		// A type variable takes anything, and a whole number widens.
+		return 0
+	}
+	return -4
+}
+
+// bind declares parameters from a call's arguments.
+func (m *Machine) bind(params []ir.Param, c *Call, s *scope) {
+	args := c.Args
+	if list, ok := c.Arg(0).(*List); ok && len(args) == 1 && list.Kind == ir.Tuple && m.frame.file.Hoisted && len(params) > 1 && !m.accepts(params, c) {
+		// Scala 3 untuples, as in pairs.map((name, kind) => …).
+		args, _ = m.Items(list)
+	}
+	var open *Unknown
+	if len(args) > 0 {
+		if last, ok := args[len(args)-1].(*Unknown); ok && last.Many {
+			args, open = args[:len(args)-1], last
+		}
+	}
+	for _, param := range params {
+		var v Value
+		switch {
+		case param.Rest:
+			v, args = m.restArgs(param, args, open), nil
+		case param.Keywords:
+			v = m.keywordArgs(params, c)
+		case len(args) > 0:
+			v, args = args[0], args[1:]
+		default:
+			v = m.absentArg(param, c, s, open)
+		}
+		m.declare(s, param.Name, m.named(param.Name, typed(v, param.Type)))
+	}
+}
+
+func (m *Machine) restArgs(param ir.Param, args []Value, open *Unknown) Value {
+	if len(args) == 1 && m.Language().Traits().ArrayVarargs {
+		element := param.Type
+		if element.Name == "Array" && len(element.Args) > 0 {
+			element = element.Args[0]
+		}
+		if list, ok := m.Alternatives(args[0])[0].(*List); ok && list.Kind == ir.Sequence && familyOf[simpleName(element.Name)] != "List" {
+			return args[0]
+		}
+	}
+	return m.NewList(ir.Sequence, args, open)
+}
+
+func (m *Machine) keywordArgs(params []ir.Param, c *Call) Value {
+	keywords := m.NewMap(nil)
+	for _, arg := range c.Named {
+		if !slices.ContainsFunc(params, func(param ir.Param) bool { return param.Name == arg.Name.S && !param.Keywords }) {
+			m.Put(keywords, arg.Name, arg.Value)
+		}
+	}
+	return keywords
+}
+
+func (m *Machine) absentArg(param ir.Param, c *Call, s *scope, open *Unknown) Value {
+	if v := c.Arg(-1, param.Name); v != nil {
+		return v
+	}
+	for _, arg := range c.Named {
+		if hole := arg.Name.Hole(); hole != nil {
+			open = hole
+		}
+	}
+	switch {
+	case open != nil:
+		return m.supply(open.Derive("." + param.Name))
+	case param.Default != nil:
+		return m.eval(param.Default, s)
+	case param.Implicit:
+		if v := m.implicitArg(param); v != nil {
+			return v
+		}
+	}
+	return m.inject(param.Name, param.Type, param.Pos, s, "nothing in the project passes "+param.Name)
+}
+
+// implicitArg finds the value that a caller has in scope under the parameter's
+// name, or as its only value of the parameter's type.
+func (m *Machine) implicitArg(param ir.Param) Value {
+	for s := m.caller; s != nil; s = s.parent {
+		if v := m.own(s, param.Name); v != nil {
+			return v
+		}
+		var found []Value
+		for _, cell := range s.vars {
+			if _, lazy := cell.value.(*thunk); !lazy && cell.value != nil && m.suits(cell.value, param.Type) > 0 {
+				found = append(found, cell.value)
+			}
+		}
+		if len(found) == 1 {
+			return found[0]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,77 @@
+package eval
+
+// Cell is a mutable place. All state that a program can change lives in cells,
+// so that one branch of a fork never sees the other's writes.
+type Cell struct {
+	value Value
+	// born is the branch in which the cell was made. Writes within that branch
+	// need no undoing, since no other branch can reach the cell.
+	born int
+}
+
+// write is an entry of the undo log.
+type write struct {
+	cell *Cell
+	old  Value
+}
+
+// NewCell returns a cell that holds v, which may be nil.
+func (m *Machine) NewCell(v Value) *Cell { return &Cell{value: v, born: m.branch} }
+
+// Get reads a cell. It is nil if nothing was stored.
+func (m *Machine) Get(c *Cell) Value {
+	if lazy, ok := m.Decide(c.value).(*thunk); ok {
+		return m.force(lazy)
+	}
+	return m.Decide(c.value)
+}
+
+// Set writes a cell.
+func (m *Machine) Set(c *Cell, v Value) {
+	if c.born < m.branch {
+		m.trail = append(m.trail, write{c, c.value})
+	}
+	c.value = v
+}
+
+// undo takes back the writes since the log had length mark, and returns the
+// cells with the values that they had reached.
+func (m *Machine) undo(mark int) []write {
+	var reached []write
+	seen := make(map[*Cell]bool, len(m.trail)-mark)
+	for _, w := range m.trail[mark:] {
+		if !seen[w.cell] {
+			seen[w.cell] = true
+			reached = append(reached, write{w.cell, m.Decide(w.cell.value)})
+			w.cell.value = w.old
+		}
+	}
+	m.trail = m.trail[:mark]
+	return reached
+}
+
+// thunk is a value that is computed when it is first read.
+type thunk struct {
+	compute func() Value
+	value   Value
+}
+
+func (*thunk) TypeName() string { return "" }
+
+func (m *Machine) force(t *thunk) Value {
+	if compute := t.compute; compute != nil {
+		// A definition in terms of itself meets this value.
+		t.compute, t.value = nil, &Unknown{Reason: "it is defined in terms of itself"}
+		m.once(func() { t.value = compute() })
+	}
+	return m.Decide(t.value)
+}
+
+// once runs an initialiser that holds for every branch, whichever one happens
+// to need it first.
+func (m *Machine) once(initialise func()) {
+	branch, forks, tries, exit := m.branch, m.forks, m.tries, m.exit
+	m.branch, m.forks, m.tries, m.exit = 0, nil, nil, &Cell{value: running{}}
+	initialise()
+	m.branch, m.forks, m.tries, m.exit = branch, forks, tries, exit
+}

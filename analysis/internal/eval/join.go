@@ -1,0 +1,200 @@
+package eval
+
+import (
+	"slices"
+
+	"faultline/analysis/internal/ir"
+)
+
+// join makes one value of what two branches left. Either may be nil, for a
+// variable that its branch did not set.
+func (m *Machine) join(cond *Cond, a, b Value) Value {
+	a, b = under(cond, true, a), under(cond, false, b)
+	switch {
+	case a == nil:
+		return b
+	case b == nil || m.same(a, b):
+		return a
+	}
+	if joined := m.blend(cond, a, b); joined != nil {
+		return joined
+	}
+	choice := &Choice{cond: cond, then: a, els: b, leaves: leaves(a) + leaves(b)}
+	m.chosen = true
+	if choice.leaves > maxAlternatives {
+		return m.widen(choice)
+	}
+	return choice
+}
+
+func under(cond *Cond, truth bool, v Value) Value {
+	choice, ok := v.(*Choice)
+	switch {
+	case !ok || choice.cond != cond:
+		return v
+	case truth:
+		return choice.then
+	}
+	return choice.els
+}
+
+func leaves(v Value) int {
+	if choice, ok := v.(*Choice); ok {
+		return choice.leaves
+	}
+	return 1
+}
+
+// same reports whether keeping both values would tell nothing more than one.
+func (m *Machine) same(a, b Value) bool {
+	switch a := a.(type) {
+	case Str:
+		b, ok := b.(Str)
+		return ok && a.S == b.S && a.Hole() == b.Hole()
+	case *listState:
+		b, ok := b.(*listState)
+		return ok && (a.rest == nil) == (b.rest == nil) && slices.EqualFunc(a.items, b.items, m.same)
+	case *Ref:
+		b, ok := b.(*Ref)
+		return ok && a.Path == b.Path
+	}
+	return a == b
+}
+
+// blend joins values that need no choice, or returns nil.
+func (m *Machine) blend(cond *Cond, a, b Value) Value {
+	if v := m.defaulted(a, b); v != nil {
+		return v
+	}
+	if v := m.defaulted(b, a); v != nil {
+		return v
+	}
+	switch a := a.(type) {
+	case *Unknown:
+		if b, ok := b.(*Unknown); ok && a.Maker == b.Maker {
+			return &Unknown{Reason: a.Reason, At: a.At, Label: a.Label, Type: a.Type, Input: a.Input && b.Input, Maker: a.Maker}
+		}
+	case Int, Float:
+		if _, ok := number(b); ok {
+			return &Unknown{Reason: "it depends on " + cond.At.Brief(), At: cond.At}
+		}
+	case *jump:
+		if b, ok := b.(*jump); ok && a.kind == b.kind {
+			return &jump{a.kind, m.join(cond, a.value, b.value)}
+		}
+	case Joiner:
+		if joined, ok := a.Join(b); ok {
+			return joined
+		}
+	}
+	return nil
+}
+
+// defaulted takes the default in `args.length > 0 ? args[0] : "data.csv"`.
+func (m *Machine) defaulted(input, fallback Value) Value {
+	unknown, ok := input.(*Unknown)
+	if !ok || !unknown.Input {
+		return nil
+	}
+	if s, ok := KnownString(fallback); !ok || s == "" {
+		return nil
+	}
+	return m.Default(unknown.Label, fallback, unknown.At)
+}
+
+// Default returns the value of an argument or an environment variable that has
+// a default: the one supplied under its label, or else the default, which the
+// host is told of as an assumption.
+func (m *Machine) Default(label string, fallback Value, at ir.Pos) Value {
+	if supplied := m.supplied(label); supplied != nil {
+		return supplied
+	}
+	if s, ok := KnownString(fallback); ok {
+		m.host.Assumed(at, label, s)
+	}
+	return fallback
+}
+
+// widen gives up the differences between a choice's alternatives.
+func (m *Machine) widen(choice *Choice) Value {
+	unknown := &Unknown{Reason: "it depends on too many conditions, such as " + choice.cond.At.Brief(), At: choice.cond.At}
+	alternatives := m.Alternatives(choice)
+	switch first := alternatives[0].(type) {
+	case *listState:
+		common := first.items
+		for _, other := range alternatives[1:] {
+			common = common[:m.commonPrefix(common, other.(*listState).items)]
+		}
+		return &listState{items: slices.Clip(common), rest: unknown, owner: shared}
+	case *mapState:
+		return m.commonEntries(alternatives, unknown)
+	case *jump, running:
+		return m.widenExit(alternatives, unknown)
+	}
+	unknown.Type.Name = alternatives[0].TypeName()
+	return unknown
+}
+
+func (m *Machine) commonPrefix(a, b []Value) int {
+	n := 0
+	for n < len(a) && n < len(b) && m.same(a[n], b[n]) {
+		n++
+	}
+	return n
+}
+
+func (m *Machine) commonEntries(states []Value, rest *Unknown) *mapState {
+	first := states[0].(*mapState)
+	common := &mapState{rest: rest, owner: shared}
+	for i, key := range first.keys {
+		if !slices.ContainsFunc(states[1:], func(other Value) bool {
+			at := m.find(other.(*mapState), key)
+			return at < 0 || !m.same(first.values[i], other.(*mapState).values[at])
+		}) {
+			common.add(key, first.values[i])
+		}
+	}
+	return common
+}
+
+// widenExit keeps only whether the code may have left, or may still run.
+func (m *Machine) widenExit(exits []Value, unknown *Unknown) Value {
+	var left Value
+	for _, exit := range exits {
+		if j, ok := exit.(*jump); ok && (left == nil || j.kind == ir.Return) {
+			left = &jump{j.kind, unknown}
+		}
+	}
+	if !slices.Contains(exits, Value(running{})) {
+		return left
+	}
+	return &Choice{cond: &Cond{}, then: left, els: running{}, leaves: 2}
+}
+
+// repeated joins a value before and after one turn of a loop whose number of
+// turns is not known.
+func (m *Machine) repeated(before, after Value, why *Unknown) Value {
+	if choice, ok := m.Decide(after).(*Choice); ok {
+		switch m.Alternatives(choice)[0].(type) {
+		case *listState, *mapState:
+			after = m.widen(choice)
+		}
+	}
+	switch after := after.(type) {
+	case *listState:
+		known := slices.IndexFunc(after.items, func(v Value) bool { s, ok := v.(Str); return IsUnknown(v) || ok && !s.Known() })
+		if known < 0 {
+			known = len(after.items)
+		}
+		return &listState{items: slices.Clip(after.items[:known]), rest: why, owner: shared}
+	case *mapState:
+		open := after.clone(shared)
+		open.rest = why
+		return open
+	case Str, Int, Float, Bool:
+		if !m.same(after, before) {
+			return why.Derive("")
+		}
+	}
+	return after
+}

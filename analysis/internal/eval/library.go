@@ -1,0 +1,169 @@
+package eval
+
+import (
+	"slices"
+	"strconv"
+
+	"faultline/analysis/internal/ir"
+)
+
+// Library gives meaning to what the project does not declare. Each method
+// returns false for a call that it does not know.
+type Library interface {
+	// Static handles a dotted name from outside, in c.Path. For a name that
+	// nothing binds, it is asked with each wildcard import's prefix, and then with
+	// the name alone. With c.Bare it should answer only for constants: a function
+	// or class stays a Ref, and Static is asked again when that is called.
+	Static(c *Call) (Value, bool)
+	// Method handles a member or an operator that c.Recv itself does not have.
+	// c.Recv is anything but a Ref: a string, a list, an Unknown, a project's
+	// object or class with a parent from outside.
+	Method(c *Call) (Value, bool)
+}
+
+// Language is the library of one language's own strings and collections. It is
+// asked before the others. To loop over a value that is no collection, the
+// machine asks it for the operator "iterate", and for the truth of an Object
+// for the operator "truth".
+type Language interface {
+	Library
+	// Text converts a known value to a string, where the language has its own way.
+	Text(m *Machine, v Value, at ir.Pos) (Str, bool)
+	Traits() Traits
+}
+
+// Traits are the few ways in which languages differ in calling.
+type Traits struct {
+	// SeparateMethods says that a variable never hides a method, as in
+	// `String col = …; col(col)`, and that any method of a lambda calls it.
+	SeparateMethods bool
+	// ArrayVarargs says that an array given for a Rest parameter is spread.
+	ArrayVarargs bool
+}
+
+// Host hears what the machine cannot settle.
+type Host interface {
+	// Unfollowed is the last resort for a call that no library knows. If it
+	// returns nil, the result is unknown.
+	Unfollowed(c *Call) Value
+	// GaveUp says that code was skipped: a budget is spent, or it did not parse.
+	GaveUp(at ir.Pos, reason string)
+	// Assumed says that an argument or variable was taken to have its default.
+	Assumed(at ir.Pos, label, value string)
+	// Raised says that the program reaches a throw because of what it observed.
+	// Evaluation goes on as if it had not.
+	Raised(at ir.Pos, message string)
+}
+
+// Call is a call, a member access or an operator, as a library sees it. Its
+// values hold no choices, unless there are too many to split.
+type Call struct {
+	M *Machine
+	// Path is the dotted name of a static call, and Name its last segment, or
+	// the member's or operator's name.
+	Path, Name string
+	Recv       Value
+	// Args end in an Unknown with Many set if a list with a rest was spread.
+	Args  []Value
+	Named []Named
+	Types []ir.Type
+	// Bare says that there are no parentheses.
+	Bare bool
+	// Operator says that Args are the operands, of which Recv is one.
+	Operator bool
+	New      bool
+	// At is the place of the name, and Whole that of the whole expression.
+	At, Whole ir.Pos
+	// Receiver is the place of the receiver's expression, if there is one.
+	Receiver ir.Pos
+
+	ordinal int32
+	turns   map[string]int
+}
+
+// Named is a named argument.
+type Named struct {
+	Name  Str
+	Value Value
+}
+
+// Arg returns the argument at a position or under one of some names, or nil.
+// A position below 0 means that it can only be named.
+func (c *Call) Arg(position int, names ...string) Value {
+	if position >= 0 && position < len(c.Args) {
+		return c.Args[position]
+	}
+	for _, arg := range c.Named {
+		if slices.Contains(names, arg.Name.S) {
+			return arg.Value
+		}
+	}
+	return nil
+}
+
+// Values lists the receiver and all arguments.
+func (c *Call) Values() []Value {
+	values := make([]Value, 0, 1+len(c.Args)+len(c.Named))
+	if c.Recv != nil {
+		values = append(values, c.Recv)
+	}
+	values = append(values, c.Args...)
+	for _, arg := range c.Named {
+		values = append(values, arg.Value)
+	}
+	return values
+}
+
+// Unknown returns a result that is not known, for a reason.
+func (c *Call) Unknown(reason string) *Unknown { return &Unknown{Reason: reason, At: c.Whole} }
+
+// Apply calls a function that was passed to c. Its result may be a Choice.
+// Each application is a turn of its own in ids, named by its first argument.
+func (c *Call) Apply(fn Value, args ...Value) Value {
+	if c.turns == nil {
+		c.turns = map[string]int{}
+	}
+	var subject Value
+	if len(args) > 0 {
+		subject = args[len(args)-1]
+	}
+	defer c.M.enter(c.label() + turnLabel(c.M, subject, c.turns))()
+	return c.M.Apply(fn, &Call{Name: "apply", Args: args, At: c.At, Whole: c.Whole})
+}
+
+// Invoke calls a method of recv on behalf of c.
+func (c *Call) Invoke(recv Value, name string, args ...Value) Value {
+	defer c.M.enter(c.label())()
+	return c.M.Invoke(recv, &Call{Name: name, Args: args, At: c.At, Whole: c.Whole})
+}
+
+// ID names the call by its entry, call path and ordinal. The alternatives of a
+// split share it.
+func (c *Call) ID() string { return c.M.frame.path() + "/" + c.label() }
+
+func (c *Call) label() string {
+	if c.ordinal == 0 {
+		return c.Name
+	}
+	return c.Name + "#" + strconv.Itoa(int(c.ordinal))
+}
+
+// turnLabel names a loop's turn by its element, so that the other turns keep
+// their ids when one is added.
+func turnLabel(m *Machine, item Value, seen map[string]int) string {
+	if list, ok := item.(*List); ok {
+		items, _ := m.Items(list)
+		if at := slices.IndexFunc(items, func(v Value) bool { _, ok := v.(Str); return ok }); at >= 0 {
+			item = items[at]
+		}
+	}
+	label := ""
+	if s, ok := item.(Str); ok && len(s.S) < maxLabel {
+		label = s.Symbolic()
+	}
+	seen[label]++
+	if label == "" || seen[label] > 1 {
+		label += "~" + strconv.Itoa(seen[label])
+	}
+	return "[" + label + "]"
+}

@@ -1,0 +1,186 @@
+package eval
+
+import (
+	"context"
+	"slices"
+
+	"faultline/analysis/internal/ir"
+)
+
+// Config is what the machines of one evaluation share.
+type Config struct {
+	Project *Project
+	// Languages are keyed by ir.File.Language.
+	Languages map[string]Language
+	Libraries []Library
+	// Host may be nil.
+	Host Host
+	// Supplied gives values that only run time knows, by their label or by the
+	// name of the variable that holds them. One string is a string, and any
+	// other number of them a list.
+	Supplied map[string][]string
+}
+
+// Machine evaluates one entry. It is not safe for concurrent use.
+type Machine struct {
+	Config
+	ctx  context.Context
+	host Host
+
+	frame   *frame
+	modules map[*ir.File]*Module
+	// outsiders are the unknowns that names from outside stand for.
+	outsiders map[string]*Unknown
+	// injected are the instances made for declared types.
+	injected map[*ir.Class]Value
+	reached  []*ir.Func
+	seen     map[*ir.Func]bool
+	stack    []*ir.Func
+	included []*ir.File
+	// caller is the scope of the latest call, where implicit arguments are found.
+	caller *scope
+
+	// exit holds running, or the jump that is under way.
+	exit  *Cell
+	tries []*ir.Try
+
+	trail            []write
+	branch, branches int
+	forks            []fork
+	assumed          []*Cond
+	// chosen says that a Choice exists, and decided that the innermost branch
+	// was picked by a known condition.
+	chosen, decided bool
+	observed        int
+
+	// depth counts the objects that are being constructed.
+	depth         int
+	steps, polled int
+	spent         bool
+}
+
+// frame is a segment of the path that ids are made of: a call or a loop's turn.
+type frame struct {
+	parent *frame
+	label  string
+	full   string
+	activation
+}
+
+// activation is what a function call sets.
+type activation struct {
+	file     *ir.File
+	language Language
+	fn       *ir.Func
+	named    []Named
+	site     ir.Pos
+}
+
+func (f *frame) path() string {
+	if f.parent == nil {
+		return f.label
+	}
+	if f.full == "" {
+		f.full = f.parent.path() + "/" + f.label
+	}
+	return f.full
+}
+
+// New makes a machine with nothing evaluated yet.
+func New(ctx context.Context, config Config) *Machine {
+	m := &Machine{
+		Config: config, ctx: ctx, host: config.Host, frame: &frame{}, exit: &Cell{value: running{}},
+		modules: map[*ir.File]*Module{}, outsiders: map[string]*Unknown{},
+		injected: map[*ir.Class]Value{}, seen: map[*ir.Func]bool{},
+	}
+	if m.host == nil {
+		m.host = deaf{}
+	}
+	return m
+}
+
+// deaf is the host that hears nothing.
+type deaf struct{}
+
+func (deaf) Unfollowed(*Call) Value         { return nil }
+func (deaf) GaveUp(ir.Pos, string)          {}
+func (deaf) Assumed(ir.Pos, string, string) {}
+func (deaf) Raised(ir.Pos, string)          {}
+
+// enter adds a segment to the path of ids, until the result is called.
+func (m *Machine) enter(label string) (leave func()) {
+	outer := m.frame
+	m.frame = &frame{parent: outer, label: label, activation: outer.activation}
+	return func() { m.frame = outer }
+}
+
+// restart begins a new path of ids, for code that runs once whoever needs it.
+func (m *Machine) restart(label string, file *ir.File) (leave func()) {
+	outer := m.frame
+	m.frame = &frame{label: label, activation: activation{file: file, language: m.Languages[file.Language]}}
+	return func() { m.frame = outer }
+}
+
+// Language is the language of the code that is running.
+func (m *Machine) Language() Language { return m.frame.language }
+
+// File is the file of the code that is running.
+func (m *Machine) File() *ir.File { return m.frame.file }
+
+// Function is the innermost named function that is running, or nil.
+func (m *Machine) Function() *ir.Func {
+	for _, fn := range slices.Backward(m.stack) {
+		if fn.Name != "" {
+			return fn
+		}
+	}
+	return nil
+}
+
+// Keywords are the named arguments that the running function was called with.
+func (m *Machine) Keywords() []Named { return m.frame.named }
+
+// Reached lists the functions that were called, each once.
+func (m *Machine) Reached() []*ir.Func { return m.reached }
+
+// Observe notes that the program looked at something that the host varies,
+// such as a schema. A throw that follows from it is reported to the host.
+func (m *Machine) Observe() { m.observed++ }
+
+// tick charges one step, and reports whether evaluation may go on.
+func (m *Machine) tick(node ir.Node) bool {
+	m.steps++
+	if m.steps-m.polled > 1<<12 {
+		m.polled = m.steps
+		if m.ctx.Err() != nil {
+			m.spent = true
+		}
+		m.Spend(0, node.Where())
+	}
+	return !m.spent
+}
+
+func (m *Machine) supplied(label string) Value {
+	texts, ok := m.Supplied[label]
+	if !ok {
+		return nil
+	}
+	if len(texts) == 1 {
+		return Plain(texts[0])
+	}
+	items := make([]Value, len(texts))
+	for i, text := range texts {
+		items[i] = Plain(text)
+	}
+	return m.Seq(items...)
+}
+
+// supply replaces an unknown with the value that the user gave for it.
+func (m *Machine) supply(v Value) Value {
+	if unknown, ok := v.(*Unknown); ok && unknown.Label != "" {
+		if given := m.supplied(unknown.Label); given != nil {
+			return given
+		}
+	}
+	return v
+}

@@ -1,0 +1,131 @@
+package eval
+
+import (
+	"maps"
+	"slices"
+)
+
+// Map keeps its entries in the order of insertion. It may have unknown entries too.
+type Map struct {
+	cell Cell
+}
+
+type mapState struct {
+	keys, values []Value
+	// index finds the keys that are strings or numbers.
+	index map[Value]int
+	rest  *Unknown
+	owner int
+}
+
+func (*Map) TypeName() string      { return "Map" }
+func (*mapState) TypeName() string { return "" }
+
+// NewMap makes an empty map, whose unknown rest may be nil.
+func (m *Machine) NewMap(rest *Unknown) *Map {
+	return &Map{cell: Cell{value: &mapState{rest: rest, owner: m.branch}, born: m.branch}}
+}
+
+func (m *Machine) mapState(d *Map) *mapState {
+	state := m.Decide(d.cell.value)
+	if choice, ok := state.(*Choice); ok {
+		state = m.widen(choice)
+	}
+	return state.(*mapState)
+}
+
+// Entries returns a map's known keys, which the caller must not change, their
+// values, and its unknown rest.
+func (m *Machine) Entries(d *Map) (keys, values []Value, rest *Unknown) {
+	state := m.mapState(d)
+	values = make([]Value, len(state.values))
+	for i, v := range state.values {
+		values[i] = m.Decide(v)
+	}
+	return slices.Clip(state.keys), values, state.rest
+}
+
+// Lookup returns the value under key: nil if there is none, and an Unknown if
+// it cannot be told.
+func (m *Machine) Lookup(d *Map, key Value) Value {
+	state := m.mapState(d)
+	if at := m.find(state, key); at >= 0 {
+		return m.Decide(state.values[at])
+	}
+	if s, ok := key.(Str); IsUnknown(key) || ok && !s.Known() {
+		why := m.Why(key, m.frame.site)
+		return &Unknown{Reason: why.Reason, At: why.At}
+	}
+	if state.rest != nil {
+		return m.supply(state.rest.Derive("[" + m.Text(key, state.rest.At).Symbolic() + "]"))
+	}
+	return nil
+}
+
+// Put stores value under key. A key that is not known opens the map.
+func (m *Machine) Put(d *Map, key, value Value) {
+	state := m.mapState(d)
+	if state.owner != m.branch {
+		m.steps += len(state.keys) / 2
+		state = state.clone(m.branch)
+		m.Set(&d.cell, state)
+	}
+	s, isText := key.(Str)
+	switch at := m.find(state, key); {
+	case at >= 0:
+		state.values[at] = value
+	case IsUnknown(key) || isText && !s.Known() || len(state.keys) >= MaxItems:
+		state.rest = m.Why(key, m.frame.site)
+	default:
+		state.add(key, value)
+	}
+}
+
+// SetEntries replaces a map's content.
+func (m *Machine) SetEntries(d *Map, keys, values []Value, rest *Unknown) {
+	m.Set(&d.cell, &mapState{rest: rest, owner: m.branch})
+	for i, key := range keys {
+		m.Put(d, key, values[i])
+	}
+}
+
+// hashed returns a form of key that Go can index by.
+func hashed(key Value) (Value, bool) {
+	switch key := key.(type) {
+	case Str:
+		return Plain(key.S), key.Known()
+	case Int, Bool, Null:
+		return key, true
+	}
+	return nil, false
+}
+
+func (m *Machine) find(state *mapState, key Value) int {
+	if hash, ok := hashed(key); ok {
+		if at, ok := state.index[hash]; ok {
+			return at
+		}
+		return -1
+	}
+	if !m.Spend(len(state.keys)/4, m.frame.site) {
+		return -1
+	}
+	return slices.IndexFunc(state.keys, func(other Value) bool {
+		equal, known := m.Equal(other, key)
+		return equal && known
+	})
+}
+
+func (s *mapState) add(key, value Value) {
+	if hash, ok := hashed(key); ok {
+		if s.index == nil {
+			s.index = map[Value]int{}
+		}
+		s.index[hash] = len(s.keys)
+	}
+	s.keys, s.values = append(s.keys, key), append(s.values, value)
+}
+
+func (s *mapState) clone(owner int) *mapState {
+	return &mapState{keys: slices.Clone(s.keys), values: slices.Clone(s.values), index: maps.Clone(s.index), rest: s.rest, owner: owner}
+}

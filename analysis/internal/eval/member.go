@@ -1,0 +1,231 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/ir"
+)
+
+// superView is a receiver as seen from the parents of one class.
+type superView struct {
+	self  Value
+	after *Class
+}
+
+func (*superView) TypeName() string { return "super" }
+
+// Member finds a field, method or nested class that the project declares, or
+// returns nil. It does not call a getter.
+func (m *Machine) Member(of Value, name string) Value {
+	if _, outside := of.(*Ref); outside {
+		return nil
+	}
+	return m.member(of, name, m.frame.site, false)
+}
+
+// member prefers a method if calling, and else a field.
+func (m *Machine) member(of Value, name string, at ir.Pos, calling bool) Value {
+	switch of := of.(type) {
+	case *Ref:
+		return m.refMember(of, name, at)
+	case *Module:
+		return m.moduleMember(of, name, at, calling)
+	case *Object:
+		if method, ok := m.classMember(of, m.lineage(of.Class), name, calling).(*Closure); ok && of.constructs(name) && slices.Contains(m.stack, method.Decl) && method.next == nil {
+			// The only auxiliary constructor cannot be calling itself.
+			return nil
+		}
+		return m.classMember(of, m.lineage(of.Class), name, calling)
+	case *Class:
+		if of.Decl.Singleton {
+			return m.member(m.singleton(of), name, at, calling)
+		}
+		if v := m.classMember(of, m.lineage(of), name, calling); v != nil || of.companion == nil {
+			return v
+		}
+		return m.member(m.singleton(of.companion), name, at, calling)
+	case *superView:
+		order := m.lineage(of.after)
+		if object, ok := of.self.(*Object); ok {
+			order = m.lineage(object.Class)
+		}
+		if method := m.methods(of.self, order[slices.Index(order, of.after)+1:], named(name)); method != nil {
+			return method
+		}
+		return m.Field(of.self, name)
+	}
+	return nil
+}
+
+func named(name string) func(*ir.Func) bool { return func(fn *ir.Func) bool { return fn.Name == name } }
+
+func (m *Machine) classMember(self Value, order []*Class, name string, calling bool) Value {
+	separate := calling && m.Language().Traits().SeparateMethods
+	method := m.methods(self, order, named(name))
+	if method != nil && calling && method.Decl.Body != nil {
+		return method
+	}
+	if cell := m.fieldCell(self, name); cell != nil && cell.value != nil && !separate {
+		// An abstract field gives way to the method that implements it.
+		if _, unset := cell.value.(*thunk); !unset || method == nil || method.Decl.Body == nil || !method.Decl.Getter {
+			return m.Get(cell)
+		}
+	}
+	if method != nil {
+		return method
+	}
+	return m.nestedClass(self, order, name)
+}
+
+// methods chains the overloads that pick selects, the nearest class first.
+func (m *Machine) methods(self Value, order []*Class, pick func(*ir.Func) bool) *Closure {
+	var first, last *Closure
+	for _, class := range order {
+		for _, fn := range class.Decl.Methods {
+			if !pick(fn) {
+				continue
+			}
+			closure := m.bindMethod(self, class, fn)
+			if first == nil || class.Decl.Explicit || first.Decl.Body == nil && fn.Body != nil && len(first.Decl.Params) == len(fn.Params) && first.next == nil {
+				first = closure
+			} else {
+				last.next = closure
+			}
+			last = closure
+		}
+		if first != nil && (class.Decl.Explicit || first.Decl.Constructor) {
+			break
+		}
+	}
+	return first
+}
+
+func (m *Machine) bindMethod(self Value, class *Class, fn *ir.Func) *Closure {
+	closure := &Closure{Decl: fn, scope: m.statics(class), language: class.language, self: self, class: class}
+	object, onObject := self.(*Object)
+	switch {
+	case class.Decl.Explicit:
+		closure.scope = class.outer
+	case onObject && object.bodies[class] != nil:
+		closure.scope = object.bodies[class]
+	}
+	if onObject && fn.Static {
+		closure.self = object.Class
+	}
+	return closure
+}
+
+func (m *Machine) nestedClass(self Value, order []*Class, name string) Value {
+	for _, class := range order {
+		var decl *ir.Class
+		for _, nested := range class.Decl.Nested {
+			if nested.Name == name && (decl == nil || decl.Singleton) {
+				decl = nested
+			}
+		}
+		if decl == nil {
+			continue
+		}
+		made, outer := &class.nested, m.statics(class)
+		if object, ok := self.(*Object); ok && !decl.Static && object.bodies[class] != nil {
+			made, outer = &object.nested, object.bodies[class]
+		}
+		if *made == nil {
+			*made = map[*ir.Class]*Class{}
+		}
+		if (*made)[decl] == nil {
+			leave := m.inClass(class, name)
+			(*made)[decl] = m.newClass(decl, outer)
+			leave()
+		}
+		return (*made)[decl]
+	}
+	return nil
+}
+
+// fieldCell finds an object's field, or a static one of its class or an ancestor.
+func (m *Machine) fieldCell(of Value, name string) *Cell {
+	class, _ := of.(*Class)
+	if object, ok := of.(*Object); ok {
+		if cell := object.fields.vars[name]; cell != nil {
+			return cell
+		}
+		class = object.Class
+	}
+	if class == nil {
+		return nil
+	}
+	for _, ancestor := range m.lineage(class) {
+		if cell := m.statics(ancestor).vars[name]; cell != nil {
+			return cell
+		}
+	}
+	return nil
+}
+
+// Field reads a field of an object or a class, or returns nil.
+func (m *Machine) Field(of Value, name string) Value {
+	if cell := m.fieldCell(of, name); cell != nil {
+		return m.Get(cell)
+	}
+	return nil
+}
+
+// SetField writes a field of an object, a class or a module. A library's value
+// gets the operator ".=" with the name and the value.
+func (m *Machine) SetField(of Value, name string, v Value) {
+	switch of := of.(type) {
+	case *Object:
+		if cell := m.fieldCell(of, name); cell != nil && !of.Class.Decl.Explicit {
+			m.Set(cell, v)
+			return
+		}
+		m.declare(of.fields, name, v)
+	case *Class:
+		if of.companion != nil {
+			m.SetField(m.singleton(of.companion), name, v)
+			return
+		}
+		m.declare(m.statics(of), name, v)
+	case *Module:
+		m.declare(of.scope, name, v)
+	case Native:
+		of.Invoke(&Call{M: m, Name: ".=", Operator: true, Recv: of, Args: []Value{of, Plain(name), v}, At: m.frame.site, Whole: m.frame.site})
+	}
+}
+
+func enclosing(s *scope) *scope {
+	for s != nil && s.self == nil {
+		s = s.parent
+	}
+	return s
+}
+
+func (m *Machine) this(n *ir.This, s *scope) Value {
+	if s = enclosing(s); s == nil {
+		return &Unknown{Reason: "there is no object here", At: n.Pos}
+	}
+	return s.self
+}
+
+func (m *Machine) super(n *ir.Super, s *scope) Value {
+	if s = enclosing(s); s == nil || s.class == nil {
+		return &Unknown{Reason: "there is no parent class here", At: n.Pos}
+	}
+	return &superView{self: s.self, after: s.class}
+}
+
+// Resolve finds what a possibly dotted name, such as a type argument, means at
+// the latest call.
+func (m *Machine) Resolve(name string, at ir.Pos) Value {
+	var v Value
+	for i, segment := range strings.Split(name, ".") {
+		if i == 0 {
+			v = m.lookup(m.caller, segment, at, false)
+		} else if v = m.member(v, segment, at, false); v == nil {
+			return nil
+		}
+	}
+	return v
+}

@@ -1,0 +1,186 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/ir"
+)
+
+// Module is a file whose top level has run.
+type Module struct {
+	File *ir.File
+	// Main says that the file is the entry, and not imported by it.
+	Main  bool
+	scope *scope
+	// foreign are the scopes of a notebook's cells in other languages.
+	foreign map[string]*scope
+	// searching guards against wildcard imports that form a cycle.
+	searching bool
+}
+
+func (*Module) TypeName() string { return "module" }
+
+// Load runs a file's top level, once.
+func (m *Machine) Load(file *ir.File) *Module { return m.load(file, false) }
+
+// IsMain reports whether the running file is the entry, and not imported by it.
+func (m *Machine) IsMain() bool {
+	module := m.modules[m.frame.file]
+	return module != nil && module.Main
+}
+
+func (m *Machine) load(file *ir.File, main bool) *Module {
+	if module := m.modules[file]; module != nil {
+		return module
+	}
+	module := &Module{File: file, Main: main, scope: &scope{top: true}, foreign: map[string]*scope{}}
+	m.modules[file] = module
+	defer m.restart(file.Path, file)()
+	m.once(func() { m.block(file.Body, module.scope) })
+	return module
+}
+
+// exported looks for ref's name in a module, and in what that imports whole.
+func (m *Machine) exported(module *Module, ref *Ref, calling bool) Value {
+	if v := m.own(module.scope, ref.Path); v != nil || module.searching {
+		return v
+	}
+	module.searching = true
+	defer func() { module.searching = false }()
+	return m.imported(module.scope, ref, calling)
+}
+
+func (m *Machine) moduleMember(module *Module, name string, at ir.Pos, calling bool) Value {
+	ref := &Ref{Path: name, At: at, file: module.File}
+	// `from . import x` in a package's own file binds x to what is being looked for.
+	if cell := module.scope.vars[name]; cell == nil || !underway(cell) {
+		if v := m.exported(module, ref, calling); v != nil {
+			return v
+		}
+	}
+	if file := m.Project.Module(module.File, []string{"", name}); file != nil {
+		return m.Load(file)
+	}
+	return ref
+}
+
+func underway(cell *Cell) bool {
+	lazy, ok := cell.value.(*thunk)
+	if !ok || lazy.compute != nil {
+		return false
+	}
+	_, unknown := lazy.value.(*Unknown)
+	return unknown
+}
+
+func (m *Machine) importNode(n *ir.Import, s *scope) Value {
+	activation := m.frame.activation
+	target := &thunk{compute: func() Value {
+		defer m.enter("import")()
+		m.frame.activation = activation
+		return m.resolveImport(n, s)
+	}}
+	if n.Alias == "" {
+		s.wildcards = append(s.wildcards, target)
+		return Null{}
+	}
+	// An import in a class's body is not a field.
+	fields := s.fields
+	s.fields = nil
+	m.declare(s, n.Alias, target)
+	s.fields = fields
+	return Null{}
+}
+
+func (m *Machine) resolveImport(n *ir.Import, s *scope) Value {
+	from, path := m.frame.file, n.Path
+	if len(path) == 0 {
+		return &Unknown{Reason: "the import names nothing", At: n.Pos}
+	}
+	if file := m.Project.Module(from, path); file != nil {
+		return m.Load(file)
+	}
+	if last := len(path) - 1; last > 0 {
+		if file := m.Project.Module(from, path[:last]); file != nil {
+			return m.moduleMember(m.Load(file), path[last], n.Pos, false)
+		}
+	}
+	var v Value = &Ref{Path: path[0], Imported: true, At: n.Pos, file: from}
+	if n.Lexical && path[0] != n.Alias {
+		if found := m.lookup(s, path[0], n.Pos, false); !IsUnknown(found) {
+			v = found
+		} else if ref, ok := found.(*Ref); ok && ref.Imported {
+			v = ref
+		} else if relative := from.Package + "." + path[0]; len(path) > 1 && m.declared(relative, path[1]) != nil {
+			v = &Ref{Path: relative, Imported: true, At: n.Pos, file: from}
+		}
+	}
+	for i, name := range path[1:] {
+		if i == len(path)-2 && n.Alias != "" {
+			if found := m.member(m.settle(v, n.Pos), name, n.Pos, false); found != nil {
+				return found
+			}
+		}
+		v = m.Invoke(m.settle(v, n.Pos), &Call{Name: name, Bare: true, At: n.Pos, Whole: n.Pos})
+	}
+	if n.Alias == "" && !IsUnknown(v) {
+		return m.settle(v, n.Pos)
+	}
+	return v
+}
+
+// refMember extends a dotted name, which may lead into the project.
+func (m *Machine) refMember(ref *Ref, name string, at ir.Pos) Value {
+	path := ref.Path + "." + name
+	if v := m.declared(ref.Path, name); v != nil {
+		return v
+	}
+	if ref.Imported && ref.file != nil {
+		if file := m.Project.Module(ref.file, strings.Split(path, ".")); file != nil {
+			return m.Load(file)
+		}
+	}
+	if len(path) > 4*maxLabel {
+		return m.outside(ref)
+	}
+	return &Ref{Path: path, Imported: ref.Imported, Via: ref.Via, At: at, file: ref.file}
+}
+
+func (m *Machine) include(n *ir.Include, s *scope) Value {
+	file := m.Project.Include(m.frame.file, n.Path)
+	if file == nil || slices.Contains(m.included, file) {
+		// What it would define is unknown where it is used.
+		return Null{}
+	}
+	m.included = append(m.included, file)
+	defer func() { m.included = m.included[:len(m.included)-1] }()
+	if file.Language != m.frame.file.Language {
+		s = m.foreignScope(file.Language)
+	}
+	defer m.restart(file.Path, file)()
+	m.block(file.Body, s)
+	m.absorb(ir.Exit, ir.Return)
+	return Null{}
+}
+
+func (m *Machine) foreignScope(language string) *scope {
+	module := m.modules[m.frame.file]
+	if module == nil {
+		return &scope{top: true}
+	}
+	if module.foreign[language] == nil {
+		module.foreign[language] = &scope{top: true}
+	}
+	return module.foreign[language]
+}
+
+func (m *Machine) foreign(n *ir.Foreign) Value {
+	language := m.Languages[n.Language]
+	if language == nil {
+		return Null{}
+	}
+	defer m.enter(n.Language)()
+	m.frame.language = language
+	return m.block(n.Body, m.foreignScope(n.Language))
+}

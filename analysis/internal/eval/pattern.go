@@ -1,0 +1,224 @@
+package eval
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"faultline/analysis/internal/ir"
+)
+
+// fit is the outcome of a test that may not be decidable.
+type fit int8
+
+const (
+	never fit = iota
+	maybe
+	always
+)
+
+func fitOf(truth, known bool) fit {
+	switch {
+	case !known:
+		return maybe
+	case truth:
+		return always
+	}
+	return never
+}
+
+func (m *Machine) matchNode(n *ir.Match, s *scope) Value {
+	v := m.Distribute(m.eval(n.Subject, s), func(subject Value) Value { return m.cases(n, 0, subject, s) })
+	if n.Breakable {
+		m.absorb(ir.Break)
+	}
+	return v
+}
+
+func (m *Machine) cases(n *ir.Match, from int, subject Value, s *scope) Value {
+	if from == len(n.Cases) {
+		// An expression that no case fits has no value to join with.
+		return nil
+	}
+	arm := n.Cases[from]
+	inner := s
+	if m.frame.file.Hoisted {
+		inner = m.newScope(s)
+	}
+	next := func() Value { return m.cases(n, from+1, subject, s) }
+	body := func() Value {
+		if arm.Guard == nil {
+			return m.eval(arm.Body, inner)
+		}
+		return m.Branch(m.eval(arm.Guard, inner), arm.Guard.Where(), func() Value { return m.eval(arm.Body, inner) }, next)
+	}
+	if arm.Pattern == nil {
+		return body()
+	}
+	outcome := m.match(arm.Pattern, subject, inner, false)
+	var test Value = Bool(outcome == always)
+	if outcome == maybe {
+		test = &Unknown{At: arm.Pattern.Pos}
+		if literal, ok := arm.Pattern.Equal.(*ir.String); ok {
+			test = m.Operate("==", arm.Pattern.Pos, subject, Plain(literal.Value))
+		}
+	}
+	return m.Branch(test, arm.Pattern.Pos, body, next)
+}
+
+// match tests a value and binds its parts. With bindOnly it tests nothing.
+func (m *Machine) match(p *ir.Pattern, v Value, s *scope, bindOnly bool) fit {
+	if p == nil {
+		return always
+	}
+	v = m.Decide(v)
+	outcome := always
+	if !bindOnly {
+		if outcome = m.test(p, v, s); outcome == never {
+			return never
+		}
+	}
+	if p.Bind != "" {
+		m.declare(s, p.Bind, m.named(p.Bind, v))
+	}
+	if p.Store != nil {
+		m.store(p.Store, v, false, s)
+	}
+	if p.Unpack {
+		outcome = min(outcome, m.unpack(p, v, s, bindOnly))
+	}
+	return outcome
+}
+
+func (m *Machine) test(p *ir.Pattern, v Value, s *scope) fit {
+	outcome := always
+	if p.Equal != nil {
+		outcome = m.testEqual(p.Equal, v, s)
+	}
+	if p.Type.Name != "" {
+		outcome = min(outcome, fitOf(m.InstanceOf(v, p.Type.Name)))
+	}
+	if len(p.AnyOf) > 0 {
+		best := never
+		for _, alternative := range p.AnyOf {
+			best = max(best, m.match(alternative, v, s, false))
+		}
+		outcome = min(outcome, best)
+	}
+	return outcome
+}
+
+func (m *Machine) testEqual(node ir.Node, v Value, s *scope) fit {
+	if name, ok := node.(*ir.Name); ok {
+		if object, ok := v.(*Object); ok {
+			if constant, ok := KnownString(m.Field(object, ir.EnumName)); ok && m.isConstant(object.Class, name.Name) {
+				return fitOf(constant == name.Name, true)
+			}
+		}
+	}
+	return fitOf(m.Equal(m.eval(node, s), v))
+}
+
+func (m *Machine) isConstant(class *Class, name string) bool {
+	return slices.ContainsFunc(m.lineage(class), func(c *Class) bool {
+		return slices.ContainsFunc(c.Decl.Constants, func(constant ir.Constant) bool { return constant.Name == name })
+	})
+}
+
+func (m *Machine) unpack(p *ir.Pattern, v Value, s *scope, bindOnly bool) fit {
+	var items []Value
+	var rest *Unknown
+	if object, ok := v.(*Object); ok && object.Class.Decl.Record {
+		items = m.RecordValues(object)
+	} else {
+		items, rest = m.Iterate(v, p.Pos)
+	}
+	fixed := len(p.Parts)
+	if slices.ContainsFunc(p.Parts, func(part *ir.Pattern) bool { return part != nil && part.Rest }) {
+		fixed--
+	}
+	outcome := always
+	switch {
+	case rest != nil:
+		outcome = maybe
+	case len(items) < fixed || len(items) > fixed && fixed == len(p.Parts):
+		if !bindOnly {
+			return never
+		}
+		rest = &Unknown{Reason: "the value has fewer parts than " + p.Brief(), At: p.Pos}
+	}
+	next := 0
+	for i, part := range p.Parts {
+		var item Value
+		switch {
+		case part != nil && part.Rest:
+			end := len(items)
+			if rest == nil {
+				end -= len(p.Parts) - i - 1
+			}
+			next = min(next, end)
+			item, next = m.NewList(ir.Sequence, items[next:end], rest), end
+		case next < len(items):
+			item = items[next]
+			next++
+		default:
+			item = m.supply(rest.Derive("[" + strconv.Itoa(i) + "]"))
+		}
+		outcome = min(outcome, m.match(part, item, s, bindOnly))
+	}
+	return outcome
+}
+
+// families lists, for the evaluator's own values, the names that languages
+// have for their classes.
+var families = map[string]string{
+	"String":   "String str CharSequence unicode basestring char Char Character",
+	"Int":      "Int int Integer Long long Short short Byte byte",
+	"Double":   "Double double Float float",
+	"Boolean":  "Boolean boolean bool",
+	"List":     "List list Array ArrayList LinkedList Seq IndexedSeq Vector Buffer ArrayBuffer ListBuffer Collection Iterable Stream Sequence ::",
+	"Tuple":    "Tuple tuple Tuple2 Tuple3 Tuple4",
+	"Set":      "Set set HashSet LinkedHashSet TreeSet frozenset",
+	"Option":   "Option Optional Some",
+	"Map":      "Map dict HashMap LinkedHashMap TreeMap Dict",
+	"Function": "Function Callable Function1 Supplier Consumer Predicate Runnable BiFunction UnaryOperator",
+}
+
+var familyOf = func() map[string]string {
+	of := map[string]string{}
+	for family, names := range families {
+		for _, name := range strings.Fields(names) {
+			of[name] = family
+		}
+	}
+	return of
+}()
+
+// InstanceOf reports whether v is of the named class, and whether that is known.
+func (m *Machine) InstanceOf(v Value, class string) (is, known bool) {
+	class = simpleName(class)
+	if class == "Object" || class == "Any" || class == "AnyRef" || class == "object" {
+		return true, true
+	}
+	switch v := m.Decide(v).(type) {
+	case *Unknown:
+		return true, simpleName(v.Type.Name) == class
+	case *Ref, *Choice:
+		return false, false
+	case *Object:
+		return m.Extends(v.Class, class), true
+	case Typed:
+		return v.InstanceOf(class), true
+	case Native:
+		return v.TypeName() == class, v.TypeName() == class || familyOf[class] != ""
+	case *List:
+		if class == "Some" {
+			items, rest := m.Items(v)
+			return v.Kind == ir.Option && len(items) > 0, rest == nil
+		}
+		if v.Kind == ir.Set && (class == "Collection" || class == "Iterable") {
+			return true, true
+		}
+	}
+	return familyOf[class] == v.TypeName(), true
+}

@@ -1,0 +1,135 @@
+package eval
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/ir"
+)
+
+// Project finds the code that a name leads to. Its functions may parse files
+// on demand, and return nil for what they do not find.
+type Project struct {
+	// Declaring returns the JVM files that declare a top-level name.
+	Declaring func(name string) []*ir.File
+	// Module returns the file of an imported module.
+	Module func(from *ir.File, path []string) *ir.File
+	// Include returns the notebook or script that a path names.
+	Include func(from *ir.File, path string) *ir.File
+	// Paths lists all the project's files, and Read returns the text of one.
+	// They serve configuration files.
+	Paths []string
+	Read  func(path string) *ir.Source
+
+	children   map[string][]*ir.Class
+	extensions map[string][]*ir.Func
+}
+
+// NewProject indexes the files that are parsed from the start. It finds only
+// their own declarations until its functions are replaced.
+func NewProject(files []*ir.File) *Project {
+	p := &Project{
+		Module:   func(*ir.File, []string) *ir.File { return nil },
+		Include:  func(*ir.File, string) *ir.File { return nil },
+		Read:     func(string) *ir.Source { return nil },
+		children: map[string][]*ir.Class{}, extensions: map[string][]*ir.Func{},
+	}
+	declaring := map[string][]*ir.File{}
+	p.Declaring = func(name string) []*ir.File { return declaring[name] }
+	for _, file := range files {
+		for _, node := range file.Body {
+			if name := declaredName(node); name != "" && file.Hoisted && !slices.Contains(declaring[name], file) {
+				declaring[name] = append(declaring[name], file)
+			}
+		}
+		for _, class := range file.Classes {
+			for _, parent := range class.Parents {
+				name := referenceName(parent.Class)
+				p.children[name] = append(p.children[name], class)
+			}
+		}
+		for _, fn := range file.Funcs {
+			if fn.Extension || fn.Class != nil && fn.Class.Extension {
+				p.extensions[fn.Name] = append(p.extensions[fn.Name], fn)
+			}
+		}
+	}
+	return p
+}
+
+func declaredName(node ir.Node) string {
+	switch n := node.(type) {
+	case *ir.Class:
+		return n.Name
+	case *ir.Func:
+		return n.Name
+	case *ir.Assign:
+		if name, ok := n.Target.(*ir.Name); ok && n.Declare {
+			return name.Name
+		}
+	}
+	return ""
+}
+
+func referenceName(node ir.Node) string {
+	switch n := node.(type) {
+	case *ir.Name:
+		return simpleName(n.Name)
+	case *ir.Get:
+		return n.Name
+	}
+	return ""
+}
+
+// Concrete lists the classes that an instance of class may have: itself, or if
+// it is abstract its nearest descendants that are not.
+func (p *Project) Concrete(class *ir.Class) []*ir.Class {
+	var found []*ir.Class
+	seen := map[*ir.Class]bool{}
+	var visit func(*ir.Class)
+	visit = func(class *ir.Class) {
+		if seen[class] {
+			return
+		}
+		seen[class] = true
+		if !class.Abstract {
+			found = append(found, class)
+			return
+		}
+		for _, child := range p.children[class.Name] {
+			visit(child)
+		}
+	}
+	visit(class)
+	return found
+}
+
+// Children lists the classes that name class as a parent.
+func (p *Project) Children(class *ir.Class) []*ir.Class { return p.children[class.Name] }
+
+// inPackage lists the files of a package that declare name, the nearest to
+// from first: a repository may hold several projects with the same names.
+func (p *Project) inPackage(from *ir.File, pkg, name string) []*ir.File {
+	var files []*ir.File
+	for _, file := range p.Declaring(name) {
+		if file.Package == pkg {
+			files = append(files, file)
+		}
+	}
+	slices.SortStableFunc(files, func(a, b *ir.File) int { return nearness(from.Path, b.Path) - nearness(from.Path, a.Path) })
+	return files
+}
+
+// nearness counts the leading folders that two paths share.
+func nearness(a, b string) int {
+	left, right := strings.Split(path.Dir(a), "/"), strings.Split(path.Dir(b), "/")
+	n := 0
+	for n < len(left) && n < len(right) && left[n] == right[n] {
+		n++
+	}
+	if n == len(left) && n == len(right) {
+		n++
+	}
+	return n
+}

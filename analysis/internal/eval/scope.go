@@ -1,0 +1,164 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/ir"
+)
+
+// scope holds the variables of a file, a class, a call or a block.
+type scope struct {
+	parent *scope
+	vars   map[string]*Cell
+	// wildcards are the imports whose members are all visible, in order.
+	wildcards []*thunk
+	// self is the object or class whose members are visible here, and class the
+	// class whose code this is.
+	self  Value
+	class *Class
+	// fields, if set, gets what is declared here.
+	fields *scope
+	// top marks a file's scope.
+	top  bool
+	born int
+}
+
+func (m *Machine) newScope(parent *scope) *scope { return &scope{parent: parent, born: m.branch} }
+
+// declare binds a name in this very scope.
+func (m *Machine) declare(s *scope, name string, v Value) {
+	if s.fields != nil {
+		s = s.fields
+	}
+	cell := s.vars[name]
+	if cell == nil {
+		if s.vars == nil {
+			s.vars = map[string]*Cell{}
+		}
+		cell = &Cell{born: s.born}
+		s.vars[name] = cell
+	}
+	m.Set(cell, v)
+}
+
+// own reads a variable of this very scope, or returns nil.
+func (m *Machine) own(s *scope, name string) Value {
+	if cell := s.vars[name]; cell != nil {
+		return m.Get(cell)
+	}
+	return nil
+}
+
+// reassign sets the nearest variable or field of a name, or else declares it in the file.
+func (m *Machine) reassign(from *scope, name string, v Value) {
+	for s := from; s != nil; s = s.parent {
+		if cell := s.vars[name]; cell != nil {
+			m.Set(cell, v)
+			return
+		}
+		if s.self != nil && !s.class.Decl.Explicit {
+			if cell := m.fieldCell(s.self, name); cell != nil {
+				m.Set(cell, v)
+				return
+			}
+		}
+		if s.top {
+			m.declare(s, name, v)
+			return
+		}
+	}
+}
+
+// lookup resolves an unqualified name. What nothing binds is a Ref.
+func (m *Machine) lookup(from *scope, name string, at ir.Pos, calling bool) Value {
+	methodsOnly := calling && m.Language().Traits().SeparateMethods
+	ref := Ref{Path: name, At: at, file: m.frame.file}
+	for s := from; s != nil; s = s.parent {
+		if !methodsOnly || s.top {
+			if v := m.own(s, name); v != nil {
+				return v
+			}
+		}
+		if s.self != nil && !s.class.Decl.Explicit {
+			if v := m.member(s.self, name, at, calling); v != nil {
+				return v
+			}
+			if ref.host == nil {
+				ref.host = s.self
+			}
+		}
+		if v := m.imported(s, &ref, calling); v != nil {
+			return v
+		}
+	}
+	if v := m.samePackage(name); v != nil {
+		return v
+	}
+	if supplied := m.supplied(name); supplied != nil && !calling {
+		return supplied
+	}
+	escaped := ref
+	return &escaped
+}
+
+// imported looks for ref's name behind a scope's wildcard imports, and notes
+// in ref those that lead outside the project.
+func (m *Machine) imported(s *scope, ref *Ref, calling bool) Value {
+	for _, wildcard := range slices.Backward(s.wildcards) {
+		switch from := m.force(wildcard).(type) {
+		case *Ref:
+			if v := m.declared(from.Path, ref.Path); v != nil {
+				return v
+			}
+			ref.Via = append(ref.Via, from.Path)
+		case *Module:
+			if v := m.exported(from, ref, calling); v != nil {
+				return v
+			}
+		case *Object, *Class:
+			if v := m.member(from, ref.Path, ref.At, calling); v != nil {
+				return v
+			}
+		}
+	}
+	return nil
+}
+
+// samePackage finds a top-level name in the running file's package, or in one
+// around it.
+func (m *Machine) samePackage(name string) Value {
+	if !m.frame.file.Hoisted {
+		return nil
+	}
+	for pkg := m.frame.file.Package; ; {
+		if v := m.declared(pkg, name); v != nil {
+			return v
+		}
+		dot := strings.LastIndexByte(pkg, '.')
+		if dot < 0 {
+			return nil
+		}
+		pkg = pkg[:dot]
+	}
+}
+
+// declared finds a top-level name of a package.
+func (m *Machine) declared(pkg, name string) Value {
+	if !m.frame.file.Hoisted {
+		return nil
+	}
+	for _, file := range m.Project.inPackage(m.frame.file, pkg, name) {
+		// A script's variables are its own: its neighbour does not run it.
+		if file == m.frame.file || file.Script && !slices.ContainsFunc(file.Classes, func(c *ir.Class) bool { return c.Name == name }) {
+			continue
+		}
+		if v := m.own(m.Load(file).scope, name); v != nil {
+			return v
+		}
+	}
+	return nil
+}
+
+// Variable reads a top-level variable of a module, or returns nil.
+func (m *Machine) Variable(module *Module, name string) Value { return m.own(module.scope, name) }

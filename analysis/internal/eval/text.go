@@ -1,0 +1,230 @@
+package eval
+
+import (
+	"strconv"
+	"strings"
+
+	"faultline/analysis/internal/ir"
+)
+
+// Hole stands in a string for a part that is not known.
+const Hole = "\uFFFC"
+
+// Str is a string that remembers which literals it was put together from. It
+// may have holes.
+type Str struct {
+	S    string
+	from *origin
+}
+
+type origin struct{ parts []part }
+
+// part says where the bytes from start to end come from.
+type part struct {
+	start, end int
+	at         ir.Pos
+	// exact says that those bytes stand at the place just as they are.
+	exact, carried bool
+	hole           *Unknown
+}
+
+func (Str) TypeName() string { return "String" }
+
+// Plain returns a string that no literal is behind.
+func Plain(s string) Str { return Str{S: s} }
+
+// Literal returns a string that is written at a place, without its quotes.
+func Literal(s string, at ir.Pos) Str {
+	return Str{s, &origin{[]part{{end: len(s), at: at, exact: at.Text() == s}}}}
+}
+
+// Carried returns a name that comes from a schema and not from the code.
+func Carried(s string) Str { return Str{s, &origin{[]part{{end: len(s), carried: true}}}} }
+
+// HoleFor returns a string of which nothing is known.
+func HoleFor(u *Unknown) Str {
+	return Str{Hole, &origin{[]part{{end: len(Hole), at: u.At, hole: u}}}}
+}
+
+func (s Str) parts() []part {
+	if s.from == nil {
+		return nil
+	}
+	return s.from.parts
+}
+
+// Known reports whether the string has no holes.
+func (s Str) Known() bool { return s.Hole() == nil }
+
+// Hole returns the first unknown part, or nil.
+func (s Str) Hole() *Unknown {
+	for _, p := range s.parts() {
+		if p.hole != nil {
+			return p.hole
+		}
+	}
+	return nil
+}
+
+// Concat joins strings, and keeps the origin of each piece.
+func Concat(pieces ...Str) Str {
+	size := 0
+	for _, piece := range pieces {
+		size += len(piece.S)
+	}
+	if size > MaxString {
+		return HoleFor(&Unknown{Reason: "the string grows too long"})
+	}
+	var text strings.Builder
+	text.Grow(size)
+	var parts []part
+	for _, piece := range pieces {
+		for _, p := range piece.parts() {
+			if p.start == p.end || len(parts) >= maxParts && p.hole == nil {
+				continue
+			}
+			p.start += text.Len()
+			p.end += text.Len()
+			parts = append(parts, p)
+		}
+		text.WriteString(piece.S)
+	}
+	if len(parts) > 2*maxParts {
+		return HoleFor(&Unknown{Reason: "the string has too many unknown parts"})
+	}
+	return Str{text.String(), &origin{parts}}
+}
+
+// Slice returns the bytes from start to end, with their origins.
+func (s Str) Slice(start, end int) Str {
+	var parts []part
+	for _, p := range s.parts() {
+		from, to := max(p.start, start), min(p.end, end)
+		if from >= to {
+			continue
+		}
+		if p.exact {
+			p.at.Start += int32(from - p.start)
+			p.at.End = p.at.Start + int32(to-from)
+		}
+		p.start, p.end = from-start, to-start
+		parts = append(parts, p)
+	}
+	return Str{s.S[start:end], &origin{parts}}
+}
+
+// Derive returns text that was computed from s, as by changing its case. It
+// keeps the place of s, and its holes.
+func (s Str) Derive(text string) Str {
+	if text == s.S {
+		return s
+	}
+	if hole := s.Hole(); hole != nil {
+		var pieces []Str
+		for i, known := range strings.Split(text, Hole) {
+			if i > 0 {
+				pieces = append(pieces, HoleFor(hole))
+			}
+			pieces = append(pieces, Plain(known))
+		}
+		if len(pieces) == 1 {
+			return HoleFor(hole)
+		}
+		return Concat(pieces...)
+	}
+	at, _ := s.Locate(0, len(s.S))
+	return Str{text, &origin{[]part{{end: len(text), at: at, carried: s.IsCarried(0, len(s.S))}}}}
+}
+
+// Locate finds where the bytes from start to end are written. exact says that
+// they stand there as they are, so that editing the place edits them.
+func (s Str) Locate(start, end int) (at ir.Pos, exact bool) {
+	for _, p := range s.Slice(start, end).parts() {
+		if p.at.Src != nil {
+			if !p.exact && p.hole == nil {
+				return narrow(p.at, s.S[start:end]), false
+			}
+			return p.at, p.exact && p.end-p.start == end-start
+		}
+	}
+	return ir.Pos{}, false
+}
+
+// narrow points into a literal whose offsets are shifted by escapes, where the
+// text occurs in it just once.
+func narrow(at ir.Pos, text string) ir.Pos {
+	if text == "" || strings.Count(at.Text(), text) != 1 {
+		return at
+	}
+	start := int(at.Start) + strings.Index(at.Text(), text)
+	return at.Src.Pos(start, start+len(text))
+}
+
+// IsCarried reports whether any of the bytes from start to end come from a schema.
+func (s Str) IsCarried(start, end int) bool {
+	for _, p := range s.parts() {
+		if p.carried && p.start < end && start < p.end {
+			return true
+		}
+	}
+	return false
+}
+
+// Symbolic spells the string with its holes named, as in "${dir}/day/*". A
+// string that is one hole is spelt as that hole's label.
+func (s Str) Symbolic() string {
+	var text strings.Builder
+	done := 0
+	for _, p := range s.parts() {
+		if p.hole == nil {
+			continue
+		}
+		label := p.hole.Label
+		if label == "" {
+			label = p.hole.At.Brief()
+		}
+		if s.S == Hole {
+			return label
+		}
+		text.WriteString(s.S[done:p.start] + "${" + label + "}")
+		done = p.end
+	}
+	return text.String() + s.S[done:]
+}
+
+// Text converts a value to a string as the current language does. What is not
+// known becomes a hole.
+func (m *Machine) Text(v Value, at ir.Pos) Str {
+	v = m.Decide(v)
+	if s, ok := v.(Str); ok {
+		return s
+	}
+	if !IsUnknown(v) {
+		if s, ok := m.Language().Text(m, v, at); ok {
+			return s
+		}
+	}
+	switch v := v.(type) {
+	case Int:
+		return Plain(strconv.FormatInt(int64(v), 10))
+	case Float:
+		text := strconv.FormatFloat(float64(v), 'f', -1, 64)
+		if !strings.ContainsAny(text, ".IN") {
+			text += ".0"
+		}
+		return Plain(text)
+	case Bool:
+		return Plain(strconv.FormatBool(bool(v)))
+	case Null:
+		return Plain("null")
+	}
+	return HoleFor(m.Why(v, at))
+}
+
+// KnownString returns the text of a string that has no holes.
+func KnownString(v Value) (string, bool) {
+	s, ok := v.(Str)
+	return s.S, ok && s.Known()
+}
+
+func simpleName(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }

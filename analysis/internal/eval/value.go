@@ -1,0 +1,179 @@
+// Package eval runs IR on what can be known without data. It knows no language
+// and nothing of Spark: both plug in as libraries.
+//
+// A condition that is not known forks. Both branches run, on a heap whose
+// writes can be undone, and what differs afterwards becomes a Choice. Before a
+// library is called, the choices in its receiver and arguments are split again,
+// so library code sees one plain alternative at a time.
+package eval
+
+import (
+	"faultline/analysis/internal/ir"
+)
+
+// Value is anything that a program computes. Values must be comparable with ==,
+// so a library's own are pointers or plain structs.
+type Value interface {
+	// TypeName is the simple name of the value's class, for overloads, patterns
+	// and messages.
+	TypeName() string
+}
+
+// The plain values.
+type (
+	// Int is any whole number.
+	Int int64
+	// Float is any other number.
+	Float float64
+	// Bool is true or false.
+	Bool bool
+	// Null is null, None and the unit value.
+	Null struct{}
+)
+
+func (Int) TypeName() string   { return "Int" }
+func (Float) TypeName() string { return "Double" }
+func (Bool) TypeName() string  { return "Boolean" }
+func (Null) TypeName() string  { return "Null" }
+
+// Unknown is a value that cannot be read from the source. Its identity counts:
+// testing the same Unknown twice takes the same branch twice.
+type Unknown struct {
+	// Reason completes "…cannot be known: ", as in "it is the result of fetch()".
+	Reason string
+	At     ir.Pos
+	// Label is a short symbolic name such as args[0]. It stands for the value in
+	// a path, and faultline.toml supplies values by it.
+	Label string
+	// Type is the declared type, if any.
+	Type ir.Type
+	// Input marks an argument or environment variable. Where the program has a
+	// default for one, the default is assumed.
+	Input bool
+	// Many marks an argument that stands for any number of arguments.
+	Many bool
+	// Maker is the dotted path of the outside function or class that made it.
+	Maker string
+
+	cond    *Cond
+	negated bool
+	derived map[string]*Unknown
+}
+
+func (u *Unknown) TypeName() string { return u.Type.Name }
+
+// Derive returns the unknown that results from applying suffix, such as ".name"
+// or "[0]", to u. The same suffix gives the same unknown.
+func (u *Unknown) Derive(suffix string) *Unknown {
+	if known := u.derived[suffix]; known != nil {
+		return known
+	}
+	next := &Unknown{Reason: u.Reason, At: u.At, Input: u.Input, Maker: u.Maker}
+	if u.Label != "" && len(u.Label) < maxLabel {
+		next.Label = u.Label + suffix
+	}
+	if u.derived == nil {
+		u.derived = map[string]*Unknown{}
+	}
+	u.derived[suffix] = next
+	return next
+}
+
+// Native is a library's own value.
+type Native interface {
+	Value
+	// Invoke handles a member, an operator, or a call of the value itself, whose
+	// Name is then "apply". It returns false for what it does not know.
+	Invoke(c *Call) (Value, bool)
+}
+
+// Holder is a Native that keeps values, which may be choices, in cells.
+type Holder interface {
+	Holds() []*Cell
+}
+
+// Joiner is a Native that can stand for itself and another at once, which
+// spares a choice between them.
+type Joiner interface {
+	Join(other Value) (Value, bool)
+}
+
+// Iterable is a Native that loops, spreads and patterns can take apart.
+type Iterable interface {
+	Iterate(m *Machine) (items []Value, rest *Unknown)
+}
+
+// Typed is a Native that is an instance of more classes than its TypeName.
+type Typed interface {
+	InstanceOf(class string) bool
+}
+
+// Builtin is a function written in Go.
+type Builtin struct {
+	Name string
+	Do   func(c *Call) Value
+}
+
+func (*Builtin) TypeName() string { return "Function" }
+
+// Ref is a dotted name that the project does not declare: a package, or a
+// class, function or constant of some library.
+type Ref struct {
+	Path string
+	// Imported says that Path starts at a root package. Otherwise it starts with
+	// a name that nothing binds, and one of Via, the wildcard imports in scope
+	// with the latest first, may supply it.
+	Imported bool
+	Via      []string
+	At       ir.Pos
+
+	file *ir.File
+	// host is the object or class around an unqualified name, which may inherit
+	// it from outside the project.
+	host Value
+}
+
+func (*Ref) TypeName() string { return "" }
+
+// Name is the last segment of the path.
+func (r *Ref) Name() string { return simpleName(r.Path) }
+
+// Why returns the unknown behind a value that is not fully known: an Unknown
+// itself, the first hole in a string, the rest of a list. For any other value
+// it makes one, which says that the value is not what was expected at the place.
+func (m *Machine) Why(v Value, at ir.Pos) *Unknown {
+	switch v := m.Decide(v).(type) {
+	case *Unknown:
+		return v
+	case Str:
+		if hole := v.Hole(); hole != nil {
+			return hole
+		}
+	case *List:
+		if _, rest := m.Items(v); rest != nil {
+			return rest
+		}
+	case *Ref:
+		return m.outside(v)
+	case *Choice:
+		return &Unknown{Reason: "it depends on " + v.cond.At.Brief(), At: v.cond.At}
+	}
+	return &Unknown{Reason: "the value of " + at.Brief() + " is not understood", At: at}
+}
+
+// outside is the unknown that a name from outside the project stands for.
+func (m *Machine) outside(ref *Ref) *Unknown {
+	if m.outsiders[ref.Path] == nil {
+		m.outsiders[ref.Path] = &Unknown{Reason: ref.Path + " is not defined in the project", At: ref.At, Label: ref.Path, Maker: ref.Path}
+	}
+	return m.outsiders[ref.Path]
+}
+
+// IsUnknown reports whether nothing is known of a value.
+func IsUnknown(v Value) bool {
+	switch v.(type) {
+	case *Unknown, *Ref, *Choice:
+		return true
+	}
+	return false
+}
