@@ -27,7 +27,12 @@ func (c *comparison) reboundWrites(pair twin) []difference {
 			continue
 		}
 		if d, differs := c.reboundWrite(pair.now, was, write); differs {
-			d.Status, d.Column, d.At, d.alters = lineage.Changed, write.Name, write.At, []string{write.Name}
+			d.Status, d.Column, d.At = lineage.Changed, write.Name, write.At
+			d.alters = []lineage.Port{{Node: pair.now.ID, Column: write.Name}}
+			if pair.now.Role == lineage.Input {
+				// A declared field goes on under the port of the column that fills it.
+				d.alters = append(d.alters, write.From...)
+			}
 			found = append(found, d)
 		}
 	}
@@ -51,6 +56,9 @@ func (c *comparison) reboundWrite(step *lineage.Step, was, write *lineage.Write)
 	if c.causes.same(was.From, write.From) || c.causes.same(was.Origins, write.Origins) {
 		return c.nulledWrite(step, was, write)
 	}
+	if bindsItsNamesake(write) && !bindsItsNamesake(was) {
+		return d, false // The code was written for the new order.
+	}
 	gone, come := without(was.Origins, write.Origins), without(write.Origins, was.Origins)
 	d.cause = c.causes.behind(slices.Concat(gone, come))
 	if step.Positional {
@@ -68,6 +76,10 @@ func (c *comparison) reboundWrite(step *lineage.Step, was, write *lineage.Write)
 		d.Rule, d.Message = rule.Rebound, fmt.Sprintf("fills %q from %s instead of %s", write.Name, quotePorts(come), quotePorts(gone))
 	}
 	return d, true
+}
+
+func bindsItsNamesake(write *lineage.Write) bool {
+	return len(write.From) > 0 && !slices.ContainsFunc(write.From, func(from lineage.Port) bool { return !strings.EqualFold(from.Column, write.Name) })
 }
 
 // nulledWrite finds a declared field whose column no longer parses as its type.
@@ -134,13 +146,26 @@ func (c *comparison) shadowedReads(pair twin) []difference {
 }
 
 // sameMaker reports whether a column comes from the same source or the same
-// place in the code. Two turns of one loop count as one place.
+// place in the code. Two turns of one loop count as one place, and a rename that
+// makes up for the source's own makes no difference.
 func (c *comparison) sameMaker(before, after lineage.Port) bool {
-	if before.Node == after.Node {
+	if before.Node == after.Node || c.causes.same([]lineage.Port{unrenamed(c.before, before)}, []lineage.Port{unrenamed(c.after, after)}) {
 		return true
 	}
 	old, now := c.before.Step(before.Node), c.after.Step(after.Node)
 	return old != nil && now != nil && old.At == now.At
+}
+
+// unrenamed gives the column behind one that withColumnRenamed made.
+func unrenamed(g *lineage.Graph, column lineage.Port) lineage.Port {
+	if step := g.Step(column.Node); step != nil && strings.HasSuffix(step.Kind, "Renamed") {
+		for _, write := range step.Writes {
+			if write.Name == column.Column && len(write.From) == 1 {
+				return write.From[0]
+			}
+		}
+	}
+	return column
 }
 
 // maker words where a column comes from.
@@ -151,15 +176,15 @@ func maker(g *lineage.Graph, column lineage.Port) string {
 	return cmp.Or(column.Node, "a built-in function")
 }
 
-// madeFrom names the step's writes that are computed from a column.
-func madeFrom(step *lineage.Step, column lineage.Port) []string {
-	var names []string
+// madeFrom lists the step's columns that are computed from another.
+func madeFrom(step *lineage.Step, column lineage.Port) []lineage.Port {
+	var made []lineage.Port
 	for _, write := range step.Writes {
 		if slices.Contains(write.From, column) {
-			names = append(names, write.Name)
+			made = append(made, lineage.Port{Node: step.ID, Column: write.Name})
 		}
 	}
-	return names
+	return made
 }
 
 // isOpen reports whether a step's frame was not fully known, in which case its
@@ -173,13 +198,13 @@ func joinByCause(found []difference, subject string) []difference {
 	var parts [][]string
 	slot := map[string]int{}
 	for _, d := range found {
-		i, seen := slot[describe(d.cause)]
+		i, seen := slot[Describe(d.cause)]
 		if seen {
 			joined[i].alters = append(joined[i].alters, d.alters...)
 			parts[i] = append(parts[i], d.Message)
 			continue
 		}
-		slot[describe(d.cause)] = len(joined)
+		slot[Describe(d.cause)] = len(joined)
 		joined, parts = append(joined, d), append(parts, []string{d.Message})
 	}
 	for i := range joined {

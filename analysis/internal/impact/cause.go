@@ -122,8 +122,8 @@ func fold(port lineage.Port) lineage.Port {
 	return lineage.Port{Node: port.Node, Column: strings.ToLower(port.Column)}
 }
 
-// describe words a change for Finding.Cause.
-func describe(change *schema.Change) string {
+// Describe words a change for Finding.Cause.
+func Describe(change *schema.Change) string {
 	switch {
 	case change == nil:
 		return ""
@@ -156,7 +156,7 @@ func (c *comparison) explainNewFindings() {
 			c.sayWhatWasLost(finding, lost)
 		}
 		if change != nil {
-			finding.Cause, finding.Source = describe(change), cmp.Or(finding.Source, change.Source)
+			finding.Cause, finding.Source = Describe(change), cmp.Or(finding.Source, change.Source)
 		}
 	}
 }

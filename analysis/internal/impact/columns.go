@@ -23,7 +23,7 @@ func (c *comparison) changedFeatures(pair twin) []difference {
 		found[i].Rule, found[i].Status = rule.FeaturesChanged, lineage.Changed
 		found[i].Hint = "retrain the model, or list the features by name"
 		for _, write := range pair.now.Writes {
-			found[i].alters = append(found[i].alters, write.Name)
+			found[i].alters = append(found[i].alters, lineage.Port{Node: pair.now.ID, Column: write.Name})
 		}
 	}
 	return joinByCause(found, pair.now.Kind+" ")

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -32,6 +33,15 @@ func Compare(before, after *lineage.Graph, changes []schema.Change) *lineage.Gra
 	}
 	lineage.Link(c.after)
 	return c.after
+}
+
+// Derived reports whether a finding is one that Compare adds, as against one
+// that an evaluation makes.
+func Derived(finding lineage.Finding) bool {
+	return slices.Contains([]string{
+		rule.StaleInput, rule.FeaturesChanged, rule.Rebound, rule.NullValues, rule.OutputChanged,
+		rule.ActionChanged, rule.TextValues, rule.PathChanged, rule.Escaped,
+	}, finding.Rule)
 }
 
 // identity is what makes two findings the same one.

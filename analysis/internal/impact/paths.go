@@ -67,7 +67,7 @@ func (c *comparison) addOneSided(g, other *lineage.Graph, unsettled map[string]b
 			columns = append(columns, origins(&step.Reads[i])...)
 		}
 		if change := c.causes.behind(columns); change != nil {
-			finding.Cause, finding.Source = describe(change), change.Source
+			finding.Cause, finding.Source = Describe(change), change.Source
 		}
 		for _, pipeline := range pipelines {
 			finding.Pipelines = append(finding.Pipelines, pipeline.ID)

@@ -21,8 +21,8 @@ type twin struct {
 type difference struct {
 	lineage.Finding
 	cause *schema.Change
-	// alters are the step's own columns that now hold other values.
-	alters []string
+	// alters are the columns that now hold other values.
+	alters []lineage.Port
 	// swept says that a column came or went, which a drop or rename may explain.
 	swept bool
 }
@@ -93,8 +93,8 @@ func (s *sweep) visit(pair twin) {
 	for _, check := range checks {
 		for _, found := range check(s.comparison, pair) {
 			index := s.report(pair.now, found)
-			for _, name := range found.alters {
-				s.altered[fold(lineage.Port{Node: pair.now.ID, Column: name})] = index
+			for _, column := range found.alters {
+				s.altered[fold(column)] = index
 			}
 		}
 	}
@@ -131,7 +131,7 @@ func (s *sweep) noteLapses(pair twin) {
 	for i := range pair.now.Reads {
 		read := &pair.now.Reads[i]
 		if was := oldReads.find(read.Name); read.Optional && was != nil && was.Missing != read.Missing {
-			cause := describe(s.causes.behind(origins(read)))
+			cause := Describe(s.causes.behind(origins(read)))
 			if _, known := s.trails[pair.now.ID][cause]; !known {
 				s.leave(pair.now, cause, mark{lapse: &lapse{step: pair.now, read: read, finding: -1}})
 			}
@@ -142,7 +142,7 @@ func (s *sweep) noteLapses(pair twin) {
 // report files a difference under the finding that explains it, or as a new
 // one, and returns that finding's index.
 func (s *sweep) report(step *lineage.Step, found difference) int {
-	found.Cause = describe(found.cause)
+	found.Cause = Describe(found.cause)
 	earlier, known := s.trails[step.ID][found.Cause]
 	index := earlier.finding
 	switch {
@@ -217,7 +217,13 @@ func (s *sweep) passOnAltered(step *lineage.Step) {
 	}
 	pass := func(from lineage.Port) (int, bool) {
 		index, altered := s.altered[fold(from)]
-		return index, altered && s.after.Findings[index].Status != lineage.Broken
+		if !altered || s.after.Findings[index].Status == lineage.Broken {
+			return 0, false
+		}
+		// A file that no job writes is misread only downstream of the reader at fault.
+		source := s.after.Source(from.Node)
+		_, downstream := s.trails[step.ID][s.after.Findings[index].Cause]
+		return index, downstream || source == nil || len(source.Writers) > 0
 	}
 	for i := range step.Reads {
 		if index, altered := pass(step.Reads[i].From); altered && !step.Reads[i].Optional {
