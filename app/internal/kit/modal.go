@@ -1,0 +1,79 @@
+//go:build !nogui
+
+package kit
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"faultline/app/internal/look"
+)
+
+// Modal is a card in front of the window, which takes the keys until it goes.
+type Modal struct {
+	widget.BaseWidget
+	card          Object
+	width, height float32
+	dismiss       func()
+}
+
+// NewModal returns a card of the given size, or smaller in a small window. A
+// height of zero fits the content. A click beside the card calls dismiss.
+func NewModal(width, height float32, content Object, dismiss func()) *Modal {
+	card := Surface{Fill: look.Card, Stroke: look.Border, Radius: 10}.Under(content)
+	m := &Modal{card: card, width: width, height: height, dismiss: dismiss}
+	m.ExtendBaseWidget(m)
+	return m
+}
+
+// CreateRenderer implements fyne.Widget.
+func (m *Modal) CreateRenderer() fyne.WidgetRenderer {
+	return &holder{renderer{widget: m, minSize: func() fyne.Size { return fyne.Size{} }, draw: m.draw}, m.card}
+}
+
+func (m *Modal) draw(size fyne.Size) []Object {
+	const margin = 48
+	width := min(m.width, size.Width-margin)
+	height := min(fixed(m.height, heightAt(m.card, width)), size.Height-margin)
+	place(m.card, (size.Width-width)/2, (size.Height-height)*0.35, width, height)
+	return []Object{Surface{Fill: look.Scrim}.Rectangle(size), m.card}
+}
+
+// Tapped implements fyne.Tappable.
+func (m *Modal) Tapped(event *fyne.PointEvent) {
+	at, size := event.Position.Subtract(m.card.Position()), m.card.Size()
+	if at.X < 0 || at.Y < 0 || at.X > size.Width || at.Y > size.Height {
+		m.dismiss()
+	}
+}
+
+// Field is a one-line entry that lets Escape reach the window.
+type Field struct {
+	widget.Entry
+	// Steers, if set, is the list that gets the up and down keys and Enter.
+	Steers *List
+}
+
+// NewField returns an empty field.
+func NewField(placeholder string) *Field {
+	f := &Field{}
+	f.PlaceHolder = placeholder
+	f.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
+	f.ExtendBaseWidget(f)
+	return f
+}
+
+// TypedKey implements fyne.Focusable.
+func (f *Field) TypedKey(key *fyne.KeyEvent) {
+	switch key.Name {
+	case fyne.KeyEscape:
+		passOn(f, key)
+		return
+	case fyne.KeyUp, fyne.KeyDown, fyne.KeyPageUp, fyne.KeyPageDown, fyne.KeyReturn, fyne.KeyEnter:
+		if f.Steers != nil {
+			f.Steers.TypedKey(key)
+			return
+		}
+	}
+	f.Entry.TypedKey(key)
+}

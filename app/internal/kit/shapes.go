@@ -1,0 +1,110 @@
+//go:build !nogui
+
+package kit
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/widget"
+
+	"faultline/app/internal/look"
+)
+
+// renderer draws a widget afresh whenever its size, its state or the theme
+// changes, so that no widget has to patch what it drew before.
+type renderer struct {
+	widget  fyne.Widget
+	minSize func() fyne.Size
+	draw    func(fyne.Size) []Object
+	objects []Object
+}
+
+func (r *renderer) Destroy()              {}
+func (r *renderer) Layout(size fyne.Size) { r.objects = r.draw(size) }
+func (r *renderer) MinSize() fyne.Size    { return r.minSize() }
+
+func (r *renderer) Objects() []Object {
+	if r.objects == nil { // Fyne drops the renderer of a widget that has long been out of sight
+		r.Layout(r.widget.Size())
+	}
+	return r.objects
+}
+
+func (r *renderer) Refresh() {
+	r.Layout(r.widget.Size())
+	canvas.Refresh(r.widget)
+}
+
+// Drawing is a widget made of what a function draws in the current theme.
+type Drawing struct {
+	widget.BaseWidget
+	least fyne.Size
+	draw  func(fyne.Size) []Object
+}
+
+// Draw returns a Drawing that needs at least the given size.
+func Draw(least fyne.Size, draw func(fyne.Size) []Object) *Drawing {
+	d := &Drawing{least: least, draw: draw}
+	d.ExtendBaseWidget(d)
+	return d
+}
+
+// CreateRenderer implements fyne.Widget.
+func (d *Drawing) CreateRenderer() fyne.WidgetRenderer {
+	return &renderer{widget: d, minSize: func() fyne.Size { return d.least }, draw: d.draw}
+}
+
+// Surface is the look of a rectangle.
+type Surface struct {
+	Fill, Stroke look.Color
+	Radius       float32
+}
+
+// Rectangle draws the surface once, in the current theme.
+func (s Surface) Rectangle(size fyne.Size) Object {
+	r := &canvas.Rectangle{FillColor: look.Value(s.Fill), CornerRadius: s.Radius}
+	if s.Stroke != look.None {
+		r.StrokeColor, r.StrokeWidth = look.Value(s.Stroke), 1
+	}
+	r.Resize(size)
+	return r
+}
+
+// Under returns the content on this surface.
+func (s Surface) Under(content Object) Object {
+	return Stack(Draw(fyne.Size{}, func(size fyne.Size) []Object { return []Object{s.Rectangle(size)} }), content)
+}
+
+// Card is the surface of things that stand out from a panel.
+var Card = Surface{Fill: look.Card, Stroke: look.Rule, Radius: 8}
+
+// Rule returns a hairline, along whichever way it is stretched.
+func Rule() Object { return Sized(1, 1, Surface{Fill: look.Rule}.Under(nil)) }
+
+// Icon returns a glyph at the size that suits body text.
+func Icon(glyph look.Glyph, color look.Color) Object { return BigIcon(glyph, color, 16) }
+
+// BigIcon returns a glyph of any size.
+func BigIcon(glyph look.Glyph, color look.Color, side float32) Object {
+	return Draw(fyne.NewSquareSize(side), func(size fyne.Size) []Object {
+		image := canvas.NewImageFromResource(glyph.In(color))
+		place(image, (size.Width-side)/2, (size.Height-side)/2, side, side)
+		return []Object{image}
+	})
+}
+
+// Tag returns a word or two on a tinted pill.
+func Tag(text string, color, tint look.Color) Object {
+	return Surface{Fill: tint, Radius: 4}.Under(Pad(6, 1, Note(text).In(color).Rigid()))
+}
+
+// Meter returns a bar that is filled to a fraction between 0 and 1.
+func Meter(fraction float64, color look.Color) Object {
+	return Draw(fyne.NewSize(24, 4), func(size fyne.Size) []Object {
+		filled := fyne.NewSize(size.Width*float32(min(fraction, 1)), size.Height)
+		return []Object{
+			Surface{Fill: look.Rule, Radius: 2}.Rectangle(size),
+			Surface{Fill: color, Radius: 2}.Rectangle(filled),
+		}
+	})
+}
