@@ -87,3 +87,19 @@ func SimpleName(dotted string) string { return dotted[strings.LastIndexByte(dott
 
 // MethodItems turns a property into a list: text is split at its commas.
 const MethodItems = "$items"
+
+// Operators that only Scala's front end emits.
+const (
+	// OpEntries is a collection as a loop sees it: a map gives its pairs.
+	OpEntries = "entries"
+	// OpSubject turns the arguments of `{ case … }` into what it matches: the
+	// only one, or a tuple of them all.
+	OpSubject = "subject"
+)
+
+// A Try or an Either that holds a result is an Option. One that does not is a
+// tuple of one of these tags and the error.
+const (
+	TagFailure = "$Failure"
+	TagLeft    = "$Left"
+)
