@@ -3,43 +3,21 @@
 package scene
 
 import (
-	"errors"
-	"io"
-
 	"faultline/analysis"
+	"faultline/canvas/internal/diagram"
+	"faultline/canvas/internal/picture"
 )
 
 // Scene is a laid-out picture. It never changes, so goroutines may share it.
-type Scene struct{ result *analysis.Result }
+type Scene picture.Opaque
 
 // Build lays out a result. It may run on any goroutine.
-func Build(result *analysis.Result, _ Options) *Scene { return &Scene{result} }
-
-// Format is a kind of picture file, named by its extension.
-type Format string
-
-// The formats.
-const (
-	PNG     Format = ".png"
-	SVG     Format = ".svg"
-	DOT     Format = ".dot"
-	Mermaid Format = ".mmd"
-)
-
-// ErrTooLarge says that a PNG small enough to open would be unreadable.
-var ErrTooLarge = errors.New("the picture is too large for PNG")
-
-// Style is the look of an exported picture. The zero value is light, at 2x.
-type Style struct {
-	Dark bool
-	// Scale is a PNG's pixels for each unit of the scene.
-	Scale float64
+func Build(result *analysis.Result, options Options) *Scene {
+	return (*Scene)(picture.Seal(picture.New(diagram.New(result, diagram.Options(options), nil), nil)))
 }
 
-// Export writes the whole scene. The note is for the user, and is usually empty.
-func (s *Scene) Export(io.Writer, Format, Style) (note string, err error) {
-	return "", errors.ErrUnsupported
-}
+func (s *Scene) picture() *picture.Picture { return (*picture.Opaque)(s).Open() }
 
-// Search lists the columns, steps, pipelines and sources that match a query.
-func Search(*analysis.Result, string) []Ref { return nil }
+// Search lists the columns, steps, pipelines and sources whose name or file
+// contains a query, in any case. Exact names come first.
+func Search(result *analysis.Result, query string) []Ref { return diagram.Search(result, query) }

@@ -1,0 +1,136 @@
+package diagram
+
+import (
+	"slices"
+
+	"faultline/analysis/lineage"
+)
+
+// linker gathers one link for each pair of nodes.
+type linker struct {
+	*Diagram
+	byEnds map[[2]*Node]*Link
+	// drawn are the steps that belong to a group; fed and feeding those with an edge in or out.
+	drawn, fed, feeding map[string]bool
+}
+
+func (d *Diagram) addLinks(groups []*group) {
+	k := &linker{d, map[[2]*Node]*Link{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	var steps []*lineage.Step
+	for _, g := range groups {
+		steps = append(steps, g.steps...)
+	}
+	for _, step := range steps {
+		k.drawn[step.ID] = true
+	}
+	for _, edge := range d.Result.Graph.Edges {
+		if k.drawn[edge.To] {
+			k.addColumns(edge)
+		}
+	}
+	for _, step := range steps {
+		k.addRows(step)
+	}
+	for _, step := range steps {
+		k.adoptOrphans(step)
+	}
+	for _, g := range groups {
+		if len(g.steps) == 0 {
+			k.linkTwin(g)
+		}
+	}
+}
+
+// link returns the link between the homes of two sources or steps. It is nil if
+// one is not in the picture, or if both are folded into the same node.
+func (k *linker) link(from, to string) *Link {
+	link := k.between(k.end(from), k.end(to))
+	if link != nil {
+		k.feeding[from], k.fed[to] = true, true
+	}
+	return link
+}
+
+func (k *linker) between(from, to *Node) *Link {
+	if from == nil || to == nil || from == to {
+		return nil
+	}
+	ends := [2]*Node{from, to}
+	if k.byEnds[ends] == nil {
+		k.byEnds[ends] = &Link{From: from, To: to}
+		k.Links = append(k.Links, k.byEnds[ends])
+	}
+	return k.byEnds[ends]
+}
+
+func (k *linker) end(id string) *Node {
+	switch {
+	case k.drawn[id]:
+		return k.homes[Ref{Kind: Step, ID: id}]
+	case k.Result.Graph.Step(id) != nil:
+		return nil
+	}
+	return k.card(id)
+}
+
+func (k *linker) addColumns(edge lineage.Edge) {
+	link := k.link(edge.From, edge.To)
+	if link == nil {
+		return
+	}
+	for _, c := range edge.Columns {
+		hop := lineage.Hop{From: lineage.Port{Node: edge.From, Column: c.Name}, To: edge.To}
+		link.Columns = append(link.Columns, Column{Hop: hop, Missing: c.Missing, Row: Header})
+	}
+}
+
+// addRows links a step to its output, and to where its rows come from if no column says so.
+func (k *linker) addRows(step *lineage.Step) {
+	if step.Target != "" {
+		k.link(step.ID, step.Target)
+	}
+	if !k.fed[step.ID] && (!k.feeding[step.ID] || step.Role != lineage.Transform) {
+		for _, id := range k.ancestors(step) {
+			k.link(id, step.ID)
+		}
+	}
+}
+
+// adoptOrphans links the nearest ancestors that still have no edge at all, such
+// as a frame made of literals.
+func (k *linker) adoptOrphans(step *lineage.Step) {
+	for _, id := range k.ancestors(step) {
+		if !k.feeding[id] && !k.fed[id] {
+			k.link(id, step.ID)
+		}
+	}
+}
+
+// ancestors returns the nearest sources and drawn steps whose rows reach a step.
+func (k *linker) ancestors(step *lineage.Step) []string {
+	var found []string
+	queue := slices.Clone(step.Parents)
+	for i := 0; i < len(queue); i++ {
+		parent := k.Result.Graph.Step(queue[i])
+		if parent == nil || k.drawn[parent.ID] {
+			found = append(found, queue[i])
+			continue
+		}
+		for _, id := range parent.Parents {
+			if !slices.Contains(queue, id) {
+				queue = append(queue, id)
+			}
+		}
+	}
+	return found
+}
+
+// linkTwin hangs a pipeline whose steps are all drawn in other lanes from the last of them.
+func (k *linker) linkTwin(g *group) {
+	for _, step := range slices.Backward(g.owner.Steps) {
+		if k.drawn[step.ID] {
+			k.between(k.end(step.ID), g.node)
+			return
+		}
+	}
+}

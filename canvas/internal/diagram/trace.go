@@ -1,0 +1,191 @@
+package diagram
+
+import (
+	"slices"
+	"strings"
+
+	"faultline/analysis"
+	"faultline/analysis/lineage"
+)
+
+// Trace is what lights up with a thing.
+type Trace struct {
+	Hops  map[lineage.Hop]bool
+	Nodes map[*Node]bool
+}
+
+// Trace follows a column or a step all the way upstream and downstream, also
+// through the files and tables that join one job to the next. For a pipeline or
+// a job it gives the steps, and the columns that they read.
+func (d *Diagram) Trace(ref Ref) Trace {
+	t := tracer{d, Trace{map[lineage.Hop]bool{}, map[*Node]bool{}}, map[followed]bool{}}
+	node := d.Home(ref)
+	if node == nil {
+		return t.Trace
+	}
+	t.Trace.Nodes[node] = true
+	switch step := d.Result.Graph.Step(ref.ID); {
+	case ref.Column != "":
+		t.upstream(lineage.Port{Node: ref.ID, Column: ref.Column})
+		t.downstream(lineage.Port{Node: ref.ID, Column: ref.Column})
+	case ref.Kind == Step && step != nil:
+		t.around(step)
+	case ref.Kind == Run:
+		for _, step := range node.Steps {
+			t.around(step)
+		}
+	case ref.Kind == Shared:
+		t.inputs(node.Steps)
+	case ref.Kind != Source:
+		touches := d.touching(ref)
+		for _, p := range d.Pipelines {
+			if touches(p) {
+				t.inputs(p.Steps)
+			}
+		}
+	}
+	return t.Trace
+}
+
+type followed struct {
+	port lineage.Port
+	up   bool
+}
+
+type tracer struct {
+	*Diagram
+	Trace
+	done map[followed]bool
+}
+
+func (t tracer) light(id string) {
+	if node := t.Home(t.RefOf(lineage.Port{Node: id})); node != nil {
+		t.Trace.Nodes[node] = true
+	}
+}
+
+func (t tracer) take(hop lineage.Hop) {
+	t.Hops[hop] = true
+	t.light(hop.From.Node)
+	t.light(hop.To)
+}
+
+func hopOf(step *lineage.Step, read lineage.Read) lineage.Hop {
+	if read.From.Column == "" {
+		read.From.Column = read.Name
+	}
+	return lineage.Hop{From: read.From, To: step.ID}
+}
+
+func (t tracer) inputs(steps []*lineage.Step) {
+	for _, step := range steps {
+		t.light(step.ID)
+		t.light(step.Target)
+		for _, read := range step.Reads {
+			t.take(hopOf(step, read))
+		}
+	}
+}
+
+func (t tracer) around(step *lineage.Step) {
+	t.inputs([]*lineage.Step{step})
+	for _, read := range step.Reads {
+		t.upstream(read.From)
+	}
+	for _, write := range step.Writes {
+		t.downstream(lineage.Port{Node: step.ID, Column: write.Name})
+	}
+}
+
+func (t tracer) first(port lineage.Port, up bool) bool {
+	again := t.done[followed{port, up}]
+	t.done[followed{port, up}] = true
+	return !again
+}
+
+func (t tracer) upstream(port lineage.Port) {
+	if !t.first(port, true) {
+		return
+	}
+	graph := t.Result.Graph
+	for _, hop := range graph.Upstream(port) {
+		t.take(hop)
+		if graph.Source(hop.From.Node) != nil {
+			t.upstream(hop.From)
+		}
+	}
+	if source := graph.Source(port.Node); source != nil {
+		for _, id := range source.Writers {
+			t.intoWriter(graph.Step(id), port.Column)
+		}
+	}
+}
+
+func (t tracer) intoWriter(writer *lineage.Step, column string) {
+	if writer == nil {
+		return
+	}
+	for _, read := range writer.Reads {
+		if strings.EqualFold(read.Name, column) {
+			t.take(hopOf(writer, read))
+			t.upstream(read.From)
+		}
+	}
+}
+
+func (t tracer) downstream(port lineage.Port) {
+	if !t.first(port, false) {
+		return
+	}
+	for _, hop := range t.Result.Graph.Downstream(port) {
+		t.take(hop)
+		if step := t.Result.Graph.Step(hop.To); step != nil && step.Target != "" {
+			t.light(step.Target)
+			t.downstream(lineage.Port{Node: step.Target, Column: hop.From.Column})
+		}
+	}
+}
+
+// Search lists the things whose name or file contains a query, in any case.
+// Exact names come first.
+func Search(result *analysis.Result, query string) []Ref {
+	query = strings.ToLower(strings.TrimSpace(query))
+	if query == "" {
+		return nil
+	}
+	var exact, partial []Ref
+	seen := map[Ref]bool{}
+	try := func(ref Ref, texts ...string) {
+		switch {
+		case seen[ref]:
+		case strings.ToLower(texts[0]) == query:
+			exact, seen[ref] = append(exact, ref), true
+		case slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(strings.ToLower(text), query) }):
+			partial, seen[ref] = append(partial, ref), true
+		}
+	}
+	for _, source := range result.Graph.Sources {
+		try(Ref{Kind: Source, ID: source.ID}, source.ID)
+		for _, column := range source.Columns {
+			try(Ref{Kind: Source, ID: source.ID, Column: column.Name}, column.Name)
+		}
+	}
+	for _, change := range result.Changes {
+		try(Ref{Kind: Source, ID: change.Source, Column: change.Column}, change.Column)
+	}
+	for _, p := range result.Graph.Pipelines {
+		try(Ref{Kind: Pipeline, ID: p.ID}, p.Name, p.At.File)
+	}
+	for _, step := range result.Graph.Steps {
+		try(stepRef(step), step.Kind)
+		for _, write := range step.Writes {
+			try(Ref{Kind: Step, ID: step.ID, Column: write.Name}, write.Name)
+		}
+		for _, read := range step.Reads {
+			if read.Missing {
+				try(stepRef(step), read.Name)
+			}
+		}
+	}
+	return append(exact, partial...)
+}

@@ -1,0 +1,92 @@
+// Package layout places boxes in layers from left to right and routes the edges
+// between their ports. It knows nothing of pipelines, and it is deterministic.
+//
+// The phases are Sugiyama's: rank, split long edges, order, place, route. Labels
+// and passing edges take room in a layer as boxes do, and edges bend only in the
+// empty gaps between layers. So nothing overlaps, and no edge runs through a box.
+package layout
+
+import "faultline/canvas/internal/geom"
+
+// Side pins a node to one end of the picture.
+type Side uint8
+
+// The sides. A Left node has no incoming edges, and a Right node no outgoing ones.
+// Left nodes are taken to be fed from outside in the order in which they are
+// listed, so each pair out of that order counts as a crossing.
+const (
+	Anywhere Side = iota
+	Left
+	Right
+)
+
+// Node is a box to place.
+type Node struct {
+	W, H float64
+	Side Side
+	// Stretch is how much wider it may get to match the widest box of its layer.
+	Stretch float64
+	// Wraps lets a node with no outgoing edges move to a later layer when its
+	// own is crowded.
+	Wraps bool
+	// Hint, unless nil, is where an earlier layout put it.
+	Hint *Hint
+}
+
+// Hint is what a layout remembers of a node, so that the next keeps its order.
+type Hint struct {
+	Y float64
+	// Column is the column that Pack chose for its component.
+	Column int
+}
+
+// Spread, as an edge's ToY, leaves the choice of the port to the layout. The
+// node may grow taller to fit its edges.
+const Spread = -1
+
+// Edge leads from the right side of one node to the left side of another. Edges
+// that leave the same port run together until they must part.
+type Edge struct {
+	// From and To are indexes into Graph.Nodes.
+	From, To int
+	// FromY is measured from the middle of its node, and ToY from the top.
+	FromY, ToY float64
+	// Label is the size of the room to keep on the edge, just before its end.
+	Label geom.Point
+}
+
+// Graph is what to lay out. It may have cycles.
+type Graph struct {
+	Nodes []Node
+	Edges []Edge
+	// NodeGap is the least room between two boxes of a layer, and LayerGap that
+	// between two layers.
+	NodeGap, LayerGap float64
+	// Buses lets the edges that leave one node share an upright line where
+	// there are too many or too steep to follow one by one.
+	Buses bool
+}
+
+// Route is the course of an edge.
+type Route struct {
+	Path  geom.Path
+	Label geom.Rect
+}
+
+// Result holds a rectangle for each node and a route for each edge, all between
+// the origin and Size.
+type Result struct {
+	Nodes  []geom.Rect
+	Routes []Route
+	Hints  []Hint
+	Size   geom.Point
+}
+
+// Arrange lays out a graph as one piece.
+func Arrange(g Graph) Result {
+	l := split(g, rank(g))
+	l.order()
+	l.spreadPorts()
+	l.place()
+	return l.route()
+}

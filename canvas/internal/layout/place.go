@@ -1,0 +1,256 @@
+package layout
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+)
+
+const (
+	labelGap = 3 // between two labels
+	wireGap  = 7 // between a passing edge and anything else
+	// portMargin is kept free above a box's first port and below its last.
+	portMargin = 10
+	// tallest is how tall a box may grow to take its edges in level.
+	tallest = 150
+)
+
+// gap is the least room between two vertices of a layer.
+func (l *layered) gap(a, b *vertex) float64 {
+	switch {
+	case a.role == label && b.role == label:
+		return labelGap
+	case a.role == box && b.role == box && a.h > 0 && b.h > 0:
+		return l.NodeGap
+	}
+	return wireGap
+}
+
+// pitch is the least distance between the middles of two vertices of a layer.
+func (l *layered) pitch(a, b *vertex) float64 { return (a.h+b.h)/2 + l.gap(a, b) }
+
+// spreadPorts deals the edges that enter a box along its side, in the order in
+// which they arrive and, where there is room, as far apart as their labels.
+func (l *layered) spreadPorts() {
+	const barePitch = 9
+	for _, v := range l.boxes {
+		ports := slices.DeleteFunc(slices.Clone(v.in), func(s *segment) bool { return !s.spread })
+		if len(ports) < 2 {
+			continue
+		}
+		slices.SortStableFunc(ports, topDown)
+		extent := 0.0
+		for i, s := range ports[1:] {
+			if above := ports[i].from; above.role == label && s.from.role == label {
+				extent += l.pitch(above, s.from)
+			} else {
+				extent += barePitch
+			}
+			s.toY = extent
+		}
+		if v.h > 0 && extent+2*portMargin <= tallest {
+			v.h = max(v.h, extent+2*portMargin)
+		} else if v.h > 0 {
+			v.h = max(v.h, min(tallest, float64(len(ports)-1)*barePitch+2*portMargin))
+		}
+		squeeze := min(1, max(0, v.h-2*portMargin)/extent)
+		for _, s := range ports {
+			s.toY = (s.toY - extent/2) * squeeze
+		}
+	}
+}
+
+// block is a chain of vertices that move as one, so that the segments between
+// them stay level.
+type block struct {
+	members []*vertex
+	y       float64
+	// above and below are the blocks that it must keep its distance from, and
+	// pulls those that its segments lead to.
+	above, below, pulls []tie
+	// waiting, down and up are scratch values.
+	waiting  int
+	down, up float64
+}
+
+// tie relates a block to another: its y against the other's y plus an offset.
+type tie struct {
+	other  *block
+	offset float64
+}
+
+// place gives each vertex its y. Blocks are drawn towards their neighbours and
+// pushed apart again, and at last snap level with a neighbour where they can.
+func (l *layered) place() {
+	const rounds, snaps = 40, 4
+	blocks := l.tieBlocks(l.align())
+	separate(blocks)
+	for range rounds {
+		for _, b := range blocks {
+			b.y = (b.y + 2*b.meanPull()) / 3
+		}
+		separate(blocks)
+	}
+	for range snaps {
+		for _, b := range blocks {
+			b.snap()
+		}
+		slices.Reverse(blocks)
+	}
+	top := math.Inf(1)
+	for _, b := range blocks {
+		for _, v := range b.members {
+			v.y = b.y + v.offset
+			top = min(top, v.y-v.h/2)
+		}
+	}
+	for _, b := range blocks {
+		for _, v := range b.members {
+			v.y -= top
+		}
+	}
+}
+
+// align chains the vertices into blocks along segments that both their ends
+// prefer. No two such segments cross, so the blocks can be stacked.
+func (l *layered) align() []*block {
+	var blocks []*block
+	for _, layer := range l.layers {
+		var candidates []*segment
+		for _, v := range layer {
+			if v.block == nil {
+				v.block = &block{}
+				blocks = append(blocks, v.block)
+			}
+			v.block.members = append(v.block.members, v)
+			if s := preferred(v.out); s != nil && preferred(s.to.in) == s {
+				candidates = append(candidates, s)
+			}
+		}
+		for _, s := range uncrossed(candidates) {
+			s.to.block, s.to.offset = s.from.block, s.from.offset+s.fromY-s.toY
+		}
+	}
+	return blocks
+}
+
+// preferred picks the segment to keep level on one side of a vertex: the one
+// that carries on a long edge, or else the middle one.
+func preferred(segments []*segment) *segment {
+	for _, s := range segments {
+		if s.from.role == wire && s.to.role == wire {
+			return s
+		}
+	}
+	if len(segments)%2 == 0 {
+		return nil
+	}
+	slices.SortStableFunc(segments, topDown)
+	return segments[len(segments)/2]
+}
+
+// uncrossed returns the most segments that do not cross, of some that are
+// sorted by their starts: a longest increasing subsequence.
+func uncrossed(segments []*segment) []*segment {
+	var tails []int
+	before := make([]int, len(segments))
+	for i, s := range segments {
+		n := sort.Search(len(tails), func(k int) bool { return segments[tails[k]].to.pos > s.to.pos })
+		if n > 0 {
+			before[i] = tails[n-1]
+		}
+		if n == len(tails) {
+			tails = append(tails, i)
+		}
+		tails[n] = i
+	}
+	for n := len(tails) - 1; n > 0; n-- {
+		tails[n-1] = before[tails[n]]
+	}
+	kept := make([]*segment, len(tails))
+	for n, i := range tails {
+		kept[n] = segments[i]
+	}
+	return kept
+}
+
+// tieBlocks records the ties between blocks, and returns them from top to bottom.
+func (l *layered) tieBlocks(blocks []*block) []*block {
+	for _, layer := range l.layers {
+		for i, v := range layer {
+			if i > 0 {
+				u := layer[i-1]
+				distance := u.offset + l.pitch(u, v) - v.offset
+				v.block.above = append(v.block.above, tie{u.block, distance})
+				u.block.below = append(u.block.below, tie{v.block, -distance})
+				v.block.waiting++
+			}
+			for _, s := range v.out {
+				if from, to := v.block, s.to.block; from != to {
+					level := v.offset + s.fromY - s.to.offset - s.toY
+					to.pulls, from.pulls = append(to.pulls, tie{from, level}), append(from.pulls, tie{to, -level})
+				}
+			}
+		}
+	}
+	sorted := slices.DeleteFunc(blocks, func(b *block) bool { return b.waiting > 0 })
+	for i := 0; i < len(sorted); i++ {
+		for _, t := range sorted[i].below {
+			if t.other.waiting--; t.other.waiting == 0 {
+				sorted = append(sorted, t.other)
+			}
+		}
+	}
+	return sorted
+}
+
+// separate removes all overlaps. Pushing blocks down would, and so would pushing
+// them up; the mean of the two does too, and leans neither way.
+func separate(blocks []*block) {
+	for _, b := range blocks {
+		b.down = b.y
+		for _, t := range b.above {
+			b.down = max(b.down, t.other.down+t.offset)
+		}
+	}
+	for _, b := range slices.Backward(blocks) {
+		b.up = b.y
+		for _, t := range b.below {
+			b.up = min(b.up, t.other.up+t.offset)
+		}
+		b.y = (b.down + b.up) / 2
+	}
+}
+
+func (b *block) meanPull() float64 {
+	if len(b.pulls) == 0 {
+		return b.y
+	}
+	sum := 0.0
+	for _, t := range b.pulls {
+		sum += t.other.y + t.offset
+	}
+	return sum / float64(len(b.pulls))
+}
+
+// snap moves a block level with its nearest neighbour, if that is only a little
+// way off: a slight slope looks like a mistake, where a clear bend does not.
+func (b *block) snap() {
+	const reach = 12
+	if len(b.pulls) == 0 {
+		return
+	}
+	distance := func(t tie) float64 { return math.Abs(t.other.y + t.offset - b.y) }
+	nearest := slices.MinFunc(b.pulls, func(s, t tie) int { return cmp.Compare(distance(s), distance(t)) })
+	if distance(nearest) > reach && len(b.pulls) > 1 {
+		return
+	}
+	b.y = nearest.other.y + nearest.offset
+	for _, t := range b.above {
+		b.y = max(b.y, t.other.y+t.offset)
+	}
+	for _, t := range b.below {
+		b.y = min(b.y, t.other.y+t.offset)
+	}
+}

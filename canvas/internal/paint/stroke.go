@@ -1,0 +1,85 @@
+package paint
+
+import (
+	"math"
+
+	"faultline/canvas/internal/geom"
+)
+
+// A stroke's pieces are gathered as coverage and blended once, so that their joints do not show.
+func (s Stroke) raster(r *Raster) {
+	const thinnest, shortestDash = 0.6, 1.5 // pixels
+	if size := len(r.Image.Pix) / 4; len(r.cover) < size {
+		r.cover = make([]uint8, size)
+	}
+	r.points = s.Path.Flatten(r.points[:0], r.Scale)
+	half := max(thinnest*r.Density, s.Width*r.Scale) / 2
+	on, off := s.dashes()
+	run := 0.0
+	for i := 1; i < len(r.points); i++ {
+		a, b := r.toPixels(r.points[i-1]), r.toPixels(r.points[i])
+		if s.Dash > 0 && (on+off)*r.Scale >= 2*shortestDash {
+			run = r.coverDashed(a, b, half, on*r.Scale, off*r.Scale, run)
+		} else {
+			r.coverPiece(a, b, half)
+		}
+	}
+	ink := r.Palette[s.Ink]
+	for _, i := range r.touched {
+		r.blend(4*int(i), ink, r.cover[i])
+		r.cover[i] = 0
+	}
+	r.touched = r.touched[:0]
+}
+
+// coverDashed covers the dashes of a piece that starts run pixels into its
+// stroke, and returns where the next piece starts.
+func (r *Raster) coverDashed(a, b geom.Point, half, on, off, run float64) float64 {
+	length := b.Sub(a).Len()
+	at := func(distance float64) geom.Point { return a.Add(b.Sub(a).Mul(min(1, max(0, distance/length)))) }
+	for start := -math.Mod(run, on+off); start < length && length > 0; start += on + off {
+		if start+on > 0 {
+			r.coverPiece(at(start), at(start+on), half)
+		}
+	}
+	return run + length
+}
+
+// coverPiece covers the pixels within half a width of the line from a to b.
+func (r *Raster) coverPiece(a, b geom.Point, half float64) {
+	reach := half + 0.5
+	area := r.pixelsIn(geom.Span(a, b).Grow(half))
+	d := b.Sub(a)
+	inverse := 1 / (d.X*d.X + d.Y*d.Y + 1e-12)
+	slanted := math.Abs(d.Y) > 1 && area.Dx() > 4
+	var slope, spread float64
+	if slanted {
+		slope, spread = d.X/d.Y, reach*d.Len()/math.Abs(d.Y)
+	}
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		py := float64(y) + 0.5 - a.Y
+		left, right := area.Min.X, area.Max.X
+		if slanted {
+			middle := a.X + py*slope
+			left, right = max(left, int(middle-spread)), min(right, int(middle+spread)+1)
+		}
+		row := r.Image.PixOffset(0, y) / 4
+		for x := left; x < right; x++ {
+			px := float64(x) + 0.5 - a.X
+			t := (px*d.X + py*d.Y) * inverse
+			if t < 0 {
+				t = 0
+			} else if t > 1 {
+				t = 1
+			}
+			dx, dy := px-t*d.X, py-t*d.Y
+			alpha := coverage(half - math.Sqrt(dx*dx+dy*dy))
+			if old := r.cover[row+x]; alpha > old {
+				if old == 0 {
+					r.touched = append(r.touched, int32(row+x))
+				}
+				r.cover[row+x] = alpha
+			}
+		}
+	}
+}

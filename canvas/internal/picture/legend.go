@@ -1,0 +1,98 @@
+package picture
+
+import (
+	"slices"
+
+	"faultline/analysis/lineage"
+	"faultline/canvas/internal/diagram"
+	"faultline/canvas/internal/geom"
+	"faultline/canvas/internal/paint"
+	"faultline/canvas/internal/typeset"
+)
+
+// key is one entry of the legend: a sample, drawn from its left end, and what it means.
+type key struct {
+	width  float64
+	sample func(at geom.Point) []paint.Shape
+	text   string
+}
+
+func penKey(p pen, text string) key {
+	const width = 22
+	return key{width, func(at geom.Point) []paint.Shape {
+		return []paint.Shape{p.stroke(geom.Polyline(at.Add(geom.Pt(1, 0)), at.Add(geom.Pt(width-1, 0))))}
+	}, text}
+}
+
+func signKey(status lineage.Status) key {
+	const radius = 6
+	return key{2 * radius, func(at geom.Point) []paint.Shape {
+		return verdicts[status].draw(at.Add(geom.Pt(radius, 0)), radius)
+	}, string(status)}
+}
+
+func boxKey(box paint.Box, text string) key {
+	return key{18, func(at geom.Point) []paint.Shape {
+		box.Rect, box.Radius = geom.Rect{X: at.X, Y: at.Y - 6, W: 18, H: 12}, 3
+		return []paint.Shape{box}
+	}, text}
+}
+
+func (p *Picture) heatKey() key {
+	const cell = 12
+	low := typeset.OneLine(p.Options.Shading.Name) + "  " + diagram.Number(p.low)
+	start := smallFont.Width(low) + 5
+	return key{start + cell*paint.HeatLevels, func(at geom.Point) []paint.Shape {
+		shapes := []paint.Shape{paint.Text{At: at, Text: low, Font: smallFont, Ink: paint.Muted}}
+		for level := range paint.HeatLevels {
+			fill, _ := paint.Heat(level)
+			shapes = append(shapes, paint.Box{Rect: geom.Rect{X: at.X + start + cell*float64(level), Y: at.Y - 5, W: cell, H: 10}, Fill: fill})
+		}
+		return shapes
+	}, diagram.Number(p.high)}
+}
+
+var markMeanings = map[diagram.Mark]string{diagram.Blocks: "its policy refuses the change", diagram.KeepBoth: "needed in two versions"}
+
+// chooseKeys lists what every picture has, and the rarer things that this one has.
+func (p *Picture) chooseKeys() []key {
+	keys := []key{
+		signKey(lineage.OK), signKey(lineage.Changed), signKey(lineage.Unknown), signKey(lineage.Broken),
+		boxKey(paint.Box{Fill: paint.Red.Solid()}, "failing step"),
+		penKey(sourcePen, "from a dataframe"), penKey(stepPen, "between steps"), penKey(missingPen, "missing column"),
+	}
+	if slices.ContainsFunc(p.edges, (*edge).rowsOnly) {
+		keys = append(keys, penKey(stepPen.dotted(), "whole rows"))
+	}
+	blind := func(n *diagram.Node) bool { return n.Blind }
+	if slices.ContainsFunc(p.Nodes, func(n *diagram.Node) bool { return slices.ContainsFunc(n.Children, blind) }) {
+		keys = append(keys, boxKey(paint.Box{Border: paint.Grey.Solid(), Width: 1, Dashed: true}, "blind spot"))
+	}
+	var marks []diagram.Mark
+	for _, node := range p.Nodes {
+		if node.Mark != "" && !slices.Contains(marks, node.Mark) {
+			marks = append(marks, node.Mark)
+			keys = append(keys, key{policyTag(node.Mark).width(), policyTag(node.Mark).draw, markMeanings[node.Mark]})
+		}
+	}
+	if p.Options.Shading != nil {
+		keys = append(keys, p.heatKey())
+	}
+	return keys
+}
+
+// legend sets the keys in rows below and to the right of a corner.
+func (p *Picture) legend(corner geom.Point, width float64) (shapes []paint.Shape, height float64) {
+	const lineHeight, keyGap, textGap = 20, 14, 5
+	at := geom.Pt(0, lineHeight/2)
+	for _, k := range p.keys {
+		need := k.width + textGap + smallFont.Width(k.text)
+		if at.X > 0 && at.X+need > width {
+			at = geom.Pt(0, at.Y+lineHeight)
+		}
+		shapes = append(shapes, k.sample(corner.Add(at))...)
+		shapes = append(shapes, paint.Text{At: corner.Add(at).Add(geom.Pt(k.width+textGap, 0)), Text: k.text, Font: smallFont, Ink: paint.Muted})
+		at.X += need + keyGap
+	}
+	return shapes, at.Y + lineHeight/2
+}

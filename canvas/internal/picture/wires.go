@@ -1,0 +1,178 @@
+package picture
+
+import (
+	"cmp"
+	"slices"
+
+	"faultline/canvas/internal/diagram"
+	"faultline/canvas/internal/geom"
+	"faultline/canvas/internal/paint"
+)
+
+// pen is the look of an edge.
+type pen struct {
+	ink         paint.Ink
+	width, dash float64
+}
+
+var (
+	stepPen    = pen{paint.Wire, 1.2, 0}
+	sourcePen  = pen{paint.SourceWire, 1.1, 0}
+	missingPen = pen{paint.Red.Solid(), 2.6, 4}
+	litPen     = pen{paint.Blue.Solid(), 2, 0}
+)
+
+// dotted is the pen for an edge that carries rows and no known column.
+func (p pen) dotted() pen { return pen{p.ink, p.width + 0.3, 0.6} }
+
+func (p pen) stroke(path geom.Path) paint.Stroke {
+	return paint.Stroke{Path: path, Ink: p.ink, Width: p.width, Dash: p.dash}
+}
+
+// arrow is the head of an edge. Every edge ends level, pointing right.
+func (p pen) arrow(tip geom.Point) paint.Polygon {
+	length, half := 5+p.width, 2.1+0.8*p.width
+	return paint.Polygon{Fill: p.ink, Corners: []geom.Point{tip, {X: tip.X - length, Y: tip.Y + half}, {X: tip.X - length, Y: tip.Y - half}}}
+}
+
+// shaft is a path without the end that its arrow covers.
+func shaft(path geom.Path) geom.Path {
+	last := path[len(path)-1]
+	return append(slices.Clone(path[:len(path)-1]), geom.Line(last.A, last.B.Sub(geom.Pt(5, 0))))
+}
+
+func (e *edge) pen(s strand) pen {
+	p := stepPen
+	switch {
+	case s.missing:
+		return missingPen
+	case e.From.Form == diagram.Card:
+		p = sourcePen
+	}
+	if e.rowsOnly() {
+		return p.dotted()
+	}
+	return p
+}
+
+func (e *edge) rowsOnly() bool { return len(e.Columns) == 0 && e.To.Form == diagram.Box }
+
+func (p *Picture) drawEdges() {
+	drawn := map[pen]*inked{}
+	ends := map[geom.Point]pen{}
+	for _, missing := range []bool{false, true} {
+		for _, e := range p.edges {
+			layer := &p.outerWires
+			if e.From.Outermost() == e.To.Outermost() {
+				layer = &p.innerWires
+			}
+			for _, s := range e.strands {
+				if s.missing != missing {
+					continue
+				}
+				pen := e.pen(s)
+				if drawn[pen] == nil {
+					drawn[pen] = newInked()
+				}
+				for _, path := range drawn[pen].fresh(shaft(s.path)) {
+					layer.Add(pen.stroke(path))
+				}
+				if start := s.path[0].A; e.From.Form == diagram.Card && ends[start] != pen {
+					ends[start] = pen
+					p.trim.Add(pen.port(start))
+				}
+				if tip := s.path.End(); ends[tip] != pen {
+					ends[tip] = pen
+					p.trim.Add(pen.arrow(tip))
+				}
+			}
+		}
+	}
+	for _, e := range p.edges {
+		p.text.Add(e.labelShapes(func(diagram.LabelLine) bool { return false })...)
+	}
+}
+
+// port is the dot where an edge leaves a card.
+func (p pen) port(at geom.Point) paint.Shape { return paint.Disc(at, 1.8+p.width/2, p.ink) }
+
+// inked remembers what one pen has drawn. Edges share trunks and buses, and a
+// line drawn a hundred times would be slow and look bold.
+type inked struct {
+	curves map[geom.Curve]bool
+	// uprights are the stretches of upright lines, by their x.
+	uprights map[float64][]interval
+}
+
+func newInked() *inked { return &inked{map[geom.Curve]bool{}, map[float64][]interval{}} }
+
+type interval struct{ top, bottom float64 }
+
+// fresh returns the parts of a path that have not been drawn yet.
+func (k *inked) fresh(path geom.Path) []geom.Path {
+	var parts []geom.Path
+	add := func(c geom.Curve) {
+		if n := len(parts); n > 0 && parts[n-1].End().Sub(c.A).Len() < 1e-6 {
+			parts[n-1] = append(parts[n-1], c)
+		} else {
+			parts = append(parts, geom.Path{c})
+		}
+	}
+	for _, c := range path {
+		if c.Straight() && c.A.X == c.B.X {
+			for _, gap := range k.cover(c.A.X, interval{min(c.A.Y, c.B.Y), max(c.A.Y, c.B.Y)}) {
+				add(geom.Line(geom.Pt(c.A.X, gap.top), geom.Pt(c.A.X, gap.bottom)))
+			}
+		} else if !k.curves[c] {
+			k.curves[c] = true
+			add(c)
+		}
+	}
+	return parts
+}
+
+// cover notes a stretch of the upright line at x, and returns its parts that are new.
+func (k *inked) cover(x float64, stretch interval) (gaps []interval) {
+	var kept []interval
+	merged, y := stretch, stretch.top
+	for _, old := range k.uprights[x] {
+		if old.bottom < stretch.top || old.top > stretch.bottom {
+			kept = append(kept, old)
+			continue
+		}
+		if old.top > y {
+			gaps = append(gaps, interval{y, old.top})
+		}
+		merged, y = interval{min(merged.top, old.top), max(merged.bottom, old.bottom)}, max(y, old.bottom)
+	}
+	if y < stretch.bottom {
+		gaps = append(gaps, interval{y, stretch.bottom})
+	}
+	kept = append(kept, merged)
+	slices.SortFunc(kept, func(a, b interval) int { return cmp.Compare(a.top, b.top) })
+	k.uprights[x] = kept
+	return gaps
+}
+
+func (e *edge) labelShapes(lit func(diagram.LabelLine) bool) []paint.Shape {
+	if len(e.label) == 0 {
+		return nil
+	}
+	shapes := []paint.Shape{paint.Box{Rect: e.labelRect, Radius: 4, Fill: paint.Surface, Border: paint.Hairline, Width: 1}}
+	for i, line := range e.label {
+		r, ink := e.lineRect(i), paint.Strong
+		switch {
+		case line.Missing:
+			ink = paint.Red.Solid()
+			shapes = append(shapes, paint.Box{Rect: r, Radius: 4, Fill: paint.Surface, Border: ink, Width: 1})
+			shapes = append(shapes, sign{cross, paint.Red}.badge(geom.Pt(r.X-3, r.Center().Y), rowMarkRadius)...)
+		case lit(line):
+			ink = paint.Blue.Text()
+			shapes = append(shapes, paint.Box{Rect: r, Radius: 4, Fill: paint.Blue.Tint(), Border: paint.Blue.Line(), Width: 1})
+		case line.Port.Node == "":
+			ink = paint.Muted
+		}
+		shapes = append(shapes, centred(textAt(r.Center(), line.Text, nameFont, ink, longestName)))
+	}
+	return shapes
+}

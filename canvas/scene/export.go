@@ -1,0 +1,87 @@
+package scene
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image/png"
+	"io"
+	"math"
+	"strings"
+
+	"faultline/canvas/internal/graphtext"
+	"faultline/canvas/internal/picture"
+)
+
+// Format is a kind of picture file, named by its extension.
+type Format string
+
+// The formats.
+const (
+	PNG     Format = ".png"
+	SVG     Format = ".svg"
+	DOT     Format = ".dot"
+	Mermaid Format = ".mmd"
+)
+
+// ErrTooLarge says that a PNG small enough to open would be unreadable.
+var ErrTooLarge = errors.New("the picture is too large for PNG")
+
+// Style is the look of an exported picture. The zero value is light, at 2x.
+type Style struct {
+	Dark bool
+	// Scale is a PNG's pixels for each unit of the scene.
+	Scale float64
+}
+
+// Export writes the whole scene. PNG and SVG have a title, the schema's
+// difference and a legend. The note, usually empty, tells the user that the
+// picture is coarser or smaller than they might expect.
+func (s *Scene) Export(w io.Writer, format Format, style Style) (note string, err error) {
+	p := s.picture()
+	var notes []string
+	if p.Options.Detail == Auto && p.Detail != Columns {
+		notes = append(notes, fmt.Sprintf("the project is large, so it is drawn at the detail %q; ask for %q to see every step", p.Detail, Columns))
+	}
+	switch format {
+	case PNG:
+		if note, err = writePNG(w, p.Sheet(), style); note != "" {
+			notes = append(notes, note)
+		}
+	case SVG:
+		err = p.Sheet().WriteSVG(w, style.Dark)
+	case DOT:
+		err = graphtext.WriteDOT(w, p.Diagram)
+	case Mermaid:
+		err = graphtext.WriteMermaid(w, p.Diagram)
+	default:
+		err = fmt.Errorf("cannot draw a picture as %q: use %s, %s, %s or %s", format, PNG, SVG, DOT, Mermaid)
+	}
+	if err != nil {
+		return "", err
+	}
+	return strings.Join(notes, "; "), nil
+}
+
+// Common viewers open no PNG beyond these limits, and below smallestScale text cannot be read.
+const (
+	longestSide   = 32_000
+	mostPixels    = 48e6
+	smallestScale = 0.6
+)
+
+func writePNG(w io.Writer, sheet picture.Sheet, style Style) (note string, err error) {
+	scale, size := cmp.Or(style.Scale, 2), sheet.Bounds
+	if !(scale > 0) {
+		return "", fmt.Errorf("cannot draw a picture at a scale of %v", scale)
+	}
+	if largest := min(longestSide/max(size.W, size.H), math.Sqrt(mostPixels/(size.W*size.H))); scale > largest {
+		if largest < smallestScale {
+			return "", fmt.Errorf("%w (%.0f by %.0f points): export it as SVG, or export the overview, the affected pipelines or one pipeline",
+				ErrTooLarge, size.W, size.H)
+		}
+		scale = largest
+		note = fmt.Sprintf("the PNG is scaled down to %.2fx so that viewers can open it; SVG keeps every detail", scale)
+	}
+	return note, png.Encode(w, sheet.Image(scale, style.Dark))
+}
