@@ -105,6 +105,9 @@ type Read struct {
 	// AnyType marks a read whose outcome does not depend on the column's type,
 	// as in count and isNull.
 	AnyType bool
+	// Via is the name under which a query's FROM lists the table or view. It
+	// tells the sides of a self-join apart.
+	Via string
 }
 
 // Write is a column that a step makes.

@@ -99,6 +99,11 @@ func (op *Op) Summarize(f *Frame, keys, results []Expr) *Frame {
 		s.inputs = nil
 		s.evalAs(lineage.UseGroup, []Expr{key})
 		// HAVING and ORDER BY may use what the keys are made of.
+		for _, alias := range slices.Clone(s.inputs) {
+			if alias.maker == op.Step {
+				s.inputs = append(s.inputs, alias.inputs...)
+			}
+		}
 		for _, attr := range f.Attrs() {
 			if slices.Contains(s.inputs, attr.Value) {
 				grouped.attrs = grouped.attrs.appended(attr)
@@ -108,6 +113,9 @@ func (op *Op) Summarize(f *Frame, keys, results []Expr) *Frame {
 	grouped.feeds, grouped.ghosts, grouped.hidden = f.feeds, op.ghostsOf(f), f.hidden
 	out := s.result(p)
 	out.ungrouped, out.under = f, grouped
+	if op.Settings().Foreign {
+		out.under = f
+	}
 	return out
 }
 

@@ -2,6 +2,7 @@ package frame
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"faultline/analysis/schema"
@@ -78,12 +79,31 @@ func (x *Call) prepare(s *Scope) (*call, *function) {
 		return c, fn
 	}
 	for _, arg := range x.Args {
+		if ref, ok := arg.(*Ref); ok && ignoresType(c.name, x.Args) {
+			s.anyType = ref
+		}
 		c.add(arg)
+		s.anyType = nil
 	}
 	if fn != nil && !c.check(fn.params, x.At) {
 		return nil, fn
 	}
 	return c, fn
+}
+
+// ignoresType reports whether a call gives the same for a column that has
+// turned into text.
+func ignoresType(name string, args []Expr) bool {
+	switch name {
+	case "count", "approx_count_distinct", "isnull", "isnotnull":
+		return true
+	case "=", "!=", "<=>", "in", "like", "ilike", "rlike":
+		return slices.ContainsFunc(args, func(arg Expr) bool {
+			literal, ok := arg.(*Literal)
+			return ok && literal.Type.Kind == schema.String
+		})
+	}
+	return false
 }
 
 // enterAggregate turns to the rows before grouping, until the result is called.

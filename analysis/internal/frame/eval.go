@@ -167,7 +167,10 @@ func (x *UDF) eval(s *Scope) schema.Type {
 }
 
 func (x *Subquery) eval(s *Scope) schema.Type {
-	result := x.Run(s)
+	if s.op.rec.RunQuery == nil {
+		return (&Unknown{Reason: "it holds a subquery", At: x.Query.At()}).eval(s)
+	}
+	result := s.op.rec.RunQuery(x.Query, s)
 	s.subqueries = append(s.subqueries, result)
 	s.op.Follow(result.Step.ID)
 	if x.Exists {

@@ -11,9 +11,9 @@ import (
 // Name is a column's name as the code gives it.
 type Name struct {
 	Text string
-	// At, Literal and Carried mean what they do in lineage.Read.
-	At               span.Span
-	Literal, Carried bool
+	// At and the flags mean what they do in lineage.Read.
+	At                        span.Span
+	Literal, Carried, AnyType bool
 }
 
 // Expr is a column expression, from the DataFrame API or from SQL. It is not
@@ -127,10 +127,15 @@ type UDF struct {
 	Returns schema.Type
 }
 
-// Subquery is a query inside an expression. Run evaluates it, with outer as the
-// Outer of its ops.
+// Query is a parsed query, which only Recorder.RunQuery understands.
+type Query interface {
+	// At is where the query begins.
+	At() span.Span
+}
+
+// Subquery is a query inside an expression.
 type Subquery struct {
-	Run func(outer *Scope) *Frame
+	Query Query
 	// Exists says that only its rows matter, not its columns.
 	Exists bool
 }

@@ -63,18 +63,26 @@ func (op *Op) haunt(f *Frame, ghost *Attr) {
 func (op *Op) explain(f *Frame, parts []Name, at int) absence {
 	name := parts[at].Text
 	why := absence{from: lineage.Port{Column: name}, clause: "which is not among its input's columns"}
-	switch sources := op.expectedIn(f, parts[:at], name); {
-	case len(sources) == 1:
+	sources := op.expectedIn(f, parts[:at], name)
+	views := op.viewsOf(f, parts[:at])
+	switch {
+	case len(sources) == 1 && len(views) == 0:
 		why.from.Node = sources[0]
 		why.origins = []lineage.Port{why.from}
 		why.clause = "which " + sources[0] + " does not have"
-	case len(sources) > 1:
+	case len(sources) == 0 && len(views) == 1:
+		why.from.Node = views[0].step
+		why.clause = "which the view " + views[0].name + " does not have"
+	case len(sources)+len(views) > 1:
+		for _, view := range views {
+			sources = append(sources, view.name)
+		}
 		why.clause = "which is in none of " + strings.Join(sources, ", ")
 	}
 	if len(op.rec.findings) >= explainLimit {
 		return why
 	}
-	if lost, found := op.lostUpstream(f, name, map[*Frame]bool{}); found && (why.from.Node == "" || lost.origins != nil) {
+	if lost, found := op.lostUpstream(f, name, map[*Frame]bool{}); found && (why.from.Node == "" && len(views) == 0 || lost.origins != nil) {
 		return lost
 	}
 	why.hint = suggest(f, joinNames(parts[at:]))
@@ -90,6 +98,15 @@ func (op *Op) expectedIn(f *Frame, qualifier []Name, name string) []string {
 		}
 	}
 	return sources
+}
+
+func (op *Op) viewsOf(f *Frame, qualifier []Name) (views []*viewEnd) {
+	for _, feed := range f.feeds {
+		if feed.view != nil && op.qualifies(feed.qualifier, qualifier) && !slices.Contains(views, feed.view) {
+			views = append(views, feed.view)
+		}
+	}
+	return views
 }
 
 // lostUpstream finds the step that removed a column, or failed to make it.
@@ -194,6 +211,9 @@ func (op *Op) noField(of schema.Type, name Name, path string, owner *Value) {
 
 // wrongType reports a value that does not fit; culprit may be nil.
 func (op *Op) wrongType(culprit *Value, at span.Span, raises, message string) {
+	if op.Settings().Foreign {
+		return
+	}
 	finding := lineage.Finding{Rule: rule.WrongType, At: at, Raises: raises, Message: message}
 	if culprit != nil {
 		finding.Column, finding.Source = culprit.From.Column, sourceOf(culprit)

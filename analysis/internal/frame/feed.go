@@ -13,10 +13,13 @@ import (
 type feed struct {
 	// source is empty when the columns come from a step.
 	source    string
+	view      *viewEnd
 	qualifier []string
 	open      *openEnd
 	// gone are the names that were dropped or renamed on the way.
 	gone *nameList
+	// absent are the names that an open source is known to lack.
+	absent *nameList
 }
 
 // openEnd makes up the columns of a source without a schema, or of a step whose
@@ -75,7 +78,7 @@ func (e *openEnd) value(name string) *Value {
 func (op *Op) askOpen(f *Frame, qualifier []Name, name string) *Attr {
 	var candidates []feed
 	for _, feed := range f.feeds {
-		if feed.open != nil && op.qualifies(feed.qualifier, qualifier) && !feed.gone.has(name) {
+		if feed.open != nil && op.qualifies(feed.qualifier, qualifier) && !feed.gone.has(name) && !feed.absent.has(name) {
 			candidates = append(candidates, feed)
 		}
 	}
@@ -123,7 +126,7 @@ func mergeFeeds(left, right []feed) []feed {
 	merged := slices.Clip(left)
 	for _, next := range right {
 		if !slices.ContainsFunc(merged, func(have feed) bool {
-			return have.source == next.source && have.open == next.open && have.gone == next.gone &&
+			return have.source == next.source && have.view == next.view && have.open == next.open && have.gone == next.gone &&
 				slices.Equal(have.qualifier, next.qualifier)
 		}) {
 			merged = append(merged, next)

@@ -46,6 +46,8 @@ type Attr struct {
 	// Qualifier holds the table's name or alias, such as {"db", "orders"}.
 	Qualifier []string
 	*Value
+	// via is lineage.Read's Via.
+	via string
 }
 
 // Value is what a column holds. Frames that pass a column on share its Value.
@@ -163,12 +165,23 @@ func (f *Frame) Has(name string, exactCase bool) bool {
 // HasGhost reports whether the lack of this column has been reported upstream.
 func (f *Frame) HasGhost(name string) bool { return len(f.ghosts.find(name, false)) > 0 }
 
+// After returns the frame with more parents: frames that must be sound for it
+// to be made, although it has none of their columns.
+func (f *Frame) After(others ...*Frame) *Frame {
+	if len(others) == 0 {
+		return f
+	}
+	out := *f
+	out.Parents = slices.Concat(f.Parents, others)
+	return &out
+}
+
 // requalified copies attrs under another qualifier.
 func requalified(attrs []*Attr, qualifier []string) []*Attr {
 	store := make([]Attr, len(attrs))
 	copies := make([]*Attr, len(attrs))
 	for i, attr := range attrs {
-		store[i] = Attr{Name: attr.Name, Qualifier: qualifier, Value: attr.Value}
+		store[i] = Attr{Name: attr.Name, Qualifier: qualifier, Value: attr.Value, via: attr.via}
 		copies[i] = &store[i]
 	}
 	return copies

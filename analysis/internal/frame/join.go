@@ -111,7 +111,7 @@ func (op *Op) pair(both *Frame, keys [][2]*Attr, kind JoinKind) {
 			// In a self-join the two copies of a column are different columns.
 			twin := *attr.Value
 			twin.ID = op.rec.newID()
-			attr = &Attr{Name: attr.Name, Qualifier: attr.Qualifier, Value: &twin}
+			attr = &Attr{Name: attr.Name, Qualifier: attr.Qualifier, Value: &twin, via: attr.via}
 		}
 		attrs = append(attrs, attr)
 	}

@@ -18,9 +18,12 @@ type Op struct {
 	Subject string
 	// Outer is the scope around a correlated subquery.
 	Outer *Scope
-	// Observe, if set, hears of every column that the step names.
-	Observe func(attr *Attr, name Name, use lineage.Use)
 
+	*record
+}
+
+// record is what the ops of one step share.
+type record struct {
 	rec    *Recorder
 	reads  map[readKey]bool
 	writes map[string]int
@@ -29,11 +32,26 @@ type Op struct {
 }
 
 type readKey struct {
-	name string
-	from lineage.Port
-	use  lineage.Use
-	at   span.Span
+	name, via string
+	from      lineage.Port
+	use       lineage.Use
+	at        span.Span
 }
+
+// Finish moves the step behind those that began after it: a query's step
+// begins before its subqueries' do, and runs after them.
+func (op *Op) Finish() {
+	steps := op.rec.steps
+	for i, step := range slices.Backward(steps) {
+		if step == op.Step {
+			op.rec.steps = append(slices.Delete(steps, i, i+1), step)
+			return
+		}
+	}
+}
+
+// Nested returns an op that records on the same step, and may have another Outer.
+func (op *Op) Nested() *Op { return &Op{Step: op.Step, Subject: op.Subject, record: op.record} }
 
 // Settings are those of the op's recorder.
 func (op *Op) Settings() Settings { return op.rec.Settings }
@@ -76,15 +94,13 @@ func (op *Op) read(attr *Attr, name Name, use lineage.Use, optional bool) {
 	if !optional && (!name.Carried || use != lineage.UseValue) {
 		attr.markUsed()
 	}
-	if op.Observe != nil {
-		op.Observe(attr, name, use)
-	}
 	if attr.From.Node == op.Step.ID {
 		return // An alias of the same SELECT is no edge.
 	}
 	op.addRead(lineage.Read{
 		Name: name.Text, From: attr.From, Origins: attr.Origins, Type: attr.Type, Use: use, At: op.place(name.At),
 		Literal: name.Literal, Carried: name.Carried, Missing: attr.Ghost, Optional: optional,
+		AnyType: name.AnyType, Via: attr.via,
 	})
 }
 
@@ -118,7 +134,9 @@ func (op *Op) addRead(read lineage.Read) {
 	op.Step.Reads = append(reads, read)
 }
 
-func keyOf(read *lineage.Read) readKey { return readKey{read.Name, read.From, read.Use, read.At} }
+func keyOf(read *lineage.Read) readKey {
+	return readKey{read.Name, read.Via, read.From, read.Use, read.At}
+}
 
 // compute makes a column of this step from other values.
 func (op *Op) compute(name string, typ schema.Type, inputs []*Value) *Attr {

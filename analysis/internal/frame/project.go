@@ -112,7 +112,7 @@ func (s *Scope) projectRef(ref *Ref, names []string) *Attr {
 		return s.op.copyOf(names[0], attr.Value)
 	case attr.Name != name:
 		// select("X") finds x, and the result takes the code's spelling.
-		return &Attr{Name: name, Qualifier: attr.Qualifier, Value: attr.Value}
+		return &Attr{Name: name, Qualifier: attr.Qualifier, Value: attr.Value, via: attr.via}
 	}
 	return attr
 }

@@ -11,6 +11,8 @@ type Source struct {
 	Columns []schema.Column
 	// Open says that there may be more columns than these.
 	Open bool
+	// Absent are names that an open source is known not to have.
+	Absent []string
 }
 
 func (op *Op) beginRead(source Source) *Frame {
@@ -26,21 +28,12 @@ func (op *Op) beginRead(source Source) *Frame {
 // Read takes a source's columns under their own names.
 func (op *Op) Read(source Source) *Frame {
 	out := op.beginRead(source)
-	op.fill(out, source, nil)
-	return out
-}
-
-// Table is Read for a step that goes on to do more, as a SELECT does.
-func (op *Op) Table(source Source, qualifier []string) *Frame {
-	op.Follow(source.ID)
-	out := op.begin()
-	out.Source = source.ID
-	op.fill(out, source, qualifier)
+	op.fill(out, source)
 	return out
 }
 
 // fill allocates in bulk: a query reads whole tables to use a few columns.
-func (op *Op) fill(out *Frame, source Source, qualifier []string) {
+func (op *Op) fill(out *Frame, source Source) {
 	type cell struct {
 		attr   Attr
 		value  Value
@@ -52,13 +45,16 @@ func (op *Op) fill(out *Frame, source Source, qualifier []string) {
 		c := &cells[i]
 		c.origin[0] = lineage.Port{Node: source.ID, Column: column.Name}
 		c.value.ID, c.value.Type, c.value.From, c.value.Origins = op.rec.newID(), column.Type, c.origin[0], c.origin[:]
-		c.attr = Attr{Name: column.Name, Qualifier: qualifier, Value: &c.value}
+		c.attr = Attr{Name: column.Name, Value: &c.value}
 		attrs[i] = &c.attr
 	}
 	out.attrs = listOf(attrs)
-	out.feeds = []feed{{source: source.ID, qualifier: qualifier}}
+	out.feeds = []feed{{source: source.ID}}
 	if source.Open {
 		out.feeds[0].open = &openEnd{op: op, source: source.ID}
+		for _, name := range source.Absent {
+			out.feeds[0].absent = &nameList{name, out.feeds[0].absent}
+		}
 	}
 }
 
@@ -78,7 +74,7 @@ func (op *Op) ReadByPosition(source Source, declared []schema.Column) *Frame {
 // column that the file lacks is null.
 func (op *Op) ReadByName(source Source, declared []schema.Column, exactCase bool) *Frame {
 	var file Frame
-	op.fill(&file, source, nil)
+	op.fill(&file, source)
 	return op.readDeclared(source, declared, func(i int) (string, bool) {
 		if attrs := file.Named(declared[i].Name, exactCase || op.exactCase()); len(attrs) > 0 {
 			return attrs[0].Name, true

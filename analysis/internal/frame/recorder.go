@@ -16,6 +16,9 @@ type Settings struct {
 	ANSI bool
 	// Major is Spark's major version.
 	Major int
+	// Foreign says that the SQL is another database's, which Spark's rules on
+	// types and grouping do not bind.
+	Foreign bool
 }
 
 // Defaults are the settings that a major version of Spark starts with.
@@ -27,6 +30,11 @@ type Recorder struct {
 	Settings Settings
 	// Condition is the branch that is being evaluated; findings carry it.
 	Condition string
+	// RunQuery evaluates a subquery, with outer as the Outer of its ops.
+	RunQuery func(query Query, outer *Scope) *Frame
+	// Variables are the declared SQL variables, by lower-case name. A name that
+	// no column has may mean one.
+	Variables map[string]schema.Type
 
 	steps    []*lineage.Step
 	ops      map[string]*Op
@@ -56,7 +64,7 @@ func (r *Recorder) Begin(id, kind string, at span.Span) *Op {
 	if op := r.ops[id]; op != nil {
 		return op
 	}
-	op := &Op{Step: &lineage.Step{ID: id, Kind: kind, At: at}, rec: r}
+	op := &Op{Step: &lineage.Step{ID: id, Kind: kind, At: at}, record: &record{rec: r}}
 	r.ops[id] = op
 	r.steps = append(r.steps, op.Step)
 	return op

@@ -150,32 +150,20 @@ func (op *Op) Alias(f *Frame, qualifier ...string) *Frame {
 	return out
 }
 
+// Enter is Alias for a table or view in a FROM clause: reads of its columns say
+// that they came through it.
+func (op *Op) Enter(f *Frame, qualifier ...string) *Frame {
+	out := op.Alias(f, qualifier...)
+	for _, attr := range out.Attrs() {
+		attr.via = qualifier[len(qualifier)-1]
+	}
+	return out
+}
+
 func feedsAs(feeds []feed, qualifier []string) []feed {
 	feeds = slices.Clone(feeds)
 	for i := range feeds {
 		feeds[i].qualifier = qualifier
 	}
 	return feeds
-}
-
-// Own makes every column one of this step's, so that the readers of a view
-// depend on the view and not on the tables behind it.
-func (op *Op) Own(f *Frame) *Frame {
-	read := make(map[lineage.Port]bool, len(op.Step.Reads))
-	for i := range op.Step.Reads {
-		read[op.Step.Reads[i].From] = true
-	}
-	attrs := slices.Clone(f.Attrs())
-	for i, attr := range attrs {
-		if attr.From.Node == op.Step.ID {
-			continue
-		}
-		if !read[attr.From] {
-			op.carry(attr, lineage.UseValue)
-		}
-		attrs[i] = op.copyOf(attr.Name, attr.Value)
-	}
-	out := op.derive(f)
-	out.attrs = listOf(attrs)
-	return out
 }

@@ -19,6 +19,8 @@ type Scope struct {
 	aliases attrList
 	// locals are the parameters of the enclosing lambdas.
 	locals []*Attr
+	// anyType is the reference at hand if its type is of no consequence.
+	anyType *Ref
 	// inputs collects the values that the expression is computed from.
 	inputs []*Value
 	// subqueries collects the results of its subqueries.
@@ -26,6 +28,12 @@ type Scope struct {
 }
 
 func (op *Op) scope(f *Frame, use lineage.Use) *Scope { return &Scope{op: op, frame: f, use: use} }
+
+// Scope is the scope of a frame's columns, for a LATERAL subquery's Outer.
+func (op *Op) Scope(f *Frame) *Scope { return op.scope(f, lineage.UseValue) }
+
+// Step is the step whose expression is being evaluated.
+func (s *Scope) Step() *lineage.Step { return s.op.Step }
 
 // match is what a name resolves to. Parts[at] names the column; the parts
 // before it are a qualifier, and those after it fields.
@@ -149,7 +157,7 @@ func (s *Scope) find(parts []Name) match {
 			if found.attr == nil {
 				found = s.op.findIn(scope.aliases, parts)
 			}
-			if found.attr == nil && (len(parts) > 1 || builtIn(parts[0].Text) == nil) {
+			if found.attr == nil && (len(parts) > 1 || s.builtIn(parts[0].Text) == nil) {
 				found = s.op.findOpen(f, parts)
 			}
 			if found.attr != nil {
@@ -157,7 +165,7 @@ func (s *Scope) find(parts []Name) match {
 			}
 		}
 	}
-	for f := s.frame; f != nil && builtIn(parts[0].Text) == nil; f = s.next(f) {
+	for f := s.frame; f != nil && s.builtIn(parts[0].Text) == nil; f = s.next(f) {
 		if found := s.op.findLoosely(f, parts); found.attr != nil {
 			return found
 		}
@@ -199,7 +207,7 @@ func (s *Scope) locate(ref *Ref) match {
 	}
 	found := home.find(ref.Parts)
 	switch {
-	case found.attr == nil && (ref.Fallback != nil || builtIn(ref.Parts[0].Text) != nil):
+	case found.attr == nil && (ref.Fallback != nil || s.builtIn(ref.Parts[0].Text) != nil):
 		return found
 	case found.attr == nil:
 		found = s.op.missing(home.frame, ref.Parts, raisesUnresolved)
@@ -232,7 +240,9 @@ func (s *Scope) resolve(ref *Ref) (*Attr, schema.Type) {
 	if found.attr == nil {
 		return nil, s.standIn(ref)
 	}
-	s.op.read(found.attr, ref.Parts[found.at], s.use, false)
+	name := ref.Parts[found.at]
+	name.AnyType = name.AnyType || s.anyType == ref
+	s.op.read(found.attr, name, s.use, false)
 	s.inputs = append(s.inputs, found.attr.Value)
 	if fields := ref.Parts[found.at+1:]; len(fields) > 0 {
 		return nil, s.fields(found.attr, fields)
@@ -243,17 +253,25 @@ func (s *Scope) resolve(ref *Ref) (*Attr, schema.Type) {
 // standIn evaluates what a name means where no column has it. That is silent:
 // select("user") gives the current user once the column is gone.
 func (s *Scope) standIn(ref *Ref) schema.Type {
+	if ref.Fallback != nil || strings.EqualFold(ref.Parts[0].Text, "user") {
+		s.op.idleRead(s.frame, ref.Parts[0], s.use)
+	}
 	if ref.Fallback != nil {
 		return ref.Fallback.eval(s)
 	}
-	if strings.EqualFold(ref.Parts[0].Text, "user") {
-		s.op.idleRead(s.frame, ref.Parts[0], s.use)
-	}
-	return builtIn(ref.Parts[0].Text).Type
+	return s.builtIn(ref.Parts[0].Text).Type
 }
 
 // builtIn returns what Spark supplies under a name that no column has.
-func builtIn(name string) *Literal {
+func (s *Scope) builtIn(name string) *Literal {
+	if variables := s.op.rec.Variables; len(variables) > 0 {
+		if typ, declared := variables[strings.ToLower(name)]; declared {
+			return &Literal{Text: name, Type: typ}
+		}
+	}
+	if s.op.Settings().Foreign && foreignBuiltIns[strings.ToLower(name)] {
+		return &Literal{Text: name}
+	}
 	for _, literal := range builtIns {
 		if sameName(literal.Text, name, false) {
 			return literal
@@ -261,6 +279,8 @@ func builtIn(name string) *Literal {
 	}
 	return nil
 }
+
+var foreignBuiltIns = setOf("sysdate systimestamp rownum rowid localtime localtimestamp")
 
 var builtIns = []*Literal{
 	Lit("current_date", schema.Date), Lit("current_timestamp", schema.Timestamp), Lit("current_time", schema.Unknown),

@@ -41,7 +41,7 @@ func (op *Op) Use(f *Frame, use lineage.Use, exprs ...Expr) *Frame {
 func (op *Op) UseAll(f *Frame, use lineage.Use) *Frame {
 	exprs := make([]Expr, 0, f.Len())
 	for _, attr := range f.Attrs() {
-		exprs = append(exprs, refTo(Name{Text: attr.Name, Carried: true}))
+		exprs = append(exprs, refTo(Name{Text: attr.Name, Carried: true, AnyType: true}))
 	}
 	return op.Use(f, use, exprs...)
 }

@@ -159,16 +159,16 @@ func castable(from, to schema.Type, ansi bool) bool {
 	return !ansi || temporal(from) == temporal(to) || from.Numeric() || to.Numeric()
 }
 
-// Storable reports whether INSERT accepts a value of one type for a column of
+// storable reports whether INSERT accepts a value of one type for a column of
 // another. Spark never parses a string there.
-func Storable(from, to schema.Type) bool {
+func storable(from, to schema.Type) bool {
 	switch {
 	case vague(from) || vague(to):
 		return true
 	case to.Kind == schema.String:
 		return !nested(from)
 	case from.Kind == schema.Array && to.Kind == schema.Array:
-		return Storable(from.Element(), to.Element())
+		return storable(from.Element(), to.Element())
 	}
 	return from.Kind == to.Kind || from.Numeric() && to.Numeric() || temporal(from) && temporal(to)
 }

@@ -1,0 +1,159 @@
+package sql
+
+import (
+	"strings"
+
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/span"
+)
+
+// The tree never changes once it is parsed, so evaluations may share it.
+
+// part is a piece of a statement that becomes a step.
+type part struct {
+	// step numbers it within the statement.
+	step int
+	at   span.Span
+}
+
+func (p *parser) newPart() part {
+	p.steps++
+	return part{step: p.steps, at: p.place(p.peek())}
+}
+
+// rows is a query's body: a SELECT, VALUES, a set operation, or a query in
+// parentheses.
+type rows interface {
+	evaluate(r *run) (*frame.Op, *frame.Frame)
+}
+
+type query struct {
+	with      []cte
+	recursive bool
+	body      rows
+	// order holds the keys of ORDER BY and its kin.
+	order []frame.Expr
+	// holes stand where a clause could.
+	holes []span.Span
+	at    span.Span
+}
+
+type cte struct {
+	name    string
+	columns []string
+	query   *query
+}
+
+// subquery is a query inside an expression.
+type subquery struct {
+	query *query
+	// number counts it among the statement's subqueries, from 1.
+	number int
+}
+
+// At implements frame.Query.
+func (s *subquery) At() span.Span { return s.query.at }
+
+type selectBlock struct {
+	part
+	items []frame.Expr
+	// from is nil in SELECT 1.
+	from                   relation
+	where, having, qualify frame.Expr
+	// grouped says that it aggregates, with or without keys.
+	grouped bool
+	keys    []frame.Expr
+	// distinctOn are the keys of PostgreSQL's DISTINCT ON.
+	distinctOn []frame.Expr
+	holes      []span.Span
+}
+
+type setOperation struct {
+	part
+	kind   string
+	byName bool
+	sides  []rows
+}
+
+type values struct {
+	part
+	rows [][]frame.Expr
+}
+
+// relation is something in a FROM clause.
+type relation interface {
+	open(r *run, op *frame.Op) *frame.Frame
+}
+
+// tableName is a table's name with its qualifiers, as written.
+type tableName struct {
+	parts []string
+	at    span.Span
+	// unknown says that the last part is only known at run time.
+	unknown bool
+}
+
+// id is the name as a source's id.
+func (n tableName) id() string { return strings.ToLower(strings.Join(n.parts, ".")) }
+
+// alias renames a relation, and perhaps its columns.
+type alias struct {
+	name    string
+	columns []string
+}
+
+type tableRelation struct {
+	name  tableName
+	alias alias
+}
+
+// fileRelation is csv.`path`.
+type fileRelation struct {
+	part
+	table Table
+	alias alias
+}
+
+type derivedRelation struct {
+	query *query
+	alias alias
+}
+
+// groupRelation is a join in parentheses, or a pivot, under an alias.
+type groupRelation struct {
+	inner relation
+	alias alias
+}
+
+// functionRelation is a call that gives rows, such as range(10).
+type functionRelation struct {
+	call  frame.Expr
+	alias alias
+}
+
+type joinRelation struct {
+	left, right relation
+	join        frame.Join
+	// lateral lets the right side see the left's columns.
+	lateral bool
+}
+
+type lateralView struct {
+	input relation
+	functionRelation
+}
+
+type pivotRelation struct {
+	input      relation
+	aggregates []frame.Expr
+	column     frame.Expr
+	values     []string
+}
+
+type unpivotRelation struct {
+	input      relation
+	nameColumn string
+	// valueColumns[i] takes its values from columns[i].
+	valueColumns []string
+	columns      [][]frame.Expr
+}

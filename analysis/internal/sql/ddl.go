@@ -1,0 +1,269 @@
+package sql
+
+import (
+	"strings"
+
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/schema"
+)
+
+type createTable struct {
+	part
+	name tableName
+	// table holds the columns, and the files behind them.
+	table       Table
+	like        *tableName
+	query       *query
+	temporary   bool
+	ifNotExists bool
+}
+
+type createView struct {
+	name      tableName
+	columns   []string
+	query     *query
+	temporary bool
+	global    bool
+}
+
+type dropRelation struct{ names []tableName }
+
+type declareVariable struct {
+	name string
+	typ  schema.Type
+}
+
+var (
+	createModifiers = setOf(`or replace refresh alter global local temporary temp external materialized unlogged transient
+		transactional streaming live force recursive unique clustered nonclustered virtual foreign secure`)
+	// routines hold queries in a procedural language, which is not read.
+	routines = setOf("procedure proc trigger package")
+)
+
+func (p *parser) create() command {
+	var temporary, global bool
+	for createModifiers[p.key()] {
+		word := p.next().key
+		temporary, global = temporary || word == "temporary" || word == "temp", global || word == "global"
+	}
+	if p.sees("algorithm") || p.sees("definer") {
+		for !p.done() && !p.sees("view") && !routines[p.key()] {
+			p.next()
+		}
+	}
+	switch {
+	case p.accept("table"):
+		return p.createTable(temporary)
+	case p.accept("view"):
+		return p.createView(temporary, global)
+	case routines[p.key()] || p.sees("function") && p.mentionsQuery():
+		p.fail("the body of a stored " + p.key() + " is not read")
+	}
+	return p.ignoreRest()
+}
+
+// mentionsQuery reports whether the rest, or a body in quotes, selects from a table.
+func (p *parser) mentionsQuery() bool {
+	rest := lowerASCII(p.text.Value[p.peek().start:p.tokens[len(p.tokens)-1].end])
+	return strings.Contains(rest, "select") && strings.Contains(rest, "from")
+}
+
+func (p *parser) createTable(temporary bool) *createTable {
+	c := &createTable{part: p.newPart(), temporary: temporary, ifNotExists: p.accept("if", "not", "exists")}
+	c.name = p.tableName()
+	c.table = Table{Name: c.name.id(), DefinedAt: c.name.at}
+	if p.sees("(") && !p.startsQuery() {
+		p.tableElements(c)
+	}
+	p.tableClauses(c)
+	return c
+}
+
+var constraintWords = setOf("constraint primary foreign unique check exclude fulltext spatial key index")
+
+// atConstraint tells KEY name (a, b) from a column named key.
+func (p *parser) atConstraint() bool {
+	if !constraintWords[p.key()] {
+		return false
+	}
+	next := p.ahead(1)
+	_, isType := sparkTypes[next.key]
+	if _, foreign := foreignTypes[next.key]; !isType && !foreign {
+		return next.key != "," && next.key != ")"
+	}
+	return p.ahead(2).key == "(" && isName(p.ahead(3)) && p.ahead(3).key != "max"
+}
+
+func (p *parser) tableElements(c *createTable) {
+	p.expect("(")
+	for !p.sees(")") && !p.done() {
+		if p.accept("like") {
+			like := p.tableName()
+			c.like = &like
+		} else if !p.atConstraint() {
+			c.table.define(p.columnDefinition())
+		}
+		if p.skipItem(); !p.accept(",") {
+			break
+		}
+	}
+	p.expect(")")
+}
+
+var columnOptions = setOf("not null default primary references generated as unique check comment first after")
+
+// columnDefinition parses a name and a type. SQLite lets the type be left out.
+func (p *parser) columnDefinition() schema.Column {
+	column := schema.Column{Name: p.nameText()}
+	if p.accept(":"); isName(p.peek()) && !columnOptions[p.key()] {
+		column.Type = p.dataType(false)
+	}
+	return column
+}
+
+func (p *parser) tableClauses(c *createTable) {
+	for !p.done() && !p.sees("create") {
+		switch {
+		case p.accept("using"), p.accept("stored", "as"):
+			for c.table.Format = p.next().key; p.accept("."); {
+				c.table.Format = p.next().key
+			}
+		case p.accept("location"):
+			c.table.Path = p.stringValue()
+		case p.accept("options"):
+			p.options(&c.table)
+		case p.accept("partitioned", "by"):
+			p.partitionColumns(&c.table)
+		case p.accept("like"), p.accept("clone"):
+			like := p.tableName()
+			c.like = &like
+		case p.sees("as") && (queryStarts[p.ahead(1).key] || p.ahead(1).key == "("), p.sees("select"), p.startsQuery():
+			if !p.accept("as") && len(c.table.Columns) > 0 {
+				return // The semicolon is missing.
+			}
+			c.query = p.query()
+			_ = p.accept("with", "data") || p.accept("with", "no", "data")
+			return
+		default:
+			p.skip()
+		}
+	}
+}
+
+func (p *parser) options(table *Table) {
+	table.Options = map[string]string{}
+	enclosed(p, func() bool {
+		key := p.optionText()
+		for p.accept(".") {
+			key += "." + p.optionText()
+		}
+		p.accept("=")
+		if key, value := strings.ToLower(key), p.optionText(); key == "path" {
+			table.Path = value
+		} else {
+			table.Options[key] = value
+		}
+		p.skipItem()
+		return true
+	})
+}
+
+func (p *parser) optionText() string {
+	if isString(p.peek()) {
+		return p.stringValue()
+	}
+	return p.raw(p.next())
+}
+
+// partitionColumns moves or adds the partition columns to the end, where Spark
+// and Hive keep them.
+func (p *parser) partitionColumns(table *Table) {
+	enclosed(p, func() bool {
+		if p.ahead(1).key != "(" {
+			column := p.columnDefinition()
+			if at := table.find(column.Name); at >= 0 && table.Format != "delta" && table.Format != "iceberg" {
+				column = table.remove(at)
+				table.define(column)
+			} else if at < 0 && column.Type.Known() {
+				table.define(column)
+			}
+		}
+		p.skipItem()
+		return true
+	})
+}
+
+func (p *parser) createView(temporary, global bool) command {
+	start := p.at
+	p.accept("if", "not", "exists")
+	view := &createView{name: p.tableName(), temporary: temporary, global: global}
+	p.view = view.key()
+	if p.sees("(") && !p.startsQuery() {
+		view.columns = enclosed(p, func() string {
+			defer p.skipItem()
+			return p.nameText()
+		})
+	}
+	for !p.done() && !p.sees("select") && !p.accept("as") {
+		if p.sees("using") {
+			p.at = start
+			return p.createTable(true)
+		}
+		p.skip()
+	}
+	if view.query = p.query(); p.accept("with") {
+		p.ignoreRest() // WITH CHECK OPTION and the like
+	}
+	return view
+}
+
+func (p *parser) cache() command {
+	p.accept("lazy")
+	if !p.accept("table") {
+		return p.ignoreRest()
+	}
+	view := &createView{name: p.tableName(), temporary: true}
+	if p.accept("options") {
+		p.skip()
+	}
+	if p.accept("as"); p.done() {
+		return &inert{}
+	}
+	view.query = p.query()
+	return view
+}
+
+func (p *parser) drop() command {
+	p.acceptAny("temporary", "materialized")
+	if !p.acceptAny("table", "view") {
+		return p.ignoreRest()
+	}
+	p.accept("if", "exists")
+	drop := &dropRelation{list(p, p.tableName)}
+	p.acceptAny("purge", "cascade", "restrict")
+	p.accept("constraints")
+	return drop
+}
+
+func (p *parser) declare() command {
+	p.accept("or", "replace")
+	p.acceptAny("variable", "var")
+	if p.peek().kind == paramToken {
+		return p.ignoreRest()
+	}
+	column := p.columnDefinition()
+	if p.sees("for") {
+		p.fail("a cursor is not read")
+	}
+	p.at = len(p.tokens)
+	return &declareVariable{strings.ToLower(column.Name), column.Type}
+}
+
+// plainNames gives names that the code does not write as references.
+func plainNames(columns []schema.Column) []frame.Name {
+	names := make([]frame.Name, len(columns))
+	for i, column := range columns {
+		names[i] = frame.Name{Text: column.Name, Carried: true}
+	}
+	return names
+}

@@ -1,0 +1,73 @@
+package sql
+
+// dialect is what the parser must know of whose SQL it reads. The zero value is
+// Spark's.
+type dialect struct {
+	// foreign says that the text is written for another database.
+	foreign      bool
+	doubleQuotes quoteMeaning
+}
+
+// quoteMeaning says what "text" is where both a name and a string could stand.
+type quoteMeaning int
+
+const (
+	quoteStrings quoteMeaning = iota
+	quoteNames
+	// quoteEither is a column if there is one, and else a string.
+	quoteEither
+)
+
+// evidence collects the signs of a dialect in a project's files.
+type evidence struct {
+	spark, foreign, mysql, quotedNames bool
+}
+
+var (
+	sparkFormats = setOf("parquet delta orc csv json iceberg hudi avro textfile hive")
+	mysqlWords   = setOf("auto_increment engine unsigned tinytext mediumtext longtext")
+	beforeNames  = setOf("table from join into view update .")
+)
+
+func (e *evidence) scan(tokens []token) {
+	defining := false
+	for i := 1; i < len(tokens); i++ {
+		before, t := tokens[i-1], tokens[i]
+		switch {
+		case t.kind == doubleToken:
+			e.quotedNames = e.quotedNames || beforeNames[before.key] || defining && (before.key == "(" || before.key == ",") &&
+				i+1 < len(tokens) && tokens[i+1].kind == wordToken
+		case t.key == "table" || t.key == ";" || t.key == "select":
+			defining = t.key == "table"
+		case before.key == "lateral" && t.key == "view", before.key == "insert" && t.key == "overwrite":
+			e.spark = true
+		case defining && t.kind == wordToken:
+			e.scanDefinition(before, t)
+		}
+	}
+}
+
+// scanDefinition weighs one word of a CREATE TABLE.
+func (e *evidence) scanDefinition(before, t token) {
+	_, foreignType := foreignTypes[t.key]
+	switch typePlace := isName(before); {
+	case (before.key == "using" || before.key == "as") && sparkFormats[t.key], t.key == "string" && typePlace, t.key == "tblproperties":
+		e.spark = true
+	case mysqlWords[t.key] && before.key != "," && before.key != "(":
+		e.mysql, e.foreign = true, true
+	case foreignType && typePlace && before.key != "table" && t.key != "set", before.key == "primary", t.key == "references":
+		e.foreign = true
+	}
+}
+
+func (e evidence) dialect() dialect {
+	switch {
+	case e.quotedNames:
+		return dialect{foreign: !e.spark, doubleQuotes: quoteNames}
+	case e.spark || !e.foreign:
+		return dialect{}
+	case e.mysql:
+		return dialect{foreign: true}
+	}
+	return dialect{foreign: true, doubleQuotes: quoteEither}
+}

@@ -1,0 +1,232 @@
+package sql
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// evaluation is one evaluation of a project.
+type evaluation struct {
+	*Project
+	session *Session
+	changes []schema.Change
+	results map[*unit]*frame.Frame
+	// views are each file's views by key, in the order of their statements.
+	views map[fileKey][]localView
+}
+
+type fileKey struct{ file, key string }
+
+type localView struct {
+	start int
+	entry *entry
+}
+
+// Evaluate runs all statements, each after the views and tables that it reads.
+// It returns their pipelines, and a session that holds those views and tables.
+//
+// Of the changes it applies those whose Source is a view: to a column, or with
+// no Column to the view itself.
+func (p *Project) Evaluate(rec *frame.Recorder, catalog Catalog, changes []schema.Change) ([]*lineage.Pipeline, *Session) {
+	defer func(old frame.Settings) { rec.Settings = old }(rec.Settings)
+	rec.Settings.Foreign = p.dialect.foreign
+	e := &evaluation{
+		Project: p, session: NewSession(rec, catalog), changes: changes,
+		results: map[*unit]*frame.Frame{}, views: map[fileKey][]localView{},
+	}
+	first := len(rec.Steps())
+	entries := e.defineAll()
+	for _, u := range p.units {
+		if made := entries[u]; made != nil {
+			made.force()
+		} else if !u.skipped {
+			e.run(u)
+		}
+	}
+	for _, def := range p.tables {
+		if table := e.session.entries[def.key].table; table.Name != "" {
+			table.At = table.DefinedAt
+			catalog.Declare(table)
+		}
+	}
+	return e.pipelines(rec.Steps()[first:]), e.session
+}
+
+// Views lists the ids of the views, as a change or a policy names them.
+func (p *Project) Views() []string {
+	var ids []string
+	for _, u := range p.units {
+		if c, ok := u.command.(*createView); ok {
+			ids = append(ids, c.name.id())
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// defineAll enters every name, and returns the entries that a statement makes.
+func (e *evaluation) defineAll() map[*unit]*entry {
+	entries := map[*unit]*entry{}
+	for _, def := range e.tables {
+		made := &entry{table: def.table}
+		if def.by.command.(*createTable).query != nil {
+			made.make = func() { e.fillTable(def, made) }
+			entries[def.by] = made
+		}
+		e.session.define(def.key, made)
+	}
+	for _, u := range e.units {
+		var key string
+		switch c := u.command.(type) {
+		case *createView:
+			key = c.key()
+		case *unreadable:
+			key = c.view
+		case *declareVariable:
+			c.execute(e.newRun(u))
+		}
+		if key != "" {
+			made := &entry{}
+			made.make = func() { e.makeView(u, made) }
+			entries[u] = made
+			e.session.define(key, made)
+			e.views[fileKey{u.file, key}] = append(e.views[fileKey{u.file, key}], localView{u.at.Start, made})
+		}
+	}
+	return entries
+}
+
+// newRun lets a statement see the nearest view above it in its own file before
+// any other of that name.
+func (e *evaluation) newRun(u *unit) *run {
+	r := e.session.newRun(u.id, u.name)
+	r.at, r.firstSubquery = u.at, u.firstSubquery
+	r.local = func(id string) *entry {
+		for _, view := range slices.Backward(e.views[fileKey{u.file, id}]) {
+			if view.start < u.at.Start {
+				return view.entry
+			}
+		}
+		return e.session.find(id, u.database)
+	}
+	return r
+}
+
+func (e *evaluation) run(u *unit) {
+	r := e.newRun(u)
+	defer r.takeSubqueries()()
+	switch c := u.command.(type) {
+	case *selection:
+		op, result := c.query.evaluate(r)
+		e.results[u] = op.Output(op.Own(result), "").After(r.side...)
+	case *createTable:
+		if c.query != nil {
+			e.results[u] = c.fill(r, c.name.id()).After(r.side...)
+		}
+	case *insert, *modification, *prefixed, *unreadable:
+		e.results[u] = r.execute(u.statement)
+	}
+}
+
+func (e *evaluation) fillTable(def *definition, made *entry) {
+	e.run(def.by)
+	table := def.by.command.(*createTable).definition()
+	table.Written = e.results[def.by]
+	for _, alter := range def.later {
+		table = alter.applyTo(table)
+	}
+	made.table = table
+}
+
+func (e *evaluation) makeView(u *unit, made *entry) {
+	r := e.newRun(u)
+	c, readable := u.command.(*createView)
+	if !readable {
+		err := u.command.(*unreadable).err
+		made.view = r.begin(part{at: err.At}, "sql").Opaque(nil, err.Message, err.At)
+		e.results[u] = made.view
+		return
+	}
+	defer r.takeSubqueries()()
+	op, result := c.evaluate(r)
+	var changes []schema.Change
+	for _, change := range e.changes {
+		if !strings.EqualFold(change.Source, c.name.id()) {
+			continue
+		}
+		if change.Column != "" {
+			changes = append(changes, change)
+		} else {
+			made.gone = change.Kind == schema.Drop || change.Kind == schema.Rename
+		}
+	}
+	made.view = op.View(result, u.name, changes).After(r.side...)
+	e.results[u] = made.view
+}
+
+// force evaluates the statement behind the entry, unless that is under way.
+func (e *entry) force() {
+	if e.make != nil && !e.making {
+		e.making = true
+		e.make()
+		e.make, e.making = nil, false
+	}
+}
+
+// checkPresent reports the read of a view that a what-if change has removed.
+func (e *entry) checkPresent(op *frame.Op, name tableName) {
+	if e.gone {
+		op.Report(lineage.Finding{
+			Rule: rule.MissingColumn, At: name.at, Raises: "AnalysisException TABLE_OR_VIEW_NOT_FOUND",
+			Message: fmt.Sprintf("%s reads the view %s, which is no longer there", op.Subject, e.key),
+		})
+	}
+}
+
+// pipelines gives each statement its steps and those of the views behind it,
+// since it fails with any of them.
+func (e *evaluation) pipelines(steps []*lineage.Step) []*lineage.Pipeline {
+	position := make(map[*lineage.Step]int, len(steps))
+	for i, step := range steps {
+		position[step] = i
+	}
+	var pipelines []*lineage.Pipeline
+	for _, u := range e.units {
+		result := e.results[u]
+		if result == nil {
+			continue
+		}
+		pipeline := &lineage.Pipeline{ID: u.id, Name: u.name, Kind: lineage.Query, Job: u.file, At: u.at, Steps: stepsBehind(result)}
+		if _, isView := u.command.(*createView); isView {
+			pipeline.Kind = lineage.View
+		}
+		slices.SortFunc(pipeline.Steps, func(a, b *lineage.Step) int { return position[a] - position[b] })
+		pipelines = append(pipelines, pipeline)
+	}
+	return pipelines
+}
+
+func stepsBehind(result *frame.Frame) []*lineage.Step {
+	var steps []*lineage.Step
+	seen, listed := map[*frame.Frame]bool{result: true}, map[*lineage.Step]bool{}
+	for queue := []*frame.Frame{result}; len(queue) > 0; queue = queue[1:] {
+		f := queue[0]
+		if !listed[f.Step] {
+			listed[f.Step], steps = true, append(steps, f.Step)
+		}
+		for _, parent := range f.Parents {
+			if !seen[parent] {
+				seen[parent], queue = true, append(queue, parent)
+			}
+		}
+	}
+	return steps
+}
+
+func sameName(a, b frame.Name) bool { return strings.EqualFold(a.Text, b.Text) }

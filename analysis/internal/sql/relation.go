@@ -1,0 +1,183 @@
+package sql
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+	"faultline/analysis/span"
+)
+
+// lookup finds what a name stands for, and has it evaluated if it is not yet.
+func (r *run) lookup(name tableName) *entry {
+	var found *entry
+	if r.local != nil {
+		found = r.local(name.id())
+	}
+	if found == nil {
+		found = r.session.find(name.id(), r.session.database)
+	}
+	if found != nil {
+		found.force()
+	}
+	return found
+}
+
+// table reads a view or a table, whose columns then go by the qualifier.
+func (r *run) table(op *frame.Op, name tableName, qualifier []string) *frame.Frame {
+	for b := r.ctes; b != nil && len(name.parts) == 1; b = b.next {
+		if strings.EqualFold(b.name, name.parts[0]) {
+			return op.Alias(b.frame, qualifier...)
+		}
+	}
+	found := r.lookup(name)
+	var reason string
+	switch {
+	case found != nil && found.making && found.table.DefinedAt.IsZero():
+		reason = fmt.Sprintf("the view %s is defined in terms of itself", found.key)
+	case found != nil && found.view != nil:
+		found.checkPresent(op, name)
+		return op.Enter(found.view, qualifier...)
+	case found != nil:
+		return op.Enter(r.read(op, found.table, name.at), qualifier...)
+	case name.unknown:
+		reason = "a table's name is only known at run time"
+	case r.session.unnamedViews && len(name.parts) == 1:
+		reason = fmt.Sprintf("%s may be a view whose name is only known at run time", name.parts[0])
+	case name.id() == "dual":
+		return op.Create(nil, false)
+	default:
+		return op.Enter(r.read(op, Table{Name: name.id()}, name.at), qualifier...)
+	}
+	return op.Alias(op.Opaque(nil, reason, name.at), qualifier...)
+}
+
+// read asks the catalog. A query's step is no mere input, and a file that is
+// read by position gets a step of its own.
+func (r *run) read(op *frame.Op, table Table, at span.Span) *frame.Frame {
+	table.At = cmp.Or(at, op.Step.At)
+	if table.Name == "" {
+		return r.session.catalog.Read(r.session.rec.Begin(op.Step.ID+"<"+table.Path, table.Format, table.At), table)
+	}
+	role := op.Step.Role
+	f := r.session.catalog.Read(op, table)
+	if op.Step.Role == lineage.Input && op.Step.ID != r.id {
+		op.Step.Role = role
+	}
+	return f
+}
+
+func (t *tableRelation) open(r *run, op *frame.Op) *frame.Frame {
+	if t.alias.name == "" {
+		return r.table(op, t.name, t.name.parts)
+	}
+	f := r.table(op, t.name, []string{t.alias.name})
+	if t.alias.columns != nil {
+		return t.alias.apply(op, f)
+	}
+	return f
+}
+
+func (a alias) apply(op *frame.Op, f *frame.Frame) *frame.Frame {
+	if a.columns != nil {
+		f = op.ToDF(f, a.columns...)
+	}
+	if a.name == "" {
+		return op.Alias(f)
+	}
+	return op.Alias(f, a.name)
+}
+
+func (f *fileRelation) open(r *run, op *frame.Op) *frame.Frame {
+	return f.alias.apply(op, r.read(op, f.table, f.at))
+}
+
+func (d *derivedRelation) open(r *run, op *frame.Op) *frame.Frame {
+	inner, result := d.query.evaluate(r)
+	if d.alias.columns != nil {
+		result = inner.ToDF(result, d.alias.columns...)
+	}
+	return alias{name: d.alias.name}.apply(op, result)
+}
+
+func (g *groupRelation) open(r *run, op *frame.Op) *frame.Frame {
+	return g.alias.apply(op, g.inner.open(r, op))
+}
+
+func (f *functionRelation) open(_ *run, op *frame.Op) *frame.Frame {
+	if call, ok := f.call.(*frame.Call); ok && call.Name == "range" {
+		return f.alias.apply(op, op.Create([]schema.Column{{Name: "id", Type: schema.Of(schema.Long)}}, false))
+	}
+	return f.extend(op, op.Create(nil, false))
+}
+
+// extend adds the columns that the function generates.
+func (f *functionRelation) extend(op *frame.Op, input *frame.Frame) *frame.Frame {
+	x := f.call
+	if f.alias.columns != nil {
+		x = &frame.Alias{X: x, Names: f.alias.columns}
+	} else if call, ok := x.(*frame.Call); !ok || !frame.IsFunction(call.Name) {
+		x = &frame.Unknown{Reason: "the columns of " + frame.AutoName(x) + " are not known", Args: []frame.Expr{x}}
+	}
+	return op.Extend(input, []string{f.alias.name}, x)
+}
+
+func (l *lateralView) open(r *run, op *frame.Op) *frame.Frame {
+	return l.extend(op, l.input.open(r, op))
+}
+
+// maxWidth stops a chain of self-joins that doubles its columns at every link.
+const maxWidth = 1 << 17
+
+func (j *joinRelation) open(r *run, op *frame.Op) *frame.Frame {
+	left := j.left.open(r, op)
+	if function, ok := j.right.(*functionRelation); ok && j.join.Using == nil {
+		if call, ok := function.call.(*frame.Call); !ok || call.Name != "range" {
+			return filtered(op, function.extend(op, left), j.join.On)
+		}
+	}
+	outer := r.outer
+	if j.lateral {
+		r.outer = op.Scope(left)
+	}
+	right := j.right.open(r, op)
+	if r.outer = outer; left.Len()+right.Len() > maxWidth {
+		return op.Opaque(nil, fmt.Sprintf("a join has more than %d columns", maxWidth), op.Step.At)
+	}
+	return op.Join(left, right, j.join)
+}
+
+func filtered(op *frame.Op, f *frame.Frame, condition frame.Expr) *frame.Frame {
+	if condition == nil {
+		return f
+	}
+	return op.Filter(f, condition)
+}
+
+func (p *pivotRelation) open(r *run, op *frame.Op) *frame.Frame {
+	input := p.input.open(r, op)
+	keys := op.Others(input, append([]frame.Expr{p.column}, p.aggregates...)...)
+	result := op.Aggregate(input, frame.Grouping{Keys: keys, Pivot: p.column, Values: p.values}, p.aggregates...)
+	if input.Open() {
+		result = op.Reopen(result)
+	}
+	return op.Select(result, &frame.Star{})
+}
+
+func (u *unpivotRelation) open(r *run, op *frame.Op) *frame.Frame {
+	input := u.input.open(r, op)
+	rest := &frame.Star{}
+	items := []frame.Expr{rest, frame.As(frame.Lit("", schema.String), u.nameColumn)}
+	for i, columns := range u.columns {
+		items = append(items, frame.As(frame.Fn("coalesce", columns...), u.valueColumns[i]))
+		for _, column := range columns {
+			if ref, ok := column.(*frame.Ref); ok {
+				rest.Except = append(rest.Except, ref)
+			}
+		}
+	}
+	return op.Alias(op.Select(input, items...))
+}

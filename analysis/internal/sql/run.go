@@ -1,0 +1,210 @@
+package sql
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/lineage"
+	"faultline/analysis/span"
+)
+
+// SubqueryParam names the parameter that gives a subquery's steps its name in
+// a policy, such as Q2.
+const SubqueryParam = "subquery"
+
+// run is the evaluation of one statement.
+type run struct {
+	session *Session
+	// id begins the ids of its steps, and subject names them in messages.
+	id, subject string
+	at          span.Span
+	// only, if set, is the one step that does all the work.
+	only *frame.Op
+	// local looks a name up before the session does.
+	local func(id string) *entry
+	// firstSubquery is the Q number of its first subquery, or 0 if they have none.
+	firstSubquery int
+
+	ctes     *binding
+	outer    *frame.Scope
+	subquery int
+	done     map[*subquery]*frame.Frame
+	// side are the results that count although the last may not lead to them:
+	// Spark analyses a common table expression that nothing reads.
+	side []*frame.Frame
+}
+
+// binding is a common table expression in scope.
+type binding struct {
+	name  string
+	frame *frame.Frame
+	next  *binding
+}
+
+func (s *Session) newRun(id, subject string) *run { return &run{session: s, id: id, subject: subject} }
+
+func (r *run) execute(s *statement) *frame.Frame {
+	defer r.takeSubqueries()()
+	if !s.at.IsZero() {
+		r.at = s.at
+	}
+	result := s.command.execute(r)
+	if result != nil {
+		result = result.After(r.side...)
+	}
+	return result
+}
+
+// takeSubqueries has this run evaluate subqueries until the result is called.
+func (r *run) takeSubqueries() func() {
+	rec := r.session.rec
+	old := rec.RunQuery
+	rec.RunQuery = r.runSubquery
+	return func() { rec.RunQuery = old }
+}
+
+func (r *run) runSubquery(q frame.Query, outer *frame.Scope) *frame.Frame {
+	sub := q.(*subquery)
+	if result := r.done[sub]; result != nil {
+		return result
+	}
+	defer r.takeSubqueries()()
+	defer func(outer *frame.Scope, number int) { r.outer, r.subquery = outer, number }(r.outer, r.subquery)
+	r.outer, r.subquery = outer, sub.number
+	_, result := sub.query.evaluate(r)
+	if r.done == nil {
+		r.done = map[*subquery]*frame.Frame{}
+	}
+	r.done[sub] = result
+	return result
+}
+
+func (r *run) begin(p part, kind string) *frame.Op {
+	if r.only != nil {
+		op := r.only.Nested()
+		op.Outer = r.outer
+		return op
+	}
+	op := r.session.rec.Begin(r.id+"."+strconv.Itoa(p.step), kind, cmp.Or(p.at, r.at))
+	op.Outer, op.Subject = r.outer, cmp.Or(r.subject, strings.ToUpper(kind))
+	if r.subquery > 0 && r.firstSubquery > 0 {
+		op.Step.Params = []lineage.Param{{Name: SubqueryParam, Value: queryName(r.firstSubquery + r.subquery - 1)}}
+	}
+	return op
+}
+
+func queryName(number int) string { return "Q" + strconv.Itoa(number) }
+
+func (r *run) finish(op *frame.Op) {
+	if r.only == nil {
+		op.Finish()
+	}
+}
+
+func (q *query) evaluate(r *run) (*frame.Op, *frame.Frame) {
+	defer r.bind(q.with, q.recursive)()
+	op, result := q.body.evaluate(r)
+	if len(q.order) > 0 {
+		result = op.Sort(result, q.order...)
+	}
+	for _, hole := range q.holes {
+		op.BlindSpot(holeReason, hole)
+	}
+	r.finish(op)
+	return op, result
+}
+
+// bind evaluates common table expressions, which stay in scope until the result
+// is called.
+func (r *run) bind(ctes []cte, recursive bool) func() {
+	old := r.ctes
+	for _, c := range ctes {
+		// A recursive reference has the columns of the first branch.
+		if union, ok := c.query.body.(*setOperation); ok && (recursive || r.session.rec.Settings.Foreign) {
+			r.ctes = &binding{c.name, c.columnsOf(r, &query{with: c.query.with, body: union.sides[0]}), r.ctes}
+		}
+		r.ctes = &binding{c.name, c.columnsOf(r, c.query), r.ctes}
+	}
+	return func() { r.ctes = old }
+}
+
+func (c cte) columnsOf(r *run, q *query) *frame.Frame {
+	op, result := q.evaluate(r)
+	r.side = append(r.side, result)
+	if c.columns != nil {
+		return op.ToDF(result, c.columns...)
+	}
+	return result
+}
+
+func (b *selectBlock) evaluate(r *run) (*frame.Op, *frame.Frame) {
+	op := r.begin(b.part, "select")
+	var f *frame.Frame
+	if b.from != nil {
+		f = b.from.open(r, op)
+	} else {
+		f = op.Create(nil, false)
+	}
+	for _, hole := range b.holes {
+		f = op.Opaque(f, holeReason, hole)
+	}
+	if b.where != nil {
+		f = op.Filter(f, b.where)
+	}
+	if b.grouped {
+		f = op.Summarize(f, b.keys, b.items)
+	} else {
+		f = op.Select(f, b.items...)
+	}
+	for _, condition := range [...]frame.Expr{b.having, b.qualify} {
+		if condition != nil {
+			f = op.Filter(f, condition)
+		}
+	}
+	if b.distinctOn != nil {
+		f = op.Sort(f, b.distinctOn...)
+	}
+	r.finish(op)
+	return op, f
+}
+
+func (s *setOperation) evaluate(r *run) (*frame.Op, *frame.Frame) {
+	sides := make([]*frame.Frame, len(s.sides))
+	for i, side := range s.sides {
+		_, sides[i] = side.evaluate(r)
+	}
+	op := r.begin(s.part, s.kind)
+	result := sides[0]
+	for _, side := range sides[1:] {
+		if s.byName {
+			result = op.UnionByName(result, side, true)
+		} else {
+			result = op.Union(result, side)
+		}
+	}
+	return op, result
+}
+
+func (v *values) evaluate(r *run) (*frame.Op, *frame.Frame) {
+	op := r.begin(v.part, "values")
+	items := make([]frame.Expr, len(v.rows[0]))
+	for i, first := range v.rows[0] {
+		var column []frame.Expr
+		for _, row := range v.rows {
+			if i < len(row) {
+				column = append(column, row[i])
+			}
+		}
+		name := fmt.Sprint("col", i+1)
+		if alias, named := first.(*frame.Alias); named {
+			name = alias.Names[0]
+		}
+		items[i] = frame.As(frame.Fn("coalesce", column...), name)
+	}
+	result := op.Select(op.Create(nil, false), items...)
+	r.finish(op)
+	return op, result
+}

@@ -1,0 +1,68 @@
+package sql
+
+import (
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/schema"
+	"faultline/analysis/span"
+)
+
+// Table is a table, or the files, that a statement names.
+type Table struct {
+	// Name is in lower case, with any database: the source's id. It is empty
+	// when files are read by their Path.
+	Name string
+	// At is where it is read.
+	At span.Span
+	// Columns are those that CREATE TABLE and ALTER TABLE give it, and DefinedAt
+	// is where. For files they are the declared schema.
+	Columns   []schema.Column
+	DefinedAt span.Span
+	// Written is the query's result, if CREATE TABLE AS makes it.
+	Written *frame.Frame
+	// Format, Path and Options come from USING, LOCATION and OPTIONS.
+	Format, Path string
+	Options      map[string]string
+
+	// partial says that some of its columns are only known at run time.
+	partial bool
+}
+
+// Catalog supplies the tables. It is what lets a given schema or a what-if
+// change take the place of a table's definition.
+type Catalog interface {
+	// Read reads a table or files in the step of op.
+	Read(op *frame.Op, table Table) *frame.Frame
+	// Declare makes a table a source, whether or not anything reads it.
+	Declare(table Table)
+}
+
+func (t *Table) find(column string) int {
+	return slices.IndexFunc(t.Columns, func(have schema.Column) bool { return strings.EqualFold(have.Name, column) })
+}
+
+func (t *Table) define(column schema.Column) {
+	t.partial = t.partial || hasHole(column.Name)
+	t.Columns = append(t.Columns, column)
+}
+
+func (t *Table) remove(at int) schema.Column {
+	column := t.Columns[at]
+	t.Columns = slices.Delete(t.Columns, at, at+1)
+	return column
+}
+
+// Tables lists the tables that a text creates with a list of columns, after its
+// ALTER TABLE statements, and the statements that could not be read.
+func Tables(text Text) ([]Table, []*SyntaxError) {
+	project := Parse([]Text{text})
+	var tables []Table
+	for _, definition := range project.tables {
+		if len(definition.table.Columns) > 0 && definition.table.Name != "" {
+			tables = append(tables, definition.table)
+		}
+	}
+	return tables, project.Errors()
+}
