@@ -50,12 +50,25 @@ var fixedColumns = map[string][]schema.Column{
 	})}},
 }
 
+func names(columns []schema.Column) []string {
+	all := make([]string, len(columns))
+	for i, column := range columns {
+		all[i] = column.Name
+	}
+	return all
+}
+
 func isHeaded(read Read) bool {
 	return read.Options["header"] == Unset || schemafile.Options(read.Options).On("header")
 }
 
 func (v *view) answer(read Read) Answer {
-	if read.Declared != nil && v.basis != fromFormat {
+	if fixed, ok := fixedColumns[v.format]; ok {
+		a := v.common(read)
+		a.Columns, a.From = fixed, names(fixed)
+		return a
+	}
+	if read.Declared != nil {
 		return v.declared(read)
 	}
 	v.plainOnce.Do(func() { v.plain = v.inferred(read) })
@@ -72,11 +85,7 @@ func (v *view) common(read Read) Answer {
 // inferred is what a reader with no schema of its own makes of the source.
 func (v *view) inferred(read Read) Answer {
 	a := v.common(read)
-	a.Open, a.Absent, a.Columns = v.open, v.absent, v.own
-	a.From = make([]string, len(v.own))
-	for i, own := range v.own {
-		a.From[i] = own.Name
-	}
+	a.Open, a.Absent, a.Columns, a.From = v.open, v.absent, v.own, names(v.own)
 	if v.format != schemafile.CSV {
 		return a
 	}

@@ -74,6 +74,13 @@ func Of(sources map[string][]schema.Column) *Catalog {
 	return Before(NewFiles(&tree.Tree{}, Memory{}, nil), baselines, nil)
 }
 
+// WithBaselines returns a new catalog in which these versions are the baseline.
+func (c *Catalog) WithBaselines(baselines map[string]*Version) *Catalog {
+	given := c.setting
+	given.baselines = baselines
+	return given.catalog()
+}
+
 // After returns a new catalog, of the project as it is now and with a change.
 func (c *Catalog) After(change Change) *Catalog {
 	after := c.setting
@@ -136,6 +143,13 @@ func (e *entry) describe() {
 	s := e.source
 	s.Format, s.Columns, s.Open, s.Origin = first.view.format, first.view.own, first.view.open, first.view.origin
 	s.At = cmp.Or(first.DefinedAt, first.At)
+}
+
+// Reset forgets what has been asked, for an evaluation that starts again.
+func (c *Catalog) Reset() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	clear(c.entries)
 }
 
 // Need notes that a column was asked of an open source.

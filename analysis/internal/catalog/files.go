@@ -16,17 +16,18 @@ import (
 
 // Version is one state of a source's schema.
 type Version struct {
-	// File is nil if the source's file cannot be read. Origin then says why.
+	// File is nil if the source's file cannot be read. Err then says why.
 	File *schemafile.File
-	// Origin says in words where it comes from.
-	Origin string
+	Err  error
+	// Name is what messages call it, and Origin says in words where it comes from.
+	Name, Origin string
 	// Script is the project's DDL file that defined it, if one did.
 	Script string
 }
 
 // Described returns the version that has just these columns.
 func Described(columns []schema.Column, origin string) *Version {
-	return &Version{File: &schemafile.File{Columns: columns}, Origin: origin}
+	return &Version{File: &schemafile.File{Columns: columns}, Name: origin, Origin: origin}
 }
 
 // Memory is what a project remembers of its sources, by their ids.
@@ -45,7 +46,7 @@ type Files struct {
 	Memory
 	tree        *tree.Tree
 	severalJobs bool
-	names       func() *names
+	names       func() *nameIndex
 	places      sync.Map
 	loads       *loads
 }
@@ -94,7 +95,7 @@ func (f *Files) index(past []string) {
 		}
 	}
 	f.severalJobs = programs > 1 && f.tree.Only == ""
-	f.names = sync.OnceValue(func() *names {
+	f.names = sync.OnceValue(func() *nameIndex {
 		// A remembered file counts though it is gone, so that its source keeps its id.
 		var all []string
 		for _, id := range slices.Concat(past, slices.Collect(maps.Keys(f.Snapshot)), slices.Collect(maps.Keys(f.Pinned))) {
@@ -163,21 +164,22 @@ func readPlace(name string, at place) *Version {
 	} else {
 		file, err = schemafile.Read(name)
 	}
-	if err != nil {
-		return &Version{Origin: fmt.Sprintf("%s %v", shown, err)}
-	}
-	return &Version{File: file, Origin: "the project's " + shown}
+	return &Version{File: file, Err: err, Name: shown, Origin: "the project's " + shown}
 }
 
-// Paths lists the files and folders of the project that have been read.
-func (f *Files) Paths() []string {
+// Folders lists the folders that data has been read from.
+func (f *Files) Folders() []string {
 	f.loads.mutex.Lock()
 	defer f.loads.mutex.Unlock()
-	var paths []string
+	var folders []string
 	for key := range f.loads.byPath {
 		name, _, _ := strings.Cut(key, "\x00")
-		paths = append(paths, name)
+		for _, folder := range []string{name, path.Dir(name)} {
+			if info, err := os.Stat(f.tree.Abs(folder)); err == nil && info.IsDir() {
+				folders = append(folders, folder)
+			}
+		}
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	slices.Sort(folders)
+	return slices.Compact(folders)
 }

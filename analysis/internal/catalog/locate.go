@@ -23,17 +23,17 @@ type place struct {
 	assumption string
 }
 
-// names indexes the files that a path may mean, and their folders.
-type names struct {
+// nameIndex holds the files that a path may mean, and their folders.
+type nameIndex struct {
 	files []string
 	// isFolder holds every file and folder.
 	isFolder map[string]bool
 	byName   map[string][]string
 }
 
-func indexNames(files []string) *names {
+func indexNames(files []string) *nameIndex {
 	slices.Sort(files)
-	n := &names{files: slices.Compact(files), isFolder: map[string]bool{}, byName: map[string][]string{}}
+	n := &nameIndex{files: slices.Compact(files), isFolder: map[string]bool{}, byName: map[string][]string{}}
 	for _, file := range n.files {
 		for name := file; name != "." && name != "/"; name = path.Dir(name) {
 			if _, seen := n.isFolder[name]; seen {
@@ -48,7 +48,7 @@ func indexNames(files []string) *names {
 }
 
 // under returns the files whose paths start with the prefix.
-func (n *names) under(prefix string) []string {
+func (n *nameIndex) under(prefix string) []string {
 	start, _ := slices.BinarySearch(n.files, prefix)
 	end := start
 	for end < len(n.files) && strings.HasPrefix(n.files[end], prefix) {

@@ -30,7 +30,7 @@ type Revision struct {
 
 	project *tree.Tree
 	blobs   map[string]string
-	index   *names
+	index   *nameIndex
 	tables  func() map[string]*Version
 	read    sync.Map
 }
@@ -147,11 +147,11 @@ func (r *Revision) readPlace(at place) *Version {
 		err = r.export(scratch, files)
 	}
 	if err != nil {
-		return &Version{Origin: fmt.Sprintf("%s cannot be read at %s: %v", at.path, r.Name, err)}
+		return &Version{Name: at.path, Err: fmt.Errorf("cannot be read at %s: %w", r.Name, err)}
 	}
 	version := readPlace(filepath.Join(scratch, filepath.FromSlash(at.path)), at)
 	if version != nil {
-		version.Origin = strings.TrimPrefix(version.Origin, "the project's ") + " at " + r.Name
+		version.Origin = version.Name + " at " + r.Name
 	}
 	return version
 }

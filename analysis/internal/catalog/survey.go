@@ -20,7 +20,7 @@ type State struct {
 	// Unnamed says that the columns are known by position, and Untyped that the
 	// version gives no types of its own.
 	Unnamed, Untyped bool
-	// Fixed says that the reader takes the file whole, as lines or bytes.
+	// Fixed says that the columns are those that the format always gives.
 	Fixed bool
 	// Written says that the columns are those that the project writes.
 	Written bool
@@ -29,6 +29,12 @@ type State struct {
 	// Why names the value that made a column a string, by the column's name.
 	Why map[string]string
 }
+
+// Described reports whether the columns come from a version, and not from the code.
+func (s State) Described() bool { return s.Version != nil && s.Version.File != nil && !s.Fixed }
+
+// NamedByRow reports whether a reader took a row of data for the columns' names.
+func (s State) NamedByRow() bool { return s.Described() && s.Version.File.Unnamed() && !s.Unnamed }
 
 func (v *view) state() State {
 	s := State{
@@ -49,7 +55,7 @@ func (c *Catalog) States() []State {
 	for _, id := range c.ids() {
 		e := c.entries[id]
 		state := e.reads[0].view.state()
-		if state.Version == nil || state.Version.File == nil {
+		if !state.Described() {
 			state.Columns, state.Open = e.source.Columns, e.source.Open
 		}
 		states = append(states, state)
@@ -58,25 +64,23 @@ func (c *Catalog) States() []State {
 }
 
 // Under describes a source that was read as another catalog would show it, with
-// no need to evaluate anything. differs says that some read would get another answer.
-func (c *Catalog) Under(other *Catalog, id string) (state State, differs bool) {
-	for i, read := range c.entries[id].reads {
-		was, now := read.view, other.view(read.Read)
-		if i == 0 {
-			state = now.state()
-		}
-		differs = differs || was.open != now.open || was.gone != now.gone || was.partitions != now.partitions ||
-			!schema.StructOf(was.own).Equal(schema.StructOf(now.own)) || was.basis == fromFormat && !sameText(was.version, now.version)
-	}
-	return state, differs
+// no need to evaluate anything.
+func (c *Catalog) Under(other *Catalog, id string) State {
+	return other.view(c.entries[id].reads[0].Read).state()
 }
 
-// sameText reports whether two versions of a file that is read as lines hold the same fields.
-func sameText(a, b *Version) bool {
-	if a == nil || b == nil || a.File == nil || b.File == nil {
-		return a == b
+// DiffersUnder reports whether another catalog would answer any read differently.
+func (c *Catalog) DiffersUnder(other *Catalog) bool {
+	for _, e := range c.entries {
+		for _, read := range e.reads {
+			was, now := read.view, other.view(read.Read)
+			if was.open != now.open || was.gone != now.gone || was.partitions != now.partitions ||
+				!schema.StructOf(was.own).Equal(schema.StructOf(now.own)) {
+				return true
+			}
+		}
 	}
-	return sameNames(a.File.Columns, b.File.Columns)
+	return false
 }
 
 // Suspect is a file that some reader does not get as it was meant. That may be

@@ -94,6 +94,9 @@ func (c *Catalog) show(at place, read Read, version *Version) *view {
 	v := &view{id: at.id, format: formatOf(read), assumption: at.assumption, version: version}
 	fixed, isFixed := fixedColumns[v.format]
 	switch {
+	case v.format == "text" && version != nil && version.File != nil && version.File.Fields() != nil:
+		// The code splits the lines itself, so a change to their fields matters.
+		v.own, v.origin, v.unnamed = version.File.Fields(), version.Origin, version.File.Unnamed()
 	case isFixed:
 		v.basis, v.own, v.origin = fromFormat, fixed, "the "+v.format+" format"
 	case version != nil && version.File != nil:
@@ -107,7 +110,7 @@ func (c *Catalog) show(at place, read Read, version *Version) *view {
 		v.basis, v.open, v.origin = fromNothing, true, "what the code needs of it"
 	}
 	if version != nil && version.File == nil && !isFixed {
-		v.origin += ", since " + version.Origin
+		v.origin += fmt.Sprintf(", since %s %v", version.Name, version.Err)
 	}
 	return v
 }

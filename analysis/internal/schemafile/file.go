@@ -53,8 +53,8 @@ type File struct {
 	Partitions []schema.Column
 	// Tables are those of a DDL script. Columns are then the only table's.
 	Tables []Table
-	// Identities, if any, hold for each column a name that outlasts a rename.
-	Identities []string
+	// Identities, if any, hold by a column's name one that outlasts a rename.
+	Identities map[string]string
 	// Notes say how the file was read.
 	Notes []string
 	// HasRows says that this is data, which a job can get, and no description.
@@ -94,6 +94,22 @@ func WithPartitions(columns, partitions []schema.Column) []schema.Column {
 
 // Unnamed reports whether the columns have no names but their positions.
 func (f *File) Unnamed() bool { return f.layout.line > 0 && f.layout.header == headerAbsent }
+
+// Fields are the columns that a program may split the file's lines into, or nil
+// if it is not known to have any. A first line that may be prose gives no names.
+func (f *File) Fields() []schema.Column {
+	switch {
+	case len(f.Columns) < 2 || f.Doubt != nil:
+		return nil
+	case f.layout.header != headerAssumed || !f.HasRows:
+		return f.Columns
+	}
+	fields := slices.Clone(f.Columns)
+	for i := range fields {
+		fields[i].Name = PositionName(i)
+	}
+	return fields
+}
 
 func (f *File) note(format string, args ...any) {
 	f.Notes = append(f.Notes, fmt.Sprintf(format, args...))

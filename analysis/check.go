@@ -1,0 +1,192 @@
+package analysis
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/impact"
+	"faultline/analysis/internal/settings"
+	"faultline/analysis/lineage"
+)
+
+// evaluation is the project under one catalog. It is not changed once it is made.
+type evaluation struct {
+	graph   *lineage.Graph
+	catalog *catalog.Catalog
+	// misreads are the findings on the files that the catalog forgives.
+	misreads []misread
+}
+
+// Check evaluates the project before and after the request's schemas and
+// changes, and compares the two. It parses nothing. Where it is not clear which
+// source is meant, the error is a *BindingError.
+func (p *Project) Check(ctx context.Context, request Request) (*Result, error) {
+	c, err := p.prepare(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	after, err := c.evaluateAfter(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return c.result(after), nil
+}
+
+// check is one request on its way to a result.
+type check struct {
+	project  *Project
+	request  Request
+	before   *evaluation
+	change   catalog.Change
+	renames  []Rename
+	bindings []Binding
+	notes    []string
+}
+
+var sparkVersion = regexp.MustCompile(`^([1-9](\.\d+){0,2})?$`)
+
+// prepare evaluates the baseline, and binds the request's inputs to its sources.
+func (p *Project) prepare(ctx context.Context, request Request) (*check, error) {
+	if !sparkVersion.MatchString(request.Spark) {
+		return nil, fmt.Errorf("%q is no version of Spark: write one such as 3.5 or 4.1.2", request.Spark)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	c := &check{project: p, request: request, renames: request.Renames}
+	var err error
+	if c.before, err = p.baseline(ctx, request); err != nil {
+		return nil, err
+	}
+	if len(request.Baselines) > 0 {
+		given, err := c.bindAll(InBaselines, request.Baselines)
+		if err != nil {
+			return nil, err
+		}
+		if c.before, err = p.evaluateBaseline(ctx, c.before.catalog.WithBaselines(given), request.Spark); err != nil {
+			return nil, err
+		}
+	}
+	if c.change.Schemas, err = c.bindAll(InSchemas, request.Schemas); err != nil {
+		return nil, err
+	}
+	return c, c.bindChanges()
+}
+
+// baselineKey is what a baseline depends on, given schemas aside.
+type baselineKey struct{ spark, against, commit string }
+
+// baseline evaluates the project under the schemas that it holds, or once held.
+func (p *Project) baseline(ctx context.Context, request Request) (found *evaluation, err error) {
+	key := baselineKey{spark: request.Spark, against: request.Against}
+	if key == (baselineKey{}) {
+		return p.opened, nil
+	}
+	if key.against != "" {
+		if key.commit, err = catalog.ResolveCommit(ctx, p.tree.Root, key.against); err != nil {
+			return nil, err
+		}
+	}
+	p.mutex.Lock()
+	if p.lastKey == key {
+		found = p.last
+	}
+	p.mutex.Unlock()
+	if found != nil {
+		return found, nil
+	}
+	revision, err := p.revision(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	if found, err = p.evaluateBaseline(ctx, catalog.Before(p.files, nil, revision), key.spark); err != nil {
+		return nil, err
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.last, p.lastKey = found, key
+	return found, nil
+}
+
+// revision opens the commit to take the baseline from, if there is one.
+func (p *Project) revision(ctx context.Context, key baselineKey) (*catalog.Revision, error) {
+	if key.commit == "" {
+		return nil, nil
+	}
+	revision, err := catalog.OpenRevision(ctx, p.tree, key.against, key.commit)
+	if err != nil {
+		return nil, err
+	}
+	text, err := revision.Bytes(settings.Name)
+	if err != nil {
+		return nil, fmt.Errorf("%s at %s: %w", settings.Name, key.against, err)
+	}
+	then, err := settings.Parse(string(text))
+	if err != nil {
+		return nil, fmt.Errorf("at %s, %w", key.against, err)
+	}
+	revision.Snapshot = remembered(then, " at "+key.against).Snapshot
+	return revision, nil
+}
+
+func (p *Project) evaluate(ctx context.Context, sources *catalog.Catalog, spark string) (*evaluation, error) {
+	graph, err := p.program.evaluate(ctx, sources, spark, p.settings)
+	if err != nil {
+		return nil, err
+	}
+	return &evaluation{graph: graph, catalog: sources}, nil
+}
+
+// evaluateAfter evaluates the project again, unless no read would notice.
+func (c *check) evaluateAfter(ctx context.Context) (*evaluation, error) {
+	sources := c.before.catalog.After(c.change)
+	if c.request.ColumnsOnly {
+		sources = sources.Forgiving(c.givenFiles())
+	}
+	if len(c.change.Schemas)+len(c.change.Edits) == 0 && !c.before.catalog.DiffersUnder(sources) {
+		return c.before, nil
+	}
+	literal, err := c.project.evaluate(ctx, sources, c.request.Spark)
+	if err != nil {
+		return nil, err
+	}
+	literal.misreads = stillMisread(c.before.misreads, sources)
+	verdicts := func(after *evaluation) *lineage.Graph {
+		return impact.Compare(c.before.graph, after.graph, c.changes(after.catalog))
+	}
+	return c.project.forgive(ctx, literal, c.request.Spark, verdicts)
+}
+
+func (c *check) result(after *evaluation) *Result {
+	p := c.project
+	r := &Result{Name: p.Name(), Root: p.Root(), Status: lineage.OK, Bindings: c.bindings}
+	was := c.before.withMisreads(c.request.ColumnsOnly)
+	if after == c.before {
+		r.Graph = impact.Compare(was, was, nil)
+		r.Before = r.Graph
+	} else {
+		r.Changes = c.changes(after.catalog)
+		now := after.withMisreads(c.request.ColumnsOnly)
+		r.Before, r.Graph = was, impact.Compare(was, now, r.Changes)
+	}
+	for _, pipeline := range r.Graph.Pipelines {
+		r.Status = lineage.Worst(r.Status, pipeline.Status)
+	}
+	r.Problems = slices.Concat(p.tree.Problems, p.program.problems(), unreadable(after))
+	r.Notes = slices.Concat(c.notes, c.qualify(after, r.Changes))
+	return r
+}
+
+// adding returns a graph with more findings, and leaves the given one as it is.
+func adding(graph *lineage.Graph, findings []lineage.Finding) *lineage.Graph {
+	if len(findings) == 0 {
+		return graph
+	}
+	graph = graph.Clone()
+	graph.Findings = append(graph.Findings, findings...)
+	lineage.Link(graph)
+	return graph
+}

@@ -1,0 +1,137 @@
+// Package settings reads and updates a project's faultline.toml.
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"faultline/analysis/internal/whatif"
+	"faultline/analysis/schema"
+)
+
+// Name is the file's name, in the project's folder.
+const Name = "faultline.toml"
+
+// version is that of the file's format.
+const version = 1
+
+// Settings is the content of a faultline.toml.
+type Settings struct {
+	Version int `toml:"version"`
+	// Values stand in for what only run time knows, such as "args[0]".
+	Values map[string]Value `toml:"values"`
+	// Outputs list the columns that an opaque step adds, as "name" or "name type".
+	Outputs  map[string][]string `toml:"outputs"`
+	Suppress []Suppression       `toml:"suppress"`
+	// Sources are by their ids.
+	Sources map[string]Source `toml:"sources"`
+}
+
+// Value is the text of a string, a number or a boolean.
+type Value string
+
+// UnmarshalTOML takes any single value.
+func (v *Value) UnmarshalTOML(value any) error {
+	switch value.(type) {
+	case string, int64, float64, bool:
+		*v = Value(fmt.Sprint(value))
+		return nil
+	}
+	return errors.New("a value must be a string, a number or a boolean; quote a key that has dots in it")
+}
+
+// Suppression accepts the findings that match all of its fields that are set.
+type Suppression struct {
+	Rule   string `toml:"rule"`
+	File   string `toml:"file"`
+	Column string `toml:"column"`
+	Source string `toml:"source"`
+	Reason string `toml:"reason"`
+}
+
+// Source is what is remembered of a source.
+type Source struct {
+	// File is the project's data file that the source stands for.
+	File string `toml:"file"`
+	// Script is the project's DDL file that defined it.
+	Script string `toml:"script"`
+	// Columns are the baseline. A source with none is only a binding.
+	Columns    []Column `toml:"columns"`
+	Partitions []Column `toml:"partitions"`
+}
+
+// Column is a column with its type as text, or with none.
+type Column struct {
+	Name string `toml:"name"`
+	Type string `toml:"type"`
+}
+
+// Stored turns columns into what the file holds.
+func Stored(columns []schema.Column) (stored []Column) {
+	for _, column := range columns {
+		entry := Column{Name: column.Name}
+		if column.Type.Known() {
+			entry.Type = whatif.FormatType(column.Type)
+		}
+		stored = append(stored, entry)
+	}
+	return stored
+}
+
+// Restored is the reverse of Stored.
+func Restored(stored []Column) (columns []schema.Column, err error) {
+	types := map[string]schema.Type{"": {}}
+	for _, entry := range stored {
+		if _, seen := types[entry.Type]; !seen {
+			if types[entry.Type], err = whatif.ParseType(entry.Type); err != nil {
+				return nil, fmt.Errorf("column %q has the type %q, which is not one of Spark's", entry.Name, entry.Type)
+			}
+		}
+		columns = append(columns, schema.Column{Name: entry.Name, Type: types[entry.Type]})
+	}
+	return columns, nil
+}
+
+// Parse reads the file's text. A key that it does not know is an error, since a
+// misspelt one would be without effect.
+func Parse(text string) (*Settings, error) {
+	var s Settings
+	meta, err := toml.Decode(text, &s)
+	var syntax toml.ParseError
+	switch {
+	case s.Version > version:
+		return nil, fmt.Errorf("%s is of version %d, and this Faultline reads version %d: upgrade it", Name, s.Version, version)
+	case errors.As(err, &syntax):
+		return nil, fmt.Errorf("%s:%d: %s", Name, syntax.Position.Line, syntax.Message)
+	case err != nil:
+		return nil, fmt.Errorf("%s: %s", Name, strings.TrimPrefix(err.Error(), "toml: "))
+	case len(meta.Undecoded()) > 0:
+		return nil, fmt.Errorf("%s: there is no setting %s", Name, meta.Undecoded()[0])
+	}
+	if err := s.validate(); err != nil {
+		return nil, fmt.Errorf("%s: %w", Name, err)
+	}
+	return &s, nil
+}
+
+func (s *Settings) validate() error {
+	for i, entry := range s.Suppress {
+		if strings.TrimSpace(entry.Reason) == "" {
+			return fmt.Errorf("[[suppress]] number %d gives no reason", i+1)
+		}
+		if entry == (Suppression{Reason: entry.Reason}) {
+			return fmt.Errorf("[[suppress]] number %d names no rule, file, source or column", i+1)
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(s.Sources)) {
+		if _, err := Restored(slices.Concat(s.Sources[id].Columns, s.Sources[id].Partitions)); err != nil {
+			return fmt.Errorf("source %q: %w", id, err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,162 @@
+package analysis
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/internal/schemafile"
+	"faultline/analysis/lineage"
+)
+
+// A file with semicolons, read as if it had commas, makes every column go
+// missing. But the code may well expect that, and split the lines itself. So a
+// misreading counts as the cause only where taking the file as it was meant makes
+// findings go away, and then one finding takes their place.
+
+// misread is that finding, and the file that it is about.
+type misread struct {
+	lineage.Finding
+	file *schemafile.File
+}
+
+func (p *Project) evaluateBaseline(ctx context.Context, sources *catalog.Catalog, spark string) (*evaluation, error) {
+	literal, err := p.evaluate(ctx, sources, spark)
+	if err != nil {
+		return nil, err
+	}
+	return p.forgive(ctx, literal, spark, func(e *evaluation) *lineage.Graph { return e.graph })
+}
+
+// forgive returns the evaluation in which the misread files that cause findings
+// are taken as they were meant. verdicts gives an evaluation's findings.
+func (p *Project) forgive(ctx context.Context, literal *evaluation, spark string, verdicts func(*evaluation) *lineage.Graph) (*evaluation, error) {
+	suspects := slices.DeleteFunc(literal.catalog.Suspects(), func(s catalog.Suspect) bool { return s.Forgiven })
+	if len(suspects) == 0 {
+		return literal, nil
+	}
+	harmed := verdicts(literal)
+	suspects = slices.DeleteFunc(suspects, func(s catalog.Suspect) bool { return len(harm(harmed, s.Source)) == 0 })
+	for len(suspects) > 0 {
+		files := make([]*schemafile.File, len(suspects))
+		for i, suspect := range suspects {
+			files[i] = suspect.Version.File
+		}
+		meant, err := p.evaluate(ctx, literal.catalog.Forgiving(files), spark)
+		if err != nil {
+			return nil, err
+		}
+		meant.misreads = slices.Clone(literal.misreads)
+		healed, tried := verdicts(meant), len(suspects)
+		suspects = slices.DeleteFunc(suspects, func(s catalog.Suspect) bool {
+			mended := mendedBy(s, harm(harmed, s.Source), harm(healed, s.Source))
+			if len(mended) > 0 {
+				meant.misreads = append(meant.misreads, misread{misreadFinding(s, mended, meant.graph), s.Version.File})
+			}
+			return len(mended) == 0
+		})
+		if len(suspects) == tried {
+			return meant, nil
+		}
+	}
+	return literal, nil
+}
+
+// harm lists the findings in the pipelines that read a source. Of a comparison,
+// only those that the change brought count.
+func harm(graph *lineage.Graph, source string) (findings []lineage.Finding) {
+	readers := map[string]bool{}
+	for _, pipeline := range graph.PipelinesOf(source) {
+		readers[pipeline.ID] = true
+	}
+	for _, finding := range graph.Findings {
+		grave := finding.State == lineage.New || finding.Status == lineage.Broken
+		if finding.Open() && grave && slices.ContainsFunc(finding.Pipelines, func(id string) bool { return readers[id] }) {
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
+// mendedBy returns the findings that a misreading accounts for.
+func mendedBy(suspect catalog.Suspect, literal, meant []lineage.Finding) []lineage.Finding {
+	key := func(f lineage.Finding) [3]string { return [3]string{f.Rule, f.Step, strings.ToLower(f.Column)} }
+	remains := map[[3]string]bool{}
+	for _, finding := range meant {
+		remains[key(finding)] = true
+	}
+	mended := slices.DeleteFunc(slices.Clone(literal), func(f lineage.Finding) bool { return remains[key(f)] })
+	switch {
+	case suspect.Lumped && len(mended) == 0 && slices.ContainsFunc(literal, func(f lineage.Finding) bool { return f.Rule == rule.MissingColumn }):
+		return literal // The columns are missing either way, but they cannot be found like this.
+	case broken(meant) > broken(literal):
+		return nil
+	}
+	return mended
+}
+
+func broken(findings []lineage.Finding) (count int) {
+	for _, finding := range findings {
+		if finding.Status == lineage.Broken {
+			count++
+		}
+	}
+	return count
+}
+
+// misreadFinding is as grave as the findings that it stands for, and reaches the
+// same pipelines.
+func misreadFinding(suspect catalog.Suspect, mended []lineage.Finding, graph *lineage.Graph) lineage.Finding {
+	finding := lineage.Finding{
+		Rule: rule.Misread, Status: lineage.OK, Source: suspect.Source, At: suspect.At,
+		Message: fmt.Sprintf("%s %s", suspect.Version.Name, suspect.Cause), Hint: suspect.Hint,
+		Cause: suspect.Source + " would be misread",
+	}
+	for _, old := range mended {
+		if lineage.Worst(finding.Status, old.Status) != finding.Status {
+			finding.Status, finding.Raises, finding.Pipelines = old.Status, old.Raises, nil
+		}
+		if old.Status == finding.Status {
+			finding.Pipelines = append(finding.Pipelines, old.Pipelines...)
+		}
+	}
+	slices.Sort(finding.Pipelines)
+	finding.Pipelines = slices.DeleteFunc(slices.Compact(finding.Pipelines), func(id string) bool { return graph.Pipeline(id) == nil })
+	for _, step := range graph.Steps {
+		if step.Role == lineage.Input && slices.Contains(step.Parents, suspect.Source) && (finding.Step == "" || step.At == suspect.At) {
+			finding.Step = step.ID
+		}
+	}
+	return finding
+}
+
+// stillMisread keeps the findings on the files that a catalog still reads.
+func stillMisread(misreads []misread, sources *catalog.Catalog) []misread {
+	suspects := sources.Suspects()
+	return slices.DeleteFunc(slices.Clone(misreads), func(m misread) bool {
+		return !slices.ContainsFunc(suspects, func(s catalog.Suspect) bool { return s.Version.File == m.file })
+	})
+}
+
+// withMisreads is the evaluation's whole graph.
+func (e *evaluation) withMisreads(columnsOnly bool) *lineage.Graph {
+	var findings []lineage.Finding
+	for _, m := range e.misreads {
+		if !columnsOnly {
+			findings = append(findings, m.Finding)
+		}
+	}
+	return adding(e.graph, findings)
+}
+
+func (c *check) givenFiles() (files []*schemafile.File) {
+	for _, version := range c.change.Schemas {
+		if version != nil {
+			files = append(files, version.File)
+		}
+	}
+	return files
+}
