@@ -172,10 +172,11 @@ func (c *check) result(after *evaluation) *Result {
 		now := after.withMisreads(c.request.ColumnsOnly)
 		r.Before, r.Graph = was, impact.Compare(was, now, r.Changes)
 	}
+	faulty := p.suppress(r.Graph)
 	for _, pipeline := range r.Graph.Pipelines {
 		r.Status = lineage.Worst(r.Status, pipeline.Status)
 	}
-	r.Problems = slices.Concat(p.tree.Problems, p.program.problems(), unreadable(after))
+	r.Problems = slices.Concat(p.tree.Problems, p.program.problems(), unreadable(after), faulty)
 	r.Notes = slices.Concat(c.notes, c.qualify(after, r.Changes))
 	return r
 }
