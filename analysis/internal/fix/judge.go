@@ -1,0 +1,215 @@
+package fix
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/impact"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// place names a step in a way that survives edits, which ids do not: a call
+// that is inserted renumbers those after it.
+type place struct {
+	part
+	// end is where the step's code ends in the unedited text.
+	end  int
+	kind string
+}
+
+// A fact is one thing that a step does with a source's column.
+type fact struct {
+	use    lineage.Use
+	origin lineage.Port
+	// maker is the step that made the column as read, or zero for the source.
+	maker place
+	// text says that a stage or a file gets the column as a string.
+	text bool
+}
+
+// delivered is the use of a column that leaves through an output.
+const delivered lineage.Use = "output"
+
+// fault is one way in which a program is worse than before the change: a
+// finding, a fact gained or lost, or facts in another order.
+type fault struct {
+	at           place
+	rule, column string
+	status       lineage.Status
+	fact         fact
+}
+
+// faults maps each to its description.
+type faults map[fault]string
+
+// beyond describes the first fault that others lacks, or is empty.
+func (f faults) beyond(others faults) string {
+	var findings, differences []string
+	for key, description := range f {
+		if _, known := others[key]; !known && key.rule != "" {
+			findings = append(findings, description)
+		} else if !known {
+			differences = append(differences, description)
+		}
+	}
+	slices.Sort(findings)
+	slices.Sort(differences)
+	return slices.Concat(findings, differences, []string{""})[0]
+}
+
+// involve reports whether a step, or the column anywhere, is still used otherwise.
+func (f faults) involve(at place, column string) bool {
+	for key := range f {
+		if key.at == at || key.rule == "" && strings.EqualFold(key.fact.origin.Column, column) && column != "" {
+			return true
+		}
+	}
+	return false
+}
+
+func (f faults) anyBroken() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(f)), func(key fault) bool { return key.status == lineage.Broken })
+}
+
+// judge measures a program against what it did before the change.
+type judge struct {
+	// now gives a changed column as it is after the change. A dropped one is zero.
+	now      map[lineage.Port]lineage.Port
+	facts    map[place][]fact
+	findings map[fault]bool
+}
+
+func newJudge(before *lineage.Graph, changes []schema.Change) *judge {
+	j := &judge{now: map[lineage.Port]lineage.Port{}, findings: map[fault]bool{}}
+	for _, change := range changes {
+		switch port := folded(lineage.Port{Node: change.Source, Column: change.Column}); change.Kind {
+		case schema.Rename:
+			j.now[port] = folded(lineage.Port{Node: change.Source, Column: change.To})
+		case schema.Drop:
+			j.now[port] = lineage.Port{}
+		}
+	}
+	places := placesOf(before, nil)
+	j.facts = j.factsOf(before, places, true)
+	for _, finding := range before.Findings {
+		j.findings[faultOf(finding, places)] = true
+	}
+	return j
+}
+
+func folded(port lineage.Port) lineage.Port {
+	return lineage.Port{Node: port.Node, Column: strings.ToLower(port.Column)}
+}
+
+// placesOf names the steps of a graph whose code has these edits. A step that an
+// edit inserted is left out, and so stands for the source that it follows.
+func placesOf(g *lineage.Graph, edits []edit) map[string]place {
+	byPart := sortedByPart(edits)
+	places := make(map[string]place, len(g.Steps))
+	for _, step := range g.Steps {
+		at := place{part: partOf(step.At), kind: step.Kind}
+		var inserted bool
+		if at.end, inserted = unedited(byPart[at.part], step.At.End); !inserted {
+			places[step.ID] = at
+		}
+	}
+	return places
+}
+
+func faultOf(finding lineage.Finding, places map[string]place) fault {
+	key := fault{at: places[finding.Step], rule: finding.Rule, column: strings.ToLower(finding.Column), status: finding.Status}
+	key.at.file = finding.At.File
+	return key
+}
+
+// factsOf lists what the steps at each place do, in order. The turns of a loop
+// count as one, since a change may add or remove some.
+func (j *judge) factsOf(g *lineage.Graph, places map[string]place, old bool) map[place][]fact {
+	facts := map[place][]fact{}
+	for _, step := range g.Steps {
+		at, original := places[step.ID]
+		if !original {
+			continue
+		}
+		note := func(use lineage.Use, from lineage.Port, origins []lineage.Port, text bool) {
+			for _, origin := range origins {
+				origin = folded(origin)
+				if now, changed := j.now[origin]; changed && (old || now == lineage.Port{}) {
+					origin = now
+				}
+				if origin.Node != "" {
+					facts[at] = append(facts[at], fact{use, origin, places[from.Node], text})
+				}
+			}
+		}
+		for _, read := range step.Reads {
+			if !read.Optional && (!read.Carried || read.Use == lineage.UseFeature) {
+				note(read.Use, read.From, read.Origins, step.Stage && read.Type.Kind == schema.String)
+			}
+		}
+		if (step.Role == lineage.Output || step.Role == lineage.Escape) && step.Result != nil {
+			for _, column := range step.Result.Columns() {
+				note(delivered, column.From, column.Origins, step.Target != "" && column.Type.Kind == schema.String)
+			}
+		}
+	}
+	return facts
+}
+
+// faultsOf judges a graph whose code has these edits.
+func (j *judge) faultsOf(g *lineage.Graph, edits []edit) faults {
+	found := faults{}
+	places := placesOf(g, edits)
+	for _, finding := range g.Findings {
+		if key := faultOf(finding, places); !j.findings[key] && finding.State != lineage.Resolved && !impact.Derived(finding) {
+			found[key] = fmt.Sprintf("%s: %s", finding.At, finding.Message)
+		}
+	}
+	facts := j.factsOf(g, places, false)
+	for at := range j.facts {
+		found.compare(at, j.facts[at], facts[at])
+	}
+	for at := range facts {
+		if j.facts[at] == nil {
+			found.compare(at, nil, facts[at])
+		}
+	}
+	return found
+}
+
+func (f faults) compare(at place, was, is []fact) {
+	shared := func(facts, others []fact) []fact {
+		unseen := make(map[fact]bool, len(others))
+		for _, other := range others {
+			unseen[other] = true
+		}
+		var kept []fact
+		for _, fact := range facts {
+			first, both := unseen[fact]
+			if !both {
+				f[fault{at: at, fact: fact}] = fmt.Sprintf("%s in %s would not use %q as it did", at.kind, at.file, fact.origin.Column)
+			} else if first {
+				kept, unseen[fact] = append(kept, fact), false
+			}
+		}
+		return kept
+	}
+	if !slices.Equal(was, is) && !slices.Equal(shared(was, is), shared(is, was)) {
+		f[fault{at: at}] = fmt.Sprintf("%s in %s would get its columns in another order", at.kind, at.file)
+	}
+}
+
+// renamedOutput warns of a written column that takes its source's new name.
+func renamedOutput(g *lineage.Graph, change schema.Change) string {
+	renamed := lineage.Port{Node: change.Source, Column: change.To}
+	for _, step := range g.Steps {
+		if change.Kind == schema.Rename && step.Target != "" && step.Result != nil &&
+			slices.ContainsFunc(step.Result.Columns(), func(c lineage.Column) bool { return c.Name == change.To && slices.Contains(c.Origins, renamed) }) {
+			return fmt.Sprintf("%s will have the new name too; to keep the old one there, rename at the read", step.Target)
+		}
+	}
+	return ""
+}

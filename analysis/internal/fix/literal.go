@@ -1,0 +1,102 @@
+package fix
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"faultline/analysis/internal/notebook"
+	"faultline/analysis/span"
+)
+
+// language is what code is written in.
+type language string
+
+const (
+	java   language = "java"
+	scala  language = "scala"
+	python language = "python"
+	sql    language = "sql"
+)
+
+var byExtension = map[string]language{".java": java, ".scala": scala, ".sc": scala, ".py": python, ".sql": sql, ".hql": sql, ".ddl": sql}
+
+// languageAt returns the language of a place, or "" in a file that is not code.
+func (t *texts) languageAt(at span.Span) language {
+	if file := t.read[at.File]; file != nil && notebook.Is(at.File, file.text) {
+		return language(notebook.LanguageAt(file.text, at))
+	}
+	return byExtension[strings.ToLower(path.Ext(at.File))]
+}
+
+// escape spells a name for the inside of an ordinary string literal, in a way
+// that Java, Scala, Python and JSON read alike.
+func escape(name string, quote byte) string {
+	var out strings.Builder
+	for _, r := range name {
+		switch {
+		case r == '\\' || r == rune(quote):
+			out.WriteString(`\` + string(r))
+		case r == '\n' || r == '\r' || r == '\t':
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		case unicode.IsControl(r):
+			fmt.Fprintf(&out, `\u%04x`, r)
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+func quoted(name string) string { return `"` + escape(name, '"') + `"` }
+
+func backticked(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
+
+// reference spells a name for a call that would take a dot for a field's.
+func reference(name string) string {
+	if strings.ContainsAny(name, ".`") {
+		return backticked(name)
+	}
+	return name
+}
+
+var (
+	identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	// harmless names mean themselves in every kind of string: raw, formatted or interpolated.
+	harmless = regexp.MustCompile(`^[^\\"'{}$%\pC]+$`)
+	// prefixed is the end of the text before a string that is not an ordinary one.
+	prefixed = regexp.MustCompile(`[\w$"']$`)
+)
+
+// wholeString returns the quote around a place that is all of a string literal, or 0.
+func wholeString(text string, at span.Span) byte {
+	if at.Start == 0 || at.End == len(text) || text[at.Start-1] != text[at.End] || !strings.ContainsRune(`"'`, rune(text[at.End])) {
+		return 0
+	}
+	return text[at.End]
+}
+
+// respell puts another column's name at a place where the code spells one.
+func (t *texts) respell(at span.Span, name string) (edit, error) {
+	text, err := t.at(at)
+	if err != nil {
+		return edit{}, err
+	}
+	quote, inSQL := wholeString(text, at), t.languageAt(at) == sql
+	inTicks := strings.HasSuffix(text[:at.Start], "`") && strings.HasPrefix(text[at.End:], "`")
+	switch safe := inSQL || harmless.MatchString(name); {
+	case identifier.MatchString(name):
+		return replace(at, name), nil
+	case quote != 0 && !inSQL && (safe || !prefixed.MatchString(text[max(0, at.Start-2):at.Start-1])):
+		return replace(at, escape(reference(name), quote)), nil
+	case safe && inTicks:
+		return replace(at, strings.ReplaceAll(name, "`", "``")), nil
+	case safe:
+		// Either SQL, or a name such as df.age, where the recheck will refuse it.
+		return replace(at, backticked(name)), nil
+	}
+	return edit{}, fmt.Errorf("%s: %q cannot be written into this literal", at, name)
+}

@@ -1,0 +1,8 @@
+//go:build !unix
+
+package fix
+
+import "os"
+
+// keepOwner has nothing to do where a new file takes its folder's permissions.
+func keepOwner(*os.File, os.FileInfo) {}

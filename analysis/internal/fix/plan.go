@@ -1,0 +1,210 @@
+// Package fix turns the findings that a change brings into edits of the code,
+// tries each in memory, and writes those that hold.
+//
+// The edits are guesses made from the text, and the recheck is what makes them
+// safe: one is kept only if the program then does more nearly what it did
+// before the change, and nothing that it did not.
+package fix
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/impact"
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// Task is a checked change, and the means to check it again.
+type Task struct {
+	// Root is the project's folder, as an absolute path.
+	Root string
+	// Before and After are the project on each side of Changes.
+	Before, After *lineage.Graph
+	Changes       []schema.Change
+	// Wanted says which of the changes to repair.
+	Wanted func(schema.Change) bool
+	// AtRead asks for a rename at the read even where literals would do.
+	AtRead bool
+	// Checked reports an error if a file is not as it was when it was checked.
+	Checked func(path string) error
+	// Recheck evaluates the changed project with other texts for some files.
+	Recheck func(ctx context.Context, texts map[string]string) (*lineage.Graph, error)
+}
+
+// Repair is the answer to one change.
+type Repair struct {
+	Change schema.Change
+	// Summary says what the edits do, and Warning what they leave to the user.
+	Summary, Warning string
+	edits            []edit
+}
+
+// Leftover is a new finding that the plan does not mend.
+type Leftover struct {
+	Finding lineage.Finding
+	Reason  string
+}
+
+// Plan is a set of repairs that hold together.
+type Plan struct {
+	Repairs   []Repair
+	Leftovers []Leftover
+	// Files are those that the repairs change, by path.
+	Files []File
+}
+
+// A remedy proposes one way to answer a change, or says why it has none.
+type remedy func(*planner, schema.Change) (Repair, error)
+
+// remedies are tried in order, and the first that mends most is taken.
+var remedies = map[schema.ChangeKind][]remedy{
+	schema.Rename:  {(*planner).renameLiterals, (*planner).renameThroughViews, (*planner).renameAtRead},
+	schema.Retype:  {(*planner).castAtRead},
+	schema.Drop:    {(*planner).removeFeature, (*planner).alignDeclared},
+	schema.Add:     {(*planner).dropAtRead, (*planner).alignDeclared},
+	schema.Reorder: {(*planner).alignDeclared, (*planner).reorderAtRead},
+}
+
+// errNoUse is a remedy's word for a change that it has nothing to do with.
+var errNoUse = errors.New("no edit is known that would mend it")
+
+type planner struct {
+	Task
+	texts  *texts
+	judge  *judge
+	edits  []edit
+	faults faults
+	// reasons say why a change is not repaired in full, by its cause.
+	reasons map[cause]string
+}
+
+// cause ties findings to a change.
+type cause struct{ source, text string }
+
+func causeOf(change schema.Change) cause { return cause{change.Source, impact.Describe(&change)} }
+
+// Make plans the repairs for a task. It writes nothing.
+func Make(ctx context.Context, task Task) (*Plan, error) {
+	p := planner{Task: task, texts: newTexts(task.Root, task.Checked), judge: newJudge(task.Before, task.Changes), reasons: map[cause]string{}}
+	p.faults = p.judge.faultsOf(task.After, nil)
+	atStart, pending := p.faults, map[cause]bool{}
+	for _, finding := range task.After.Findings {
+		if finding.State == lineage.New && finding.Open() {
+			pending[cause{finding.Source, finding.Cause}] = true
+		}
+	}
+	plan := &Plan{}
+	for _, change := range task.Changes {
+		if !task.Wanted(change) {
+			delete(pending, causeOf(change))
+		}
+		if !pending[causeOf(change)] || p.reasons[causeOf(change)] != "" {
+			continue
+		}
+		repair, err := p.repair(ctx, change)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		if p.reasons[causeOf(change)] = "the edit that was made does not reach it"; err != nil {
+			p.reasons[causeOf(change)] = err.Error()
+		} else {
+			plan.Repairs = append(plan.Repairs, repair)
+		}
+	}
+	plan.Leftovers = p.leftovers(plan, atStart)
+	var err error
+	plan.Files, err = p.texts.files(p.edits)
+	return plan, err
+}
+
+// repair tries a change's remedies on top of the repairs so far, and keeps the best.
+func (p *planner) repair(ctx context.Context, change schema.Change) (Repair, error) {
+	switch {
+	case change.Column == "" && change.Kind != schema.Reorder:
+		return Repair{}, errors.New("only changes to columns can be repaired")
+	case change.Guessed && !strings.EqualFold(change.Column, change.To):
+		return Repair{}, fmt.Errorf("the rename of %q to %q is a guess, and needs to be confirmed", change.Column, change.To)
+	}
+	var best Repair
+	least, refusal := p.faults, errNoUse
+	for _, propose := range remedies[change.Kind] {
+		repair, left, err := p.try(ctx, propose, change)
+		if err == nil && len(left) < len(least) {
+			best, least = repair, left
+		} else if err != nil && !errors.Is(err, errNoUse) {
+			refusal = err
+		}
+		if len(least) == 0 {
+			break
+		}
+	}
+	if best.edits == nil {
+		return best, refusal
+	}
+	best.Change, p.edits, p.faults = change, append(p.edits, best.edits...), least
+	return best, nil
+}
+
+// try returns a remedy's repair and the faults that it leaves, unless it brings a new one.
+func (p *planner) try(ctx context.Context, propose remedy, change schema.Change) (Repair, faults, error) {
+	repair, err := propose(p, change)
+	if err != nil {
+		return repair, nil, err
+	}
+	edits := slices.Concat(p.edits, repair.edits)
+	files, err := p.texts.files(edits)
+	if err != nil {
+		return repair, nil, err
+	}
+	overlay := map[string]string{}
+	for _, file := range files {
+		overlay[file.Path] = file.text
+	}
+	g, err := p.Recheck(ctx, overlay)
+	if err != nil {
+		return repair, nil, err
+	}
+	left := p.judge.faultsOf(g, edits)
+	if worse := left.beyond(p.faults); worse != "" {
+		return repair, nil, fmt.Errorf("the edit would make matters worse: %s", worse)
+	}
+	repair.Warning = cmp.Or(repair.Warning, renamedOutput(g, change))
+	return repair, left, nil
+}
+
+// leftovers lists the new findings that still stand after the plan.
+func (p *planner) leftovers(plan *Plan, atStart faults) []Leftover {
+	repaired := map[cause]bool{}
+	for _, repair := range plan.Repairs {
+		repaired[causeOf(repair.Change)] = true
+	}
+	places := placesOf(p.After, nil)
+	var leftovers []Leftover
+	for _, finding := range p.After.Findings {
+		if finding.State != lineage.New || !finding.Open() {
+			continue
+		}
+		why := cause{finding.Source, finding.Cause}
+		reason, tried := p.reasons[why]
+		own := faultOf(finding, places)
+		_, stands := p.faults[own]
+		if _, evaluated := atStart[own]; !evaluated {
+			stands = !repaired[why] || p.faults.involve(places[finding.Step], finding.Column)
+		}
+		if finding.Rule == rule.StaleInput {
+			stands, reason = p.faults.anyBroken(), "it goes when the job that writes its input is mended"
+		} else if !tried && finding.Cause != "" {
+			continue // It was not asked for.
+		}
+		if stands {
+			leftovers = append(leftovers, Leftover{finding, cmp.Or(reason, "it cannot be tied to one change")})
+		}
+	}
+	return leftovers
+}

@@ -1,0 +1,119 @@
+package fix
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+	"faultline/analysis/span"
+)
+
+// readers are the steps that read a source.
+func (p *planner) readers(source string) []*lineage.Step {
+	var steps []*lineage.Step
+	for _, step := range p.Before.Steps {
+		if slices.Contains(step.Parents, source) {
+			steps = append(steps, step)
+		}
+	}
+	return steps
+}
+
+// atEachRead appends a call to each expression that reads a source, in the jobs
+// that the change has hurt.
+func (p *planner) atEachRead(source string, call func(span.Span) string) (Repair, error) {
+	var repair Repair
+	refusal := errNoUse
+	for _, step := range p.readers(source) {
+		if !p.hurt(step, source) {
+			continue
+		}
+		if step.Expr.IsZero() {
+			refusal = fmt.Errorf("%s: the source is read by SQL or a list of stages, where no call can be added", step.At)
+			continue
+		}
+		if _, err := p.texts.at(step.Expr); err != nil {
+			return repair, err
+		}
+		repair.edits = append(repair.edits, edit{part: partOf(step.Expr), start: step.Expr.End, end: step.Expr.End, text: call(step.Expr), call: true})
+	}
+	if repair.edits == nil {
+		return repair, refusal
+	}
+	return repair, nil
+}
+
+// hurt reports whether a reader feeds a pipeline with a new finding about its source.
+func (p *planner) hurt(reader *lineage.Step, source string) bool {
+	pipelines := p.After.PipelinesOf(reader.ID)
+	return len(pipelines) == 0 || slices.ContainsFunc(p.After.Findings, func(f lineage.Finding) bool {
+		return f.State == lineage.New && f.Source == source &&
+			slices.ContainsFunc(pipelines, func(pipeline *lineage.Pipeline) bool { return slices.Contains(f.Pipelines, pipeline.ID) })
+	})
+}
+
+func (p *planner) dropAtRead(change schema.Change) (Repair, error) {
+	repair, err := p.atEachRead(change.Source, func(span.Span) string { return ".drop(" + quoted(change.Column) + ")" })
+	repair.Summary = fmt.Sprintf("drop %q at the read", change.Column)
+	return repair, err
+}
+
+// reorderAtRead selects the columns in their old order, for what binds by position later.
+func (p *planner) reorderAtRead(change schema.Change) (Repair, error) {
+	before, after := p.Before.Source(change.Source), p.After.Source(change.Source)
+	if before == nil || after == nil || len(before.Columns) != len(after.Columns) {
+		return Repair{}, errNoUse
+	}
+	names := make([]string, len(before.Columns))
+	for i, column := range before.Columns {
+		names[i] = quoted(reference(column.Name))
+	}
+	repair, err := p.atEachRead(change.Source, func(span.Span) string { return ".select(" + strings.Join(names, ", ") + ")" })
+	repair.Summary = "select the columns in their old order at the read"
+	return repair, err
+}
+
+func (p *planner) castAtRead(change schema.Change) (Repair, error) {
+	if !change.OldType.Known() {
+		return Repair{}, errNoUse
+	}
+	name, column, to := quoted(change.Column), quoted(reference(change.Column)), quoted(change.OldType.String())
+	repair, err := p.atEachRead(change.Source, func(at span.Span) string {
+		if col := p.colFunction(at); col != "" {
+			return fmt.Sprintf(".withColumn(%s, %s(%s).cast(%s))", name, col, column, to)
+		}
+		return fmt.Sprintf(".transform(lambda df: df.withColumn(%s, df[%s].cast(%s)))", name, column, to)
+	})
+	repair.Summary = fmt.Sprintf("cast %q back to %s at the read", change.Column, change.OldType)
+	repair.Warning = fmt.Sprintf("a value that is no %s will raise an error, or give null where ANSI mode is off", change.OldType)
+	if change.NewType.Numeric() {
+		repair.Warning = fmt.Sprintf("a cast from %s to %s may cut values short", change.NewType, change.OldType)
+	}
+	return repair, err
+}
+
+// colImports find Spark's col among a file's imports. The group is the module's alias.
+var colImports = map[language]*regexp.Regexp{
+	java:   regexp.MustCompile(`(?m)^import static org\.apache\.spark\.sql\.functions\.(?:col|\*);()`),
+	scala:  regexp.MustCompile(`(?m)^import org\.apache\.spark\.sql\.functions\.(?:col\b|_|\*|\{[^}=]*\bcol\b[^}=]*\})()`),
+	python: regexp.MustCompile(`(?m)^(?:from pyspark\.sql import functions|import pyspark\.sql\.functions) as (\w+)\s*$`),
+}
+
+// colFunction spells Spark's col at a place without a new import. It is empty in
+// Python without an alias for the module, where a loop often hides the name col.
+func (p *planner) colFunction(at span.Span) string {
+	text, _ := p.texts.at(at) // The caller has read it.
+	spoken := p.texts.languageAt(at)
+	if imports := colImports[spoken]; imports != nil {
+		if match := imports.FindStringSubmatch(text[:at.Start]); match != nil {
+			return strings.TrimPrefix(match[1]+".col", ".")
+		}
+	}
+	if spoken == python {
+		return ""
+	}
+	return "org.apache.spark.sql.functions.col"
+}

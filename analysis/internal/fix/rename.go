@@ -1,0 +1,108 @@
+package fix
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+	"faultline/analysis/span"
+)
+
+// renameLiterals changes the literals that name the source's own column.
+func (p *planner) renameLiterals(change schema.Change) (Repair, error) {
+	return p.renameMentions(change, false)
+}
+
+// renameThroughViews also changes those that name it after a view has passed it on.
+func (p *planner) renameThroughViews(change schema.Change) (Repair, error) {
+	return p.renameMentions(change, true)
+}
+
+func (p *planner) renameMentions(change schema.Change, passedOn bool) (Repair, error) {
+	places, err := p.mentions(change, passedOn)
+	if direct, _ := p.mentions(change, false); p.AtRead || len(places) == 0 && err == nil || passedOn && len(direct) == len(places) {
+		return Repair{}, errNoUse
+	}
+	if err != nil {
+		return Repair{}, err
+	}
+	repair := Repair{Summary: fmt.Sprintf("change %q to %q in %s", change.Column, change.To, count(len(places), "place"))}
+	for _, at := range places {
+		e, err := p.texts.respell(at, change.To)
+		if err != nil {
+			return Repair{}, err
+		}
+		repair.edits = append(repair.edits, e)
+	}
+	return repair, nil
+}
+
+// mentions lists the literals that stood for a column before the change. It
+// fails if the name is computed somewhere, or a literal serves another column too.
+func (p *planner) mentions(change schema.Change, passedOn bool) ([]span.Span, error) {
+	column := []lineage.Port{{Node: change.Source, Column: change.Column}}
+	var places []span.Span
+	ours, others := map[span.Span]bool{}, map[span.Span]bool{}
+	note := func(at span.Span) {
+		if !ours[at] {
+			ours[at], places = true, append(places, at)
+		}
+	}
+	for _, step := range p.Before.Steps {
+		for _, read := range step.Reads {
+			switch {
+			case read.Carried || !strings.EqualFold(read.Name, change.Column):
+			case read.From != column[0] && (!passedOn || !slices.Equal(read.Origins, column)):
+				others[read.At] = others[read.At] || !read.Missing && !p.renamedAlike(read.From, change) && !slices.Equal(read.Origins, column)
+			case !read.Literal:
+				return nil, fmt.Errorf("%s: the name is computed", read.At)
+			default:
+				note(read.At)
+			}
+		}
+		for _, write := range step.Writes {
+			if step.Role == lineage.Input && !write.At.IsZero() && slices.Equal(write.From, column) && strings.EqualFold(write.Name, change.Column) {
+				note(write.At)
+			}
+		}
+	}
+	if shared := slices.IndexFunc(places, func(at span.Span) bool { return others[at] }); shared >= 0 {
+		return nil, fmt.Errorf("%s: this literal also names a column of another source", places[shared])
+	}
+	return places, nil
+}
+
+// renamedAlike reports whether another source's column gets the same new name.
+func (p *planner) renamedAlike(column lineage.Port, change schema.Change) bool {
+	return slices.ContainsFunc(p.Changes, func(other schema.Change) bool {
+		return other.Kind == schema.Rename && !other.Guessed && other.Source == column.Node && other.Column == column.Column && other.To == change.To
+	})
+}
+
+// renameAtRead gives the column its old name back as soon as it is read. A
+// declared schema takes the new name first, since it must match the file.
+func (p *planner) renameAtRead(change schema.Change) (Repair, error) {
+	repair, err := p.atEachRead(change.Source, func(span.Span) string {
+		return fmt.Sprintf(".withColumnRenamed(%s, %s)", quoted(change.To), quoted(change.Column))
+	})
+	repair.Summary = fmt.Sprintf("rename %q back to %q at the read", change.To, change.Column)
+	for _, step := range p.readers(change.Source) {
+		for _, write := range step.Writes {
+			if !write.At.IsZero() && write.Name == change.Column {
+				e, refusal := p.texts.respell(write.At, change.To)
+				repair.edits, err = append(repair.edits, e), errors.Join(err, refusal)
+			}
+		}
+	}
+	return repair, err
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,189 @@
+package fix
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/tree"
+	"faultline/analysis/span"
+)
+
+// part is a text that offsets count in: a file, or one cell of a notebook.
+type part struct {
+	file   string
+	inCell bool
+	cell   int
+}
+
+func partOf(at span.Span) part { return part{at.File, at.InCell, at.Cell} }
+
+// edit replaces a range of a part's unedited text.
+type edit struct {
+	part
+	start, end int
+	text       string
+	// call says that the text is a call that was appended, which makes a new step.
+	call bool
+}
+
+func replace(at span.Span, text string) edit {
+	return edit{part: partOf(at), start: at.Start, end: at.End, text: text}
+}
+
+// sortedByPart orders edits by place, those at one place as they came, and drops repeats.
+func sortedByPart(edits []edit) map[part][]edit {
+	byPart, seen := map[part][]edit{}, map[edit]bool{}
+	for _, e := range edits {
+		if !seen[e] {
+			seen[e] = true
+			byPart[e.part] = append(byPart[e.part], e)
+		}
+	}
+	for _, list := range byPart {
+		slices.SortStableFunc(list, func(a, b edit) int { return cmp.Or(a.start-b.start, a.end-b.end) })
+	}
+	return byPart
+}
+
+// unedited maps the end of a range in the edited text back, and says whether it
+// lies in an appended call.
+func unedited(sorted []edit, end int) (offset int, inserted bool) {
+	for _, e := range sorted {
+		switch {
+		case end <= e.start:
+			return end, false
+		case end <= e.start+len(e.text):
+			return e.end, e.call
+		}
+		end -= len(e.text) - (e.end - e.start)
+	}
+	return end, false
+}
+
+func splice(text string, sorted []edit) (string, error) {
+	var out strings.Builder
+	done := 0
+	for _, e := range sorted {
+		if e.start < done {
+			return "", errors.New("two edits overlap")
+		}
+		out.WriteString(text[done:e.start] + e.text)
+		done = e.end
+	}
+	return out.String() + text[done:], nil
+}
+
+// original is a file as it was read.
+type original struct {
+	data     []byte
+	text     string
+	encoding tree.Encoding
+	cells    []storedCell
+}
+
+// texts reads the project's files, each once.
+type texts struct {
+	root    string
+	checked func(path string) error
+	read    map[string]*original
+}
+
+func newTexts(root string, checked func(string) error) *texts {
+	return &texts{root: root, checked: checked, read: map[string]*original{}}
+}
+
+func (t *texts) original(path string) (*original, error) {
+	if file := t.read[path]; file != nil {
+		return file, nil
+	}
+	name, err := within(t.root, path)
+	if err != nil {
+		return nil, err
+	}
+	file := &original{}
+	if file.data, err = tree.ReadBytes(name); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if err := t.checked(path); err != nil {
+		return nil, err
+	}
+	if file.text, file.encoding, err = tree.Decode(file.data); err != nil {
+		return nil, fmt.Errorf("%s %w", path, err)
+	}
+	if again, _ := file.encoding.Encode(file.text); !bytes.Equal(again, file.data) {
+		return nil, fmt.Errorf("%s has bytes that are not %s, which an edit would lose", path, file.encoding.Name)
+	}
+	t.read[path] = file
+	return file, nil
+}
+
+// within returns the real name of a project's file, unless a link leads outside.
+func within(root, path string) (string, error) {
+	name, err := filepath.EvalSymlinks(filepath.Join(root, filepath.FromSlash(path)))
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, tree.Cause(err))
+	}
+	if root, err = filepath.EvalSymlinks(root); err != nil {
+		return "", err
+	}
+	if relative, err := filepath.Rel(root, name); err != nil || !filepath.IsLocal(relative) {
+		return "", fmt.Errorf("%s lies outside the project's folder", path)
+	}
+	return name, nil
+}
+
+// at returns the text that a place's offsets count in.
+func (t *texts) at(place span.Span) (string, error) {
+	file, err := t.original(place.File)
+	if err != nil {
+		return "", err
+	}
+	text := file.text
+	if place.InCell {
+		if file.cells == nil && json.Valid([]byte(file.text)) {
+			file.cells = storedCells(file.text)
+		}
+		if place.Cell >= len(file.cells) {
+			return "", fmt.Errorf("%s has no cell %d", place.File, place.Cell)
+		}
+		text = file.cells[place.Cell].text
+	}
+	if place.End > len(text) || place.Start > place.End {
+		return "", fmt.Errorf("%s %w", place.File, ErrChanged)
+	}
+	return text, nil
+}
+
+// files applies edits in memory.
+func (t *texts) files(edits []edit) ([]File, error) {
+	byFile := map[string][]edit{}
+	for where, sorted := range sortedByPart(edits) {
+		for _, e := range sorted {
+			if where.inCell {
+				e = t.read[where.file].cells[where.cell].stored(e)
+			}
+			byFile[where.file] = append(byFile[where.file], e)
+		}
+	}
+	var files []File
+	for _, path := range slices.Sorted(maps.Keys(byFile)) {
+		old := t.read[path]
+		text, err := splice(old.text, sortedByPart(byFile[path])[part{file: path}])
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		data, err := old.encoding.Encode(text)
+		if err != nil {
+			return nil, fmt.Errorf("%s %w", path, err)
+		}
+		files = append(files, File{Path: path, Old: old.data, New: data, text: text})
+	}
+	return files, nil
+}

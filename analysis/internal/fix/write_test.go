@@ -1,0 +1,111 @@
+package fix
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// threeFiles makes a folder, and the edits that turn each file's "old" into "new".
+func threeFiles(t *testing.T) (root string, files []File) {
+	root = t.TempDir()
+	for _, name := range []string{"a", "b", "c"} {
+		must(t, os.WriteFile(filepath.Join(root, name), []byte("old"), 0o750))
+		files = append(files, File{Path: name, Old: []byte("old"), New: []byte("new")})
+	}
+	return root, files
+}
+
+// contents gives what each entry of a folder holds, so a stray file shows too.
+func contents(t *testing.T, root string) string {
+	entries, err := os.ReadDir(root)
+	must(t, err)
+	var texts []string
+	for _, entry := range entries {
+		data, err := os.ReadFile(filepath.Join(root, entry.Name()))
+		must(t, err)
+		texts = append(texts, string(data))
+	}
+	return strings.Join(texts, " ")
+}
+
+func TestWriteKeepsModesAndCanBeUndone(t *testing.T) {
+	root, files := threeFiles(t)
+	before, err := os.Stat(filepath.Join(root, "b"))
+	must(t, err)
+	must(t, Write(root, files))
+	after, err := os.Stat(filepath.Join(root, "b"))
+	must(t, err)
+	if got := contents(t, root); got != "new new new" || after.Mode() != before.Mode() {
+		t.Errorf("wrote %q with mode %s", got, after.Mode())
+	}
+	must(t, Write(root, Reversed(files)))
+	if got := contents(t, root); got != "old old old" {
+		t.Errorf("undid to %q", got)
+	}
+}
+
+func TestAFailedWriteLosesNothing(t *testing.T) {
+	for name, test := range map[string]struct {
+		sabotage      func(t *testing.T, d *disk, last string)
+		message, left string
+	}{
+		"the disk fills": {func(_ *testing.T, d *disk, _ string) {
+			writes := 0
+			d.write = func(file *os.File, data []byte) (int, error) {
+				if writes++; writes < 5 {
+					return file.Write(data)
+				}
+				n, _ := file.Write(data[:1])
+				return n, syscall.ENOSPC
+			}
+		}, "c: " + syscall.ENOSPC.Error(), "old old old"},
+		"the last rename fails": {func(_ *testing.T, d *disk, _ string) {
+			d.rename = func(from, to string) error {
+				if filepath.Base(to) == "c" {
+					return errors.New("busy")
+				}
+				return os.Rename(from, to)
+			}
+		}, "c: busy", "old old old"},
+		"a file is read-only": {func(t *testing.T, _ *disk, last string) { must(t, os.Chmod(last, 0o444)) }, "c: is read-only", "old old old"},
+		"a file was edited": {func(t *testing.T, _ *disk, last string) {
+			must(t, os.WriteFile(last, []byte("odd"), 0o600))
+		}, "c: has changed since it was read", "old old odd"},
+		"a file is edited during the write": {func(t *testing.T, d *disk, last string) {
+			d.rename = func(from, to string) error {
+				must(t, os.WriteFile(last, []byte("odd"), 0o600))
+				return os.Rename(from, to)
+			}
+		}, "c: has changed since it was read", "old old odd"},
+		"a link leads outside": {func(t *testing.T, _ *disk, last string) {
+			outside := filepath.Join(t.TempDir(), "c")
+			must(t, errors.Join(os.Rename(last, outside), os.Symlink(outside, last)))
+		}, "c lies outside the project's folder", "old old old"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			root, files := threeFiles(t)
+			d := disk{write: (*os.File).Write, rename: os.Rename}
+			test.sabotage(t, &d, filepath.Join(root, "c"))
+			err := d.replace(root, files)
+			if err == nil {
+				t.Fatal("no error")
+			}
+			if diff := cmp.Diff([]string{test.message + "; nothing was written", test.left}, []string{err.Error(), contents(t, root)}); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
