@@ -80,7 +80,7 @@ func (p *page) gap() {
 
 func (p *page) changes(result *analysis.Result) {
 	for _, binding := range result.Bindings {
-		p.plain(fmt.Sprintf("%s is for %s (%s)", binding.File, binding.Source, binding.Reason))
+		p.plain(fmt.Sprintf("%s: applied to %s (%s)", binding.File, binding.Source, binding.Reason))
 	}
 	for i, change := range result.Changes {
 		if i == 0 || result.Changes[i-1].Source != change.Source {

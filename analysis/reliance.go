@@ -1,0 +1,194 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+	"faultline/analysis/span"
+)
+
+// survey reads from a graph who relies on which column.
+type survey struct {
+	graph *lineage.Graph
+	// blind are the first blind spots, by the id of their pipeline.
+	blind map[string]lineage.Finding
+	// unread is code that could use any source, or nil.
+	unread *lineage.Problem
+}
+
+func newSurvey(g *lineage.Graph, unparsed []lineage.Problem) *survey {
+	s := &survey{graph: g, blind: map[string]lineage.Finding{}}
+	for _, finding := range slices.Backward(g.Findings) {
+		if finding.Status != lineage.Unknown || finding.Rule == rule.OpenSource {
+			continue
+		}
+		for _, id := range finding.Pipelines {
+			s.blind[id] = finding
+		}
+		if len(finding.Pipelines) == 0 {
+			s.unread = &lineage.Problem{At: finding.At, Message: finding.Message}
+		}
+	}
+	if len(unparsed) > 0 {
+		s.unread = &unparsed[0]
+	}
+	return s
+}
+
+// contract lists what the code shows. A column that it calls safe has yet to be tried.
+func (s *survey) contract(source *lineage.Source) Contract {
+	contract := Contract{Source: source.ID, Open: source.Open, Columns: make([]Term, len(source.Columns))}
+	terms := termIndex{source: source.ID, terms: contract.Columns, positions: map[string]int{}}
+	for i, column := range source.Columns {
+		contract.Columns[i] = Term{Name: column.Name, Type: column.Type, Standing: Safe}
+		terms.positions[strings.ToLower(column.Name)] = i
+	}
+	pipelines := s.graph.PipelinesOf(source.ID)
+	for _, note := range []func(*lineage.Pipeline, *lineage.Step, termIndex){s.noteReads, s.notePositions, s.noteResult} {
+		for _, pipeline := range pipelines {
+			for _, step := range pipeline.Steps {
+				note(pipeline, step, terms)
+			}
+		}
+	}
+	for i := range contract.Columns {
+		s.noteBlindSpots(&contract.Columns[i], pipelines)
+	}
+	return contract
+}
+
+// termIndex finds the terms of one source.
+type termIndex struct {
+	source    string
+	terms     []Term
+	positions map[string]int
+}
+
+// each visits the terms among some columns, with their positions from 1.
+func (x termIndex) each(columns []lineage.Port, visit func(term *Term, position int)) {
+	for _, column := range columns {
+		if i, found := x.positions[strings.ToLower(column.Column)]; found && column.Node == x.source {
+			visit(&x.terms[i], i+1)
+		}
+	}
+}
+
+func (s *survey) noteReads(pipeline *lineage.Pipeline, step *lineage.Step, terms termIndex) {
+	for i := range step.Reads {
+		read := &step.Reads[i]
+		terms.each(s.graph.Needed(read), func(term *Term, position int) {
+			term.rely(Needed, pipeline, fmt.Sprintf("%s in %s", read.Use, step.Kind), cmp.Or(read.At, step.At))
+			// A file with no header has only positions for names.
+			if term.Name == fmt.Sprint("_c", position-1) {
+				term.Position = position
+			}
+		})
+	}
+}
+
+func (s *survey) notePositions(pipeline *lineage.Pipeline, step *lineage.Step, terms termIndex) {
+	if !step.Positional {
+		return
+	}
+	for _, write := range step.Writes {
+		if !write.Used {
+			continue
+		}
+		terms.each(write.From, func(term *Term, position int) {
+			term.rely(Needed, pipeline, "position in "+step.Kind, step.At)
+			if !s.selectedByName(step) {
+				term.Position = position
+			}
+		})
+	}
+}
+
+// selectedByName reports whether the code has set the order of a step's columns itself.
+func (s *survey) selectedByName(step *lineage.Step) bool {
+	for _, id := range step.Parents {
+		parent := s.graph.Step(id)
+		if parent == nil {
+			return false
+		}
+		listed := strings.HasPrefix(parent.Kind, "select") && !slices.ContainsFunc(parent.Reads, func(r lineage.Read) bool { return r.Carried })
+		if !listed && (parent.Stage || len(parent.Parents) != 1 || !s.selectedByName(parent)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *survey) noteResult(pipeline *lineage.Pipeline, step *lineage.Step, terms termIndex) {
+	standing, delivers := map[lineage.Role]Standing{lineage.Output: Passed, lineage.Escape: Unsure}[step.Role]
+	if !delivers || step.Result == nil {
+		return
+	}
+	for _, column := range step.Result.Columns() {
+		terms.each(column.Origins, func(term *Term, _ int) {
+			term.rely(standing, pipeline, "goes into "+cmp.Or(step.Target, step.Kind), step.At)
+		})
+	}
+}
+
+// noteBlindSpots keeps a column from being called safe while unread code may use it.
+func (s *survey) noteBlindSpots(term *Term, pipelines []*lineage.Pipeline) {
+	if term.Standing == Needed {
+		return
+	}
+	for _, pipeline := range pipelines {
+		if spot, blind := s.blind[pipeline.ID]; blind {
+			term.rely(Unsure, pipeline, "blind spot", spot.At)
+		}
+	}
+	if s.unread != nil {
+		term.raise(Unsure)
+		term.Users = append(term.Users, User{Name: s.unread.At.File, How: "code that could not be read", At: s.unread.At})
+	}
+}
+
+// namesBeside lists the names that a source's pipelines use, and it does not have.
+func (s *survey) namesBeside(contract *Contract) []string {
+	var names []string
+	seen := map[string]bool{"": true}
+	for _, term := range contract.Columns {
+		seen[strings.ToLower(term.Name)] = true
+	}
+	note := func(name string) {
+		if key := strings.ToLower(name); !seen[key] {
+			seen[key], names = true, append(names, name)
+		}
+	}
+	for _, pipeline := range s.graph.PipelinesOf(contract.Source) {
+		for _, step := range pipeline.Steps {
+			for _, write := range step.Writes {
+				note(write.Name)
+			}
+			for _, read := range step.Reads {
+				if !read.Missing {
+					note(read.Name)
+				}
+			}
+		}
+	}
+	return names
+}
+
+var byWeight = []Standing{Safe, Passed, Unsure, Needed}
+
+func (t *Term) raise(standing Standing) {
+	if slices.Index(byWeight, standing) > slices.Index(byWeight, t.Standing) {
+		t.Standing = standing
+	}
+}
+
+// rely notes a pipeline's reliance, unless it has one already.
+func (t *Term) rely(standing Standing, pipeline *lineage.Pipeline, how string, at span.Span) {
+	t.raise(standing)
+	if !slices.ContainsFunc(t.Users, func(user User) bool { return user.Pipeline == pipeline.ID }) {
+		t.Users = append(t.Users, User{pipeline.ID, pipeline.Name, how, at})
+	}
+}

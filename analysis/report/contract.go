@@ -1,0 +1,145 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"faultline/analysis"
+	"faultline/analysis/lineage"
+)
+
+type jsonContracts struct {
+	Version int            `json:"version"`
+	Sources []jsonContract `json:"sources"`
+}
+
+type jsonContract struct {
+	ID        string          `json:"id"`
+	Open      bool            `json:"open"`
+	Columns   []jsonTerm      `json:"columns"`
+	Needed    []string        `json:"needed"`
+	Safe      []string        `json:"safe"`
+	Reserved  []jsonObjection `json:"reserved"`
+	Additions []jsonObjection `json:"additions"`
+}
+
+type jsonTerm struct {
+	jsonColumn
+	Standing analysis.Standing `json:"standing"`
+	Position int               `json:"position,omitempty"`
+	Users    []jsonUser        `json:"users"`
+}
+
+type jsonUser struct {
+	Pipeline string `json:"pipeline,omitempty"`
+	Name     string `json:"name"`
+	How      string `json:"how"`
+	jsonPlace
+}
+
+type jsonObjection struct {
+	Name   string         `json:"name,omitempty"`
+	Status lineage.Status `json:"status"`
+	jsonRemark
+}
+
+// ContractsJSON writes the sources' contracts for programs to read.
+func ContractsJSON(w io.Writer, contracts []analysis.Contract) error {
+	objection := func(o analysis.Objection) jsonObjection {
+		return jsonObjection{o.Column, o.Status, remarkJSON(o.At, o.Message)}
+	}
+	return writeJSON(w, jsonContracts{jsonVersion, each(contracts, func(c analysis.Contract) jsonContract {
+		return jsonContract{
+			ID: c.Source, Open: c.Open, Columns: each(c.Columns, termJSON), Needed: namesThatAre(analysis.Needed, c), Safe: namesThatAre(analysis.Safe, c),
+			Reserved: each(c.Reserved, objection), Additions: each(c.Additions, objection),
+		}
+	})}, "  ")
+}
+
+func termJSON(term analysis.Term) jsonTerm {
+	return jsonTerm{jsonColumn{term.Name, term.Type.String()}, term.Standing, term.Position, each(term.Users, func(u analysis.User) jsonUser {
+		return jsonUser{u.Pipeline, u.Name, u.How, placeJSON(u.At)}
+	})}
+}
+
+func namesThatAre(standing analysis.Standing, contract analysis.Contract) []string {
+	names := []string{}
+	for _, term := range contract.Columns {
+		if term.Standing == standing {
+			names = append(names, term.Name)
+		}
+	}
+	return names
+}
+
+var standings = map[analysis.Standing]string{
+	analysis.Needed: "needed", analysis.Passed: "passed on", analysis.Unsure: "unknown", analysis.Safe: "safe to remove",
+}
+
+func termRow(term analysis.Term) []string {
+	const most = 3
+	standing := standings[term.Standing]
+	if term.Position > 0 {
+		standing += fmt.Sprint(" at position ", term.Position)
+	}
+	users := each(term.Users[:min(most, len(term.Users))], func(user analysis.User) string {
+		return fmt.Sprintf("%s (%s, %s)", user.Name, user.How, shortPlace(user.At))
+	})
+	if len(term.Users) > most {
+		users = append(users, fmt.Sprintf("and %d more", len(term.Users)-most))
+	}
+	return []string{term.Name, term.Type.String(), standing, strings.Join(users, "; ")}
+}
+
+// objectionRows lists the names not to add, and then what any other would do.
+func objectionRows(contract analysis.Contract) [][]string {
+	return each(slices.Concat(contract.Reserved, contract.Additions), func(o analysis.Objection) []string {
+		return []string{cmp.Or(o.Column, "any column"), string(o.Status), fmt.Sprintf("%s (%s)", o.Message, shortPlace(o.At))}
+	})
+}
+
+const openSource = "Its schema is not known: these are the columns that the code names."
+
+// ContractsText writes the sources' contracts for a person.
+func ContractsText(w io.Writer, contracts []analysis.Contract) error {
+	var out bytes.Buffer
+	for i, contract := range contracts {
+		if i > 0 {
+			out.WriteString("\n")
+		}
+		out.WriteString(Printable(contract.Source) + "\n")
+		if contract.Open {
+			out.WriteString("  " + openSource + "\n")
+		}
+		align(&out, "  ", each(contract.Columns, termRow))
+		if rows := objectionRows(contract); len(rows) > 0 {
+			out.WriteString("  Do not add:\n")
+			align(&out, "    ", rows)
+		}
+	}
+	_, err := out.WriteTo(w)
+	return err
+}
+
+// ContractsMarkdown writes the sources' contracts for their owners.
+func ContractsMarkdown(w io.Writer, contracts []analysis.Contract) error {
+	var d document
+	for _, contract := range contracts {
+		d.heading(2, contract.Source)
+		if contract.Open {
+			d.paragraph(openSource)
+		}
+		if len(contract.Columns) > 0 {
+			d.table([]string{"Column", "Type", "Standing", "Relied on by"}, each(contract.Columns, termRow))
+		}
+		if rows := objectionRows(contract); len(rows) > 0 {
+			d.table([]string{"Do not add", "Verdict", "Because"}, rows)
+		}
+	}
+	_, err := d.WriteTo(w)
+	return err
+}
