@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"faultline/analysis"
+	"faultline/analysis/report"
+)
+
+var contractWriters = map[string]func(io.Writer, []analysis.Contract) error{
+	"text": report.ContractsText, "json": report.ContractsJSON, "markdown": report.ContractsMarkdown,
+}
+
+func needsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "needs FOLDER",
+		Short: "Print each source's contract: what is needed, and what may go",
+		Long: `Print, for each source, the columns, types and positions that the project relies on,
+who relies on each, the names that must not be added, and the columns that are safe
+to remove. A column that unreadable code could use is never called safe.`,
+		Example: `  faultline needs .
+  faultline needs . --schema orders=orders.parquet --format markdown > contract.md`,
+		Args: one("FOLDER"),
+	}
+	options := addSchemaOptions(cmd)
+	format := addChoice(cmd, "format", "the form of the output", "text", "json", "markdown")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		project, result, err := options.check(cmd, args[0])
+		if err != nil {
+			return err
+		}
+		sayContext(cmd, result)
+		contracts, err := project.Contracts(cmd.Context(), options.request)
+		if err != nil {
+			return err
+		}
+		if len(contracts) == 0 {
+			say(cmd.ErrOrStderr(), "the project reads no file or table")
+		}
+		return contractWriters[format.value](cmd.OutOrStdout(), contracts)
+	}
+	return cmd
+}

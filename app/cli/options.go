@@ -1,0 +1,164 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"faultline/analysis"
+)
+
+// choice is an option that takes one of a few words.
+type choice struct {
+	value   string
+	allowed []string
+}
+
+// addChoice declares an option whose default is the first word allowed.
+func addChoice(cmd *cobra.Command, name, usage string, allowed ...string) *choice {
+	c := &choice{value: allowed[0], allowed: allowed}
+	cmd.Flags().Var(c, name, usage)
+	// This fails only for an option that is not declared.
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
+	return c
+}
+
+func (c *choice) String() string { return c.value }
+func (c *choice) Type() string   { return strings.Join(c.allowed, "|") }
+
+func (c *choice) Set(value string) error {
+	if !slices.Contains(c.allowed, value) {
+		return fmt.Errorf("choose one of %s", strings.Join(c.allowed, ", "))
+	}
+	c.value = value
+	return nil
+}
+
+// requestOptions are the options that say what a check compares.
+type requestOptions struct {
+	schemas, baselines []string
+	request            analysis.Request
+}
+
+// addSchemaOptions declares the options that give the sources their schemas.
+func addSchemaOptions(cmd *cobra.Command) *requestOptions {
+	o := &requestOptions{}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&o.schemas, "schema", nil, "a source's new schema, as `[SOURCE=]FILE`, or - for standard input; repeatable")
+	flags.StringArrayVar(&o.baselines, "baseline", nil, "a source's schema before the change, as `[SOURCE=]FILE`; repeatable")
+	flags.StringVar(&o.request.Against, "against", "", "take the baseline from git at `REF`")
+	flags.StringVar(&o.request.Spark, "spark", "", "follow this Spark `VERSION` (default: the build file's, else the newest)")
+	return o
+}
+
+// addChangeOptions declares the options that describe a change as well.
+func addChangeOptions(cmd *cobra.Command) *requestOptions {
+	o := addSchemaOptions(cmd)
+	flags := cmd.Flags()
+	flags.StringArrayVar(&o.request.Changes, "change", nil,
+		"a what-if `TEXT`: 'drop age', 'rename age to years', 'retype age string', 'add city string'; repeatable")
+	flags.BoolVar(&o.request.ColumnsOnly, "columns-only", false, "compare the columns as meant, even where the code's reader would misread the file")
+	return o
+}
+
+// givesChange reports whether there is a before and an after to tell apart.
+func (o *requestOptions) givesChange() bool {
+	return len(o.schemas)+len(o.baselines)+len(o.request.Changes) > 0 || o.request.Against != ""
+}
+
+// open reads the project, and completes the request.
+func (o *requestOptions) open(cmd *cobra.Command, folder string) (project *analysis.Project, err error) {
+	if o.request.Schemas, err = inputsOf(cmd, o.schemas); err != nil {
+		return nil, err
+	}
+	if o.request.Baselines, err = inputsOf(cmd, o.baselines); err != nil {
+		return nil, err
+	}
+	return analysis.Open(cmd.Context(), folder, analysis.Options{})
+}
+
+// check opens a project and checks it. A project with no pipeline is an error,
+// since a gate that looks at nothing must not pass.
+func (o *requestOptions) check(cmd *cobra.Command, folder string) (*analysis.Project, *analysis.Result, error) {
+	project, err := o.open(cmd, folder)
+	if err != nil {
+		return nil, nil, err
+	}
+	result, err := project.Check(cmd.Context(), o.request)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(result.Graph.Pipelines) == 0 {
+		sayProblems(cmd, result)
+		return project, result, fmt.Errorf("%s: %w", folder, errNoPipeline)
+	}
+	return project, result, nil
+}
+
+var errNoPipeline = errors.New("no pipeline was found")
+
+func sayProblems(cmd *cobra.Command, result *analysis.Result) {
+	for _, problem := range result.Problems {
+		say(cmd.ErrOrStderr(), strings.TrimPrefix(problem.At.String()+": "+problem.Message, ": "))
+	}
+}
+
+// sayContext shows what a result rests on, for commands whose output has no room for it.
+func sayContext(cmd *cobra.Command, result *analysis.Result) {
+	for _, binding := range result.Bindings {
+		say(cmd.ErrOrStderr(), fmt.Sprintf("%s: applied to %s (%s)", binding.File, binding.Source, binding.Reason))
+	}
+	sayProblems(cmd, result)
+}
+
+func inputsOf(cmd *cobra.Command, args []string) ([]analysis.Input, error) {
+	var inputs []analysis.Input
+	for _, arg := range args {
+		source, path := splitSource(arg)
+		input, err := inputOf(cmd, path)
+		if err != nil {
+			return nil, err
+		}
+		input.Source = source
+		inputs = append(inputs, input)
+	}
+	return inputs, nil
+}
+
+// mostPiped is how much of a pipe is read. Only the start of a data file matters.
+const mostPiped = 64 << 20
+
+// inputOf reads standard input at once, and leaves a file to the analysis.
+func inputOf(cmd *cobra.Command, path string) (analysis.Input, error) {
+	if path == "" {
+		return analysis.Input{}, misuse(cmd, errors.New("the name of a schema file is empty"))
+	}
+	if path != "-" {
+		return analysis.Input{Path: path}, nil
+	}
+	data, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), mostPiped))
+	if err != nil {
+		return analysis.Input{}, fmt.Errorf("standard input: %w", err)
+	}
+	return analysis.Input{Path: "standard input", Data: data}, nil
+}
+
+// splitSource parts SOURCE=FILE. Either may hold "=", as a partition's folder
+// does, so the longest ending that names a file wins.
+func splitSource(arg string) (source, path string) {
+	for start := 0; ; {
+		if _, err := os.Stat(arg[start:]); err == nil || arg[start:] == "-" {
+			return strings.TrimSuffix(arg[:start], "="), arg[start:]
+		}
+		next := strings.IndexByte(arg[start:], '=')
+		if next < 0 {
+			return strings.TrimSuffix(arg[:start], "="), arg[start:]
+		}
+		start += next + 1
+	}
+}
