@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"faultline/analysis/internal/eval"
 )
 
 func show(n *Node) string {
@@ -86,4 +88,22 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("got %v and %v", root, err)
 		}
 	})
+}
+
+func TestLocate(t *testing.T) {
+	paths := []string{"a/app.yml", "b/app.yml", "conf/dev/job.yml", "conf/prod/job.yml", "job.yml"}
+	for _, test := range []struct{ from, name, want string }{
+		{"a/main.py", "app.yml", "a/app.yml"},
+		{"b/src/main.py", "/etc/app.yml", "b/app.yml"},
+		{"main.py", "app.yml", ""},
+		{"a/main.py", "job.yml", "job.yml"},
+		{"a/main.py", `C:\work\prod\job.yml`, "conf/prod/job.yml"},
+		{"a/main.py", eval.Hole + "/dev/job.yml", "conf/dev/job.yml"},
+		{"a/main.py", "conf/" + eval.Hole + "/job.yml", ""},
+		{"a/main.py", eval.Hole + ".yml", ""},
+	} {
+		if got, _ := Locate(paths, test.from, test.name); got != test.want {
+			t.Errorf("%s opens %s: got %q", test.from, test.name, got)
+		}
+	}
 }

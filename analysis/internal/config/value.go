@@ -1,0 +1,109 @@
+package config
+
+import (
+	"path"
+	"strconv"
+	"strings"
+
+	"faultline/analysis/internal/eval"
+)
+
+// Value converts a tree to lists, maps and strings that know their place. Each
+// call makes new lists and maps, which the program may change.
+func (n *Node) Value(m *eval.Machine) eval.Value {
+	return n.value(m, map[*Node]eval.Value{})
+}
+
+// value converts a node that YAML's aliases share just once, as a loader does.
+func (n *Node) value(m *eval.Machine, made map[*Node]eval.Value) eval.Value {
+	if v, ok := made[n]; ok {
+		return v
+	}
+	switch n.Kind {
+	case List:
+		items := make([]eval.Value, len(n.Items))
+		for i, item := range n.Items {
+			items[i] = item.value(m, made)
+		}
+		made[n] = m.Seq(items...)
+	case Map:
+		var rest *eval.Unknown
+		if n.Open {
+			rest = &eval.Unknown{Reason: "it may come from a file that " + n.Src.File + " includes", At: n.Pos}
+		}
+		entries := m.NewMap(rest)
+		for i, key := range n.Keys {
+			m.Put(entries, key.value(m, made), n.Items[i].value(m, made))
+		}
+		made[n] = entries
+	default:
+		return n.scalar()
+	}
+	return made[n]
+}
+
+func (n *Node) scalar() eval.Value {
+	switch n.Kind {
+	case String:
+		return eval.Literal(n.Text, n.Pos)
+	case Bool:
+		return eval.Bool(n.Text == "true")
+	case Unknown:
+		return &eval.Unknown{Reason: n.Text, At: n.Pos}
+	case Number:
+		if whole, err := strconv.ParseInt(n.Text, 10, 64); err == nil {
+			return eval.Int(whole)
+		}
+		real, _ := strconv.ParseFloat(n.Text, 64) // One that is out of range is infinite.
+		return eval.Float(real)
+	}
+	return eval.Null{}
+}
+
+// Locate finds the project's file that the code in from opens by name. The name
+// may start with an eval.Hole, or in a folder of another machine, so the file
+// that shares the longest ending with it wins, and then the one nearest to
+// from. If several are as good, none is found.
+func Locate(paths []string, from, name string) (string, bool) {
+	name = strings.ReplaceAll(name, `\`, "/")
+	known := name
+	if hole := strings.LastIndex(name, eval.Hole); hole >= 0 {
+		known = name[hole+len(eval.Hole):]
+	}
+	wanted, beside := strings.Split(path.Clean(known), "/"), path.Join(path.Dir(from), name)
+	const most = 1 << 10
+	best, bestScore, tied := "", 0, false
+	for _, candidate := range paths {
+		if path.Base(candidate) != wanted[len(wanted)-1] {
+			continue
+		}
+		segments := strings.Split(candidate, "/")
+		score := most*sharedEnding(segments, wanted) + sharedStart(segments, strings.Split(from, "/"))
+		if candidate == beside {
+			return candidate, true
+		} else if candidate == path.Clean(name) {
+			score += most / 2
+		}
+		if score >= bestScore {
+			best, bestScore, tied = candidate, score, score == bestScore
+		}
+	}
+	if tied {
+		return "", false
+	}
+	return best, best != ""
+}
+
+func sharedStart(a, b []string) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+func sharedEnding(a, b []string) (n int) {
+	for n < min(len(a), len(b)) && a[len(a)-1-n] == b[len(b)-1-n] {
+		n++
+	}
+	return n
+}
