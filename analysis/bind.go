@@ -120,7 +120,7 @@ func bindTables(input Input, file *schemafile.File, states []catalog.State) (bou
 		}
 		if all[state.Version.Script]++; found {
 			kept[state.Version.Script]++
-		} else {
+		} else if !slices.ContainsFunc(file.Created, func(name string) bool { return catalog.TableID(name) == state.ID }) {
 			lacking = append(lacking, state)
 		}
 	}

@@ -81,12 +81,16 @@ func checkTop(table []record, file *File) error {
 	case len(top.fields) > MaxColumns:
 		return errTooWide
 	case top.unclosed:
-		return fmt.Errorf("has a quote on line %d that is never closed: it may be truncated", top.line)
+		return unclosedQuote(top.line)
 	case len(top.fields) < width && file.Doubt == nil:
 		file.Doubt = fmt.Errorf("has %s on line %d, and %d in the rows below: add or mend the header",
 			count(len(top.fields), "field"), top.line, width)
 	}
 	return nil
+}
+
+func unclosedQuote(line int) error {
+	return fmt.Errorf("has a quote on line %d that is never closed: it may be truncated", line)
 }
 
 // readTable names and types the columns. top are the table's first rows, and
@@ -111,7 +115,7 @@ func (f *File) readTable(top []record, rows iter.Seq[*record], partial bool) {
 			continue
 		}
 		if row.unclosed && !partial {
-			f.note("line %d opens a quote that is never closed: the file may be truncated", row.line)
+			f.Doubt = unclosedQuote(row.line)
 		}
 		seen++
 		for i, value := range row.fields[:min(len(row.fields), len(guesses))] {

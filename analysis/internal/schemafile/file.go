@@ -53,6 +53,8 @@ type File struct {
 	Partitions []schema.Column
 	// Tables are those of a DDL script. Columns are then the only table's.
 	Tables []Table
+	// Created names all tables that the script creates, also those that could not be read.
+	Created []string
 	// Identities, if any, hold by a column's name one that outlasts a rename.
 	Identities map[string]string
 	// Notes say how the file was read.
@@ -159,13 +161,16 @@ func refuse(message string) func(*io.SectionReader) (*File, error) {
 	return func(*io.SectionReader) (*File, error) { return nil, errors.New(message) }
 }
 
+// contain turns a panic into an error, since the libraries for the binary formats
+// trust their input more than we can.
+func contain(err *error) {
+	if failure := recover(); failure != nil {
+		*err = fmt.Errorf("is damaged (%v)", failure)
+	}
+}
+
 func read(content *io.SectionReader) (file *File, err error) {
-	// The libraries for the binary formats trust their input more than we can.
-	defer func() {
-		if failure := recover(); failure != nil {
-			file, err = nil, fmt.Errorf("is damaged (%v)", failure)
-		}
-	}()
+	defer contain(&err)
 	head := make([]byte, 16)
 	n, err := content.ReadAt(head, 0)
 	if err != nil && !errors.Is(err, io.EOF) {

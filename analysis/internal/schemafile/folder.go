@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"faultline/analysis/internal/tree"
@@ -24,7 +25,13 @@ const (
 )
 
 func readFolder(folder string) (*File, error) {
-	parts, err := ListParts(folder)
+	if filepath.Base(folder) == deltaLog {
+		return readDelta(folder)
+	}
+	if info, err := os.Stat(filepath.Join(folder, deltaLog)); err == nil && info.IsDir() {
+		return readDelta(filepath.Join(folder, deltaLog))
+	}
+	parts, err := listParts(folder)
 	if err != nil {
 		return nil, err
 	}
@@ -36,8 +43,8 @@ func Hidden(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") && !strings.Contains(name, "=")
 }
 
-// ListParts lists a folder's data files, by their paths within it.
-func ListParts(folder string) (parts []string, err error) {
+// listParts lists a folder's data files, by their paths within it.
+func listParts(folder string) (parts []string, err error) {
 	visited := 0
 	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		visited++
@@ -90,6 +97,9 @@ func ReadParts(folder string, parts []string) (*File, error) {
 		}
 		first.merge(other, names[0], names[i+1])
 	}
+	if first.Format == JSON && len(files) > 1 {
+		first.Columns = first.asJSON(Options{"mode": "dropmalformed", "multiline": strconv.FormatBool(first.asJSON(nil).Misread != nil)}).Columns
+	}
 	first.Folder, first.Partitions = true, partitionColumns(parts)
 	if len(parts) > 1 {
 		first.note("read from %d of %s, starting with %s", len(files), count(len(parts), "file"), names[0])
@@ -101,6 +111,7 @@ func ReadParts(folder string, parts []string) (*File, error) {
 func (f *File) merge(other *File, name, otherName string) {
 	f.others = append(f.others, other)
 	switch {
+	case f.Format == JSON: // Its keys are the union of all.
 	case !slices.EqualFunc(f.Columns, other.Columns, func(a, b schema.Column) bool { return a.Name == b.Name }):
 		f.note("%s has other columns than %s, which decides", otherName, name)
 	case f.Format == CSV:

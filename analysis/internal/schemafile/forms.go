@@ -1,13 +1,60 @@
 package schemafile
 
+import "errors"
+
 // binaryForms are tried first. What none of them matches is text.
 var binaryForms = []binaryForm{
+	{isParquet, readParquet},
+	{starts("Obj\x01"), readAvro},
+	{starts("PK\x03\x04"), readWorkbook},
 	{starts("\x1f\x8b"), readGzip},
 	{starts("\xd0\xcf\x11\xe0"), refuse("is an old or password-protected Excel workbook: save it as .xlsx or CSV")},
+	{starts("PARE"), refuse("is encrypted Parquet: give its printSchema() output instead")},
+	{isORC, refuse("is ORC, which is not read: give its printSchema() output instead")},
+	{starts("\x28\xb5\x2f\xfd"), refuse("is compressed with Zstandard: decompress it, or give its header")},
+	{starts("\xfd7zXZ"), refuse("is compressed with xz: decompress it, or give its header")},
+	{isBzip2, readBzip2},
+	{starts("%PDF-"), refuse("is a PDF document, which has no schema")},
 }
 
 // textForms are tried in order, each returning nil for a text that is not its
 // own. Delimited text comes last, since it takes anything.
 var textForms = []func(sample) (*File, error){
+	readJSONDescription,
+	readPrintSchema,
+	readConstructor,
+	readList,
+	readGrid,
+	readJSON,
+	readDDL,
+	refuseMarkup,
 	readDelimited,
+}
+
+// A header may start with the same letters as these three: ORCID, PAR1, BZh.
+
+func isParquet(head string) bool { return starts("PAR1")(head) && hasControl(head) }
+
+func isORC(head string) bool { return starts("ORC")(head) && hasControl(head) }
+
+func isBzip2(head string) bool {
+	return starts("BZh")(head) && len(head) > 10 && head[4:10] == "1AY&SY"
+}
+
+func hasControl(head string) bool {
+	for _, c := range []byte(head) {
+		if c < ' ' && c != '\t' && c != '\n' && c != '\r' {
+			return true
+		}
+	}
+	return false
+}
+
+var markup = lazyPattern(`^\s*<(\?xml|!(?i:doctype)|(?i:html)\b)`)
+
+func refuseMarkup(s sample) (*File, error) {
+	if markup().MatchString(s.text) {
+		return nil, errors.New("is XML or a web page, which has no schema to read")
+	}
+	return nil, nil
 }

@@ -64,7 +64,11 @@ func (f *File) As(options Options) *Reading {
 	if cached, ok := f.readings.Load(key); ok {
 		return cached.(*Reading)
 	}
-	cached, _ := f.readings.LoadOrStore(key, f.asCSV(options))
+	read := f.asCSV
+	if f.Format == JSON {
+		read = f.asJSON
+	}
+	cached, _ := f.readings.LoadOrStore(key, read(options))
 	return cached.(*Reading)
 }
 

@@ -2,6 +2,7 @@ package schemafile
 
 import (
 	"bytes"
+	"compress/bzip2"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -86,6 +87,8 @@ func readSample(s sample) (*File, error) {
 	}
 	return nil, ErrEmpty
 }
+
+func readBzip2(content *io.SectionReader) (*File, error) { return readText(bzip2.NewReader(content)) }
 
 func readGzip(content *io.SectionReader) (*File, error) {
 	stream, err := gzip.NewReader(content)

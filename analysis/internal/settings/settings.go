@@ -10,6 +10,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"faultline/analysis/internal/sql"
 	"faultline/analysis/internal/whatif"
 	"faultline/analysis/schema"
 )
@@ -75,8 +76,10 @@ type Column struct {
 func Stored(columns []schema.Column) (stored []Column) {
 	for _, column := range columns {
 		entry := Column{Name: column.Name}
-		if column.Type.Known() {
-			entry.Type = whatif.FormatType(column.Type)
+		// A type that is known only in part, such as array<unknown>, cannot be read back.
+		text := whatif.FormatType(column.Type)
+		if _, err := sql.ParseType(text); err == nil {
+			entry.Type = text
 		}
 		stored = append(stored, entry)
 	}
@@ -88,7 +91,7 @@ func Restored(stored []Column) (columns []schema.Column, err error) {
 	types := map[string]schema.Type{"": {}}
 	for _, entry := range stored {
 		if _, seen := types[entry.Type]; !seen {
-			if types[entry.Type], err = whatif.ParseType(entry.Type); err != nil {
+			if types[entry.Type], err = sql.ParseType(entry.Type); err != nil {
 				return nil, fmt.Errorf("column %q has the type %q, which is not one of Spark's", entry.Name, entry.Type)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"faultline/analysis/internal/sql"
 	"faultline/analysis/schema"
 )
 
@@ -108,19 +109,10 @@ func parseOperands(kind schema.ChangeKind, words []word) (schema.Change, error) 
 		return change, errUsage
 	}
 	var err error
-	if change.NewType, err = ParseType(rest[0].rest); err != nil {
+	if change.NewType, err = sql.ParseType(rest[0].rest); err != nil {
 		return change, fmt.Errorf("%q is no type that Spark knows, such as string, int, double or array<string>", rest[0].rest)
 	}
 	return change, nil
-}
-
-// ParseType reads what FormatType writes.
-func ParseType(text string) (schema.Type, error) {
-	kind := schema.Kind(strings.ToLower(text))
-	if !slices.Contains([]schema.Kind{schema.Boolean, schema.Int, schema.Long, schema.Double, schema.String, schema.Date, schema.Timestamp}, kind) {
-		return schema.Type{}, errors.New("unknown type")
-	}
-	return schema.Of(kind), nil
 }
 
 // Format writes a change so that Parse reads it back.

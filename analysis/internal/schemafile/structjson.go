@@ -1,0 +1,109 @@
+package schemafile
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"faultline/analysis/schema"
+)
+
+// typeJSON is a type as StructType's json writes it: a name, or an object.
+type typeJSON struct {
+	Name        string      `json:"-"`
+	Type        string      `json:"type"`
+	Fields      []fieldJSON `json:"fields"`
+	ElementType *typeJSON   `json:"elementType"`
+	KeyType     *typeJSON   `json:"keyType"`
+	ValueType   *typeJSON   `json:"valueType"`
+	Class       string      `json:"class"`
+	PyClass     string      `json:"pyClass"`
+}
+
+type fieldJSON struct {
+	Name     string   `json:"name"`
+	Type     typeJSON `json:"type"`
+	Metadata struct {
+		PhysicalName string `json:"delta.columnMapping.physicalName"`
+	} `json:"metadata"`
+}
+
+func (t *typeJSON) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		return json.Unmarshal(data, &t.Name)
+	}
+	type object typeJSON
+	return json.Unmarshal(data, (*object)(t))
+}
+
+func (t *typeJSON) convert() schema.Type {
+	switch {
+	case t == nil:
+		return schema.Type{}
+	case t.Type == "struct":
+		fields := make([]schema.Column, len(t.Fields))
+		for i, field := range t.Fields {
+			fields[i] = schema.Column{Name: field.Name, Type: field.Type.convert()}
+		}
+		return schema.StructOf(fields)
+	case t.Type == "array":
+		return schema.ArrayOf(t.ElementType.convert())
+	case t.Type == "map":
+		return schema.MapOf(t.KeyType.convert(), t.ValueType.convert())
+	case strings.HasSuffix(t.Class, "VectorUDT") || strings.HasSuffix(t.PyClass, "VectorUDT"):
+		return schema.Of(schema.Vector)
+	}
+	return namedType(t.Name)
+}
+
+// parseStructJSON reads what Spark also keeps in Parquet files and Delta logs.
+func parseStructJSON(text string) (*File, error) {
+	// The decoder would take its time over each level of a deep nest.
+	probe := jsonScanner{text: text}
+	var root typeJSON
+	err := probe.value(nil, -2*maxDepth)
+	if err == nil {
+		err = json.Unmarshal([]byte(text), &root)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("has a StructType that cannot be read: %w", err)
+	}
+	file := &File{Format: StructJSON, Columns: root.convert().Fields, Identities: map[string]string{}}
+	for _, field := range root.Fields {
+		if field.Metadata.PhysicalName != "" {
+			file.Identities[field.Name] = field.Metadata.PhysicalName
+		}
+	}
+	return file, nil
+}
+
+// readJSONDescription reads JSON that describes columns and holds no rows:
+// StructType JSON, or an Avro schema.
+func readJSONDescription(s sample) (*File, error) {
+	text := strings.TrimSpace(s.text)
+	if len(text) > 2 && text[0] == '\'' && text[1] == '{' { // As Python's prompt shows a string.
+		text = strings.Trim(text, "'")
+	}
+	j := jsonScanner{text: text}
+	if j.peek() != '{' {
+		return nil, nil
+	}
+	root := &shape{}
+	err := j.value(root, -2*maxDepth)
+	fields := root.fields["fields"].element()
+	if fields == nil || fields.fields["name"] == nil || fields.fields["type"] == nil || err == nil && j.peek() != 0 {
+		return nil, nil
+	}
+	var head struct{ Type string }
+	switch {
+	case err != nil && s.partial:
+		return nil, errNeedMore
+	case err != nil:
+		return nil, fmt.Errorf("%w, on line %d", err, j.line+1)
+	case json.Unmarshal([]byte(text), &head) == nil && head.Type == "struct":
+		return parseStructJSON(text)
+	case head.Type == "record":
+		return parseAvroSchema([]byte(text))
+	}
+	return nil, nil
+}
