@@ -50,7 +50,7 @@ func (s Style) Button(glyph look.Glyph, label string, act func()) *Button {
 	if glyph != "" {
 		icon = Icon(glyph, ink)
 	}
-	face := Line(6, icon, Text(label).Sized(12.5).In(ink).Rigid())
+	face := Line(6, icon, Text(label).In(ink).Rigid())
 	return Clickable(label, s.Surface, Sized(0, 28, Pad(10, 0, Anchor(0.5, 0.5, face))), act)
 }
 

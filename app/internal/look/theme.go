@@ -77,11 +77,13 @@ var palette = map[Color][2]uint32{
 	theme.ColorNameScrollBarBackground: {0, 0},
 }
 
-// Text sizes.
+// Text sizes. They are whole, since Fyne spaces the letters of any other size wrongly.
 const (
-	Small   = 11.5
+	Tiny    = 11
+	Small   = 12
 	Body    = 13
 	Code    = 12
+	Large   = 14
 	Heading = 16
 	Display = 28
 )

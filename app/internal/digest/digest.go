@@ -1,0 +1,131 @@
+// Package digest words and arranges the result of a check for the panels.
+package digest
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"faultline/analysis"
+	"faultline/analysis/lineage"
+	"faultline/analysis/span"
+)
+
+// Verdicts lists the statuses, the gravest first.
+var Verdicts = []lineage.Status{lineage.Broken, lineage.Changed, lineage.Unknown, lineage.OK}
+
+// Digest is a result with what the panels derive from it. It never changes.
+type Digest struct {
+	*analysis.Result
+	// Tally counts the pipelines by verdict.
+	Tally    map[lineage.Status]int
+	Sections []Section
+	Sources  []Difference
+}
+
+// Of digests a result. It takes time in proportion to it, so call it off the UI thread.
+func Of(result *analysis.Result) *Digest {
+	d := &Digest{Result: result, Tally: map[lineage.Status]int{}}
+	for _, pipeline := range result.Graph.Pipelines {
+		d.Tally[pipeline.Status]++
+	}
+	d.Sections = sections(result)
+	d.Sources = differences(result)
+	return d
+}
+
+// Headline states the result in a few words, such as "2 of 5 pipelines broken".
+func (d *Digest) Headline() string {
+	all := len(d.Graph.Pipelines)
+	if all == 0 {
+		return "no pipelines found"
+	}
+	for _, status := range Verdicts {
+		if n := d.Tally[status]; n > 0 && status != lineage.OK {
+			return fmt.Sprintf("%d of %s %s", n, Count(all, "pipeline"), status)
+		}
+	}
+	return Count(all, "pipeline") + " ok"
+}
+
+// Count gives a number with its noun, such as "1 step" or "3 steps".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}
+
+// Where gives a place briefly: the file's own name and the line.
+func Where(at span.Span) string {
+	switch name := path.Base(at.File); {
+	case at.IsZero():
+		return ""
+	case at.Line == 0:
+		return name
+	case at.InCell:
+		return fmt.Sprintf("%s, cell %d, line %d", name, at.Cell, at.Line)
+	default:
+		return fmt.Sprintf("%s:%d", name, at.Line)
+	}
+}
+
+// Sentence capitalises a message that begins with a plain word. One that begins
+// with a name or a path must stay as it is.
+func Sentence(message string) string {
+	word, _, _ := strings.Cut(message, " ")
+	if !openers[word] {
+		return message
+	}
+	return strings.ToUpper(word[:1]) + message[1:]
+}
+
+var openers = func() map[string]bool {
+	words := map[string]bool{}
+	for _, word := range strings.Fields(`a an the this that these it its if no not nothing there only all each
+		types give drop restore rename add pass set use take check choose remove make move save cast put run
+		open reading writing watching starting parsing checking listing export`) {
+		words[word] = true
+	}
+	return words
+}()
+
+// Visible spells a column's name so that two names that differ also look
+// different: spaces at its ends or in runs, and characters with no ink, show.
+func Visible(name string) string {
+	if name == "" {
+		return "‹empty›"
+	}
+	runes := []rune(name)
+	var text strings.Builder
+	for i, r := range runes {
+		switch {
+		case r == ' ' && (i == 0 || i == len(runes)-1 || runes[i-1] == ' ' || runes[i+1] == ' '):
+			text.WriteRune('␣')
+		case r == '\t' || r == '\n' || r == '\r':
+			text.WriteString("‹" + strings.Trim(strconv.QuoteRune(r), "'") + "›")
+		case !unicode.IsPrint(r) || unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector):
+			fmt.Fprintf(&text, "‹%U›", r)
+		default:
+			text.WriteRune(r)
+		}
+	}
+	return text.String()
+}
+
+var changeSource = regexp.MustCompile("^(\\w+) (?:`[^`]*`|[^\\s`])+:")
+
+// Brief leaves the source out of a what-if change, where room is short.
+func Brief(change string) string { return changeSource.ReplaceAllString(change, "$1 ") }
+
+// Base shortens an absolute path to its last part, and leaves other text alone.
+func Base(subject string) string {
+	if filepath.IsAbs(subject) {
+		return filepath.Base(subject)
+	}
+	return subject
+}

@@ -1,0 +1,32 @@
+package session
+
+import (
+	"faultline/analysis"
+	"faultline/app/internal/digest"
+)
+
+// Contracts is what the project relies on in each source.
+type Contracts struct {
+	// For is the result that they go with. They take many checks to work out, so
+	// they may lag behind.
+	For     *digest.Digest
+	All     []analysis.Contract
+	Failure string
+}
+
+// survey works the contracts out, once they are on show and out of date.
+func (s *Session) survey() {
+	current := s.state.Digest
+	if s.state.View.Middle != Contract || s.surveyed == current {
+		return
+	}
+	s.surveyed = current
+	ctx, project, request := s.surveying.start(), s.project, s.history.now().Request
+	background(ctx, s, func() ([]analysis.Contract, error) { return project.Contracts(ctx, request) }, func(all []analysis.Contract, err error) {
+		s.state.Contracts = &Contracts{For: current, All: all}
+		if err != nil {
+			s.state.Contracts.Failure = err.Error()
+		}
+		s.publish()
+	})
+}

@@ -1,0 +1,144 @@
+package session
+
+import (
+	"path/filepath"
+	"slices"
+
+	"faultline/analysis/lineage"
+	"faultline/analysis/span"
+	"faultline/app/internal/digest"
+	"faultline/app/internal/editor"
+	"faultline/app/internal/listing"
+	"faultline/canvas/scene"
+)
+
+// Look changes the view.
+func (s *Session) Look(change func(*View)) {
+	change(&s.state.View)
+	s.survey()
+	s.publish()
+}
+
+// Fold opens or closes a group in a panel.
+func (s *Session) Fold(key string, open bool) {
+	s.Look(func(v *View) { v.Folds = v.Folds.with(key, open) })
+}
+
+// Pick selects what the user has clicked in the graph, and shows its details.
+// The zero Ref clears the selection.
+func (s *Session) Pick(ref scene.Ref) {
+	switch {
+	case !ref.IsZero():
+		s.state.View.Side = Details
+	case s.state.View.Side == Details:
+		s.state.View.Side = Findings
+	}
+	s.choose(Selection{Ref: ref, Reveals: s.state.Selection.Reveals})
+}
+
+// Reveal selects a thing and centres the graph on it.
+func (s *Session) Reveal(ref scene.Ref) {
+	s.choose(Selection{Ref: ref, Reveals: s.state.Selection.Reveals + 1})
+}
+
+// Inspect reveals a thing and shows its details.
+func (s *Session) Inspect(ref scene.Ref) {
+	s.state.View.Side = Details
+	s.Reveal(ref)
+}
+
+// ShowFinding selects a finding, centres the graph on it, and shows its line.
+func (s *Session) ShowFinding(finding *lineage.Finding) {
+	s.state.View.Side, s.state.View.Middle = Findings, Graph
+	s.choose(Selection{
+		Ref: s.state.Digest.RefOfFinding(finding), Finding: digest.KeyOf(finding), Reveals: s.state.Selection.Reveals + 1,
+	})
+}
+
+// NextFinding shows the finding after the selected one or, with -1, before it.
+func (s *Session) NextFinding(by int) {
+	all := s.state.Digest.Findings()
+	if len(all) == 0 {
+		return
+	}
+	at := slices.IndexFunc(all, func(f *lineage.Finding) bool { return digest.KeyOf(f) == s.state.Selection.Finding })
+	if at < 0 && by < 0 {
+		at = 0
+	}
+	s.ShowFinding(all[(at+by+len(all))%len(all)])
+}
+
+func (s *Session) choose(selection Selection) {
+	s.state.Selection = selection
+	s.reselect()
+	s.publish()
+}
+
+// reselect finds the selection in the current result, and fetches its source.
+func (s *Session) reselect() {
+	selection := &s.state.Selection
+	thing, found := s.state.Digest.Thing(selection.Ref)
+	if !found {
+		selection.Ref = scene.Ref{}
+	}
+	if finding := s.state.Digest.Finding(selection.Finding); finding != nil {
+		thing.At = finding.At
+	} else {
+		selection.Finding = digest.FindingKey{}
+	}
+	s.fetchCode(thing.At)
+}
+
+// ShowCode shows the source at a place; the zero Span puts it away.
+func (s *Session) ShowCode(at span.Span) {
+	s.fetchCode(at)
+	s.publish()
+}
+
+func (s *Session) fetchCode(at span.Span) {
+	ctx, project := s.reading.start(), s.project
+	if at.IsZero() {
+		s.state.Code = nil
+		return
+	}
+	background(ctx, s, func() (*Code, error) {
+		text, err := project.Text(at)
+		lines := listing.Colour(at.File, text)
+		return &Code{At: at, Lines: lines, Widest: listing.Widest(lines)}, err
+	}, func(code *Code, err error) {
+		if err != nil {
+			code = &Code{At: at, Failure: err.Error()}
+		}
+		s.state.Code = code
+		s.publish()
+	})
+}
+
+// Edit opens a place in the user's editor.
+func (s *Session) Edit(at span.Span) error {
+	place := editor.Place{File: filepath.FromSlash(at.File), Line: at.Line, Column: at.Col}
+	if !filepath.IsAbs(place.File) {
+		place.File = filepath.Join(s.state.Digest.Root, place.File)
+	}
+	if at.InCell { // a cell's lines are not the file's
+		place.Line, place.Column = 1, 1
+	}
+	return editor.Open(s.state.Prefs.Editor, place)
+}
+
+// FoldCause opens or closes a cause. Closing it lets go of a finding inside it.
+func (s *Session) FoldCause(cause *digest.Cause, open bool) {
+	s.state.View.Folds = s.state.View.Folds.with(cause.Key, open)
+	selection := s.state.Selection
+	if slices.ContainsFunc(cause.Findings, func(f *lineage.Finding) bool { return digest.KeyOf(f) == selection.Finding }) {
+		selection = Selection{Reveals: selection.Reveals}
+	}
+	s.choose(selection)
+}
+
+// Search finds what matches a query. Only the latest search is answered.
+func (s *Session) Search(query string, found func([]scene.Ref)) {
+	result := s.state.Digest.Result
+	background(s.searching.start(), s, func() ([]scene.Ref, error) { return scene.Search(result, query), nil },
+		func(hits []scene.Ref, _ error) { found(hits) })
+}

@@ -1,0 +1,187 @@
+package session
+
+import (
+	"context"
+	"fmt"
+
+	"faultline/analysis"
+	"faultline/app/internal/digest"
+	"faultline/app/internal/prefs"
+	"faultline/app/internal/watch"
+)
+
+// Session owns the State. All its methods belong to one thread, the UI's.
+type Session struct {
+	// OnChange is given each new State.
+	OnChange func(State)
+
+	state State
+	// post runs a function on the session's thread.
+	post      func(func())
+	prefsPath string
+
+	project *analysis.Project
+	history history
+	watcher *watch.Watcher
+	// running is the check under way, if any.
+	running *job
+	// stale says that files have changed since the project was read.
+	stale bool
+
+	// applied are the fixes that can be undone, the latest last.
+	applied []*analysis.FixPlan
+	// surveyed is the result whose contracts were last asked for.
+	surveyed *digest.Digest
+
+	checking, reading, searching, fixing, surveying lane
+	// errands counts the background tasks that have yet to report.
+	errands int
+	closed  bool
+}
+
+// New returns a session on the welcome screen. It keeps its preferences at
+// prefsPath, unless that is empty.
+func New(post func(func()), prefsPath string) *Session {
+	s := &Session{post: post, prefsPath: prefsPath, OnChange: func(State) {}}
+	var err error
+	if s.state.Prefs, err = prefs.Load(prefsPath); err != nil {
+		s.prefsPath = ""
+		s.state.Notice = &Notice{Failed: true, Text: "Your preferences are not used, and are left as they are: " + err.Error()}
+	}
+	s.watcher, err = watch.New(func() { post(s.filesChanged) }, func(err error) {
+		post(func() { s.state.Unwatched = err.Error(); s.publish() })
+	})
+	if err != nil {
+		s.state.Unwatched = err.Error()
+	}
+	return s
+}
+
+// State returns the state as it is now.
+func (s *Session) State() State { return s.state }
+
+// Idle reports whether nothing is going on in the background.
+func (s *Session) Idle() bool { return s.errands == 0 }
+
+// Quit ends the background work.
+func (s *Session) Quit() {
+	s.closed = true
+	s.stopAll()
+	if s.watcher != nil {
+		s.watcher.Close()
+	}
+}
+
+func (s *Session) stopAll() {
+	for _, lane := range []*lane{&s.checking, &s.reading, &s.searching, &s.fixing, &s.surveying} {
+		lane.stop()
+	}
+}
+
+func (s *Session) publish() {
+	if !s.closed {
+		s.OnChange(s.state)
+	}
+}
+
+// Prefer changes the preferences and saves them.
+func (s *Session) Prefer(change func(*prefs.Prefs)) {
+	change(&s.state.Prefs)
+	s.savePrefs()
+	s.publish()
+}
+
+func (s *Session) savePrefs() {
+	if s.prefsPath == "" {
+		return
+	}
+	if err := s.state.Prefs.Save(s.prefsPath); err != nil {
+		s.prefsPath = "" // say so once
+		s.state.Notice = failure(fmt.Errorf("the preferences cannot be saved: %w", err))
+	}
+}
+
+// Fail shows an error.
+func (s *Session) Fail(err error) { s.notify(failure(err)) }
+
+// Tell shows a message.
+func (s *Session) Tell(text string) { s.notify(&Notice{Text: text}) }
+
+// Dismiss takes the notice away.
+func (s *Session) Dismiss() { s.notify(nil) }
+
+func (s *Session) notify(notice *Notice) {
+	s.state.Notice = notice
+	s.publish()
+}
+
+func failure(err error) *Notice { return &Notice{Text: digest.Sentence(err.Error()), Failed: true} }
+
+// lane runs one task at a time: starting the next cancels the one before.
+type lane struct{ cancel context.CancelFunc }
+
+func (l *lane) start() context.Context {
+	l.stop()
+	ctx, cancel := context.WithCancel(context.Background())
+	l.cancel = cancel
+	return ctx
+}
+
+func (l *lane) stop() {
+	if l.cancel != nil {
+		l.cancel()
+	}
+}
+
+// background does work on another goroutine, and then done on the session's
+// thread. Contexts are cancelled on that thread too, so a result that has been
+// overtaken never gets through, however late it comes.
+func background[T any](ctx context.Context, s *Session, work func() (T, error), done func(T, error)) {
+	s.errands++
+	go func() {
+		value, err := guarded(work)
+		s.post(func() {
+			s.errands--
+			if ctx.Err() == nil && !s.closed {
+				done(value, err)
+			}
+		})
+	}()
+}
+
+// guarded keeps a fault in the analysis from taking the user's scenario with it.
+func guarded[T any](work func() (T, error)) (value T, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a fault in Faultline stopped this: %v", cause)
+		}
+	}()
+	return work()
+}
+
+// begin and end show lesser work in the status bar, where no check is using it.
+func (s *Session) begin(label string) {
+	if s.running == nil {
+		s.state.Work = Work{Label: label}
+		s.publish()
+	}
+}
+
+func (s *Session) end() {
+	if s.running == nil {
+		s.state.Work = Work{}
+	}
+}
+
+// errand does work whose only outcome is a message.
+func (s *Session) errand(label string, work func() (string, error)) {
+	s.begin(label)
+	background(context.Background(), s, work, func(message string, err error) {
+		s.end()
+		if err != nil {
+			s.Fail(err)
+			return
+		}
+		s.Tell(message)
+	})
+}

@@ -1,0 +1,139 @@
+// Package session is the window without its widgets: one State, and the intents
+// that change it. Whatever takes time runs in the background.
+package session
+
+import (
+	"maps"
+
+	"faultline/analysis"
+	"faultline/analysis/span"
+	"faultline/app/internal/digest"
+	"faultline/app/internal/listing"
+	"faultline/app/internal/prefs"
+	"faultline/canvas/scene"
+)
+
+// State is all that the window shows. What it points to never changes, so a
+// panel can tell by comparing whether it must draw again.
+type State struct {
+	// Folder is what was opened, and Digest its last good result. On the
+	// welcome screen they are empty.
+	Folder string
+	Digest *digest.Digest
+	// Scenario is what Digest answers.
+	Scenario         *Scenario
+	CanUndo, CanRedo bool
+	// Suggested are the changed schemas that come with a sample.
+	Suggested []string
+
+	Work   Work
+	Notice *Notice
+	// Question asks which source a schema or a change is for.
+	Question   *Question
+	Preview    *Preview
+	CanUndoFix bool
+	Contracts  *Contracts
+	// Unwatched says why saving a file will not recheck, if it will not.
+	Unwatched string
+
+	Selection Selection
+	Code      *Code
+	View      View
+	Prefs     prefs.Prefs
+}
+
+// Title returns the window's title, which states the result.
+func (s State) Title() string {
+	if s.Digest == nil {
+		return "Faultline"
+	}
+	return s.Digest.Name + ": " + s.Digest.Headline() + " - Faultline"
+}
+
+// Work is what is going on in the background. The zero Work is nothing.
+type Work struct {
+	Label string
+	// Done and Total count the parts of it; Total is zero if that is not known.
+	Done, Total int
+}
+
+// Notice is a message that stays until it is dismissed or overtaken.
+type Notice struct {
+	Text   string
+	Failed bool
+	// Action names a way on, and Act takes it.
+	Action string
+	Act    func()
+	// passing marks a failed reload, which the next good one takes back.
+	passing bool
+}
+
+// Question is a check that waits for the user to choose a source.
+type Question struct {
+	*analysis.BindingError
+	job job
+}
+
+// Selection is what the user is looking at.
+type Selection struct {
+	Ref     scene.Ref
+	Finding digest.FindingKey
+	// Reveals counts the times that the graph was asked to centre on it.
+	Reveals int
+}
+
+// Code is the source text around the selection.
+type Code struct {
+	At    span.Span
+	Lines []listing.Line
+	// Widest is the length of the longest line.
+	Widest int
+	// Failure says why there are no lines.
+	Failure string
+}
+
+// Tab is a page of the middle or of the side of the window.
+type Tab string
+
+// The tabs.
+const (
+	Graph    Tab = "Graph"
+	Contract Tab = "Contract"
+	Risk     Tab = "Risk"
+
+	Findings Tab = "Findings"
+	Schema   Tab = "Schema"
+	Details  Tab = "Details"
+	Policy   Tab = "Policy"
+)
+
+// View is how the user has chosen to look at the project.
+type View struct {
+	Middle, Side Tab
+	Detail       scene.Detail
+	AffectedOnly bool
+	Unfolded     bool
+	Folds        *Folds
+}
+
+// Folds holds the groups in the panels that the user has opened or closed.
+type Folds struct{ open map[string]bool }
+
+// Open reports whether a group is open, given how it is at first.
+func (f *Folds) Open(key string, atFirst bool) bool {
+	if f != nil {
+		if open, ok := f.open[key]; ok {
+			return open
+		}
+	}
+	return atFirst
+}
+
+func (f *Folds) with(key string, open bool) *Folds {
+	next := &Folds{open: map[string]bool{}}
+	if f != nil {
+		maps.Copy(next.open, f.open)
+	}
+	next.open[key] = open
+	return next
+}

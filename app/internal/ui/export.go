@@ -1,0 +1,95 @@
+//go:build !nogui
+
+package ui
+
+import (
+	"faultline/analysis/lineage"
+	"faultline/app/internal/kit"
+	"faultline/app/internal/look"
+	"faultline/app/internal/session"
+	"faultline/canvas/scene"
+)
+
+// extent is how much of the graph goes into a picture.
+type extent int
+
+const (
+	everything extent = iota
+	affected
+	selection
+)
+
+// picture is what to export.
+type picture struct {
+	part   extent
+	format scene.Format
+	dark   bool
+}
+
+func (w *Window) export(p picture) {
+	d := w.state().Digest
+	w.dialogs.Save("Export", d.Root, d.Name+string(p.format), w.chosen(func(path string) {
+		state := w.state()
+		if state.Digest == nil {
+			return // the project was closed while the dialog was open
+		}
+		options := sceneOptions(state)
+		options.AffectedOnly = p.part == affected
+		if p.part == selection {
+			options.Only = state.Selection.Ref
+		}
+		w.session.Export(path, p.format, options, scene.Style{Dark: p.dark})
+	}))
+}
+
+func (w *Window) exportSheet() { w.exportSheetFor(picture{format: scene.PNG}) }
+
+func (w *Window) exportSheetFor(p picture) {
+	state, form := w.state(), kit.Column(12)
+	form.Objects = []kit.Object{
+		choice(w, "What", &p.part, option[extent]{everything, "Whole graph", true},
+			option[extent]{affected, "Affected part", state.Digest.Tally[lineage.OK] < len(state.Digest.Graph.Pipelines)},
+			option[extent]{selection, "Selection", !state.Selection.Ref.IsZero()}),
+		choice(w, "Format", &p.format, formatOptions()...),
+		choice(w, "Colours", &p.dark, option[bool]{false, "Light", true}, option[bool]{true, "Dark", true}),
+	}
+	save := kit.Primary.Button(look.Export, "Export…", func() { w.closeModal(); w.export(p) })
+	const about = "A picture has a title, a legend and the schema's difference. It holds no rows of data."
+	w.openModal(480, 0, sheet("Export the graph", about, form, w.cancelButton(), save), save, nil)
+}
+
+func formatOptions() []option[scene.Format] {
+	names := map[scene.Format]string{scene.PNG: "PNG", scene.SVG: "SVG", scene.DOT: "DOT", scene.Mermaid: "Mermaid"}
+	var options []option[scene.Format]
+	for _, format := range session.Formats {
+		options = append(options, option[scene.Format]{format, names[format], true})
+	}
+	return options
+}
+
+type option[T comparable] struct {
+	value    T
+	label    string
+	possible bool
+}
+
+// choice is a row of buttons of which one is on. It keeps the answer in chosen.
+func choice[T comparable](w *Window, label string, chosen *T, options ...option[T]) kit.Object {
+	buttons := kit.Even(6)
+	var draw func(focus bool)
+	draw = func(focus bool) {
+		var current *kit.Button
+		buttons.Objects = nil
+		for _, o := range options {
+			button := either(o.value == *chosen, kit.Chosen, kit.Plain).Button("", o.label, when(o.possible, func() { *chosen = o.value; draw(true) }))
+			buttons.Add(button)
+			current = either(o.value == *chosen, button, current)
+		}
+		buttons.Refresh()
+		if focus {
+			w.focus(current)
+		}
+	}
+	draw(false)
+	return kit.Line(8, kit.Sized(64, 0, kit.Text(label).In(look.Muted)), kit.Grow(buttons))
+}

@@ -1,0 +1,217 @@
+//go:build !nogui
+
+package ui
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"faultline/analysis"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+	"faultline/analysis/span"
+	"faultline/app/internal/digest"
+	"faultline/app/internal/kit"
+	"faultline/app/internal/look"
+	"faultline/app/internal/session"
+)
+
+const (
+	problemsFold = "problems"
+	// firstFindings of a cause are shown until the user asks for all.
+	firstFindings = 12
+	// indent lines a finding up with its cause's title.
+	indent = margin + 24
+)
+
+func findingsBadge(d *digest.Digest) kit.Object {
+	open, worst := 0, lineage.OK
+	for _, finding := range d.Graph.Findings {
+		if finding.Open() {
+			open, worst = open+1, lineage.Worst(worst, finding.Status)
+		}
+	}
+	return countBadge(open, look.Of(worst).Color, look.Of(worst).Tint)
+}
+
+func findingRows(w *Window, state session.State) []kit.Row {
+	d := state.Digest
+	var rows []kit.Row
+	if len(d.Sections) == 0 {
+		rows = append(rows, kit.Static(w.allClear(state)))
+	} else if state.Scenario.Empty() && len(state.Suggested) > 0 {
+		rows = append(rows, gap(8), block(w.trySample(state)))
+	}
+	for i, section := range d.Sections {
+		title := heading(section.Title)
+		if i == 0 && d.Fixable() {
+			title.Build = func() kit.Object {
+				return kit.Inset(14, margin, 4, margin, kit.Line(8, kit.Grow(caption(section.Title)), kit.Link(kit.Note("Fix all…"), w.fixAll)))
+			}
+		}
+		rows = append(rows, title)
+		for j, cause := range section.Causes {
+			const openAtFirst = 4
+			rows = append(rows, w.causeRows(state, cause, section.Settled, i == 0 && j < openAtFirst && !section.Settled)...)
+		}
+	}
+	rows = append(rows, gap(6))
+	for _, text := range d.Notes {
+		rows = append(rows, block(note(text)))
+	}
+	rows = append(rows, w.remarkRows(state, problemsFold, "Could not be read", d.Problems)...)
+	var assumed []lineage.Problem
+	for _, assumption := range d.Graph.Assumptions {
+		assumed = append(assumed, lineage.Problem(assumption))
+	}
+	return append(rows, w.remarkRows(state, "assumptions", "Assumptions", assumed)...)
+}
+
+func (w *Window) allClear(state session.State) kit.Object {
+	switch {
+	case len(state.Digest.Graph.Pipelines) == 0:
+		return emptyState(look.Info, look.Faint, "Nothing to check", "Findings appear here once the project has a pipeline.")
+	case state.Scenario.Empty():
+		return emptyState(look.MarkOK, look.Green, "Nothing is broken today",
+			"Drop a new version of a data file on this window, or paste its header, to see what it would break.", w.trySample(state))
+	case len(state.Digest.Changes) == 0:
+		return emptyState(look.MarkOK, look.Green, "The columns are the same", "The new schema does not differ from the baseline.")
+	}
+	return emptyState(look.MarkOK, look.Green, "This change breaks nothing", "Every pipeline still gets the columns that it needs.",
+		kit.Plain.Button("", "See the difference", func() { w.showSide(session.Schema) }))
+}
+
+func (w *Window) trySample(state session.State) kit.Object {
+	var inputs []analysis.Input
+	for _, file := range state.Suggested {
+		inputs = append(inputs, analysis.Input{Path: file})
+	}
+	if len(inputs) == 0 {
+		return nil
+	}
+	label := either(len(inputs) == 1, "Try the changed "+filepath.Base(inputs[0].Path), "Try the changed schemas")
+	return kit.Chosen.Button(look.Flask, label, func() { w.session.AddSchemas(inputs...) })
+}
+
+func (w *Window) causeRows(state session.State, cause *digest.Cause, settled, atFirst bool) []kit.Row {
+	selected := slices.IndexFunc(cause.Findings, func(f *lineage.Finding) bool { return digest.KeyOf(f) == state.Selection.Finding })
+	open := selected >= 0 || state.View.Folds.Open(cause.Key, atFirst)
+	icon := either(settled, kit.Icon(look.Check, look.Muted), mark(cause.Status))
+	rows := []kit.Row{{Key: cause.Key, Open: func() { w.session.FoldCause(cause, !open) }, Build: func() kit.Object {
+		reach := digest.Count(cause.Pipelines, "pipeline") + "  ·  " + digest.Count(len(cause.Findings), "place")
+		words := kit.Column(0, kit.Text(cause.Title).Bold().Wrapped(), kit.Note(reach))
+		return kit.Pad(margin, 6, kit.TopLine(8, kit.Inset(1, 0, 0, 0, icon), kit.Grow(words), chevron(open)))
+	}}}
+	if !open {
+		return rows
+	}
+	if cause.Rename != nil && cause.Rename.Guessed {
+		rows = append(rows, kit.Static(kit.Inset(0, margin, 4, indent, w.guess(*cause.Rename))))
+	}
+	shown := cause.Findings
+	if selected < firstFindings && !state.View.Folds.Open(cause.Key+"/all", false) {
+		shown = shown[:min(len(shown), firstFindings)]
+	}
+	for i, finding := range shown {
+		rows = append(rows, w.findingRow(state, finding, fmt.Sprint(cause.Key, i), i == selected))
+	}
+	if more := len(cause.Findings) - len(shown); more > 0 {
+		rows = append(rows, w.foldRow(cause.Key+"/all", false, func() kit.Object {
+			return kit.Inset(0, margin, 0, indent, kit.Text(fmt.Sprintf("Show %d more", more)).In(look.Accent))
+		}))
+	}
+	return append(rows, gap(8))
+}
+
+// guess owns up that a rename was inferred, and lets the user settle it.
+func (w *Window) guess(rename schema.Change) kit.Object {
+	return kit.Line(10, kit.Tag("a guess", look.Amber, look.AmberTint),
+		kit.Link(kit.Note("Confirm rename"), func() { w.session.Judge(rename, true) }),
+		kit.Link(kit.Note("Not a rename"), func() { w.session.Judge(rename, false) }))
+}
+
+func (w *Window) findingRow(state session.State, finding *lineage.Finding, key string, selected bool) kit.Row {
+	return kit.Row{
+		Key: key, Selected: selected,
+		Select: func() { w.session.ShowFinding(finding) },
+		Open:   func() { w.edit(finding.At) },
+		Menu:   func(at fyne.Position) { w.findingMenu(finding, at) },
+		Build: func() kit.Object {
+			var hit []*lineage.Pipeline
+			for _, id := range finding.Pipelines {
+				if pipeline := state.Digest.Graph.Pipeline(id); pipeline != nil {
+					hit = append(hit, pipeline)
+				}
+			}
+			place := kit.Line(8, only(!finding.At.IsZero(), kit.Note(digest.Where(finding.At)).In(look.Accent)),
+				only(len(hit) > 0, kit.Note(digest.Names(hit))))
+			body := kit.Column(3, kit.Text(digest.Sentence(finding.Message)).Wrapped(), place)
+			if misread(finding) && !state.Scenario.ColumnsOnly {
+				body.Add(kit.Pad(0, 3, kit.Flow(6, kit.Plain.Button(look.Column, "Compare the columns alone", func() { w.session.CompareColumnsOnly(true) }))))
+			}
+			if selected {
+				body.Add(w.explanation(state, finding))
+			}
+			return kit.Inset(6, margin+2, 7, indent, body)
+		},
+	}
+}
+
+// explanation is what a selected finding adds: its path, Spark's error, the way out.
+func (w *Window) explanation(state session.State, finding *lineage.Finding) kit.Object {
+	parts := kit.Column(8)
+	add := func(title string, content kit.Object) { parts.Add(kit.Column(3, caption(title), content)) }
+	if stops := state.Digest.Path(finding); len(stops) > 1 {
+		add("Path", w.path(stops))
+	}
+	if finding.Raises != "" {
+		add("Spark would raise", kit.Surface{Fill: look.Paper, Radius: 5}.Under(
+			kit.Pad(8, 6, kit.Mono(finding.Raises).Sized(look.Tiny).In(look.Red).Wrapped())))
+	}
+	for _, text := range [][2]string{{"Only when", finding.Condition}, {"Suppressed because", finding.Suppressed}, {"What to do", digest.Advice(finding)}} {
+		if text[1] != "" {
+			add(text[0], kit.Text(text[1]).Wrapped())
+		}
+	}
+	parts.Add(kit.Flow(6, w.fixButton(finding), only(!finding.At.IsZero(), kit.Plain.Button(look.External, "Open in Editor", func() { w.edit(finding.At) }))))
+	return kit.Inset(7, 0, 3, 0, parts)
+}
+
+func (w *Window) path(stops []digest.Stop) kit.Object {
+	way := kit.Flow(3)
+	for i, stop := range stops {
+		name := either(stop.Ref.Column != "", columnName(stop.Name).Sized(look.Tiny), kit.Note(stop.Name).In(look.Ink))
+		chip := kit.Clickable(stop.Name, kit.Surface{Fill: look.Paper, Radius: 4}, kit.Pad(5, 2, name), func() { w.session.Inspect(stop.Ref) })
+		way.Add(kit.Line(3, only(i > 0, kit.BigIcon(look.Arrow, look.Muted, 12)), chip))
+	}
+	return way
+}
+
+// remarkRows lists what qualifies the result, folded away at first.
+func (w *Window) remarkRows(state session.State, key, title string, remarks []lineage.Problem) []kit.Row {
+	if len(remarks) == 0 {
+		return nil
+	}
+	open := state.View.Folds.Open(key, false)
+	rows := []kit.Row{w.foldRow(key, open, func() kit.Object {
+		return across(kit.Icon(look.Info, look.Muted), kit.Text(title), kit.Grow(kit.Note(fmt.Sprint(len(remarks)))), chevron(open))
+	})}
+	for i, remark := range either(open, remarks, nil) {
+		rows = append(rows, w.placeRow(fmt.Sprint(key, i), remark.Message, remark.At))
+	}
+	return rows
+}
+
+func (w *Window) placeRow(key, message string, at span.Span) kit.Row {
+	return kit.Row{Key: key, Select: func() { w.session.ShowCode(at) }, Open: func() { w.edit(at) }, Build: func() kit.Object {
+		return kit.Inset(4, margin, 4, indent, kit.Column(2, kit.Text(digest.Sentence(message)).Wrapped(),
+			only(!at.IsZero(), kit.Note(digest.Where(at)).In(look.Accent))))
+	}}
+}
+
+func misread(finding *lineage.Finding) bool {
+	return finding.Rule == analysis.MisreadRule && finding.Open()
+}

@@ -1,0 +1,106 @@
+//go:build !nogui
+
+package ui
+
+import (
+	"fyne.io/fyne/v2"
+
+	"faultline/analysis/lineage"
+	"faultline/app/internal/digest"
+	"faultline/app/internal/kit"
+	"faultline/app/internal/look"
+	"faultline/app/internal/session"
+	"faultline/canvas"
+	"faultline/canvas/scene"
+)
+
+const zoomStep = 1.25
+
+// graphPane is the picture, or the reason why there is none.
+type graphPane struct {
+	*Window
+	widget      *canvas.Graph
+	root, empty *fyne.Container
+	shown       memo[graphKey]
+	selected    memo[session.Selection]
+}
+
+type graphKey struct {
+	digest             *digest.Digest
+	detail             scene.Detail
+	affected, unfolded bool
+}
+
+func newGraphPane(w *Window) *graphPane {
+	g := &graphPane{Window: w, widget: canvas.New(), empty: kit.Stack()}
+	g.root = kit.Stack(g.widget, g.empty)
+	g.widget.OnSelected = w.session.Pick
+	g.widget.OnActivated = w.editThing
+	g.widget.OnMenu = w.thingMenu
+	g.widget.OnKey = w.typedKey
+	return g
+}
+
+func (g *graphPane) content() kit.Object  { return g.root }
+func (g *graphPane) keys() fyne.Focusable { return g.widget }
+
+func sceneOptions(state session.State) scene.Options {
+	return scene.Options{Detail: state.View.Detail, AffectedOnly: state.View.AffectedOnly, Unfolded: state.View.Unfolded}
+}
+
+func (g *graphPane) draw(state session.State) {
+	g.widget.SetOverlays(state.Prefs.Legend, state.Prefs.Minimap)
+	if g.shown.changed(graphKey{state.Digest, state.View.Detail, state.View.AffectedOnly, state.View.Unfolded}) {
+		g.widget.SetResult(state.Digest.Result, sceneOptions(state))
+		kit.Fill(g.empty, g.excuse(state))
+	}
+	selection := state.Selection
+	asked := selection.Reveals != g.selected.last.Reveals && selection.Reveals > 0
+	switch finding := state.Digest.Finding(selection.Finding); {
+	case !g.selected.changed(selection):
+	case asked && finding != nil:
+		g.widget.RevealFinding(*finding)
+	case asked:
+		g.widget.Reveal(selection.Ref)
+	default:
+		g.widget.Select(selection.Ref)
+	}
+}
+
+// excuse explains an empty picture, and is nil beside any other.
+func (g *graphPane) excuse(state session.State) kit.Object {
+	var excuse kit.Object
+	switch all := len(state.Digest.Graph.Pipelines); {
+	case all == 0 && len(state.Digest.Graph.Sources) == 0:
+		excuse = emptyState(look.Search, look.Faint, "No pipelines in "+state.Digest.Name,
+			"Faultline looks for Spark code in Java, Scala, Python and notebooks, for SQL files, and for a stages.txt. "+
+				"It skips build output and what .gitignore names.",
+			kit.Plain.Button(look.Folder, "Open another folder…", g.openFolder))
+	case state.View.AffectedOnly && state.Digest.Tally[lineage.OK] == all:
+		excuse = emptyState(look.MarkOK, look.Green, "Nothing is affected", "Every pipeline is ok, so this filter hides them all.",
+			kit.Plain.Button("", "Show all pipelines", g.toggleAffected))
+	default:
+		return nil
+	}
+	return kit.Surface{Fill: look.Paper}.Under(kit.Anchor(0.5, 0.3, kit.Sized(400, 0, excuse)))
+}
+
+var detailNames = map[scene.Detail]string{
+	scene.Auto: "Automatic", scene.Columns: "Columns", scene.Modules: "Pipelines", scene.Overview: "Overview",
+}
+
+func (g *graphPane) tools(state session.State) kit.Object {
+	affected := either(state.View.AffectedOnly, kit.Chosen, kit.Quiet)
+	level := either(state.View.Detail == scene.Auto, "Detail", detailNames[state.View.Detail])
+	return kit.Line(2,
+		affected.Button("", "Affected only", g.toggleAffected),
+		g.menuButton(kit.Quiet, look.Expanded, level, func() []*fyne.MenuItem { return g.items(g.detailCommands()) }),
+		kit.Quiet.IconButton(look.Minus, "Zoom Out", func() { g.widget.Zoom(1 / zoomStep) }),
+		kit.Quiet.IconButton(look.Plus, "Zoom In", func() { g.widget.Zoom(zoomStep) }),
+		kit.Quiet.IconButton(look.Fit, "Fit", g.widget.Fit),
+		kit.Quiet.IconButton(look.Export, "Export", g.exportSheet))
+}
+
+func (w *Window) toggleAffected() {
+	w.session.Look(func(v *session.View) { v.AffectedOnly = !v.AffectedOnly })
+}

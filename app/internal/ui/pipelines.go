@@ -1,0 +1,137 @@
+//go:build !nogui
+
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"faultline/analysis/lineage"
+	"faultline/app/internal/digest"
+	"faultline/app/internal/kit"
+	"faultline/app/internal/look"
+	"faultline/app/internal/session"
+	"faultline/canvas/scene"
+)
+
+// pipelineList is the left pane: the verdict, the pipelines by job, the sources.
+type pipelineList struct {
+	*listPage
+	root, summary *fyne.Container
+	summed        memo[*digest.Digest]
+}
+
+func newPipelineList(w *Window) *pipelineList {
+	p := &pipelineList{listPage: newListPage(w, pipelineRows), summary: kit.Stack()}
+	p.root = kit.Column(0, p.summary, kit.Rule(), kit.Grow(p.list))
+	return p
+}
+
+func (p *pipelineList) draw(state session.State) {
+	if p.summed.changed(state.Digest) {
+		kit.Fill(p.summary, summary(state.Digest))
+		kit.Arrange(p.root)
+	}
+	p.listPage.draw(state)
+}
+
+func summary(d *digest.Digest) kit.Object {
+	counts := kit.Flow(8)
+	for _, status := range digest.Verdicts {
+		if n := d.Tally[status]; n > 0 {
+			counts.Add(kit.Line(4, kit.BigIcon(look.Of(status).Mark, look.Of(status).Color, 13), kit.Note(fmt.Sprintf("%d %s", n, status)).Rigid()))
+		}
+	}
+	bar := kit.Draw(fyne.NewSize(24, 5), func(size fyne.Size) []kit.Object {
+		var pieces []kit.Object
+		var x float32
+		for _, status := range digest.Verdicts {
+			if n := d.Tally[status]; n > 0 {
+				width := (size.Width + 2) * float32(n) / float32(len(d.Graph.Pipelines))
+				fill := either(status == lineage.Unknown, look.Faint, look.Of(status).Color)
+				piece := kit.Surface{Fill: fill, Radius: 2}.Rectangle(fyne.NewSize(max(width-2, 2), size.Height))
+				piece.Move(fyne.NewPos(x, 0))
+				pieces, x = append(pieces, piece), x+width
+			}
+		}
+		return pieces
+	})
+	return kit.Pad(margin, 12, kit.Column(8, kit.Text(digest.Sentence(d.Headline())).Sized(look.Large).Bold().Wrapped(), bar, counts))
+}
+
+func pipelineRows(w *Window, state session.State) []kit.Row {
+	var rows []kit.Row
+	jobs := byJob(state)
+	if len(jobs) > 0 {
+		rows = append(rows, heading("Pipelines"))
+	}
+	for _, job := range jobs {
+		rows = append(rows, w.jobRows(state, job, len(jobs))...)
+	}
+	if len(state.Digest.Sources) > 0 {
+		rows = append(rows, heading("Sources"))
+	}
+	for _, d := range state.Digest.Sources {
+		rows = append(rows, w.inspecting(state, sourceRef(d.Source.ID, ""), func() kit.Object {
+			return across(kit.Icon(look.Table, look.Muted), kit.Grow(kit.Text(d.Source.ID).Tail()),
+				countBadge(d.Changed, look.Accent, look.AccentTint))
+		}))
+	}
+	return rows
+}
+
+// byJob groups the pipelines on show, with the gravest jobs first.
+func byJob(state session.State) [][]*lineage.Pipeline {
+	var jobs [][]*lineage.Pipeline
+	index := map[string]int{}
+	for _, pipeline := range state.Digest.Graph.Pipelines {
+		if state.View.AffectedOnly && pipeline.Status == lineage.OK {
+			continue
+		}
+		if _, ok := index[pipeline.Job]; !ok {
+			index[pipeline.Job], jobs = len(jobs), append(jobs, nil)
+		}
+		jobs[index[pipeline.Job]] = append(jobs[index[pipeline.Job]], pipeline)
+	}
+	slices.SortStableFunc(jobs, func(a, b []*lineage.Pipeline) int {
+		return slices.Index(digest.Verdicts, digest.Worst(a)) - slices.Index(digest.Verdicts, digest.Worst(b))
+	})
+	return jobs
+}
+
+func (w *Window) jobRows(state session.State, job []*lineage.Pipeline, jobs int) []kit.Row {
+	const few = 40 // pipelines that can be taken in at a glance
+	var rows []kit.Row
+	name, grouped := job[0].Job, jobs > 1 && len(job) > 1
+	if grouped {
+		key, status := "job/"+name, digest.Worst(job)
+		open := state.View.Folds.Open(key, len(state.Digest.Graph.Pipelines) <= few || status == lineage.Broken || status == lineage.Changed)
+		rows = append(rows, w.foldRow(key, open, func() kit.Object {
+			return across(chevron(open), kit.Grow(kit.Text(name).Tail()), kit.Note(strconv.Itoa(len(job))).Rigid(), only(!open, mark(status)))
+		}))
+		if !open {
+			return rows
+		}
+	}
+	for _, pipeline := range job {
+		label := pipeline.Name
+		if short, ok := strings.CutPrefix(label, name+"."); ok && len(job) > 1 {
+			label = short
+		}
+		rows = append(rows, w.inspecting(state, pipelineRef(pipeline), func() kit.Object {
+			return across(only(grouped, kit.Sized(8, 0)), mark(pipeline.Status), kit.Grow(kit.Text(label)))
+		}))
+	}
+	return rows
+}
+
+// inspecting is a thingRow that also brings up the details.
+func (w *Window) inspecting(state session.State, ref scene.Ref, build func() kit.Object) kit.Row {
+	row := w.thingRow(state, ref, build)
+	row.Select = func() { w.session.Inspect(ref) }
+	return row
+}

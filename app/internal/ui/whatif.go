@@ -1,0 +1,82 @@
+//go:build !nogui
+
+package ui
+
+import (
+	"faultline/analysis"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+	"faultline/app/internal/digest"
+	"faultline/canvas/scene"
+)
+
+var commonTypes = []schema.Kind{schema.String, schema.Int, schema.Long, schema.Double, schema.Boolean, schema.Date, schema.Timestamp}
+
+// whatIfs returns the changes that can be tried on a thing.
+func (w *Window) whatIfs(ref scene.Ref) []command {
+	switch {
+	case ref.Kind == scene.Source && ref.Column != "":
+		return append(w.columnWhatIfs(ref.ID, ref.Column), w.addColumn(ref.ID))
+	case ref.Kind == scene.Source:
+		return append([]command{w.addColumn(ref.ID)}, w.sourceWhatIfs(ref.ID)...)
+	}
+	return nil
+}
+
+func (w *Window) try(change schema.Change) { w.session.WhatIf(analysis.ChangeText(change)) }
+
+func (w *Window) columnWhatIfs(source, column string) []command {
+	name := digest.Visible(column)
+	now, _ := w.state().Digest.Column(lineage.Port{Node: source, Column: column})
+	var types []command
+	for _, kind := range commonTypes {
+		types = append(types, command{label: string(kind), checked: kind == now.Kind, run: when(kind != now.Kind, func() {
+			w.try(schema.Change{Source: source, Kind: schema.Retype, Column: column, NewType: schema.Of(kind)})
+		})})
+	}
+	types = append(types, command{label: "Another Type…", run: func() {
+		w.ask("What if "+name+" changed its type?", "", "Check", func(answers []string) {
+			w.session.WhatIf(digest.Typed(schema.Change{Source: source, Kind: schema.Retype, Column: column}, answers[0]))
+		}, question{label: "New type", example: "decimal(10,2)"})
+	}})
+	return []command{
+		{label: "What If It Is Dropped", run: func() { w.try(schema.Change{Source: source, Kind: schema.Drop, Column: column}) }},
+		{label: "What If It Is Renamed…", run: func() {
+			w.ask("What if "+name+" were renamed?", "", "Check", func(answers []string) {
+				w.try(schema.Change{Source: source, Kind: schema.Rename, Column: column, To: answers[0]})
+			}, question{label: "New name", value: column})
+		}},
+		{label: "What If Its Type Becomes", sub: types},
+	}
+}
+
+func (w *Window) sourceWhatIfs(source string) []command {
+	return []command{
+		{label: "What If It Is Dropped", run: func() { w.try(schema.Change{Source: source, Kind: schema.Drop}) }},
+		{label: "What If It Is Renamed…", run: func() {
+			w.ask("What if "+source+" were renamed?", "", "Check", func(answers []string) {
+				w.try(schema.Change{Source: source, Kind: schema.Rename, To: answers[0]})
+			}, question{label: "New name", value: source})
+		}},
+	}
+}
+
+func (w *Window) addColumn(source string) command {
+	return command{label: "What If a Column Is Added…", run: func() {
+		w.ask("What if "+source+" had another column?", "", "Check", func(answers []string) {
+			w.session.WhatIf(digest.Typed(schema.Change{Source: source, Kind: schema.Add, Column: answers[0]}, answers[1]))
+		}, question{label: "Name"}, question{label: "Type", value: "string"})
+	}}
+}
+
+// whatIfSheet takes a change in words, for those who would rather type.
+func (w *Window) whatIfSheet() {
+	const about = "For example: drop age, rename age to years, retype age string, add city string. " +
+		"Write SOURCE:COLUMN to name the source. No file is changed."
+	var value string
+	if ref := w.state().Selection.Ref; ref.Kind == scene.Source && ref.Column != "" {
+		value = analysis.ChangeText(schema.Change{Source: ref.ID, Kind: schema.Drop, Column: ref.Column})
+	}
+	w.ask("What if…", about, "Check", func(answers []string) { w.session.WhatIf(answers[0]) },
+		question{label: "Change", example: "drop age", value: value})
+}
