@@ -25,8 +25,8 @@ const (
 	Unknown
 )
 
-// Node is a value in a configuration file. A tree never changes once it is
-// read, and may hold a node more than once.
+// Node is a value in a configuration file. A tree may hold a node more than
+// once.
 type Node struct {
 	// Pos covers a string's text between the quotes.
 	ir.Pos

@@ -2,6 +2,7 @@ package config
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,7 +30,7 @@ func (n *Node) value(m *eval.Machine, made map[*Node]eval.Value) eval.Value {
 	case Map:
 		var rest *eval.Unknown
 		if n.Open {
-			rest = &eval.Unknown{Reason: "it may come from a file that " + n.Src.File + " includes", At: n.Pos}
+			rest = &eval.Unknown{Reason: "it may come from a file that the configuration includes", At: n.Pos}
 		}
 		entries := m.NewMap(rest)
 		for i, key := range n.Keys {
@@ -58,6 +59,21 @@ func (n *Node) scalar() eval.Value {
 		return eval.Float(real)
 	}
 	return eval.Null{}
+}
+
+// Relocate moves the places in a tree that was parsed from a program's string to
+// where that string's pieces are written.
+func (n *Node) Relocate(parsed eval.Str) { n.relocate(parsed, map[*Node]bool{}) }
+
+func (n *Node) relocate(parsed eval.Str, done map[*Node]bool) {
+	if done[n] {
+		return
+	}
+	done[n] = true
+	n.Pos, _ = parsed.Locate(int(n.Start), int(n.End))
+	for _, inner := range slices.Concat(n.Keys, n.Items) {
+		inner.relocate(parsed, done)
+	}
 }
 
 // Locate finds the project's file that the code in from opens by name. The name

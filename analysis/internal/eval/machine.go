@@ -31,6 +31,8 @@ type Machine struct {
 	modules map[*ir.File]*Module
 	// outsiders are the unknowns that names from outside stand for.
 	outsiders map[string]*Unknown
+	// globals are what the libraries keep between calls.
+	globals map[string]*Map
 	// injected are the instances made for declared types.
 	injected map[*ir.Class]Value
 	reached  []*ir.Func

@@ -93,6 +93,11 @@ func (m *Machine) importNode(n *ir.Import, s *scope) Value {
 	return Null{}
 }
 
+// Import finds what the running file would get by importing a path.
+func (m *Machine) Import(path []string, at ir.Pos) Value {
+	return m.resolveImport(&ir.Import{Pos: at, Path: path}, nil)
+}
+
 func (m *Machine) resolveImport(n *ir.Import, s *scope) Value {
 	from, path := m.frame.file, n.Path
 	if len(path) == 0 {

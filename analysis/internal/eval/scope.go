@@ -11,6 +11,8 @@ import (
 type scope struct {
 	parent *scope
 	vars   map[string]*Cell
+	// order lists the names of an object's fields as they were first set.
+	order []string
 	// wildcards are the imports whose members are all visible, in order.
 	wildcards []*thunk
 	// self is the object or class whose members are visible here, and class the
@@ -38,6 +40,9 @@ func (m *Machine) declare(s *scope, name string, v Value) {
 		}
 		cell = &Cell{born: s.born}
 		s.vars[name] = cell
+		if s.parent == nil && !s.top {
+			s.order = append(s.order, name)
+		}
 	}
 	m.Set(cell, v)
 }
@@ -162,3 +167,38 @@ func (m *Machine) declared(pkg, name string) Value {
 
 // Variable reads a top-level variable of a module, or returns nil.
 func (m *Machine) Variable(module *Module, name string) Value { return m.own(module.scope, name) }
+
+// Global returns a map in which a library keeps state for the whole program,
+// such as its environment variables. It forks like any other.
+func (m *Machine) Global(name string) *Map {
+	if m.globals == nil {
+		m.globals = map[string]*Map{}
+	}
+	if m.globals[name] == nil {
+		m.once(func() { m.globals[name] = m.NewMap(nil) })
+	}
+	return m.globals[name]
+}
+
+// Fields returns a new map of an object's fields, in the order in which they were set.
+func (m *Machine) Fields(object *Object) *Map {
+	fields := m.NewMap(nil)
+	for _, name := range object.fields.order {
+		if v := m.own(object.fields, name); v != nil {
+			m.Put(fields, Plain(name), v)
+		}
+	}
+	return fields
+}
+
+// Twin makes another object of the same class, whose fields are what duplicate
+// makes of the original's. No constructor runs.
+func (m *Machine) Twin(object *Object, duplicate func(Value) Value) *Object {
+	twin := &Object{Class: object.Class, ID: object.ID, At: object.At, fields: m.newScope(nil), bodies: object.bodies}
+	for _, name := range object.fields.order {
+		if v := m.own(object.fields, name); v != nil {
+			m.declare(twin.fields, name, duplicate(v))
+		}
+	}
+	return twin
+}

@@ -21,6 +21,7 @@ const (
 	OpFormat = "format" // value, conversion, specification: a field of an f-string
 	OpDict   = "dict"   // a list of pairs
 	OpDelete = "del"    // collection, key
+	OpForget = "forget" // a value that code which does not parse may have changed
 	OpEnter  = "with"   // a context manager
 )
 

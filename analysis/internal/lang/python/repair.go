@@ -217,7 +217,8 @@ func unparsed(at ir.Pos, text, reason string) ir.Node {
 	unknown := func() ir.Node { return &ir.Opaque{Pos: at, Reason: reason} }
 	out := block(at)
 	for _, m := range changedNames.FindAllStringSubmatch(text, -1) {
-		out.Body = append(out.Body, call(at, unknown(), &ir.Name{Pos: at, Name: m[1]}))
+		name := &ir.Name{Pos: at, Name: m[1]}
+		out.Body = append(out.Body, call(at, unknown(), name), op(at, OpForget, name))
 	}
 	for _, m := range assignedNames.FindAllStringSubmatch(text, -1) {
 		for _, name := range identifier.FindAllString(m[1]+m[2], -1) {

@@ -1,0 +1,172 @@
+package pylib
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/eval"
+)
+
+func dictMethod(c *eval.Call, d *eval.Map) (eval.Value, bool) {
+	if v, ok := dictMethods.call(c, d); ok {
+		return v, true
+	}
+	if !c.Bare && !strings.HasPrefix(c.Name, "__") {
+		forget(c, d)
+	}
+	return nil, false
+}
+
+var dictMethods = methods[*eval.Map]{
+	"keys": keysOf, "iterkeys": keysOf,
+	"values": valuesOf, "itervalues": valuesOf,
+	"items": itemsOf, "iteritems": itemsOf,
+	"get": func(c *eval.Call, d *eval.Map) eval.Value {
+		return or(c.M.Lookup(d, keyArg(c)), or(c.Arg(1), eval.Null{}))
+	},
+	"has_key":    func(c *eval.Call, d *eval.Map) eval.Value { return c.M.Operate("in", c.Whole, keyArg(c), d) },
+	"copy":       func(c *eval.Call, d *eval.Map) eval.Value { return copyDict(c, d) },
+	"pop":        func(c *eval.Call, d *eval.Map) eval.Value { return or(removeKey(c, d, keyArg(c)), c.Arg(1)) },
+	"setdefault": setDefault,
+	"update": func(c *eval.Call, d *eval.Map) eval.Value {
+		fill(c, d, c.Arg(0))
+		return eval.Null{}
+	},
+	"clear": func(c *eval.Call, d *eval.Map) eval.Value {
+		c.M.SetEntries(d, nil, nil, nil)
+		return eval.Null{}
+	},
+}
+
+func keyArg(c *eval.Call) eval.Value { return or(c.Arg(0), eval.Null{}) }
+
+func keysOf(c *eval.Call, d *eval.Map) eval.Value {
+	keys, _, rest := c.M.Entries(d)
+	return list(c, keys, rest)
+}
+
+func valuesOf(c *eval.Call, d *eval.Map) eval.Value {
+	_, values, rest := c.M.Entries(d)
+	return list(c, values, rest)
+}
+
+func itemsOf(c *eval.Call, d *eval.Map) eval.Value {
+	keys, values, rest := c.M.Entries(d)
+	pairs := make([]eval.Value, len(keys))
+	for i, key := range keys {
+		pairs[i] = c.M.Tuple(key, values[i])
+	}
+	return list(c, pairs, rest)
+}
+
+func setDefault(c *eval.Call, d *eval.Map) eval.Value {
+	v := or(c.M.Lookup(d, keyArg(c)), or(c.Arg(1), eval.Null{}))
+	c.M.Put(d, keyArg(c), v)
+	return v
+}
+
+func newDict(c *eval.Call) eval.Value { return fill(c, c.M.NewMap(nil), c.Arg(0)) }
+
+// fill puts a dict or a list of pairs, which may be nil, and then the named arguments into d.
+func fill(c *eval.Call, d *eval.Map, from eval.Value) *eval.Map {
+	merge(c, d, from)
+	for _, arg := range c.Named {
+		c.M.Put(d, arg.Name, arg.Value)
+	}
+	return d
+}
+
+func merge(c *eval.Call, d *eval.Map, from eval.Value) {
+	switch other := from.(type) {
+	case *eval.Map:
+		from = itemsOf(c, other)
+	case mapping:
+		from = itemsOf(c, other.entries(c))
+	}
+	pairs, rest := each(c, from)
+	for _, pair := range pairs {
+		if parts, open := each(c, pair); len(parts) == 2 && open == nil {
+			c.M.Put(d, parts[0], parts[1])
+		} else {
+			rest = cmp.Or(rest, open, vague(c))
+		}
+	}
+	if rest != nil {
+		c.M.Put(d, rest, eval.Null{})
+	}
+}
+
+// mapping is one of our values that dict() takes.
+type mapping interface {
+	entries(c *eval.Call) *eval.Map
+}
+
+func copyDict(c *eval.Call, d *eval.Map) *eval.Map {
+	out := c.M.NewMap(nil)
+	merge(c, out, d)
+	return out
+}
+
+func fromKeys(c *eval.Call) eval.Value {
+	keys, rest := each(c, c.Arg(0))
+	out := c.M.NewMap(rest)
+	for _, key := range keys {
+		c.M.Put(out, key, or(c.Arg(1), eval.Null{}))
+	}
+	return out
+}
+
+// removeKey returns the value that it removed, or nil.
+func removeKey(c *eval.Call, d *eval.Map, key eval.Value) eval.Value {
+	found := c.M.Lookup(d, key)
+	keys, values, rest := c.M.Entries(d)
+	c.M.Spend(len(keys), c.Whole)
+	if why := doubt(c, key, 1); why != nil {
+		c.M.SetEntries(d, nil, nil, why)
+	} else if at := slices.IndexFunc(keys, func(other eval.Value) bool { equal, _ := c.M.Equal(other, key); return equal }); at >= 0 {
+		c.M.SetEntries(d, slices.Delete(slices.Clone(keys), at, at+1), slices.Delete(values, at, at+1), rest)
+	}
+	return found
+}
+
+// factories holds each defaultdict's factory, so that it can be a dict like any other.
+func factories(c *eval.Call) *eval.Map { return c.M.Global("collections.defaultdict") }
+
+func newDefaultDict(c *eval.Call) eval.Value {
+	d := fill(c, c.M.NewMap(nil), c.Arg(1))
+	if !absent(c.Arg(0)) {
+		c.M.Put(factories(c), identity{d}, c.Arg(0))
+	}
+	return d
+}
+
+// identity makes a key of a dict, whatever it holds.
+type identity struct{ of *eval.Map }
+
+func (identity) TypeName() string { return "" }
+
+func indexDict(c *eval.Call, d *eval.Map, key eval.Value) eval.Value {
+	if v := c.M.Lookup(d, key); v != nil {
+		if factory := c.M.Lookup(factories(c), identity{d}); factory != nil && doubt(c, key, 1) != nil {
+			c.M.Put(d, key, v)
+		}
+		return v
+	}
+	if factory := c.M.Lookup(factories(c), identity{d}); factory != nil {
+		v := c.Apply(factory)
+		c.M.Put(d, key, v)
+		return v
+	}
+	keys, _, _ := c.M.Entries(d)
+	return fail(c, "KeyError", keys, repr(c, key, maxNesting).Symbolic())
+}
+
+func equalDicts(c *eval.Call, a, b eval.Value) (equal, known bool) {
+	left, isDict := a.(*eval.Map)
+	right, alsoDict := b.(*eval.Map)
+	if !isDict || !alsoDict {
+		return false, false
+	}
+	return c.M.Equal(union(c, itemsOf(c, left), nil), union(c, itemsOf(c, right), nil))
+}

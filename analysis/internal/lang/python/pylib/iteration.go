@@ -1,0 +1,431 @@
+package pylib
+
+import (
+	"cmp"
+	"slices"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/ir"
+)
+
+var iteration = map[string]function{
+	"range":     numbers,
+	"xrange":    numbers,
+	"enumerate": enumerate,
+	"zip":       func(c *eval.Call) eval.Value { return zip(c, c.Args, nil) },
+	"map":       mapItems,
+	"filter":    filter(true),
+	"sorted":    func(c *eval.Call) eval.Value { items, rest := sorted(c, c.Arg(0)); return list(c, items, rest) },
+	"reversed":  reversed,
+	"any":       quantifier(true),
+	"all":       quantifier(false),
+	"sum":       sum,
+	"min":       extreme(-1),
+	"max":       extreme(1),
+	"next":      next,
+
+	"itertools.chain":               func(c *eval.Call) eval.Value { return chain(c, c.Args, nil) },
+	"itertools.chain.from_iterable": func(c *eval.Call) eval.Value { parts, rest := each(c, c.Arg(0)); return chain(c, parts, rest) },
+	"itertools.izip":                func(c *eval.Call) eval.Value { return zip(c, c.Args, nil) },
+	"itertools.zip_longest":         func(c *eval.Call) eval.Value { return zip(c, c.Args, or(c.Arg(-1, "fillvalue"), eval.Null{})) },
+	"itertools.filterfalse":         filter(false),
+	"itertools.starmap":             starMap,
+	"itertools.product":             product,
+	"itertools.combinations":        arrangements(true),
+	"itertools.permutations":        arrangements(false),
+	"itertools.islice":              islice,
+	"itertools.repeat":              repeatItem,
+
+	"random.shuffle":       shuffle,
+	"numpy.random.shuffle": shuffle,
+	"bisect.insort":        shuffle,
+	"heapq.heappush":       shuffle,
+	"heapq.heappop":        shuffle,
+	"heapq.heapify":        shuffle,
+}
+
+// maxRange is the longest range that is written out. A longer one counts rows, not columns.
+const maxRange = 20_000
+
+func numbers(c *eval.Call) eval.Value {
+	args := c.Args
+	if len(args) == 1 {
+		args = []eval.Value{eval.Int(0), args[0]}
+	}
+	if len(args) < 2 {
+		return nil
+	}
+	start, a := whole(args[0], 0)
+	stop, b := whole(args[1], 0)
+	step, ok := whole(c.Arg(2), 1)
+	if !a || !b || !ok || step == 0 {
+		return list(c, nil, vague(c))
+	}
+	if (stop-start)/step > maxRange {
+		return list(c, nil, c.Unknown(c.Whole.Brief()+" is too long to go through"))
+	}
+	var items []eval.Value
+	for i := start; step > 0 && i < stop || step < 0 && i > stop; i += step {
+		items = append(items, eval.Int(i))
+	}
+	return list(c, items, nil)
+}
+
+func enumerate(c *eval.Call) eval.Value {
+	items, rest := each(c, c.Arg(0))
+	start, ok := whole(c.Arg(1, "start"), 0)
+	pairs := make([]eval.Value, len(items))
+	for i, item := range items {
+		var position eval.Value = eval.Int(start + i)
+		if rest != nil || !ok {
+			position = vague(c)
+		}
+		pairs[i] = c.M.Tuple(position, item)
+	}
+	return list(c, pairs, rest)
+}
+
+// zip stops at the shortest collection, or with a fill value at the longest.
+// Beside a collection that is not known, those that are give the length: programs
+// zip names with as many computed values.
+func zip(c *eval.Call, collections []eval.Value, fill eval.Value) *eval.List {
+	columns, rests := make([][]eval.Value, len(collections)), make([]*eval.Unknown, len(collections))
+	var rest *eval.Unknown
+	size := -1
+	for i, collection := range collections {
+		columns[i], rests[i] = each(c, collection)
+		switch n := len(columns[i]); {
+		case rests[i] != nil:
+			rest = rests[i]
+		case size < 0, fill == nil && n < size, fill != nil && n > size:
+			size = n
+		}
+	}
+	rows := make([]eval.Value, max(size, 0))
+	if !c.M.Spend(len(rows)*len(columns), c.Whole) {
+		return list(c, nil, vague(c))
+	}
+	for i := range rows {
+		row := make([]eval.Value, len(columns))
+		for j, column := range columns {
+			switch row[j] = fill; {
+			case rests[j] != nil:
+				row[j] = c.M.Index(rests[j], eval.Int(i), c.Whole)
+			case i < len(column):
+				row[j] = column[i]
+			}
+		}
+		rows[i] = c.M.Tuple(row...)
+	}
+	if size >= 0 && fill == nil && !slices.ContainsFunc(collections, isMany) {
+		rest = nil
+	}
+	return list(c, rows, rest)
+}
+
+func isMany(v eval.Value) bool {
+	unknown, ok := v.(*eval.Unknown)
+	return ok && unknown.Many
+}
+
+func mapItems(c *eval.Call) eval.Value {
+	if len(c.Args) < 2 {
+		return nil
+	}
+	if len(c.Args) > 2 {
+		return applyEach(c, zip(c, c.Args[1:], nil), true)
+	}
+	return applyEach(c, c.Args[1], false)
+}
+
+func starMap(c *eval.Call) eval.Value {
+	if len(c.Args) != 2 {
+		return nil
+	}
+	return applyEach(c, c.Args[1], true)
+}
+
+// applyEach applies the call's first argument to each item, or to each item's parts.
+func applyEach(c *eval.Call, collection eval.Value, spread bool) eval.Value {
+	items, rest := each(c, collection)
+	var results []eval.Value
+	for _, item := range items {
+		args := []eval.Value{item}
+		if spread {
+			var open *eval.Unknown
+			if args, open = each(c, item); open != nil {
+				rest = open
+				continue
+			}
+		}
+		results = append(results, c.Apply(c.Args[0], args...))
+	}
+	return list(c, results, rest)
+}
+
+func filter(keep bool) function {
+	return func(c *eval.Call) eval.Value {
+		items, rest := each(c, c.Arg(1))
+		var kept []eval.Value
+		for _, item := range items {
+			test := item
+			if !absent(c.Arg(0)) {
+				test = c.Apply(c.Arg(0), item)
+			}
+			if truth, known := c.M.Truth(test); !known {
+				rest = c.M.Why(test, c.Whole)
+			} else if truth == keep {
+				kept = append(kept, item)
+			}
+		}
+		return list(c, kept, rest)
+	}
+}
+
+// order compares as Python's < does, or reports that it can't.
+func order(c *eval.Call, a, b eval.Value, depth int) (int, bool) {
+	if x, ok := number(a); ok {
+		y, ok := number(b)
+		return cmp.Compare(x, y), ok
+	}
+	if x, ok := eval.KnownString(a); ok {
+		y, ok := eval.KnownString(b)
+		return cmp.Compare(x, y), ok
+	}
+	left, isList := a.(*eval.List)
+	right, alsoList := b.(*eval.List)
+	if !isList || !alsoList || depth == 0 || left.Kind == ir.Set || !c.M.Spend(1, c.Whole) {
+		return 0, false
+	}
+	xs, xRest := each(c, left)
+	ys, yRest := each(c, right)
+	if xRest != nil || yRest != nil {
+		return 0, false
+	}
+	for i := range min(len(xs), len(ys)) {
+		if result, ok := order(c, xs[i], ys[i], depth-1); !ok || result != 0 {
+			return result, ok
+		}
+	}
+	return cmp.Compare(len(xs), len(ys)), true
+}
+
+// sorted gives items that it can't order a rest, which says that their positions are not known.
+func sorted(c *eval.Call, collection eval.Value) ([]eval.Value, *eval.Unknown) {
+	items, rest := each(c, collection)
+	type keyed struct{ key, item eval.Value }
+	rows := make([]keyed, len(items))
+	for i, item := range items {
+		rows[i] = keyed{item, item}
+		if key := c.Arg(-1, "key"); !absent(key) {
+			rows[i].key = c.Apply(key, item)
+		}
+	}
+	reverse, sure := flag(c, c.Arg(-1, "reverse"))
+	slices.SortStableFunc(rows, func(a, b keyed) int {
+		if reverse {
+			a, b = b, a
+		}
+		result, ok := order(c, a.key, b.key, maxNesting)
+		sure = sure && ok
+		return result
+	})
+	if !sure {
+		return items, cmp.Or(rest, c.Unknown("the order that "+c.Whole.Brief()+" gives is not known"))
+	}
+	out := make([]eval.Value, len(rows))
+	for i, row := range rows {
+		out[i] = row.item
+	}
+	return out, rest
+}
+
+func reversed(c *eval.Call) eval.Value {
+	items, rest := each(c, c.Arg(0))
+	return list(c, backwards(items), rest)
+}
+
+func backwards(items []eval.Value) []eval.Value {
+	items = slices.Clone(items)
+	slices.Reverse(items)
+	return items
+}
+
+// quantifier makes any, which one true item decides, and all, which a false one does.
+func quantifier(decisive bool) function {
+	return func(c *eval.Call) eval.Value {
+		items, rest := each(c, c.Arg(0))
+		sure := rest == nil
+		for _, item := range items {
+			truth, known := c.M.Truth(item)
+			if known && truth == decisive {
+				return eval.Bool(decisive)
+			}
+			sure = sure && known
+		}
+		return verdict(!decisive, sure)
+	}
+}
+
+// sum also adds up lists, and a library's values such as columns.
+func sum(c *eval.Call) eval.Value {
+	items, rest := each(c, c.Arg(0))
+	return fold(c, or(c.Arg(1, "start"), eval.Int(0)), items, rest, func(total, item eval.Value) eval.Value {
+		return c.M.Operate("+", c.Whole, total, item)
+	})
+}
+
+// fold takes one more step for an unknown rest, as a loop does. Only a library's
+// value outlives that step, since the library has seen the unknown.
+func fold(c *eval.Call, total eval.Value, items []eval.Value, rest *eval.Unknown, step func(total, item eval.Value) eval.Value) eval.Value {
+	for _, item := range items {
+		total = step(total, item)
+	}
+	if rest == nil {
+		return total
+	}
+	return c.M.Distribute(step(total, rest.Derive("[]")), func(total eval.Value) eval.Value {
+		switch total := total.(type) {
+		case eval.Native:
+			return total
+		case *eval.List:
+			members, _ := c.M.Items(total)
+			return c.M.NewList(total.Kind, slices.DeleteFunc(slices.Clone(members), eval.IsUnknown), rest)
+		}
+		return rest.Derive("")
+	})
+}
+
+func extreme(sign int) function {
+	return func(c *eval.Call) eval.Value {
+		items, rest := c.Args, (*eval.Unknown)(nil)
+		if len(items) == 1 {
+			items, rest = each(c, items[0])
+		}
+		if rest != nil {
+			return nil
+		}
+		best, bestKey := c.Arg(-1, "default"), eval.Value(nil)
+		for i, item := range items {
+			key := item
+			if fn := c.Arg(-1, "key"); !absent(fn) {
+				key = c.Apply(fn, item)
+			}
+			result, ok := order(c, key, bestKey, maxNesting)
+			if i > 0 && !ok {
+				return nil
+			}
+			if i == 0 || result == sign {
+				best, bestKey = item, key
+			}
+		}
+		return best
+	}
+}
+
+func next(c *eval.Call) eval.Value {
+	from, ok := c.Arg(0).(*eval.List)
+	if !ok {
+		return nil
+	}
+	items, rest := c.M.Items(from)
+	switch {
+	case rest != nil:
+		c.M.SetItems(from, nil, rest)
+		return nil
+	case len(items) == 0:
+		return c.Arg(1)
+	}
+	c.M.SetItems(from, items[1:], nil)
+	return items[0]
+}
+
+func chain(c *eval.Call, parts []eval.Value, rest *eval.Unknown) *eval.List {
+	out := list(c, nil, rest)
+	for _, part := range parts {
+		c.M.Extend(out, part, c.Whole)
+	}
+	return out
+}
+
+func product(c *eval.Call) eval.Value {
+	times, ok := whole(c.Arg(-1, "repeat"), 1)
+	if !ok || times < 0 || times > maxNesting {
+		return nil
+	}
+	rows := [][]eval.Value{nil}
+	var rest *eval.Unknown
+	for _, factor := range slices.Repeat(c.Args, times) {
+		items, open := each(c, factor)
+		if rest = cmp.Or(rest, open); len(rows)*len(items) > maxRange {
+			return nil
+		}
+		var longer [][]eval.Value
+		for _, row := range rows {
+			for _, item := range items {
+				longer = append(longer, append(slices.Clip(row), item))
+			}
+		}
+		rows = longer
+	}
+	return tuples(c, rows, rest)
+}
+
+func tuples(c *eval.Call, rows [][]eval.Value, rest *eval.Unknown) eval.Value {
+	items := make([]eval.Value, len(rows))
+	for i, row := range rows {
+		items[i] = c.M.Tuple(row...)
+	}
+	return list(c, items, rest)
+}
+
+// arrangements makes combinations, whose positions ascend, and permutations.
+func arrangements(ascending bool) function {
+	return func(c *eval.Call) eval.Value {
+		items, rest := each(c, c.Arg(0))
+		size, ok := whole(c.Arg(1, "r"), len(items))
+		if !ok || rest != nil || size > maxNesting {
+			return nil
+		}
+		picks := [][]int{nil}
+		for range size {
+			if len(picks)*len(items) > 4*maxRange {
+				return nil
+			}
+			var longer [][]int
+			for _, pick := range picks {
+				for i := range items {
+					if !slices.ContainsFunc(pick, func(j int) bool { return j == i || ascending && j > i }) {
+						longer = append(longer, append(slices.Clip(pick), i))
+					}
+				}
+			}
+			picks = longer
+		}
+		rows := make([][]eval.Value, len(picks))
+		for i, pick := range picks {
+			rows[i] = picked(items, pick)
+		}
+		return tuples(c, rows, nil)
+	}
+}
+
+func islice(c *eval.Call) eval.Value {
+	if len(c.Args) < 2 {
+		return nil
+	}
+	return sliceList(c, chain(c, c.Args[:1], nil), sliceOf(c.Args[1:]))
+}
+
+func repeatItem(c *eval.Call) eval.Value {
+	if len(c.Args) != 2 {
+		return nil
+	}
+	return repeat(c, c.M.Seq(c.Args[0]), c.Args[1])
+}
+
+// shuffle stands for the functions that change a list in a way that we don't follow.
+func shuffle(c *eval.Call) eval.Value {
+	forget(c, c.Arg(0))
+	return nil
+}

@@ -1,0 +1,2 @@
+from .names import TARGET as LABEL
+from . import names
