@@ -215,6 +215,11 @@ func (m *Machine) singleton(class *Class) *Object {
 }
 
 func (m *Machine) callClass(class *Class, c *Call) Value {
+	if class.Decl.Explicit && len(class.Decl.Constants) > 0 {
+		// Python's Color("red") looks a constant up.
+		c.Name = "apply"
+		return m.Invoke(class, c)
+	}
 	if !c.New {
 		owner := class.companion
 		if class.Decl.Singleton {

@@ -218,6 +218,9 @@ func within(inner, outer ir.Pos) bool {
 // Fail makes the innermost try take its handler.
 func (m *Machine) Fail() { m.Set(m.exit, &jump{ir.Throw, Null{}}) }
 
+// FailAs is Fail with an exception's class, which picks the handler that names it.
+func (m *Machine) FailAs(class string) { m.Set(m.exit, &jump{ir.Throw, Plain(class)}) }
+
 // Attempt calls run as the body of a try that catches everything, and reports
 // whether it threw.
 func (m *Machine) Attempt(at ir.Pos, run func() Value) (v Value, threw bool) {
@@ -230,7 +233,7 @@ func (m *Machine) attempt(n *ir.Try, run func() Value) (v Value, threw bool) {
 	m.tries = m.tries[:len(m.tries)-1]
 	if j, ok := m.Get(m.exit).(*jump); ok && j.kind == ir.Throw && len(n.Catches) > 0 {
 		m.Set(m.exit, running{})
-		return Null{}, true
+		return j.value, true
 	}
 	return v, false
 }
@@ -238,7 +241,11 @@ func (m *Machine) attempt(n *ir.Try, run func() Value) (v Value, threw bool) {
 func (m *Machine) tryNode(n *ir.Try, s *scope) Value {
 	v, threw := m.attempt(n, func() Value { return m.eval(n.Body, s) })
 	if threw {
-		catch := n.Catches[0]
+		class, _ := KnownString(v)
+		takes := func(catch ir.Catch) bool {
+			return class != "" && (len(catch.Types) == 0 || slices.Contains(catch.Types, class))
+		}
+		catch := n.Catches[max(0, slices.IndexFunc(n.Catches, takes))]
 		if catch.Name != "" {
 			m.declare(s, catch.Name, &Unknown{Reason: "it is an exception", At: n.Pos})
 		}

@@ -140,7 +140,8 @@ func (m *Machine) unpack(p *ir.Pattern, v Value, s *scope, bindOnly bool) fit {
 	outcome := always
 	switch {
 	case rest != nil:
-		outcome = maybe
+		// Known items are known to be there, but not where.
+		outcome, items = maybe, nil
 	case len(items) < fixed || len(items) > fixed && fixed == len(p.Parts):
 		if !bindOnly {
 			return never

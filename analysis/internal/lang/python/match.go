@@ -48,6 +48,7 @@ func (c *caseLowerer) sequence(n *syntax.Node) *ir.Pattern {
 	if len(out.Parts) == 1 && !n.Has(",") && !n.Is("list_pattern") {
 		return out.Parts[0]
 	}
+	out.AnyOf = []*ir.Pattern{{Type: ir.Type{Name: "list"}}, {Type: ir.Type{Name: "tuple"}}}
 	return out
 }
 

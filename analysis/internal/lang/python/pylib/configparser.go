@@ -181,7 +181,7 @@ func (s settings) entries(c *eval.Call) *eval.Map {
 		return c.M.NewMap(c.Unknown("the sections of a ConfigParser are not followed as a dict"))
 	}
 	out := c.M.NewMap(nil)
-	for _, name := range []eval.Value{defaultSection, s.section} {
+	for _, name := range []eval.Value{s.section, defaultSection} {
 		keys, rest := each(c, c.M.Lookup(s.sections, name))
 		for _, key := range keys {
 			c.M.Put(out, key, or(s.lookUp(c, s.section, key, maxNesting), eval.Null{}))

@@ -43,7 +43,7 @@ var doubts = []struct{ name, program, want string }{
 	{"Python 2", "print 'a', 10L <> 1, (lambda (k, v): v)((1, 2)), reduce(lambda a, b: a + b, xrange(3)), {1: 2}.iteritems()", "a True 2 3 [(1, 2)]"},
 
 	{"places in code", "print(where('{}_{}'.format('x', 'age')), where('%s, age' % 1), where(' x,age '.strip().split(',')[1]), where('AGE'.lower()))",
-		"main.py:2:34 true main.py:2:54 true main.py:2:78 true main.py:2:111 false"},
+		"main.py:2:34 true main.py:2:53 true main.py:2:74 true main.py:2:111 false"},
 	{"places in files", "print(where(json.load(open('conf.json'))['c']), where(json.loads('[\"age\"]')[0]))", "conf.json:1:8 true main.py:2:69 true"},
 }
 

@@ -31,6 +31,9 @@ func (r *recorder) Static(c *eval.Call) (eval.Value, bool) {
 	case c.Path == "where":
 		s := text(c, c.Arg(0))
 		start := strings.Index(s.S, "age")
+		if start < 0 {
+			return eval.Null{}, true
+		}
 		at, exact := s.Locate(start, start+len("age"))
 		return eval.Plain(fmt.Sprint(at.Span(), " ", exact)), true
 	case c.Path == "columns":

@@ -215,7 +215,7 @@ func fail(c *eval.Call, exception string, in []eval.Value, message string) eval.
 	case c.M.Swallowed(func(class string) bool {
 		return class == exception || class == "LookupError" && exception != "ValueError"
 	}):
-		c.M.Fail()
+		c.M.FailAs(exception)
 	case slices.ContainsFunc(in, func(v eval.Value) bool { s, ok := v.(eval.Str); return ok && s.IsCarried(0, len(s.S)) }):
 		return c.M.Throw(c.Whole, exception+": "+message)
 	}

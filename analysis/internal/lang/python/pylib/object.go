@@ -60,10 +60,27 @@ func objectOperator(c *eval.Call) eval.Value {
 	switch x, y := enumText(c, a), enumText(c, b); {
 	case c.Name == "truth":
 		return dunder(c, a, "__len__")
-	case c.Name == "in" && x == a:
-		return dunder(c, b, "__contains__", a)
+	case c.Name == "in":
+		return contains(c, x, b)
 	case len(c.Args) == 2 && (x != a) != (y != b) && slices.Contains([]string{"==", "!=", "+"}, c.Name):
 		return c.M.Operate(c.Name, c.Whole, x, y)
+	}
+	return nil
+}
+
+// contains answers for a class that defines it, and finds a string among string enums.
+func contains(c *eval.Call, item, in eval.Value) eval.Value {
+	l, ok := in.(*eval.List)
+	if !ok {
+		return dunder(c, in, "__contains__", item)
+	}
+	items, _ := c.M.Items(l)
+	for _, other := range items {
+		if plain := enumText(c, other); plain != other || item != c.Arg(0) {
+			if equal, sure := c.M.Equal(plain, item); equal && sure {
+				return eval.Bool(true)
+			}
+		}
 	}
 	return nil
 }
@@ -86,6 +103,15 @@ func enumConstant(c *eval.Call, class *eval.Class, key eval.Value) eval.Value {
 	return nil
 }
 
+func enumByValue(c *eval.Call, class *eval.Class) eval.Value {
+	for _, constant := range c.M.Constants(class) {
+		if equal, sure := c.M.Equal(or(c.M.Field(constant, "value"), constant), keyArg(c)); equal && sure || constant == c.Arg(0) {
+			return constant
+		}
+	}
+	return vague(c)
+}
+
 // special is a member that Python gives to objects, classes and functions.
 func special(c *eval.Call) eval.Value {
 	switch recv := c.Recv.(type) {
@@ -99,6 +125,8 @@ func special(c *eval.Call) eval.Value {
 		switch c.Name {
 		case "__name__", "__qualname__":
 			return eval.Plain(recv.Decl.Name)
+		case "apply":
+			return enumByValue(c, recv)
 		case "__members__":
 			members := c.M.NewMap(nil)
 			for i, constant := range c.M.Constants(recv) {
