@@ -52,6 +52,14 @@ func (d *Digest) Headline() string {
 	return Count(all, "pipeline") + " ok"
 }
 
+// Short words a message for a narrow pane: a schema file goes by its own name.
+func (d *Digest) Short(message string) string {
+	for _, binding := range d.Bindings {
+		message = strings.ReplaceAll(message, binding.File, Base(binding.File))
+	}
+	return Sentence(message)
+}
+
 // Count gives a number with its noun, such as "1 step" or "3 steps".
 func Count(n int, noun string) string {
 	if n == 1 {

@@ -45,12 +45,20 @@ var (
 
 // Button returns a button with a label and, unless it is empty, an icon.
 func (s Style) Button(glyph look.Glyph, label string, act func()) *Button {
-	ink := s.ink(act)
+	return s.labelled(glyph, label, nil, act)
+}
+
+// MenuButton is a Button with a sign that it opens a menu.
+func (s Style) MenuButton(glyph look.Glyph, label string, act func()) *Button {
+	return s.labelled(glyph, label, BigIcon(look.Expanded, s.Ink, 12), act)
+}
+
+func (s Style) labelled(glyph look.Glyph, label string, after Object, act func()) *Button {
 	var icon Object
 	if glyph != "" {
-		icon = Icon(glyph, ink)
+		icon = Icon(glyph, s.ink(act))
 	}
-	face := Line(6, icon, Text(label).In(ink).Rigid())
+	face := Line(6, icon, Text(label).In(s.ink(act)).Rigid(), after)
 	return Clickable(label, s.Surface, Sized(0, 28, Pad(10, 0, Anchor(0.5, 0.5, face))), act)
 }
 

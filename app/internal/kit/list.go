@@ -127,7 +127,8 @@ func (l *List) offsetToWanted(height float32) float32 {
 	}
 	top, bottom := l.tops[l.wanted], l.tops[l.wanted+1]
 	if !l.rows[l.wanted].active() || bottom < offset-height/2 || top > offset+height*1.5 {
-		return round(min((top+bottom-height)/2, top))
+		first, _ := slices.BinarySearch(l.tops, min((top+bottom-height)/2, top))
+		return l.tops[first]
 	}
 	return min(max(offset, bottom-height), top)
 }

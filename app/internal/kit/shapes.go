@@ -87,7 +87,7 @@ func Icon(glyph look.Glyph, color look.Color) Object { return BigIcon(glyph, col
 // BigIcon returns a glyph of any size.
 func BigIcon(glyph look.Glyph, color look.Color, side float32) Object {
 	return Draw(fyne.NewSquareSize(side), func(size fyne.Size) []Object {
-		image := canvas.NewImageFromResource(glyph.In(color))
+		image := canvas.NewRaster(glyph.Painter(color))
 		place(image, (size.Width-side)/2, (size.Height-side)/2, side, side)
 		return []Object{image}
 	})

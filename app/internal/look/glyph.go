@@ -4,11 +4,12 @@ package look
 
 import (
 	"fmt"
-	"hash/fnv"
+	"image"
 	"image/color"
 	"strings"
 
-	"fyne.io/fyne/v2"
+	"github.com/fyne-io/oksvg"
+	"github.com/srwiley/rasterx"
 )
 
 // Glyph is an icon: SVG shapes on a 16 by 16 grid, stroked in one colour. In
@@ -17,12 +18,14 @@ type Glyph string
 
 const ring = `<circle cx="8" cy="8" r="6.2"/>`
 
-// The marks of the four verdicts.
+const disc = `<circle cx="8" cy="8" r="7" fill="INK" stroke="none"/>`
+
+// The marks of the four verdicts, as the graph draws them.
 const (
-	MarkOK      Glyph = ring + `<path d="M5.3 8.2l1.9 1.9 3.5-4"/>`
-	MarkBroken  Glyph = `<rect x="2" y="2" width="12" height="12" rx="2.5" ry="2.5" fill="INK"/><path stroke="PAPER" d="M5.5 5.5l5 5M10.5 5.5l-5 5"/>`
-	MarkChanged Glyph = `<path fill="INK" d="M8 2l6.6 11.6H1.4z"/><path stroke="PAPER" d="M8 6.2v3.2M8 11.7v.1"/>`
-	MarkUnknown Glyph = ring + `<path d="M6.2 6.4c.1-2.2 3.6-2.2 3.6 0c0 1.3-1.8 1.2-1.8 2.6M8 11.2v.1"/>`
+	MarkOK      Glyph = disc + `<path stroke="PAPER" d="M5 8.2l2.1 2.1 3.9-4.4"/>`
+	MarkBroken  Glyph = disc + `<path stroke="PAPER" d="M5.5 5.5l5 5M10.5 5.5l-5 5"/>`
+	MarkChanged Glyph = disc + `<path stroke="PAPER" d="M8 4.4v4.2M8 11.4v.2"/>`
+	MarkUnknown Glyph = disc + `<path stroke="PAPER" d="M6 6.2c.1-2.5 4-2.5 4 0c0 1.5-2 1.3-2 2.8M8 11.5v.2"/>`
 )
 
 // The icons.
@@ -56,16 +59,23 @@ const (
 	Wand      Glyph = `<path d="M2.5 13.5l7-7M11.5 2v2M14 4.5h-2M13.5 8.5l-1-1M7.5 2.5l1 1"/>`
 )
 
-// In returns the glyph as a picture in one of the current theme's colours.
-func (g Glyph) In(name Color) fyne.Resource {
-	svg := `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16">` +
-		`<g fill="none" stroke="INK" stroke-width="1.4" stroke-linecap="round" stroke-linejoin="round">` +
-		string(g) + `</g></svg>`
-	svg = strings.NewReplacer("INK", hex(name), "PAPER", hex(Paper)).Replace(svg)
-	// Fyne caches drawn pictures by name, so the name must follow the content.
-	sum := fnv.New64a()
-	sum.Write([]byte(svg))
-	return fyne.NewStaticResource(fmt.Sprintf("%x.svg", sum.Sum64()), []byte(svg))
+// Painter returns a function that draws the glyph at any size in pixels, in one
+// of the current theme's colours. Fyne would draw the SVG too, but with strokes
+// that stay as thin on a dense screen as on a coarse one.
+func (g Glyph) Painter(name Color) func(width, height int) image.Image {
+	const grid, stroke = 16, 1.4
+	colours := strings.NewReplacer("INK", hex(name), "PAPER", hex(Paper))
+	return func(width, height int) image.Image {
+		picture := image.NewRGBA(image.Rect(0, 0, width, height))
+		side := float64(min(width, height))
+		svg := fmt.Sprintf(`<svg viewBox="0 0 %[1]d %[1]d"><g fill="none" stroke="INK" stroke-width="%.2f" `+
+			`stroke-linecap="round" stroke-linejoin="round">%s</g></svg>`, grid, stroke*side/grid, g)
+		if icon, err := oksvg.ReadIconStream(strings.NewReader(colours.Replace(svg))); err == nil {
+			icon.SetTarget(0, 0, side, side)
+			icon.Draw(rasterx.NewDasher(width, height, rasterx.NewScannerGV(width, height, picture, picture.Rect)), 1)
+		}
+		return picture
+	}
 }
 
 func hex(name Color) string {

@@ -125,7 +125,12 @@ func (Theme) Size(name fyne.ThemeSizeName) float32 {
 }
 
 // Font implements fyne.Theme. Fyne finds other scripts among the system's fonts.
-func (Theme) Font(style fyne.TextStyle) fyne.Resource { return theme.DefaultTheme().Font(style) }
+func (Theme) Font(style fyne.TextStyle) fyne.Resource {
+	if style.Monospace {
+		return codeFont()
+	}
+	return theme.DefaultTheme().Font(style)
+}
 
 // Icon implements fyne.Theme.
 func (Theme) Icon(name fyne.ThemeIconName) fyne.Resource { return theme.DefaultTheme().Icon(name) }
@@ -138,7 +143,7 @@ func Value(name Color) color.Color {
 	return theme.Color(name)
 }
 
-// Verdict is how a status is shown. Each has a shape of its own, so that none
+// Verdict is how a status is shown. Each has a mark of its own, so that none
 // rests on colour alone.
 type Verdict struct {
 	Mark        Glyph

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -56,19 +57,30 @@ func (s *Session) Snapshot() {
 	})
 }
 
-// Markdown writes the findings for a ticket or a chat, and hands them to copy.
-func (s *Session) Markdown(copyText func(string)) {
+// CopyFindings hands the findings to the clipboard, as Markdown.
+func (s *Session) CopyFindings(clipboard func(string)) {
 	result := s.state.Digest.Result
+	s.copyMarkdown("the findings", clipboard, func(w io.Writer) error { return report.Markdown(w, result) })
+}
+
+// CopyContracts does the same with the contracts, once they have been worked out.
+func (s *Session) CopyContracts(clipboard func(string)) {
+	if contracts := s.state.Contracts; contracts != nil && contracts.For == s.state.Digest {
+		s.copyMarkdown("the contract", clipboard, func(w io.Writer) error { return report.ContractsMarkdown(w, contracts.All) })
+	}
+}
+
+func (s *Session) copyMarkdown(what string, clipboard func(string), write func(io.Writer) error) {
 	background(context.Background(), s, func() (string, error) {
 		var text strings.Builder
-		err := report.Markdown(&text, result)
+		err := write(&text)
 		return text.String(), err
 	}, func(text string, err error) {
 		if err != nil {
 			s.Fail(err)
 			return
 		}
-		copyText(text)
-		s.Tell("Copied the findings as Markdown.")
+		clipboard(text)
+		s.Tell("Copied " + what + " as Markdown.")
 	})
 }

@@ -49,7 +49,7 @@ func (w *Window) loadSchemaFor(source string) {
 func (w *Window) pasteSchema() { w.session.Paste(w.app.Clipboard().Content(), "") }
 
 func (w *Window) copyFindings() {
-	w.session.Markdown(w.app.Clipboard().SetContent)
+	w.session.CopyFindings(w.app.Clipboard().SetContent)
 }
 
 func (w *Window) editThing(ref scene.Ref) {

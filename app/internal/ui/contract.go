@@ -48,6 +48,10 @@ func contractRows(w *Window, state session.State) []kit.Row {
 	return rows
 }
 
+func (w *Window) contractTools(session.State) kit.Object {
+	return kit.Quiet.Button(look.Copy, "Copy as Markdown", func() { w.session.CopyContracts(w.app.Clipboard().SetContent) })
+}
+
 func tallyTerms(contract analysis.Contract) string {
 	counts := map[analysis.Standing]int{}
 	for _, term := range contract.Columns {

@@ -71,7 +71,7 @@ func (in *inspector) header(thing digest.Thing) {
 		kit.Line(6, kit.BigIcon(glyphOf(ref), look.Muted, 14), kit.Note(kind).Tail()),
 		kit.Inset(4, 0, 0, 0, kit.Flow(6,
 			only(!thing.At.IsZero(), kit.Plain.Button(look.External, "Open in Editor", func() { in.edit(thing.At) })),
-			only(len(in.whatIfs(ref)) > 0, in.menuButton(kit.Plain, look.Flask, "What if…", func() menuItems { return in.items(in.whatIfs(ref)) }))))))
+			only(len(in.whatIfs(ref)) > 0, in.menuButton(kit.Plain, look.Flask, "What if", func() menuItems { return in.items(in.whatIfs(ref)) }))))))
 }
 
 // section adds a titled group of rows, unless there are none.
@@ -92,7 +92,7 @@ func (in *inspector) findings(about func(*lineage.Finding) bool) {
 	title := either(len(found) > most, fmt.Sprintf("First %d of %d findings", most, len(found)), "Findings")
 	section(in, title, found[:min(len(found), most)], func(f *lineage.Finding) kit.Row {
 		return kit.Row{Open: func() { in.session.ShowFinding(f) }, Build: func() kit.Object {
-			return kit.Pad(margin, 5, kit.TopLine(7, mark(f.Status), kit.Grow(kit.Text(digest.Sentence(f.Message)).Wrapped())))
+			return kit.Pad(margin, 5, kit.TopLine(7, mark(f.Status), kit.Grow(kit.Text(in.Short(f.Message)).Wrapped())))
 		}}
 	})
 }
@@ -177,7 +177,7 @@ func (in *inspector) frame(shape lineage.Shape) {
 }
 
 func (in *inspector) source(source *lineage.Source) {
-	in.rows = append(in.rows, block(kit.Note("Columns from: "+source.Origin).Wrapped()))
+	in.rows = append(in.rows, block(kit.Note("Columns from: "+in.Short(source.Origin)).Wrapped()))
 	in.findings(func(f *lineage.Finding) bool { return f.Source == source.ID })
 	section(in, digest.Count(len(source.Columns), "column"), source.Columns, func(column schema.Column) kit.Row {
 		return in.columnRow(lineage.Port{Node: source.ID, Column: column.Name}, column.Name, column.Type, nil)

@@ -60,7 +60,7 @@ func findingRows(w *Window, state session.State) []kit.Row {
 	}
 	rows = append(rows, gap(6))
 	for _, text := range d.Notes {
-		rows = append(rows, block(note(text)))
+		rows = append(rows, block(note(d.Short(text))))
 	}
 	rows = append(rows, w.remarkRows(state, problemsFold, "Could not be read", d.Problems)...)
 	var assumed []lineage.Problem
@@ -101,7 +101,10 @@ func (w *Window) causeRows(state session.State, cause *digest.Cause, settled, at
 	open := selected >= 0 || state.View.Folds.Open(cause.Key, atFirst)
 	icon := either(settled, kit.Icon(look.Check, look.Muted), mark(cause.Status))
 	rows := []kit.Row{{Key: cause.Key, Open: func() { w.session.FoldCause(cause, !open) }, Build: func() kit.Object {
-		reach := digest.Count(cause.Pipelines, "pipeline") + "  ·  " + digest.Count(len(cause.Findings), "place")
+		reach := digest.Count(cause.Pipelines, "pipeline")
+		if len(cause.Findings) > 1 {
+			reach += ", in " + digest.Count(len(cause.Findings), "place")
+		}
 		words := kit.Column(0, kit.Text(cause.Title).Bold().Wrapped(), kit.Note(reach))
 		return kit.Pad(margin, 6, kit.TopLine(8, kit.Inset(1, 0, 0, 0, icon), kit.Grow(words), chevron(open)))
 	}}}
@@ -148,7 +151,7 @@ func (w *Window) findingRow(state session.State, finding *lineage.Finding, key s
 			}
 			place := kit.Line(8, only(!finding.At.IsZero(), kit.Note(digest.Where(finding.At)).In(look.Accent)),
 				only(len(hit) > 0, kit.Note(digest.Names(hit))))
-			body := kit.Column(3, kit.Text(digest.Sentence(finding.Message)).Wrapped(), place)
+			body := kit.Column(3, kit.Text(state.Digest.Short(finding.Message)).Wrapped(), place)
 			if misread(finding) && !state.Scenario.ColumnsOnly {
 				body.Add(kit.Pad(0, 3, kit.Flow(6, kit.Plain.Button(look.Column, "Compare the columns alone", func() { w.session.CompareColumnsOnly(true) }))))
 			}

@@ -94,7 +94,7 @@ func (g *graphPane) tools(state session.State) kit.Object {
 	level := either(state.View.Detail == scene.Auto, "Detail", detailNames[state.View.Detail])
 	return kit.Line(2,
 		affected.Button("", "Affected only", g.toggleAffected),
-		g.menuButton(kit.Quiet, look.Expanded, level, func() []*fyne.MenuItem { return g.items(g.detailCommands()) }),
+		g.menuButton(kit.Quiet, "", level, func() []*fyne.MenuItem { return g.items(g.detailCommands()) }),
 		kit.Quiet.IconButton(look.Minus, "Zoom Out", func() { g.widget.Zoom(1 / zoomStep) }),
 		kit.Quiet.IconButton(look.Plus, "Zoom In", func() { g.widget.Zoom(zoomStep) }),
 		kit.Quiet.IconButton(look.Fit, "Fit", g.widget.Fit),

@@ -109,7 +109,7 @@ func (w *Window) popUp(items menuItems, at fyne.Position) {
 
 func (w *Window) menuButton(style kit.Style, glyph look.Glyph, label string, items func() menuItems) *kit.Button {
 	var button *kit.Button
-	button = style.Button(glyph, label, func() { w.popUp(items(), kit.Below(button)) })
+	button = style.MenuButton(glyph, label, func() { w.popUp(items(), kit.Below(button)) })
 	return button
 }
 

@@ -31,7 +31,9 @@ func heading(title string) kit.Row {
 	return kit.Row{Height: 34, Build: func() kit.Object { return kit.Inset(14, margin, 4, margin, caption(title)) }}
 }
 
-func caption(title string) *kit.Label { return kit.Note(strings.ToUpper(title)).Sized(look.Tiny).Bold() }
+func caption(title string) *kit.Label {
+	return kit.Note(strings.ToUpper(title)).Sized(look.Tiny).Bold()
+}
 
 // block is a row of things one under another, at whatever height they need.
 func block(objects ...kit.Object) kit.Row {

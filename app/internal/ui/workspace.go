@@ -34,7 +34,7 @@ func newWorkspace(w *Window) *workspace {
 	toolbar, status, code := &toolbar{Window: w, slot: kit.Stack()}, &statusBar{Window: w, slot: kit.Stack()}, newCodePane(w)
 	ws.middle = newPages(w, func(v *session.View) *session.Tab { return &v.Middle },
 		page{tab: session.Graph, body: ws.graph, tools: ws.graph.tools},
-		page{tab: session.Contract, body: newListPage(w, contractRows)})
+		page{tab: session.Contract, body: newListPage(w, contractRows), tools: w.contractTools})
 	ws.side = newPages(w, func(v *session.View) *session.Tab { return &v.Side },
 		page{tab: session.Findings, body: newListPage(w, findingRows), badge: findingsBadge},
 		page{tab: session.Schema, body: newListPage(w, differenceRows), badge: schemaBadge},
@@ -125,8 +125,15 @@ func (p *pages) current() page {
 
 // open shows a page and gives it the keys.
 func (p *pages) open(tab session.Tab) {
-	p.session.Look(func(v *session.View) { *p.chosen(v) = tab })
+	p.show(tab)
 	p.focus(p.current().body.keys())
+}
+
+func (p *pages) show(tab session.Tab) {
+	if p.window.Canvas().Focused() == p.current().body.keys() {
+		p.window.Canvas().Unfocus() // or a hidden page would go on taking the keys
+	}
+	p.session.Look(func(v *session.View) { *p.chosen(v) = tab })
 }
 
 func (p *pages) draw(state session.State) {
@@ -138,7 +145,7 @@ func (p *pages) draw(state session.State) {
 			if page.badge != nil {
 				badge = page.badge(state.Digest)
 			}
-			strip.Add(kit.Tab(string(page.tab), badge, page.tab == current.tab, func() { p.open(page.tab) }))
+			strip.Add(kit.Tab(string(page.tab), badge, page.tab == current.tab, func() { p.show(page.tab) }))
 			kit.SetShown(page.body.content(), page.tab == current.tab)
 		}
 		if current.tools != nil {

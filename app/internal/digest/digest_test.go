@@ -1,0 +1,90 @@
+package digest
+
+import (
+	"slices"
+	"testing"
+
+	"faultline/analysis"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+func TestVisible(t *testing.T) {
+	for name, want := range map[string]string{
+		"first name": "first name", " age ": "␣age␣", "a  b": "a␣␣b", "a\tb": `a‹\t›b`, "": "‹empty›",
+		"\ufeffid": "‹U+FEFF›id", "a\u00a0b": "a‹U+00A0›b", "\u202eega": "‹U+202E›ega", "\u3164": "‹U+3164›", "年齢": "年齢",
+	} {
+		if got := Visible(name); got != want {
+			t.Errorf("%q: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestBrief(t *testing.T) {
+	for change, want := range map[string]string{
+		"drop data/a.csv:age": "drop age", "rename `my file.csv`:age to years": "rename age to years",
+		"drop table orders": "drop table orders", "drop `a:b`": "drop `a:b`", "add city struct<a:int>": "add city struct<a:int>",
+	} {
+		if got := Brief(change); got != want {
+			t.Errorf("%q: got %q, want %q", change, got, want)
+		}
+	}
+}
+
+func columns(names ...string) []schema.Column {
+	var all []schema.Column
+	for _, name := range names {
+		all = append(all, schema.Column{Name: name})
+	}
+	return all
+}
+
+func TestPairsKeepADroppedColumnInItsPlace(t *testing.T) {
+	var got []string
+	for _, pair := range pairs(columns("id", "age", "fax", "city"), columns("id", "years", "city", "zip"), []schema.Change{
+		{Kind: schema.Rename, Column: "age", To: "years", OldIndex: 1},
+		{Kind: schema.Retype, Column: "age", OldIndex: 1},
+		{Kind: schema.Drop, Column: "fax", OldIndex: 2},
+		{Kind: schema.Add, Column: "zip", OldIndex: -1},
+	}) {
+		text := ""
+		if pair.Before != nil {
+			text = pair.Before.Name
+		}
+		if text += ">"; pair.After != nil {
+			text += pair.After.Name
+		}
+		for _, change := range pair.Changes {
+			text += " " + string(change.Kind)
+		}
+		got = append(got, text)
+	}
+	if want := []string{"id>id", "age>years rename retype", "fax> drop", "city>city", ">zip add"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestCausesAreRankedWithinTheirSections(t *testing.T) {
+	finding := func(state lineage.State, status lineage.Status, cause string, pipelines ...string) lineage.Finding {
+		return lineage.Finding{State: state, Status: status, Cause: cause, Pipelines: pipelines}
+	}
+	graph := &lineage.Graph{Findings: []lineage.Finding{
+		finding(lineage.Existing, lineage.Broken, "old", "a"),
+		finding(lineage.New, lineage.Changed, "silent", "a", "b", "c"),
+		finding(lineage.New, lineage.Broken, "narrow", "a"),
+		finding(lineage.New, lineage.Broken, "wide", "a"),
+		finding(lineage.New, lineage.Broken, "wide", "a", "b"),
+		finding(lineage.Resolved, lineage.Broken, "gone", "c"),
+	}}
+	var got []string
+	for _, section := range sections(&analysis.Result{Graph: graph}) {
+		for _, cause := range section.Causes {
+			got = append(got, cause.Title+": "+Count(cause.Pipelines, "pipeline"))
+		}
+		got = append(got, "|")
+	}
+	want := []string{"wide: 2 pipelines", "narrow: 1 pipeline", "silent: 3 pipelines", "|", "old: 1 pipeline", "|", "gone: 1 pipeline", "|"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
