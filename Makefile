@@ -1,11 +1,16 @@
 GO ?= go
 TESTFLAGS ?=
+PYTHON ?= python3
+RECORDED ?= ../shared/spark
+
+PACKAGER = fyne.io/tools/cmd/fyne@v1.7.3
+FOR_WINDOWS = GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc
 
 # What the window is compiled against and runs with, under Debian's names.
 LIBRARIES = gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri libgtk-3-dev \
 	libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev
 
-.PHONY: run build nogui test lint libraries clean
+.PHONY: run build nogui test lint docs test-fixes pictures package package-linux package-windows libraries clean
 
 # Installs what is missing, builds, and opens the sample.
 run: build
@@ -27,6 +32,38 @@ lint: libraries
 	$(GO) vet -tags nogui ./...
 	golangci-lint run ./...
 	golangci-lint run --build-tags nogui ./...
+
+# Rewrites docs/rules.md from the table of rules.
+docs:
+	$(GO) test -tags nogui ./app/cli -run RulesPage -update
+
+# Runs the programs that `faultline fix` has repaired on real Spark. PYTHON needs pyspark, and a JDK.
+test-fixes: nogui
+	$(PYTHON) analysis/internal/fix/testdata/repair_cases.py bin/faultline-nogui $(RECORDED)/cases $(RECORDED)/record_truth.py
+
+# Retakes the screenshots in docs/images.
+pictures: libraries
+	$(GO) test -tags pictures -run TestPictures ./app
+
+# Fills dist with a Linux package, the nogui binary, and both builds for Windows.
+package: package-linux package-windows
+
+# The packager counts up the build number in FyneApp.toml, so it gets a copy.
+package-linux: build nogui
+	@.ci/install xz-utils
+	GOBIN="$(CURDIR)/bin" $(GO) install $(PACKAGER)
+	rm -rf bin/package
+	mkdir -p bin/package/assets dist
+	cp FyneApp.toml bin/faultline bin/package
+	cp assets/icon.png bin/package/assets
+	cd bin/package && ../fyne package --os linux --executable faultline
+	mv bin/package/Faultline.tar.xz dist/faultline-linux.tar.xz
+	cp bin/faultline-nogui dist/faultline-nogui-linux
+
+package-windows:
+	@.ci/install gcc-mingw-w64-x86-64-win32
+	$(FOR_WINDOWS) $(GO) build -ldflags -H=windowsgui -o dist/faultline.exe .
+	$(FOR_WINDOWS) $(GO) build -tags nogui -o dist/faultline-nogui.exe .
 
 libraries:
 	@.ci/install $(LIBRARIES)
