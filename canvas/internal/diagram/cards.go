@@ -82,6 +82,8 @@ func (d *Diagram) addCards() {
 			d.fillCard(node, changes[node.Ref.ID], leaving[node])
 		}
 	}
+	// Cards come first, so that in a cycle it is the write that is drawn leading back.
+	slices.SortStableFunc(d.Nodes, func(a, b *Node) int { return int(min(a.Form, Lane)) - int(min(b.Form, Lane)) })
 	var links []*Link
 	for _, link := range d.Links {
 		links = append(links, splitByColumn(link)...)

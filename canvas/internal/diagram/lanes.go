@@ -178,7 +178,7 @@ func (d *Diagram) stepBox(step *lineage.Step) *Node {
 	if box.Blind {
 		box.Details = append(box.Details, wrap(d.blindReason(step))...)
 	} else if names := d.lastWrites(step); len(names) > 0 {
-		box.Details = append(box.Details, typeset.OneLine(names[0])+andMore(len(names)-1))
+		box.Details = append(box.Details, "→ "+typeset.OneLine(names[0])+andMore(len(names)-1))
 	}
 	for _, read := range step.Reads {
 		if read.Missing && !read.Optional && (read.From.Node == "" || read.From.Node == step.ID) {

@@ -19,8 +19,8 @@ func crowded(segments []*segment) bool {
 	const most, mostSteep, steep, widestFan = 120, 12, 520, 11
 	fans, steeps := map[port]int{}, 0
 	for _, s := range segments {
-		from := port{s.from.pos, s.fromY}
-		if fans[from]++; fans[from] > widestFan {
+		from := port{node: s.from.pos, y: s.fromY}
+		if fans[from]++; fans[from] > widestFan || s.to.shelf > 0 || s.joinsBundle {
 			return true
 		}
 		if math.Abs(s.endY()-s.startY()) > steep {
@@ -40,12 +40,13 @@ type bus struct {
 // returns the gap's width. Buses that do not meet share a channel.
 func layBuses(segments []*segment, left float64) float64 {
 	var buses []*bus
-	byNode := map[int]*bus{}
+	byNode := map[port]*bus{}
 	for _, s := range segments {
-		b := byNode[s.from.node]
+		key := port{node: s.from.node, apart: s.apart}
+		b := byNode[key]
 		if b == nil {
 			b = &bus{top: s.startY(), bottom: s.startY()}
-			byNode[s.from.node], buses = b, append(buses, b)
+			byNode[key], buses = b, append(buses, b)
 		}
 		b.top, b.bottom = min(b.top, s.startY(), s.endY()), max(b.bottom, s.startY(), s.endY())
 		b.segments = append(b.segments, s)

@@ -13,7 +13,7 @@ type Side uint8
 
 // The sides. A Left node has no incoming edges, and a Right node no outgoing ones.
 // Left nodes are taken to be fed from outside in the order in which they are
-// listed, so each pair out of that order counts as a crossing.
+// listed, and keep that order where it costs no crossing inside.
 const (
 	Anywhere Side = iota
 	Left
@@ -26,9 +26,6 @@ type Node struct {
 	Side Side
 	// Stretch is how much wider it may get to match the widest box of its layer.
 	Stretch float64
-	// Wraps lets a node with no outgoing edges move to a later layer when its
-	// own is crowded.
-	Wraps bool
 	// Hint, unless nil, is where an earlier layout put it.
 	Hint *Hint
 }
@@ -38,6 +35,8 @@ type Hint struct {
 	Y float64
 	// Column is the column that Pack chose for its component.
 	Column int
+	// Shelf is where it stood if it was one of many leaves, from 1.
+	Shelf int
 }
 
 // Spread, as an edge's ToY, leaves the choice of the port to the layout. The
@@ -53,6 +52,8 @@ type Edge struct {
 	FromY, ToY float64
 	// Label is the size of the room to keep on the edge, just before its end.
 	Label geom.Point
+	// Apart keeps it off the bus of its node's other edges.
+	Apart bool
 }
 
 // Graph is what to lay out. It may have cycles.
@@ -63,7 +64,8 @@ type Graph struct {
 	// between two layers.
 	NodeGap, LayerGap float64
 	// Buses lets the edges that leave one node share an upright line where
-	// there are too many or too steep to follow one by one.
+	// there are too many or too steep to follow one by one, and lets a long
+	// column of leaves be dealt into shelves. It suits graphs with no Left or Right nodes.
 	Buses bool
 }
 
@@ -88,5 +90,7 @@ func Arrange(g Graph) Result {
 	l.order()
 	l.spreadPorts()
 	l.place()
+	l.stockShelves()
+	l.levelPorts()
 	return l.route()
 }

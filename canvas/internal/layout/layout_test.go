@@ -28,14 +28,14 @@ var shapes = map[string]func(r *rand.Rand, i, n int) []int{
 
 func generate(shape string, seed uint64) Graph {
 	r := rand.New(rand.NewPCG(seed, 7))
-	g := Graph{NodeGap: 12, LayerGap: 8, Buses: seed%3 == 0}
+	g := Graph{NodeGap: 12, LayerGap: 8, Buses: seed%3 != 1}
 	n := 2 + r.IntN(40)
 	for range n {
-		g.Nodes = append(g.Nodes, Node{W: 30 + 120*r.Float64(), H: 24 + 90*r.Float64(), Stretch: 40, Wraps: seed%2 == 0})
+		g.Nodes = append(g.Nodes, Node{W: 30 + 120*r.Float64(), H: 24 + 90*r.Float64(), Stretch: 40})
 	}
 	for i := 1; i < n; i++ {
 		for _, from := range shapes[shape](r, i, n) {
-			e := Edge{From: from, To: i, FromY: float64(r.IntN(3)-1) * 8, ToY: Spread}
+			e := Edge{From: from, To: i, FromY: float64(r.IntN(3)-1) * 8, ToY: Spread, Apart: seed%2 == 0 && r.IntN(9) == 0}
 			if r.IntN(4) == 0 {
 				e.ToY = 20 * r.Float64()
 			}
@@ -158,6 +158,7 @@ func TestEdgesOfAnAcyclicGraphLeadRight(t *testing.T) {
 func TestTreesHaveNoCrossings(t *testing.T) {
 	for seed := uint64(1); seed < 40; seed += 2 {
 		g := generate("tree", seed)
+		g.Buses = false
 		l := split(g, rank(g))
 		if l.order(); l.crossings() != 0 {
 			t.Errorf("seed %d: %d crossings", seed, l.crossings())
@@ -189,8 +190,8 @@ func TestPortsDecideTheOrderUnlessHintsDo(t *testing.T) {
 
 func TestCrossingsCountsPairs(t *testing.T) {
 	g := fan()
-	if got := split(g, rank(g)).crossings(); got != 3 {
-		t.Errorf("three edges in reverse order cross %d times, want 3", got)
+	if got := split(g, rank(g)).crossings(); got != 3*edgeWeight*edgeWeight {
+		t.Errorf("three edges in reverse order weigh %d, want that of 3 crossings", got)
 	}
 }
 

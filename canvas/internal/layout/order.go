@@ -42,7 +42,7 @@ func (l *layered) feedFromOutside() (remove func()) {
 	}
 	outside := l.add(wire, 0, pins[0].layer-1, 0, float64(2*len(pins)))
 	for i, pin := range pins {
-		join(outside, float64(i), pin, 0)
+		join(outside, float64(i), pin, 0).weight = 1
 	}
 	return func() {
 		l.layers[outside.layer] = nil

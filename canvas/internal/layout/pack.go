@@ -10,6 +10,8 @@ import (
 const (
 	rowGap    = 32 // between components, one above the other
 	columnGap = 64
+	// screenAspect is the width, for each unit of height, that a picture should tend to.
+	screenAspect = 1.3
 )
 
 // component is a connected part of a graph, and where its nodes and edges stand in the whole.
@@ -40,7 +42,7 @@ func Pack(g Graph) Result {
 	for k, c := range parts {
 		for i, n := range c.nodes {
 			whole.Nodes[n] = c.result.Nodes[i].Move(origins[k])
-			whole.Hints[n] = Hint{Y: whole.Nodes[n].Center().Y, Column: c.column}
+			whole.Hints[n] = Hint{Y: whole.Nodes[n].Center().Y, Column: c.column, Shelf: c.result.Hints[i].Shelf}
 		}
 		for i, e := range c.edges {
 			route := c.result.Routes[i]
@@ -100,7 +102,7 @@ func keepColumns(parts []*component) bool {
 
 // chooseColumns finds the number of columns at which the whole fits a screen best.
 func chooseColumns(parts []*component) {
-	const aspect, worthwhile = 1.4, 0.85
+	const worthwhile = 0.85
 	total := 0.0
 	for _, c := range parts {
 		total += c.result.Size.Y + rowGap
@@ -113,7 +115,7 @@ func chooseColumns(parts []*component) {
 			filled += height
 		}
 		_, size := stack(parts)
-		return max(size.X, size.Y*aspect)
+		return max(size.X, size.Y*screenAspect)
 	}
 	best, least := 1, math.Inf(1)
 	for columns := 1; columns <= min(len(parts), 32); columns++ {

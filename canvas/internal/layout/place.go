@@ -9,11 +9,7 @@ import (
 
 const (
 	labelGap = 3 // between two labels
-	wireGap  = 7 // between a passing edge and anything else
-	// portMargin is kept free above a box's first port and below its last.
-	portMargin = 10
-	// tallest is how tall a box may grow to take its edges in level.
-	tallest = 150
+	wireGap  = 8 // between a passing edge and anything else
 )
 
 // gap is the least room between two vertices of a layer.
@@ -29,37 +25,6 @@ func (l *layered) gap(a, b *vertex) float64 {
 
 // pitch is the least distance between the middles of two vertices of a layer.
 func (l *layered) pitch(a, b *vertex) float64 { return (a.h+b.h)/2 + l.gap(a, b) }
-
-// spreadPorts deals the edges that enter a box along its side, in the order in
-// which they arrive and, where there is room, as far apart as their labels.
-func (l *layered) spreadPorts() {
-	const barePitch = 9
-	for _, v := range l.boxes {
-		ports := slices.DeleteFunc(slices.Clone(v.in), func(s *segment) bool { return !s.spread })
-		if len(ports) < 2 {
-			continue
-		}
-		slices.SortStableFunc(ports, topDown)
-		extent := 0.0
-		for i, s := range ports[1:] {
-			if above := ports[i].from; above.role == label && s.from.role == label {
-				extent += l.pitch(above, s.from)
-			} else {
-				extent += barePitch
-			}
-			s.toY = extent
-		}
-		if v.h > 0 && extent+2*portMargin <= tallest {
-			v.h = max(v.h, extent+2*portMargin)
-		} else if v.h > 0 {
-			v.h = max(v.h, min(tallest, float64(len(ports)-1)*barePitch+2*portMargin))
-		}
-		squeeze := min(1, max(0, v.h-2*portMargin)/extent)
-		for _, s := range ports {
-			s.toY = (s.toY - extent/2) * squeeze
-		}
-	}
-}
 
 // block is a chain of vertices that move as one, so that the segments between
 // them stay level.

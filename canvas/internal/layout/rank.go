@@ -1,9 +1,6 @@
 package layout
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 // rank gives each node a rank such that every edge but those that close a cycle
 // leads to a higher one.
@@ -29,7 +26,6 @@ func rank(g Graph) []int {
 			ranks[v] = ranks[nearest] - 1
 		}
 	}
-	wrapLeaves(g, ranks, succs, preds)
 	last := 0
 	for v, n := range g.Nodes {
 		if n.Side != Right {
@@ -76,32 +72,4 @@ func acyclic(g Graph) (sorted []int, succs, preds [][]int) {
 	}
 	slices.Reverse(sorted)
 	return sorted, succs, preds
-}
-
-// wrapLeaves deals a long column of leaves into several, like text into
-// newspaper columns. It pays only where they hang from few nodes, whose edges
-// then pass each column as one line.
-func wrapLeaves(g Graph, ranks []int, succs, preds [][]int) {
-	const shortColumn, leavesPerFeeder = 18, 4
-	byRank := make([][]int, len(g.Nodes)+1)
-	for v, n := range g.Nodes {
-		if n.Wraps && len(succs[v]) == 0 {
-			byRank[ranks[v]] = append(byRank[ranks[v]], v)
-		}
-	}
-	for _, leaves := range byRank {
-		feeders := map[int]bool{}
-		for _, v := range leaves {
-			for _, u := range preds[v] {
-				feeders[u] = true
-			}
-		}
-		if len(leaves) <= shortColumn || len(leaves) < leavesPerFeeder*len(feeders) {
-			continue
-		}
-		columns := int(math.Round(math.Sqrt(float64(len(leaves)) / 5)))
-		for i, v := range leaves {
-			ranks[v] += i * columns / len(leaves)
-		}
-	}
 }

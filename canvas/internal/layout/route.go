@@ -25,7 +25,7 @@ func (l *layered) route() Result {
 	}
 	for _, v := range l.boxes {
 		result.Nodes = append(result.Nodes, v.rect())
-		result.Hints = append(result.Hints, Hint{Y: v.y})
+		result.Hints = append(result.Hints, Hint{Y: v.y, Shelf: v.shelf})
 	}
 	for _, c := range l.courses {
 		route := Route{Path: c.path(extents)}
@@ -67,11 +67,14 @@ func (l *layered) spaceLayers() []extent {
 		case l.Buses && crowded(leaving):
 			x += layBuses(leaving, x)
 		default:
-			x += max(l.LayerGap, min(160, 3.6*math.Sqrt(steepest(leaving))))
+			x += max(l.LayerGap, bendRoom(steepest(leaving)))
 		}
 	}
 	return extents
 }
+
+// bendRoom is the width in which an S of some height still looks smooth.
+func bendRoom(rise float64) float64 { return min(170, 3*math.Sqrt(rise)+rise/7) }
 
 func steepest(segments []*segment) float64 {
 	rise := 0.0

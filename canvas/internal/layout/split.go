@@ -1,5 +1,7 @@
 package layout
 
+import "slices"
+
 // role says why a vertex takes room in its layer.
 type role uint8
 
@@ -13,12 +15,16 @@ const (
 // turnSize is the diameter of the half circle at each end of an edge that leads back.
 const turnSize = 12
 
+// edgeWeight makes a crossing in the graph count for more than several outside it.
+const edgeWeight = 5
+
 type vertex struct {
 	role role
 	// node is the index of a box, or else of the node that its edge leaves.
 	node       int
 	x, y, w, h float64
 	layer, pos int
+	shelf      int
 	in, out    []*segment
 	// key is what the ordering phase sorts by.
 	key float64
@@ -29,10 +35,12 @@ type vertex struct {
 
 // segment joins vertices of adjacent layers. Its ports count from their middles.
 type segment struct {
-	from, to   *vertex
-	fromY, toY float64
-	spread     bool
-	// weight is the number of edges that run along it.
+	from, to      *vertex
+	fromY, toY    float64
+	spread, apart bool
+	// joinsBundle marks the way from a port to the line that all its node's edges share.
+	joinsBundle bool
+	// weight is edgeWeight for each edge that runs along it.
 	weight int
 	// channel is the x of its upright part if it is on a bus, or else zero.
 	channel float64
@@ -54,11 +62,15 @@ type layered struct {
 	courses []course
 	// trunks hold the segments that all edges from one port share.
 	trunks map[port][]*segment
+	// feeds lead from the ports of a box to its bundles. They wait with the shelves.
+	feeds []*segment
 }
 
 type port struct {
 	node int
 	y    float64
+	// bundled stands for all of the node's ports at once.
+	bundled, apart bool
 }
 
 // split puts the nodes into layers, with a layer for labels between each two
@@ -72,8 +84,13 @@ func split(g Graph, ranks []int) *layered {
 			stride = 2
 		}
 	}
+	shelves := shelve(g, ranks)
 	for i, n := range g.Nodes {
-		l.boxes = append(l.boxes, l.add(box, i, margin+ranks[i]*stride, n.W, n.H))
+		v := l.add(box, i, margin+ranks[i]*stride, n.W, n.H)
+		if v.shelf = shelves[i]; v.shelf > 0 {
+			l.layers[v.layer] = l.layers[v.layer][:v.pos]
+		}
+		l.boxes = append(l.boxes, v)
 	}
 	for _, e := range g.Edges {
 		l.courses = append(l.courses, l.cut(e))
@@ -91,8 +108,10 @@ func (l *layered) add(r role, node, layer int, w, h float64) *vertex {
 }
 
 func join(from *vertex, fromY float64, to *vertex, toY float64) *segment {
-	s := &segment{from: from, to: to, fromY: fromY, toY: toY, weight: 1}
-	from.out, to.in = append(from.out, s), append(to.in, s)
+	s := &segment{from: from, to: to, fromY: fromY, toY: toY, weight: edgeWeight}
+	if to.in = append(to.in, s); to.shelf == 0 {
+		from.out = append(from.out, s)
+	}
 	return s
 }
 
@@ -119,15 +138,21 @@ func (l *layered) cut(e Edge) course {
 		final.spread, final.toY = true, 0
 	}
 	c.segments = append(c.segments, final)
+	for _, s := range c.segments {
+		s.apart = e.Apart
+	}
 	return c
 }
 
 // trunk returns the first segments of the line that leaves an edge's port.
 func (l *layered) trunk(e Edge, length int) []*segment {
-	key := port{e.From, e.FromY}
+	key := port{node: e.From, y: e.FromY, apart: e.Apart}
+	if l.boxes[e.To].shelf > 0 {
+		key.y, key.bundled = 0, true
+	}
 	trunk := l.trunks[key]
 	for _, s := range trunk[:min(length, len(trunk))] {
-		s.weight++
+		s.weight += edgeWeight
 	}
 	for len(trunk) < length {
 		last, lastY := l.boxes[e.From], e.FromY
@@ -135,9 +160,14 @@ func (l *layered) trunk(e Edge, length int) []*segment {
 			last, lastY = trunk[len(trunk)-1].to, 0
 		}
 		trunk = append(trunk, join(last, lastY, l.add(wire, e.From, last.layer+1, 0, 0), 0))
+		trunk[len(trunk)-1].apart = e.Apart
 	}
 	l.trunks[key] = trunk
-	return trunk[:length:length]
+	trunk = slices.Clone(trunk[:length])
+	if length > 0 && key.bundled {
+		trunk[0] = l.feed(trunk[0], e.FromY)
+	}
+	return trunk
 }
 
 // leadBack runs an edge out of its node, round, and back to a turn in an earlier

@@ -137,18 +137,29 @@ func (t Text) raster(r *Raster) {
 }
 
 func (c Caption) raster(r *Raster) {
-	const largest, smallest = 12, 8 // in points
+	const largest, smallest, fewestEms = 12, 8, 4 // sizes in points
 	point := r.Density / r.Scale
-	font := typeset.Font{Size: min(largest*point, 0.8*c.Rect.H), Bold: true}
 	room := c.Rect.W - 8*point
-	if font.Size < smallest*point || room < 4*font.Size {
+	font := typeset.Font{Size: min(largest*point, 0.75*c.Rect.H, room/fewestEms), Bold: true}
+	if font.Size < smallest*point {
 		return
 	}
-	at := geom.Pt(c.Rect.X+4*point, c.Rect.Y+min(c.Rect.H/2, 0.8*font.Size))
+	indent := 0.0
+	if c.Sign != nil {
+		indent = 1.3
+	}
+	ems := indent + font.Width(c.Text)/font.Size
+	font.Size = max(smallest*point, min(font.Size, 0.99*room/ems))
+	plate := geom.Rect{X: c.Rect.X, Y: c.Rect.Y, W: min(c.Rect.W, ems*font.Size+8*point), H: min(c.Rect.H, 1.6*font.Size)}
+	if c.Plate != None {
+		Box{Rect: plate.Grow(-point), Radius: 2 * point, Fill: c.Plate}.raster(r)
+	} else {
+		plate.H = c.Rect.H
+	}
+	at := geom.Pt(plate.X+4*point, plate.Center().Y)
 	if c.Sign != nil {
 		r.Draw(c.Sign(at.Add(geom.Pt(font.Size/2, 0)), font.Size/2)...)
-		at.X, room = at.X+1.3*font.Size, room-1.3*font.Size
 	}
-	font.Size = max(smallest*point, min(font.Size, font.Size*room/font.Width(c.Text)*0.99))
-	Text{At: at, Text: font.Elide(c.Text, room), Font: font, Ink: c.Ink}.raster(r)
+	at.X += indent * font.Size
+	Text{At: at, Text: font.Elide(c.Text, room-indent*font.Size), Font: font, Ink: c.Ink}.raster(r)
 }

@@ -79,6 +79,8 @@ type Caption struct {
 	Rect geom.Rect
 	Text string
 	Ink  Ink
+	// Plate, unless None, is painted under it in the box's top left corner, to hide what is there.
+	Plate Ink
 	// Sign, unless nil, gives a round mark to put before the text.
 	Sign func(center geom.Point, radius float64) []Shape
 }

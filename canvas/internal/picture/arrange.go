@@ -29,17 +29,16 @@ type interior struct {
 
 type arranger struct {
 	*Picture
-	hints     map[diagram.Ref]layout.Hint
+	// previous is the picture whose order to keep, or nil.
+	previous  *Picture
 	interiors map[*diagram.Node]*interior
 	index     map[*diagram.Node]int
 }
 
 func (p *Picture) arrange(previous *Picture) {
-	a := arranger{p, map[diagram.Ref]layout.Hint{}, map[*diagram.Node]*interior{}, map[*diagram.Node]int{}}
+	a := arranger{p, nil, map[*diagram.Node]*interior{}, map[*diagram.Node]int{}}
 	if p.Continues(previous) {
-		for node, it := range previous.items {
-			a.hints[node.Ref] = it.hint
-		}
+		a.previous = previous
 	}
 	for i, it := range p.outer {
 		a.index[it.Node] = i
@@ -61,8 +60,12 @@ func (p *Picture) arrange(previous *Picture) {
 
 func (a arranger) layoutNode(it *item, stretch float64) layout.Node {
 	node := layout.Node{W: it.rect.W, H: it.rect.H, Stretch: stretch}
-	if hint, ok := a.hints[it.Ref]; ok {
-		node.Hint = &hint
+	if a.previous == nil {
+		return node
+	}
+	// What was just opened or closed takes the place of what it replaces.
+	if was := a.previous.items[a.previous.Home(it.Ref)]; was != nil && (was.Lane == nil) == (it.Lane == nil) {
+		node.Hint = &was.hint
 	}
 	return node
 }
@@ -156,11 +159,9 @@ func (a arranger) endY(e *edge) float64 {
 var stretch = map[diagram.Form]float64{diagram.Card: 80, diagram.Lane: 640, diagram.Module: 200}
 
 func (a arranger) arrangeOuter() {
-	graph := layout.Graph{NodeGap: 12, LayerGap: 28, Buses: true}
+	graph := layout.Graph{NodeGap: 14, LayerGap: 28, Buses: true}
 	for _, it := range a.outer {
-		node := a.layoutNode(it, stretch[it.Form])
-		node.Wraps = a.Detail != diagram.Columns
-		graph.Nodes = append(graph.Nodes, node)
+		graph.Nodes = append(graph.Nodes, a.layoutNode(it, stretch[it.Form]))
 	}
 	index, routes := map[layout.Edge]int{}, map[*strand]int{}
 	for _, e := range a.edges {
@@ -170,7 +171,7 @@ func (a arranger) arrangeOuter() {
 		}
 		for i := range e.strands {
 			fromY := a.startY(e.From, e.strands[i].row) - a.items[from].rect.H/2
-			outer := layout.Edge{From: a.index[from], To: a.index[to], FromY: fromY, ToY: a.endY(e)}
+			outer := layout.Edge{From: a.index[from], To: a.index[to], FromY: fromY, ToY: a.endY(e), Apart: e.strands[i].missing}
 			if _, ok := index[outer]; !ok {
 				index[outer], graph.Edges = len(graph.Edges), append(graph.Edges, outer)
 			}

@@ -31,7 +31,7 @@ func (p *Picture) drawCard(it *item) {
 	if it.Footer != "" {
 		p.addFooter(it)
 	} else if !it.Opens.IsZero() {
-		it.addChevron(chevronRight, y, paint.Muted)
+		p.addChevron(it, chevronRight, y, paint.Muted)
 		end = r.Right() - chevronRoom
 	}
 	p.addTags(it, geom.Pt(end+tagGap, y))
@@ -47,7 +47,8 @@ func (p *Picture) addFooter(it *item) {
 		arrow = chevronUp
 	}
 	text := textAt(geom.Pt(r.X+padding, r.Center().Y), it.Footer, smallFont, paint.Blue.Solid(), r.W)
-	it.text = append(append(it.text, text), arrow.draw(geom.Pt(text.Bounds().Right()+9, text.At.Y), 6, 1.2, text.Ink)...)
+	it.text = append(it.text, text)
+	p.chevrons.Add(arrow.draw(geom.Pt(text.Bounds().Right()+9, text.At.Y), 6, 1.2, text.Ink)...)
 	it.controls = append(it.controls, control{r, it.Opens})
 }
 

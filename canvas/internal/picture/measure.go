@@ -23,11 +23,11 @@ const (
 	markRadius = 7
 
 	cardHeader = 44
-	rowHeight  = 20
+	rowHeight  = 22
 	cardFoot   = 5
 
-	laneHeader = 31
-	laneFoot   = 10
+	laneHeader = 35
+	laneFoot   = 13
 
 	moduleHeight = 44
 	// titleIndent leaves room for the mark before a lane's or a module's title.
@@ -36,7 +36,7 @@ const (
 
 	titleLine = 15
 	smallLine = 13
-	labelLine = 17
+	labelLine = 18
 
 	longestTitle = 260
 	longestName  = 170
@@ -56,9 +56,9 @@ func (p *Picture) measure(node *diagram.Node) *item {
 		text := max(headingWidth(node), widest(smallFont, node.Details, longestTitle), 140)
 		it.rect.W, it.rect.H = titleIndent+text+p.tagsWidth(node)+chevronRoom, moduleHeight
 	case diagram.Box:
-		it.title = breakTitle(node.Title)
+		it.title = breakTitle(node.Title, widest(smallFont, node.Details, longestName))
 		it.rect.W = max(widest(titleFont, it.title, longestName), widest(smallFont, node.Details, longestName), 34) + 2*padding - 2
-		it.rect.H = max(30, it.textHeight()+10)
+		it.rect.H = max(30, it.textHeight()+12)
 	}
 	it.rect.W = math.Ceil(it.rect.W)
 	return it
@@ -95,7 +95,7 @@ func (p *Picture) cardSize(node *diagram.Node) (w, h float64) {
 	if h > cardHeader {
 		h += 2 * cardFoot
 	}
-	return max(w+2*padding, 160), h
+	return max(w+2*padding, 168), h
 }
 
 // rowRect is where a row of a card lies, or its header or footer.
@@ -112,12 +112,12 @@ func (it *item) rowRect(row int) geom.Rect {
 }
 
 // breakTitle sets a long class name on two lines, parted at the capital nearest its
-// middle. Width is what a left-to-right picture is short of.
-func breakTitle(title string) []string {
-	const fitsOneLine = 78
+// middle, unless there is room anyway. Width is what a left-to-right picture is short of.
+func breakTitle(title string, room float64) []string {
+	const fitsOneLine = 70
 	best, narrowest := []string{title}, titleFont.Width(title)
 	runes := []rune(title)
-	if narrowest <= fitsOneLine || !unicode.IsUpper(runes[0]) || len(runes) > 80 {
+	if narrowest <= max(room, fitsOneLine) || !unicode.IsUpper(runes[0]) || len(runes) > 80 {
 		return best
 	}
 	for i := 2; i < len(runes)-2; i++ {

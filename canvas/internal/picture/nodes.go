@@ -3,6 +3,7 @@ package picture
 import (
 	"cmp"
 
+	"faultline/analysis/lineage"
 	"faultline/canvas/internal/diagram"
 	"faultline/canvas/internal/geom"
 	"faultline/canvas/internal/paint"
@@ -24,29 +25,39 @@ func (p *Picture) drawItems() {
 			p.drawLane(it)
 		}
 		p.text.Add(it.text...)
-		p.captions.Add(it.caption())
+		p.captions.Add(p.caption(it))
+		if it.Status == lineage.Broken || it.Status == lineage.Changed {
+			p.alerts.Add(paint.Box{Rect: it.rect, Fill: ToneOf(it.Status).Solid()})
+		}
 	}
 }
 
-func (it *item) caption() paint.Caption {
-	if it.Form == diagram.Card {
-		return paint.Caption{Rect: it.rect, Text: it.Title, Ink: paint.Strong}
+func (p *Picture) caption(it *item) paint.Caption {
+	tone := ToneOf(it.Status)
+	c := paint.Caption{Rect: it.rect, Text: it.Title, Ink: tone.Text(), Sign: verdicts[it.Status].draw}
+	switch value, shaded := p.Value(it.Ref); {
+	case it.Form == diagram.Card:
+		c.Ink, c.Plate, c.Sign = paint.Strong, paint.Band, nil
+	case it.Form == diagram.Lane:
+		c.Plate = tone.Tint()
+	case shaded:
+		_, c.Ink = p.heat(value)
 	}
-	return paint.Caption{Rect: it.rect, Text: it.Title, Ink: ToneOf(it.Status).Text(), Sign: verdicts[it.Status].draw}
+	return c
 }
 
 func (p *Picture) drawLane(it *item) {
 	tone, r := ToneOf(it.Status), it.rect
 	p.lanes.Add(paint.Box{Rect: r, Radius: outerRadius, Fill: tone.Wash(), Border: tone.Tint(), Width: 1})
 	p.blocks.Add(paint.Box{Rect: r, Radius: outerRadius, Fill: tone.Tint(), Border: tone.Line(), Width: 1})
-	y := r.Y + laneHeader/2 + 1
+	y := r.Y + laneHeader/2
 	it.text = verdicts[it.Status].draw(geom.Pt(r.X+padding+markRadius, y), markRadius)
 	title := textAt(geom.Pt(r.X+titleIndent, y), it.Title, headingFont, paint.Strong, longestTitle)
 	verdict := flushRight(textAt(geom.Pt(r.Right()-chevronRoom, y), string(it.Status), tagFont, tone.Solid(), longestName))
 	it.text = append(it.text, title, verdict)
 	it.addDetail(geom.Pt(title.Bounds().Right()+padding-2, y+0.8), paint.Muted)
 	p.addTags(it, geom.Pt(verdict.At.X, y))
-	it.addChevron(chevronDown, y, paint.Muted)
+	p.addChevron(it, chevronDown, y, paint.Muted)
 	for _, box := range it.Children {
 		p.drawBox(p.items[box])
 	}
@@ -66,7 +77,7 @@ func (p *Picture) drawModule(it *item) {
 	it.addDetail(geom.Pt(r.X+titleIndent, y+9), ink)
 	p.addTags(it, geom.Pt(r.Right()-chevronRoom+tagGap, y))
 	if !it.Opens.IsZero() {
-		it.addChevron(chevronRight, y, ink)
+		p.addChevron(it, chevronRight, y, ink)
 	}
 }
 
@@ -80,9 +91,9 @@ func (it *item) addDetail(at geom.Point, ink paint.Ink) {
 	it.text = append(it.text, text)
 }
 
-func (it *item) addChevron(f figure, y float64, ink paint.Ink) {
+func (p *Picture) addChevron(it *item, f figure, y float64, ink paint.Ink) {
 	center := geom.Pt(it.rect.Right()-chevronRoom/2-1, y)
-	it.text = append(it.text, f.draw(center, 7, 1.4, ink)...)
+	p.chevrons.Add(f.draw(center, 7, 1.4, ink)...)
 	it.controls = append(it.controls, control{geom.Span(center, center).Grow(chevronRoom/2 + 1), it.Opens})
 }
 

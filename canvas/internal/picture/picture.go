@@ -26,6 +26,10 @@ type Picture struct {
 	lanes, outerWires, innerWires, modules, boxes, trim, text paint.Layer
 	// blocks stand in for lanes, and captions for text, when the view is far out.
 	blocks, captions paint.Layer
+	// alerts keep a broken pipeline in sight when it is no more than a speck.
+	alerts paint.Layer
+	// chevrons invite a click, so exports leave them out.
+	chevrons paint.Layer
 }
 
 // item is a node with its place and its shapes.

@@ -56,7 +56,7 @@ type thumbKey struct {
 const (
 	textZoom  = 0.42
 	wiresZoom = 0.12
-	boxesZoom = 0.03
+	boxesZoom = 0.04
 )
 
 // Draw fills an image with one frame of a picture, which may be nil.
@@ -114,7 +114,7 @@ func (p *Picture) layers(zoom float64) []*paint.Layer {
 	case zoom >= boxesZoom:
 		return []*paint.Layer{&p.blocks, &p.outerWires, &p.modules, &p.boxes}
 	}
-	return []*paint.Layer{&p.blocks, &p.modules}
+	return []*paint.Layer{&p.blocks, &p.modules, &p.alerts}
 }
 
 func (p *Picture) drawLit(r *paint.Raster, f Frame) {
@@ -124,6 +124,9 @@ func (p *Picture) drawLit(r *paint.Raster, f Frame) {
 	}
 	for _, layer := range p.layers(f.Zoom) {
 		r.DrawLayer(layer)
+	}
+	if f.Zoom >= textZoom {
+		r.DrawLayer(&p.chevrons)
 	}
 	r.Palette = bright
 	if h := f.Highlight; h != nil {

@@ -1,7 +1,6 @@
 package picture
 
 import (
-	"cmp"
 	"slices"
 
 	"faultline/canvas/internal/diagram"
@@ -96,64 +95,6 @@ func (p *Picture) drawEdges() {
 // port is the dot where an edge leaves a card.
 func (p pen) port(at geom.Point) paint.Shape { return paint.Disc(at, 1.8+p.width/2, p.ink) }
 
-// inked remembers what one pen has drawn. Edges share trunks and buses, and a
-// line drawn a hundred times would be slow and look bold.
-type inked struct {
-	curves map[geom.Curve]bool
-	// uprights are the stretches of upright lines, by their x.
-	uprights map[float64][]interval
-}
-
-func newInked() *inked { return &inked{map[geom.Curve]bool{}, map[float64][]interval{}} }
-
-type interval struct{ top, bottom float64 }
-
-// fresh returns the parts of a path that have not been drawn yet.
-func (k *inked) fresh(path geom.Path) []geom.Path {
-	var parts []geom.Path
-	add := func(c geom.Curve) {
-		if n := len(parts); n > 0 && parts[n-1].End().Sub(c.A).Len() < 1e-6 {
-			parts[n-1] = append(parts[n-1], c)
-		} else {
-			parts = append(parts, geom.Path{c})
-		}
-	}
-	for _, c := range path {
-		if c.Straight() && c.A.X == c.B.X {
-			for _, gap := range k.cover(c.A.X, interval{min(c.A.Y, c.B.Y), max(c.A.Y, c.B.Y)}) {
-				add(geom.Line(geom.Pt(c.A.X, gap.top), geom.Pt(c.A.X, gap.bottom)))
-			}
-		} else if !k.curves[c] {
-			k.curves[c] = true
-			add(c)
-		}
-	}
-	return parts
-}
-
-// cover notes a stretch of the upright line at x, and returns its parts that are new.
-func (k *inked) cover(x float64, stretch interval) (gaps []interval) {
-	var kept []interval
-	merged, y := stretch, stretch.top
-	for _, old := range k.uprights[x] {
-		if old.bottom < stretch.top || old.top > stretch.bottom {
-			kept = append(kept, old)
-			continue
-		}
-		if old.top > y {
-			gaps = append(gaps, interval{y, old.top})
-		}
-		merged, y = interval{min(merged.top, old.top), max(merged.bottom, old.bottom)}, max(y, old.bottom)
-	}
-	if y < stretch.bottom {
-		gaps = append(gaps, interval{y, stretch.bottom})
-	}
-	kept = append(kept, merged)
-	slices.SortFunc(kept, func(a, b interval) int { return cmp.Compare(a.top, b.top) })
-	k.uprights[x] = kept
-	return gaps
-}
-
 func (e *edge) labelShapes(lit func(diagram.LabelLine) bool) []paint.Shape {
 	if len(e.label) == 0 {
 		return nil
@@ -165,7 +106,7 @@ func (e *edge) labelShapes(lit func(diagram.LabelLine) bool) []paint.Shape {
 		case line.Missing:
 			ink = paint.Red.Solid()
 			shapes = append(shapes, paint.Box{Rect: r, Radius: 4, Fill: paint.Surface, Border: ink, Width: 1})
-			shapes = append(shapes, sign{cross, paint.Red}.badge(geom.Pt(r.X-3, r.Center().Y), rowMarkRadius)...)
+			shapes = append(shapes, sign{cross, paint.Red}.badge(geom.Pt(r.X-4, r.Center().Y), rowMarkRadius)...)
 		case lit(line):
 			ink = paint.Blue.Text()
 			shapes = append(shapes, paint.Box{Rect: r, Radius: 4, Fill: paint.Blue.Tint(), Border: paint.Blue.Line(), Width: 1})

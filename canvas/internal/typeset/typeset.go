@@ -17,6 +17,7 @@ import (
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/fontscan"
 	"github.com/go-text/typesetting/shaping"
+	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/image/math/fixed"
 )
 
@@ -68,7 +69,8 @@ func OneLine(text string) string {
 
 // family is the built-in face of one weight, with its fallbacks and caches.
 type family struct {
-	face *font.Face
+	// symbols has the arrows that face lacks.
+	face, symbols *font.Face
 	// advances are the widths of the ASCII characters, in ems.
 	advances [unicode.MaxASCII + 1]float64
 
@@ -92,12 +94,17 @@ func (f Font) family() *family {
 	return regular()
 }
 
-func newFamily(ttf []byte) *family {
+func parse(ttf []byte) *font.Face {
 	face, err := font.ParseTTF(bytes.NewReader(ttf))
 	if err != nil {
 		panic("typeset: the built-in font is damaged: " + err.Error())
 	}
-	f := &family{face: face, lines: map[string]line{}, masks: map[maskKey]*Mask{}}
+	return face
+}
+
+func newFamily(ttf []byte) *family {
+	face := parse(ttf)
+	f := &family{face: face, symbols: parse(goregular.TTF), lines: map[string]line{}, masks: map[maskKey]*Mask{}}
 	for r := range f.advances {
 		id, _ := face.NominalGlyph(rune(r))
 		f.advances[r] = float64(face.HorizontalAdvance(id)) / float64(face.Upem())
@@ -125,6 +132,9 @@ func (f *family) measure(text string) float64 {
 func (f *family) ResolveFace(r rune) *font.Face {
 	if _, ok := f.face.NominalGlyph(r); ok {
 		return f.face
+	}
+	if _, ok := f.symbols.NominalGlyph(r); ok {
+		return f.symbols
 	}
 	if f.system == nil {
 		f.system = fontscan.NewFontMap(log.New(io.Discard, "", 0))
