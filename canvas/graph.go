@@ -41,6 +41,8 @@ type Graph struct {
 	// builds counts the layouts begun, so that a late one can tell that it is stale.
 	builds   int
 	building bool
+	// onUIThread is fyne.Do, which under Fyne's test driver stays on the caller's goroutine.
+	onUIThread func(func())
 	// anchor is to stay where it is on screen in the next picture, and pending is to be revealed in it.
 	anchor, pending scene.Ref
 
@@ -63,7 +65,7 @@ type Graph struct {
 
 // New returns an empty Graph.
 func New() *Graph {
-	g := &Graph{automatic: true}
+	g := &Graph{automatic: true, onUIThread: fyne.Do}
 	g.frame = picture.Frame{View: picture.View{Zoom: 1}, Legend: true, Minimap: true}
 	g.raster = fynecanvas.NewRaster(g.draw)
 	g.raster.SetMinSize(fyne.NewSize(120, 90))
@@ -123,16 +125,13 @@ func (g *Graph) rebuild() {
 	g.building = true
 	go func() {
 		p := layOut()
-		onUIThread(func() {
+		g.onUIThread(func() {
 			if build == g.builds {
 				g.adopt(p)
 			}
 		})
 	}()
 }
-
-// onUIThread is a variable because Fyne's test driver runs the function on the caller's goroutine.
-var onUIThread = fyne.Do
 
 // adopt puts a new picture on show, and moves the view so that little seems to move.
 func (g *Graph) adopt(p *picture.Picture) {
@@ -253,6 +252,12 @@ func (g *Graph) hit(at geom.Point) picture.Hit {
 		return picture.Hit{}
 	}
 	return g.picture.At(g.frame.ToPicture(at))
+}
+
+// onScreen returns where in the widget a point of the picture is.
+func (g *Graph) onScreen(at geom.Point) fyne.Position {
+	at = at.Sub(g.frame.Origin).Mul(g.frame.Zoom)
+	return fyne.NewPos(float32(at.X), float32(at.Y))
 }
 
 func point(p fyne.Position) geom.Point { return geom.Pt(float64(p.X), float64(p.Y)) }

@@ -98,8 +98,7 @@ func (g *Graph) useKeyOnSelection(key fyne.KeyName) (used bool) {
 		g.toggle(node.Lane.Opens, node.Lane.Ref)
 	case key == fyne.KeyF10 && g.shifted && g.OnMenu != nil:
 		rect, _ := g.picture.Locate(g.selected)
-		at := rect.Center().Sub(g.frame.Origin).Mul(g.frame.Zoom)
-		g.OnMenu(g.selected, fyne.CurrentApp().Driver().AbsolutePositionForObject(g).AddXY(float32(at.X), float32(at.Y)))
+		g.OnMenu(g.selected, fyne.CurrentApp().Driver().AbsolutePositionForObject(g).Add(g.onScreen(rect.Center())))
 	default:
 		return false
 	}

@@ -50,7 +50,7 @@ func colours(node *diagram.Node) (fill, border, text string) {
 		return hex(tone.Wash()), hex(tone.Line()), hex(paint.Strong)
 	case node.Fault != "":
 		solid := hex(picture.ToneOf(node.Fault).Solid())
-		return solid, solid, hex(paint.OnSolid)
+		return solid, solid, hex(picture.ToneOf(node.Fault).On())
 	}
 	return hex(tone.Tint()), hex(tone.Line()), hex(tone.Text())
 }

@@ -95,7 +95,7 @@ func (p *Picture) rowShapes(it *item, i int) []paint.Shape {
 		fill, ink = p.heat(value)
 		noteInk = ink
 	case marked:
-		ink, noteInk = s.tone.Text(), s.tone.Solid()
+		ink, noteInk = s.tone.Text(), s.tone.Text()
 	case !row.Used:
 		ink = paint.Muted
 	}

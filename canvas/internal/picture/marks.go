@@ -69,7 +69,7 @@ var changes = map[schema.ChangeKind]sign{
 func ToneOf(status lineage.Status) paint.Tone { return verdicts[status].tone }
 
 func (s sign) draw(center geom.Point, radius float64) []paint.Shape {
-	return append([]paint.Shape{paint.Disc(center, radius, s.tone.Solid())}, s.figure.draw(center, radius, 0.22*radius, paint.OnSolid)...)
+	return append([]paint.Shape{paint.Disc(center, radius, s.tone.Solid())}, s.figure.draw(center, radius, 0.22*radius, s.tone.On())...)
 }
 
 // badge is a sign with a rim, to stand on the border of something else.

@@ -53,7 +53,7 @@ func (p *Picture) drawLane(it *item) {
 	y := r.Y + laneHeader/2
 	it.text = verdicts[it.Status].draw(geom.Pt(r.X+padding+markRadius, y), markRadius)
 	title := textAt(geom.Pt(r.X+titleIndent, y), it.Title, headingFont, paint.Strong, longestTitle)
-	verdict := flushRight(textAt(geom.Pt(r.Right()-chevronRoom, y), string(it.Status), tagFont, tone.Solid(), longestName))
+	verdict := flushRight(textAt(geom.Pt(r.Right()-chevronRoom, y), string(it.Status), tagFont, tone.Text(), longestName))
 	it.text = append(it.text, title, verdict)
 	it.addDetail(geom.Pt(title.Bounds().Right()+padding-2, y+0.8), paint.Muted)
 	p.addTags(it, geom.Pt(verdict.At.X, y))
@@ -108,7 +108,7 @@ func (p *Picture) drawBox(it *item) {
 	case it.Blind && fault == paint.Grey:
 		frame.Fill, frame.Border, frame.Width, ink = paint.Surface, paint.Grey.Solid(), 1.3, paint.Grey.Text()
 	case it.Fault != "":
-		frame.Fill, frame.Border, ink = fault.Solid(), fault.Solid(), paint.OnSolid
+		frame.Fill, frame.Border, ink = fault.Solid(), fault.Solid(), fault.On()
 	}
 	if it.Ref.Kind == diagram.Run {
 		under := frame
@@ -153,7 +153,7 @@ type tag struct {
 
 const tagGap, tagPadding = 6, 7
 
-func policyTag(mark diagram.Mark) tag { return tag{string(mark), paint.Blue.Solid(), paint.OnSolid} }
+func policyTag(mark diagram.Mark) tag { return tag{string(mark), paint.Blue.Solid(), paint.Blue.On()} }
 
 func (p *Picture) tags(node *diagram.Node) []tag {
 	var tags []tag
