@@ -54,15 +54,7 @@ var plainWords = strings.Fields("date time timestamp datetime text number year l
 func readColumnList(text string, partial bool) (*File, error) {
 	text = strings.TrimRight(text, ",;")
 	lines := strings.Split(text, "\n")
-	header := !slices.ContainsFunc(strings.Split(lines[0], ","), func(field string) bool {
-		words := strings.Fields(field)
-		if len(words) < 2 {
-			return false
-		}
-		last := words[len(words)-1]
-		return strings.ContainsAny(field, ":`<") || namedType(last).Known() && !slices.Contains(plainWords, strings.ToLower(last)) ||
-			last == strings.ToUpper(last) && field != strings.ToUpper(field) && namedType(last).Known()
-	})
+	header := !slices.ContainsFunc(strings.Split(lines[0], ","), isSurelyTyped)
 	if partial || header && len(lines) == 1 && !strings.Contains(text, "(") {
 		return nil, nil
 	}
@@ -77,6 +69,17 @@ func readColumnList(text string, partial bool) (*File, error) {
 		return nil, fmt.Errorf("starts as a list of names and types, and is %w", err)
 	}
 	return nil, nil
+}
+
+// isSurelyTyped tells "id int" and "born DATE" from "order date".
+func isSurelyTyped(field string) bool {
+	words := strings.Fields(field)
+	if len(words) < 2 || strings.ContainsAny(field, "`<") {
+		return strings.ContainsAny(field, ":`<")
+	}
+	last := words[len(words)-1]
+	shouted := last == strings.ToUpper(last) && field != strings.ToUpper(field)
+	return namedType(last).Known() && (shouted || strings.Contains(field, ":") || !slices.Contains(plainWords, strings.ToLower(last)))
 }
 
 func firstFields(text string, count int) string {

@@ -19,6 +19,10 @@ type layout struct {
 	header         presence
 	// padded says that the names have spaces around them.
 	padded bool
+	// footer is the line of a last row that sums up the others, or 0.
+	footer int
+	// trailing says that every line ends with a separator.
+	trailing bool
 	// decimalComma says that some numbers are written as 1,5.
 	decimalComma bool
 }
@@ -99,23 +103,44 @@ func (f *File) readTable(top []record, rows iter.Seq[*record], partial bool) {
 	l := &f.layout
 	l.line, l.header = top[0].line, findHeader(top)
 	header := make([]string, len(top[0].fields))
-	firstRow := l.line
 	if l.header != headerAbsent {
 		for i, name := range top[0].fields {
 			header[i] = strings.TrimSpace(name)
 			l.padded = l.padded || header[i] != name
 		}
-		firstRow++
 	}
+	guesses, seen := f.inferTypes(top[0], rows, partial)
+	if last := len(header) - 1; last > 0 && header[last] == "" && guesses[last].values == 0 && l.header != headerAbsent &&
+		!strings.HasSuffix(top[0].raw, `"`) {
+		header, guesses, l.trailing = header[:last], guesses[:last], true
+	}
+	f.HasRows = seen > 0
+	f.Columns = columnsOf(SafeNames(header, ""), guesses, f.HasRows)
+	f.noteLayout(header, top)
+	f.Notes = append(f.Notes, typeNotes(f.Columns, guesses)...)
+	if partial {
+		f.note("types are inferred from the first %s", count(seen, "row"))
+	}
+}
+
+var footerStart = lazyPattern(`(?i)^((grand )?totals?|sum):?$|^\(\d+ rows?( affected)?\)$`)
+
+// inferTypes goes through the table's rows, of which first may be the header.
+func (f *File) inferTypes(first record, rows iter.Seq[*record], partial bool) (guesses []guess, seen int) {
+	l := &f.layout
 	values := defaultSpelling
 	values.decimalComma = l.dialect.sep != "," && l.dialect.sep != ""
-	guesses, seen := make([]guess, len(header)), 0
+	guesses = make([]guess, len(first.fields))
+	var withoutFooter []guess
 	for row := range rows {
-		if row.line < firstRow || l.header != headerAbsent && row.raw != "" && row.raw == top[0].raw {
+		if row.line < l.line || l.header != headerAbsent && (row.line == l.line || row.raw != "" && row.raw == first.raw) {
 			continue
 		}
 		if row.unclosed && !partial {
 			f.Doubt = unclosedQuote(row.line)
+		}
+		if l.footer = 0; seen > 0 && guesses[0].kind != schema.String && isText(row.fields[0]) && footerStart().MatchString(row.fields[0]) {
+			l.footer, withoutFooter = row.line, slices.Clone(guesses)
 		}
 		seen++
 		for i, value := range row.fields[:min(len(row.fields), len(guesses))] {
@@ -125,13 +150,10 @@ func (f *File) readTable(top []record, rows iter.Seq[*record], partial bool) {
 			}
 		}
 	}
-	f.HasRows = seen > 0
-	f.Columns = columnsOf(SafeNames(header, ""), guesses, f.HasRows)
-	f.noteLayout(header, top)
-	f.Notes = append(f.Notes, typeNotes(f.Columns, guesses)...)
-	if partial {
-		f.note("types are inferred from the first %s", count(seen, "row"))
+	if l.footer > 0 {
+		return withoutFooter, seen - 1
 	}
+	return guesses, seen
 }
 
 func columnsOf(names []string, guesses []guess, typed bool) []schema.Column {
@@ -160,6 +182,12 @@ func (f *File) noteLayout(header []string, top []record) {
 	}
 	if l.padded && l.header != headerAbsent {
 		f.note("spaces around the names were removed")
+	}
+	if l.footer > 0 {
+		f.note("line %d sums up the table, and was skipped", l.footer)
+	}
+	if l.trailing {
+		f.note("the lines end with a separator, after which Spark would see an empty column")
 	}
 	if l.decimalComma {
 		f.note("numbers are written with a decimal comma")
@@ -195,10 +223,13 @@ func typeNotes(columns []schema.Column, guesses []guess) (notes []string) {
 	return notes
 }
 
+// almostTyped is a date or a number in a form that Spark does not infer.
+var almostTyped = lazyPattern(`^(\d{1,4}[-/. ](\d\d?|\pL{3,9})[-/. ]\d{1,4}( [\d:]+.*)?|\pL{3,9} \d\d?, \d{4}|[(\p{Sc}−+-]*\d{1,6}([.,' ]\d+)*[ %)\p{Sc}-]*)$`)
+
 // why names the value and the line that made the column a string, unless it is
 // plainly a column of text.
 func (g *guess) why() string {
-	if g.kind != schema.String || g.typed == 0 || g.typed*4 < g.values {
+	if g.kind != schema.String || (g.typed == 0 || g.typed*4 < g.values) && !almostTyped().MatchString(g.culprit) {
 		return ""
 	}
 	return fmt.Sprintf("%.40q on line %d", g.culprit, g.line)

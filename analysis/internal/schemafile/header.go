@@ -114,31 +114,29 @@ func isSeries(cells []string) bool {
 func countPreamble(rows []record) int {
 	const maxPreamble = 50
 	width, _ := commonest(rows, extent)
-	certain := 0
-	for i, row := range rows[:min(len(rows), maxPreamble)] {
-		last := i == len(rows)-1
-		switch {
-		case last:
-		case filled(row) == 0, strings.HasPrefix(row.raw, "#") && extent(row) < width:
-			if certain == i {
-				certain++
-			}
-			continue
-		case isTitle(row, width), extent(row) < width && namesOnly(rows[i+1]) && findHeader(rows[i+1:]) == headerEvident:
-			continue
-		case i == certain && strings.HasPrefix(row.raw, "#") && namesOnly(rows[i+1]) && findHeader(rows[i+1:]) == headerEvident:
-			continue
+	// skipWhile stops before the last row, since a table must be left.
+	skipWhile := func(from int, aside func(record) bool) int {
+		for from < min(len(rows)-1, maxPreamble) && aside(rows[from]) {
+			from++
 		}
-		if namesOnly(row) || findHeader(rows[i:]) == headerEvident {
-			return i
-		}
-		break
+		return from
+	}
+	isComment := func(row record) bool { return strings.HasPrefix(row.raw, "#") }
+	// The more a row could be a header itself, the surer the header below it must be.
+	if at := skipWhile(0, func(row record) bool { return extent(row) < width || isComment(row) }); at > 0 &&
+		namesOnly(rows[at]) && findHeader(rows[at:]) == headerEvident {
+		return at
+	}
+	certain := skipWhile(0, func(row record) bool { return filled(row) == 0 || isComment(row) && extent(row) < width })
+	at := skipWhile(certain, func(row record) bool { return isTitle(row, width) })
+	if namesOnly(rows[at]) && filled(rows[at]) > 0 || findHeader(rows[at:]) == headerEvident {
+		return at
 	}
 	return certain
 }
 
 func isTitle(row record, width int) bool {
-	return extent(row) < width && (extent(row) == 1 || extent(row)*2 <= width)
+	return extent(row) < width && (extent(row) <= 1 || extent(row)*2 <= width)
 }
 
 func namesOnly(row record) bool {

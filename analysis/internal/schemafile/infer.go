@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"faultline/analysis/schema"
 )
@@ -126,6 +128,9 @@ func (s *spelling) numberKind(value string, soFar schema.Kind) (schema.Kind, int
 		return wholeKind(value, whole, soFar)
 	case value == s.nan || value == s.positiveInf || value == s.negativeInf:
 		return schema.Double, 0
+	case value != "" && soFar != schema.Double && !strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsDigit(r) }):
+		digits := strings.Repeat("1", utf8.RuneCountInString(value)) // Java reads the digits of any script.
+		return wholeKind(digits, digits, soFar)
 	case s.decimalComma && withComma().MatchString(value):
 		return schema.Double, 0
 	case !javaDouble().MatchString(strings.TrimFunc(value, func(r rune) bool { return r <= ' ' })):

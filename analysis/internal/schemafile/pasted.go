@@ -95,7 +95,8 @@ func readConstructor(s sample) (*File, error) {
 			return nil, errTooDeep
 		case token == "(" && len(top.args) > 0:
 			callee := top.args[len(top.args)-1]
-			top.args, stack = top.args[:len(top.args)-1], append(stack, callee)
+			top.args = top.args[:len(top.args)-1]
+			stack = append(stack, callee)
 		case token == ")" && len(stack) == 1:
 			file := &File{Format: StructJSON, Columns: top.convert().Fields}
 			file.noteUntyped()

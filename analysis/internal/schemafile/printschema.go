@@ -73,6 +73,8 @@ func treeType(name string, inner []schema.Column) schema.Type {
 	switch name {
 	case "struct":
 		return schema.StructOf(inner)
+	case "vectorudt":
+		return schema.Of(schema.Vector)
 	case "array":
 		return schema.ArrayOf(child(0))
 	case "map":

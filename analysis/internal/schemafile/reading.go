@@ -220,6 +220,10 @@ func (f *File) explain(d dialect, headed, garbled bool, top record) *Misread {
 			"has spaces around its names or values, which the reader keeps",
 			"remove them, or set the reader's ignoreLeadingWhiteSpace and ignoreTrailingWhiteSpace options",
 		}
+	case l.footer > 0:
+		return &Misread{fmt.Sprintf("has a total on line %d, which the reader takes for a row", l.footer), "remove that line"}
+	case l.trailing:
+		return &Misread{"ends its lines with a separator, which gives the reader an extra column", "remove the last separator of each line"}
 	case l.decimalComma:
 		return &Misread{"has decimal commas, which the reader takes for text", "save its numbers with decimal points"}
 	}

@@ -69,18 +69,22 @@ func parseStructJSON(text string) (*File, error) {
 		return nil, fmt.Errorf("has a StructType that cannot be read: %w", err)
 	}
 	file := &File{Format: StructJSON, Columns: root.convert().Fields, Identities: map[string]string{}}
-	for _, field := range root.Fields {
+	for i, field := range root.Fields {
+		if field.Name == "" {
+			return nil, fmt.Errorf("has a StructType whose field number %d has no name", i+1)
+		}
 		if field.Metadata.PhysicalName != "" {
 			file.Identities[field.Name] = field.Metadata.PhysicalName
 		}
 	}
+	file.noteUntyped()
 	return file, nil
 }
 
 // readJSONDescription reads JSON that describes columns and holds no rows:
 // StructType JSON, or an Avro schema.
 func readJSONDescription(s sample) (*File, error) {
-	text := strings.TrimSpace(s.text)
+	text := strings.TrimSpace(uncommented(s.text))
 	if len(text) > 2 && text[0] == '\'' && text[1] == '{' { // As Python's prompt shows a string.
 		text = strings.Trim(text, "'")
 	}
@@ -94,16 +98,17 @@ func readJSONDescription(s sample) (*File, error) {
 	if fields == nil || fields.fields["name"] == nil || fields.fields["type"] == nil || err == nil && j.peek() != 0 {
 		return nil, nil
 	}
-	var head struct{ Type string }
 	switch {
 	case err != nil && s.partial:
 		return nil, errNeedMore
 	case err != nil:
 		return nil, fmt.Errorf("%w, on line %d", err, j.line+1)
-	case json.Unmarshal([]byte(text), &head) == nil && head.Type == "struct":
-		return parseStructJSON(text)
-	case head.Type == "record":
+	case !ownType().MatchString(text) || root.fields["type"] == nil:
+		return nil, nil
+	case root.fields["name"] != nil:
 		return parseAvroSchema([]byte(text))
 	}
-	return nil, nil
+	return parseStructJSON(text)
 }
+
+var ownType = lazyPattern(`"type"\s*:\s*"(struct|record)"`)
