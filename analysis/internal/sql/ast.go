@@ -49,6 +49,7 @@ type subquery struct {
 	query *query
 	// number counts it among the statement's subqueries, from 1.
 	number int
+	exists bool
 }
 
 // At implements frame.Query.

@@ -201,7 +201,7 @@ func (p *parser) subquery(exists bool) frame.Expr {
 	q := p.query()
 	p.expect(")")
 	p.aggregates = aggregates
-	return &frame.Subquery{Query: &subquery{query: q, number: number}, Exists: exists}
+	return &frame.Subquery{Query: &subquery{query: q, number: number, exists: exists}, Exists: exists}
 }
 
 // reference parses a dotted name: a column, a star, or a function to call.

@@ -74,7 +74,10 @@ func (r *run) runSubquery(q frame.Query, outer *frame.Scope) *frame.Frame {
 	defer r.takeSubqueries()()
 	defer func(outer *frame.Scope, number int) { r.outer, r.subquery = outer, number }(r.outer, r.subquery)
 	r.outer, r.subquery = outer, sub.number
-	_, result := sub.query.evaluate(r)
+	op, result := sub.query.evaluate(r)
+	if !sub.exists && r.only == nil {
+		result = op.Own(result)
+	}
 	if r.done == nil {
 		r.done = map[*subquery]*frame.Frame{}
 	}

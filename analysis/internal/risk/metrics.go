@@ -1,0 +1,105 @@
+// Package risk measures how exposed each module is to a change of schemas, with
+// the graph metrics of Hecataeus, and what the loss of each column would break.
+package risk
+
+import (
+	"math"
+	"slices"
+
+	"faultline/analysis/internal/module"
+)
+
+// Pair is a metric in both directions: In looks at a module's dependents, and
+// Out at its providers.
+type Pair struct {
+	In, Out int
+}
+
+// Metrics are one module's.
+type Metrics struct {
+	Module *module.Module
+	// Degree counts neighbours, and Strength the columns that pass between them.
+	// The transitive forms count once for each path.
+	Degree, TransitiveDegree, Strength, TransitiveStrength Pair
+	// Entropy, in bits, is high when the paths to its providers spread widely.
+	Entropy float64
+}
+
+// most is where the transitive metrics stop, since paths multiply. JSON numbers
+// are exact up to it.
+const most = min(1<<53, math.MaxInt/4)
+
+func plus(a, b int) int { return min(a+b, most) }
+
+// Measure gives the metrics of all modules, in the graph's order.
+func Measure(g *module.Graph) []Metrics {
+	all := make([]Metrics, len(g.Modules))
+	position := make(map[*module.Module]int, len(all))
+	for i, m := range g.Modules {
+		all[i].Module, position[m] = m, i
+	}
+	providers := make([][]int, len(all))
+	for i, m := range g.Modules {
+		own := &all[i]
+		for _, provider := range m.Providers() {
+			other, shared := &all[position[provider]], strength(m, provider)
+			providers[i] = append(providers[i], position[provider])
+			own.Degree.Out++
+			own.Strength.Out += shared
+			own.TransitiveDegree.Out = plus(own.TransitiveDegree.Out, 1+other.TransitiveDegree.Out)
+			own.TransitiveStrength.Out = plus(own.TransitiveStrength.Out, shared+other.TransitiveStrength.Out)
+		}
+		own.Entropy = entropy(providers, i)
+	}
+	for i, m := range slices.Backward(g.Modules) {
+		own := &all[i]
+		for _, consumer := range m.Consumers {
+			other, shared := &all[position[consumer]], strength(consumer, m)
+			own.Degree.In++
+			own.Strength.In += shared
+			own.TransitiveDegree.In = plus(own.TransitiveDegree.In, 1+other.TransitiveDegree.In)
+			own.TransitiveStrength.In = plus(own.TransitiveStrength.In, shared+other.TransitiveStrength.In)
+		}
+	}
+	return all
+}
+
+// strength counts the input attributes that a module maps to a provider. Each
+// side of a self-join counts.
+func strength(m, provider *module.Module) (count int) {
+	for _, input := range m.Inputs {
+		if input.Provider == provider {
+			count += len(input.Columns)
+		}
+	}
+	return count
+}
+
+// entropy spreads path counts from a module up to all that it depends on.
+// Providers have lower positions, so each is complete when its turn comes.
+func entropy(providers [][]int, from int) float64 {
+	paths := map[int]float64{from: 1}
+	reached := []int{from}
+	for i := 0; i < len(reached); i++ {
+		for _, provider := range providers[reached[i]] {
+			if _, seen := paths[provider]; !seen {
+				paths[provider], reached = 0, append(reached, provider)
+			}
+		}
+	}
+	slices.Sort(reached)
+	total := 0.0
+	for _, at := range slices.Backward(reached) {
+		for _, provider := range providers[at] {
+			added := min(paths[at], most)
+			paths[provider] += added
+			total += added
+		}
+	}
+	bits := 0.0
+	for _, at := range reached[:len(reached)-1] {
+		share := paths[at] / total
+		bits -= share * math.Log2(share)
+	}
+	return max(bits, 0)
+}
