@@ -52,7 +52,7 @@ func (c *check) changes(after *catalog.Catalog) (changes []schema.Change) {
 			changes = append(changes, columns.Changes(was.ID)...)
 		}
 	}
-	return changes
+	return append(changes, c.viewChanges...)
 }
 
 // match pairs a source's columns before and after.
@@ -127,6 +127,9 @@ func (c *check) bindChanges() error {
 func (s scenario) add(text string) error {
 	change, err := whatif.Parse(text)
 	if err != nil {
+		return err
+	}
+	if isView, err := s.addToView(change, text); isView {
 		return err
 	}
 	at, reason, err := s.sourceOf(&change)

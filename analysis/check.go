@@ -8,8 +8,10 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/impact"
+	"faultline/analysis/internal/policy"
 	"faultline/analysis/internal/settings"
 	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
 )
 
 // evaluation is the project under one catalog. It is not changed once it is made.
@@ -44,6 +46,9 @@ type check struct {
 	renames  []Rename
 	bindings []Binding
 	notes    []string
+	policy   *policy.Policy
+	// viewChanges are the what-if changes to views, which no catalog holds.
+	viewChanges []schema.Change
 }
 
 var sparkVersion = regexp.MustCompile(`^([1-9](\.\d+){0,2})?$`)
@@ -58,6 +63,9 @@ func (p *Project) prepare(ctx context.Context, request Request) (*check, error) 
 	}
 	c := &check{project: p, request: request, renames: request.Renames}
 	var err error
+	if c.policy, err = request.Policy.parse(); err != nil {
+		return nil, err
+	}
 	if c.before, err = p.baseline(ctx, request); err != nil {
 		return nil, err
 	}
@@ -169,7 +177,7 @@ func (c *check) result(after *evaluation) *Result {
 		r.Before = r.Graph
 	} else {
 		r.Changes = c.changes(after.catalog)
-		now := after.withMisreads(c.request.ColumnsOnly)
+		now := adding(after.withMisreads(c.request.ColumnsOnly), c.changedConditions(after.graph))
 		r.Before, r.Graph = was, impact.Compare(was, now, r.Changes)
 	}
 	faulty := p.suppress(r.Graph)
@@ -178,6 +186,9 @@ func (c *check) result(after *evaluation) *Result {
 	}
 	r.Problems = slices.Concat(p.tree.Problems, p.program.problems(), unreadable(after), faulty)
 	r.Notes = slices.Concat(c.notes, c.qualify(after, r.Changes))
+	if c.request.Policy != nil {
+		r.Policy = r.decide(c.policy)
+	}
 	return r
 }
 

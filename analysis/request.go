@@ -15,7 +15,8 @@ type Request struct {
 	// Changes are what-if changes, applied in order on top of Schemas:
 	// "drop age", "rename age to years", "retype age string", "add city string",
 	// "drop table orders", "rename table orders to sales". A column may be
-	// written SOURCE:COLUMN, and in backticks.
+	// written SOURCE:COLUMN, and in backticks. A view stands for a source too,
+	// and "alter view NAME" changes its conditions.
 	Changes []string
 	// Against is a git revision to take the baseline from.
 	Against string
@@ -27,6 +28,8 @@ type Request struct {
 	ColumnsOnly bool
 	// Renames confirm or reject guessed renames.
 	Renames []Rename
+	// Policy, unless nil, decides who blocks the changes.
+	Policy *Policy
 }
 
 // Input is a schema in any form that ReadSchema understands.

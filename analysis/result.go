@@ -25,6 +25,8 @@ type Result struct {
 	Problems []lineage.Problem
 	// Notes qualify the result, such as that types were not checked.
 	Notes []string
+	// Policy is what the request's policy makes of the changes, or nil if it has none.
+	Policy *PolicyResult
 }
 
 // Binding ties a schema file to a source.

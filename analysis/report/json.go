@@ -25,6 +25,7 @@ type jsonReport struct {
 	Assumptions []jsonRemark   `json:"assumptions"`
 	Problems    []jsonRemark   `json:"problems"`
 	Notes       []string       `json:"notes"`
+	Policy      *jsonPolicy    `json:"policy,omitempty"`
 }
 
 type jsonPlace struct {
@@ -135,6 +136,7 @@ func JSON(w io.Writer, result *analysis.Result) error {
 		Assumptions: each(g.Assumptions, func(a lineage.Assumption) jsonRemark { return remarkJSON(a.At, a.Message) }),
 		Problems:    each(result.Problems, func(p lineage.Problem) jsonRemark { return remarkJSON(p.At, p.Message) }),
 		Notes:       append([]string{}, result.Notes...),
+		Policy:      policyJSON(result.Policy),
 	}, "  ")
 }
 

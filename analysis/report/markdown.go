@@ -73,6 +73,7 @@ func Markdown(w io.Writer, result *analysis.Result) error {
 		}
 		return []string{status, shortPlace(f.At), f.Message, f.Hint}
 	}))
+	d.policy(result)
 	d.section("Pipelines", []string{"Verdict", "Pipeline", "Place"}, each(listed(result.Graph.Pipelines), func(p *lineage.Pipeline) []string {
 		return []string{verdict(p.Status), p.Name, shortPlace(p.At)}
 	}))

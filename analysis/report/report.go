@@ -96,6 +96,9 @@ func summary(result *analysis.Result) string {
 	if spots := blindSpots(result); spots > 0 {
 		line += "; " + count(spots, "blind spot")
 	}
+	if refused := len(vetoes(result)); refused > 0 {
+		line += "; the policy vetoes " + count(refused, "change")
+	}
 	return line
 }
 
@@ -143,6 +146,11 @@ func remarksOf(result *analysis.Result) []lineage.Problem {
 	for _, problem := range result.Problems {
 		add(problem.At, "problem: "+problem.Message)
 	}
+	if result.Policy != nil {
+		for _, warning := range result.Policy.Warnings {
+			add(warning.At, "warning: "+warning.Message)
+		}
+	}
 	for _, assumption := range result.Graph.Assumptions {
 		add(assumption.At, "assumed: "+assumption.Message)
 	}
@@ -168,6 +176,8 @@ func changeText(change schema.Change) string {
 		return fmt.Sprintf("rename %s to %s", subject, change.To)
 	case schema.Retype:
 		return fmt.Sprintf("retype %s from %s to %s", subject, change.OldType, change.NewType)
+	case schema.Conditions:
+		return "change the conditions"
 	case schema.Reorder:
 		return fmt.Sprintf("move %s from position %d to %d", subject, change.OldIndex+1, change.NewIndex+1)
 	}

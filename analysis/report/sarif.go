@@ -113,6 +113,7 @@ func SARIF(w io.Writer, result *analysis.Result, version string) error {
 	}
 	places := newSARIFPlaces(result)
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: each(findings, places.result)}
+	notes = append(vetoes(result), notes...)
 	run.Invocations = []sarifInvocation{{true, each(notes, func(note string) sarifNotification { return sarifNotification{sarifMessage(note)} })}}
 	run.Tool.Driver = sarifDriver{"Faultline", version, each(rule.All(), func(r rule.Rule) sarifRule {
 		return sarifRule{r.ID, sarifText{r.Title}, sarifText{r.Text}, sarifText{r.Text}}

@@ -51,6 +51,7 @@ func Text(w io.Writer, result *analysis.Result, options TextOptions) error {
 	for _, finding := range ranked(result) {
 		p.finding(result, finding)
 	}
+	p.policy(result)
 	p.remarks(result)
 	p.pipelines(result.Graph.Pipelines)
 	p.line(p.styled(colors[result.Status], summary(result)))

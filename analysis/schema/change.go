@@ -10,6 +10,8 @@ const (
 	Rename  ChangeKind = "rename"
 	Retype  ChangeKind = "retype"
 	Reorder ChangeKind = "reorder"
+	// Conditions is a change of the rows that a view selects. It has no Column.
+	Conditions ChangeKind = "conditions"
 )
 
 // Change is one difference between a source's columns before and after.

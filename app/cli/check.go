@@ -22,9 +22,9 @@ func checkCommand() *cobra.Command {
 		Short: "Give each pipeline's verdict: ok, changed, unknown or broken",
 		Long: `Check a project as it stands, or against a change of schema.
 
-The exit status is 0 if nothing is broken, 1 if something is, and 2 if the call or
-an input is wrong, or no pipeline was found. Given a change, only the findings
-that it brings count.`,
+The exit status is 0 if nothing is broken, 1 if something is or a policy vetoes the
+change, and 2 if the call or an input is wrong, or no pipeline was found. Given a
+change, only the findings that it brings count.`,
 		Example: `  faultline check . --schema incoming.csv
   faultline check . --schema data/orders.csv=new/orders.parquet --strict
   faultline check . --change 'drop age' --change 'add city string'
@@ -47,13 +47,15 @@ that it brings count.`,
 		}
 		// A snapshot gives a change too, when the data has moved on from it.
 		g.all = g.all || !options.givesChange() && len(result.Changes) == 0
-		if slices.ContainsFunc(result.Graph.Findings, g.stops) {
+		if slices.ContainsFunc(result.Graph.Findings, g.stops) || vetoed(result) {
 			return errFailed
 		}
 		return nil
 	}
 	return cmd
 }
+
+func vetoed(result *analysis.Result) bool { return result.Policy != nil && result.Policy.Vetoed }
 
 func (g gate) stops(finding lineage.Finding) bool {
 	return finding.Open() && (g.all || finding.State == lineage.New) && (g.strict || finding.Status == lineage.Broken)

@@ -91,7 +91,7 @@ With no command it opens the window. FOLDER may also be one source file or a sta
 	root.SetErr(env.Stderr)
 	root.SetVersionTemplate("faultline {{.Version}}\n")
 	root.SetFlagErrorFunc(misuse)
-	root.AddCommand(checkCommand(), graphCommand(), fixCommand(), needsCommand(), schemaCommand(), snapshotCommand())
+	root.AddCommand(checkCommand(), graphCommand(), fixCommand(), needsCommand(), riskCommand(), schemaCommand(), snapshotCommand())
 	return root
 }
 

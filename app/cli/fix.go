@@ -53,7 +53,7 @@ The exit status is 1 if the change would still break something after the edits.`
 		if err := finishPlan(cmd.ErrOrStderr(), plan, *write); err != nil {
 			return err
 		}
-		if slices.ContainsFunc(plan.Unfixed, func(u analysis.Unfixed) bool { return u.Finding.Status == lineage.Broken }) {
+		if vetoed(result) || slices.ContainsFunc(plan.Unfixed, func(u analysis.Unfixed) bool { return u.Finding.Status == lineage.Broken }) {
 			return errFailed
 		}
 		return nil

@@ -83,6 +83,7 @@ func (d *drawing) render(cmd *cobra.Command, out *bytes.Buffer, extension string
 		}
 		d.options.Only = scene.Ref{Kind: scene.Pipeline, ID: id}
 	}
+	d.options.Marks = scene.MarksOf(result)
 	note, err := scene.Build(result, d.options).Export(out, scene.Format(extension), d.style)
 	if note != "" {
 		say(cmd.ErrOrStderr(), note)

@@ -42,6 +42,7 @@ func (c *choice) Set(value string) error {
 // requestOptions are the options that say what a check compares.
 type requestOptions struct {
 	schemas, baselines []string
+	policy             string
 	request            analysis.Request
 }
 
@@ -62,6 +63,7 @@ func addChangeOptions(cmd *cobra.Command) *requestOptions {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.request.Changes, "change", nil,
 		"a what-if `TEXT`: 'drop age', 'rename age to years', 'retype age string', 'add city string'; repeatable")
+	flags.StringVar(&o.policy, "policy", "", "block and propagate rules, from a .plc `FILE`")
 	flags.BoolVar(&o.request.ColumnsOnly, "columns-only", false, "compare the columns as meant, even where the code's reader would misread the file")
 	return o
 }
@@ -78,6 +80,11 @@ func (o *requestOptions) open(cmd *cobra.Command, folder string) (project *analy
 	}
 	if o.request.Baselines, err = inputsOf(cmd, o.baselines); err != nil {
 		return nil, err
+	}
+	if o.policy != "" {
+		if o.request.Policy, err = analysis.ReadPolicy(o.policy); err != nil {
+			return nil, err
+		}
 	}
 	return analysis.Open(cmd.Context(), folder, analysis.Options{})
 }

@@ -88,6 +88,14 @@ func (c *Catalog) After(change Change) *Catalog {
 	return after.catalog()
 }
 
+// Edits are the what-if changes. Those to views are for the evaluation to make.
+func (c *Catalog) Edits() []schema.Change {
+	if c.change == nil {
+		return nil
+	}
+	return c.change.Edits
+}
+
 // Forgiving returns a new catalog that also takes these files as they were meant.
 func (c *Catalog) Forgiving(files []*schemafile.File) *Catalog {
 	lenient := c.setting

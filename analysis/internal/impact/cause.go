@@ -127,6 +127,8 @@ func Describe(change *schema.Change) string {
 	switch {
 	case change == nil:
 		return ""
+	case change.Kind == schema.Conditions:
+		return "the conditions of " + change.Source + " changed"
 	case change.Kind == schema.Add:
 		return change.Column + " was added"
 	case change.Kind == schema.Drop:
@@ -194,7 +196,11 @@ func (c *comparison) sayWhatWasLost(finding *lineage.Finding, lost *schema.Chang
 		return
 	}
 	finding.Source = lost.Source
-	subject := fmt.Sprintf("%s reads %q", step.Kind, finding.Column)
+	reader, _, named := strings.Cut(finding.Message, ` reads "`)
+	if !named {
+		reader = step.Kind
+	}
+	subject := fmt.Sprintf("%s reads %q", reader, finding.Column)
 	if !strings.EqualFold(finding.Column, lost.Column) {
 		subject += fmt.Sprintf(", made from %q", lost.Column)
 	}

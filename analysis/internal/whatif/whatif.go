@@ -14,7 +14,7 @@ import (
 )
 
 var errUsage = errors.New("write drop COLUMN, rename COLUMN to NAME, retype COLUMN TYPE, add COLUMN TYPE, " +
-	"drop table NAME or rename table NAME to NAME; put a name with spaces in backticks")
+	"drop table NAME, rename table NAME to NAME or alter view NAME; put a name with spaces in backticks")
 
 // word is a name or a keyword.
 type word struct {
@@ -73,6 +73,9 @@ func Parse(text string) (schema.Change, error) {
 	if err != nil {
 		return schema.Change{}, err
 	}
+	if last := len(words) - 1; last > 0 && words[0].is("alter") && (last == 1 || last == 2 && words[1].is("view")) {
+		return schema.Change{Kind: schema.Conditions, Source: words[last].whole(), OldIndex: -1, NewIndex: -1}, nil
+	}
 	if len(words) < 2 || !words[0].is("drop", "rename", "retype", "add") {
 		return schema.Change{}, errUsage
 	}
@@ -85,7 +88,7 @@ func Parse(text string) (schema.Change, error) {
 	switch {
 	case words[1].is("column"):
 		return parseOperands(kind, words[2:])
-	case words[1].is("table", "source") && (kind == schema.Drop || kind == schema.Rename):
+	case words[1].is("table", "source", "view") && (kind == schema.Drop || kind == schema.Rename):
 		change, err = parseOperands(kind, words[2:])
 		change.Source, change.Column = words[2].whole(), ""
 	}
@@ -119,6 +122,8 @@ func parseOperands(kind schema.ChangeKind, words []word) (schema.Change, error) 
 func Format(change schema.Change) string {
 	subject := Quote(change.Column)
 	switch {
+	case change.Kind == schema.Conditions:
+		return "alter view " + quoteSource(change.Source)
 	case change.Column == "":
 		subject = "table " + quoteSource(change.Source)
 	case change.Source != "":

@@ -1,0 +1,81 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strconv"
+
+	"faultline/analysis"
+)
+
+type jsonRisk struct {
+	Version int              `json:"version"`
+	Modules []jsonModuleRisk `json:"modules"`
+	Columns []jsonColumnRisk `json:"columns"`
+}
+
+type jsonInOut struct {
+	In  int `json:"in"`
+	Out int `json:"out"`
+}
+
+type jsonModuleRisk struct {
+	jsonModule
+	Degree             jsonInOut `json:"degree"`
+	TransitiveDegree   jsonInOut `json:"transitiveDegree"`
+	Strength           jsonInOut `json:"strength"`
+	TransitiveStrength jsonInOut `json:"transitiveStrength"`
+	Entropy            float64   `json:"entropy"`
+}
+
+type jsonColumnRisk struct {
+	jsonNeed
+	Breaks    int      `json:"breaks"`
+	Pipelines []string `json:"pipelines"`
+}
+
+// RiskJSON writes the ranked modules and columns for programs to read.
+func RiskJSON(w io.Writer, result *analysis.Result) error {
+	risk := result.Risk()
+	return writeJSON(w, jsonRisk{
+		Version: jsonVersion,
+		Modules: each(risk.Modules, func(m analysis.ModuleRisk) jsonModuleRisk {
+			return jsonModuleRisk{
+				jsonModule(m.Module), jsonInOut(m.Degree), jsonInOut(m.TransitiveDegree),
+				jsonInOut(m.Strength), jsonInOut(m.TransitiveStrength), rounded(m.Entropy),
+			}
+		}),
+		Columns: each(risk.Columns, func(c analysis.ColumnRisk) jsonColumnRisk {
+			return jsonColumnRisk{jsonNeed{c.Source, c.Column}, len(c.Pipelines), append([]string{}, c.Pipelines...)}
+		}),
+	}, "  ")
+}
+
+// RiskText writes the ranked columns and modules as two tables.
+func RiskText(w io.Writer, result *analysis.Result) error {
+	risk := result.Risk()
+	var out bytes.Buffer
+	out.WriteString("Columns, by the pipelines that their loss would break\n")
+	rows := [][]string{{"breaks", "source", "column", "pipelines"}}
+	for _, c := range risk.Columns {
+		if len(c.Pipelines) > 0 {
+			rows = append(rows, []string{strconv.Itoa(len(c.Pipelines)), c.Source, c.Column, pipelineNames(result.Graph, c.Pipelines)})
+		}
+	}
+	align(&out, "  ", rows)
+	if rest := len(risk.Columns) + 1 - len(rows); rest > 0 {
+		fmt.Fprintf(&out, "  %s would break none that can be followed; `faultline needs` says which are safe to remove\n", count(rest, "column"))
+	}
+	out.WriteString("\nModules, by exposure (in: what depends on it / out: what it depends on)\n")
+	pair := func(p analysis.InOut) string { return fmt.Sprintf("%d / %d", p.In, p.Out) }
+	rows = [][]string{{"module", "kind", "degree", "transitive", "strength", "transitive", "entropy"}}
+	for _, m := range risk.Modules {
+		rows = append(rows, []string{
+			m.Name, m.Kind, pair(m.Degree), pair(m.TransitiveDegree), pair(m.Strength), pair(m.TransitiveStrength), fmt.Sprintf("%.4f", m.Entropy),
+		})
+	}
+	align(&out, "  ", rows)
+	_, err := out.WriteTo(w)
+	return err
+}

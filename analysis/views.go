@@ -1,0 +1,88 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/diff"
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// viewNamed finds the view that a change's source means. A table of that very
+// name comes first.
+func viewNamed(g *lineage.Graph, name string) *lineage.Pipeline {
+	if name == "" || g.Source(catalog.TableID(name)) != nil {
+		return nil
+	}
+	for _, pipeline := range slices.Backward(g.Pipelines) {
+		if pipeline.Kind == lineage.View && (pipeline.ID == name || strings.EqualFold(pipeline.Name, name)) {
+			return pipeline
+		}
+	}
+	return nil
+}
+
+// addToView takes a what-if change that names a view, as VIEW:COLUMN or
+// view.column. It reports false for any other.
+func (s scenario) addToView(change schema.Change, text string) (bool, error) {
+	g := s.before.graph
+	view := viewNamed(g, change.Source)
+	if dot := strings.LastIndex(change.Column, "."); change.Source == "" && dot > 0 {
+		view, change.Column = viewNamed(g, change.Column[:dot]), change.Column[dot+1:]
+	}
+	switch {
+	case view == nil && change.Kind == schema.Conditions:
+		return true, fmt.Errorf("the project's SQL files define no view %q", change.Source)
+	case view == nil:
+		return false, nil
+	}
+	change.Source, change.OldIndex, change.NewIndex = catalog.TableID(view.Name), -1, -1
+	if change.Column != "" {
+		state := s.viewState(change.Source, view)
+		var err error
+		if change, err = fitted(change, state); err != nil {
+			return true, err
+		}
+		if at := catalog.Index(state.Columns, change.Column); at >= 0 {
+			change.OldType, change.OldIndex = state.Columns[at].Type, at
+		}
+	}
+	s.change.Edits, s.viewChanges = append(s.change.Edits, change), append(s.viewChanges, change)
+	s.bindings = append(s.bindings, Binding{Source: change.Source, File: text, Reason: reasonNamed})
+	return true, nil
+}
+
+// viewState is a view's columns after the changes so far.
+func (s scenario) viewState(id string, view *lineage.Pipeline) catalog.State {
+	result := view.Steps[len(view.Steps)-1].Result
+	var columns []schema.Column
+	for _, column := range result.Columns() {
+		columns = append(columns, schema.Column{Name: column.Name, Type: column.Type})
+	}
+	edited := diff.Match(columns, columns, diff.Hints{})
+	for _, change := range s.viewChanges {
+		if change.Source == id && change.Column != "" {
+			edited.Apply(change, catalog.Index(edited.After(), change.Column))
+		}
+	}
+	return catalog.State{ID: id, Columns: edited.After(), Open: result.Open()}
+}
+
+// changedConditions reports the views that are to select other rows. No schema
+// shows that, and all that read them get those rows.
+func (c *check) changedConditions(g *lineage.Graph) (findings []lineage.Finding) {
+	for _, change := range c.viewChanges {
+		if view := viewNamed(g, change.Source); view != nil && change.Kind == schema.Conditions {
+			findings = append(findings, lineage.Finding{
+				Rule: rule.ConditionsChanged, Status: lineage.Changed, Step: view.Steps[len(view.Steps)-1].ID, Source: change.Source, At: view.At,
+				Message: fmt.Sprintf("%s has other conditions, so whatever reads it gets other rows", view.Name),
+				Hint:    "to keep the old rows for some readers, keep the view in two versions",
+			})
+		}
+	}
+	return findings
+}
