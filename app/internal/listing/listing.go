@@ -17,6 +17,7 @@ const (
 	// line is cut: generated code must not stall the window.
 	mostColoured = 512 << 10
 	longestLine  = 400
+	longestMark  = 48
 	tab          = "    "
 )
 
@@ -128,10 +129,10 @@ func (l Line) Shown(number int, at span.Span) Line {
 	return shown
 }
 
-// markOn gives the marked columns of a line. Only a place within one line is
-// marked: a longer one is a whole call, and its first line says enough.
+// markOn gives the marked columns of a line. Only a short place is marked: a
+// long one is a whole call, and its first line says enough.
 func markOn(number int, at span.Span) (from, to int) {
-	if number != at.Line || at.EndLine != at.Line {
+	if number != at.Line || at.EndLine != at.Line || at.EndCol-at.Col > longestMark {
 		return 0, 0
 	}
 	return at.Col, at.EndCol

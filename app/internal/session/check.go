@@ -42,7 +42,7 @@ func (s *Session) Open(folder string, schemas ...analysis.Input) {
 	if len(schemas) > 0 {
 		next.history = next.history.then(Scenario{}.withSchemas(schemas))
 	}
-	s.start(next)
+	s.UnlessUnsaved(func() { s.start(next) })
 }
 
 // OpenSample opens a fresh copy of a built-in project.
@@ -58,10 +58,12 @@ func (s *Session) OpenSample(name string) {
 
 // CloseProject goes back to the welcome screen.
 func (s *Session) CloseProject() {
-	s.leave()
-	s.project, s.running, s.stale = nil, nil, false
-	s.watch(time.Now())
-	s.publish()
+	s.UnlessUnsaved(func() {
+		s.leave()
+		s.project, s.running, s.stale = nil, nil, false
+		s.watch(time.Now())
+		s.publish()
+	})
 }
 
 // Cancel gives up the check under way, and any question that it has asked.
@@ -88,16 +90,24 @@ func (s *Session) filesChanged() {
 	}
 }
 
+// asked returns the history as it will be if the check under way succeeds.
+func (s *Session) asked() history {
+	if s.running != nil {
+		return s.running.history
+	}
+	return s.history
+}
+
 // amend checks a scenario that builds on the latest one asked for.
 func (s *Session) amend(change func(history) history) {
-	next := job{history: s.history}
+	var next job
 	if s.running != nil {
-		next.folder, next.history = s.running.folder, s.running.history
+		next.folder = s.running.folder
 	} else if s.project == nil {
 		s.Fail(errors.New("open a project first, then give it the new schema"))
 		return
 	}
-	next.history = change(next.history)
+	next.history = change(s.asked())
 	s.start(next)
 }
 
@@ -199,13 +209,14 @@ func (s *Session) accept(done job, out outcome) {
 	}
 	s.reselect()
 	s.survey()
+	s.measure()
 }
 
 // leave forgets all that belongs to the open project.
 func (s *Session) leave() {
 	s.stopAll()
 	s.history, s.applied = history{}, nil
-	s.state = State{Prefs: s.state.Prefs, Unwatched: s.state.Unwatched, View: View{Middle: Graph, Side: Findings}}
+	s.state = State{Prefs: s.state.Prefs, Unwatched: s.state.Unwatched, View: firstView()}
 }
 
 func (s *Session) enter(folder string) {

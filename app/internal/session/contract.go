@@ -1,7 +1,10 @@
 package session
 
 import (
+	"slices"
+
 	"faultline/analysis"
+	"faultline/analysis/lineage"
 	"faultline/app/internal/digest"
 )
 
@@ -12,6 +15,9 @@ type Contracts struct {
 	For     *digest.Digest
 	All     []analysis.Contract
 	Failure string
+	// Baseline says that they leave the scenario out. Under one that breaks the
+	// code, a renamed column would look unused, and so safe to remove.
+	Baseline bool
 }
 
 // survey works the contracts out, once they are on show and out of date.
@@ -22,8 +28,14 @@ func (s *Session) survey() {
 	}
 	s.surveyed = current
 	ctx, project, request := s.surveying.start(), s.project, s.history.now().Request
+	baseline := slices.ContainsFunc(current.Graph.Findings, func(f lineage.Finding) bool {
+		return f.Open() && f.State == lineage.New && f.Status == lineage.Broken
+	})
+	if baseline {
+		request = analysis.Request{}
+	}
 	background(ctx, s, func() ([]analysis.Contract, error) { return project.Contracts(ctx, request) }, func(all []analysis.Contract, err error) {
-		s.state.Contracts = &Contracts{For: current, All: all}
+		s.state.Contracts = &Contracts{For: current, All: all, Baseline: baseline}
 		if err != nil {
 			s.state.Contracts.Failure = err.Error()
 		}

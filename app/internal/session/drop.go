@@ -18,11 +18,11 @@ var (
 
 // dropped is a drop, sorted by what each path is.
 type dropped struct {
-	project string
-	schemas []analysis.Input
+	project, policy string
+	schemas         []analysis.Input
 }
 
-// Drop takes files and folders: a project, schemas, or both at once. Source is
+// Drop takes files and folders: a project, schemas, a policy, or all at once. Source is
 // the id of the source that they were dropped on, if any.
 func (s *Session) Drop(paths []string, source string) {
 	hasProject := s.project != nil || s.running != nil
@@ -34,15 +34,21 @@ func (s *Session) Drop(paths []string, source string) {
 		case len(drop.schemas) > 0:
 			s.AddSchemas(drop.schemas...)
 		}
+		if drop.policy != "" {
+			s.LoadPolicy(drop.policy)
+		}
 	})
 }
 
 func sortDrop(paths []string, source string, hasProject bool) dropped {
 	var drop dropped
 	for _, path := range paths {
-		if drop.project == "" && isProject(path, hasProject) {
+		switch {
+		case hasExtension(path, []string{".plc"}):
+			drop.policy = path
+		case drop.project == "" && isProject(path, hasProject):
 			drop.project = path
-		} else {
+		default:
 			drop.schemas = append(drop.schemas, analysis.Input{Path: path})
 		}
 	}

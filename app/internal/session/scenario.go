@@ -151,9 +151,9 @@ func (s *Session) Judge(rename schema.Change, confirmed bool) {
 	})
 }
 
-// Reset goes back to the project as it stands.
+// Reset goes back to the project as it stands. The policy stays in force.
 func (s *Session) Reset() {
-	s.try(func(sc *Scenario) { *sc = Scenario{} })
+	s.try(func(sc *Scenario) { sc.Request = analysis.Request{Policy: sc.Policy} })
 }
 
 // Undo goes back one step in the scenario.

@@ -16,6 +16,7 @@ import (
 func (s *Session) Look(change func(*View)) {
 	change(&s.state.View)
 	s.survey()
+	s.measure()
 	s.publish()
 }
 

@@ -30,10 +30,10 @@ type Session struct {
 
 	// applied are the fixes that can be undone, the latest last.
 	applied []*analysis.FixPlan
-	// surveyed is the result whose contracts were last asked for.
-	surveyed *digest.Digest
+	// surveyed and measured are the results whose contracts and risk were last asked for.
+	surveyed, measured *digest.Digest
 
-	checking, reading, searching, fixing, surveying lane
+	checking, reading, searching, fixing, surveying, measuring lane
 	// errands counts the background tasks that have yet to report.
 	errands int
 	closed  bool
@@ -73,7 +73,7 @@ func (s *Session) Quit() {
 }
 
 func (s *Session) stopAll() {
-	for _, lane := range []*lane{&s.checking, &s.reading, &s.searching, &s.fixing, &s.surveying} {
+	for _, lane := range []*lane{&s.checking, &s.reading, &s.searching, &s.fixing, &s.surveying, &s.measuring} {
 		lane.stop()
 	}
 }

@@ -33,6 +33,8 @@ type State struct {
 	Preview    *Preview
 	CanUndoFix bool
 	Contracts  *Contracts
+	Ranking    *Ranking
+	PolicyFile PolicyFile
 	// Unwatched says why saving a file will not recheck, if it will not.
 	Unwatched string
 
@@ -113,7 +115,24 @@ type View struct {
 	Detail       scene.Detail
 	AffectedOnly bool
 	Unfolded     bool
-	Folds        *Folds
+	// Shade names the metric that colours the graph, if one does.
+	Shade string
+	// RiskOfModules chooses between the two tables of risk.
+	RiskOfModules            bool
+	columnOrder, moduleOrder digest.Order
+	Folds                    *Folds
+}
+
+func firstView() View {
+	return View{Middle: Graph, Side: Findings, columnOrder: digest.Order{By: digest.Breaks}, moduleOrder: digest.Order{By: "Transitive strength out"}}
+}
+
+// Order returns the order of the table of risk that is on show.
+func (v *View) Order() *digest.Order {
+	if v.RiskOfModules {
+		return &v.moduleOrder
+	}
+	return &v.columnOrder
 }
 
 // Folds holds the groups in the panels that the user has opened or closed.

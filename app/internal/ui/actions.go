@@ -110,7 +110,7 @@ func (w *Window) thingMenu(ref scene.Ref, at fyne.Position) {
 		}), at)
 		return
 	}
-	groups := [][]command{w.whatIfs(ref), nil, {
+	groups := [][]command{w.whatIfs(ref), nil, w.policyCommands(ref), {
 		{label: "Open in Editor", run: when(!thing.At.IsZero(), func() { w.edit(thing.At) })},
 		{label: "Copy Name", run: func() { w.app.Clipboard().SetContent(thing.Name) }},
 		{label: "Export This Part…", run: func() { w.session.Pick(ref); w.exportSheetFor(picture{format: scene.PNG, part: selection}) }},

@@ -10,10 +10,10 @@ import (
 	"fyne.io/fyne/v2/canvas"
 
 	"faultline/analysis/lineage"
+	"faultline/analysis/span"
 	"faultline/app/internal/kit"
 	"faultline/app/internal/listing"
 	"faultline/app/internal/look"
-	"faultline/app/internal/prefs"
 	"faultline/app/internal/session"
 )
 
@@ -53,7 +53,7 @@ func (c *codePane) draw(state session.State) {
 	if code.At.InCell {
 		place = fmt.Sprintf("cell %d, %s", code.At.Cell, place)
 	}
-	hide := func() { c.session.Prefer(func(p *prefs.Prefs) { p.Code.Hidden = true }) }
+	hide := func() { c.session.ShowCode(span.Span{}) }
 	kit.Fill(c.header, kit.Inset(1, 6, 1, margin, kit.Line(7,
 		kit.BigIcon(look.File, look.Muted, 14), kit.Text(code.At.File).Tail(), only(code.At.Line > 0, kit.Note(place).Rigid()), kit.Grow(),
 		kit.Quiet.Button(look.External, "Open in Editor", func() { c.edit(code.At) }),

@@ -35,6 +35,9 @@ func contractRows(w *Window, state session.State) []kit.Row {
 		return []kit.Row{kit.Static(emptyState(look.Table, look.Faint, "No sources", "The project reads no file or table."))}
 	}
 	rows := []kit.Row{gap(6), block(kit.Text("What this project relies on in each source: the note to send to its owner.").In(look.Muted).Wrapped())}
+	if contracts.Baseline {
+		rows = append(rows, block(note("The change that you are trying breaks this contract, so it is shown under the baseline.")))
+	}
 	for i, contract := range contracts.All {
 		key := "contract/" + contract.Source
 		open := state.View.Folds.Open(key, i == 0 || len(contracts.All) <= 4)

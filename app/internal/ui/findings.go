@@ -143,12 +143,7 @@ func (w *Window) findingRow(state session.State, finding *lineage.Finding, key s
 		Open:   func() { w.edit(finding.At) },
 		Menu:   func(at fyne.Position) { w.findingMenu(finding, at) },
 		Build: func() kit.Object {
-			var hit []*lineage.Pipeline
-			for _, id := range finding.Pipelines {
-				if pipeline := state.Digest.Graph.Pipeline(id); pipeline != nil {
-					hit = append(hit, pipeline)
-				}
-			}
+			hit := state.Digest.Pipelines(finding.Pipelines)
 			place := kit.Line(8, only(!finding.At.IsZero(), kit.Note(digest.Where(finding.At)).In(look.Accent)),
 				only(len(hit) > 0, kit.Note(digest.Names(hit))))
 			body := kit.Column(3, kit.Text(state.Digest.Short(finding.Message)).Wrapped(), place)

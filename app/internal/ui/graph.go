@@ -29,6 +29,8 @@ type graphKey struct {
 	digest             *digest.Digest
 	detail             scene.Detail
 	affected, unfolded bool
+	shade              string
+	ranking            *session.Ranking
 }
 
 func newGraphPane(w *Window) *graphPane {
@@ -45,12 +47,17 @@ func (g *graphPane) content() kit.Object  { return g.root }
 func (g *graphPane) keys() fyne.Focusable { return g.widget }
 
 func sceneOptions(state session.State) scene.Options {
-	return scene.Options{Detail: state.View.Detail, AffectedOnly: state.View.AffectedOnly, Unfolded: state.View.Unfolded}
+	view := state.View
+	options := scene.Options{Detail: view.Detail, AffectedOnly: view.AffectedOnly, Unfolded: view.Unfolded, Marks: state.Digest.Marks()}
+	if state.Ranking != nil {
+		options.Shading = digest.Shading(state.Ranking.Risk, view.Shade)
+	}
+	return options
 }
 
 func (g *graphPane) draw(state session.State) {
 	g.widget.SetOverlays(state.Prefs.Legend, state.Prefs.Minimap)
-	if g.shown.changed(graphKey{state.Digest, state.View.Detail, state.View.AffectedOnly, state.View.Unfolded}) {
+	if g.shown.changed(graphKey{state.Digest, state.View.Detail, state.View.AffectedOnly, state.View.Unfolded, state.View.Shade, state.Ranking}) {
 		g.widget.SetResult(state.Digest.Result, sceneOptions(state))
 		kit.Fill(g.empty, g.excuse(state))
 	}
@@ -93,6 +100,7 @@ func (g *graphPane) tools(state session.State) kit.Object {
 	affected := either(state.View.AffectedOnly, kit.Chosen, kit.Quiet)
 	level := either(state.View.Detail == scene.Auto, "Detail", detailNames[state.View.Detail])
 	return kit.Line(2,
+		only(state.View.Shade != "", kit.Chosen.Button(look.Close, "Shaded", g.looking(func(v *session.View) { v.Shade = "" }))),
 		affected.Button("", "Affected only", g.toggleAffected),
 		g.menuButton(kit.Quiet, "", level, func() []*fyne.MenuItem { return g.items(g.detailCommands()) }),
 		kit.Quiet.IconButton(look.Minus, "Zoom Out", func() { g.widget.Zoom(1 / zoomStep) }),

@@ -60,7 +60,8 @@ func summary(d *digest.Digest) kit.Object {
 		}
 		return pieces
 	})
-	return kit.Pad(margin, 12, kit.Column(8, kit.Text(digest.Sentence(d.Headline())).Sized(look.Large).Bold().Wrapped(), bar, counts))
+	veto := only(d.Vetoed(), kit.Line(4, kit.BigIcon(look.Block, look.Red, 13), kit.Note("vetoed by the policy").In(look.Red)))
+	return kit.Pad(margin, 12, kit.Column(8, kit.Text(digest.Sentence(d.Headline())).Sized(look.Large).Bold().Wrapped(), bar, counts, veto))
 }
 
 func pipelineRows(w *Window, state session.State) []kit.Row {

@@ -105,10 +105,12 @@ func (w *Window) dropped(at fyne.Position, items []fyne.URI) {
 }
 
 func (w *Window) close() {
-	size := w.window.Canvas().Size()
-	w.session.Prefer(func(p *prefs.Prefs) { p.Width, p.Height = size.Width, size.Height })
-	w.session.Quit()
-	w.window.Close()
+	w.session.UnlessUnsaved(func() {
+		size := w.window.Canvas().Size()
+		w.session.Prefer(func(p *prefs.Prefs) { p.Width, p.Height = size.Width, size.Height })
+		w.session.Quit()
+		w.window.Close()
+	})
 }
 
 // memo remembers what a panel last drew from.

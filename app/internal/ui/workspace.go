@@ -34,11 +34,13 @@ func newWorkspace(w *Window) *workspace {
 	toolbar, status, code := &toolbar{Window: w, slot: kit.Stack()}, &statusBar{Window: w, slot: kit.Stack()}, newCodePane(w)
 	ws.middle = newPages(w, func(v *session.View) *session.Tab { return &v.Middle },
 		page{tab: session.Graph, body: ws.graph, tools: ws.graph.tools},
-		page{tab: session.Contract, body: newListPage(w, contractRows), tools: w.contractTools})
+		page{tab: session.Contract, body: newListPage(w, contractRows), tools: w.contractTools},
+		page{tab: session.Risk, body: newRiskPage(w), tools: w.riskTools})
 	ws.side = newPages(w, func(v *session.View) *session.Tab { return &v.Side },
 		page{tab: session.Findings, body: newListPage(w, findingRows), badge: findingsBadge},
 		page{tab: session.Schema, body: newListPage(w, differenceRows), badge: schemaBadge},
-		page{tab: session.Details, body: newListPage(w, detailRows)})
+		page{tab: session.Details, body: newListPage(w, detailRows)},
+		page{tab: session.Policy, body: newListPage(w, policyRows), badge: policyBadge})
 
 	ws.bottom = w.dock(kit.Bottom, code.root, ws.middle.root, func(p *prefs.Prefs) *prefs.Pane { return &p.Code })
 	ws.right = w.dock(kit.Right, panelSurface.Under(ws.side.root), ws.bottom.Container, func(p *prefs.Prefs) *prefs.Pane { return &p.Side })
@@ -175,6 +177,8 @@ type listKey struct {
 	selection session.Selection
 	view      session.View
 	contracts *session.Contracts
+	ranking   *session.Ranking
+	policy    session.PolicyFile
 }
 
 func newListPage(w *Window, rows func(*Window, session.State) []kit.Row) *listPage {
@@ -185,7 +189,7 @@ func (p *listPage) content() kit.Object  { return p.list }
 func (p *listPage) keys() fyne.Focusable { return p.list }
 
 func (p *listPage) draw(state session.State) {
-	if p.drawn.changed(listKey{state.Digest, state.Selection, state.View, state.Contracts}) {
+	if p.drawn.changed(listKey{state.Digest, state.Selection, state.View, state.Contracts, state.Ranking, state.PolicyFile}) {
 		p.list.SetRows(append(p.rows(p.Window, state), gap(10)))
 	}
 }
