@@ -182,6 +182,9 @@ func Search(result *analysis.Result, query string) []Ref {
 			try(Ref{Kind: Step, ID: step.ID, Column: write.Name}, write.Name)
 		}
 		for _, read := range step.Reads {
+			if read.Missing && result.Graph.Source(read.From.Node) != nil {
+				try(Ref{Kind: Source, ID: read.From.Node, Column: hopOf(step, read).From.Column}, read.Name)
+			}
 			if read.Missing {
 				try(stepRef(step), read.Name)
 			}
