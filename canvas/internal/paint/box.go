@@ -21,6 +21,10 @@ func (b Box) raster(r *Raster) {
 		}
 	}
 	shape := roundRect{area, min(b.Radius*r.Scale, area.W/2, area.H/2)}
+	if shape.radius < 1.5 && b.Fill != None && 2*b.Radius < b.Rect.W && b.Width*r.Scale < 1.5 {
+		r.squareBox(wholePixels(area), b)
+		return
+	}
 	if b.Fill != None {
 		r.fillRound(shape, r.Palette[b.Fill])
 	}
@@ -31,6 +35,15 @@ func (b Box) raster(r *Raster) {
 	default:
 		r.frameRound(shape, max(1, math.Round(b.Width*r.Scale)), r.Palette[b.Border])
 	}
+}
+
+// squareBox is the fast way for the thousands of boxes of a distant view, whose corners would not show.
+func (r *Raster) squareBox(area image.Rectangle, b Box) {
+	if b.Border != None {
+		r.fill(area, r.Palette[b.Border])
+		area = area.Inset(1)
+	}
+	r.fill(area, r.Palette[b.Fill])
 }
 
 func (b Box) speckInk() Ink {
@@ -72,7 +85,7 @@ func (s roundRect) depth(x, y int) float64 {
 // corners calls visit for each pixel within reach of a corner, and returns the
 // box's pixels and those between the corners.
 func (r *Raster) corners(s roundRect, reach float64, visit func(x, y int)) (outer, inner image.Rectangle) {
-	outer = image.Rect(int(math.Floor(s.X)), int(math.Floor(s.Y)), int(math.Ceil(s.Right())), int(math.Ceil(s.Bottom())))
+	outer = wholePixels(s.Rect)
 	inner = outer.Inset(int(math.Ceil(reach)))
 	for _, rows := range [2][2]int{{outer.Min.Y, inner.Min.Y}, {inner.Max.Y, outer.Max.Y}} {
 		for _, columns := range [2][2]int{{outer.Min.X, inner.Min.X}, {inner.Max.X, outer.Max.X}} {

@@ -67,8 +67,11 @@ func (r *Raster) toPixels(p geom.Point) geom.Point { return p.Sub(r.Origin).Mul(
 
 // pixelsIn returns the image's pixels that a rectangle, given in pixels, touches.
 func (r *Raster) pixelsIn(area geom.Rect) image.Rectangle {
-	return image.Rect(int(math.Floor(area.X)), int(math.Floor(area.Y)),
-		int(math.Ceil(area.Right())), int(math.Ceil(area.Bottom()))).Intersect(r.Image.Rect)
+	return wholePixels(area).Intersect(r.Image.Rect)
+}
+
+func wholePixels(area geom.Rect) image.Rectangle {
+	return image.Rect(int(math.Floor(area.X)), int(math.Floor(area.Y)), int(math.Ceil(area.Right())), int(math.Ceil(area.Bottom())))
 }
 
 func (r *Raster) fill(area image.Rectangle, c color.RGBA) {

@@ -16,7 +16,7 @@ import (
 func BenchmarkFrame(b *testing.B) {
 	for _, steps := range []int{200, 10_000} {
 		p := build(fixture.Wide(steps/5, 900), diagram.Options{Detail: diagram.Columns})
-		for _, zoom := range []float64{0, 0.05, 0.13, 0.25, 0.5, 1} {
+		for _, zoom := range []float64{0, 0.1, 0.17, 0.25, 0.5, 1} {
 			f := Frame{View: View{Zoom: zoom, Size: geom.Pt(1280, 800)}, Legend: true, Minimap: true}
 			name := fmt.Sprintf("zoom=%v/steps=%d", zoom, steps)
 			if zoom == 0 {

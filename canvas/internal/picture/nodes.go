@@ -27,7 +27,7 @@ func (p *Picture) drawItems() {
 		p.text.Add(it.text...)
 		p.captions.Add(p.caption(it))
 		if it.Status == lineage.Broken || it.Status == lineage.Changed {
-			p.alerts.Add(paint.Box{Rect: it.rect, Fill: ToneOf(it.Status).Solid()})
+			p.alerts.Add(paint.Box{Rect: it.rect, Radius: outerRadius, Fill: ToneOf(it.Status).Line()})
 		}
 	}
 }

@@ -69,7 +69,7 @@ func (s Sheet) Image(scale float64, dark bool) *image.RGBA {
 	img := image.NewRGBA(image.Rect(0, 0, int(math.Ceil(s.Bounds.W*scale)), int(math.Ceil(s.Bounds.H*scale))))
 	r := paint.Raster{Image: img, Palette: paint.Theme(dark), Origin: s.Bounds.Min(), Scale: scale, Density: 1}
 	r.Clear()
-	for _, layer := range s.picture.layers(1) {
+	for _, layer := range s.picture.fullDetail() {
 		r.DrawLayer(layer)
 	}
 	r.Draw(s.around...)
@@ -80,7 +80,7 @@ func (s Sheet) Image(scale float64, dark bool) *image.RGBA {
 func (s Sheet) WriteSVG(w io.Writer, dark bool) error {
 	p := s.picture
 	svg := paint.NewSVG(w, s.Bounds, paint.Theme(dark), typeset.OneLine(p.Result.Name)+": "+p.Summary())
-	for _, layer := range p.layers(1) {
+	for _, layer := range p.fullDetail() {
 		svg.Draw(layer.Shapes()...)
 	}
 	for _, stop := range p.stops() {
