@@ -83,7 +83,8 @@ func replace(name, text string) error {
 
 // update edits the text itself, since encoding it anew would lose its comments.
 func update(text string, sources map[string]Source, obsolete []string) (string, error) {
-	want, err := Parse(text)
+	plain := strings.ReplaceAll(text, "\r\n", "\n")
+	want, err := Parse(plain)
 	if err != nil {
 		return "", err
 	}
@@ -96,7 +97,7 @@ func update(text string, sources map[string]Source, obsolete []string) (string, 
 		fmt.Fprintf(&out, "version = %d\n", version)
 	}
 	pending := maps.Clone(sources)
-	for _, section := range sections(strings.ReplaceAll(text, "\r\n", "\n")) {
+	for _, section := range sections(plain) {
 		id := sourceOf(section[0])
 		source, renewed := pending[id]
 		delete(pending, id)
@@ -117,7 +118,7 @@ func update(text string, sources map[string]Source, obsolete []string) (string, 
 	if err != nil || fmt.Sprint(*got) != fmt.Sprint(*want) {
 		return "", fmt.Errorf(`%s cannot be updated as it is laid out: give each source a table of its own, [sources."ID"]`, Name)
 	}
-	if strings.Contains(text, "\r\n") {
+	if plain != text {
 		return strings.ReplaceAll(out.String(), "\n", "\r\n"), nil
 	}
 	return out.String(), nil
