@@ -6,20 +6,29 @@ import (
 	"faultline/analysis/internal/ir"
 )
 
-func (m *Machine) call(n *ir.Call, s *scope) Value {
-	c := Call{Name: ir.CalleeName(n), Types: n.Types, New: n.New, At: n.Pos, Whole: n.Pos, ordinal: n.Ordinal}
+// call evaluates a call. next is the list of arguments that follows it, or nil.
+func (m *Machine) call(n *ir.Call, s *scope, next *offer) Value {
+	c := Call{offer: next, Name: ir.CalleeName(n), Types: n.Types, New: n.New, At: n.Pos, Whole: n.Pos, ordinal: n.Ordinal}
 	var target Value
 	get, method := n.Fn.(*ir.Get)
 	switch fn := n.Fn.(type) {
 	case *ir.Get:
 		c.At, c.Receiver = fn.Pos, through(&ir.Get{Pos: fn.Of.Where(), Of: fn.Of})
 		target = m.eval(fn.Of, s)
+		if sibling := m.siblingConstructor(fn, s); sibling != nil {
+			target, method = sibling, false
+		}
 		if len(c.Types) == 0 {
 			c.Types = get.Types
 		}
 	case *ir.Name:
 		c.At = fn.Pos
 		target = m.lookup(s, fn.Name, fn.Pos, !n.New)
+	case *ir.Call:
+		own := &offer{args: n.Args, scope: s}
+		if target = orNull(m.call(fn, s, own)); own.taken {
+			return target
+		}
 	default:
 		target = m.eval(n.Fn, s)
 	}
@@ -264,6 +273,7 @@ func (m *Machine) unfollowed(c *Call) Value {
 	if v := m.host.Unfollowed(c); v != nil {
 		return v
 	}
+	m.openResults(c)
 	if unknown, ok := c.Recv.(*Unknown); ok {
 		if c.Bare {
 			return m.supply(unknown.Derive("." + c.Name))
@@ -286,4 +296,22 @@ func applied(method string) string {
 		return ""
 	}
 	return "." + method
+}
+
+// openResults handles the empty collections that are passed to a call which is
+// not followed. There is little else that it could do with them than fill them.
+func (m *Machine) openResults(c *Call) {
+	for _, arg := range c.Args {
+		why := func() *Unknown { return c.Unknown("it is passed to " + c.Name + "(), which is not followed") }
+		switch arg := arg.(type) {
+		case *List:
+			if items, rest := m.Items(arg); len(items) == 0 && rest == nil && (arg.Kind == ir.Sequence || arg.Kind == ir.Set) {
+				m.SetItems(arg, nil, why())
+			}
+		case *Map:
+			if keys, _, rest := m.Entries(arg); len(keys) == 0 && rest == nil {
+				m.SetEntries(arg, nil, nil, why())
+			}
+		}
+	}
 }

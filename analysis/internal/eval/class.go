@@ -227,7 +227,7 @@ func (m *Machine) callClass(class *Class, c *Call) Value {
 		}
 		if owner != nil {
 			apply, ok := m.member(m.singleton(owner), "apply", c.At, true).(*Closure)
-			if ok && m.accepts(m.overload(apply, c).params(), c) && !(class.Decl.Record && slices.Contains(m.stack, m.overload(apply, c).Decl)) {
+			if ok && m.prefersApply(class.Decl, m.overload(apply, c), c) {
 				return m.callClosure(apply, c)
 			}
 		}
@@ -242,6 +242,15 @@ func (m *Machine) callClass(class *Class, c *Call) Value {
 	m.depth++
 	defer func() { m.depth-- }()
 	return m.construct(m.allocate(class, c), c)
+}
+
+// prefersApply chooses between a companion's apply and the one that a case class gets.
+func (m *Machine) prefersApply(class *ir.Class, apply *Closure, c *Call) bool {
+	if !m.accepts(apply.params(), c) {
+		return false
+	}
+	return !class.Record || !m.accepts(class.Params, c) ||
+		!slices.Contains(m.stack, apply.Decl) && m.score(apply.params(), c) >= m.score(class.Params, c)
 }
 
 func (m *Machine) allocate(class *Class, c *Call) *Object {
@@ -274,6 +283,22 @@ func (m *Machine) construct(object *Object, c *Call) Value {
 		m.callClosure(constructor, c)
 	}
 	return object
+}
+
+// siblingConstructor resolves this(…) in a constructor among those of its own
+// class, whatever the class of the object is. It returns nil for any other call.
+func (m *Machine) siblingConstructor(callee *ir.Get, s *scope) *Closure {
+	running := m.frame.fn
+	if _, own := callee.Of.(*ir.This); !own || running == nil || !running.Constructor || running.Name != callee.Name {
+		return nil
+	}
+	if s = enclosing(s); s == nil || s.class.Decl.Explicit {
+		return nil
+	}
+	if object, ok := s.self.(*Object); ok && object.pending != "" {
+		return nil
+	}
+	return m.methods(s.self, []*Class{s.class}, func(fn *ir.Func) bool { return fn.Constructor && fn != running })
 }
 
 // initialise binds a class's primary parameters and runs its Init, after its parents'.

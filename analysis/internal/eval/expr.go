@@ -32,13 +32,14 @@ func (m *Machine) dispatch(node ir.Node, s *scope) Value {
 	case *ir.Bool:
 		return Bool(n.Value)
 	case *ir.Name:
+		m.caller = s
 		return m.settle(m.lookup(s, n.Name, n.Pos, false), n.Pos)
 	case *ir.Get:
 		of := m.eval(n.Of, s)
 		m.caller = s
 		return m.Invoke(of, &Call{Name: n.Name, Bare: true, Types: n.Types, At: n.Pos, Whole: through(n), Receiver: n.Of.Where(), ordinal: n.Ordinal})
 	case *ir.Call:
-		return m.call(n, s)
+		return m.call(n, s, nil)
 	case *ir.Op:
 		return m.Operate(n.Name, n.Pos, m.evalAll(n.Args, s)...)
 	case *ir.Assign:

@@ -240,7 +240,8 @@ func (m *Machine) bind(params []ir.Param, c *Call, s *scope) {
 			args, open = args[:len(args)-1], last
 		}
 	}
-	for _, param := range params {
+	caller := m.caller
+	for i, param := range params {
 		var v Value
 		switch {
 		case param.Rest:
@@ -249,10 +250,19 @@ func (m *Machine) bind(params []ir.Param, c *Call, s *scope) {
 			v = m.keywordArgs(params, c)
 		case len(args) > 0:
 			v, args = args[0], args[1:]
-		default:
+		case param.Implicit && c.Arg(-1, param.Name) == nil:
+			if v = m.offered(c, params, i); v == nil {
+				v = m.implicitArg(param, caller)
+			}
+		}
+		if v == nil {
 			v = m.absentArg(param, c, s, open)
 		}
-		m.declare(s, param.Name, m.named(param.Name, typed(v, param.Type)))
+		v = m.named(param.Name, typed(v, param.Type))
+		m.declare(s, param.Name, v)
+		if param.Implicit {
+			m.declare(s, ir.ImplicitPrefix+param.Name, v)
+		}
 	}
 }
 
@@ -293,30 +303,6 @@ func (m *Machine) absentArg(param ir.Param, c *Call, s *scope, open *Unknown) Va
 		return m.supply(open.Derive("." + param.Name))
 	case param.Default != nil:
 		return m.eval(param.Default, s)
-	case param.Implicit:
-		if v := m.implicitArg(param); v != nil {
-			return v
-		}
 	}
 	return m.inject(param.Name, param.Type, param.Pos, s, "nothing in the project passes "+param.Name)
-}
-
-// implicitArg finds the value that a caller has in scope under the parameter's
-// name, or as its only value of the parameter's type.
-func (m *Machine) implicitArg(param ir.Param) Value {
-	for s := m.caller; s != nil; s = s.parent {
-		if v := m.own(s, param.Name); v != nil {
-			return v
-		}
-		var found []Value
-		for _, cell := range s.vars {
-			if _, lazy := cell.value.(*thunk); !lazy && cell.value != nil && m.suits(cell.value, param.Type) > 0 {
-				found = append(found, cell.value)
-			}
-		}
-		if len(found) == 1 {
-			return found[0]
-		}
-	}
-	return nil
 }

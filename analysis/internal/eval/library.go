@@ -78,6 +78,7 @@ type Call struct {
 	Receiver ir.Pos
 
 	ordinal int32
+	offer   *offer
 	turns   map[string]int
 }
 

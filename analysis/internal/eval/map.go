@@ -7,7 +7,9 @@ import (
 
 // Map keeps its entries in the order of insertion. It may have unknown entries too.
 type Map struct {
-	cell Cell
+	// Class is a library's own mark, where it has several kinds of map.
+	Class string
+	cell  Cell
 }
 
 type mapState struct {

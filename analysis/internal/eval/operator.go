@@ -275,7 +275,7 @@ func (m *Machine) membership(item, in Value, at ir.Pos) Value {
 }
 
 // Index reads a list's item, counted from the end if key is negative, or a
-// map's entry. What is not there is unknown.
+// map's entry. What is not there is unknown, as is any item of a list with a rest.
 func (m *Machine) Index(of, key Value, at ir.Pos) Value {
 	switch of := of.(type) {
 	case *Map:
@@ -291,7 +291,7 @@ func (m *Machine) Index(of, key Value, at ir.Pos) Value {
 		if i < 0 && rest == nil {
 			i += Int(len(items))
 		}
-		if i >= 0 && int(i) < len(items) {
+		if i >= 0 && int(i) < len(items) && rest == nil {
 			return items[i]
 		}
 		if rest != nil {

@@ -72,6 +72,9 @@ func (m *Machine) match(p *ir.Pattern, v Value, s *scope, bindOnly bool) fit {
 		return always
 	}
 	v = m.Decide(v)
+	if outcome, ok := m.extract(p, v, s, bindOnly); ok {
+		return outcome
+	}
 	outcome := always
 	if !bindOnly {
 		if outcome = m.test(p, v, s); outcome == never {

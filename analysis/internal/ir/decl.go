@@ -85,6 +85,10 @@ type Param struct {
 	Implicit bool
 }
 
+// ImplicitPrefix starts the second name under which an implicit value is
+// declared. Implicit parameters are looked for among those.
+const ImplicitPrefix = "$implicit "
+
 // Class declares a class, interface, trait, enum or singleton object. As a
 // node it declares its name. Its Pos covers the name.
 type Class struct {

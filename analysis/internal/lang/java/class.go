@@ -33,24 +33,11 @@ func (l *lowerer) declaration(n *syntax.Node) *ir.Class {
 	}
 	l.members(class, n.Field("body"))
 	l.generate(class, n)
+	l.startEmpty(class)
 	if n.Field("superclass") != nil {
-		for _, method := range class.Methods {
-			callSuper(method)
-		}
+		chainConstructors(class)
 	}
 	return class
-}
-
-// callSuper writes out the super() that a constructor starts with by default.
-func callSuper(method *ir.Func) {
-	body, ok := method.Body.(*ir.Block)
-	if !ok || !method.Constructor || slices.ContainsFunc(body.Body, func(node ir.Node) bool {
-		call, ok := node.(*ir.Call)
-		return ok && ir.CalleeName(call) == jvm.Constructor
-	}) {
-		return
-	}
-	body.Body = slices.Insert(body.Body, 0, ir.Node(jvm.Method(method.Pos, &ir.Super{Pos: method.Pos}, jvm.Constructor)))
 }
 
 func (l *lowerer) members(class *ir.Class, body *syntax.Node) {

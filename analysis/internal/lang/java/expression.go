@@ -81,7 +81,26 @@ func (l *lowerer) arrayAccess(n *syntax.Node) ir.Node {
 }
 
 func (l *lowerer) invocation(n *syntax.Node) ir.Node {
-	return &ir.Call{Pos: l.at(n), Fn: l.member(n, n.Field("name")), Args: l.arguments(n), Types: l.types(n.Field("type_arguments"))}
+	call := &ir.Call{Pos: l.at(n), Fn: l.member(n, n.Field("name")), Args: l.arguments(n), Types: l.types(n.Field("type_arguments"))}
+	if method, ok := call.Fn.(*ir.Get); ok && slices.Contains(removers, method.Name) {
+		escapeView(method.Of)
+	}
+	return call
+}
+
+var (
+	views    = []string{"keySet", "values", "entrySet", "subList"}
+	removers = []string{"remove", "removeAll", "removeIf", "retainAll", "clear"}
+)
+
+// escapeView marks the collection behind `map.keySet()` as changed. A view is
+// evaluated as a copy, which would leave the original looking untouched.
+func escapeView(receiver ir.Node) {
+	if call, ok := receiver.(*ir.Call); ok {
+		if view, ok := call.Fn.(*ir.Get); ok && slices.Contains(views, view.Name) {
+			view.Of = &ir.Op{Pos: view.Of.Where(), Name: jvm.OpEscape, Args: []ir.Node{view.Of}}
+		}
+	}
 }
 
 func (l *lowerer) arguments(call *syntax.Node) []ir.Arg {
@@ -109,6 +128,9 @@ func (l *lowerer) methodReference(n *syntax.Node) ir.Node {
 func (l *lowerer) creation(n *syntax.Node) ir.Node {
 	made := n.Field("type")
 	call := &ir.Call{Pos: l.at(n), New: true, Fn: l.className(made), Args: l.arguments(n), Types: l.declaredType(made).Args}
+	if outer := n.Child(0); outer != nil && outer.Role == "" && rules[outer.Kind] != nil {
+		call.Fn = &ir.Get{Pos: l.at(made), Of: l.lower(outer), Name: l.declaredType(made).Name}
+	}
 	if body := n.Find("class_body"); body != nil {
 		return l.anonymous(call, made, body)
 	}
@@ -212,22 +234,26 @@ func character(value ir.Node) ir.Node {
 
 func (l *lowerer) assignment(n *syntax.Node) ir.Node {
 	target, value := l.lower(n.Field("left")), l.lower(n.Field("right"))
-	if operator := strings.TrimSuffix(l.text(n.Field("operator")), "="); operator != "" {
-		value = &ir.Op{Pos: l.at(n), Name: operator, Args: []ir.Node{reread(target), value}}
+	at := l.at(n)
+	assign, block := &ir.Assign{Pos: at, Target: target, Value: value}, &ir.Block{Pos: at, Scoped: true}
+	if element, ok := target.(*ir.Op); ok && element.Name == "[]" && jvm.Assigns(element) {
+		// In a[i++] = f(i), the index is evaluated first, and once.
+		block.Body = []ir.Node{jvm.Declare(at, "$index", element.Args[1]), assign}
+		element.Args[1] = &ir.Name{Pos: at, Name: "$index"}
 	}
-	return &ir.Assign{Pos: l.at(n), Target: target, Value: value}
+	if operator := strings.TrimSuffix(l.text(n.Field("operator")), "="); operator != "" {
+		assign.Value = &ir.Op{Pos: at, Name: operator, Args: []ir.Node{reread(target), value}}
+	}
+	if block.Body != nil {
+		return block
+	}
+	return assign
 }
 
 // reread gives the expression that reads a target before it is written. It is
 // the same node, unless that holds another such pair: each would double the work.
 func reread(target ir.Node) ir.Node {
-	nested := false
-	ir.Walk(target, func(node ir.Node) bool {
-		_, assigns := node.(*ir.Assign)
-		nested = nested || assigns
-		return !nested
-	})
-	if nested {
+	if jvm.Assigns(target) {
 		return &ir.Opaque{Pos: target.Where(), Reason: "a target with effects of its own"}
 	}
 	return target
@@ -235,6 +261,7 @@ func reread(target ir.Node) ir.Node {
 
 func (l *lowerer) update(n *syntax.Node) ir.Node {
 	at, target, by := l.at(n), l.lower(n.Child(0)), int64(1)
+	l.startsEmpty[l.variableName(n.Child(0))] = true
 	if n.Has("--") {
 		by = -1
 	}
@@ -269,6 +296,7 @@ func (l *lowerer) unary(n *syntax.Node) ir.Node {
 }
 
 func (l *lowerer) conditional(n *syntax.Node) ir.Node {
+	l.noteLazy(n.Field("condition").Child(0), n.Field("consequence"))
 	return &ir.If{Pos: l.at(n), Cond: l.lower(n.Field("condition")), Then: l.lower(n.Field("consequence")), Else: l.optional(n.Field("alternative"))}
 }
 

@@ -23,7 +23,7 @@ func Parse(path, text string) *ir.File {
 		file.Problems = []ir.Problem{{Pos: source.Pos(0, 0), Message: err.Error()}}
 		return ir.Finish(file)
 	}
-	l := &lowerer{source: source}
+	l := &lowerer{source: source, startsEmpty: map[string]bool{}}
 	file.Problems = tree.Problems(source)
 	file.Package = l.dotted(tree.Root.Find("package_declaration").Child(-1))
 	file.Body = l.statements(tree.Root.Children)
@@ -35,6 +35,8 @@ type lowerer struct {
 	source *ir.Source
 	// class is the name of the innermost class.
 	class string
+	// startsEmpty holds the names of counters and of variables that are filled on first use.
+	startsEmpty map[string]bool
 	// exits are the statements that a jump may leave, the innermost last.
 	exits []*exit
 }

@@ -20,6 +20,9 @@ const (
 	OpInject = "@Value"
 	// OpStep adds a number to a number or a character.
 	OpStep = "step"
+	// OpEscape gives a collection whose content is no longer known, since it is
+	// about to be changed through a view.
+	OpEscape = "escape"
 )
 
 // SyntaxError is the reason of an Opaque that stands for text that did not parse.
@@ -103,3 +106,13 @@ const (
 	TagFailure = "$Failure"
 	TagLeft    = "$Left"
 )
+
+// Assigns reports whether there is an assignment anywhere in a node.
+func Assigns(node ir.Node) (found bool) {
+	ir.Walk(node, func(node ir.Node) bool {
+		_, assign := node.(*ir.Assign)
+		found = found || assign
+		return !found
+	})
+	return found
+}

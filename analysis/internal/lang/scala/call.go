@@ -18,14 +18,8 @@ func (l *lowerer) call(n *syntax.Node) ir.Node {
 		return l.breakable(n)
 	}
 	call.Fn, call.Args = l.operand(fn), l.arguments(list)
-	switch callee := call.Fn.(type) {
-	case *ir.Jump:
-		return callee
-	case *ir.Call:
-		if list.Has("using") {
-			callee.Args = append(callee.Args, call.Args...)
-			return callee
-		}
+	if leave, ok := call.Fn.(*ir.Jump); ok {
+		return leave
 	}
 	return desugar(call)
 }

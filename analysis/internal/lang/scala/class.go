@@ -20,8 +20,12 @@ func (l *lowerer) declaration(n *syntax.Node) *ir.Class {
 		Static:    n.Kind == "enum_definition" || n.Kind == "full_enum_case",
 		Extension: modifiers.Has("implicit") && n.Kind == "class_definition",
 	}
-	for _, list := range n.Fields("class_parameters") {
-		class.Params = append(class.Params, l.parameters(list)...)
+	for i, list := range n.Fields("class_parameters") {
+		for _, param := range l.parameters(list) {
+			// A call's later lists of arguments go to the implicit parameters.
+			param.Implicit = param.Implicit || i > 0
+			class.Params = append(class.Params, param)
+		}
 	}
 	l.members(class, n.Field("body"))
 	class.Main = class.Singleton && extends(class, "App")

@@ -151,7 +151,7 @@ func (l *lowerer) comprehension(n *syntax.Node) ir.Node {
 			body = &ir.Block{Pos: at, Scoped: true, Body: []ir.Node{&ir.Assign{Pos: at, Target: pattern, Value: value, Declare: true}, body}}
 		case yields:
 			cases := []ir.Case{{Pattern: pattern, Body: body}}
-			if pattern.Type.Name != "" {
+			if pattern.Type.Name != "" && pattern.Type.Name != "Tuple" {
 				cases = append(cases, ir.Case{Pattern: &ir.Pattern{Pos: at}, Body: option(at)})
 			}
 			body = jvm.Method(at, value, "flatMap", matcher(at, cases))

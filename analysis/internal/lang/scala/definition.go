@@ -130,7 +130,9 @@ func (l *lowerer) variables(n *syntax.Node) []ir.Node {
 		} else {
 			assign.Target = l.pattern(name)
 		}
-		assigns = append(assigns, assign)
+		if assigns = append(assigns, assign); n.Find("modifiers").Has("implicit") {
+			assigns = append(assigns, implicitly(assign.Pos, l.word(name)))
+		}
 	}
 	return assigns
 }
@@ -156,22 +158,18 @@ func (l *lowerer) selfAlias(n *syntax.Node) []ir.Node {
 
 func (l *lowerer) def(n *syntax.Node) []ir.Node {
 	fn := l.method(n, nil)
-	if class := conversion(fn); class != nil && n.Find("modifiers").Has("implicit") {
-		return []ir.Node{fn, class}
+	// `implicit def f(a: A) = new B(a)` makes B what an implicit class is.
+	if made, ok := fn.Body.(*ir.Call); ok && len(fn.Params) == 1 && n.Find("modifiers").Has("implicit") {
+		l.wrappers = append(l.wrappers, ir.CalleeName(made))
 	}
 	return []ir.Node{fn}
 }
 
-// conversion gives the implicit class that `implicit def f(a: A) = new B(a)` amounts to.
-func conversion(fn *ir.Func) *ir.Class {
-	made, ok := fn.Body.(*ir.Call)
-	if !ok || !made.New || len(fn.Params) != 1 {
-		return nil
-	}
-	if _, named := made.Fn.(*ir.Name); !named {
-		return nil
-	}
-	return &ir.Class{Pos: fn.Pos, Name: fn.Name + "$", Params: fn.Params, Extension: true, Parents: []ir.Parent{{Class: made.Fn, Args: made.Args}}}
+// implicitly declares the second name of an implicit value.
+func implicitly(at ir.Pos, name string) ir.Node {
+	alias := jvm.Declare(at, ir.ImplicitPrefix+name, &ir.Name{Pos: at, Name: name})
+	alias.Lazy = true
+	return alias
 }
 
 // method lowers a def. Each further list of parameters is a function that the
@@ -256,5 +254,5 @@ func (l *lowerer) given(n *syntax.Node) []ir.Node {
 	}
 	assign := jvm.Declare(l.at(n), name, l.optional(body))
 	assign.Type = declared
-	return []ir.Node{assign}
+	return []ir.Node{assign, implicitly(assign.Pos, name)}
 }

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/jvm"
 	"faultline/analysis/internal/lang/syntax"
 )
 
@@ -129,6 +130,9 @@ func (l *lowerer) compound(at ir.Pos, method *ir.Get, operands []ir.Node) ir.Nod
 	if plain := strings.TrimSuffix(method.Name, "="); l.rebinds[name] || !mutators[method.Name] {
 		value = left
 		for _, operand := range operands[1:] {
+			if strings.HasSuffix(plain, ":") {
+				value, operand = operand, value // xs ::= x is xs = x :: xs
+			}
 			value = l.apply(at, value, &ir.Get{Pos: method.Pos, Name: strings.TrimRight(plain, "=")}, []ir.Arg{{Value: operand}})
 		}
 	}
@@ -151,16 +155,7 @@ func variableName(node ir.Node) (name string, assignable bool) {
 		return n.Name, assignable
 	case *ir.Call:
 		_, assignable = variableName(n.Fn)
-		return "", assignable && len(n.Args) == 1 && !assigns(n.Args[0].Value)
+		return "", assignable && len(n.Args) == 1 && !jvm.Assigns(n.Args[0].Value)
 	}
 	return "", false
-}
-
-func assigns(node ir.Node) (found bool) {
-	ir.Walk(node, func(node ir.Node) bool {
-		_, assign := node.(*ir.Assign)
-		found = found || assign
-		return !found
-	})
-	return found
 }

@@ -129,3 +129,12 @@ func (r *rewriter) padLambda(i int) {
 		copy(r.out[start:], strings.Repeat(" ", end-start-len(padded))+padded)
 	}
 }
+
+// joinParameters brings each list of parameters up to the line before it.
+func (r *rewriter) joinParameters(i int) {
+	for t := r.token(i); t.text == "(" || t.text == "[" || t.text == "private" && t.breaks == 0; t = r.token(i) {
+		start := r.tokens[i-1].end
+		copy(r.out[start:], strings.Repeat(" ", t.start-start))
+		i = r.after(i)
+	}
+}

@@ -30,7 +30,10 @@ func Parse(path, text string) *ir.File {
 		}
 		return true
 	})
-	return ir.Finish(file)
+	for _, class := range ir.Finish(file).Classes {
+		class.Extension = class.Extension || len(class.Params) == 1 && slices.Contains(l.wrappers, class.Name)
+	}
+	return file
 }
 
 // Cell lowers the code of a notebook's cell, which stands at an offset of its
@@ -52,6 +55,8 @@ type lowerer struct {
 	// rebinds tells, for each name declared so far, whether += must leave its
 	// old value alone: so it is with a var that holds no buffer.
 	rebinds map[string]bool
+	// wrappers are the classes that implicit conversions make.
+	wrappers []string
 	// breakables counts the enclosing calls of scala.util.control.Breaks.breakable.
 	breakables int
 }

@@ -1,6 +1,7 @@
 package scala
 
 import (
+	"cmp"
 	"unicode"
 	"unicode/utf8"
 
@@ -22,7 +23,7 @@ func (l *lowerer) pattern(n *syntax.Node) *ir.Pattern {
 		if len(n.Children) == 1 {
 			return l.pattern(n.Child(0))
 		}
-		p.Unpack, p.Parts = true, l.patterns(n.Children)
+		p.Type.Name, p.Unpack, p.Parts = "Tuple", true, l.patterns(n.Children)
 	case "alternative_pattern":
 		p.AnyOf = l.patterns(n.Children)
 	case "typed_pattern":
@@ -59,7 +60,7 @@ func (l *lowerer) patterns(nodes []*syntax.Node) []*ir.Pattern {
 func (l *lowerer) namePattern(p *ir.Pattern, text string, n *syntax.Node) {
 	switch first, _ := utf8.DecodeRuneInString(text); {
 	case text == "None" || text == "Nil":
-		p.Unpack = true
+		extractor(p, text, nil)
 	case unicode.IsUpper(first) || first == '`':
 		p.Equal = l.name(n)
 	default:
@@ -69,8 +70,8 @@ func (l *lowerer) namePattern(p *ir.Pattern, text string, n *syntax.Node) {
 }
 
 var (
-	// holders are the extractors of what is a plain list when it is evaluated.
-	holders = set("Some Success Right List Seq Array Vector IndexedSeq ArrayBuffer ListBuffer Tuple1 Tuple2 Tuple3")
+	// holders give the class that an extractor's value has when it is evaluated.
+	holders = map[string]string{"Some": "Option", "None": "Option", "Success": "Option", "Right": "Option", "Nil": "List"}
 	tags    = map[string]string{"Failure": jvm.TagFailure, "Left": jvm.TagLeft}
 )
 
@@ -78,8 +79,8 @@ func extractor(p *ir.Pattern, name string, parts []*ir.Pattern) {
 	p.Unpack, p.Parts = true, parts
 	if tag, tagged := tags[jvm.SimpleName(name)]; tagged {
 		p.Parts = append([]*ir.Pattern{{Pos: p.Pos, Equal: &ir.String{Pos: p.Pos, Value: tag}}}, parts...)
-	} else if !holders[jvm.SimpleName(name)] {
-		p.Type.Name = name
+	} else {
+		p.Type.Name = cmp.Or(holders[jvm.SimpleName(name)], name)
 	}
 }
 
@@ -93,7 +94,7 @@ func (l *lowerer) infixPattern(p *ir.Pattern, n *syntax.Node) {
 	p.Unpack, p.Parts = true, append([]*ir.Pattern{l.pattern(n)}, parts...)
 	switch operator {
 	case "::", "+:", "#::":
-		p.Parts[len(p.Parts)-1].Rest = true
+		p.Type.Name, p.Parts[len(p.Parts)-1].Rest = "List", true
 	case ":+":
 		p.Parts[0].Rest = true
 	case "->":

@@ -135,6 +135,8 @@ func (r *rewriter) mend(i int) {
 		r.fill(t.content[0], t.content[1], 'x')
 	case t.text == "if" || t.text == "while" || t.text == "for":
 		r.noteHeader(i)
+	case t.text == "class" || t.text == "def":
+		r.joinParameters(i + 2)
 	case t.kind == word && t.text[0] == '$': // $"column", $(param)
 		r.out[t.start] = 'd'
 	case t.kind == operator && arrows[t.text] != "":
@@ -143,7 +145,7 @@ func (r *rewriter) mend(i int) {
 		r.blank(t.start, r.token(r.after(i+1)-1).end)
 	case t.text == "{" || t.text == "implicit":
 		r.dropParameterType(i + 1)
-	case t.text == "new" || t.text == "extends":
+	case t.text == "extends":
 		r.mergeArgumentLists(i + 1)
 	case t.kind == word && softKeywords[t.text] && r.usedAsName(i):
 		r.out[t.start] = 'x'
@@ -195,12 +197,9 @@ func (r *rewriter) dropParameterType(name int) {
 	}
 }
 
-// mergeArgumentLists turns `new A(b)(c)` into `new A(b, c)`. The parameter
-// lists of a class are lowered as one, too.
+// mergeArgumentLists turns `extends A(b)(c)` into `extends A(b, c)`. The
+// parameter lists of a class are lowered as one, too.
 func (r *rewriter) mergeArgumentLists(i int) {
-	if r.token(i).text == "Array" {
-		return
-	}
 	for i++; r.token(i).text == "."; {
 		i += 2
 	}

@@ -1,0 +1,1 @@
+select age, tenure from customers

@@ -1,0 +1,4 @@
+:paste
+val name = "a"
+val name = name + "b"
+is("ab", name)

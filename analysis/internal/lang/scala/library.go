@@ -1,0 +1,13 @@
+package scala
+
+import (
+	"sync"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/lang/jvm"
+)
+
+var library = sync.OnceValue(func() eval.Language { return jvm.NewLibrary(jvm.Scala) })
+
+// Library gives Scala's strings, collections, files and configuration to the evaluator.
+func Library() eval.Language { return library() }
