@@ -1,0 +1,183 @@
+package engine
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/spark"
+)
+
+// entry is a place where evaluation starts: a script, a singleton whose body is
+// the program, or a function with the class that it is called on.
+type entry struct {
+	name  string
+	file  *ir.File
+	class *ir.Class
+	fn    *ir.Func
+}
+
+func (e entry) run(m *eval.Machine) {
+	switch {
+	case e.fn != nil:
+		m.RunFunc(e.fn, e.class)
+	case e.class != nil:
+		m.RunSingleton(e.class)
+	default:
+		m.RunScript(e.file)
+	}
+}
+
+// entries are a project's programs, and the code to run if they do not reach it.
+type entries struct {
+	programs, spare []entry
+}
+
+func (p *Program) findEntries() entries {
+	var found entries
+	var funcs []*ir.Func
+	var classes []entry
+	for _, file := range p.parsed {
+		test := isTest(p.units[file.Path].text)
+		if file.Script && !test {
+			found.programs = append(found.programs, entry{name: stem(file.Path), file: file})
+		}
+		for _, class := range file.Classes {
+			if made := (entry{name: class.Name, file: file, class: class}); class.Main {
+				found.programs = append(found.programs, made)
+			} else if !class.Abstract && startsWork(class.Init) && (!test || slices.ContainsFunc(class.Init, buildsPipeline)) {
+				classes = append(classes, made)
+			}
+		}
+		for _, fn := range file.Funcs {
+			switch {
+			case fn.Main:
+				found.programs = append(found.programs, p.calls(fn)...)
+			case fn.Body != nil && (!test || slices.Contains(fn.Mentions, "Pipeline")):
+				funcs = append(funcs, fn)
+			}
+		}
+	}
+	for _, fn := range outermostFirst(funcs) {
+		found.spare = append(found.spare, p.calls(fn)...)
+	}
+	found.spare = append(found.spare, classes...)
+	distinguish(found.programs, found.spare)
+	return found
+}
+
+// isTest reports whether a file uses a test framework. Tests feed code with
+// made-up frames, and with wrong ones on purpose.
+func isTest(text string) bool {
+	return slices.ContainsFunc([]string{"import org.junit", "org.scalatest", "import org.testng", "import pytest", "import unittest", "from unittest import Test"},
+		func(mark string) bool { return strings.Contains(text, mark) })
+}
+
+// calls lists the ways to call a function: once for each class that inherits it
+// from an abstract one.
+func (p *Program) calls(fn *ir.Func) []entry {
+	classes := []*ir.Class{fn.Class}
+	if fn.Class != nil && !fn.Static {
+		if concrete := p.project.Concrete(fn.Class); len(concrete) > 0 {
+			classes = concrete
+		}
+	}
+	var all []entry
+	for _, class := range classes {
+		made := entry{name: stem(fn.File.Path), file: fn.File, class: class, fn: fn}
+		if class != nil {
+			made.name = class.Name
+		}
+		if !fn.Main && !fn.Constructor {
+			made.name += "." + fn.Name
+		}
+		all = append(all, made)
+	}
+	return all
+}
+
+func mentions(node ir.Node, wanted func(name string) bool) bool {
+	found := false
+	ir.Walk(node, func(node ir.Node) bool {
+		switch n := node.(type) {
+		case *ir.Get:
+			found = found || wanted(n.Name)
+		case *ir.Name:
+			found = found || wanted(n.Name)
+		}
+		return !found
+	})
+	return found
+}
+
+func startsWork(nodes []ir.Node) bool {
+	return slices.ContainsFunc(nodes, func(node ir.Node) bool { return mentions(node, spark.StartsWork) })
+}
+
+func buildsPipeline(node ir.Node) bool {
+	return mentions(node, func(name string) bool { return name == "Pipeline" })
+}
+
+// outermostFirst picks the functions that build a stage or read data, or call
+// one that does, and puts callers before those they call. Calls go by name.
+func outermostFirst(funcs []*ir.Func) []*ir.Func {
+	byName := map[string][]*ir.Func{}
+	for _, fn := range funcs {
+		byName[fn.Name] = append(byName[fn.Name], fn)
+	}
+	works, visited := map[*ir.Func]bool{}, map[*ir.Func]bool{}
+	var calleesFirst []*ir.Func
+	var visit func(fn *ir.Func)
+	visit = func(fn *ir.Func) {
+		if visited[fn] {
+			return
+		}
+		visited[fn] = true
+		for _, name := range fn.Mentions {
+			works[fn] = works[fn] || spark.StartsWork(name)
+			// A name that many classes use says little about which is called.
+			const mostNamesakes = 16
+			if callees := byName[name]; len(callees) <= mostNamesakes {
+				for _, callee := range callees {
+					visit(callee)
+					works[fn] = works[fn] || works[callee]
+				}
+			}
+		}
+		if works[fn] {
+			calleesFirst = append(calleesFirst, fn)
+		}
+	}
+	for _, fn := range slices.Backward(funcs) {
+		visit(fn)
+	}
+	slices.Reverse(calleesFirst)
+	return calleesFirst
+}
+
+// distinguish puts the folder before a name that entries in several files have.
+func distinguish(lists ...[]entry) {
+	for depth := 1; depth <= 4; depth++ {
+		files := map[string]*ir.File{}
+		shared := map[string]bool{}
+		for _, e := range slices.Concat(lists...) {
+			if other := files[e.name]; other != nil && other != e.file {
+				shared[e.name] = true
+			}
+			files[e.name] = e.file
+		}
+		if len(shared) == 0 {
+			return
+		}
+		for _, list := range lists {
+			for i, e := range list {
+				folders := strings.Split(path.Dir(e.file.Path), "/")
+				if shared[e.name] && depth <= len(folders) && folders[0] != "." {
+					list[i].name = folders[len(folders)-depth] + "/" + e.name
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,224 @@
+// Package engine finds a project's code, parses what uses Spark, and evaluates
+// its jobs in an order in which writers come before readers.
+package engine
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/python"
+	"faultline/analysis/internal/notebook"
+	"faultline/analysis/internal/sql"
+	"faultline/analysis/internal/tree"
+	"faultline/analysis/lineage"
+	"faultline/analysis/span"
+)
+
+// Program is a project's code, parsed. It is safe for concurrent use.
+type Program struct {
+	// Problems are the files, or parts of files, that could not be read.
+	Problems []lineage.Problem
+
+	files   *tree.Tree
+	units   map[string]*unit
+	project *eval.Project
+	// scripts are the SQL files, of which there are scriptCount.
+	scripts     *sql.Project
+	scriptCount int
+	// parsed are the files that use Spark, and those that call into them.
+	parsed   []*ir.File
+	entries  entries
+	versions versions
+	// order is that of the jobs, once an evaluation has found that it matters.
+	order atomic.Pointer[[]entry]
+	// sources caches the configuration files that programs open.
+	sources sync.Map
+}
+
+// Progress hears how many of the files are done. It may be nil.
+type Progress func(done, total int, file string)
+
+// Load reads a project's code. What previous, which may be nil, has parsed of
+// files that are unchanged is not parsed again.
+func Load(ctx context.Context, files *tree.Tree, progress Progress, previous *Program) (*Program, error) {
+	p := &Program{files: files, units: map[string]*unit{}}
+	listed := slices.DeleteFunc(slices.Clone(files.Files), func(file tree.File) bool { return !mayBeCode(file) })
+	units := make([]*unit, len(listed))
+	var mutex sync.Mutex
+	done := 0
+	err := inParallel(ctx, len(listed), func(i int) {
+		if units[i] = previous.unchanged(listed[i]); units[i] == nil {
+			units[i] = readUnit(files, listed[i])
+		}
+		if units[i].usesSpark && units[i].isProgram() && (files.Only == "" || files.Only == listed[i].Path) {
+			units[i].file()
+		}
+		if progress != nil {
+			mutex.Lock()
+			defer mutex.Unlock()
+			done++
+			progress(done, len(listed), listed[i].Path)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, u := range units {
+		p.units[u.Path] = u
+	}
+	wanted := p.wanted(units)
+	if err := inParallel(ctx, len(wanted), func(i int) { wanted[i].file() }); err != nil {
+		return nil, err
+	}
+	p.index(units, wanted)
+	p.loadScripts(units, previous)
+	p.versions = readVersions(files)
+	return p, nil
+}
+
+func (p *Program) unchanged(file tree.File) *unit {
+	if p == nil {
+		return nil
+	}
+	if u := p.units[file.Path]; u != nil && u.Same(file) && u.unreadable == nil {
+		return u
+	}
+	return nil
+}
+
+func inParallel(ctx context.Context, count int, do func(i int)) error {
+	var next atomic.Int64
+	var workers errgroup.Group
+	for range min(count, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() error {
+			for i := int(next.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				do(i)
+			}
+			return nil
+		})
+	}
+	if err := workers.Wait(); err != nil {
+		return err
+	}
+	return ctx.Err()
+}
+
+// index prepares what evaluations look things up in.
+func (p *Program) index(units, wanted []*unit) {
+	for _, u := range wanted {
+		p.parsed = append(p.parsed, u.file())
+		p.Problems = append(p.Problems, u.problems()...)
+	}
+	declaring := map[string][]*unit{}
+	for _, u := range units {
+		if u.unreadable != nil && (p.files.Only == "" || p.files.Only == u.Path) {
+			p.Problems = append(p.Problems, u.problems()...)
+		}
+		for _, name := range u.declares {
+			declaring[name] = append(declaring[name], u)
+		}
+	}
+	paths := make([]string, len(p.files.Files))
+	for i, file := range p.files.Files {
+		paths[i] = file.Path
+	}
+	modules := sync.OnceValue(func() *python.Modules { return python.NewModules(paths) })
+
+	p.project = eval.NewProject(p.parsed)
+	p.project.Paths, p.project.Read = paths, p.source
+	p.project.Declaring = func(name string) []*ir.File {
+		var files []*ir.File
+		for _, u := range declaring[name] {
+			files = append(files, u.file())
+		}
+		return files
+	}
+	p.project.Module = func(from *ir.File, dotted []string) *ir.File {
+		if from.Hoisted {
+			return nil
+		}
+		module, _ := modules().Find(from.Path, dotted)
+		return p.fileAt(module.File)
+	}
+	p.project.Include = func(from *ir.File, target string) *ir.File {
+		found, _ := notebook.Resolve(from.Path, target, paths)
+		return p.fileAt(found)
+	}
+	p.entries = p.findEntries()
+}
+
+func (p *Program) fileAt(path string) *ir.File {
+	if u := p.units[path]; u != nil && u.isProgram() {
+		return u.file()
+	}
+	return nil
+}
+
+// source reads a configuration file, or returns nil.
+func (p *Program) source(path string) *ir.Source {
+	if cached, ok := p.sources.Load(path); ok {
+		return cached.(*ir.Source)
+	}
+	var source *ir.Source
+	if file, listed := p.files.Find(path); listed && file.Size < maxSource {
+		if text, err := p.files.Read(path); err == nil {
+			source = ir.NewSource(path, text)
+		}
+	}
+	cached, _ := p.sources.LoadOrStore(path, source)
+	return cached.(*ir.Source)
+}
+
+// loadScripts parses the SQL files, unless none of them has changed.
+func (p *Program) loadScripts(units []*unit, previous *Program) {
+	var texts []sql.Text
+	same := previous != nil
+	for _, u := range units {
+		if u.isSQL && (p.files.Only == "" || isSQL(p.files.Only)) {
+			texts = append(texts, sql.FileText(u.Path, u.text))
+			same = same && previous.units[u.Path] == u
+		}
+	}
+	p.scriptCount = len(texts)
+	if same && previous.scriptCount == len(texts) {
+		p.scripts = previous.scripts
+	} else {
+		p.scripts = sql.Parse(texts)
+	}
+	p.Problems = append(p.Problems, p.scripts.Problems()...)
+}
+
+// Scripts are the project's SQL files.
+func (p *Program) Scripts() *sql.Project { return p.scripts }
+
+// Text returns the text of the file, or of the notebook's cell, that holds a place.
+func (p *Program) Text(at span.Span) (string, error) {
+	u := p.units[at.File]
+	if u == nil || u.text == "" {
+		return p.files.Read(at.File)
+	}
+	if !at.InCell {
+		return u.text, nil
+	}
+	text, found := "", false
+	for _, node := range u.file().Body {
+		ir.Walk(node, func(node ir.Node) bool {
+			if src := node.Where().Src; src != nil && src.InCell && src.Cell == at.Cell {
+				text, found = src.Text, true
+			}
+			return !found
+		})
+	}
+	if !found {
+		return "", fmt.Errorf("has no code in cell %d", at.Cell)
+	}
+	return text, nil
+}

@@ -1,0 +1,144 @@
+package engine
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/java"
+	"faultline/analysis/internal/lang/python"
+	"faultline/analysis/internal/lang/python/pylib"
+	"faultline/analysis/internal/lang/scala"
+	"faultline/analysis/internal/notebook"
+	"faultline/analysis/internal/spark"
+	"faultline/analysis/internal/tree"
+	"faultline/analysis/lineage"
+	"faultline/analysis/span"
+)
+
+// frontEnd is what the engine needs of a language.
+type frontEnd struct {
+	parse func(path, text string) *ir.File
+	// declares lists a file's top-level names without parsing it. It is nil where
+	// imports name files.
+	declares func(text string) []string
+}
+
+// frontEnds are keyed by the ending of a file's name.
+var frontEnds = map[string]frontEnd{
+	".java":  {java.Parse, java.Declares},
+	".scala": {scala.Parse, scala.Declares},
+	".sc":    {scala.Parse, scala.Declares},
+	".py":    {python.Parse, nil},
+}
+
+func languages() map[string]eval.Language {
+	return map[string]eval.Language{java.Name: java.Library(), scala.Name: scala.Library(), python.Name: pylib.Library()}
+}
+
+// maxSource is the size of the largest source file that is parsed. Larger ones are generated.
+const maxSource = 8 << 20
+
+// unit is one file of code. It is parsed when it is first needed, and shared by
+// the programs of all reloads until the file changes.
+type unit struct {
+	tree.File
+	text string
+	// unreadable is why there is no text.
+	unreadable error
+	isNotebook bool
+	isSQL      bool
+	// usesSpark says that it mentions the library.
+	usesSpark bool
+	declares  []string
+
+	once   sync.Once
+	parsed *ir.File
+}
+
+func extension(file string) string { return strings.ToLower(path.Ext(file)) }
+
+func isSQL(file string) bool {
+	return slices.Contains([]string{".sql", ".ddl", ".hql"}, extension(file))
+}
+
+// mayBeCode reports whether a file is worth reading, by its name and size.
+func mayBeCode(file tree.File) bool {
+	if extension(file.Path) == ".json" {
+		// Zeppelin keeps a note in note.json, or exports it under any name.
+		const largestNote = 4 << 20
+		return file.Size < largestNote
+	}
+	_, source := frontEnds[extension(file.Path)]
+	return source || isSQL(file.Path) || notebook.MayBe(file.Path)
+}
+
+// readUnit reads a file, and finds out what it is without parsing it.
+func readUnit(files *tree.Tree, file tree.File) *unit {
+	u := &unit{File: file}
+	front, source := frontEnds[extension(file.Path)]
+	u.text, u.unreadable = files.Read(file.Path)
+	u.isNotebook = u.unreadable == nil && notebook.MayBe(file.Path) && notebook.Is(file.Path, u.text)
+	switch {
+	case extension(file.Path) == ".json" && !u.isNotebook:
+		return &unit{File: file}
+	case u.unreadable != nil:
+	case u.isNotebook:
+		u.usesSpark = notebook.Mentions(file.Path, u.text, spark.Words...)
+	case isSQL(file.Path):
+		u.isSQL = true
+	case len(u.text) > maxSource:
+		u.unreadable = fmt.Errorf("is larger than %d MB", maxSource>>20)
+	case source:
+		u.usesSpark = slices.ContainsFunc(spark.Words, func(word string) bool { return strings.Contains(u.text, word) })
+		if front.declares != nil {
+			u.declares = front.declares(u.text)
+		}
+	}
+	return u
+}
+
+// isProgram reports whether the file can be parsed to IR.
+func (u *unit) isProgram() bool {
+	_, source := frontEnds[extension(u.Path)]
+	return u.unreadable == nil && (u.isNotebook || source)
+}
+
+// file parses the unit, once. A fault in a parser costs this file only.
+func (u *unit) file() *ir.File {
+	u.once.Do(func() {
+		defer func() {
+			if fault := recover(); fault != nil {
+				at := ir.NewSource(u.Path, "").Pos(0, 0)
+				u.parsed = &ir.File{Path: u.Path, Language: python.Name, Problems: []ir.Problem{{Pos: at, Message: internalError(fault)}}}
+			}
+		}()
+		if u.isNotebook {
+			u.parsed = notebook.Parse(u.Path, u.text, notebook.Languages{Python: python.Cell, Scala: scala.Cell})
+			return
+		}
+		u.parsed = frontEnds[extension(u.Path)].parse(u.Path, u.text)
+	})
+	return u.parsed
+}
+
+// internalError words a panic. recover has no narrower type to give.
+func internalError(fault any) string { return fmt.Sprintf("Faultline failed on this file (%v)", fault) }
+
+// problems lists what could not be read of a file that is parsed from the start.
+func (u *unit) problems() []lineage.Problem {
+	if u.unreadable != nil {
+		return []lineage.Problem{{At: span.Span{File: u.Path}, Message: u.unreadable.Error()}}
+	}
+	var problems []lineage.Problem
+	for _, problem := range u.file().Problems {
+		at := problem.Span()
+		at.File = u.Path
+		problems = append(problems, lineage.Problem{At: at, Message: problem.Message})
+	}
+	return problems
+}

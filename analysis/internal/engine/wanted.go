@@ -1,0 +1,94 @@
+package engine
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// wanted lists the files to parse from the start: those that use Spark, and
+// those that run or extend them.
+func (p *Program) wanted(units []*unit) []*unit {
+	if only := p.units[p.files.Only]; only != nil {
+		return slices.DeleteFunc([]*unit{only}, func(u *unit) bool { return !u.isProgram() })
+	}
+	taken := map[*unit]bool{}
+	var added []*unit
+	for _, u := range units {
+		if u.usesSpark && u.isProgram() {
+			added = append(added, u)
+		}
+	}
+	const rounds = 3
+	for round := 0; len(added) > 0; round++ {
+		names := map[string]bool{}
+		for _, u := range added {
+			taken[u] = true
+			for _, name := range u.names() {
+				names[name] = true
+			}
+		}
+		added = nil
+		for _, u := range units {
+			if round < rounds && !taken[u] && u.isProgram() && u.leadsTo(names) {
+				added = append(added, u)
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !taken[u] })
+}
+
+// names are those by which other files refer to this one.
+func (u *unit) names() []string {
+	if u.declares != nil {
+		return u.declares
+	}
+	return []string{stem(u.Path)}
+}
+
+func stem(file string) string {
+	if path.Base(file) == "__init__.py" {
+		return path.Base(path.Dir(file))
+	}
+	return strings.TrimSuffix(path.Base(file), path.Ext(file))
+}
+
+// leadsTo reports whether a file imports, runs or extends one of some names.
+func (u *unit) leadsTo(names map[string]bool) bool {
+	mentions := func(text string) bool {
+		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < 128 && !isWordByte(byte(r)) }) {
+			if names[word] {
+				return true
+			}
+		}
+		return false
+	}
+	markers := []string{"import ", "%run "}
+	if u.declares != nil {
+		if strings.Contains(u.text, " main(") || strings.Contains(u.text, " App") || strings.Contains(u.text, "@main") {
+			return mentions(u.text)
+		}
+		markers = []string{" extends ", " implements "}
+	}
+	for _, marker := range markers {
+		for rest := u.text; ; {
+			at := strings.Index(rest, marker)
+			if at < 0 {
+				break
+			}
+			start, end := strings.LastIndexByte(rest[:at], '\n')+1, len(rest)
+			if length := strings.IndexByte(rest[at:], '\n'); length >= 0 {
+				end = at + length
+			}
+			if mentions(rest[start:end]) {
+				return true
+			}
+			rest = rest[end:]
+		}
+	}
+	return false
+}
+
+func isWordByte(b byte) bool {
+	return b == '_' || b >= '0' && b <= '9' || b >= 'a' && b <= 'z' || b >= 'A' && b <= 'Z'
+}

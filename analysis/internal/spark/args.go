@@ -1,0 +1,207 @@
+package spark
+
+import (
+	"cmp"
+	"strings"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/sql"
+	"faultline/analysis/span"
+)
+
+// flatten lists values with the lists among them opened. A list's unknown rest
+// becomes one unknown value.
+func flatten(c *eval.Call, values ...eval.Value) []eval.Value {
+	const depth = 4
+	var flat []eval.Value
+	var add func(v eval.Value, left int)
+	add = func(v eval.Value, left int) {
+		list, ok := c.M.Decide(v).(*eval.List)
+		if !ok || left == 0 || len(flat) > eval.MaxItems {
+			if v != nil && v != (eval.Null{}) {
+				flat = append(flat, asText(c, c.M.Decide(v)))
+			}
+			return
+		}
+		items, rest := c.M.Items(list)
+		for _, item := range items {
+			add(item, left-1)
+		}
+		if rest != nil {
+			flat = append(flat, rest)
+		}
+	}
+	for _, v := range values {
+		add(v, depth)
+	}
+	c.M.Spend(len(flat)/4, c.At)
+	return flat
+}
+
+// asText converts a constant of a Python enum that is a string too.
+func asText(c *eval.Call, v eval.Value) eval.Value {
+	if object, ok := v.(*eval.Object); ok && c.M.Extends(object.Class, "str") || ok && c.M.Extends(object.Class, "StrEnum") {
+		return cmp.Or(c.M.Field(object, "value"), v)
+	}
+	return v
+}
+
+// nameOf reads a column's name from a string that has no holes.
+func nameOf(v eval.Value) (frame.Name, bool) {
+	s, ok := v.(eval.Str)
+	if !ok || !s.Known() {
+		return frame.Name{}, false
+	}
+	at, exact := s.Locate(0, len(s.S))
+	return frame.Name{Text: s.S, At: at.Span(), Literal: exact, Carried: s.IsCarried(0, len(s.S))}, true
+}
+
+// namesOf reads the column names among values. unknown stands for the others.
+func namesOf(c *eval.Call, values ...eval.Value) (names []frame.Name, unknown *eval.Unknown) {
+	for _, v := range flatten(c, values...) {
+		if name, ok := nameOf(v); ok {
+			names = append(names, name)
+		} else if unknown == nil {
+			unknown = c.M.Why(v, c.Whole)
+		}
+	}
+	return names, unknown
+}
+
+func textsOf(names []frame.Name) []string {
+	texts := make([]string, len(names))
+	for i, name := range names {
+		texts[i] = name.Text
+	}
+	return texts
+}
+
+// blind reports that a step depends on a value that is not known.
+func blind(op *frame.Op, why *eval.Unknown) {
+	if why != nil && why.Maker != openColumns {
+		op.BlindSpot(because(why), why.At.Span())
+	}
+}
+
+// openColumns marks the unknown rest of an open frame's columns. What keeps the
+// frame open has its own finding.
+const openColumns = "the columns of an open frame"
+
+func because(why *eval.Unknown) string {
+	subject := "a value"
+	if why.Label != "" {
+		subject = why.Label
+	}
+	if why.Reason == "" {
+		return subject + " is not known"
+	}
+	return subject + " is not known: " + why.Reason
+}
+
+func unknownExpr(c *eval.Call, v eval.Value) frame.Expr {
+	why := c.M.Why(v, c.Whole)
+	return &frame.Unknown{Reason: because(why), At: why.At.Span()}
+}
+
+// sqlText hands a string to the SQL parser, with the way back to its literals.
+func sqlText(s eval.Str, fallback ir.Pos) sql.Text {
+	return sql.Text{Value: s.S, Place: func(start, end int) (span.Span, bool) {
+		at, exact := s.Locate(max(0, start), min(end, len(s.S)))
+		if at.Src == nil {
+			return fallback.Span(), false
+		}
+		return at.Span(), exact
+	}}
+}
+
+// truthy reads a switch, given as a boolean or as text.
+func truthy(v eval.Value) bool {
+	s, _ := eval.KnownString(v)
+	return v == eval.Bool(true) || strings.EqualFold(s, "true")
+}
+
+// display spells a plain value for an option or a step's parameters.
+func display(c *eval.Call, v eval.Value) (text string, known bool) {
+	switch v := c.M.Decide(v).(type) {
+	case eval.Str:
+		return v.Symbolic(), v.Known()
+	case eval.Bool:
+		if v {
+			return "true", true
+		}
+		return "false", true
+	case eval.Int, eval.Float:
+		return c.M.Text(v, c.At).S, true
+	case *eval.List:
+		var parts []string
+		known = true
+		for _, item := range flatten(c, v) {
+			if _, nested := item.(*eval.List); nested {
+				continue
+			}
+			part, sure := display(c, item)
+			parts, known = append(parts, part), known && sure
+		}
+		return strings.Join(parts, ", "), known
+	}
+	return "?", false
+}
+
+// entriesOf lists a map's entries, or the pairs in a list of them.
+func entriesOf(c *eval.Call, values ...eval.Value) (keys, items []eval.Value, rest *eval.Unknown) {
+	for _, v := range values {
+		switch v := c.M.Decide(v).(type) {
+		case *eval.Map:
+			k, i, r := c.M.Entries(v)
+			keys, items = append(keys, k...), append(items, i...)
+			if r != nil {
+				rest = r
+			}
+		case *eval.List:
+			if pair, _ := c.M.Items(v); v.Kind == ir.Tuple && len(pair) == 2 {
+				keys, items = append(keys, pair[0]), append(items, pair[1])
+				continue
+			}
+			rest = c.M.Why(v, c.Whole)
+		case nil:
+		default:
+			rest = c.M.Why(v, c.Whole)
+		}
+	}
+	return keys, items, rest
+}
+
+func isFunction(v eval.Value) bool {
+	switch v.(type) {
+	case *eval.Closure, *eval.Builtin:
+		return true
+	}
+	return false
+}
+
+// callback applies a function, or an instance of one of Java's function interfaces.
+func callback(c *eval.Call, fn eval.Value, args ...eval.Value) eval.Value {
+	if object, ok := fn.(*eval.Object); ok && c.M.Member(object, "call") != nil {
+		return c.Invoke(object, "call", args...)
+	}
+	return c.Apply(fn, args...)
+}
+
+func lowerFirst(name string) string {
+	if name == "" {
+		return ""
+	}
+	return strings.ToLower(name[:1]) + name[1:]
+}
+
+func capitalised(name string) bool { return name != "" && name[0] >= 'A' && name[0] <= 'Z' }
+
+// applyWithNamed applies fn to args and to the named arguments of c.
+func applyWithNamed(c *eval.Call, fn eval.Value, args []eval.Value) eval.Value {
+	return c.Apply(&eval.Builtin{Do: func(inner *eval.Call) eval.Value {
+		inner.Named = c.Named
+		return c.M.Apply(fn, inner)
+	}}, args...)
+}

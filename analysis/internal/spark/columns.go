@@ -1,0 +1,286 @@
+package spark
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/internal/spark/stages"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// application is one stage at work on one frame.
+type application struct {
+	*pass
+	stage *stage
+	op    *frame.Op
+	f     *frame.Frame
+	// model is the one that is being fitted or applied, if the stage has one.
+	model   *model
+	fitting bool
+	// later are the stages that follow it in its pipeline.
+	later []eval.Value
+	// unknown stands for the names that cannot be read.
+	unknown *eval.Unknown
+}
+
+// features is the tag of a vector: the columns that were assembled into it.
+type features struct {
+	names []string
+	// scalars says that each fills one slot, so that their count is the vector's size.
+	scalars bool
+}
+
+// ColumnTag implements frame.Tag.
+func (features) ColumnTag() {}
+
+// omission is an output that a stage left out because its input is missing.
+// That is no error until something reads the output.
+type omission struct {
+	op    *frame.Op
+	f     *frame.Frame
+	input frame.Name
+	how   frame.Lookup
+}
+
+// names reads the columns that a parameter names. An empty name switches it off.
+func (a *application) names(param stages.Param) []frame.Name {
+	names, unknown := namesOf(a.c, a.stage.effective(a.c, param))
+	a.unknown = cmp.Or(a.unknown, unknown)
+	return slices.DeleteFunc(names, func(name frame.Name) bool { return name.Text == "" })
+}
+
+// byTable does what the stage's row says.
+func (a *application) byTable() *frame.Frame {
+	params := a.stage.columnParams(a.c)
+	var inputs []*frame.Attr
+	// paired are the inputs that each give one output. A skipped one is nil.
+	var paired []*frame.Attr
+	var skipped []frame.Name
+	for _, param := range params {
+		wanted := param.Is(stages.AtTransform|stages.Skipped) && !a.fitting || a.fitting && param.Is(stages.AtFit|stages.AtTransform)
+		if !wanted {
+			continue
+		}
+		for _, name := range a.names(param) {
+			attr := a.input(param, name)
+			inputs = append(inputs, attr)
+			if strings.HasPrefix(param.Name, "inputCol") {
+				paired, skipped = append(paired, attr), append(skipped, name)
+			}
+		}
+	}
+	inputsKnown := a.unknown == nil
+	blind(a.op, a.unknown)
+	a.unknown = nil
+
+	f := a.f
+	for _, param := range params {
+		if !param.Is(stages.Writes) {
+			continue
+		}
+		names := a.names(param)
+		for i, name := range names {
+			made := frame.Computed{Name: name.Text, Type: param.Type, Inputs: inputs}
+			if len(names) == len(paired) && strings.HasPrefix(param.Name, "outputCol") {
+				if made.Inputs = paired[i : i+1]; paired[i] == nil {
+					a.run.job.omitted[strings.ToLower(name.Text)] = omission{a.op, a.f, skipped[i], a.lookup(params[0])}
+					continue
+				}
+			}
+			f = a.output(f, param, name, a.describe(made, inputsKnown))
+		}
+	}
+	return uncertain(a.op, f, a.unknown)
+}
+
+// sizeKeepers give a vector with the slots of their input.
+var sizeKeepers = words(`StandardScaler MinMaxScaler MaxAbsScaler RobustScaler Normalizer VectorIndexer ElementwiseProduct DCT`)
+
+// describe fills in what follows for an output from its inputs.
+func (a *application) describe(made frame.Computed, inputsKnown bool) frame.Computed {
+	if len(made.Inputs) == 0 || slices.Contains(made.Inputs, nil) {
+		return made
+	}
+	if !made.Type.Known() && !a.stage.inferred {
+		made.Type = made.Inputs[0].Type
+	}
+	switch class := a.stage.spec.Class; {
+	case sizeKeepers[class]:
+		made.Tag = made.Inputs[0].Tag
+	case class == "VectorAssembler" && inputsKnown:
+		tag := features{scalars: true}
+		for _, input := range made.Inputs {
+			tag.names = append(tag.names, strings.ToLower(input.Name))
+			tag.scalars = tag.scalars && input.Type.Known() && input.Type.Kind != schema.Vector
+		}
+		made.Tag = tag
+	}
+	return made
+}
+
+func (a *application) lookup(param stages.Param) frame.Lookup {
+	how := frame.Lookup{ExactCase: param.ExactCase(a.op.Settings().Major, a.fitting)}
+	if !param.Is(stages.AtTransform|stages.Skipped) || param.Name == "labelCol" {
+		how.Use = lineage.UseLabel
+	}
+	if a.stage.spec.Kind == stages.Evaluator && how.Use == "" {
+		how.Use = lineage.UseValue
+	}
+	if a.op.Settings().Major < 4 {
+		how.Raises = "IllegalArgumentException"
+	}
+	if param.Is(stages.Skipped) {
+		how.Raises = "SparkException"
+	}
+	return how
+}
+
+// input reads one column, and checks its type. It returns nil if the stage goes
+// on without it.
+func (a *application) input(param stages.Param, name frame.Name) *frame.Attr {
+	how := a.lookup(param)
+	// A stage that indexes the schema takes backticks for part of the name.
+	how.Plain = how.ExactCase && strings.Contains(name.Text, "`") || a.op.Settings().Major < 4 && strings.Contains(name.Text, ".") && !a.f.Has(name.Text, false)
+	if lacks(a.f, name.Text, how.ExactCase) {
+		if param.Is(stages.Skipped) && !a.fitting {
+			how.Optional = true
+		} else {
+			a.explainLack(name)
+		}
+	}
+	attr := a.op.Lookup(a.f, name, how)
+	if attr == nil {
+		return nil
+	}
+	if !param.Accepts.Has(attr.Type) {
+		a.op.Report(lineage.Finding{
+			Rule: rule.WrongType, Column: name.Text, At: name.At, Source: onlySource(attr), Raises: "IllegalArgumentException",
+			Message: fmt.Sprintf("%s needs %q to be %s, but it is %s", a.op.Step.Kind, name.Text, param.Accepts, attr.Type),
+			Hint:    typeHint(attr.Type, param.Accepts),
+		})
+	}
+	a.compareFeatures(param, name, attr)
+	return attr
+}
+
+func lacks(f *frame.Frame, name string, exactCase bool) bool {
+	root, _, _ := strings.Cut(strings.Trim(name, "`"), ".")
+	return !f.Open() && !f.Has(strings.Trim(name, "`"), exactCase) && !f.Has(root, exactCase) && !f.HasGhost(name)
+}
+
+func onlySource(attr *frame.Attr) string {
+	if len(attr.Origins) == 1 {
+		return attr.Origins[0].Node
+	}
+	return ""
+}
+
+func typeHint(have schema.Type, accepts stages.Types) string {
+	if have.Kind == schema.String && accepts&stages.Numbers != 0 {
+		return "cast it, index it with a StringIndexer, or check the reader's inferSchema and nullValue options"
+	}
+	return "cast it before this stage"
+}
+
+// explainLack reports a missing input where its true cause lies: at a stage that
+// omitted it, or in the order of the stages. The input is then assumed.
+func (a *application) explainLack(name frame.Name) {
+	if left, ok := a.run.job.omitted[strings.ToLower(name.Text)]; ok && descends(a.f, left.f) {
+		cause := left.op.Lookup(left.f, left.input, left.how)
+		a.f = left.op.Assume(a.f, frame.Computed{Name: name.Text, Inputs: []*frame.Attr{cause}})
+		return
+	}
+	for _, later := range a.later {
+		if writer := a.writerOf(later, name.Text, 0); writer != nil {
+			a.op.Report(lineage.Finding{
+				Rule: rule.StageOrder, Column: name.Text, At: name.At, Raises: "SparkIllegalArgumentException FIELD_NOT_FOUND",
+				Message: fmt.Sprintf("%s reads %q, which %s writes only later in the pipeline", a.op.Step.Kind, name.Text, writer.spec.Class),
+				Hint:    fmt.Sprintf("list %s before %s", writer.spec.Class, a.op.Step.Kind),
+			})
+			a.f = a.op.Assume(a.f, frame.Computed{Name: name.Text})
+			return
+		}
+	}
+}
+
+// writerOf finds the stage within v that writes a column.
+func (a *application) writerOf(v eval.Value, column string, depth int) *stage {
+	s, ok := v.(*stage)
+	if !ok || depth > maxNesting {
+		return nil
+	}
+	for _, inner := range flatten(a.c, s.get(a.c, "stages")) {
+		if writer := a.writerOf(inner, column, depth+1); writer != nil {
+			return writer
+		}
+	}
+	for _, param := range s.columnParams(a.c) {
+		if names, _ := namesOf(a.c, s.effective(a.c, param)); param.Is(stages.Writes) && slices.Contains(textsOf(names), column) {
+			return s
+		}
+	}
+	return nil
+}
+
+// compareFeatures holds a vector against the one that the model was fitted on.
+func (a *application) compareFeatures(param stages.Param, name frame.Name, attr *frame.Attr) {
+	now, tagged := attr.Tag.(features)
+	if !tagged || a.model == nil || a.stage.spec.Kind != stages.Estimator {
+		return
+	}
+	if a.fitting {
+		a.model.trainedOn[param.Name] = now
+		return
+	}
+	was, known := a.model.trainedOn[param.Name]
+	finding := lineage.Finding{Column: name.Text, At: name.At, Hint: "assemble the same columns in the same order, or retrain the model"}
+	switch {
+	case !known || slices.Equal(was.names, now.names):
+		return
+	case len(was.names) != len(now.names) && was.scalars && now.scalars:
+		finding.Rule, finding.Raises = rule.ColumnCount, "SparkException"
+		finding.Message = fmt.Sprintf("%s was fitted on %d features, but %q has %d", a.op.Step.Kind, len(was.names), name.Text, len(now.names))
+	case a.model.stale || slices.Equal(slices.Sorted(slices.Values(was.names)), slices.Sorted(slices.Values(now.names))):
+		finding.Rule, finding.Status = rule.FeaturesChanged, lineage.Changed
+		finding.Message = fmt.Sprintf("%s was fitted on %s, but gets %s", a.op.Step.Kind, brief(was.names), brief(now.names))
+	default:
+		return
+	}
+	a.op.Report(finding)
+}
+
+func brief(names []string) string {
+	const most = 8
+	if len(names) > most {
+		return fmt.Sprintf("(%s and %d more)", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return "(" + strings.Join(names, ", ") + ")"
+}
+
+// output adds one column to f.
+func (a *application) output(f *frame.Frame, param stages.Param, name frame.Name, made frame.Computed) *frame.Frame {
+	delete(a.run.job.omitted, strings.ToLower(name.Text))
+	taken := f.Named(name.Text, true)
+	if len(taken) > 0 && !param.Is(stages.Overwrites) {
+		where := "an earlier step has made"
+		if from := taken[0].From.Node; slices.ContainsFunc(taken[0].Origins, func(p lineage.Port) bool { return p.Node == from }) {
+			where = from + " has"
+		}
+		a.op.Report(lineage.Finding{
+			Rule: rule.OutputExists, Column: name.Text, At: name.At, Source: onlySource(taken[0]), Raises: "IllegalArgumentException",
+			Message: fmt.Sprintf("%s writes %q, which %s already", a.op.Step.Kind, name.Text, where),
+			Hint:    "drop the column before this stage, or give the output another name",
+		})
+		return a.op.Replace(f, made)
+	}
+	if param.Is(stages.Appends) {
+		return a.op.Append(f, made)
+	}
+	return a.op.Replace(f, made)
+}

@@ -1,0 +1,234 @@
+package spark
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/ir"
+	"faultline/analysis/lineage"
+)
+
+// dataset is a DataFrame or a Dataset.
+type dataset struct {
+	run *Run
+	*frame.Frame
+	// class is that of a typed Dataset's objects, if it is one of the project's.
+	class *eval.Class
+}
+
+func (*dataset) TypeName() string { return "DataFrame" }
+
+// InstanceOf implements eval.Typed.
+func (*dataset) InstanceOf(class string) bool { return class == "DataFrame" || class == "Dataset" }
+
+// dataset hands a new frame to the program.
+func (r *Run) dataset(f *frame.Frame) *dataset {
+	r.job.frames = append(r.job.frames, f)
+	return &dataset{run: r, Frame: f}
+}
+
+// Join implements eval.Joiner. Two frames with the very same columns, such as
+// one and that one filtered, need not be followed apart.
+func (d *dataset) Join(other eval.Value) (eval.Value, bool) {
+	that, ok := other.(*dataset)
+	if !ok || d.Open() != that.Open() || !slices.Equal(d.Attrs(), that.Attrs()) {
+		return nil, false
+	}
+	if descends(that.Frame, d.Frame) {
+		return that, true
+	}
+	return d, descends(d.Frame, that.Frame)
+}
+
+// descends reports whether f is made from ancestor by a short chain of steps.
+func descends(f, ancestor *frame.Frame) bool {
+	const longest = 256
+	for range longest {
+		if f == ancestor || len(f.Parents) != 1 {
+			break
+		}
+		f = f.Parents[0]
+	}
+	return f == ancestor
+}
+
+var datasetMethods = methods[*dataset]{}
+
+// Invoke implements eval.Native.
+func (d *dataset) Invoke(c *eval.Call) (eval.Value, bool) {
+	if c.Operator && c.Args[0] != eval.Value(d) {
+		return nil, false
+	}
+	if inPython(c) && c.Bare && !pythonProperties[c.Name] {
+		return d.run.guarded(c, func() eval.Value { return d.attribute(c) })
+	}
+	return datasetMethods.invoke(d.run, d, c)
+}
+
+// pythonProperties are the members of a DataFrame that Python does not call.
+var pythonProperties = words(`columns dtypes schema rdd na stat write writeStream sparkSession sql_ctx isStreaming is_cached storageLevel plot`)
+
+// jvmOnly are the methods that a DataFrame lacks in Python, where columns may have their names.
+var jvmOnly = words(`as col apply map flatMap reduce mapPartitions except toJavaRDD javaRDD takeAsList collectAsList encoder groupByKey joinWith`)
+
+// attribute is Python's df.x, which knows only the exact name.
+func (d *dataset) attribute(c *eval.Call) eval.Value {
+	if datasetMethods[c.Name] != nil && !jvmOnly[c.Name] {
+		return &eval.Builtin{Name: c.Name, Do: func(later *eval.Call) eval.Value {
+			return later.Invoke(d, c.Name, later.Args...)
+		}}
+	}
+	if strings.HasPrefix(c.Name, "_") && !d.Has(c.Name, true) && !d.Open() && !strings.HasPrefix(c.Name, "_c") {
+		return nil
+	}
+	name := frame.Name{Text: c.Name, At: c.At.Span(), Literal: true}
+	if !d.Open() && !d.Has(c.Name, true) && !d.HasGhost(c.Name) {
+		op := d.run.rec.Begin(d.run.id(c), "attribute", c.At.Span())
+		op.Subject = c.Whole.Brief()
+		op.Lookup(d.Frame, name, frame.Lookup{Use: lineage.UseValue, ExactCase: true, Plain: true, Raises: "PySparkAttributeError ATTRIBUTE_NOT_SUPPORTED"})
+		d.run.dataset(op.Pass(d.Frame))
+		return d.run.column(c, &frame.Alias{X: &frame.Literal{Text: c.Name}, Names: []string{c.Name}})
+	}
+	return d.run.column(c, frame.ColIn(d.Frame, name))
+}
+
+func init() {
+	t := datasetMethods
+	// These keep the columns and name none, so they make no step.
+	t.on(`cache persist unpersist checkpoint localCheckpoint limit offset sample coalesce distinct hint observe`, itself)
+	t.on("printSchema explain", nothing)
+	t.on("count isEmpty isLocal isStreaming is_cached storageLevel inputFiles semanticHash sameSemantics queryExecution toString", fromData)
+	t.on("sparkSession sqlContext sql_ctx", func(d *dataset, _ *eval.Call) eval.Value { return d.run.session() })
+	t.on("randomSplit randomSplitAsList", func(d *dataset, c *eval.Call) eval.Value { return splits(c, d) })
+
+	t.property("columns", (*dataset).columns)
+	t.property("dtypes", (*dataset).dtypes)
+	t.on("schema", (*dataset).schema)
+	t.on("col apply []", (*dataset).col)
+	t.on("colRegex", (*dataset).colRegex)
+
+	t.on("select", (*dataset).project)
+	t.on("selectExpr", (*dataset).selectExpr)
+	t.on("withColumn", (*dataset).withColumn)
+	t.on("withColumns", (*dataset).withColumns)
+	t.on("withColumnRenamed withColumnsRenamed", (*dataset).rename)
+	t.on("drop", (*dataset).drop)
+	t.on("toDF", (*dataset).toDF)
+	t.on("as alias", (*dataset).as)
+	t.on("to", (*dataset).to)
+	t.on("filter where", (*dataset).filter)
+	t.on("sort orderBy sortWithinPartitions", (*dataset).sort)
+	t.on("repartition repartitionByRange", (*dataset).repartition)
+	t.on("dropDuplicates drop_duplicates dropDuplicatesWithinWatermark", func(d *dataset, c *eval.Call) eval.Value {
+		return d.use(c, lineage.UseGroup, true, c.Values()[1:]...)
+	})
+	t.on("withWatermark withMetadata sampleBy", func(d *dataset, c *eval.Call) eval.Value {
+		return d.use(c, lineage.UseFilter, false, c.Arg(0, "eventTime", "columnName", "col"))
+	})
+	t.on("unpivot melt", (*dataset).unpivot)
+	t.on("transform pipe", func(d *dataset, c *eval.Call) eval.Value {
+		if fn := c.Arg(0, "func"); fn != nil && !eval.IsUnknown(fn) {
+			args := append([]eval.Value{d}, c.Args[min(1, len(c.Args)):]...)
+			return applyWithNamed(c, fn, args)
+		}
+		return d.opaque(c, "the function that it is given is not known")
+	})
+}
+
+// splits is randomSplit: each part has the columns of the whole.
+func splits(c *eval.Call, whole eval.Value) eval.Value {
+	weights, rest := c.M.Iterate(c.Arg(0, "weights"), c.Whole)
+	count := len(weights)
+	if rest != nil {
+		count = 2
+	}
+	return c.M.Seq(slices.Repeat([]eval.Value{whole}, count)...)
+}
+
+// rest stands for the columns of an open frame that are not known.
+func (d *dataset) rest(c *eval.Call) *eval.Unknown {
+	d.run.observe(c, d.Frame)
+	if !d.Open() {
+		return nil
+	}
+	return &eval.Unknown{Reason: "not all of the frame's columns are known", At: c.Whole, Label: c.Whole.Brief(), Maker: openColumns}
+}
+
+func (d *dataset) columns(c *eval.Call) eval.Value {
+	names := make([]eval.Value, d.Len())
+	for i, attr := range d.Attrs() {
+		names[i] = eval.Carried(attr.Name)
+	}
+	return c.M.NewList(ir.Sequence, names, d.rest(c))
+}
+
+func (d *dataset) dtypes(c *eval.Call) eval.Value {
+	pairs := make([]eval.Value, d.Len())
+	for i, attr := range d.Attrs() {
+		var kind eval.Value = eval.Plain(attr.Type.String())
+		if !attr.Type.Known() {
+			kind = c.Unknown("the type of " + attr.Name + " is not known")
+		} else if !inPython(c) {
+			kind = eval.Plain((&dataType{attr.Type}).TypeName())
+		}
+		pairs[i] = c.M.Tuple(eval.Carried(attr.Name), kind)
+	}
+	return c.M.NewList(ir.Sequence, pairs, d.rest(c))
+}
+
+func (d *dataset) schema(c *eval.Call) eval.Value {
+	fields := structFrom(c, d.Schema(), d.rest(c), eval.Carried)
+	if len(c.Args) > 0 {
+		return fields.field(c)
+	}
+	return fields
+}
+
+// col is df("x") and df["x"]. Python's brackets also filter and select.
+func (d *dataset) col(c *eval.Call) eval.Value {
+	key := c.Arg(len(c.Args) - 1)
+	inner := *c
+	inner.Args, inner.Operator = []eval.Value{key}, false
+	switch key := key.(type) {
+	case *column:
+		inner.Name = "filter"
+		return d.filter(&inner)
+	case *eval.List:
+		inner.Name = "select"
+		return d.project(&inner)
+	case eval.Int:
+		if key < 0 && !d.Open() {
+			key += eval.Int(d.Len())
+		}
+		if key >= 0 && int(key) < d.Len() {
+			return d.run.column(c, frame.Exactly(frame.Name{Text: d.Attrs()[key].Name, Carried: true}))
+		}
+	}
+	name, ok := nameOf(key)
+	if !ok {
+		return d.run.column(c, unknownExpr(c, key))
+	}
+	if c.M.Probing() && !d.Open() && !d.Has(strings.Split(name.Text, ".")[0], false) && c.M.Swallowed(catcher("AnalysisException")) {
+		d.run.observe(c, d.Frame)
+		c.M.Fail()
+	}
+	return d.run.column(c, frame.ColIn(d.Frame, name))
+}
+
+func (d *dataset) colRegex(c *eval.Call) eval.Value {
+	text, _ := eval.KnownString(c.Arg(0, "colName"))
+	pattern, err := regexp.Compile("(?i)^(?:" + strings.Trim(text, "`") + ")$")
+	if err != nil || d.Open() || text == "" {
+		return d.run.column(c, &frame.Unknown{Reason: "the columns that " + c.Whole.Brief() + " matches are not known", At: c.At.Span()})
+	}
+	var matches []eval.Value
+	for _, name := range d.Names() {
+		if pattern.MatchString(name) {
+			matches = append(matches, d.run.column(c, frame.Exactly(frame.Name{Text: name, Carried: true})))
+		}
+	}
+	return c.M.Seq(matches...)
+}

@@ -1,0 +1,136 @@
+package spark
+
+import (
+	"fmt"
+	"slices"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/ir"
+	"faultline/analysis/schema"
+)
+
+// vectorValue is an ML vector.
+type vectorValue struct{}
+
+func (vectorValue) TypeName() string { return "Vector" }
+
+// Invoke implements eval.Native.
+func (vectorValue) Invoke(c *eval.Call) (eval.Value, bool) { return dataValue(c), true }
+
+// record is a Row that the program builds. It has names only in Python.
+type record struct {
+	names  []string
+	values []eval.Value
+}
+
+func (*record) TypeName() string { return "Row" }
+
+func newRecord(c *eval.Call) eval.Value {
+	made := &record{values: slices.Clone(c.Args)}
+	for _, arg := range c.Named {
+		made.names, made.values = append(made.names, arg.Name.S), append(made.values, arg.Value)
+	}
+	return made
+}
+
+// Invoke implements eval.Native.
+func (r *record) Invoke(c *eval.Call) (eval.Value, bool) {
+	if c.Name == "apply" && inPython(c) {
+		// Row("a", "b") is a class of rows.
+		names, _ := namesOf(c, r.values...)
+		return &record{names: textsOf(names), values: c.Args}, len(names) == len(c.Args)
+	}
+	if at := slices.Index(r.names, c.Name); at >= 0 && at < len(r.values) {
+		return r.values[at], true
+	}
+	return nil, false
+}
+
+// sample picks the element that stands for a collection's.
+func sample(c *eval.Call, data eval.Value) eval.Value {
+	items, rest := c.M.Iterate(data, c.Whole)
+	switch {
+	case len(items) > 0:
+		return items[0]
+	case rest != nil:
+		return rest
+	}
+	return c.Unknown("the collection is empty")
+}
+
+// elementSchema lists the columns that Spark makes of objects like this one.
+func elementSchema(c *eval.Call, element eval.Value) declared {
+	var names []string
+	var values []eval.Value
+	switch v := c.M.Alternatives(element)[0].(type) {
+	case *row:
+		if v.d.Open() {
+			return declared{columns: v.d.Schema(), unknown: c.Unknown("those of the frame before it are not")}
+		}
+		return declared{columns: v.d.Schema()}
+	case *eval.Object:
+		return classType(c, v.Class, 0).declared()
+	case *record:
+		names, values = v.names, v.values
+	case *eval.Map:
+		keys, _, rest := c.M.Entries(v)
+		known, unknown := namesOf(c, keys...)
+		if rest != nil || unknown != nil {
+			return declared{unknown: dataValue(c)}
+		}
+		names = slices.Sorted(slices.Values(textsOf(known)))
+		for _, name := range names {
+			values = append(values, c.M.Lookup(v, eval.Plain(name)))
+		}
+	case *eval.List:
+		items, rest := c.M.Items(v)
+		if rest != nil {
+			return declared{unknown: rest}
+		}
+		if values = items; v.Kind != ir.Tuple && !inPython(c) {
+			names, values = []string{"value"}, []eval.Value{v}
+		}
+	default:
+		if eval.IsUnknown(v) {
+			return declared{unknown: c.M.Why(v, c.Whole)}
+		}
+		names, values = []string{"value"}, []eval.Value{v}
+	}
+	var made declared
+	for i, v := range values {
+		if isMany(v) {
+			made.unknown = v.(*eval.Unknown)
+			break
+		}
+		column := schema.Column{Name: fmt.Sprintf("_%d", i+1), Type: valueType(c, v, 0)}
+		if i < len(names) {
+			column.Name = names[i]
+		}
+		made.columns = append(made.columns, column)
+	}
+	return made
+}
+
+// valueType is the type that Spark infers for a value.
+func valueType(c *eval.Call, v eval.Value, depth int) schema.Type {
+	switch v := v.(type) {
+	case eval.Str:
+		return schema.Of(schema.String)
+	case eval.Int:
+		if inPython(c) {
+			return schema.Of(schema.Long)
+		}
+		return schema.Of(schema.Int)
+	case eval.Float:
+		return schema.Of(schema.Double)
+	case eval.Bool:
+		return schema.Of(schema.Boolean)
+	case vectorValue:
+		return schema.Of(schema.Vector)
+	case *eval.List:
+		if v.Kind == ir.Sequence && depth < 4 {
+			return schema.ArrayOf(valueType(c, sample(c, v), depth+1))
+		}
+	}
+	return schema.Type{}
+}

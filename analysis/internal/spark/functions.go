@@ -1,0 +1,205 @@
+package spark
+
+import (
+	"fmt"
+	"slices"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/schema"
+)
+
+// sqlNames gives the name under which Spark shows a function of the API, where
+// the two differ.
+var sqlNames = map[string]string{
+	"mean": "avg", "pow": "power", "create_map": "map", "negate": "negative", "isNull": "isnull",
+	"approxCountDistinct": "approx_count_distinct", "monotonicallyIncreasingId": "monotonically_increasing_id",
+	"toDegrees": "degrees", "toRadians": "radians", "shiftLeft": "shiftleft", "shiftRight": "shiftright",
+	"bitwiseNOT": "~", "bitwise_not": "~", "rowNumber": "row_number", "denseRank": "dense_rank",
+}
+
+// A string in the first place of a function names a column, and one in a later
+// place is a constant. These are the functions for which that is not so.
+var (
+	allNameColumns = words(`array arrays_overlap arrays_zip array_except array_intersect array_union atan2 coalesce concat corr
+		count_distinct countDistinct covar_pop covar_samp create_map datediff date_diff date_add date_sub add_months equal_null greatest grouping_id hash
+		hypot ifnull least levenshtein make_date make_timestamp map_concat map_from_arrays max_by min_by months_between nanvl nullif nvl nvl2
+		overlay pmod pow power struct try_add try_divide try_multiply try_subtract xxhash64 zip_with map_zip_with
+		regr_avgx regr_avgy regr_count regr_intercept regr_r2 regr_slope contains startswith endswith array_repeat sequence slice`)
+	laterNameColumns  = words(`concat_ws format_string date_trunc locate`)
+	distinctFunctions = map[string]string{"countDistinct": "count", "count_distinct": "count", "sumDistinct": "sum", "sum_distinct": "sum"}
+)
+
+// functions are those of the API that are more than a call of a SQL function.
+var functions = methods[*session]{}
+
+func init() {
+	t := functions
+	t.on("col column $ Symbol Column ColumnName", func(s *session, c *eval.Call) eval.Value {
+		return s.run.column(c, columnExpr(c, c.Arg(0, "col", "colName")))
+	})
+	t.on("lit typedLit typedlit", func(s *session, c *eval.Call) eval.Value {
+		if v, ok := c.Arg(0, "col").(*eval.Unknown); ok {
+			return s.run.column(c, frame.Lit(v.Label, schema.Unknown))
+		}
+		return s.run.column(c, valueExpr(c, c.Arg(0, "col")))
+	})
+	t.on("expr", func(s *session, c *eval.Call) eval.Value { return s.run.column(c, conditionExpr(c, c.Arg(0, "str"))) })
+	t.on("when", func(s *session, c *eval.Call) eval.Value {
+		return s.run.column(c, &frame.Case{Branches: []frame.When{whenOf(c)}})
+	})
+	t.on("asc asc_nulls_first asc_nulls_last desc desc_nulls_first desc_nulls_last", func(s *session, c *eval.Call) eval.Value {
+		return s.run.column(c, &frame.Order{X: columnExpr(c, c.Arg(0, "col")), Descending: c.Name[0] == 'd'})
+	})
+	t.on("broadcast", func(_ *session, c *eval.Call) eval.Value { return c.Arg(0, "df") })
+	t.on("udf pandas_udf udaf UserDefinedFunction", func(s *session, c *eval.Call) eval.Value { return s.run.newUDF(c, c.Args) })
+	t.on("callUDF call_udf call_function", func(s *session, c *eval.Call) eval.Value {
+		name, _ := eval.KnownString(c.Arg(0))
+		return s.run.column(c, &frame.UDF{Name: name, Args: columnExprs(c, c.Args[min(1, len(c.Args)):]...), Returns: s.udfs[name]})
+	})
+	t.on("vector_to_array", typedFunction(schema.ArrayOf(schema.Of(schema.Double))))
+	t.on("array_to_vector", typedFunction(schema.Of(schema.Vector)))
+	t.on("from_json from_csv from_xml", func(s *session, c *eval.Call) eval.Value {
+		args := []frame.Expr{columnExpr(c, c.Arg(0, "col"))}
+		return s.run.column(c, &frame.Call{Name: c.Name, Args: args, Type: typeOf(c, c.Arg(1, "schema")), At: c.At.Span()})
+	})
+}
+
+func typedFunction(returns schema.Type) func(*session, *eval.Call) eval.Value {
+	return func(s *session, c *eval.Call) eval.Value {
+		return s.run.column(c, &frame.UDF{Name: "UDF", Args: []frame.Expr{columnExpr(c, c.Arg(0, "col"))}, Returns: returns})
+	}
+}
+
+// function calls a member of org.apache.spark.sql.functions, or returns nil.
+// If certain is false, only a function that Spark is known to have is taken.
+func (r *Run) function(c *eval.Call, certain bool) eval.Value {
+	if do := functions[c.Name]; do != nil {
+		if c.Bare {
+			return nil
+		}
+		return do(r.session(), c)
+	}
+	call := &frame.Call{Name: c.Name, At: c.At.Span()}
+	if name, ok := distinctFunctions[c.Name]; ok {
+		call.Name, call.Distinct = name, true
+	} else if name, ok := sqlNames[c.Name]; ok {
+		call.Name = name
+	}
+	known := frame.IsFunction(call.Name) && !capitalised(c.Name)
+	if !known && !certain || c.Bare && (inPython(c) || !niladic[c.Name]) {
+		return nil
+	}
+	for i, arg := range c.Values() {
+		namesColumn := allNameColumns[c.Name] || (i > 0) == laterNameColumns[c.Name]
+		switch arg.(type) {
+		case *eval.Map:
+		case *eval.Closure, *eval.Builtin:
+			call.Args = append(call.Args, r.lambda(c, arg))
+		case *eval.List:
+			for _, item := range flatten(c, arg) {
+				call.Args = append(call.Args, functionArg(c, item, namesColumn, true))
+			}
+		default:
+			call.Args = append(call.Args, functionArg(c, arg, namesColumn, i == 0 || laterNameColumns[c.Name]))
+		}
+	}
+	return r.column(c, call)
+}
+
+// niladic are the functions that Scala calls without parentheses.
+var niladic = words(`current_date current_timestamp monotonically_increasing_id monotonicallyIncreasingId rand randn
+	rank dense_rank row_number percent_rank cume_dist input_file_name spark_partition_id unix_timestamp`)
+
+// functionArg reads an argument. One that is not known is a blind spot where it
+// must be a column, and else taken for a constant, as in date_add("day", n).
+func functionArg(c *eval.Call, v eval.Value, namesColumn, required bool) frame.Expr {
+	if !namesColumn || eval.IsUnknown(v) && !required && !isMany(v) && c.Name != "concat" && c.Name != "coalesce" {
+		return valueExpr(c, v)
+	}
+	return columnExpr(c, v)
+}
+
+func isMany(v eval.Value) bool {
+	unknown, ok := v.(*eval.Unknown)
+	return ok && unknown.Many
+}
+
+// lambda turns the function that transform or filter takes into an expression.
+func (r *Run) lambda(c *eval.Call, fn eval.Value) frame.Expr {
+	count := 1
+	if closure, ok := fn.(*eval.Closure); ok {
+		count = len(closure.Decl.Params)
+	}
+	lambda := &frame.Lambda{}
+	var args []eval.Value
+	for i := range count {
+		name := fmt.Sprintf("lambda_%d_%d", c.At.Start, i)
+		lambda.Params = append(lambda.Params, name)
+		args = append(args, &column{r, frame.Exactly(frame.Name{Text: name}), 1})
+	}
+	lambda.Body = requiredExpr(c, c.Apply(fn, args...))
+	return lambda
+}
+
+// udf is a function of the user's that takes columns. Its body is not followed,
+// since it sees values only.
+type udf struct {
+	run     *Run
+	name    string
+	returns schema.Type
+}
+
+func (*udf) TypeName() string { return "UserDefinedFunction" }
+
+// newUDF reads udf(f, type), or the decorator udf(type).
+func (r *Run) newUDF(c *eval.Call, args []eval.Value) eval.Value {
+	made := &udf{run: r, name: "UDF"}
+	declared := c.Arg(-1, "returnType")
+	fn := c.Arg(-1, "f")
+	for _, arg := range args {
+		switch arg.(type) {
+		case *dataType, *structType, eval.Str:
+			if declared == nil {
+				declared = arg
+			}
+		default:
+			if fn == nil {
+				fn = arg
+			}
+		}
+	}
+	closure, _ := fn.(*eval.Closure)
+	switch {
+	case declared != nil:
+		made.returns = typeOf(c, declared)
+	case inPython(c) && len(args) < 2:
+		made.returns = schema.Of(schema.String)
+	case len(c.Types) > 0:
+		made.returns = declaredType(c, c.Types[0], 0)
+	case closure != nil:
+		made.returns = declaredType(c, closure.Decl.Result, 0)
+	}
+	if closure != nil && inPython(c) {
+		made.name = closure.Decl.Name
+		if made.name == "" {
+			made.name = "<lambda>"
+		}
+	}
+	if fn == nil {
+		return &eval.Builtin{Name: "udf", Do: func(inner *eval.Call) eval.Value {
+			named := *made
+			named.name = inner.Name
+			return &named
+		}}
+	}
+	return made
+}
+
+// Invoke implements eval.Native.
+func (u *udf) Invoke(c *eval.Call) (eval.Value, bool) {
+	if c.Name == "apply" {
+		return u.run.column(c, &frame.UDF{Name: u.name, Args: columnExprs(c, c.Values()[1:]...), Returns: u.returns}), true
+	}
+	return u, slices.Contains([]string{"asNondeterministic", "asNonNullable", "withName"}, c.Name)
+}

@@ -1,0 +1,259 @@
+package spark
+
+import (
+	"strings"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/schema"
+)
+
+// roots are the packages that Spark's names come from.
+var roots = []string{"org.apache.spark.", "pyspark.", "databricks.connect.", "awsglue.context."}
+
+// Words are those of which a file that uses Spark mentions at least one.
+var Words = []string{"spark", "Spark", "sqlContext", "DataFrame"}
+
+// StartsWork reports whether a function that mentions the name builds a stage
+// or reads data, and so is worth running though nothing calls it.
+func StartsWork(name string) bool { return starters[name] || stageSpec(name) != nil }
+
+var starters = words(`read readStream sql table createDataFrame createDataset toDF PipelineModel setInputCol setInputCols`)
+
+// qualified splits a path that leads into Spark. ours says that it is certain
+// to; otherwise the path starts with a name that nothing binds, as in a
+// notebook or after a wildcard import that was not seen.
+func qualified(path string) (segments []string, ours bool) {
+	for _, root := range roots {
+		if rest, ok := strings.CutPrefix(path, root); ok {
+			return strings.Split(rest, "."), true
+		}
+	}
+	return strings.Split(path, "."), false
+}
+
+// Static implements eval.Library.
+func (r *Run) Static(c *eval.Call) (eval.Value, bool) {
+	segments, ours := qualified(c.Path)
+	if !ours && (len(segments) > 3 || len(segments) > 1 && !capitalised(segments[0]) && segments[0] != "functions") {
+		return nil, false
+	}
+	if ours && segments[0] == "mllib" && !strings.HasPrefix(c.Name, "Vector") || ours && segments[0] == "pandas" {
+		return nil, false
+	}
+	owner := ""
+	if len(segments) > 1 {
+		owner = segments[len(segments)-2]
+	}
+	return r.guarded(c, func() eval.Value { return r.static(c, owner, ours) })
+}
+
+// static handles c.Name, a member of the package or class owner.
+func (r *Run) static(c *eval.Call, owner string, ours bool) eval.Value {
+	if do := classMembers[owner]; do != nil {
+		return do(r, c, ours)
+	}
+	if spec := loadedSpec(owner); spec != nil {
+		return r.stageStatic(c, spec)
+	}
+	if capitalised(owner) {
+		return nil
+	}
+	if v := r.construct(c, ours); v != nil {
+		return v
+	}
+	if ours && owner != "functions" && owner != "window" && owner != "sql" {
+		return nil
+	}
+	if !ours && owner == "" {
+		if v := r.predefined(c); v != nil {
+			return v
+		}
+		if !r.takesBareFunction(c) {
+			return nil
+		}
+	}
+	if inPython(c) && sqlOnly[c.Name] {
+		return nil
+	}
+	// A wildcard import of the functions is no proof that a name is one of them.
+	return r.function(c, owner == "functions" && (strings.Contains(c.Whole.Text(), "."+c.Name) && !capitalised(c.Name)))
+}
+
+// sqlOnly are functions of SQL that PySpark lacks, and whose names Python uses for its own.
+var sqlOnly = words(`len map int float range any all chr date time string decimal double boolean binary timestamp random uuid`)
+
+// takesBareFunction reports whether a name that nothing imports is surely one
+// of Spark's functions.
+func (r *Run) takesBareFunction(c *eval.Call) bool {
+	if functions[c.Name] != nil {
+		_, text := c.Arg(0).(eval.Str)
+		return text || c.Name != "$" && c.Name != "Symbol"
+	}
+	for _, v := range flatten(c, c.Args...) {
+		if _, ok := v.(*column); ok {
+			return true
+		}
+	}
+	// A notebook or a shell has them imported already.
+	return c.M.File().Script && !inPython(c) && !c.Bare
+}
+
+// predefined are the names that notebooks and shells have without an import.
+func (r *Run) predefined(c *eval.Call) eval.Value {
+	switch {
+	case c.Bare && (c.Name == "spark" || c.Name == "sqlContext" || c.Name == "hiveContext"):
+		return r.session()
+	case c.Bare && c.Name == "sc":
+		return &sparkContext{r}
+	case c.Bare:
+		return nil
+	case c.Name == "display":
+		if d, ok := c.Arg(0).(*dataset); ok {
+			return d.show(c)
+		}
+		return eval.Null{}
+	case c.Name == "sql" || c.Name == "table":
+		v, _ := r.session().Invoke(c)
+		return v
+	}
+	return nil
+}
+
+// construct handles a call of one of Spark's classes.
+func (r *Run) construct(c *eval.Call, ours bool) eval.Value {
+	if v := newType(c, c.Name); v != nil || c.Bare {
+		return v
+	}
+	if spec := loadedSpec(c.Name); spec != nil && (ours || r.mayBeStage(c)) {
+		return r.newStage(c, spec)
+	}
+	switch c.Name {
+	case "SparkSession", "SQLContext", "HiveContext", "GlueContext":
+		return r.session()
+	case "SparkContext", "JavaSparkContext":
+		return &sparkContext{r}
+	case "SparkConf":
+		return &builder{r}
+	case "Row":
+		return newRecord(c)
+	case "LabeledPoint":
+		return &record{names: []string{"label", "features"}, values: []eval.Value{eval.Float(0), vectorValue{}}}
+	case "DenseVector", "SparseVector":
+		return vectorValue{}
+	case "ParamGridBuilder":
+		return &grid{}
+	case "ParamMap":
+		return newParamMap(c)
+	case "RowEncoder", "ExpressionEncoder":
+		return newEncoder(c)
+	}
+	if strings.HasSuffix(c.Name, "Param") && ours {
+		name, _ := eval.KnownString(c.Arg(1, "name"))
+		return &param{owner: c.Arg(0, "parent"), name: name}
+	}
+	return nil
+}
+
+// mayBeStage guards against scikit-learn's classes of the same names, in a
+// notebook whose imports were not seen.
+func (r *Run) mayBeStage(c *eval.Call) bool {
+	if !inPython(c) {
+		return true
+	}
+	for _, arg := range c.Named {
+		if isColumnParam(arg.Name.S) || arg.Name.S == "stages" || arg.Name.S == "formula" || arg.Name.S == "estimatorParamMaps" {
+			return true
+		}
+	}
+	return len(c.Args) == 0 && len(r.job.frames) > 0 && !strings.Contains(c.At.Src.Text, "sklearn")
+}
+
+// classMembers handle the static members of Spark's classes. ours is false if
+// the class is only named like one.
+var classMembers map[string]func(r *Run, c *eval.Call, ours bool) eval.Value
+
+func init() {
+	session := func(r *Run, c *eval.Call, _ bool) eval.Value {
+		if c.Name == "builder" || c.Name == "Builder" {
+			return &builder{r}
+		}
+		return r.session()
+	}
+	context := func(r *Run, _ *eval.Call, _ bool) eval.Value { return &sparkContext{r} }
+	types := func(_ *Run, c *eval.Call, _ bool) eval.Value { return newType(c, c.Name) }
+	encoders := func(_ *Run, c *eval.Call, _ bool) eval.Value { return newEncoder(c) }
+	// DataFrame.union in reduce(DataFrame.union, frames)
+	unbound := func(_ *Run, c *eval.Call, _ bool) eval.Value {
+		if _, native := c.Arg(0).(eval.Native); !native {
+			return nil
+		}
+		return c.Invoke(c.Args[0], c.Name, c.Args[1:]...)
+	}
+	classMembers = map[string]func(*Run, *eval.Call, bool) eval.Value{
+		"SparkSession": session, "SQLContext": session, "DatabricksSession": session,
+		"SparkContext": context, "JavaSparkContext": context,
+		"DataTypes": types, "SQLDataTypes": types, "DataType": types, "StructType": types,
+		"Encoders": encoders, "RowEncoder": encoders,
+		"DataFrame": unbound, "Dataset": unbound, "Column": unbound,
+		"Window": func(_ *Run, c *eval.Call, _ bool) eval.Value {
+			if v, ok := (&window{}).Invoke(c); ok && !c.Bare {
+				return v
+			}
+			return nil
+		},
+		"Vectors": func(_ *Run, c *eval.Call, _ bool) eval.Value {
+			if c.Bare || c.Name != "dense" && c.Name != "sparse" && c.Name != "zeros" {
+				return nil
+			}
+			return vectorValue{}
+		},
+		"RowFactory": func(_ *Run, c *eval.Call, _ bool) eval.Value {
+			if c.Bare {
+				return nil
+			}
+			return newRecord(c)
+		},
+		"DecimalType": func(*Run, *eval.Call, bool) eval.Value { return &dataType{schema.Type{}} },
+	}
+}
+
+// Method implements eval.Library.
+func (r *Run) Method(c *eval.Call) (eval.Value, bool) {
+	return r.guarded(c, func() eval.Value {
+		switch recv := c.Recv.(type) {
+		case *eval.Unknown:
+			if adopted := r.adopt(c, recv); adopted != nil {
+				return r.forward(c, recv, adopted)
+			}
+		case *eval.Object:
+			return r.inherited(c, recv)
+		case *eval.Class:
+			return r.inheritedStatic(c, recv)
+		case *eval.List:
+			if c.Name == "toDF" || c.Name == "toDS" {
+				return r.create(c, recv, c.M.Seq(c.Args...))
+			}
+		case eval.Str:
+			// Scala's "x".desc is not Spark's, but StringContext's $ is.
+			if c.Name == "$" {
+				return r.column(c, columnExpr(c, recv))
+			}
+		}
+		return nil
+	})
+}
+
+// forward repeats a call with what an unknown receiver has turned out to be.
+func (r *Run) forward(c *eval.Call, from, to eval.Value) eval.Value {
+	call := *c
+	call.Recv = to
+	if c.Operator && c.Args[0] == from {
+		call.Args = append([]eval.Value{to}, c.Args[1:]...)
+	}
+	if native, ok := to.(eval.Native); ok {
+		if v, ok := native.Invoke(&call); ok {
+			return v
+		}
+	}
+	return nil
+}

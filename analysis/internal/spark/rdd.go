@@ -1,0 +1,129 @@
+package spark
+
+import (
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/ir"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// rdd is a collection that has left the DataFrame API. One element stands for
+// all, so that the columns are known again if it becomes a frame.
+type rdd struct {
+	run     *Run
+	element eval.Value
+	// from is the frame that it was taken from, at a call with this id and place.
+	from *dataset
+	id   string
+	at   ir.Pos
+	text *textFile
+}
+
+func (*rdd) TypeName() string { return "RDD" }
+
+// frame is the frame that the elements come from, or nil. Asking for it makes
+// the columns escape.
+func (x *rdd) frame() *frame.Frame {
+	switch {
+	case x.text != nil:
+		return x.run.dataset(x.run.readLines(x.text)).Frame
+	case x.from == nil:
+		return nil
+	}
+	op := x.run.rec.Begin(x.id, "rdd", x.at.Span())
+	if x.element == nil {
+		x.element = x.from.row(op, lineage.UseValue)
+	}
+	return x.run.dataset(op.Escape(x.from.Frame)).Frame
+}
+
+var (
+	rddKeeps = words(`cache persist unpersist repartition coalesce distinct sample sortBy sortByKey union subtract rdd toJavaRDD setName reduceByKey`)
+	// rddCounts do not depend on what the elements hold.
+	rddCounts = words(`count isEmpty getNumPartitions partitions`)
+)
+
+// Invoke implements eval.Native.
+func (x *rdd) Invoke(c *eval.Call) (eval.Value, bool) {
+	if c.Operator {
+		return nil, false
+	}
+	if rddCounts[c.Name] {
+		return dataValue(c), true
+	}
+	if x.element == nil {
+		x.frame()
+	}
+	next := *x
+	switch c.Name {
+	case "toDF", "toDS":
+		given := c.Arg(-1, "schema")
+		if given == nil {
+			given = c.M.Seq(c.Args...)
+		}
+		if _, ddl := c.Arg(0).(eval.Str); ddl && inPython(c) {
+			given = c.Args[0]
+		}
+		return x.run.guarded(c, func() eval.Value { return x.run.create(c, x, given) })
+	case "map", "mapToPair", "flatMap":
+		next.element = mapElement(c, x.element)
+	case "filter", "foreach":
+		mapElement(c, x.element)
+	case "zipWithIndex", "zipWithUniqueId":
+		next.element = c.M.Tuple(x.element, eval.Int(0))
+	case "first":
+		return x.element, true
+	case "collect", "take", "takeSample", "top":
+		return rowsLike(c, x.element), true
+	case "randomSplit":
+		return splits(c, x), true
+	case "keys", "values", "mapValues", "mapPartitions", "mapPartitionsWithIndex", "groupByKey", "groupBy", "join", "zip", "keyBy", "aggregateByKey", "flatMapValues":
+		next.element = dataValue(c)
+	default:
+		if !rddKeeps[c.Name] {
+			return dataValue(c), true
+		}
+	}
+	return &next, true
+}
+
+// mapElement applies the function of a map or a flatMap to the element that stands for all.
+func mapElement(c *eval.Call, element eval.Value) eval.Value {
+	fn := c.Arg(0, "f", "func")
+	if fn == nil || eval.IsUnknown(fn) {
+		return c.Unknown("the function that makes its rows is not known")
+	}
+	var result eval.Value
+	// The function runs for each row, on other machines: a throw there depends on the data.
+	c.M.Repeat(dataValue(c), func() { result = callback(c, fn, element) })
+	switch {
+	case result == nil || result == (eval.Null{}):
+		return dataValue(c)
+	case c.Name == "flatMap":
+		return sample(c, c.M.Alternatives(result)[0])
+	}
+	return result
+}
+
+// mapRows is map and its kin on a Dataset.
+func (d *dataset) mapRows(c *eval.Call) eval.Value {
+	op := d.run.begin(c)
+	var element eval.Value = c.Unknown("the function that makes its rows is not followed")
+	if c.Name == "map" || c.Name == "flatMap" {
+		element = mapElement(c, d.row(op, lineage.UseValue))
+	}
+	made := elementSchema(c, element)
+	switch given := c.Arg(1, "schema").(type) {
+	case *encoder:
+		if given.value.Known() {
+			made = declared{columns: []schema.Column{{Name: "value", Type: given.value}}}
+		} else if given.fields != nil {
+			made = given.fields.declared()
+		}
+	case *structType, eval.Str:
+		made = schemaOf(c, given)
+	}
+	rows := op.Escape(d.Frame)
+	return d.run.dataset(d.run.build(d.run.rec.Begin(op.Step.ID+"/result", c.Name, op.Step.At), rows, made))
+}

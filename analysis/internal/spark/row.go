@@ -1,0 +1,164 @@
+package spark
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/ir"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+func init() {
+	t := datasetMethods
+	t.on("first head take takeAsList tail", func(d *dataset, c *eval.Call) eval.Value {
+		one := &row{d: d, id: d.run.id(c), at: c.At}
+		if len(c.Args)+len(c.Named) == 0 {
+			return one
+		}
+		return rowsLike(c, one)
+	})
+	t.on("collect collectAsList toLocalIterator", func(d *dataset, c *eval.Call) eval.Value {
+		return rowsLike(c, d.escape(c).row(d.run.begin(c), lineage.UseValue))
+	})
+	t.on("toPandas toArrow pandas_api to_pandas_on_spark toJSON plot reduce groupByKey", func(d *dataset, c *eval.Call) eval.Value {
+		escaped := d.escape(c)
+		result := dataValue(c)
+		d.run.job.derived[result] = derivation{d.run.rec.Begin(d.run.id(c)+"/result", c.Name, c.At.Span()), escaped.Frame}
+		return result
+	})
+	t.on("foreach foreachPartition", func(d *dataset, c *eval.Call) eval.Value {
+		op := d.run.begin(c)
+		if c.Name == "foreach" && isFunction(c.Arg(0)) {
+			callback(c, c.Arg(0), d.row(op, lineage.UseValue))
+		}
+		d.escape(c)
+		return eval.Null{}
+	})
+	t.on("rdd javaRDD toJavaRDD", func(d *dataset, c *eval.Call) eval.Value {
+		return &rdd{run: d.run, from: d, id: d.run.id(c), at: c.At}
+	})
+	t.on("map flatMap mapPartitions mapInPandas mapInArrow", (*dataset).mapRows)
+}
+
+// escape hands every column to code that is not followed.
+func (d *dataset) escape(c *eval.Call) *dataset {
+	return d.run.dataset(d.run.begin(c).Escape(d.Frame))
+}
+
+// row is a row of a frame, or a typed Dataset's object. Its values are not
+// known, but taking one out reads its column.
+type row struct {
+	d *dataset
+	// op records the reads. If it is nil, a step of this id begins with the first.
+	op  *frame.Op
+	id  string
+	at  ir.Pos
+	use lineage.Use
+}
+
+func (*row) TypeName() string { return "Row" }
+
+// InstanceOf implements eval.Typed. A typed Dataset's class is not tracked through every step.
+func (*row) InstanceOf(string) bool { return true }
+
+func (d *dataset) row(op *frame.Op, use lineage.Use) *row { return &row{d: d, op: op, use: use} }
+
+// rowsLike is a list of rows, of which the first stands for all.
+func rowsLike(c *eval.Call, one eval.Value) eval.Value {
+	return c.M.NewList(ir.Sequence, []eval.Value{one}, dataValue(c))
+}
+
+func (w *row) step() *frame.Op {
+	if w.op == nil {
+		w.op, w.use = w.d.run.rec.Begin(w.id, "row", w.at.Span()), lineage.UseValue
+		w.d.run.dataset(w.op.Pass(w.d.Frame))
+	}
+	return w.op
+}
+
+// cell is the value of a column in some row.
+func cell(c *eval.Call, t schema.Type) eval.Value {
+	if t.Kind == schema.Vector {
+		return vectorValue{}
+	}
+	return dataValue(c)
+}
+
+var rowGetters = words(`[] apply get getAs getString getInt getLong getDouble getFloat getBoolean getShort getByte getDate getTimestamp
+	getDecimal getSeq getList getMap getStruct isNullAt fieldIndex`)
+
+// Invoke implements eval.Native.
+func (w *row) Invoke(c *eval.Call) (eval.Value, bool) {
+	return w.d.run.guarded(c, func() eval.Value {
+		property, isGetter := strings.CutPrefix(c.Name, "get")
+		switch {
+		case c.Operator && (c.Name != "[]" || c.Args[0] != eval.Value(w)):
+			return nil
+		case rowGetters[c.Name] && len(c.Args) > 0:
+			return w.get(c, c.Args[len(c.Args)-1])
+		case c.Name == "asDict":
+			return w
+		case c.Bare && w.d.Len() == 1 && w.d.Attrs()[0].Name == "value" && c.Name != "value":
+			return nil // The object is the value itself.
+		case c.Bare && (inPython(c) && c.Name[0] != '_' || w.d.Has(c.Name, false)):
+			return w.get(c, eval.Literal(c.Name, c.At))
+		case isGetter && len(c.Args) == 0 && w.d.Has(property, false):
+			return w.get(c, eval.Plain(w.d.Named(property, false)[0].Name))
+		}
+		return nil
+	})
+}
+
+func (w *row) get(c *eval.Call, key eval.Value) eval.Value {
+	if name, ok := nameOf(key); ok {
+		op := w.step()
+		attr := op.Lookup(w.d.Frame, name, frame.Lookup{Use: w.use, ExactCase: !c.Bare || inPython(c), Plain: true, Raises: "IllegalArgumentException FIELD_NOT_FOUND"})
+		return cell(c, attr.Type)
+	}
+	if position, ok := key.(eval.Int); ok {
+		return w.byPosition(c, int(position))
+	}
+	if !eval.IsUnknown(key) && inPython(c) && key.TypeName() != "String" {
+		// A slice picks from the positions.
+		positions := make([]eval.Value, w.d.Len())
+		for i := range positions {
+			positions[i] = eval.Int(i)
+		}
+		picked, rest := c.M.Iterate(c.M.Operate("[]", c.At, c.M.Seq(positions...), key), c.At)
+		cells := make([]eval.Value, len(picked))
+		for i, position := range picked {
+			cells[i] = w.get(c, position)
+		}
+		return c.M.NewList(ir.Tuple, cells, rest)
+	}
+	return dataValue(c)
+}
+
+// byPosition reads a column by position, which another column may take over unnoticed.
+func (w *row) byPosition(c *eval.Call, position int) eval.Value {
+	slot := fmt.Sprintf("[%d]", position)
+	if position < 0 {
+		position += w.d.Len()
+	}
+	if w.d.Open() || position < 0 || position >= w.d.Len() {
+		return dataValue(c)
+	}
+	op, attr := w.step(), w.d.Attrs()[position]
+	if len(w.d.Named(attr.Name, true)) == 1 {
+		op.Lookup(w.d.Frame, frame.Name{Text: attr.Name, At: c.At.Span()}, frame.Lookup{Use: w.use, ExactCase: true, Plain: true})
+	}
+	if !slices.ContainsFunc(op.Step.Writes, func(write lineage.Write) bool { return write.Name == slot }) && w.d.Len() > 1 {
+		op.Step.Positional = true
+		op.Step.Writes = append(op.Step.Writes, lineage.Write{Name: slot, Type: attr.Type, From: []lineage.Port{attr.From}, Origins: attr.Origins, Used: true})
+	}
+	return cell(c, attr.Type)
+}
+
+// Iterate implements eval.Iterable.
+func (w *row) Iterate(*eval.Machine) ([]eval.Value, *eval.Unknown) {
+	return nil, &eval.Unknown{Reason: "it depends on the data", At: w.at}
+}

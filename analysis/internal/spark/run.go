@@ -1,0 +1,253 @@
+// Package spark is Spark's DataFrame and ML APIs as one library for Java, Scala
+// and Python. It turns calls into operations of package frame, and groups the
+// steps that result into pipelines.
+package spark
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/internal/sql"
+	"faultline/analysis/lineage"
+)
+
+// Options say what a project is evaluated against.
+type Options struct {
+	Catalog *catalog.Catalog
+	// Major is the major version of Spark for the SQL files.
+	Major int
+	// Outputs are the columns that opaque steps add, by the step's name or its "file:line".
+	Outputs map[string][]string
+	// Trained are the models that were saved before the change.
+	Trained Models
+}
+
+// Run is one evaluation of a project. It is the library and the host of the
+// machines that run its jobs, one after another.
+type Run struct {
+	Options
+	rec *frame.Recorder
+	job *job
+
+	pipelines []*lineage.Pipeline
+	// ordered, endingIn and pipelineIDs index the steps and pipelines so far.
+	ordered     map[*lineage.Step]int
+	endingIn    map[*lineage.Step][]*lineage.Pipeline
+	pipelineIDs map[string]int
+	assumptions []lineage.Assumption
+	// probes are the findings that a program provokes to learn about a frame.
+	probes map[int]bool
+	shelf  shelf
+	tables tables
+}
+
+// job is the state of one entry.
+type job struct {
+	// name is the job's in pipelines, and file the entry's.
+	name, file string
+	session    *session
+	// frames are all that the job has made, in order.
+	frames []*frame.Frame
+	fits   []*fit
+	// listed are the Pipeline objects that were given stages.
+	listed []*stage
+	// lastShown is the latest table that was printed.
+	lastShown *shown
+	delivers  bool
+	// observed is the frame whose columns the program looked at last.
+	observed *frame.Frame
+	// adopted are the unknown values that turned out to be Spark's, and derived
+	// those that unknown code made of a frame.
+	adopted map[*eval.Unknown]eval.Value
+	derived map[*eval.Unknown]derivation
+	// omitted are the outputs that a model left out because their input is missing.
+	omitted map[string]omission
+	trained map[string]*stage
+	// inner maps the ids of calls within a custom stage to that stage's own.
+	inner []rebase
+	// unread are the places where evaluation gave up.
+	unread []lineage.Finding
+}
+
+// rebase replaces the start of an id.
+type rebase struct{ from, to string }
+
+// NewRun starts an evaluation.
+func NewRun(options Options) *Run {
+	r := &Run{
+		Options: options, rec: frame.NewRecorder(frame.Defaults(options.Major)),
+		probes: map[int]bool{}, shelf: newShelf(),
+		ordered: map[*lineage.Step]int{}, endingIn: map[*lineage.Step][]*lineage.Pipeline{}, pipelineIDs: map[string]int{},
+	}
+	r.tables = tables{run: r, defined: map[string]sql.Table{}}
+	r.tables.base = sql.NewSession(r.rec, &r.tables)
+	return r
+}
+
+// Job describes an entry.
+type Job struct {
+	// Name is the job's in pipelines, and File the entry's.
+	Name, File string
+	// Major is the version of Spark that it runs on.
+	Major int
+}
+
+// Job evaluates one entry: run drives a machine that has r as its library and
+// host, and then calls Finish.
+func (r *Run) Job(described Job, run func()) {
+	r.rec.Settings, r.rec.Condition = frame.Defaults(described.Major), ""
+	r.job = &job{
+		name: described.Name, file: described.File, adopted: map[*eval.Unknown]eval.Value{}, derived: map[*eval.Unknown]derivation{},
+		omitted: map[string]omission{}, trained: map[string]*stage{},
+	}
+	r.shelf.job++
+	r.tables.session = r.tables.base.Child()
+	run()
+	r.rec.Condition = ""
+	r.endJob()
+}
+
+// Finish does what is left when the machine has reached the end of a job.
+func (r *Run) Finish(m *eval.Machine) {
+	r.rec.Condition = ""
+	r.checkUnfitted(m)
+	r.deliverShown()
+}
+
+// HasStepsIn reports whether some step so far stands in a file.
+func (r *Run) HasStepsIn(file string) bool {
+	return slices.ContainsFunc(r.rec.Steps(), func(step *lineage.Step) bool { return step.At.File == file })
+}
+
+// Graph returns what the jobs have found. Call it once.
+func (r *Run) Graph() *lineage.Graph {
+	g := &lineage.Graph{Pipelines: r.pipelines, Assumptions: r.assumptions}
+	placed := map[*lineage.Step]bool{}
+	for _, pipeline := range r.pipelines {
+		for _, step := range pipeline.Steps {
+			placed[step] = true
+		}
+	}
+	g.Steps = slices.DeleteFunc(slices.Clone(r.rec.Steps()), func(step *lineage.Step) bool { return !placed[step] })
+	for _, source := range r.Catalog.Sources() {
+		for _, column := range r.rec.Asked(source.ID) {
+			r.Catalog.Need(source.ID, column.Name)
+		}
+	}
+	g.Sources = r.Catalog.Sources()
+	r.tables.linkInserts(g)
+	for i, finding := range r.rec.Findings() {
+		if !r.probes[i] {
+			g.Findings = append(g.Findings, finding)
+		}
+	}
+	for _, source := range g.Sources {
+		if source.Open && len(source.Writers) == 0 {
+			g.Findings = append(g.Findings, lineage.Finding{
+				Rule: rule.OpenSource, Status: lineage.Unknown, Source: source.ID, At: source.At,
+				Message: "the columns of " + source.ID + " are not known",
+				Hint:    "give its schema with --schema, or drop a file on the window",
+			})
+		}
+	}
+	lineage.Link(g)
+	return g
+}
+
+// id is the id of the step that a call makes.
+func (r *Run) id(c *eval.Call) string {
+	id := c.ID()
+	for _, inner := range slices.Backward(r.job.inner) {
+		if rest, ok := strings.CutPrefix(id, inner.from); ok {
+			return inner.to + rest
+		}
+	}
+	return id
+}
+
+// begin starts the step of a call, named as the code names it.
+func (r *Run) begin(c *eval.Call) *frame.Op { return r.rec.Begin(r.id(c), c.Name, c.At.Span()) }
+
+// guarded runs a call of the API, and settles what becomes of its failures in
+// the branch and the try that it stands in.
+func (r *Run) guarded(c *eval.Call, do func() eval.Value) (eval.Value, bool) {
+	outer, first := r.rec.Condition, len(r.rec.Findings())
+	r.rec.Condition = c.M.Condition()
+	v := do()
+	r.rec.Condition = outer
+	findings := r.rec.Findings()
+	for i := first; i < len(findings); i++ {
+		finding := &findings[i]
+		if finding.Status != lineage.Broken || !c.M.Swallowed(catcher(finding.Raises)) {
+			continue
+		}
+		if c.M.Probing() && (c.Name == "select" || c.Operator || c.Bare) {
+			r.probes[i] = true
+			c.M.Fail()
+			continue
+		}
+		finding.Status = lineage.Changed
+		finding.Message += "; the program catches the error and goes on without the result"
+	}
+	return v, v != nil
+}
+
+// catcher says which exception classes take an error of Spark's.
+func catcher(raises string) func(class string) bool {
+	return func(class string) bool {
+		switch class {
+		case "Exception", "Throwable", "BaseException", "NonFatal", "PySparkException", "Py4JJavaError":
+			return true
+		case "RuntimeException":
+			return strings.Contains(raises, "IllegalArgument")
+		}
+		return strings.Contains(raises, class)
+	}
+}
+
+// Assumed implements eval.Host.
+func (r *Run) Assumed(at ir.Pos, label, value string) {
+	r.note(lineage.Assumption{At: at.Span(), Message: fmt.Sprintf("%s is taken to be its default, %q", cmp.Or(label, "an argument"), value)})
+}
+
+func (r *Run) note(assumption lineage.Assumption) {
+	if !slices.Contains(r.assumptions, assumption) {
+		r.assumptions = append(r.assumptions, assumption)
+	}
+}
+
+// GaveUp implements eval.Host: no pipeline of this job can be called sound.
+func (r *Run) GaveUp(at ir.Pos, reason string) {
+	const most = 8
+	finding := lineage.Finding{Rule: rule.BlindSpot, Status: lineage.Unknown, At: at.Span(), Message: "the code cannot be followed here: " + reason}
+	if finding.At.IsZero() {
+		finding.At.File = r.job.file
+	}
+	if len(r.job.unread) < most && !slices.ContainsFunc(r.job.unread, func(f lineage.Finding) bool { return f.Message == finding.Message && f.At == finding.At }) {
+		r.job.unread = append(r.job.unread, finding)
+	}
+}
+
+// Raised implements eval.Host: the columns lead the program to its own throw.
+func (r *Run) Raised(at ir.Pos, message string) {
+	if r.job.observed == nil {
+		return
+	}
+	r.rec.Report(lineage.Finding{
+		Rule: rule.Raises, Status: lineage.Broken, Step: r.job.observed.Step.ID, At: at.Span(),
+		Message: "with these columns the program stops at " + message,
+	})
+}
+
+// observe notes that the program looks at a frame's columns.
+func (r *Run) observe(c *eval.Call, f *frame.Frame) {
+	r.job.observed = f
+	c.M.Observe()
+}

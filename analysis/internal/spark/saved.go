@@ -1,0 +1,196 @@
+package spark
+
+import (
+	"maps"
+	"strconv"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/spark/stages"
+	"faultline/analysis/lineage"
+)
+
+// Models are the models that the jobs of one evaluation have saved, by their path's id.
+type Models map[string]*savedStage
+
+// savedStage is a stage as it stands on disk: plain names, with no tie to the
+// program that made it.
+type savedStage struct {
+	spec   *stages.Spec
+	fitted bool
+	// params are in the order in which they were set.
+	params    []savedParam
+	settings  []lineage.Param
+	members   []*savedStage
+	trainedOn map[string]features
+	terms     []string
+	// unread names a stage whose work cannot be repeated from what is saved.
+	unread string
+}
+
+type savedParam struct {
+	name   string
+	values []string
+	// known is false if there are more values than these.
+	known bool
+}
+
+// Models returns what the jobs have saved.
+func (r *Run) Models() Models {
+	models := Models{}
+	for id, publications := range r.shelf.published {
+		if last := publications[len(publications)-1]; last.model != nil {
+			models[id] = last.model
+		}
+	}
+	return models
+}
+
+func freeze(c *eval.Call, v eval.Value, depth int) *savedStage {
+	s, ok := v.(*stage)
+	if !ok || depth > maxNesting {
+		name := "Transformer"
+		if custom, ok := v.(*customStage); ok {
+			name = custom.class
+		}
+		return &savedStage{unread: name}
+	}
+	saved := &savedStage{spec: s.spec, fitted: s.model != nil, settings: s.settings}
+	for _, param := range append(s.columnParams(c), stages.Param{Name: "formula"}, stages.Param{Name: "statement"}) {
+		if v := s.effective(c, param); v != nil {
+			names, unknown := namesOf(c, v)
+			saved.params = append(saved.params, savedParam{param.Name, textsOf(names), unknown == nil})
+		}
+	}
+	members := nested(c, s)
+	if s.model != nil {
+		members, saved.trainedOn = s.model.members, s.model.trainedOn
+		for _, term := range s.model.terms {
+			saved.terms = append(saved.terms, term.S)
+		}
+	}
+	for _, member := range members {
+		saved.members = append(saved.members, freeze(c, member, depth+1))
+	}
+	return saved
+}
+
+// thaw makes a stage of a saved one. Its steps stand at the call that loads it.
+func (r *Run) thaw(c *eval.Call, saved *savedStage, id string, stale bool) eval.Value {
+	if saved.unread != "" {
+		why := &eval.Unknown{Reason: "its code is not part of the saved model", At: c.At, Label: saved.unread, Maker: saved.unread}
+		return &unreadStage{why: why, step: id}
+	}
+	s := r.blankStage(c.M, saved.spec, id, c.At)
+	s.settings = saved.settings
+	for _, param := range saved.params {
+		values := make([]eval.Value, len(param.values))
+		for i, text := range param.values {
+			values[i] = eval.Plain(text)
+		}
+		if !param.known {
+			values = append(values, c.Unknown("the job that saves the model does not show it"))
+		}
+		if len(values) == 1 && param.name[len(param.name)-1] != 's' {
+			c.M.Put(s.params, eval.Plain(param.name), values[0])
+		} else {
+			c.M.Put(s.params, eval.Plain(param.name), c.M.Seq(values...))
+		}
+	}
+	var members []eval.Value
+	for i, member := range saved.members {
+		members = append(members, r.thaw(c, member, id+"."+strconv.Itoa(i+1), stale))
+	}
+	if !saved.fitted {
+		if saved.spec.Kind == stages.Pipeline {
+			c.M.Put(s.params, eval.Plain("stages"), c.M.Seq(members...))
+		} else if len(members) > 0 {
+			c.M.Put(s.params, eval.Plain("estimator"), members[0])
+		}
+		return s
+	}
+	s.model = &model{step: id, members: members, trainedOn: maps.Clone(saved.trainedOn), stale: stale}
+	for _, term := range saved.terms {
+		s.model.terms = append(s.model.terms, eval.Plain(term))
+	}
+	return s
+}
+
+// save publishes a stage under its path.
+func (r *Run) save(c *eval.Call, s *stage) eval.Value {
+	id := r.Catalog.PathID(c.M.Text(c.Arg(0, "path"), c.Whole).Symbolic(), r.job.file)
+	s.used = true
+	r.shelf.publish(id, publication{model: freeze(c, s, 0)})
+	return eval.Null{}
+}
+
+// load finds the model that a job saves at a path. One from another job keeps
+// the columns that it was trained with before the change.
+func (r *Run) load(c *eval.Call, spec *stages.Spec, fitted bool) eval.Value {
+	path := c.M.Text(c.Arg(0, "path"), c.Whole).Symbolic()
+	id := r.Catalog.PathID(path, r.job.file)
+	var saved *savedStage
+	stale := true
+	for _, p := range r.shelf.lookup(id) {
+		saved, stale = p.model, p.job != r.shelf.job
+	}
+	if before := r.Trained[id]; before != nil && stale {
+		saved = before
+	}
+	if saved == nil {
+		saved = unsaved(spec, fitted, path)
+	}
+	loaded, ok := r.thaw(c, saved, r.id(c), stale).(*stage)
+	if !ok {
+		return c.Unknown("the saved stage's code is not part of it")
+	}
+	if loaded.model != nil {
+		loaded.model.fit = &fit{id: r.id(c), function: c.M.Function(), at: c.At, listed: len(saved.members) > 0}
+		r.job.fits = append(r.job.fits, loaded.model.fit)
+	}
+	return loaded
+}
+
+// unsaved stands for a model that no job of the project saves.
+func unsaved(spec *stages.Spec, fitted bool, path string) *savedStage {
+	if len(spec.Params) > 0 && spec.Kind != stages.Tuner {
+		// Its class is known, and its columns are not: a setter may yet give them.
+		saved := &savedStage{spec: spec, fitted: fitted}
+		for _, param := range spec.Params {
+			if param.Is(stages.AtTransform|stages.Skipped|stages.Writes) && (param.Default != "" || param.Name == "inputCol") {
+				saved.params = append(saved.params, savedParam{name: param.Name})
+			}
+		}
+		return saved
+	}
+	return &savedStage{spec: spec, fitted: fitted, members: []*savedStage{{unread: spec.Model + " at " + path}}}
+}
+
+// modelWriter is what model.write returns.
+type modelWriter struct{ stage *stage }
+
+func (*modelWriter) TypeName() string { return "MLWriter" }
+
+// Invoke implements eval.Native.
+func (w *modelWriter) Invoke(c *eval.Call) (eval.Value, bool) {
+	if c.Name == "save" {
+		return w.stage.run.save(c, w.stage), true
+	}
+	return w, !c.Operator
+}
+
+// modelReader is what Model.read returns.
+type modelReader struct {
+	run    *Run
+	spec   *stages.Spec
+	fitted bool
+}
+
+func (*modelReader) TypeName() string { return "MLReader" }
+
+// Invoke implements eval.Native.
+func (rd *modelReader) Invoke(c *eval.Call) (eval.Value, bool) {
+	if c.Name == "load" {
+		return rd.run.load(c, rd.spec, rd.fitted), true
+	}
+	return rd, !c.Operator
+}

@@ -1,0 +1,145 @@
+package spark
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// read asks the catalog for a source, and derives this reader's frame from it.
+func (r *Run) read(op *frame.Op, read catalog.Read, wanted declared) *frame.Frame {
+	if wanted.unknown == nil {
+		read.Declared = wanted.columns
+	}
+	writers := r.shelf.lookup(r.sourceID(read))
+	if len(writers) > 0 && read.Written == nil {
+		read.Written = written(writers)
+	}
+	answer := r.Catalog.Read(read)
+	id := answer.Source.ID
+	r.link(op, answer, writers)
+
+	var f *frame.Frame
+	switch own := (frame.Source{ID: id, Columns: answer.Own, Open: answer.Open, Absent: answer.Absent}); {
+	case wanted.unknown != nil:
+		f = op.Opaque(op.Select(op.Read(own)), "its schema is not known: "+wanted.unknown.Reason, wanted.unknown.At.Span())
+	case read.Format == "text" && len(answer.Own) > 1:
+		// The program splits the lines by hand, so any change to them may matter.
+		lines := r.rec.Begin(op.Step.ID+"/lines", "text", op.Step.At).Escape(op.Read(own))
+		f = r.rec.Begin(op.Step.ID+"/value", "read", op.Step.At).Create(answer.Columns, false, lines)
+	case len(read.Declared) == 0:
+		f = op.Read(frame.Source{ID: id, Columns: answer.Columns, Open: answer.Open, Absent: answer.Absent})
+	case answer.Positional:
+		f = op.ReadByPosition(own, answer.Columns)
+		verifyHeader(op, read, answer)
+	default:
+		f = op.ReadByName(own, answer.Columns, read.Format == "json")
+		verifyTypes(op, read, answer)
+	}
+	for i, name := range wanted.names {
+		if at, exact := name.Locate(0, len(name.S)); exact && i < len(op.Step.Writes) && op.Step.Writes[i].Name == name.S {
+			op.Step.Writes[i].At = at.Span()
+		}
+	}
+	return f
+}
+
+func (r *Run) sourceID(read catalog.Read) string {
+	if read.Table != "" {
+		return catalog.TableID(read.Table)
+	}
+	return r.Catalog.PathID(read.Path, read.Job)
+}
+
+// link ties a read to the steps that write its source, and reports what stands
+// in its way.
+func (r *Run) link(op *frame.Op, answer catalog.Answer, writers []publication) {
+	source := answer.Source
+	for _, writer := range writers {
+		if writer.step == nil {
+			continue
+		}
+		writer.step.Target = source.ID
+		if !slices.Contains(source.Writers, writer.step.ID) {
+			source.Writers = append(source.Writers, writer.step.ID)
+		}
+	}
+	if answer.Assumption != "" {
+		r.note(lineage.Assumption{At: op.Step.At, Message: answer.Assumption})
+	}
+	switch {
+	case answer.Gone:
+		op.Report(lineage.Finding{Rule: rule.MissingColumn, Source: source.ID, Raises: "AnalysisException PATH_NOT_FOUND",
+			Message: "read needs " + source.ID + ", which is no longer there"})
+	case conflict(writers):
+		op.BlindSpot("several jobs write "+source.ID+" with different columns", op.Step.At)
+	case answer.Open && len(writers) > 0:
+		op.BlindSpot("the job that writes "+source.ID+" has columns that are not known", op.Step.At)
+	}
+}
+
+// verifyHeader applies the options that make a CSV reader check its schema.
+func verifyHeader(op *frame.Op, read catalog.Read, answer catalog.Answer) {
+	if answer.Open {
+		return
+	}
+	report := func(status lineage.Status, column, message string) {
+		op.Report(lineage.Finding{Rule: rule.SchemaMismatch, Status: status, Source: answer.Source.ID, Column: column, Message: message, Raises: "SparkException FAILED_READ_FILE"})
+	}
+	strict := strings.EqualFold(read.Options["enforceschema"], "false") && answer.Headed
+	mode := strings.ToUpper(read.Options["mode"])
+	if have, want := len(answer.Own), len(read.Declared); have != want {
+		sizes := fmt.Sprintf("%s has %d columns and the declared schema %d", answer.Source.ID, have, want)
+		switch {
+		case strict || mode == "FAILFAST":
+			report(lineage.Broken, "", sizes+", which this reader refuses")
+		case mode == "DROPMALFORMED":
+			report(lineage.Changed, "", sizes+", so this reader drops every row")
+		}
+		return
+	}
+	for i, column := range read.Declared {
+		own := answer.Own[i]
+		if strict && !strings.EqualFold(own.Name, column.Name) {
+			report(lineage.Broken, column.Name, fmt.Sprintf("the declared schema has %q where %s has %q, and enforceSchema is off", column.Name, answer.Source.ID, own.Name))
+			return
+		}
+		if mode == "FAILFAST" && own.Type.Kind == schema.String && column.Type.Numeric() {
+			report(lineage.Broken, column.Name, fmt.Sprintf("%q is declared %s but holds text, and the reader's mode is FAILFAST", column.Name, column.Type))
+		}
+	}
+}
+
+// verifyTypes fails the read of a typed format whose column holds text where a number is declared.
+func verifyTypes(op *frame.Op, read catalog.Read, answer catalog.Answer) {
+	if read.Format != "parquet" && read.Format != "orc" {
+		return
+	}
+	for _, column := range read.Declared {
+		if at := catalog.Index(answer.Own, column.Name); at >= 0 && answer.Own[at].Type.Kind == schema.String && column.Type.Numeric() {
+			op.Report(lineage.Finding{Rule: rule.SchemaMismatch, Source: answer.Source.ID, Column: column.Name, Raises: "SparkException FAILED_READ_FILE",
+				Message: fmt.Sprintf("%q is declared %s, but is a string in %s", column.Name, column.Type, answer.Source.ID)})
+		}
+	}
+}
+
+// textFile is a file that is read as lines. It becomes a source only when a
+// frame is made of them.
+type textFile struct {
+	id   string
+	path eval.Str
+	at   ir.Pos
+}
+
+func (r *Run) readLines(file *textFile) *frame.Frame {
+	op := r.rec.Begin(file.id, "textFile", file.at.Span())
+	return r.read(op, catalog.Read{Path: file.path.Symbolic(), Format: "text", At: file.at.Span(), Job: r.job.file}, declared{})
+}

@@ -1,0 +1,196 @@
+package stages
+
+// learners are the classifiers, regressors and the like.
+var learners = []Spec{
+	{"AFTSurvivalRegression", Estimator, "AFTSurvivalRegressionModel", []Param{
+		in("censorCol", "censor", Numbers, AtFit),
+		in("featuresCol", "features", Vectors, AtFit|AtTransform),
+		in("labelCol", "label", Numbers, AtFit|Exact),
+		out("predictionCol", "prediction", double, 0),
+		out("quantilesCol", "", vector, 0),
+	}},
+	{"ALS", Estimator, "ALSModel", []Param{
+		in("itemCol", "item", Numbers, AtFit|AtTransform|Exact),
+		in("ratingCol", "rating", Numbers, AtFit),
+		in("userCol", "user", Numbers, AtFit|AtTransform|Exact),
+		out("predictionCol", "prediction", float, Appends),
+	}},
+	{"BisectingKMeans", Estimator, "BisectingKMeansModel", []Param{
+		in("featuresCol", "features", Vectors|NumberArrays, AtFit|AtTransform|Exact),
+		in("weightCol", "", Numbers|Strings|Booleans|Timestamps, AtFit|AnyCaseIn3),
+		out("predictionCol", "prediction", integer, 0),
+	}},
+	{"DecisionTreeClassifier", Estimator, "DecisionTreeClassificationModel", []Param{
+		in("featuresCol", "features", Vectors, AtFit|AtTransform|ExactAtFit),
+		in("labelCol", "label", Numbers, AtFit|Exact),
+		in("weightCol", "", Numbers, AtFit|Exact),
+		out("leafCol", "", double, 0),
+		out("predictionCol", "prediction", double, 0),
+		out("probabilityCol", "probability", vector, 0),
+		out("rawPredictionCol", "rawPrediction", vector, 0),
+	}},
+	{"DecisionTreeRegressor", Estimator, "DecisionTreeRegressionModel", []Param{
+		in("featuresCol", "features", Vectors, AtFit|AtTransform|ExactAtFit),
+		in("labelCol", "label", Numbers, AtFit|Exact),
+		in("weightCol", "", Numbers, AtFit|Exact),
+		out("leafCol", "", double, 0),
+		out("predictionCol", "prediction", double, 0),
+		out("varianceCol", "", double, 0),
+	}},
+	{"FMClassifier", Estimator, "FMClassificationModel", []Param{
+		in("featuresCol", "features", Vectors, AtFit|AtTransform|ExactAtFit),
+		in("labelCol", "label", Numbers, AtFit|Exact),
+		in("weightCol", "", Numbers, AtFit|Exact),
+		out("predictionCol", "prediction", double, 0),
+		out("probabilityCol", "probability", vector, 0),
+		out("rawPredictionCol", "rawPrediction", vector, 0),
+	}},
+	{"FMRegressor", Estimator, "FMRegressionModel", []Param{
+		in("featuresCol", "features", Vectors, AtFit|AtTransform|ExactAtFit),
+		in("labelCol", "label", Numbers, AtFit|Exact),
+		in("weightCol", "", Numbers, AtFit|Exact),
+		out("predictionCol", "prediction", double, 0),
+	}},
+	{"FPGrowth", Estimator, "FPGrowthModel", []Param{
+		in("itemsCol", "items", StringArrays|NumberArrays, AtFit|AtTransform|Exact),
+		out("predictionCol", "prediction", likeInput, 0),
+	}},
+	{"GBTClassifier", Estimator, "GBTClassificationModel", []Param{
+		in("featuresCol", "features", Vectors, AtFit|AtTransform|ExactAtFit),
+		in("labelCol", "label", Numbers, AtFit|Exact),
+		in("validationIndicatorCol", "", Booleans, AtFit|AnyCaseIn3),
+		in("weightCol", "", Numbers, AtFit|Exact),
+		out("leafCol", "", vector, 0),
+		out("predictionCol", "prediction", double, 0),
+		out("probabilityCol", "probability", vector, 0),
+		out("rawPredictionCol", "rawPrediction", vector, 0),
+	}},
+	{"GBTRegressor", Estimator, "GBTRegressionModel", []Param{
+		in("featuresCol", "features", Vectors, AtFit|AtTransform|Exact),
+		in("labelCol", "label", Numbers, AtFit|Exact),
+		in("validationIndicatorCol", "", Booleans, AtFit|AnyCaseIn3),
+		in("weightCol", "", Numbers, AtFit|Exact),
+		out("leafCol", "", vector, 0),
+		out("predictionCol", "prediction", double, 0),
+	}},
+	{"GaussianMixture", Estimator, "GaussianMixtureModel", []Param{
+		in("featuresCol", "features", Vectors|NumberArrays, AtFit|AtTransform|Exact),
+		in("weightCol", "", Numbers|Strings|Booleans|Timestamps, AtFit|AnyCaseIn3),
+		out("predictionCol", "prediction", integer, 0),
+		out("probabilityCol", "probability", vector, 0),
+	}},
+	{"GeneralizedLinearRegression", Estimator, "GeneralizedLinearRegressionModel", []Param{
+		in("featuresCol", "features", Vectors, AtFit|AtTransform|ExactAtFit),
+		in("labelCol", "label", Numbers, AtFit|Exact),
+		in("offsetCol", "", Numbers, AtFit|AtTransform),
+		in("weightCol", "", Numbers, AtFit|Exact),
+		out("linkPredictionCol", "", double, 0),
+		out("predictionCol", "prediction", double, 0),
+	}},
+	{"IsotonicRegression", Estimator, "IsotonicRegressionModel", []Param{
+		in("featuresCol", "features", Doubles|Vectors, AtFit|AtTransform|Exact),
+		in("labelCol", "label", Numbers, AtFit),
+		in("weightCol", "", Numbers, AtFit),
+		out("predictionCol", "prediction", double, 0),
+	}},
+	{"KMeans", Estimator, "KMeansModel", []Param{
+		in("featuresCol", "features", Vectors|NumberArrays, AtFit|AtTransform|Exact),
+		in("weightCol", "", Numbers|Strings|Booleans|Timestamps, AtFit|AnyCaseIn3),
+		out("predictionCol", "prediction", integer, 0),
+	}},
+	{"LDA", Estimator, "LocalLDAModel", []Param{
+		in("featuresCol", "features", Vectors|NumberArrays, AtFit|AtTransform|Exact),
+		out("topicDistributionCol", "topicDistribution", vector, 0),
+	}},
+	{"LinearRegression", Estimator, "LinearRegressionModel", []Param{
+		in("featuresCol", "features", Vectors, AtFit|AtTransform|ExactAtFit),
+		in("labelCol", "label", Numbers, AtFit|Exact),
+		in("weightCol", "", Numbers, AtFit|Exact),
+		out("predictionCol", "prediction", double, 0),
+	}},
+	{"LinearSVC", Estimator, "LinearSVCModel", []Param{
+		in("featuresCol", "features", Vectors, AtFit|AtTransform),
+		in("labelCol", "label", Numbers, AtFit|Exact),
+		in("weightCol", "", Numbers, AtFit|Exact),
+		out("predictionCol", "prediction", double, 0),
+		out("rawPredictionCol", "rawPrediction", vector, 0),
+	}},
+	{"LogisticRegression", Estimator, "LogisticRegressionModel", []Param{
+		in("featuresCol", "features", Vectors, AtFit|AtTransform),
+		in("labelCol", "label", Numbers, AtFit|Exact),
+		in("weightCol", "", Numbers, AtFit|Exact),
+		out("predictionCol", "prediction", double, 0),
+		out("probabilityCol", "probability", vector, 0),
+		out("rawPredictionCol", "rawPrediction", vector, 0),
+	}},
+	{"MultilayerPerceptronClassifier", Estimator, "MultilayerPerceptronClassificationModel", []Param{
+		in("featuresCol", "features", Vectors, AtFit|AtTransform),
+		in("labelCol", "label", Numbers, AtFit|Exact),
+		out("predictionCol", "prediction", double, 0),
+		out("probabilityCol", "probability", vector, 0),
+		out("rawPredictionCol", "rawPrediction", vector, 0),
+	}},
+	{"NaiveBayes", Estimator, "NaiveBayesModel", []Param{
+		in("featuresCol", "features", Vectors, AtFit|AtTransform),
+		in("labelCol", "label", Numbers, AtFit|Exact),
+		in("weightCol", "", Numbers, AtFit|Exact),
+		out("predictionCol", "prediction", double, 0),
+		out("probabilityCol", "probability", vector, 0),
+		out("rawPredictionCol", "rawPrediction", vector, 0),
+	}},
+	{"OneVsRest", Estimator, "OneVsRestModel", []Param{
+		in("featuresCol", "features", Vectors, AtFit|AtTransform),
+		in("labelCol", "label", Numbers, AtFit|Exact),
+		in("weightCol", "", Numbers, AtFit),
+		out("predictionCol", "prediction", double, 0),
+		out("rawPredictionCol", "rawPrediction", vector, 0),
+	}},
+	{"RandomForestClassifier", Estimator, "RandomForestClassificationModel", []Param{
+		in("featuresCol", "features", Vectors, AtFit|AtTransform|ExactAtFit),
+		in("labelCol", "label", Numbers, AtFit|Exact),
+		in("weightCol", "", Numbers, AtFit|Exact),
+		out("leafCol", "", vector, 0),
+		out("predictionCol", "prediction", double, 0),
+		out("probabilityCol", "probability", vector, 0),
+		out("rawPredictionCol", "rawPrediction", vector, 0),
+	}},
+	{"RandomForestRegressor", Estimator, "RandomForestRegressionModel", []Param{
+		in("featuresCol", "features", Vectors, AtFit|AtTransform|ExactAtFit),
+		in("labelCol", "label", Numbers, AtFit|Exact),
+		in("weightCol", "", Numbers, AtFit|Exact),
+		out("leafCol", "", vector, 0),
+		out("predictionCol", "prediction", double, 0),
+	}},
+}
+
+// evaluators read at evaluate what a transformer reads at transform.
+var evaluators = []Spec{
+	{"BinaryClassificationEvaluator", Evaluator, "", []Param{
+		in("labelCol", "label", Numbers, AtTransform),
+		in("rawPredictionCol", "rawPrediction", Doubles|Vectors, AtTransform|Exact),
+		in("weightCol", "", Numbers, AtTransform),
+	}},
+	{"ClusteringEvaluator", Evaluator, "", []Param{
+		in("featuresCol", "features", Vectors|NumberArrays, AtTransform|Exact),
+		in("predictionCol", "prediction", Numbers, AtTransform),
+		in("weightCol", "", Numbers, AtTransform),
+	}},
+	{"MulticlassClassificationEvaluator", Evaluator, "", []Param{
+		in("labelCol", "label", Numbers, AtTransform),
+		in("predictionCol", "prediction", Doubles, AtTransform),
+		in("weightCol", "", Numbers|Strings|Booleans|Timestamps, AtTransform|AnyCaseIn3),
+	}},
+	{"MultilabelClassificationEvaluator", Evaluator, "", []Param{
+		in("labelCol", "label", NumberArrays, AtTransform|Exact),
+		in("predictionCol", "prediction", NumberArrays, AtTransform|Exact),
+	}},
+	{"RankingEvaluator", Evaluator, "", []Param{
+		in("labelCol", "label", NumberArrays, AtTransform|Exact),
+		in("predictionCol", "prediction", NumberArrays, AtTransform|Exact),
+	}},
+	{"RegressionEvaluator", Evaluator, "", []Param{
+		in("labelCol", "label", Numbers, AtTransform),
+		in("predictionCol", "prediction", Floats|Doubles, AtTransform|Exact),
+		in("weightCol", "", Numbers|Strings|Booleans|Timestamps, AtTransform|AnyCaseIn3),
+	}},
+}

@@ -1,0 +1,297 @@
+package spark
+
+import (
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/sql"
+	"faultline/analysis/schema"
+)
+
+// structField is a named type.
+type structField struct {
+	name eval.Str
+	kind eval.Value
+}
+
+func (*structField) TypeName() string { return "StructField" }
+
+// Invoke implements eval.Native.
+func (f *structField) Invoke(c *eval.Call) (eval.Value, bool) {
+	switch c.Name {
+	case "name":
+		return f.name, true
+	case "dataType":
+		if t, ok := f.kind.(*dataType); ok {
+			return typeValue(c, t.Type), true
+		}
+		return f.kind, true
+	case "nullable", "metadata":
+		return dataValue(c), true
+	case "withComment":
+		return f, true
+	case "copy":
+		return newField(c, f.name, f.kind), true
+	}
+	return nil, false
+}
+
+// Equal implements eval.Comparable.
+func (f *structField) Equal(other eval.Value) (equal, known bool) {
+	that, ok := other.(*structField)
+	return false, !ok || f.name.S != that.name.S
+}
+
+// Iterate implements eval.Iterable, for `case StructField(name, kind, _, _)`.
+func (f *structField) Iterate(*eval.Machine) ([]eval.Value, *eval.Unknown) {
+	return []eval.Value{f.name, f.kind, &eval.Unknown{}, &eval.Unknown{}}, nil
+}
+
+// newField reads StructField(name, type, …). name and kind stand for what is not given.
+func newField(c *eval.Call, name, kind eval.Value) *structField {
+	if given := c.Arg(0, "name", "field"); given != nil {
+		name = given
+	}
+	if given := c.Arg(1, "dataType", "data_type"); given != nil {
+		kind = given
+	}
+	if _, ok := kind.(*structType); !ok {
+		kind = &dataType{typeOf(c, kind)}
+	}
+	return &structField{c.M.Text(name, c.Whole), kind}
+}
+
+// structType is a list of fields. Python's add changes it, so it keeps them in a list.
+type structType struct {
+	m      *eval.Machine
+	fields *eval.List
+	cell   *eval.Cell
+	// opening guards against a struct that was added to itself.
+	opening bool
+}
+
+func (*structType) TypeName() string { return "StructType" }
+
+// InstanceOf implements eval.Typed.
+func (*structType) InstanceOf(class string) bool { return class == "StructType" || class == "DataType" }
+
+// Holds implements eval.Holder.
+func (t *structType) Holds() []*eval.Cell { return []*eval.Cell{t.cell} }
+
+// Iterate implements eval.Iterable.
+func (t *structType) Iterate(m *eval.Machine) ([]eval.Value, *eval.Unknown) { return m.Items(t.fields) }
+
+// Equal implements eval.Comparable. Whether fields may be null is not tracked,
+// so two structs are never known to be equal.
+func (t *structType) Equal(other eval.Value) (equal, known bool) {
+	that, ok := other.(*structType)
+	if !ok {
+		return false, true
+	}
+	left, right := t.dataType(), that.dataType()
+	sameName := func(a, b schema.Column) bool { return a.Name == b.Name }
+	return false, left.Known() && right.Known() && !slices.EqualFunc(left.Fields, right.Fields, sameName)
+}
+
+func newStruct(m *eval.Machine, items []eval.Value, rest *eval.Unknown) *structType {
+	list := m.NewList(ir.Sequence, items, rest)
+	return &structType{m: m, fields: list, cell: m.NewCell(list)}
+}
+
+func structOf(c *eval.Call, fields []*structField, rest *eval.Unknown) *structType {
+	items := make([]eval.Value, len(fields))
+	for i, field := range fields {
+		items[i] = field
+	}
+	return newStruct(c.M, items, rest)
+}
+
+// structFrom makes a struct of columns, whose names it passes through name.
+func structFrom(c *eval.Call, columns []schema.Column, rest *eval.Unknown, name func(string) eval.Str) *structType {
+	items := make([]eval.Value, len(columns))
+	for i, column := range columns {
+		items[i] = &structField{name(column.Name), &dataType{column.Type}}
+	}
+	return newStruct(c.M, items, rest)
+}
+
+// declared is a schema that the code spells out.
+type declared struct {
+	columns []schema.Column
+	names   []eval.Str
+	// unknown stands for the fields that cannot be read.
+	unknown *eval.Unknown
+}
+
+func (t *structType) declared() declared {
+	items, rest := t.m.Items(t.fields)
+	d := declared{unknown: rest}
+	for _, item := range items {
+		field, ok := item.(*structField)
+		switch {
+		case !ok:
+			d.unknown = t.m.Why(item, ir.Pos{})
+		case !field.name.Known():
+			d.unknown = field.name.Hole()
+		default:
+			column := schema.Column{Name: field.name.S}
+			if nested, ok := field.kind.(*structType); ok && nested != t {
+				column.Type = nested.dataType()
+			} else if plain, ok := field.kind.(*dataType); ok {
+				column.Type = plain.Type
+			}
+			d.columns, d.names = append(d.columns, column), append(d.names, field.name)
+		}
+	}
+	return d
+}
+
+func (t *structType) dataType() schema.Type {
+	if t.m.Spend(1, ir.Pos{}) && !t.opening {
+		t.opening = true
+		defer func() { t.opening = false }()
+		if d := t.declared(); d.unknown == nil {
+			return schema.StructOf(d.columns)
+		}
+	}
+	return schema.Type{}
+}
+
+// schemaOf reads a schema from a struct, a DDL string, a class or a list of names.
+func schemaOf(c *eval.Call, v eval.Value) declared {
+	switch v := v.(type) {
+	case *structType:
+		return v.declared()
+	case *eval.Class:
+		return classType(c, v, 0).declared()
+	case *encoder:
+		if v.fields != nil {
+			return v.fields.declared()
+		}
+	case eval.Str:
+		return parseSchema(c, v)
+	case *eval.List:
+		var d declared
+		for _, item := range flatten(c, v) {
+			if name, ok := eval.KnownString(item); ok {
+				d.columns, d.names = append(d.columns, schema.Column{Name: name}), append(d.names, item.(eval.Str))
+			} else {
+				d.unknown = c.M.Why(item, c.Whole)
+			}
+		}
+		return d
+	}
+	return declared{unknown: c.M.Why(v, c.Whole)}
+}
+
+func parseSchema(c *eval.Call, text eval.Str) declared {
+	if !text.Known() {
+		return declared{unknown: text.Hole()}
+	}
+	columns, err := sql.ParseSchema(text.S)
+	if err != nil {
+		return declared{unknown: c.Unknown("the schema cannot be parsed: " + err.Error())}
+	}
+	d, from := declared{columns: columns}, 0
+	for _, column := range columns {
+		name := eval.Plain(column.Name)
+		if at := indexWord(text.S, column.Name, from); at >= 0 {
+			from = at + len(column.Name)
+			name = text.Slice(at, from)
+		}
+		d.names = append(d.names, name)
+	}
+	return d
+}
+
+// indexWord finds a field's name in a DDL string: at the start or after a comma.
+func indexWord(text, word string, from int) int {
+	for word != "" {
+		at := strings.Index(text[from:], word)
+		if at < 0 {
+			break
+		}
+		before := strings.TrimRight(text[:from+at], " \t\r\n`")
+		if before == "" || strings.HasSuffix(before, ",") {
+			return from + at
+		}
+		from += at + 1
+	}
+	return -1
+}
+
+// Invoke implements eval.Native. What a struct does not have itself, its list of fields does.
+func (t *structType) Invoke(c *eval.Call) (eval.Value, bool) {
+	if do := structMethods[c.Name]; do != nil && (!c.Operator || c.Args[0] == eval.Value(t)) {
+		v := do(t, c)
+		return v, v != nil
+	}
+	if c.Operator || inPython(c) {
+		return nil, false
+	}
+	forwarded := *c
+	return c.M.Invoke(t.fields, &forwarded), true
+}
+
+var structMethods = methods[*structType]{}
+
+func init() {
+	t := structMethods
+	t.on("add", (*structType).add)
+	t.on("apply []", (*structType).field)
+	t.on("asNullable toNullable", itself)
+	t.on("printTreeString", nothing)
+	t.on("json prettyJson treeString simpleString catalogString toString jsonValue", fromData)
+	t.on("typeName", func(*structType, *eval.Call) eval.Value { return eval.Plain("struct") })
+	t.property("fields", func(t *structType, _ *eval.Call) eval.Value { return t.fields })
+	t.property("names fieldNames", func(t *structType, c *eval.Call) eval.Value {
+		d := t.declared()
+		names := make([]eval.Value, len(d.names))
+		for i, name := range d.names {
+			names[i] = name
+		}
+		return c.M.NewList(ir.Sequence, names, d.unknown)
+	})
+	t.on("fieldIndex", func(t *structType, c *eval.Call) eval.Value {
+		if name, ok := eval.KnownString(c.Arg(0)); ok {
+			if at := slices.IndexFunc(t.declared().names, func(s eval.Str) bool { return s.S == name }); at >= 0 {
+				return eval.Int(at)
+			}
+		}
+		return t.field(c)
+	})
+}
+
+func (t *structType) add(c *eval.Call) eval.Value {
+	field := c.Arg(0, "field")
+	if _, ok := field.(*structField); !ok && len(c.Args)+len(c.Named) > 1 {
+		field = newField(c, nil, nil)
+	}
+	if !inPython(c) {
+		items, rest := c.M.Items(t.fields)
+		t = newStruct(c.M, items, rest)
+	}
+	c.M.Append(t.fields, field)
+	return t
+}
+
+// field is schema("x"), which raises an error unless the name is there in that very case.
+func (t *structType) field(c *eval.Call) eval.Value {
+	key := c.Arg(len(c.Args) - 1)
+	name, ok := eval.KnownString(key)
+	if !ok {
+		return c.M.Index(t.fields, key, c.Whole)
+	}
+	items, rest := c.M.Items(t.fields)
+	for _, item := range items {
+		if field, ok := item.(*structField); ok && field.name.S == name {
+			return field
+		}
+	}
+	if rest == nil {
+		return c.M.Throw(c.Whole, c.Whole.Brief()+", which is not there")
+	}
+	return &structField{key.(eval.Str), &dataType{}}
+}

@@ -1,0 +1,63 @@
+package spark
+
+import (
+	"strings"
+
+	"faultline/analysis/internal/eval"
+)
+
+// methods is a table of the members of one kind of value. A member returns nil
+// for a call that it does not take.
+type methods[T eval.Value] map[string]func(T, *eval.Call) eval.Value
+
+// on adds a member under each of some names, which are separated by spaces.
+func (t methods[T]) on(names string, do func(T, *eval.Call) eval.Value) {
+	for name := range strings.FieldsSeq(names) {
+		t[name] = do
+	}
+}
+
+// property adds a member that takes no arguments. Scala applies any that follow
+// to its result, as in df.columns(0).
+func (t methods[T]) property(names string, get func(T, *eval.Call) eval.Value) {
+	t.on(names, func(recv T, c *eval.Call) eval.Value {
+		v := get(recv, c)
+		if len(c.Args) == 0 || v == nil {
+			return v
+		}
+		return c.M.Apply(v, &eval.Call{Name: "apply", Args: c.Args, At: c.At, Whole: c.Whole})
+	})
+}
+
+// invoke calls the member that c names.
+func (t methods[T]) invoke(r *Run, recv T, c *eval.Call) (eval.Value, bool) {
+	do := t[c.Name]
+	if do == nil {
+		return nil, false
+	}
+	return r.guarded(c, func() eval.Value { return do(recv, c) })
+}
+
+// itself is the member that returns its receiver.
+func itself[T eval.Value](recv T, _ *eval.Call) eval.Value { return recv }
+
+// nothing is the member that has no result and no effect on columns.
+func nothing[T eval.Value](T, *eval.Call) eval.Value { return eval.Null{} }
+
+// fromData is the member whose result depends on the rows.
+func fromData[T eval.Value](_ T, c *eval.Call) eval.Value { return dataValue(c) }
+
+func dataValue(c *eval.Call) *eval.Unknown { return c.Unknown("it depends on the data") }
+
+// set is a set of words.
+type set map[string]bool
+
+func words(text string) set {
+	s := set{}
+	for word := range strings.FieldsSeq(text) {
+		s[word] = true
+	}
+	return s
+}
+
+func inPython(c *eval.Call) bool { return c.M.Language() == c.M.Languages["python"] }

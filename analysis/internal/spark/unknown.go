@@ -1,0 +1,178 @@
+package spark
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/lineage"
+)
+
+// derivation says that unknown code was handed a frame, and may have returned one.
+type derivation struct {
+	op   *frame.Op
+	from *frame.Frame
+}
+
+// frameMethods are those that only a Spark DataFrame has.
+var frameMethods = words(`withColumn withColumns withColumnRenamed selectExpr randomSplit printSchema createOrReplaceTempView
+	registerTempTable unionByName unionAll dropDuplicates toPandas writeStream crossJoin repartition orderBy`)
+
+// adopt works out from its use what an unknown value is: the session, a frame,
+// a column, or a stage from another library. It returns nil if it cannot.
+func (r *Run) adopt(c *eval.Call, u *eval.Unknown) eval.Value {
+	if adopted := r.job.adopted[u]; adopted != nil {
+		return adopted
+	}
+	declared, label := u.Type.Name, strings.ToLower(simple(u.Label))
+	_, derived := r.job.derived[u]
+	var adopted eval.Value
+	switch {
+	case c.Operator && !derived && !isFrameType(declared):
+		return nil
+	case slices.Contains([]string{"SparkSession", "SQLContext", "HiveContext"}, simple(declared)),
+		c.Name == "createDataFrame" || c.Name == "readStream" || c.Name == "read" && c.Bare && declared == "",
+		sessionMethods[c.Name] != nil && (strings.HasSuffix(label, "spark") || strings.HasSuffix(label, "session") && c.Name != "close" && strings.Contains(label, "spark") || strings.HasSuffix(label, "sqlcontext")):
+		adopted = r.session()
+	case strings.HasSuffix(declared, "SparkContext"):
+		adopted = &sparkContext{r}
+	case simple(declared) == "Column" && columnMethods[c.Name] != nil:
+		adopted = r.column(c, unknownExpr(c, u))
+	case isFrameType(declared) || r.usedAsFrame(c, derived):
+		return r.frameOf(c, u)
+	case u.Maker != "" && strings.HasPrefix(c.Name, "set") && isColumnParam(c.Name):
+		adopted = r.inferStage(c, u)
+	default:
+		return nil
+	}
+	r.job.adopted[u] = adopted
+	return adopted
+}
+
+func isFrameType(declared string) bool {
+	name := simple(declared)
+	return (name == "DataFrame" || name == "Dataset") && !strings.HasPrefix(declared, "pd.") && !strings.HasPrefix(declared, "pandas.") && !strings.HasPrefix(declared, "pl.")
+}
+
+func (r *Run) usedAsFrame(c *eval.Call, derived bool) bool {
+	if frameMethods[c.Name] && !c.Bare || c.Name == "write" && c.Bare || c.Name == "groupBy" && inPython(c) {
+		return true
+	}
+	if datasetMethods[c.Name] == nil {
+		return false
+	}
+	return derived && (c.Name == "select" || c.Name == "write") || slices.ContainsFunc(flatten(c, c.Args...), func(v eval.Value) bool {
+		_, isColumn := v.(*column)
+		_, isFrame := v.(*dataset)
+		return isColumn || isFrame && c.Name != "transform"
+	})
+}
+
+// frameOf reads a value that must be a frame. One that is not known is the
+// result of an opaque step, or else a source of its own, with no known columns.
+func (r *Run) frameOf(c *eval.Call, v eval.Value) *dataset {
+	if d, ok := v.(*dataset); ok {
+		return d
+	}
+	u := c.M.Why(v, c.Whole)
+	if d, ok := r.job.adopted[u].(*dataset); ok {
+		return d
+	}
+	var d *dataset
+	if made, ok := r.job.derived[u]; ok {
+		made.op.Step.Role = lineage.Transform
+		d = r.dataset(r.opaque(made.op, made.from, "its code is not in the project"))
+	} else {
+		at := u.At
+		if at.Src == nil {
+			at = c.Whole
+		}
+		op := r.rec.Begin(r.id(c)+"/input", "input", at.Span())
+		d = r.dataset(r.read(op, catalog.Read{Path: "${" + cmp.Or(u.Label, at.Brief()) + "}", At: at.Span(), Job: r.job.file}, declared{}))
+	}
+	r.job.adopted[u] = d
+	return d
+}
+
+// opaque is a step that cannot be followed. If the user has supplied its
+// outputs, it adds those and is no blind spot.
+func (r *Run) opaque(op *frame.Op, f *frame.Frame, reason string) *frame.Frame {
+	outputs, given := r.Outputs[op.Step.At.File+":"+strconv.Itoa(op.Step.At.Line)]
+	if !given {
+		outputs, given = r.Outputs[op.Step.Kind]
+	}
+	if !given {
+		return op.Opaque(f, reason, op.Step.At)
+	}
+	op.Step.Inferred = true
+	columns := make([]frame.Computed, len(outputs))
+	for i, name := range outputs {
+		columns[i] = frame.Computed{Name: name}
+	}
+	return op.Replace(f, columns...)
+}
+
+// harmless are outside functions that take a frame and do not depend on its columns.
+var harmless = words(`print println printf debug info warn warning error trace log display type id len str repr isinstance hash
+	assertNotNull assertIsNotNone requireNonNull checkNotNull format append add put`)
+
+// Unfollowed implements eval.Host. A frame that goes into unknown code escapes.
+func (r *Run) Unfollowed(c *eval.Call) eval.Value {
+	if c.Bare || harmless[c.Name] {
+		return nil
+	}
+	if c.Path != "" && capitalised(c.Name) && slices.ContainsFunc(c.Named, func(arg eval.Named) bool { return isColumnParam(arg.Name.S) }) {
+		return r.newStage(c, inferredSpec(c.Name))
+	}
+	if u, ok := c.Recv.(*eval.Unknown); ok {
+		if d, adopted := r.job.adopted[u].(*dataset); adopted {
+			return r.escapeInto(c, d)
+		}
+	}
+	for _, v := range flatten(c, c.Values()...) {
+		switch v := v.(type) {
+		case *dataset:
+			return r.escapeInto(c, v)
+		case *column:
+			// An unknown function of columns is taken to read just those.
+			args := slices.DeleteFunc(flatten(c, c.Values()...), func(v eval.Value) bool { _, ok := v.(*column); return !ok })
+			return r.column(c, &frame.UDF{Name: c.Name, Args: columnExprs(c, args...)})
+		}
+	}
+	if u, ok := c.Recv.(*eval.Unknown); ok {
+		if made, derived := r.job.derived[u]; derived {
+			result := &eval.Unknown{Reason: u.Reason, At: u.At, Maker: u.Maker}
+			r.job.derived[result] = made
+			return result
+		}
+	}
+	return nil
+}
+
+func (r *Run) escapeInto(c *eval.Call, d *dataset) eval.Value {
+	op := r.begin(c)
+	if u, ok := c.Recv.(*eval.Unknown); ok && (c.Name == "transform" || c.Name == "fit") {
+		op.Step.Stage = true
+		op.Subject = cmp.Or(u.Label, "a stage")
+		op.Step.Kind = cmp.Or(className(u.Maker), "Transformer")
+	}
+	r.dataset(op.Escape(d.Frame))
+	result := c.Unknown("it is the result of " + c.Name + "(), which is not followed")
+	result.Maker = c.Path
+	r.job.derived[result] = derivation{op, d.Frame}
+	return result
+}
+
+// className finds the class in a path such as com.acme.Scorer.load.
+func className(path string) string {
+	for _, segment := range slices.Backward(strings.Split(path, ".")) {
+		if capitalised(segment) {
+			return segment
+		}
+	}
+	return ""
+}

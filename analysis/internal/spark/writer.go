@@ -1,0 +1,157 @@
+package spark
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+	"faultline/analysis/span"
+)
+
+func init() {
+	t := datasetMethods
+	t.on("write writeStream writeTo", func(d *dataset, c *eval.Call) eval.Value {
+		w := &writer{d: d, options: newOptions(c.M)}
+		w.put(c, eval.Plain("table"), c.Arg(0, "table"))
+		return w
+	})
+	t.on("show display", (*dataset).show)
+	t.on("createOrReplaceTempView createTempView registerTempTable createGlobalTempView createOrReplaceGlobalTempView", func(d *dataset, c *eval.Call) eval.Value {
+		name := c.Arg(0, "name", "viewName")
+		if strings.Contains(c.Name, "Global") {
+			name = eval.Concat(eval.Plain("global_temp."), c.M.Text(name, c.Whole))
+		}
+		return d.run.defineView(c, d, name)
+	})
+}
+
+// writer is a DataFrameWriter of any kind.
+type writer struct {
+	d *dataset
+	options
+}
+
+func (*writer) TypeName() string { return "DataFrameWriter" }
+
+var writerSettings = words(`mode outputMode trigger queryName tableProperty apply`)
+
+// Invoke implements eval.Native.
+func (w *writer) Invoke(c *eval.Call) (eval.Value, bool) {
+	if writerSettings[c.Name] || w.configure(c) {
+		return w, true
+	}
+	return w.d.run.guarded(c, func() eval.Value {
+		switch c.Name {
+		case "partitionBy", "partitionedBy", "sortBy", "clusterBy", "bucketBy":
+			keys := c.Args
+			if c.Name == "bucketBy" && len(keys) > 0 {
+				keys = keys[1:]
+			}
+			w.put(c, eval.Plain(c.Name), c.M.Seq(keys...))
+			return w
+		case "foreachBatch":
+			callback(c, c.Arg(0, "func"), w.d, dataValue(c))
+			w.put(c, eval.Plain("foreach"), eval.Bool(true))
+			return w
+		case "foreach":
+			w.d.escape(c)
+			w.put(c, eval.Plain("foreach"), eval.Bool(true))
+			return w
+		case "saveAsTable", "toTable", "insertInto":
+			return w.write(c, nil, c.Arg(0, "name", "tableName"))
+		case "jdbc":
+			return w.write(c, nil, c.Arg(1, "table"))
+		case "create", "replace", "createOrReplace", "append", "overwrite", "overwritePartitions":
+			return w.write(c, nil, w.get(c, "table"))
+		case "save", "start":
+			w.takeNamed(c)
+			if w.get(c, "foreach") != nil {
+				return dataValue(c)
+			}
+			return w.write(c, cmp.Or(c.Arg(0), w.get(c, "path")), w.get(c, "dbtable", "table"))
+		}
+		if formats[c.Name] {
+			w.put(c, eval.Plain(formatKey), eval.Plain(c.Name))
+			return w.write(c, c.Arg(0, "path"), nil)
+		}
+		return nil
+	})
+}
+
+// write delivers the frame to a path or a table, either of which may be nil.
+func (w *writer) write(c *eval.Call, path, table eval.Value) eval.Value {
+	r := w.d.run
+	w.takeNamed(c)
+	op := r.rec.Begin(r.id(c), "write", c.At.Span())
+	f := w.d.Frame
+	if keys := columnExprs(c, w.get(c, "partitionby", "partitionedby"), w.get(c, "bucketby"), w.get(c, "sortby"), w.get(c, "clusterby")); len(keys) > 0 {
+		f = op.Use(f, lineage.UseGroup, keys...)
+	}
+	target := ""
+	switch {
+	case path != nil:
+		target = r.Catalog.PathID(c.M.Text(path, c.Whole).Symbolic(), r.job.file)
+	case table != nil:
+		target = catalog.TableID(c.M.Text(table, c.Whole).Symbolic())
+	}
+	verifyWritable(op, f, w.format(c, "parquet"))
+	r.job.delivers = true
+	if c.Name == "insertInto" {
+		r.dataset(r.tables.insert(op, f, target))
+		return eval.Null{}
+	}
+	f = op.Output(f, target)
+	r.dataset(f)
+	if target != "" {
+		partitions, _ := namesOf(c, w.get(c, "partitionby"))
+		r.shelf.publish(target, publication{step: op.Step, frame: f, partitions: textsOf(partitions)})
+	}
+	return dataValue(c)
+}
+
+// verifyWritable fails a write that the format cannot hold.
+func verifyWritable(op *frame.Op, f *frame.Frame, format string) {
+	if format == "console" || format == "memory" || format == "noop" {
+		return
+	}
+	for _, attr := range f.Attrs() {
+		if len(f.Named(attr.Name, op.Settings().CaseSensitive)) > 1 {
+			op.Report(lineage.Finding{Rule: rule.AmbiguousColumn, Column: attr.Name, Raises: "AnalysisException COLUMN_ALREADY_EXISTS",
+				Message: fmt.Sprintf("write has two columns named %q", attr.Name), Hint: "drop or rename one of them"})
+			return
+		}
+		if kind := attr.Type.Kind; format == "csv" && (kind == schema.Array || kind == schema.Map || kind == schema.Struct || kind == schema.Vector) {
+			op.Report(lineage.Finding{Rule: rule.WrongType, Column: attr.Name, Raises: "AnalysisException UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE",
+				Message: fmt.Sprintf("write cannot put %q, which is %s, into a CSV file", attr.Name, attr.Type), Hint: "drop the column, or cast it to a string"})
+			return
+		}
+	}
+}
+
+// shown is a table that a job prints.
+type shown struct {
+	id string
+	at span.Span
+	f  *frame.Frame
+}
+
+func (d *dataset) show(c *eval.Call) eval.Value {
+	d.run.job.lastShown = &shown{d.run.id(c), c.At.Span(), d.Frame}
+	return eval.Null{}
+}
+
+// deliverShown makes the last table that a job prints its output, if it has no
+// other. A job that trains or writes prints only to keep its author informed.
+func (r *Run) deliverShown() {
+	last := r.job.lastShown
+	if last == nil || r.job.delivers || len(r.job.fits) > 0 {
+		return
+	}
+	r.dataset(r.rec.Begin(last.id, "show", last.at).Output(last.f, ""))
+}
