@@ -48,16 +48,17 @@ pictures: libraries
 # Fills dist with a Linux package, the nogui binary, and both builds for Windows.
 package: package-linux package-windows
 
-# The packager counts up the build number in FyneApp.toml, so it gets a copy.
+# The packager counts up the build number in FyneApp.toml, so it gets a copy, beside the main.go that it insists on.
 package-linux: build nogui
 	@.ci/install xz-utils
 	GOBIN="$(CURDIR)/bin" $(GO) install $(PACKAGER)
 	rm -rf bin/package
 	mkdir -p bin/package/assets dist
-	cp FyneApp.toml bin/faultline bin/package
+	cp FyneApp.toml main.go bin/faultline bin/package
 	cp assets/icon.png bin/package/assets
 	cd bin/package && ../fyne package --os linux --executable faultline
 	mv bin/package/Faultline.tar.xz dist/faultline-linux.tar.xz
+	rm -r bin/package
 	cp bin/faultline-nogui dist/faultline-nogui-linux
 
 package-windows:
