@@ -155,7 +155,7 @@ func (c Caption) raster(r *Raster) {
 	font.Size = max(smallest*point, min(font.Size, 0.99*room/ems))
 	plate := geom.Rect{X: c.Rect.X, Y: c.Rect.Y, W: min(c.Rect.W, ems*font.Size+8*point), H: min(c.Rect.H, 1.6*font.Size)}
 	if c.Plate != None {
-		Box{Rect: plate.Grow(-point), Radius: 2 * point, Fill: c.Plate}.raster(r)
+		Box{Rect: plate.Grow(-point), Fill: c.Plate}.raster(r)
 	} else {
 		plate.H = c.Rect.H
 	}

@@ -25,9 +25,11 @@ func (p *Picture) drawItems() {
 			p.drawLane(it)
 		}
 		p.text.Add(it.text...)
-		p.captions.Add(p.caption(it))
 		if it.Status == lineage.Broken || it.Status == lineage.Changed {
 			p.alerts.Add(paint.Box{Rect: it.rect, Radius: outerRadius, Fill: ToneOf(it.Status).Line()})
+			p.alertCaptions.Add(p.caption(it))
+		} else {
+			p.captions.Add(p.caption(it))
 		}
 	}
 }

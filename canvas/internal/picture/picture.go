@@ -27,7 +27,7 @@ type Picture struct {
 	// blocks stand in for lanes, and captions for text, when the view is far out.
 	blocks, captions paint.Layer
 	// alerts keep a broken pipeline in sight when it is no more than a speck.
-	alerts paint.Layer
+	alerts, alertCaptions paint.Layer
 	// chevrons invite a click, so exports leave them out.
 	chevrons paint.Layer
 }

@@ -108,13 +108,11 @@ func (p *Picture) fullDetail() []*paint.Layer {
 // would be so many that they only blur, and that bounds the cost of a frame. It goes
 // by the picture's mean density, so nothing comes and goes during a pan.
 func (p *Picture) layers(v View) []*paint.Layer {
-	const mostWires, mostBoxes, smallestBoxes = 1600, 1500, 0.07
+	const mostWires, mostBoxes, smallestBoxes = 1400, 1500, 0.07
 	if v.Zoom >= textZoom {
 		return p.fullDetail()
 	}
-	visible := v.Visible()
-	share := min(1, visible.W/p.Bounds.W) * min(1, visible.H/p.Bounds.H)
-	inView := func(l *paint.Layer) float64 { return share * float64(len(l.Shapes())) }
+	inView := func(l *paint.Layer) float64 { return p.expected(l, v) }
 	outerWires, boxes := inView(&p.outerWires) <= mostWires, v.Zoom >= smallestBoxes && inView(&p.boxes) <= mostBoxes
 	switch {
 	case boxes && inView(&p.outerWires)+inView(&p.innerWires) <= mostWires:
@@ -125,6 +123,12 @@ func (p *Picture) layers(v View) []*paint.Layer {
 		return []*paint.Layer{&p.blocks, &p.outerWires, &p.modules, &p.alerts}
 	}
 	return []*paint.Layer{&p.blocks, &p.modules, &p.alerts}
+}
+
+// expected is how many of a layer's shapes a view would show if they were spread evenly.
+func (p *Picture) expected(l *paint.Layer, v View) float64 {
+	visible := v.Visible()
+	return float64(len(l.Shapes())) * min(1, visible.W/p.Bounds.W) * min(1, visible.H/p.Bounds.H)
 }
 
 func (p *Picture) drawLit(r *paint.Raster, f Frame) {
@@ -146,8 +150,11 @@ func (p *Picture) drawLit(r *paint.Raster, f Frame) {
 			r.DrawLayer(&h.text)
 		}
 	}
-	if f.Zoom < textZoom {
-		r.DrawLayer(&p.captions)
+	const mostCaptions = 350
+	for _, layer := range []*paint.Layer{&p.captions, &p.alertCaptions} {
+		if f.Zoom < textZoom && p.expected(layer, f.View) <= mostCaptions {
+			r.DrawLayer(layer)
+		}
 	}
 }
 
