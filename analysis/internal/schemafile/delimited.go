@@ -23,6 +23,8 @@ type layout struct {
 	footer int
 	// trailing says that every line ends with a separator.
 	trailing bool
+	// intricate says that some field's quotes are more than a pair around it.
+	intricate bool
 	// decimalComma says that some numbers are written as 1,5.
 	decimalComma bool
 }
@@ -101,7 +103,7 @@ func unclosedQuote(line int) error {
 // rows are all that were sampled, with those above the table.
 func (f *File) readTable(top []record, rows iter.Seq[*record], partial bool) {
 	l := &f.layout
-	l.line, l.header = top[0].line, findHeader(top)
+	l.line, l.header, l.intricate = top[0].line, findHeader(top), top[0].intricate
 	header := make([]string, len(top[0].fields))
 	if l.header != headerAbsent {
 		for i, name := range top[0].fields {
@@ -114,7 +116,7 @@ func (f *File) readTable(top []record, rows iter.Seq[*record], partial bool) {
 		!strings.HasSuffix(top[0].raw, `"`) {
 		header, guesses, l.trailing = header[:last], guesses[:last], true
 	}
-	f.HasRows = seen > 0
+	f.HasRows, f.guesses = seen > 0, guesses
 	f.Columns = columnsOf(SafeNames(header, ""), guesses, f.HasRows)
 	f.noteLayout(header, top)
 	f.Notes = append(f.Notes, typeNotes(f.Columns, guesses)...)
@@ -136,6 +138,7 @@ func (f *File) inferTypes(first record, rows iter.Seq[*record], partial bool) (g
 		if row.line < l.line || l.header != headerAbsent && (row.line == l.line || row.raw != "" && row.raw == first.raw) {
 			continue
 		}
+		l.intricate = l.intricate || row.intricate
 		if row.unclosed && !partial {
 			f.Doubt = unclosedQuote(row.line)
 		}

@@ -89,6 +89,7 @@ func TestHeadersAndTheirNotes(t *testing.T) {
 		{"id,age\n1,old\n2,31\n3,40\n", "id int, age string", `because of "old" on line 2`},
 		{"id,day\n1,31/01/2020\n", "id int, day string", `because of "31/01/2020" on line 2`},
 		{"a,b,\n1,2,3\n", "a int, b int, _c2 int", "numbered"},
+		{" 0.5  18  2\n10.5   0  7 \n", "_c0 double, _c1 int, _c2 int", "separator"},
 		{"a,b", "a unknown, b unknown", "no types"},
 	} {
 		file := parsed(t, test.text)

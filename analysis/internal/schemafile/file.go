@@ -69,6 +69,8 @@ type File struct {
 
 	sample sample
 	layout layout
+	// guesses are those behind the types of Columns, for delimited text.
+	guesses []guess
 	// others are further part files of the same folder.
 	others   []*File
 	readings sync.Map

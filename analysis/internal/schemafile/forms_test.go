@@ -225,7 +225,11 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		file.As(Options{"header": "true"})
+		// An option with no effect must not change the outcome by barring the short cut.
+		quick, full := file.As(Options{"header": "true"}), file.As(Options{"header": "true", "skiprows": "0"})
+		if spell(quick.Columns) != spell(full.Columns) {
+			t.Errorf("the short cut gives %s, and the full reading %s", spell(quick.Columns), spell(full.Columns))
+		}
 		file.As(Options{"sep": option, "quote": option, "multiline": "true", "dateformat": option, "encoding": option})
 		if again, _ := readText(bytes.NewReader(data)); spell(again.Columns) != spell(file.Columns) {
 			t.Errorf("two readings differ: %s and %s", spell(file.Columns), spell(again.Columns))

@@ -137,6 +137,9 @@ func sparkSpelling(options Options) *spelling {
 
 func (f *File) asCSV(options Options) *Reading {
 	d, values, headed := sparkDialect(options), sparkSpelling(options), options.On("header")
+	if f.isPlainTo(d, values, options) {
+		return &Reading{Columns: f.Columns, Why: reasons(f.Columns, f.guesses)}
+	}
 	var names []string
 	var guesses []guess
 	var top record
@@ -163,12 +166,8 @@ func (f *File) asCSV(options Options) *Reading {
 			}
 		}
 	}
-	reading := &Reading{Columns: columnsOf(SafeNames(names, values.null), guesses, f.HasRows), Why: map[string]string{}}
-	for i, g := range guesses {
-		if why := g.why(); why != "" {
-			reading.Why[reading.Columns[i].Name] = why
-		}
-	}
+	reading := &Reading{Columns: columnsOf(SafeNames(names, values.null), guesses, f.HasRows)}
+	reading.Why = reasons(reading.Columns, guesses)
 	if !headed && f.layout.header == headerEvident && top.line == f.layout.line && len(names) == len(f.Columns) {
 		for _, column := range f.Columns {
 			reading.Names = append(reading.Names, column.Name)
@@ -178,6 +177,25 @@ func (f *File) asCSV(options Options) *Reading {
 		reading.Misread = f.explain(d, headed, garbled, top)
 	}
 	return reading
+}
+
+// isPlainTo reports whether the file has nothing that a reader could take in
+// another way than it was meant. Most are so, and need not be gone through twice.
+func (f *File) isPlainTo(d dialect, values *spelling, options Options) bool {
+	plain := layout{dialect: generousDialect(d.sep), line: 1, header: f.layout.header}
+	return f.layout == plain && d == dialect{sep: d.sep, quote: '"', escape: '\\'} && *values == defaultSpelling &&
+		options.On("header") != f.Unnamed() && f.others == nil && f.Doubt == nil && f.sample.encoding.Name == tree.UTF8 &&
+		options["encoding"]+options["charset"]+options["skiprows"] == ""
+}
+
+func reasons(columns []schema.Column, guesses []guess) map[string]string {
+	all := map[string]string{}
+	for i, g := range guesses {
+		if why := g.why(); why != "" {
+			all[columns[i].Name] = why
+		}
+	}
+	return all
 }
 
 // agrees reports whether a reader gets the columns that were meant.

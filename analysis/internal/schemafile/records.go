@@ -13,6 +13,8 @@ type dialect struct {
 	// multiLine lets a quoted field hold line breaks.
 	multiLine                 bool
 	trimLeading, trimTrailing bool
+	// aligned takes a run of spaces for one separator.
+	aligned bool
 }
 
 // record is one row of delimited text. Its fields are good until the next is read.
@@ -24,6 +26,9 @@ type record struct {
 	raw string
 	// stray counts the fields with a quote where none belongs.
 	stray int
+	// intricate says that it has a quote or a line break within quotes, or a
+	// backslash there, on which dialects differ.
+	intricate bool
 	// unclosed says that a quote was still open at its end.
 	unclosed bool
 }
@@ -73,6 +78,12 @@ func (s *scanner) readRecord(line int) {
 	start := s.at
 	s.record = record{fields: s.fields[:0], line: line}
 	for {
+		for s.aligned && s.at < s.lineEnd && s.text[s.at] == ' ' {
+			s.at++
+		}
+		if s.aligned && s.at >= s.lineEnd {
+			break
+		}
 		s.fields = append(s.fields, s.field())
 		if s.at >= s.lineEnd || len(s.fields) > MaxColumns {
 			break
@@ -127,7 +138,9 @@ func (s *scanner) quoted() string {
 	opening, from := s.at, s.at+1
 	for s.at = from; s.at < limit; s.at++ {
 		c := s.text[s.at]
+		s.intricate = s.intricate || c == '\\' || s.at >= s.lineEnd
 		if c == s.escape && s.at+1 < limit && (s.text[s.at+1] == s.quote || s.text[s.at+1] == s.escape) {
+			s.intricate = true
 			value.WriteString(s.text[from:s.at])
 			s.at++
 			from = s.at
@@ -143,10 +156,10 @@ func (s *scanner) quoted() string {
 		if s.skipBlanks(); s.atBoundary() {
 			return content
 		}
-		s.stray++
+		s.stray, s.intricate = s.stray+1, true
 		s.toBoundary()
 		return s.text[opening:s.at]
 	}
-	s.lineEnd, s.unclosed = limit, true
+	s.lineEnd, s.unclosed, s.intricate = limit, true, true
 	return value.String() + s.text[from:limit]
 }

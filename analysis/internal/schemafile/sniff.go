@@ -147,7 +147,9 @@ func (a attempt) solid() int { return filled(a.rows[0])*2 + len(a.dialect.sep) }
 // unseparated reads a text with no separator: one column, unless every row has
 // the same number of words and some of them are numbers.
 func unseparated(text, sep string) attempt {
-	spaced := try(generousDialect(" "), text)
+	d := generousDialect(" ")
+	d.aligned = true
+	spaced := try(d, text)
 	if len(spaced.rows) > 1 && spaced.width > 1 && spaced.fit == 1 &&
 		slices.ContainsFunc(spaced.rows[1].fields, func(field string) bool { _, _, ok := plainNumber(field); return ok }) {
 		return spaced
