@@ -16,7 +16,7 @@ type Difference struct {
 	Origin string
 	// Bindings are the new schema and the what-if changes that were given for it.
 	Bindings []analysis.Binding
-	// Whole is set if the source itself was dropped or renamed.
+	// Whole is set if the change is to the source itself, and not to a column.
 	Whole *schema.Change
 	Pairs []Pair
 	// Changed counts the pairs that differ.
@@ -55,7 +55,7 @@ func differences(result *analysis.Result) []Difference {
 		bindings[binding.Source] = append(bindings[binding.Source], binding)
 	}
 	var touched, others []Difference
-	for _, source := range result.Graph.Sources {
+	for _, source := range slices.Concat(result.Graph.Sources, changedViews(result)) {
 		d := Difference{Source: source, Origin: source.Origin, Bindings: bindings[source.ID], Whole: whole[source.ID]}
 		before := source
 		if old := result.Before.Source(source.ID); old != nil {
@@ -72,6 +72,18 @@ func differences(result *analysis.Result) []Difference {
 		}
 	}
 	return append(touched, others...)
+}
+
+// changedViews stands a source in for each view that a what-if has changed.
+func changedViews(result *analysis.Result) []*lineage.Source {
+	var views []*lineage.Source
+	for _, change := range result.Changes {
+		listed := slices.ContainsFunc(views, func(view *lineage.Source) bool { return view.ID == change.Source })
+		if !listed && result.Graph.Source(change.Source) == nil {
+			views = append(views, &lineage.Source{ID: change.Source, Origin: "its definition"})
+		}
+	}
+	return views
 }
 
 // pairs follows the new order, and keeps each dropped column near its old place.

@@ -4,26 +4,9 @@ import (
 	"strings"
 
 	"faultline/analysis"
+	"faultline/analysis/lineage"
 	"faultline/canvas/scene"
 )
-
-// Marks returns what the policy has decided, for the picture.
-func (d *Digest) Marks() map[string]scene.Mark {
-	if d.Policy == nil {
-		return nil
-	}
-	marks := map[string]scene.Mark{}
-	for _, decision := range d.Policy.Decisions {
-		for _, module := range decision.Modules {
-			if module.Status != analysis.Propagate {
-				marks[module.ID] = scene.Blocks
-			} else if module.Mark == analysis.KeepBoth && marks[module.ID] == "" {
-				marks[module.ID] = scene.KeepBoth
-			}
-		}
-	}
-	return marks
-}
 
 // Vetoed reports whether the policy forbids one of the changes.
 func (d *Digest) Vetoed() bool { return d.Policy != nil && d.Policy.Vetoed }
@@ -38,6 +21,19 @@ func (d *Digest) Setting(ref scene.Ref) analysis.PolicyAction {
 		}
 	}
 	return ""
+}
+
+// ViewOf returns the view that a thing is, or is the last step of, or nil.
+func (d *Digest) ViewOf(ref scene.Ref) *lineage.Pipeline {
+	for _, pipeline := range d.Graph.Pipelines {
+		if pipeline.Kind != lineage.View || len(pipeline.Steps) == 0 {
+			continue
+		}
+		if ref.Kind == scene.Pipeline && ref.ID == pipeline.ID || ref.Kind == scene.Step && ref.ID == pipeline.Steps[len(pipeline.Steps)-1].ID {
+			return pipeline
+		}
+	}
+	return nil
 }
 
 // ModuleOf returns what a policy knows a thing as. A step stands for its

@@ -70,7 +70,7 @@ func (h history) settled(result *analysis.Result) history {
 	taken := map[string]bool{}
 	for _, input := range slices.Backward(now.Schemas) {
 		sources := sourcesOf(input, result)
-		if len(sources) == 0 || slices.ContainsFunc(sources, func(id string) bool { return !taken[id] }) {
+		if len(kept) == 0 || slices.ContainsFunc(sources, func(id string) bool { return !taken[id] }) {
 			kept = slices.Insert(kept, 0, input)
 		}
 		for _, id := range sources {

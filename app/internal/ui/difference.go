@@ -40,8 +40,10 @@ func differenceRows(w *Window, state session.State) []kit.Row {
 func (w *Window) pairRows(state session.State, d digest.Difference) []kit.Row {
 	const wide = 24 // columns, beyond which those that did not change are folded away
 	if d.Whole != nil {
-		return []kit.Row{block(callout(look.MarkBroken, look.Red, look.RedTint,
-			kit.Text(either(d.Whole.Kind == schema.Rename, "Renamed to "+d.Whole.To, "Dropped, with all its columns")).Wrapped()))}
+		what := map[schema.ChangeKind]string{
+			schema.Rename: "Renamed to " + d.Whole.To, schema.Drop: "Dropped, with all its columns", schema.Conditions: "Selects other rows",
+		}
+		return []kit.Row{block(callout(look.MarkChanged, look.Amber, look.AmberTint, kit.Text(what[d.Whole.Kind]).Wrapped()))}
 	}
 	compared := d.Compared()
 	rows := []kit.Row{provenance(d, compared)}

@@ -48,7 +48,7 @@ func (g *graphPane) keys() fyne.Focusable { return g.widget }
 
 func sceneOptions(state session.State) scene.Options {
 	view := state.View
-	options := scene.Options{Detail: view.Detail, AffectedOnly: view.AffectedOnly, Unfolded: view.Unfolded, Marks: state.Digest.Marks()}
+	options := scene.Options{Detail: view.Detail, AffectedOnly: view.AffectedOnly, Unfolded: view.Unfolded, Marks: scene.MarksOf(state.Digest.Result)}
 	if state.Ranking != nil {
 		options.Shading = digest.Shading(state.Ranking.Risk, view.Shade)
 	}

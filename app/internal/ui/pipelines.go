@@ -77,6 +77,9 @@ func pipelineRows(w *Window, state session.State) []kit.Row {
 		rows = append(rows, heading("Sources"))
 	}
 	for _, d := range state.Digest.Sources {
+		if state.Digest.Graph.Source(d.Source.ID) == nil {
+			continue // a view, which is among the pipelines
+		}
 		rows = append(rows, w.inspecting(state, sourceRef(d.Source.ID, ""), func() kit.Object {
 			return across(kit.Icon(look.Table, look.Muted), kit.Grow(kit.Text(d.Source.ID).Tail()),
 				countBadge(d.Changed, look.Accent, look.AccentTint))

@@ -10,24 +10,51 @@ import (
 	"faultline/canvas/scene"
 )
 
+const longestMenu = 12
+
 var commonTypes = []schema.Kind{schema.String, schema.Int, schema.Long, schema.Double, schema.Boolean, schema.Date, schema.Timestamp}
 
 // whatIfs returns the changes that can be tried on a thing.
 func (w *Window) whatIfs(ref scene.Ref) []command {
-	switch {
+	d := w.state().Digest
+	now, origins := d.Column(lineage.Port{Node: ref.ID, Column: ref.Column})
+	switch view := d.ViewOf(ref); {
 	case ref.Kind == scene.Source && ref.Column != "":
-		return append(w.columnWhatIfs(ref.ID, ref.Column), w.addColumn(ref.ID))
+		return append(w.columnWhatIfs(ref.ID, ref.Column, now), w.addColumn(ref.ID))
 	case ref.Kind == scene.Source:
 		return append([]command{w.addColumn(ref.ID)}, w.sourceWhatIfs(ref.ID)...)
+	case view != nil && ref.Column != "":
+		return w.columnWhatIfs(view.Name, ref.Column, now)
+	case view != nil:
+		return append(w.viewWhatIfs(view), w.sourceWhatIfs(view.Name)...)
 	}
-	return nil
+	// A computed column changes only with the columns that it comes from.
+	var commands []command
+	for _, origin := range origins[:min(len(origins), longestMenu)] {
+		now, _ := d.Column(origin)
+		commands = append(commands, command{label: "Its Input " + digest.Visible(origin.Column), sub: w.columnWhatIfs(origin.Node, origin.Column, now)})
+	}
+	return commands
+}
+
+func (w *Window) viewWhatIfs(view *lineage.Pipeline) []command {
+	var columns []command
+	if shape := view.Steps[len(view.Steps)-1].Result; shape != nil {
+		for _, column := range shape.Columns() {
+			columns = append(columns, command{label: digest.Visible(column.Name), sub: w.columnWhatIfs(view.Name, column.Name, column.Type)})
+		}
+	}
+	return []command{
+		{label: "Column", sub: columns},
+		{label: "What If Its Conditions Change", run: func() { w.try(schema.Change{Source: view.Name, Kind: schema.Conditions}) }},
+		w.addColumn(view.Name),
+	}
 }
 
 func (w *Window) try(change schema.Change) { w.session.WhatIf(analysis.ChangeText(change)) }
 
-func (w *Window) columnWhatIfs(source, column string) []command {
+func (w *Window) columnWhatIfs(source, column string, now schema.Type) []command {
 	name := digest.Visible(column)
-	now, _ := w.state().Digest.Column(lineage.Port{Node: source, Column: column})
 	var types []command
 	for _, kind := range commonTypes {
 		types = append(types, command{label: string(kind), checked: kind == now.Kind, run: when(kind != now.Kind, func() {

@@ -48,6 +48,7 @@ type Window struct {
 // New fills a window and keeps it in step with a session.
 func New(app fyne.App, window fyne.Window, s *session.Session, dialogs Dialogs) *Window {
 	w := &Window{app: app, window: window, session: s, dialogs: dialogs, showMenu: widget.ShowPopUpMenuAtPosition, page: kit.Stack()}
+	w.wear(s.State().Prefs.Theme)
 	w.welcome, w.workspace = newWelcome(w), newWorkspace(w)
 	notice := &noticeBar{Window: w, slot: kit.Stack()}
 	w.panels = []panel{&menuBar{Window: w}, notice, &chooser{Window: w}, &fixSheet{Window: w}}
@@ -66,9 +67,7 @@ func New(app fyne.App, window fyne.Window, s *session.Session, dialogs Dialogs) 
 }
 
 func (w *Window) draw(state session.State) {
-	if w.theme.changed(state.Prefs.Theme) {
-		w.app.Settings().SetTheme(look.Theme{Light: state.Prefs.Theme == prefs.Light, Dark: state.Prefs.Theme == prefs.Dark})
-	}
+	w.wear(state.Prefs.Theme)
 	kit.KeepFocus(w.window.Canvas(), func() {
 		kit.SetShown(w.welcome.slot, state.Digest == nil)
 		kit.SetShown(w.workspace.root, state.Digest != nil)
@@ -84,6 +83,12 @@ func (w *Window) draw(state session.State) {
 	})
 	if w.title.changed(state.Title()) {
 		w.window.SetTitle(state.Title())
+	}
+}
+
+func (w *Window) wear(theme prefs.Theme) {
+	if w.theme.changed(theme) {
+		w.app.Settings().SetTheme(look.Theme{Light: theme == prefs.Light, Dark: theme == prefs.Dark})
 	}
 }
 
