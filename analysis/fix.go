@@ -67,7 +67,7 @@ func (p *Project) PlanFixes(ctx context.Context, request Request, options FixOpt
 	}
 	planned, err := fix.Make(ctx, fix.Task{
 		Root: p.Root(), Before: result.Before, After: result.Graph, Changes: result.Changes,
-		Wanted: options.wants, AtRead: options.AtRead, Checked: p.unchanged,
+		Wanted: options.wants, AtRead: options.AtRead, Checked: p.unchanged, SQL: c.sqlTask(result, after),
 		Recheck: func(ctx context.Context, texts map[string]string) (*lineage.Graph, error) {
 			return c.recheck(ctx, after, texts)
 		},

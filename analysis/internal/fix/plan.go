@@ -35,6 +35,7 @@ type Task struct {
 	Checked func(path string) error
 	// Recheck evaluates the changed project with other texts for some files.
 	Recheck func(ctx context.Context, texts map[string]string) (*lineage.Graph, error)
+	SQL     SQLTask
 }
 
 // Repair is the answer to one change.
@@ -91,6 +92,9 @@ func causeOf(change schema.Change) cause { return cause{change.Source, impact.De
 
 // Make plans the repairs for a task. It writes nothing.
 func Make(ctx context.Context, task Task) (*Plan, error) {
+	if task.SQL.Veto != "" {
+		return vetoed(task), nil
+	}
 	p := planner{Task: task, texts: newTexts(task.Root, task.Checked), judge: newJudge(task.Before, task.Changes), reasons: map[cause]string{}}
 	p.faults = p.judge.faultsOf(task.After, nil)
 	atStart, pending := p.faults, map[cause]bool{}
@@ -99,7 +103,8 @@ func Make(ctx context.Context, task Task) (*Plan, error) {
 			pending[cause{finding.Source, finding.Cause}] = true
 		}
 	}
-	plan := &Plan{}
+	rewritten, refusals := p.rewriteSQL(ctx)
+	plan := &Plan{Repairs: rewritten}
 	for _, change := range task.Changes {
 		if !task.Wanted(change) {
 			delete(pending, causeOf(change))
@@ -112,7 +117,7 @@ func Make(ctx context.Context, task Task) (*Plan, error) {
 			return nil, ctx.Err()
 		}
 		if p.reasons[causeOf(change)] = "the edit that was made does not reach it"; err != nil {
-			p.reasons[causeOf(change)] = err.Error()
+			p.reasons[causeOf(change)] = cmp.Or(refusals[causeOf(change)], err.Error())
 		} else {
 			plan.Repairs = append(plan.Repairs, repair)
 		}

@@ -145,14 +145,14 @@ func (c *call) lambdaParams() []schema.Type {
 func (c *call) check(params string, at span.Span) bool {
 	for i, arg := range c.args {
 		wanted := class(params[min(i, len(params)-1)])
-		if wanted.accepts(arg.typ, c.op.Settings()) {
+		if wanted.accepts(arg.typ, c.op.Settings()) || wanted == 'i' && isLiteral(arg) && arg.typ.Kind == schema.String {
 			continue
 		}
 		if !arg.place().IsZero() {
 			at = arg.place()
 		}
 		c.op.wrongType(arg.culprit, at, raisesMismatch,
-			fmt.Sprintf("%s gives %s to %s, which needs %s", c.op.subject(), arg.describe(), c.name, classNames[wanted]))
+			fmt.Sprintf("%s gives %s to %s, which needs %s", c.op.subject(), arg.describe(), c.name, classes[wanted].name))
 		return false
 	}
 	return true

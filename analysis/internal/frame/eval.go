@@ -3,6 +3,7 @@ package frame
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -47,7 +48,7 @@ func (s *Scope) evalAs(use lineage.Use, exprs []Expr) {
 
 // condition evaluates an expression that must be true or false.
 func (s *Scope) condition(x Expr, raises string) {
-	if o := s.operand(x); !boolean.accepts(o.typ, s.op.Settings()) {
+	if o := s.operand(x); !vague(o.typ) && o.typ.Kind != schema.Boolean {
 		s.op.wrongType(o.culprit, o.place(), raises, fmt.Sprintf("%s needs a boolean condition, and gets %s", s.op.subject(), o.describe()))
 	}
 }
@@ -128,11 +129,11 @@ func (x *Field) eval(s *Scope) schema.Type {
 
 func (x *Index) eval(s *Scope) schema.Type {
 	o := s.operand(x.X)
-	x.Key.eval(s)
-	if key, ok := x.Key.(*Literal); ok && key.Type.Kind == schema.String && (o.typ.Kind != schema.Array || o.typ.Element().Kind == schema.Struct) {
+	keyType := x.Key.eval(s)
+	if key, ok := x.Key.(*Literal); ok && keyType.Kind == schema.String && (o.typ.Kind != schema.Array || strings.Trim(key.Text, "0123456789") != "") {
 		return s.op.field(o.typ, Name{Text: key.Text}, AutoName(x.X), o.culprit)
 	}
-	if atomic(o.typ) || o.typ.Kind == schema.Vector {
+	if atomic(o.typ) || o.typ.Kind == schema.Vector || o.typ.Kind == schema.Struct && keyType.Numeric() {
 		s.op.wrongType(o.culprit, o.place(), "AnalysisException INVALID_EXTRACT_BASE_FIELD_TYPE",
 			fmt.Sprintf("%s takes an element of %s, which has none", s.op.subject(), o.describe()))
 	}

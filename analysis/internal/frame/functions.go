@@ -33,19 +33,21 @@ var operatorSignatures = []signature{
 	{"*", arithmetic, "+ - * / % mod pmod"},
 	{"*", comparison, "= != <=> < <= > >= in between equal_null"},
 	{"b", toBoolean, "and or not"},
-	{"n", toLong, "div"},
-	{"n", commonFrom(0), "& | ^"},
+	{"v", toLong, "div"},
+	{"w", commonFrom(0), "& | ^"},
 	{"*", toBoolean, "isnull isnotnull"},
 	{"s", toBoolean, "like ilike rlike regexp regexp_like contains startswith endswith luhn_check is_valid_utf8"},
 	{"*", commonFrom(0), "coalesce nvl ifnull"},
 	{"*", toUnknown, "try_add try_subtract try_multiply try_divide try_mod"},
-	{"*", commonFrom(0), "greatest least"},
-	{"b*", commonFrom(1), "if"},
+	{"o", extreme, "greatest least"},
+	{"t*", commonFrom(1), "if"},
 	{"*", commonFrom(1), "nvl2"},
 	{"*", first, "nullif nullifzero zeroifnull lag lead nth_value"},
-	{"*", toInt, "row_number rank dense_rank ntile hash spark_partition_id"},
+	{"*", toInt, "row_number rank dense_rank ntile spark_partition_id"},
+	{"o", toInt, "hash"},
+	{"o", toLong, "xxhash64"},
 	{"*", toDouble, "percent_rank cume_dist rand randn random pi e"},
-	{"*", toLong, "monotonically_increasing_id xxhash64 input_file_block_start input_file_block_length grouping_id"},
+	{"*", toLong, "monotonically_increasing_id input_file_block_start input_file_block_length grouping_id"},
 	{"*", gives(schema.Byte), "grouping"},
 	{"*", gives(schema.Null), "assert_true raise_error"},
 }
@@ -67,10 +69,13 @@ var mathSignatures = []signature{
 var textSignatures = []signature{
 	{"s", toString, `upper ucase lower lcase initcap trim ltrim rtrim btrim lpad rpad left right repeat replace translate
 		overlay substring substr substring_index split_part regexp_replace regexp_extract regexp_substr soundex base64 hex
-		conv md5 sha sha1 sha2 mask url_encode url_decode try_url_decode parse_url try_parse_url get_json_object
+		conv mask url_encode url_decode try_url_decode parse_url try_parse_url get_json_object
 		to_char to_varchar xpath_string quote collate collation randstr make_valid_utf8 validate_utf8 try_validate_utf8
 		schema_of_json schema_of_csv schema_of_xml`},
-	{"*", toString, `concat_ws format_string printf elt typeof to_json to_csv to_xml uuid input_file_name version
+	{"ys", toString, "md5 sha sha1 sha2"},
+	{"x", toString, "concat_ws"},
+	{"j*", toString, "to_json"},
+	{"*", toString, `format_string printf elt typeof to_csv to_xml uuid input_file_name version
 		current_user user session_user current_database current_schema current_catalog current_timezone
 		java_method reflect try_reflect schema_of_variant string`},
 	{"s", toInt, `length len char_length character_length bit_length octet_length ascii instr locate position levenshtein
@@ -84,7 +89,7 @@ var textSignatures = []signature{
 	{"s", gives(schema.Variant), "parse_json try_parse_json"},
 	{"s*", toUnknown, "from_json from_csv from_xml to_number try_to_number"},
 	{"*", toUnknown, "decode variant_get try_variant_get is_variant_null to_variant_object uniform decimal"},
-	{"*", sequence, "concat reverse"},
+	{"x", sequence, "concat reverse"},
 }
 
 var timeSignatures = []signature{
@@ -92,7 +97,8 @@ var timeSignatures = []signature{
 	{"d", toString, "dayname monthname"},
 	{"ds", toString, "date_format"},
 	{"ns", toString, "from_unixtime"},
-	{"dn", toDate, "date_add dateadd date_sub add_months"},
+	{"di", toDate, "date_add dateadd date_sub"},
+	{"dn", toDate, "add_months"},
 	{"ds", toDate, "last_day next_day trunc"},
 	{"s", toDate, "to_date try_to_date current_date curdate make_date date_from_unix_date date"},
 	{"dd*", toDouble, "months_between"},
@@ -123,7 +129,7 @@ var collectionSignatures = []signature{
 	{"a*", first, "array_distinct array_remove array_compact array_sort sort_array shuffle slice array_append array_prepend array_insert filter"},
 	{"a", first, "array_union array_intersect array_except"},
 	{"a*", element, "array_max array_min flatten get"},
-	{"c*", element, "element_at try_element_at"},
+	{"c*", elementAt, "element_at try_element_at"},
 	{"a*", toBoolean, "array_contains arrays_overlap exists forall"},
 	{"a*", toLong, "array_position"},
 	{"a*", toString, "array_join"},
@@ -153,13 +159,14 @@ var collectionSignatures = []signature{
 var aggregateSignatures = []signature{
 	{"*", toLong, "count approx_count_distinct regr_count"},
 	{"b", toLong, "count_if"},
-	{"n", sum, "sum try_sum"},
-	{"*", first, "min max first last first_value last_value any_value mode min_by max_by"},
-	{"n", average, "avg mean try_avg"},
+	{"q", sum, "sum try_sum"},
+	{"o", first, "min max"},
+	{"*", first, "first last first_value last_value any_value mode min_by max_by"},
+	{"q", average, "avg mean try_avg"},
 	{"n", toDouble, `stddev std stddev_samp stddev_pop variance var_samp var_pop skewness kurtosis corr covar_pop covar_samp
 		median product regr_avgx regr_avgy regr_intercept regr_r2 regr_slope regr_sxx regr_sxy regr_syy percentile_cont percentile_disc`},
 	{"n*", percentile(toDouble), "percentile"},
-	{"s*", percentile(firstNumber), "percentile_approx approx_percentile"},
+	{"p*", percentile(firstNumber), "percentile_approx approx_percentile"},
 	{"*", arrayOf(first), "collect_list collect_set array_agg"},
 	{"b", toBoolean, "any some every bool_and bool_or"},
 	{"n", first, "bit_and bit_or bit_xor"},

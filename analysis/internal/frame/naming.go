@@ -2,6 +2,8 @@ package frame
 
 import (
 	"strings"
+
+	"faultline/analysis/schema"
 )
 
 // namer spells the names that Spark gives to results without an alias.
@@ -78,7 +80,10 @@ func (x *Star) spell(n *namer) {
 	n.WriteString("*")
 }
 
-func (x *Literal) spell(n *namer) { n.WriteString(x.Text) }
+func (x *Literal) spell(n *namer) {
+	n.guessed = n.guessed || x.Type.Kind == schema.Interval || !x.Type.Known()
+	n.WriteString(x.Text)
+}
 
 func (x *Alias) spell(n *namer) {
 	n.format("_ AS ", x.X)
@@ -109,7 +114,24 @@ func (x *Field) spell(n *namer) {
 	n.WriteString(x.Name.Text)
 }
 
-func (x *Index) spell(n *namer) { n.format("_[_]", x.X, x.Key) }
+func (x *Index) spell(n *namer) {
+	// Of a struct, r['u'] is named r.u.
+	if key, ok := x.Key.(*Literal); ok && n.scope != nil && key.Type.Kind == schema.String && n.scope.kindOf(x.X) == schema.Struct {
+		n.format("_._", x.X, key)
+		return
+	}
+	n.format("_[_]", x.X, x.Key)
+}
+
+// kindOf is the kind of the column that x names, if it names one.
+func (s *Scope) kindOf(x Expr) schema.Kind {
+	if ref, ok := x.(*Ref); ok {
+		if found := s.op.findKnown(s.frame, ref.Parts); found.attr != nil && found.at == len(ref.Parts)-1 {
+			return found.attr.Type.Kind
+		}
+	}
+	return schema.Unknown
+}
 
 func (x *Window) spell(n *namer) {
 	n.guessed = true

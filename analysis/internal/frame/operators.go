@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"slices"
 	"strings"
 
 	"faultline/analysis/schema"
@@ -57,18 +58,26 @@ func timeArithmetic(c *call, a, b schema.Type) schema.Type {
 		a, b = b, a
 	}
 	additive := c.name == "+" || c.name == "-"
+	text := a.Kind == schema.String || b.Kind == schema.String
 	switch {
-	case !temporal(a) && !temporal(b), additive && (a.Kind == schema.String || b.Kind == schema.String):
+	case !temporal(a) && !temporal(b) && (!additive || !a.Numeric() && !b.Numeric() && countable(a) && countable(b)),
+		c.name == "-" && text && (c.op.Settings().ANSI || b.Kind == schema.Date),
+		additive && text && slices.ContainsFunc(c.args, isLiteral):
 		return schema.Type{}
 	case additive && a.Kind == schema.Date && b.Kind == schema.Interval:
 		return schema.Type{} // Days give a date, and hours a timestamp.
-	case additive && b.Kind == schema.Interval, additive && a.Kind == schema.Date && integral(b) && b.Kind != schema.Long:
+	case additive && temporal(a) && b.Kind == schema.Interval, additive && a.Kind == schema.Date && integral(b) && b.Kind != schema.Long:
 		return a
 	case c.name == "-" && temporal(a) && temporal(b):
 		return schema.Of(schema.Interval)
 	}
 	c.mismatch(c.name, c.args[0], c.args[1])
 	return schema.Type{}
+}
+
+func isLiteral(o operand) bool {
+	_, literal := o.expr.(*Literal)
+	return literal
 }
 
 // comparison checks the first argument against each of the others.

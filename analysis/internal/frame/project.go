@@ -96,7 +96,8 @@ func (s *Scope) unnamed(x Expr, typ schema.Type) projection {
 		name = call.Name
 	}
 	attr := s.op.compute(name, typ, s.inputs)
-	attr.guessedName = n.guessed
+	// Spark spells d + 1 as date_add(d, 1).
+	attr.guessedName = n.guessed || temporal(typ) || !typ.Known() && slices.ContainsFunc(s.inputs, func(v *Value) bool { return temporal(v.Type) })
 	return one(attr)
 }
 
@@ -106,6 +107,8 @@ func (s *Scope) projectRef(ref *Ref, names []string) *Attr {
 	switch {
 	case attr == nil && len(names) > 0:
 		return s.op.compute(names[0], typ, s.inputs)
+	case attr == nil && len(s.inputs) == 0 && ref.Fallback == nil && s.builtIn(name) != nil:
+		return s.op.compute(builtInName(name), typ, nil)
 	case attr == nil:
 		return s.op.compute(name, typ, s.inputs)
 	case len(names) > 0:

@@ -120,7 +120,7 @@ func (op *Op) findLoosely(f *Frame, parts []Name) match {
 			return match{attr: attr}
 		}
 	}
-	if last := len(parts) - 1; strings.Contains(parts[last].Text, "(") {
+	if last := len(parts) - 1; strings.Contains(parts[last].Text, "(") || strings.Contains(parts[last].Text, " INTERVAL ") {
 		if at := slices.IndexFunc(f.Attrs(), func(attr *Attr) bool { return attr.guessedName }); at >= 0 {
 			return match{attr: f.Attrs()[at], at: last}
 		}
@@ -278,6 +278,17 @@ func (s *Scope) builtIn(name string) *Literal {
 		}
 	}
 	return nil
+}
+
+// builtInName is the name of the result when a built-in is selected.
+func builtInName(name string) string {
+	switch lower := strings.ToLower(name); {
+	case lower == "user" || lower == "session_user":
+		return "current_user()"
+	case strings.HasPrefix(lower, "current_"):
+		return lower + "()"
+	}
+	return name
 }
 
 var foreignBuiltIns = setOf("sysdate systimestamp rownum rowid localtime localtimestamp")

@@ -35,6 +35,24 @@ func commonFrom(n int) resultRule {
 	}
 }
 
+// extreme is the result of greatest and least, which parse no strings.
+func extreme(c *call) schema.Type {
+	for i := 1; i < len(c.args); i++ {
+		if a, b := c.arg(i-1), c.arg(i); a.Kind == schema.String && b.Numeric() || b.Kind == schema.String && a.Numeric() {
+			c.mismatch(c.name, c.args[i-1], c.args[i])
+			return schema.Type{}
+		}
+	}
+	return commonFrom(0)(c)
+}
+
+func elementAt(c *call) schema.Type {
+	if key := keyType(c.arg(0)); key.Kind == schema.String && c.arg(1).Numeric() {
+		c.mismatch(c.name, c.args[0], c.args[1])
+	}
+	return element(c)
+}
+
 // firstNumber is the first argument's type, a string being read as a double.
 func firstNumber(c *call) schema.Type {
 	if c.arg(0).Kind == schema.String {
@@ -96,6 +114,12 @@ func percentile(one resultRule) resultRule {
 
 // sequence is the result of functions that take arrays and strings alike.
 func sequence(c *call) schema.Type {
+	for i := 1; i < len(c.args); i++ {
+		if a, b := c.arg(i-1), c.arg(i); !vague(a) && !vague(b) && nested(a) != nested(b) {
+			c.mismatch(c.name, c.args[i-1], c.args[i])
+			return schema.Type{}
+		}
+	}
 	if t := c.arg(0); t.Kind == schema.Array || t.Kind == schema.Binary || t.Kind == schema.Unknown {
 		return t
 	}

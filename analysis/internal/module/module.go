@@ -97,6 +97,9 @@ func (m *Module) Job() bool {
 	return m.Pipeline != nil && m.Pipeline.Kind != lineage.View && m.Pipeline.Kind != lineage.Query
 }
 
+// Steps are its own, without those of the views and subqueries that it reads.
+func (m *Module) Steps() []*lineage.Step { return m.steps }
+
 // Providers lists the modules that it reads, each once.
 func (m *Module) Providers() []*Module {
 	var providers []*Module

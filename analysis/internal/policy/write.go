@@ -19,7 +19,8 @@ type Setting struct {
 func (b *Bound) Settings() (settings []Setting) {
 	for _, m := range b.Graph.Modules {
 		for _, s := range b.named[m] {
-			if s.events == anyEvent && (s.narrowness == wholeModule || s.narrowness == oneAttribute) {
+			whole := s.narrowness == wholeModule || s.narrowness == wholeSchema && m.Kind == module.Relation
+			if s.events == anyEvent && (whole || s.narrowness == oneAttribute) {
 				settings = append(settings, Setting{m, s.column, s.rule.Action})
 			}
 		}

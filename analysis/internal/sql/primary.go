@@ -91,6 +91,9 @@ func (p *parser) number() *frame.Literal {
 		}
 	}
 	if strings.ContainsAny(digits, "eExX") {
+		if x, err := strconv.ParseFloat(digits, 64); err == nil && x == math.Trunc(x) && x < 1e7 {
+			digits = strconv.FormatFloat(x, 'f', 1, 64)
+		}
 		return frame.Lit(digits, schema.Double)
 	}
 	precision := max(len(strings.TrimLeft(whole, "0"))+len(fraction), 1)

@@ -94,6 +94,9 @@ func (p *parser) dataType(strict bool) schema.Type {
 	p.descend()
 	defer p.ascend()
 	word := p.key()
+	if t := p.peek(); t.kind == quotedToken && !strict {
+		word = lowerASCII(p.nameOf(t).Text) // SQL Server writes [int].
+	}
 	kind, known := sparkTypes[word]
 	if !known {
 		kind, known = foreignTypes[word]
