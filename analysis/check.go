@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/engine"
 	"faultline/analysis/internal/impact"
 	"faultline/analysis/internal/policy"
 	"faultline/analysis/internal/settings"
@@ -18,6 +19,8 @@ import (
 type evaluation struct {
 	graph   *lineage.Graph
 	catalog *catalog.Catalog
+	// run is what the engine keeps of it, if the project is code.
+	run *engine.Evaluation
 	// misreads are the findings on the files that the catalog forgives.
 	misreads []misread
 }
@@ -140,12 +143,9 @@ func (p *Project) revision(ctx context.Context, key baselineKey) (*catalog.Revis
 	return revision, nil
 }
 
-func (p *Project) evaluate(ctx context.Context, sources *catalog.Catalog, spark string) (*evaluation, error) {
-	graph, err := p.program.evaluate(ctx, sources, spark, p.settings)
-	if err != nil {
-		return nil, err
-	}
-	return &evaluation{graph: graph, catalog: sources}, nil
+// evaluate evaluates the project. before is nil for a baseline.
+func (p *Project) evaluate(ctx context.Context, sources *catalog.Catalog, spark string, before *evaluation) (*evaluation, error) {
+	return p.program.evaluate(ctx, inputs{sources, spark, p.settings, before})
 }
 
 // evaluateAfter evaluates the project again, unless no read would notice.
@@ -157,7 +157,7 @@ func (c *check) evaluateAfter(ctx context.Context) (*evaluation, error) {
 	if len(c.change.Schemas)+len(c.change.Edits) == 0 && !c.before.catalog.DiffersUnder(sources) {
 		return c.before, nil
 	}
-	literal, err := c.project.evaluate(ctx, sources, c.request.Spark)
+	literal, err := c.project.evaluate(ctx, sources, c.request.Spark, c.before)
 	if err != nil {
 		return nil, err
 	}
@@ -165,7 +165,7 @@ func (c *check) evaluateAfter(ctx context.Context) (*evaluation, error) {
 	verdicts := func(after *evaluation) *lineage.Graph {
 		return impact.Compare(c.before.graph, after.graph, c.changes(after.catalog))
 	}
-	return c.project.forgive(ctx, literal, c.request.Spark, verdicts)
+	return c.project.forgive(ctx, literal, c.request.Spark, c.before, verdicts)
 }
 
 func (c *check) result(after *evaluation) *Result {
@@ -179,6 +179,7 @@ func (c *check) result(after *evaluation) *Result {
 		r.Changes = c.changes(after.catalog)
 		now := adding(after.withMisreads(c.request.ColumnsOnly), c.changedConditions(after.graph))
 		r.Before, r.Graph = was, impact.Compare(was, now, r.Changes)
+		adviseOnModels(r.Graph, r.Changes)
 	}
 	faulty := p.suppress(r.Graph)
 	for _, pipeline := range r.Graph.Pipelines {

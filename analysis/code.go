@@ -3,9 +3,7 @@ package analysis
 import (
 	"context"
 
-	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/engine"
-	"faultline/analysis/internal/settings"
 	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
@@ -18,7 +16,9 @@ func loadCode(ctx context.Context, files *tree.Tree, options Options, previous p
 	earlier, _ := previous.(code)
 	var progress engine.Progress
 	if options.Progress != nil {
-		progress = func(done, total int, _ string) { options.Progress(Progress{Phase: "Reading the code", Done: done, Total: total}) }
+		progress = func(done, total int, _ string) {
+			options.Progress(Progress{Phase: phaseParsing, Done: done, Total: total})
+		}
 	}
 	loaded, err := engine.Load(ctx, files, progress, earlier.Program)
 	if err != nil {
@@ -27,16 +27,19 @@ func loadCode(ctx context.Context, files *tree.Tree, options Options, previous p
 	return code{loaded}, nil
 }
 
-func (c code) evaluate(ctx context.Context, sources *catalog.Catalog, spark string, given *settings.Settings) (*lineage.Graph, error) {
-	values := map[string][]string{}
-	for name, value := range given.Values {
-		values[name] = []string{string(value)}
+func (c code) evaluate(ctx context.Context, in inputs) (*evaluation, error) {
+	given := engine.Inputs{Catalog: in.sources, Spark: in.spark, Values: map[string][]string{}, Outputs: in.settings.Outputs}
+	for name, value := range in.settings.Values {
+		given.Values[name] = value
 	}
-	evaluation, err := c.Evaluate(ctx, engine.Inputs{Catalog: sources, Spark: spark, Values: values, Outputs: given.Outputs})
+	if in.before != nil {
+		given.Before = in.before.run
+	}
+	run, err := c.Evaluate(ctx, given)
 	if err != nil {
 		return nil, err
 	}
-	return evaluation.Graph, nil
+	return &evaluation{graph: run.Graph, catalog: in.sources, run: run}, nil
 }
 
 func (c code) problems() []lineage.Problem { return c.Problems }

@@ -24,16 +24,16 @@ type misread struct {
 }
 
 func (p *Project) evaluateBaseline(ctx context.Context, sources *catalog.Catalog, spark string) (*evaluation, error) {
-	literal, err := p.evaluate(ctx, sources, spark)
+	literal, err := p.evaluate(ctx, sources, spark, nil)
 	if err != nil {
 		return nil, err
 	}
-	return p.forgive(ctx, literal, spark, func(e *evaluation) *lineage.Graph { return e.graph })
+	return p.forgive(ctx, literal, spark, nil, func(e *evaluation) *lineage.Graph { return e.graph })
 }
 
 // forgive returns the evaluation in which the misread files that cause findings
 // are taken as they were meant. verdicts gives an evaluation's findings.
-func (p *Project) forgive(ctx context.Context, literal *evaluation, spark string, verdicts func(*evaluation) *lineage.Graph) (*evaluation, error) {
+func (p *Project) forgive(ctx context.Context, literal *evaluation, spark string, before *evaluation, verdicts func(*evaluation) *lineage.Graph) (*evaluation, error) {
 	suspects := slices.DeleteFunc(literal.catalog.Suspects(), func(s catalog.Suspect) bool { return s.Forgiven })
 	if len(suspects) == 0 {
 		return literal, nil
@@ -45,7 +45,7 @@ func (p *Project) forgive(ctx context.Context, literal *evaluation, spark string
 		for i, suspect := range suspects {
 			files[i] = suspect.Version.File
 		}
-		meant, err := p.evaluate(ctx, literal.catalog.Forgiving(files), spark)
+		meant, err := p.evaluate(ctx, literal.catalog.Forgiving(files), spark, before)
 		if err != nil {
 			return nil, err
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/savedmodel"
 	"faultline/analysis/internal/settings"
 	"faultline/analysis/internal/stagesfile"
 	"faultline/analysis/internal/tree"
@@ -16,9 +17,18 @@ import (
 
 // program is something that makes a linked graph of a set of schemas.
 type program interface {
-	evaluate(ctx context.Context, sources *catalog.Catalog, spark string, given *settings.Settings) (*lineage.Graph, error)
+	evaluate(ctx context.Context, in inputs) (*evaluation, error)
 	problems() []lineage.Problem
 	text(at span.Span) (string, error)
+}
+
+// inputs are what a program is evaluated against.
+type inputs struct {
+	sources  *catalog.Catalog
+	spark    string
+	settings *settings.Settings
+	// before is the evaluation of the baseline, or nil if this is it.
+	before *evaluation
 }
 
 // loadProgram parses a project. previous is the program before a reload, or nil.
@@ -26,11 +36,14 @@ func loadProgram(ctx context.Context, files *tree.Tree, options Options, previou
 	if files.Only != "" && strings.EqualFold(path.Ext(files.Only), ".txt") {
 		return loadStages(files, files.Only)
 	}
+	if files.Only == "" && savedmodel.Is(files.Root) {
+		return loadModel(ctx, files)
+	}
 	return loadCode(ctx, files, options, previous)
 }
 
-// stages is a stages.txt.
-type stages struct {
+// stageList is a stages.txt.
+type stageList struct {
 	file    *stagesfile.File
 	content string
 	unread  []lineage.Problem
@@ -45,13 +58,13 @@ func loadStages(files *tree.Tree, name string) (program, error) {
 		return nil, fmt.Errorf("%s: is no stages.txt: it has no line \"------ start of pipeline0-----\"", name)
 	}
 	file, unread := stagesfile.Parse(name, content)
-	return &stages{file, content, unread}, nil
+	return &stageList{file, content, unread}, nil
 }
 
-func (s *stages) evaluate(_ context.Context, sources *catalog.Catalog, _ string, _ *settings.Settings) (*lineage.Graph, error) {
-	return s.file.Graph(sources), nil
+func (s *stageList) evaluate(_ context.Context, in inputs) (*evaluation, error) {
+	return &evaluation{graph: s.file.Graph(in.sources), catalog: in.sources}, nil
 }
 
-func (s *stages) problems() []lineage.Problem { return s.unread }
+func (s *stageList) problems() []lineage.Problem { return s.unread }
 
-func (s *stages) text(span.Span) (string, error) { return s.content, nil }
+func (s *stageList) text(span.Span) (string, error) { return s.content, nil }

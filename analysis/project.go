@@ -27,6 +27,12 @@ type Progress struct {
 	Done, Total int
 }
 
+const (
+	phaseListing    = "Listing files"
+	phaseParsing    = "Reading the code"
+	phaseEvaluating = "Following the code"
+)
+
 // Project is a project's code, parsed, at one moment. It never changes, and is
 // safe for concurrent use.
 type Project struct {
@@ -47,7 +53,7 @@ type Project struct {
 // Open reads a folder, one source file, or a stages.txt. It runs none of the
 // project's code. A file that cannot be read is one of each Result's Problems.
 func Open(ctx context.Context, path string, options Options) (*Project, error) {
-	options.report(Progress{Phase: "Listing files"})
+	options.report(Progress{Phase: phaseListing})
 	files, err := tree.List(ctx, path)
 	if err != nil {
 		return nil, err
@@ -59,7 +65,7 @@ func Open(ctx context.Context, path string, options Options) (*Project, error) {
 // changed. The baseline stays what it was when the project was opened, so a
 // data file that has changed since shows as a change.
 func (p *Project) Reload(ctx context.Context) (*Project, error) {
-	p.options.report(Progress{Phase: "Listing files"})
+	p.options.report(Progress{Phase: phaseListing})
 	files, err := tree.List(ctx, p.Path())
 	if err != nil {
 		return nil, err
@@ -88,7 +94,7 @@ func load(ctx context.Context, files *tree.Tree, options Options, previous *Proj
 	if p.program, err = loadProgram(ctx, files, options, previous.program); err != nil {
 		return nil, err
 	}
-	options.report(Progress{Phase: "Following the code"})
+	options.report(Progress{Phase: phaseEvaluating})
 	if p.opened, err = p.evaluateBaseline(ctx, catalog.Before(p.files, nil, nil), ""); err != nil {
 		return nil, err
 	}

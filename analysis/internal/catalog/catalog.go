@@ -116,6 +116,9 @@ func (c *Catalog) PathID(written, job string) string { return c.files.pathID(wri
 // Locate finds the project's file or folder that a path means, such as a saved
 // model, and returns its name to the operating system.
 func (c *Catalog) Locate(written, from string) (name string, ok bool) {
+	if root := c.files.tree.Root; written == root {
+		return root, true
+	}
 	at := c.files.locate(written, from, from)
 	return c.files.tree.Abs(at.path), at.path != "" && at.parts == nil
 }

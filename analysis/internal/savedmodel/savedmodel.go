@@ -87,18 +87,26 @@ func (s *Stage) Fitted() bool { return strings.HasSuffix(s.Class, "Model") }
 
 // Is reports whether a folder holds a saved stage.
 func Is(folder string) bool {
-	_, _, err := (&reader{root: folder}).metadata(".")
-	return err == nil
+	_, found := (&reader{root: folder}).top()
+	return found
 }
 
 // Read reads a saved stage, with all those inside it. The error names the part
 // of the folder that is at fault.
 func Read(folder string) (*Stage, error) {
 	r := &reader{root: folder}
-	if !Is(folder) && Is(filepath.Join(folder, "sparkml")) {
-		return r.stage("sparkml", 0) // MLflow keeps it one level down.
+	top, _ := r.top()
+	return r.stage(top, 0)
+}
+
+// top finds the outermost stage, which MLflow keeps one level down.
+func (r *reader) top() (folder string, found bool) {
+	for _, folder := range []string{".", "sparkml"} {
+		if _, _, err := r.metadata(folder); err == nil {
+			return folder, true
+		}
 	}
-	return r.stage(".", 0)
+	return ".", false
 }
 
 // The limits, which only a loop of links should reach.

@@ -33,17 +33,24 @@ type Settings struct {
 	Sources map[string]Source `toml:"sources"`
 }
 
-// Value is the text of a string, a number or a boolean.
-type Value string
+// Value is the text of a string, a number or a boolean, or of each in a list.
+type Value []string
 
-// UnmarshalTOML takes any single value.
+// UnmarshalTOML takes a single value or a list of them.
 func (v *Value) UnmarshalTOML(value any) error {
-	switch value.(type) {
-	case string, int64, float64, bool:
-		*v = Value(fmt.Sprint(value))
-		return nil
+	items, isList := value.([]any)
+	if !isList {
+		items = []any{value}
 	}
-	return errors.New("a value must be a string, a number or a boolean; quote a key that has dots in it")
+	for _, item := range items {
+		switch item.(type) {
+		case string, int64, float64, bool:
+			*v = append(*v, fmt.Sprint(item))
+		default:
+			return errors.New("a value must be a string, a number, a boolean or a list of those; quote a key that has dots in it")
+		}
+	}
+	return nil
 }
 
 // Suppression accepts the findings that match all of its fields that are set.

@@ -137,6 +137,9 @@ func (r *Run) load(c *eval.Call, spec *stages.Spec, fitted bool) eval.Value {
 		saved = before
 	}
 	if saved == nil {
+		saved = r.onDisk(c, path)
+	}
+	if saved == nil {
 		saved = unsaved(spec, fitted, path)
 	}
 	loaded, ok := r.thaw(c, saved, r.id(c), stale).(*stage)

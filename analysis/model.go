@@ -1,0 +1,122 @@
+package analysis
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/engine"
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/internal/savedmodel"
+	"faultline/analysis/internal/spark"
+	"faultline/analysis/internal/spark/stages"
+	"faultline/analysis/internal/tree"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+	"faultline/analysis/span"
+)
+
+// model is the folder of a saved Spark model, with no code. It is evaluated as
+// the shortest program that uses it, so it behaves as it does in any other.
+type model struct {
+	code
+	saved *savedmodel.Stage
+	files *tree.Tree
+}
+
+const (
+	modelJob    = "model.py"
+	modelScript = `from pyspark.sql import SparkSession
+from pyspark.ml import PipelineModel
+PipelineModel.load(%q).%s(SparkSession.builder.getOrCreate().table("input"))
+`
+)
+
+func loadModel(ctx context.Context, files *tree.Tree) (program, error) {
+	saved, err := savedmodel.Read(files.Root)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", files.Root, err)
+	}
+	method := "transform"
+	if spec := stages.Find(saved.Class); spec != nil && spec.Kind == stages.Evaluator {
+		method = "evaluate"
+	} else if spec != nil && !saved.Fitted() && spec.Kind != stages.Transformer {
+		method = "fit"
+	}
+	script := &tree.Tree{Root: files.Root, Files: []tree.File{{Path: modelJob}}}
+	loaded, err := engine.Load(ctx, script.Overlay(map[string]string{modelJob: fmt.Sprintf(modelScript, files.Root, method)}), nil, nil)
+	return model{code{loaded}, saved, files}, err
+}
+
+func (m model) evaluate(ctx context.Context, in inputs) (*evaluation, error) {
+	if major, _, _ := strings.Cut(m.saved.SparkVersion, "."); in.spark == "" && sparkVersion.MatchString(major) {
+		in.spark = major
+	}
+	e, err := m.code.evaluate(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	e.graph = m.relocate(e.graph)
+	return e, nil
+}
+
+// relocate moves every place from the stand-in program to the stages' metadata.
+func (m model) relocate(g *lineage.Graph) *lineage.Graph {
+	g = g.Clone()
+	top := span.Span{File: m.saved.File, Line: 1, Col: 1, EndLine: 1, EndCol: 1}
+	for _, step := range g.Steps {
+		step.At, step.Expr, step.Reads = top, span.Span{}, slices.Clone(step.Reads)
+		if i := slices.IndexFunc(step.Params, func(p lineage.Param) bool { return p.Name == spark.SavedIn }); i >= 0 {
+			step.At.File = step.Params[i].Value
+		}
+		for i := range step.Reads {
+			step.Reads[i].At, step.Reads[i].Literal = step.At, false
+		}
+	}
+	for i := range g.Findings {
+		if g.Findings[i].At = top; g.Step(g.Findings[i].Step) != nil {
+			g.Findings[i].At = g.Step(g.Findings[i].Step).At
+		}
+	}
+	for _, source := range g.Sources {
+		source.At = top
+	}
+	for _, pipeline := range g.Pipelines {
+		pipeline.At, pipeline.Name, pipeline.Job = top, m.saved.Class, m.saved.Class
+	}
+	g.Assumptions = nil
+	lineage.Link(g)
+	return g
+}
+
+func (m model) text(at span.Span) (string, error) { return m.files.Read(at.File) }
+
+// adviseOnModels says, of each new failure in a fitted stage that was read from
+// disk, whether the input can be put right or the model must be trained again.
+func adviseOnModels(g *lineage.Graph, changes []schema.Change) {
+	for i := range g.Findings {
+		finding := &g.Findings[i]
+		if finding.State != lineage.New || finding.Status != lineage.Broken || !isSavedModel(g.Step(finding.Step)) {
+			continue
+		}
+		renamed := slices.IndexFunc(changes, func(c schema.Change) bool {
+			return c.Kind == schema.Rename && strings.EqualFold(c.Column, finding.Column)
+		})
+		switch {
+		case finding.Rule == rule.MissingColumn && renamed >= 0:
+			finding.Hint = fmt.Sprintf("a rename will do, with no retraining, if %q holds the same values: withColumnRenamed(%[1]q, %q) before scoring",
+				changes[renamed].To, changes[renamed].Column)
+		case finding.Rule == rule.MissingColumn:
+			finding.Hint = "the model was trained with this column: restore it, or retrain the model without it"
+		case finding.Rule == rule.WrongType:
+			finding.Hint = "a cast before scoring will do if the values mean the same; if not, retrain the model"
+		case finding.Rule == rule.OutputExists:
+			finding.Hint = "drop or rename the column before scoring; the model needs no retraining"
+		}
+	}
+}
+
+func isSavedModel(step *lineage.Step) bool {
+	return step != nil && slices.ContainsFunc(step.Params, func(p lineage.Param) bool { return p.Name == spark.SavedIn })
+}

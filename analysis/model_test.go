@@ -1,0 +1,68 @@
+package analysis
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"faultline/analysis/lineage"
+)
+
+const savedModels = "internal/savedmodel/testdata"
+
+func TestASavedModelOpensWithNoCode(t *testing.T) {
+	for _, version := range []string{"spark3", "spark4"} {
+		for name, needsLabel := range map[string]bool{"long": false, "tuned": false, "formula": false, "unfitted": true} {
+			t.Run(version+"/"+name, func(t *testing.T) {
+				project := openPath(t, filepath.Join(savedModels, version, name))
+				expect(t, project, pasted("plan,age,churned\na,1.5,0\n"), "ok")
+				if result := checked(t, project, pasted("plan,age\na,1.5\n")); (result.Status == "broken") != needsLabel {
+					t.Errorf("with no label: %s", verdict(result))
+				}
+				if result := checked(t, project, pasted("age,churned\n1.5,0\n")); result.Status != "broken" {
+					t.Errorf("with no plan: %s", verdict(result))
+				}
+			})
+		}
+	}
+}
+
+func TestASavedModelSaysWhetherARenameWillDo(t *testing.T) {
+	project := openPath(t, filepath.Join(savedModels, "spark4", "long"))
+	if steps := checked(t, project, Request{}).Graph.Pipelines[0].Steps; len(steps) != 13 {
+		t.Errorf("got %d steps, want the read and twelve stages", len(steps))
+	}
+	for header, want := range map[string]string{"age,plan_name": `withColumnRenamed("plan_name", "plan")`, "age": "retrain the model"} {
+		findings := checked(t, project, pasted(header)).Graph.Findings
+		finding := findings[max(0, slices.IndexFunc(findings, lineage.Finding.Open))]
+		text, err := project.Text(finding.At)
+		if !strings.Contains(finding.Hint, want) || err != nil || !strings.Contains(text, `"class"`) {
+			t.Errorf("%s: got %+v, %v", header, finding, err)
+		}
+	}
+}
+
+func TestCodeThatLoadsAModelUsesItsStages(t *testing.T) {
+	root := folder{"today.csv": churnCSV, "score.py": job(
+		"from pyspark.ml.tuning import CrossValidatorModel",
+		`model = CrossValidatorModel.load("s3://models/best")`,
+		`model.transform(spark.read.csv("today.csv", header=True, inferSchema=True)).select("id", "prediction").show()`,
+	)}.writeTo(t, t.TempDir())
+	must(t, os.CopyFS(filepath.Join(root, "models", "best"), os.DirFS(filepath.Join(savedModels, "spark4", "tuned"))))
+	project := openPath(t, root)
+	expect(t, project, whatIf("drop churned"), "ok; drop churned")
+	expect(t, project, whatIf("drop age"), "broken; drop age; missing-column age")
+}
+
+func TestALoadedModelKeepsTheInputsThatItWasTrainedWith(t *testing.T) {
+	const read = `df = spark.read.csv("a.csv", header=True, inferSchema=True)`
+	project := folder{
+		"a.csv": "x,y\n1,2\n",
+		"train.py": job("from pyspark.ml import Pipeline", "from pyspark.ml.feature import VectorAssembler", read,
+			`Pipeline(stages=[VectorAssembler(inputCols=df.columns, outputCol="v")]).fit(df).save("model")`),
+		"score.py": job("from pyspark.ml import PipelineModel", read, `PipelineModel.load("model").transform(df).count()`),
+	}.open(t)
+	expect(t, project, whatIf("drop y"), "broken; drop y; features-changed y, missing-column y")
+}
