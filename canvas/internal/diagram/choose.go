@@ -123,8 +123,10 @@ func drawnSteps(graph *lineage.Graph, pipelines []*lineage.Pipeline) [][]*lineag
 
 // telling reports whether a step is worth drawing even with no column edge.
 func telling(step *lineage.Step) bool {
-	return step.Stage || len(step.Writes) > 0 || faultOf(step) != "" ||
-		step.Role != lineage.Transform && step.Role != lineage.Input
+	if step.Role == lineage.Input {
+		return faultOf(step) != "" // its source's card says the rest
+	}
+	return step.Stage || len(step.Writes) > 0 || faultOf(step) != "" || step.Role != lineage.Transform
 }
 
 func faultOf(step *lineage.Step) lineage.Status {

@@ -30,6 +30,8 @@ type Diagram struct {
 	// findings are the open ones, by step, and read holds the columns that some edge carries.
 	findings map[string][]*lineage.Finding
 	read     map[lineage.Port]bool
+	// readers are the steps that each node's edges lead to.
+	readers map[string][]string
 }
 
 // Form is the way a node is drawn.
@@ -116,7 +118,7 @@ func New(result *analysis.Result, options Options, open map[Ref]bool) *Diagram {
 	d := &Diagram{
 		Result: result, Options: options, chosen: open,
 		homes: map[Ref]*Node{}, states: map[Ref]bool{}, enclosures: map[Ref][]Ref{},
-		findings: map[string][]*lineage.Finding{}, read: map[lineage.Port]bool{},
+		findings: map[string][]*lineage.Finding{}, read: map[lineage.Port]bool{}, readers: map[string][]string{},
 	}
 	for i := range result.Graph.Findings {
 		if f := &result.Graph.Findings[i]; f.Open() && f.Step != "" {
@@ -124,6 +126,7 @@ func New(result *analysis.Result, options Options, open map[Ref]bool) *Diagram {
 		}
 	}
 	for _, edge := range result.Graph.Edges {
+		d.readers[edge.From] = append(d.readers[edge.From], edge.To)
 		for _, column := range edge.Columns {
 			d.read[lineage.Port{Node: edge.From, Column: column.Name}] = true
 		}

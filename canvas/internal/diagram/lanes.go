@@ -75,10 +75,10 @@ func (d *Diagram) addLane(g *group, job Ref, open bool) {
 	node := &Node{Ref: g.ref(), Form: Module, Opens: g.ref(), Job: job, Pipelines: g.pipelines}
 	if p := g.owner; p != nil {
 		node.Title, node.Status, node.Mark = typeset.OneLine(cmp.Or(p.Name, p.ID)), p.Status, d.Options.Marks[p.ID]
-		node.Details, node.Pipelines = []string{place(p.At)}, []*lineage.Pipeline{p}
+		node.Details, node.Pipelines = []string{place(p.At, node.Title)}, []*lineage.Pipeline{p}
 	} else {
 		node.Title, node.Status = "Shared by "+count(len(g.pipelines), "pipeline"), sharedStatus(g)
-		node.Details = []string{place(g.steps[0].At)}
+		node.Details = []string{place(g.steps[0].At, "")}
 	}
 	if job.IsZero() {
 		d.house(g, node, g.ref())
@@ -92,6 +92,8 @@ func (d *Diagram) addLane(g *group, job Ref, open bool) {
 	} else if d.decide(node.Ref, open) {
 		node.Form = Lane
 		d.fillLane(node)
+	} else if job.IsZero() {
+		node.Details[0] = joinParts(count(len(g.steps), "step"), node.Details[0])
 	}
 	d.Nodes = append(d.Nodes, node)
 }
@@ -112,21 +114,26 @@ func sharedStatus(g *group) lineage.Status {
 func (d *Diagram) fillLane(lane *Node) {
 	const longLane, shortestRun = 12, 3
 	for steps := lane.Steps; len(steps) > 0; {
-		n := 0
-		for len(lane.Steps) > longLane && n < len(steps) && passesThrough(steps[n]) {
-			n++
+		n, run := 0, Ref{Kind: Run, ID: steps[0].ID}
+		if len(lane.Steps) > longLane {
+			n = d.runLength(steps)
 		}
-		var run Ref
-		if n >= shortestRun {
-			run = Ref{Kind: Run, ID: steps[0].ID}
-		} else {
+		switch {
+		case oneCall(steps):
+			box := d.stepBox(steps[1])
+			n, box.Steps, box.Blind = 2, steps[:2], true
+			if fault := faultOf(steps[0]); fault != "" {
+				box.Fault = lineage.Worst(fault, box.Fault)
+			}
+			d.addBox(lane, box, Ref{})
+		case n < shortestRun:
 			n = 1
-		}
-		if run.IsZero() || d.decide(run, d.Options.Unfolded) {
+			d.addBox(lane, d.stepBox(steps[0]), Ref{})
+		case d.decide(run, d.Options.Unfolded):
 			for _, step := range steps[:n] {
 				d.addBox(lane, d.stepBox(step), run)
 			}
-		} else {
+		default:
 			d.addBox(lane, runBox(run, steps[:n]), run)
 		}
 		steps = steps[n:]
@@ -144,27 +151,6 @@ func (d *Diagram) addBox(lane, box *Node, run Ref) {
 			d.enclosures[ref] = append(slices.Clip(d.enclosures[ref]), run)
 		}
 	}
-}
-
-// passesThrough reports whether a step only tidies its rows or columns, and does so without fault.
-func passesThrough(step *lineage.Step) bool {
-	reshapes := func(r lineage.Read) bool { return r.Use == lineage.UseJoin || r.Use == lineage.UseGroup }
-	return step.Role == lineage.Transform && !step.Stage && faultOf(step) == "" &&
-		len(step.Parents) <= 1 && !slices.ContainsFunc(step.Reads, reshapes)
-}
-
-func runBox(run Ref, steps []*lineage.Step) *Node {
-	const named = 2
-	var kinds []string
-	for _, step := range steps {
-		if !slices.Contains(kinds, step.Kind) {
-			kinds = append(kinds, step.Kind)
-		}
-	}
-	if len(kinds) > named {
-		kinds = append(kinds[:named], "…")
-	}
-	return &Node{Ref: run, Title: count(len(steps), "step"), Details: []string{typeset.OneLine(strings.Join(kinds, ", "))}, Steps: steps}
 }
 
 func (d *Diagram) stepBox(step *lineage.Step) *Node {
@@ -210,7 +196,9 @@ func (d *Diagram) blindReason(step *lineage.Step) string {
 		}
 	}
 	if findings := d.findings[step.ID]; len(findings) > 0 {
-		return findings[0].Message
+		// The box has the step's name above, and its dashes say that it is not followed.
+		_, reason, _ := strings.Cut(findings[0].Message, " cannot be followed: ")
+		return cmp.Or(reason, findings[0].Message)
 	}
 	if step.Role == lineage.Escape {
 		return "not followed from here"

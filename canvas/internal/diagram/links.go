@@ -89,7 +89,7 @@ func (k *linker) addRows(step *lineage.Step) {
 	if step.Target != "" {
 		k.link(step.ID, step.Target)
 	}
-	if !k.fed[step.ID] && (!k.feeding[step.ID] || step.Role != lineage.Transform) {
+	if !k.fed[step.ID] {
 		for _, id := range k.ancestors(step) {
 			k.link(id, step.ID)
 		}

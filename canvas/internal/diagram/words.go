@@ -72,12 +72,16 @@ func line(at span.Span) string {
 	return fmt.Sprintf("line %d", at.Line)
 }
 
-func place(at span.Span) string {
+// place says where something is, but does not repeat a file's name that its title already gives.
+func place(at span.Span, title string) string {
 	if at.IsZero() {
 		return ""
 	}
 	file := typeset.OneLine(path.Base(at.File))
+	stem := strings.TrimSuffix(file, path.Ext(file))
 	switch {
+	case at.Line > 0 && (title == stem || strings.HasPrefix(title, stem+":")):
+		return line(at)
 	case at.InCell:
 		return fmt.Sprintf("%s, cell %d", file, at.Cell)
 	case at.Line > 0:
@@ -180,7 +184,7 @@ func (d *Diagram) Describe(ref Ref) []string {
 	var lines []string
 	switch step := d.Result.Graph.Step(ref.ID); {
 	case ref.Column != "":
-		lines = []string{ref.Column, d.readers(ref)}
+		lines = []string{ref.Column, d.reachOf(ref)}
 	case ref.Kind == Source:
 		lines = []string{ref.ID}
 		if source := d.Result.Graph.Source(ref.ID); source != nil {
@@ -208,7 +212,7 @@ func (d *Diagram) Describe(ref Ref) []string {
 	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 }
 
-func (d *Diagram) readers(ref Ref) string {
+func (d *Diagram) reachOf(ref Ref) string {
 	steps := map[string]bool{}
 	for _, hop := range d.Result.Graph.Downstream(lineage.Port{Node: ref.ID, Column: ref.Column}) {
 		steps[hop.To] = true

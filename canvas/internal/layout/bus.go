@@ -20,7 +20,7 @@ func crowded(segments []*segment) bool {
 	fans, steeps := map[port]int{}, 0
 	for _, s := range segments {
 		from := port{node: s.from.pos, y: s.fromY}
-		if fans[from]++; fans[from] > widestFan || s.to.shelf > 0 || s.joinsBundle {
+		if fans[from]++; fans[from] > widestFan || s.to.shelf > 0 || s.toShelves {
 			return true
 		}
 		if math.Abs(s.endY()-s.startY()) > steep {

@@ -54,6 +54,8 @@ type Edge struct {
 	Label geom.Point
 	// Apart keeps it off the bus of its node's other edges.
 	Apart bool
+	// Bundled lets it pass other layers together with the like edges from its node's other ports.
+	Bundled bool
 }
 
 // Graph is what to lay out. It may have cycles.

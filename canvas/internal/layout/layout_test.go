@@ -35,7 +35,7 @@ func generate(shape string, seed uint64) Graph {
 	}
 	for i := 1; i < n; i++ {
 		for _, from := range shapes[shape](r, i, n) {
-			e := Edge{From: from, To: i, FromY: float64(r.IntN(3)-1) * 8, ToY: Spread, Apart: seed%2 == 0 && r.IntN(9) == 0}
+			e := Edge{From: from, To: i, FromY: float64(r.IntN(3)-1) * 8, ToY: Spread, Apart: seed%2 == 0 && r.IntN(9) == 0, Bundled: seed%2 == 0 && r.IntN(5) == 0}
 			if r.IntN(4) == 0 {
 				e.ToY = 20 * r.Float64()
 			}

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	rowGap    = 32 // between components, one above the other
+	rowGap    = 24 // between components, one above the other
 	columnGap = 64
 	// screenAspect is the width, for each unit of height, that a picture should tend to.
 	screenAspect = 1.3

@@ -48,12 +48,14 @@ type tie struct {
 // place gives each vertex its y. Blocks are drawn towards their neighbours and
 // pushed apart again, and at last snap level with a neighbour where they can.
 func (l *layered) place() {
-	const rounds, snaps = 40, 4
+	const rounds, snaps, gravity = 40, 4, 0.1
 	blocks := l.tieBlocks(l.align())
 	separate(blocks)
-	for range rounds {
+	for round := range rounds {
+		// A fading pull to the middle keeps loosely tied parts from drifting off.
+		keep := 1 - gravity*max(0, 1-1.25*float64(round)/rounds)
 		for _, b := range blocks {
-			b.y = (b.y + 2*b.meanPull()) / 3
+			b.y = keep * (b.y + 2*b.meanPull()) / 3
 		}
 		separate(blocks)
 	}
@@ -63,16 +65,27 @@ func (l *layered) place() {
 		}
 		slices.Reverse(blocks)
 	}
-	top := math.Inf(1)
+	l.closeUp(blocks)
+}
+
+// closeUp gives the vertices their places from zero down, without the bands that are empty in all layers.
+func (l *layered) closeUp(blocks []*block) {
 	for _, b := range blocks {
+		b.up, b.down = math.Inf(1), math.Inf(-1)
 		for _, v := range b.members {
-			v.y = b.y + v.offset
-			top = min(top, v.y-v.h/2)
+			b.up, b.down = min(b.up, b.y+v.offset-v.h/2), max(b.down, b.y+v.offset+v.h/2)
 		}
 	}
-	for _, b := range blocks {
+	slices.SortStableFunc(blocks, func(a, b *block) int { return cmp.Compare(a.up, b.up) })
+	var lift, bottom float64
+	for i, b := range blocks {
+		if i == 0 {
+			lift, bottom = b.up, b.down
+		}
+		lift += max(0, b.up-bottom-max(l.NodeGap, wireGap))
+		bottom = max(bottom, b.down)
 		for _, v := range b.members {
-			v.y -= top
+			v.y = b.y + v.offset - lift
 		}
 	}
 }

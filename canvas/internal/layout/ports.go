@@ -8,7 +8,7 @@ const (
 	// barePitch is the distance between ports whose edges have no label.
 	barePitch = 9
 	// tallest is how tall a box may grow to take its edges in level.
-	tallest = 150
+	tallest = 240
 )
 
 // spreadSegments returns the segments that may enter a box anywhere, from the top down.

@@ -65,7 +65,7 @@ func (l *layered) spaceLayers() []extent {
 		switch {
 		case len(layer) == 0:
 		case l.Buses && crowded(leaving):
-			x += layBuses(leaving, x)
+			x += max(l.LayerGap, layBuses(leaving, x))
 		default:
 			x += max(l.LayerGap, bendRoom(steepest(leaving)))
 		}

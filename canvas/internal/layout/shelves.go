@@ -7,18 +7,20 @@ import (
 
 // A long column of leaves that hang from a few nodes is dealt into shelves, like
 // text into newspaper columns. Each feeding node's edges run along the top as one
-// line, and down beside each shelf as a bus. Shelved nodes keep the order in
-// which they are listed, and take no part in ordering and placing the rest.
+// line, and down beside each shelf as a bus. Shelved nodes are grouped by
+// feeder, keep the order in which they are listed, and take no part in ordering and placing the rest.
 
-// shelve moves leaves to later ranks. It returns each node's shelf, from 1, or 0 if it has none.
-func shelve(g Graph, ranks []int) []int {
+// shelve moves leaves to later ranks. It returns each node's shelf, from 1, or 0 if
+// it has none, and the order of those that have one.
+func shelve(g Graph, ranks []int) (shelves, order []int) {
 	const shortColumn, leavesPerFeeder = 18, 3
 	shelves, feeds := make([]int, len(g.Nodes)), make([]bool, len(g.Nodes))
 	if !g.Buses {
-		return shelves
+		return shelves, nil
 	}
+	lastFeeder := make([]int, len(g.Nodes))
 	for _, e := range g.Edges {
-		feeds[e.From] = true
+		feeds[e.From], lastFeeder[e.To] = true, max(lastFeeder[e.To], e.From)
 	}
 	leaves, feeders, seen := make([][]int, len(g.Nodes)+1), map[int]int{}, map[[2]int]bool{}
 	for v := range g.Nodes {
@@ -34,13 +36,15 @@ func shelve(g Graph, ranks []int) []int {
 	}
 	for rank, column := range leaves {
 		if len(column) > shortColumn && len(column) >= leavesPerFeeder*feeders[rank] {
+			slices.SortStableFunc(column, func(a, b int) int { return lastFeeder[a] - lastFeeder[b] })
 			deal(g, column, shelves)
+			order = append(order, column...)
 		}
 	}
 	for v, shelf := range shelves {
 		ranks[v] += max(0, shelf-1)
 	}
-	return shelves
+	return shelves, order
 }
 
 // deal leaves the nodes on the shelves that they had, if most had one, and
@@ -68,10 +72,16 @@ func deal(g Graph, leaves, shelves []int) {
 }
 
 // feed returns a segment from a port to the bundle that first leads to. The
-// bundle itself runs level with the highest such port.
-func (l *layered) feed(first *segment, fromY float64) *segment {
-	first.fromY = min(first.fromY, fromY)
-	l.feeds = append(l.feeds, &segment{from: first.from, to: first.to, fromY: fromY, joinsBundle: true})
+// bundle itself runs level with the highest such port if it is for the shelves,
+// and otherwise with their mean.
+func (l *layered) feed(first *segment, e Edge) *segment {
+	toShelves := l.boxes[e.To].shelf > 0
+	if toShelves {
+		first.fromY = min(first.fromY, e.FromY)
+	} else {
+		first.fromY += (e.FromY - first.fromY) * edgeWeight / float64(first.weight)
+	}
+	l.feeds = append(l.feeds, &segment{from: first.from, to: first.to, fromY: e.FromY, toShelves: toShelves})
 	return l.feeds[len(l.feeds)-1]
 }
 
@@ -87,10 +97,8 @@ func (l *layered) stockShelves() {
 			top = max(top, last.y+last.h/2+l.NodeGap)
 		}
 	}
-	for _, v := range l.boxes {
-		if v.shelf == 0 {
-			continue
-		}
+	for _, node := range l.shelved {
+		v := l.boxes[node]
 		layer := l.layers[v.layer]
 		v.y, v.pos = top+v.h/2, len(layer)
 		if len(layer) > 0 {

@@ -38,8 +38,8 @@ type segment struct {
 	from, to      *vertex
 	fromY, toY    float64
 	spread, apart bool
-	// joinsBundle marks the way from a port to the line that all its node's edges share.
-	joinsBundle bool
+	// toShelves marks the way from a port to the line that runs along the top of the shelves.
+	toShelves bool
 	// weight is edgeWeight for each edge that runs along it.
 	weight int
 	// channel is the x of its upright part if it is on a bus, or else zero.
@@ -64,6 +64,8 @@ type layered struct {
 	trunks map[port][]*segment
 	// feeds lead from the ports of a box to its bundles. They wait with the shelves.
 	feeds []*segment
+	// shelved are the nodes that stand on shelves, from the top down.
+	shelved []int
 }
 
 type port struct {
@@ -84,7 +86,8 @@ func split(g Graph, ranks []int) *layered {
 			stride = 2
 		}
 	}
-	shelves := shelve(g, ranks)
+	shelves, order := shelve(g, ranks)
+	l.shelved = order
 	for i, n := range g.Nodes {
 		v := l.add(box, i, margin+ranks[i]*stride, n.W, n.H)
 		if v.shelf = shelves[i]; v.shelf > 0 {
@@ -147,7 +150,7 @@ func (l *layered) cut(e Edge) course {
 // trunk returns the first segments of the line that leaves an edge's port.
 func (l *layered) trunk(e Edge, length int) []*segment {
 	key := port{node: e.From, y: e.FromY, apart: e.Apart}
-	if l.boxes[e.To].shelf > 0 {
+	if e.Bundled || l.boxes[e.To].shelf > 0 {
 		key.y, key.bundled = 0, true
 	}
 	trunk := l.trunks[key]
@@ -165,7 +168,7 @@ func (l *layered) trunk(e Edge, length int) []*segment {
 	l.trunks[key] = trunk
 	trunk = slices.Clone(trunk[:length])
 	if length > 0 && key.bundled {
-		trunk[0] = l.feed(trunk[0], e.FromY)
+		trunk[0] = l.feed(trunk[0], e)
 	}
 	return trunk
 }

@@ -160,6 +160,9 @@ var stretch = map[diagram.Form]float64{diagram.Card: 80, diagram.Lane: 640, diag
 
 func (a arranger) arrangeOuter() {
 	graph := layout.Graph{NodeGap: 14, LayerGap: 28, Buses: true}
+	if a.Detail != diagram.Columns {
+		graph.LayerGap = 64 // wide enough for most fans, so that the boxes of separate parts line up
+	}
 	for _, it := range a.outer {
 		graph.Nodes = append(graph.Nodes, a.layoutNode(it, stretch[it.Form]))
 	}
@@ -171,7 +174,7 @@ func (a arranger) arrangeOuter() {
 		}
 		for i := range e.strands {
 			fromY := a.startY(e.From, e.strands[i].row) - a.items[from].rect.H/2
-			outer := layout.Edge{From: a.index[from], To: a.index[to], FromY: fromY, ToY: a.endY(e), Apart: e.strands[i].missing}
+			outer := layout.Edge{From: a.index[from], To: a.index[to], FromY: fromY, ToY: a.endY(e), Apart: e.strands[i].missing, Bundled: len(e.strands) > 1}
 			if _, ok := index[outer]; !ok {
 				index[outer], graph.Edges = len(graph.Edges), append(graph.Edges, outer)
 			}

@@ -14,10 +14,9 @@ const (
 
 func (p *Picture) drawCard(it *item) {
 	r, header := it.rect, it.rowRect(diagram.Header)
-	it.body = []paint.Shape{paint.Box{Rect: header, Radius: outerRadius, Fill: paint.Band}}
 	if r.H > header.H {
 		lower := geom.Rect{X: r.X, Y: header.Bottom() - outerRadius, W: r.W, H: outerRadius}
-		it.body = append(it.body, paint.Box{Rect: lower, Fill: paint.Band})
+		it.body = []paint.Shape{paint.Box{Rect: header, Radius: outerRadius, Fill: paint.Band}, paint.Box{Rect: lower, Fill: paint.Band}}
 	}
 	it.body = append(it.body, paint.Box{Rect: r, Radius: outerRadius, Border: paint.Border, Width: 1})
 	p.modules.Add(paint.Box{Rect: r, Radius: outerRadius, Fill: paint.Surface})
@@ -25,7 +24,7 @@ func (p *Picture) drawCard(it *item) {
 
 	x, y := r.X+padding+iconRoom, header.Center().Y
 	it.text = table.draw(geom.Pt(r.X+padding+7.5, y), 7.5, 1.2, paint.Muted)
-	it.text = append(it.text, textAt(geom.Pt(x, y-7.5), it.Title, headingFont, paint.Strong, longestTitle))
+	it.text = append(it.text, textAt(geom.Pt(x, y-7.5), it.Title, headingFont, paint.Strong, titleLimit(it.Node)))
 	it.addDetail(geom.Pt(x, y+9), paint.Muted)
 	end := r.Right() - padding
 	if it.Footer != "" {

@@ -41,13 +41,16 @@ func (p *Picture) polylines() []polyline {
 	return lines
 }
 
-// crossings counts the places where one line passes over another. Lines that run
-// together do not cross, and where a shared line is crossed, that counts once.
+// crossings counts the places where one line passes over another. Lines from the
+// same port are not counted, and where a shared line is crossed, that counts once.
 func crossings(lines []polyline) int {
 	places := map[[2]int]bool{}
 	for i, a := range lines {
 		for _, b := range lines[:i] {
-			for k := 1; k < len(a.points) && a.bounds.Overlaps(b.bounds); k++ {
+			if !a.bounds.Overlaps(b.bounds) || a.points[0].Sub(b.points[0]).Len() < 2 {
+				continue
+			}
+			for k := 1; k < len(a.points); k++ {
 				if !geom.Span(a.points[k-1], a.points[k]).Grow(1).Overlaps(b.bounds) {
 					continue
 				}

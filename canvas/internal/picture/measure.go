@@ -38,8 +38,7 @@ const (
 	smallLine = 13
 	labelLine = 18
 
-	longestTitle = 260
-	longestName  = 170
+	longestName = 170
 )
 
 // measure adds a node's item, with its least size.
@@ -50,10 +49,10 @@ func (p *Picture) measure(node *diagram.Node) *item {
 	case diagram.Card:
 		it.rect.W, it.rect.H = p.cardSize(node)
 	case diagram.Lane:
-		it.rect.W = titleIndent + headingWidth(node) + padding + widest(smallFont, node.Details, longestTitle) +
+		it.rect.W = titleIndent + headingWidth(node) + padding + widest(smallFont, node.Details, titleLimit(node)) +
 			padding + p.tagsWidth(node) + tagFont.Width("unknown") + chevronRoom
 	case diagram.Module:
-		text := max(headingWidth(node), widest(smallFont, node.Details, longestTitle), 140)
+		text := max(headingWidth(node), widest(smallFont, node.Details, titleLimit(node)), 130)
 		it.rect.W, it.rect.H = titleIndent+text+p.tagsWidth(node)+chevronRoom, moduleHeight
 	case diagram.Box:
 		it.title = breakTitle(node.Title, widest(smallFont, node.Details, longestName))
@@ -64,12 +63,33 @@ func (p *Picture) measure(node *diagram.Node) *item {
 	return it
 }
 
+// evenWidths makes all modules as wide as the widest, and in an overview all cards too.
+func (p *Picture) evenWidths() {
+	widths := map[diagram.Form]float64{}
+	even := func(it *item) bool {
+		return it.Form == diagram.Module || it.Form == diagram.Card && p.Detail != diagram.Columns
+	}
+	for _, it := range p.outer {
+		widths[it.Form] = max(widths[it.Form], it.rect.W)
+	}
+	for _, it := range p.outer {
+		if even(it) {
+			it.rect.W = widths[it.Form]
+		}
+	}
+}
+
+// titleLimit is the most room for a node's title, and for its small print.
+func titleLimit(node *diagram.Node) float64 {
+	return map[diagram.Form]float64{diagram.Card: 180, diagram.Module: 210, diagram.Lane: 320}[node.Form]
+}
+
 func (it *item) textHeight() float64 {
 	return float64(len(it.title))*titleLine + float64(len(it.Details))*smallLine
 }
 
 func headingWidth(node *diagram.Node) float64 {
-	return min(headingFont.Width(node.Title), longestTitle)
+	return min(headingFont.Width(node.Title), titleLimit(node))
 }
 
 func widest(font typeset.Font, lines []string, limit float64) float64 {
@@ -81,7 +101,7 @@ func widest(font typeset.Font, lines []string, limit float64) float64 {
 }
 
 func (p *Picture) cardSize(node *diagram.Node) (w, h float64) {
-	w = max(headingWidth(node)+iconRoom, widest(smallFont, node.Details, longestTitle)+iconRoom) + p.tagsWidth(node)
+	w = max(headingWidth(node)+iconRoom, widest(smallFont, node.Details, titleLimit(node))+iconRoom) + p.tagsWidth(node)
 	if node.Footer == "" && !node.Opens.IsZero() {
 		w += chevronRoom - padding
 	}

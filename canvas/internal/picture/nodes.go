@@ -38,6 +38,8 @@ func (p *Picture) caption(it *item) paint.Caption {
 	tone := ToneOf(it.Status)
 	c := paint.Caption{Rect: it.rect, Text: it.Title, Ink: tone.Text(), Sign: verdicts[it.Status].draw}
 	switch value, shaded := p.Value(it.Ref); {
+	case it.Form == diagram.Card && len(it.Rows) == 0:
+		c.Ink, c.Sign = paint.Strong, nil
 	case it.Form == diagram.Card:
 		c.Ink, c.Plate, c.Sign = paint.Strong, paint.Band, nil
 	case it.Form == diagram.Lane:
@@ -54,7 +56,7 @@ func (p *Picture) drawLane(it *item) {
 	p.blocks.Add(paint.Box{Rect: r, Radius: outerRadius, Fill: tone.Tint(), Border: tone.Line(), Width: 1})
 	y := r.Y + laneHeader/2
 	it.text = verdicts[it.Status].draw(geom.Pt(r.X+padding+markRadius, y), markRadius)
-	title := textAt(geom.Pt(r.X+titleIndent, y), it.Title, headingFont, paint.Strong, longestTitle)
+	title := textAt(geom.Pt(r.X+titleIndent, y), it.Title, headingFont, paint.Strong, titleLimit(it.Node))
 	verdict := flushRight(textAt(geom.Pt(r.Right()-chevronRoom, y), string(it.Status), tagFont, tone.Text(), longestName))
 	it.text = append(it.text, title, verdict)
 	it.addDetail(geom.Pt(title.Bounds().Right()+padding-2, y+0.8), paint.Muted)
@@ -75,7 +77,7 @@ func (p *Picture) drawModule(it *item) {
 	p.modules.Add(it.body...)
 	y := r.Center().Y
 	it.text = verdicts[it.Status].draw(geom.Pt(r.X+padding+markRadius, y), markRadius)
-	it.text = append(it.text, textAt(geom.Pt(r.X+titleIndent, y-7.5), it.Title, headingFont, ink, longestTitle))
+	it.text = append(it.text, textAt(geom.Pt(r.X+titleIndent, y-7.5), it.Title, headingFont, ink, titleLimit(it.Node)))
 	it.addDetail(geom.Pt(r.X+titleIndent, y+9), ink)
 	p.addTags(it, geom.Pt(r.Right()-chevronRoom+tagGap, y))
 	if !it.Opens.IsZero() {
@@ -85,7 +87,7 @@ func (p *Picture) drawModule(it *item) {
 
 // addDetail adds a node's line of small print. The name of an open job is a link that closes it.
 func (it *item) addDetail(at geom.Point, ink paint.Ink) {
-	text := textAt(at, it.Details[0], smallFont, ink, longestTitle)
+	text := textAt(at, it.Details[0], smallFont, ink, titleLimit(it.Node))
 	if !it.Job.IsZero() {
 		text.Ink = paint.Blue.Solid()
 		it.controls = append(it.controls, control{text.Bounds().Grow(2), it.Job})

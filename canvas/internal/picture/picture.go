@@ -80,6 +80,7 @@ func New(d *diagram.Diagram, previous *Picture) *Picture {
 			p.measure(child)
 		}
 	}
+	p.evenWidths()
 	for _, link := range d.Links {
 		p.edges = append(p.edges, newEdge(link))
 	}
