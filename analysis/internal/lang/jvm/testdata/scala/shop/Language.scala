@@ -71,7 +71,7 @@ object Language extends App {
   def describe(x: Any): String = x match {
     case Tag(text, w) if w > 1 => text
     case Numeric => "kind"
-    case Dated(name, year) => year + name
+    case text: String if Dated.matches(text) => val Dated(name, year) = text; year + name
     case Upper(lower) => lower
     case "a" | "b" => "letter"
     case s: String => s + s
