@@ -163,7 +163,7 @@ func (g *Graph) Scene() *scene.Scene {
 
 // Select rings a thing, lights its path and dims the rest.
 func (g *Graph) Select(ref scene.Ref) {
-	g.selected, g.lit, g.frame.Selected = ref, nil, nil
+	g.selected, g.lit, g.frame.Selected, g.frame.Tip = ref, nil, nil, nil
 	if g.picture != nil {
 		g.lit, g.frame.Selected = g.picture.Highlight(ref), g.picture.Outlines(ref)
 	}

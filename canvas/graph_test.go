@@ -88,6 +88,19 @@ func TestItStartsFittedAndStaysSoUntilMoved(t *testing.T) {
 	}
 }
 
+func TestAPaneOpeningDoesNotMoveTheSelectionUnlessItWouldHideIt(t *testing.T) {
+	r := newRig(t, fixture.Thesis(false))
+	r.Select(step("classify.1"))
+	at := r.where(step("classify.1"))
+	r.Resize(fyne.NewSize(760, 430))
+	r.expectAt(step("classify.1"), at)
+	r.Resize(fyne.NewSize(760, 620))
+	r.Select(step("encodeCategories.1"))
+	if r.Resize(fyne.NewSize(760, 430)); !r.inView(r.frame.Selected[0]) {
+		t.Error("the selection is out of view")
+	}
+}
+
 func TestTheWheelZoomsAtThePointerAndADragPans(t *testing.T) {
 	r := newRig(t, fixture.Thesis(false))
 	at, zoom := r.where(step("growTree.3")), r.frame.Zoom

@@ -174,6 +174,13 @@ func (g *Graph) hover(hit picture.Hit, at geom.Point) {
 			g.frame.Tip, g.frame.TipAt = g.picture.Describe(hit.Ref), at
 		}
 	}
+	// The toolkit reports a dragged file as plain pointer moves, so this is also the hint of where it will go.
+	if hit.Ref.Kind == scene.Source && g.picture.Result.Graph.Source(hit.Ref.ID) != nil {
+		g.frame.Hovered = g.picture.Outlines(scene.Ref{Kind: scene.Source, ID: hit.Ref.ID})
+		if g.frame.Tip != nil && hit.Ref.Column == "" {
+			g.frame.Tip = append(g.frame.Tip, "Drop a schema here to apply it to this source")
+		}
+	}
 	g.raster.Refresh()
 }
 

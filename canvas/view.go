@@ -13,15 +13,22 @@ const (
 	// A fitted picture is not blown up beyond largestFit, nor shown at first below smallestStart.
 	largestFit    = 1.25
 	smallestStart = 0.45
-	readableZoom  = 0.8
+	readableZoom  = 0.85
 	largestZoom   = 6
 )
 
 // Resize implements fyne.Widget. A view that the user has not moved stays fitted.
+// With a selection it holds still instead, since selecting may open a pane beside it.
 func (g *Graph) Resize(size fyne.Size) {
-	before := g.frame.Size
+	before, selection := g.frame.Size, g.frame.Selected
+	wasInView := len(selection) > 0 && selection[0].Overlaps(g.frame.Visible())
 	g.frame.Size = geom.Pt(float64(size.Width), float64(size.Height))
-	if g.automatic && g.frame.Size != before {
+	switch automatic := g.automatic; {
+	case g.frame.Size == before:
+	case wasInView:
+		g.scrollTo(selection[0])
+		g.automatic = automatic
+	case automatic:
 		g.frameStart()
 	}
 	g.BaseWidget.Resize(size)
@@ -105,19 +112,11 @@ func (g *Graph) pan(by geom.Point) {
 	g.raster.Refresh()
 }
 
-// centre brings a rectangle to the middle, large enough to read. A picture that
-// can be read whole stays where it is.
+// centre brings a rectangle to the middle, large enough to read.
 func (g *Graph) centre(rect geom.Rect) {
-	const legible = 0.6
-	zoom := g.frame.Zoom
-	if zoom >= legible && g.inView(g.picture.Bounds) {
-		return
-	}
-	if zoom < legible {
-		zoom = readableZoom
-	}
+	const legible = 0.6 // as far as it zooms out to show all of something large
 	room := g.room()
-	zoom = min(zoom, max(legible, min(room.W/rect.W, room.H/rect.H)))
+	zoom := min(max(g.frame.Zoom, readableZoom), max(legible, min(room.W/rect.W, room.H/rect.H)))
 	// Of something larger than the view, show the corner that has its title.
 	rect.W, rect.H = min(rect.W, room.W/zoom), min(rect.H, room.H/zoom)
 	g.automatic = false
