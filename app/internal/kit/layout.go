@@ -70,7 +70,11 @@ func round(x float32) float32 { return float32(math.Round(float64(x))) }
 func Arrange(c *fyne.Container) { c.Layout.Layout(c.Objects, c.Size()) }
 
 func shown(objects []Object) []Object {
-	return slices.DeleteFunc(slices.Clone(objects), func(o Object) bool { return o == nil || !o.Visible() })
+	hidden := func(o Object) bool { return !o.Visible() }
+	if !slices.ContainsFunc(objects, hidden) {
+		return objects // Fyne asks every container for its size on every frame
+	}
+	return slices.DeleteFunc(slices.Clone(objects), hidden)
 }
 
 func present(objects []Object) []Object {
@@ -82,7 +86,9 @@ type frame struct {
 	top, right, bottom, left float32
 	// width and height, where set, replace the content's own.
 	width, height float32
-	grows         bool
+	// widest, if set, bounds the width that the content asks for.
+	widest float32
+	grows  bool
 }
 
 // Stack draws objects on top of one another, the last in front.
@@ -100,6 +106,9 @@ func Inset(top, right, bottom, left float32, o Object) Object {
 func Sized(width, height float32, objects ...Object) Object {
 	return container.New(frame{width: width, height: height}, present(objects)...)
 }
+
+// AtMost keeps an object from asking for more than a width.
+func AtMost(width float32, o Object) Object { return container.New(frame{widest: width}, o) }
 
 // Grow takes the room left over in a Line or Column. Empty, it is a spacer.
 func Grow(objects ...Object) Object { return container.New(frame{grows: true}, objects...) }
@@ -134,7 +143,8 @@ func (f frame) MinSize(objects []Object) fyne.Size {
 }
 
 func (f frame) naturalWidth(objects []Object) float32 {
-	return fixed(f.width, largest(objects, naturalWidth)+f.left+f.right)
+	width := largest(objects, naturalWidth) + f.left + f.right
+	return fixed(f.width, min(width, fixed(f.widest, width)))
 }
 
 func (f frame) heightAt(objects []Object, width float32) float32 {

@@ -87,6 +87,16 @@ func (l *List) Reveal(row int) {
 	l.measure()
 }
 
+// RevealAcross scrolls a wide list back to its left edge or, if that would hide
+// the point x, to around it.
+func (l *List) RevealAcross(x float32) {
+	l.scroll.Offset.X = 0
+	if width := l.Size().Width; x > width*0.9 {
+		l.scroll.Offset.X = max(min(round(x-width*0.7), l.Wide-width), 0)
+	}
+	l.measure()
+}
+
 func (l *List) width() float32 { return max(l.Size().Width, l.Wide) }
 
 func (l *List) view(row int) *rowView {

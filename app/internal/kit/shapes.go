@@ -102,9 +102,10 @@ func Tag(text string, color, tint look.Color) Object {
 func Meter(fraction float64, color look.Color) Object {
 	return Draw(fyne.NewSize(24, 4), func(size fyne.Size) []Object {
 		filled := fyne.NewSize(size.Width*float32(min(fraction, 1)), size.Height)
-		return []Object{
-			Surface{Fill: look.Rule, Radius: 2}.Rectangle(size),
-			Surface{Fill: color, Radius: 2}.Rectangle(filled),
+		bars := []Object{Surface{Fill: look.Rule, Radius: 2}.Rectangle(size)}
+		if fraction > 0 {
+			bars = append(bars, Surface{Fill: color, Radius: 2}.Rectangle(filled))
 		}
+		return bars
 	})
 }

@@ -25,11 +25,14 @@ type Label struct {
 	widget.BaseWidget
 	Text string
 
-	color                     look.Color
-	size                      float32
-	style                     fyne.TextStyle
-	wraps, tail, rigid, amids bool
+	color                 look.Color
+	size                  float32
+	style                 fyne.TextStyle
+	wraps, rigid, centred bool
+	// tail is the share of a cut text that is taken from its end.
+	tail float32
 
+	measured float32
 	// lines are the text as last broken, at the width linesAt.
 	lines   []string
 	linesAt float32
@@ -65,10 +68,13 @@ func (l *Label) Bold() *Label { l.style.Bold = true; return l }
 func (l *Label) Wrapped() *Label { l.wraps = true; return l }
 
 // Centred wraps the label and centres each line.
-func (l *Label) Centred() *Label { l.amids = true; return l.Wrapped() }
+func (l *Label) Centred() *Label { l.centred = true; return l.Wrapped() }
 
 // Tail cuts the start and not the end, which suits a path.
-func (l *Label) Tail() *Label { l.tail = true; return l }
+func (l *Label) Tail() *Label { l.tail = 1; return l }
+
+// Ends cuts the middle, which suits names that differ only in their last letters.
+func (l *Label) Ends() *Label { l.tail = 0.6; return l }
 
 // Rigid keeps the label from being cut at all.
 func (l *Label) Rigid() *Label { l.rigid = true; return l }
@@ -89,8 +95,14 @@ func (l *Label) width(text string) float32 {
 	return float32(math.Ceil(float64(fyne.MeasureText(text, l.size, l.style).Width)))
 }
 
-func (l *Label) lineHeight() float32   { return round(l.size * 1.42) }
-func (l *Label) naturalWidth() float32 { return l.width(l.Text) }
+func (l *Label) lineHeight() float32 { return round(l.size * 1.42) }
+
+func (l *Label) naturalWidth() float32 {
+	if l.measured == 0 {
+		l.measured = l.width(l.Text)
+	}
+	return l.measured
+}
 
 func (l *Label) heightAt(width float32) float32 {
 	if !l.wraps {
@@ -118,10 +130,8 @@ func (l *Label) broken(width float32) []string {
 func (l *Label) cut(width float32) string {
 	runes := []rune(l.Text)
 	keep := func(n int) string {
-		if l.tail {
-			return "…" + string(runes[len(runes)-n:])
-		}
-		return strings.TrimRight(string(runes[:n]), " ") + "…"
+		end := int(float32(n) * l.tail)
+		return strings.TrimRight(string(runes[:n-end]), " ") + "…" + string(runes[len(runes)-end:])
 	}
 	return keep(l.fitting(len(runes), width, keep))
 }
@@ -180,7 +190,7 @@ func (l *Label) draw(size fyne.Size) []Object {
 	for i, line := range lines {
 		text := &canvas.Text{Text: line, Color: look.Value(l.color), TextSize: l.size, TextStyle: l.style}
 		var x float32
-		if l.amids {
+		if l.centred {
 			x = (size.Width - l.width(line)) / 2
 		}
 		place(text, x, top+float32(i)*l.lineHeight(), l.width(line), l.lineHeight())

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"faultline/analysis"
@@ -119,7 +119,7 @@ func (s *Session) start(next job) {
 		s.state.Work.Label = "Opening " + filepath.Base(next.folder)
 	}
 	ctx, project, began := s.checking.start(), s.project, time.Now()
-	options := analysis.Options{Progress: s.progress(ctx, s.state.Work.Label)}
+	options := analysis.Options{Progress: s.progress(ctx)}
 	background(ctx, s, func() (outcome, error) { return next.run(ctx, project, options) }, func(out outcome, err error) {
 		changedMeanwhile := s.stale
 		s.running, s.state.Work = nil, Work{}
@@ -161,16 +161,22 @@ func (j job) run(ctx context.Context, project *analysis.Project, options analysi
 }
 
 // progress passes reports on, but never more than the window can draw.
-func (s *Session) progress(ctx context.Context, label string) func(analysis.Progress) {
-	var last atomic.Int64
+func (s *Session) progress(ctx context.Context) func(analysis.Progress) {
+	var (
+		mutex sync.Mutex // a project keeps this function, and two reloads may overlap
+		phase string
+		last  time.Time
+	)
 	return func(p analysis.Progress) {
-		const interval = 80 // milliseconds
-		if turn := time.Now().UnixMilli() / interval; last.Swap(turn) == turn {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if p.Phase == phase && time.Since(last) < 80*time.Millisecond {
 			return
 		}
+		phase, last = p.Phase, time.Now()
 		s.post(func() {
 			if ctx.Err() == nil && s.running != nil {
-				s.state.Work = Work{Label: label + ": " + p.Phase, Done: p.Done, Total: p.Total}
+				s.state.Work.Phase, s.state.Work.Done, s.state.Work.Total = p.Phase, p.Done, p.Total
 				s.publish()
 			}
 		})

@@ -102,6 +102,9 @@ func (s *Session) fetchCode(at span.Span) {
 		s.state.Code = nil
 		return
 	}
+	if s.state.Code == nil {
+		s.state.Code = &Code{At: at} // the pane opens now, so the graph centres in the room that is left
+	}
 	background(ctx, s, func() (*Code, error) {
 		text, err := project.Text(at)
 		lines := listing.Colour(at.File, text)

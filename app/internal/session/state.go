@@ -54,7 +54,7 @@ func (s State) Title() string {
 
 // Work is what is going on in the background. The zero Work is nothing.
 type Work struct {
-	Label string
+	Label, Phase string
 	// Done and Total count the parts of it; Total is zero if that is not known.
 	Done, Total int
 }

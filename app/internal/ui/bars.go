@@ -3,6 +3,7 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 
@@ -26,7 +27,7 @@ func (t *toolbar) draw(state session.State) {
 		return
 	}
 	kit.Fill(t.slot, kit.Sized(0, 44, kit.Inset(0, 10, 0, margin, kit.Line(6,
-		kit.Text(state.Digest.Name).Sized(look.Large).Bold(), kit.Sized(6, 0),
+		kit.AtMost(200, kit.Text(state.Digest.Name).Sized(look.Large).Bold().Ends()), kit.Sized(6, 0),
 		kit.Line(0, kit.Quiet.IconButton(look.Undo, "Undo", when(state.CanUndo, t.session.Undo)),
 			kit.Quiet.IconButton(look.Redo, "Redo", when(state.CanRedo, t.session.Redo))),
 		t.scenario(state), kit.Grow(),
@@ -115,7 +116,7 @@ func (b *statusBar) draw(state session.State) {
 func (b *statusBar) activity(state session.State) kit.Object {
 	switch {
 	case state.Work.Label != "":
-		return kit.Line(10, kit.Note(state.Work.Label+"…"), only(state.Work.Total > 0, kit.Sized(120, 0, meter(state.Work))),
+		return kit.Line(10, kit.Note(cmp.Or(state.Work.Phase, state.Work.Label)+"…"), only(state.Work.Total > 0, kit.Sized(120, 0, meter(state.Work))),
 			kit.Link(kit.Note("Cancel"), b.session.Cancel))
 	case state.Unwatched != "":
 		return kit.Note("Live recheck is off (F5 rechecks): " + state.Unwatched).In(look.Amber)

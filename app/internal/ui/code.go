@@ -67,6 +67,21 @@ func (c *codePane) draw(state session.State) {
 	c.list.Wide = gutter + float32(code.Widest+2)*fyne.MeasureText("m", look.Code, monospace).Width
 	c.list.SetRows(codeRows(code, accent))
 	c.list.Reveal(code.At.Line - 1)
+	c.list.RevealAcross(endOfMark(code))
+}
+
+// endOfMark is how far from the left the marked text ends, or zero.
+func endOfMark(code *session.Code) (end float32) {
+	if code.At.Line < 1 || code.At.Line > len(code.Lines) {
+		return 0
+	}
+	x := float32(gutter)
+	for _, token := range code.Lines[code.At.Line-1].Shown(code.At.Line, code.At) {
+		if x += fyne.MeasureText(token.Text, look.Code, monospace).Width; token.Marked {
+			end = x
+		}
+	}
+	return end
 }
 
 func codeRows(code *session.Code, accent look.Verdict) []kit.Row {

@@ -99,7 +99,7 @@ func (in *inspector) findings(about func(*lineage.Finding) bool) {
 
 func (in *inspector) pipelines(title string, pipelines []*lineage.Pipeline) {
 	section(in, title, pipelines, func(p *lineage.Pipeline) kit.Row {
-		return in.linkRow(pipelineRef(p), func() kit.Object { return across(mark(p.Status), kit.Text(p.Name)) })
+		return in.linkRow(pipelineRef(p), func() kit.Object { return across(mark(p.Status), kit.Text(p.Name).Ends()) })
 	})
 }
 

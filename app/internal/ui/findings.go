@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -22,7 +23,7 @@ import (
 const (
 	problemsFold = "problems"
 	// firstFindings of a cause are shown until the user asks for all.
-	firstFindings = 12
+	firstFindings = 30
 	// indent lines a finding up with its cause's title.
 	indent = margin + 24
 )
@@ -40,7 +41,7 @@ func findingsBadge(d *digest.Digest) kit.Object {
 func findingRows(w *Window, state session.State) []kit.Row {
 	d := state.Digest
 	var rows []kit.Row
-	if len(d.Sections) == 0 {
+	if len(d.Sections) == 0 || d.Sections[0].Settled {
 		rows = append(rows, kit.Static(w.allClear(state)))
 	} else if state.Scenario.Empty() && len(state.Suggested) > 0 {
 		rows = append(rows, gap(8), block(w.trySample(state)))
@@ -53,9 +54,8 @@ func findingRows(w *Window, state session.State) []kit.Row {
 			}
 		}
 		rows = append(rows, title)
-		for j, cause := range section.Causes {
-			const openAtFirst = 4
-			rows = append(rows, w.causeRows(state, cause, section.Settled, i == 0 && j < openAtFirst && !section.Settled)...)
+		for _, cause := range section.Causes {
+			rows = append(rows, w.causeRows(state, cause, section.Settled, i == 0 && opensAtFirst(section))...)
 		}
 	}
 	rows = append(rows, gap(6))
@@ -68,6 +68,16 @@ func findingRows(w *Window, state session.State) []kit.Row {
 		assumed = append(assumed, lineage.Problem(assumption))
 	}
 	return append(rows, w.remarkRows(state, "assumptions", "Assumptions", assumed)...)
+}
+
+// opensAtFirst reports whether a section's findings leave all its causes in sight.
+func opensAtFirst(section digest.Section) bool {
+	const fit = 5
+	findings := 0
+	for _, cause := range section.Causes {
+		findings += len(cause.Findings)
+	}
+	return !section.Settled && (findings <= fit || len(section.Causes) == 1)
 }
 
 func (w *Window) allClear(state session.State) kit.Object {
@@ -99,19 +109,21 @@ func (w *Window) trySample(state session.State) kit.Object {
 func (w *Window) causeRows(state session.State, cause *digest.Cause, settled, atFirst bool) []kit.Row {
 	selected := slices.IndexFunc(cause.Findings, func(f *lineage.Finding) bool { return digest.KeyOf(f) == state.Selection.Finding })
 	open := selected >= 0 || state.View.Folds.Open(cause.Key, atFirst)
+	guessed := cause.Rename != nil && cause.Rename.Guessed
 	icon := either(settled, kit.Icon(look.Check, look.Muted), mark(cause.Status))
 	rows := []kit.Row{{Key: cause.Key, Open: func() { w.session.FoldCause(cause, !open) }, Build: func() kit.Object {
 		reach := digest.Count(cause.Pipelines, "pipeline")
-		if len(cause.Findings) > 1 {
+		if len(cause.Findings) > cause.Pipelines {
 			reach += ", in " + digest.Count(len(cause.Findings), "place")
 		}
-		words := kit.Column(0, kit.Text(cause.Title).Bold().Wrapped(), kit.Note(reach))
+		words := kit.Column(0, kit.Text(cause.Title).Bold().Wrapped(),
+			kit.Line(8, kit.Note(reach), only(guessed && !open, kit.Note("a guess").In(look.Amber))))
 		return kit.Pad(margin, 6, kit.TopLine(8, kit.Inset(1, 0, 0, 0, icon), kit.Grow(words), chevron(open)))
 	}}}
 	if !open {
 		return rows
 	}
-	if cause.Rename != nil && cause.Rename.Guessed {
+	if guessed {
 		rows = append(rows, kit.Static(kit.Inset(0, margin, 4, indent, w.guess(*cause.Rename))))
 	}
 	shown := cause.Findings
@@ -119,7 +131,9 @@ func (w *Window) causeRows(state session.State, cause *digest.Cause, settled, at
 		shown = shown[:min(len(shown), firstFindings)]
 	}
 	for i, finding := range shown {
-		rows = append(rows, w.findingRow(state, finding, fmt.Sprint(cause.Key, i), i == selected))
+		row := w.findingRow(state, finding, i == selected, i > 0 && finding.Message == shown[i-1].Message)
+		row.Key = fmt.Sprint(cause.Key, i)
+		rows = append(rows, row)
 	}
 	if more := len(cause.Findings) - len(shown); more > 0 {
 		rows = append(rows, w.foldRow(cause.Key+"/all", false, func() kit.Object {
@@ -136,16 +150,21 @@ func (w *Window) guess(rename schema.Change) kit.Object {
 		kit.Link(kit.Note("Not a rename"), func() { w.session.Judge(rename, false) }))
 }
 
-func (w *Window) findingRow(state session.State, finding *lineage.Finding, key string, selected bool) kit.Row {
+// findingRow gives only the place of a finding that repeats the one above it.
+func (w *Window) findingRow(state session.State, finding *lineage.Finding, selected, repeats bool) kit.Row {
 	return kit.Row{
-		Key: key, Selected: selected,
-		Select: func() { w.session.ShowFinding(finding) },
-		Open:   func() { w.edit(finding.At) },
-		Menu:   func(at fyne.Position) { w.findingMenu(finding, at) },
+		Selected: selected,
+		Select:   func() { w.session.ShowFinding(finding) },
+		Open:     func() { w.edit(finding.At) },
+		Menu:     func(at fyne.Position) { w.findingMenu(finding, at) },
 		Build: func() kit.Object {
 			hit := state.Digest.Pipelines(finding.Pipelines)
-			place := kit.Line(8, only(!finding.At.IsZero(), kit.Note(digest.Where(finding.At)).In(look.Accent)),
-				only(len(hit) > 0, kit.Note(digest.Names(hit))))
+			where, who := digest.Where(finding.At), digest.Names(hit)
+			place := kit.Line(8, only(where != "", kit.Note(where).In(look.Accent).Ends()),
+				only(len(hit) > 0 && !strings.HasPrefix(where, who), kit.Note(who).Tail()))
+			if repeats && !selected {
+				return kit.Inset(3, margin+2, 4, indent, place)
+			}
 			body := kit.Column(3, kit.Text(state.Digest.Short(finding.Message)).Wrapped(), place)
 			if misread(finding) && !state.Scenario.ColumnsOnly {
 				body.Add(kit.Pad(0, 3, kit.Flow(6, kit.Plain.Button(look.Column, "Compare the columns alone", func() { w.session.CompareColumnsOnly(true) }))))
@@ -174,7 +193,11 @@ func (w *Window) explanation(state session.State, finding *lineage.Finding) kit.
 			add(text[0], kit.Text(text[1]).Wrapped())
 		}
 	}
-	parts.Add(kit.Flow(6, w.fixButton(finding), only(!finding.At.IsZero(), kit.Plain.Button(look.External, "Open in Editor", func() { w.edit(finding.At) }))))
+	var load kit.Object
+	if source := state.Digest.Graph.Source(finding.Source); source != nil && source.Open {
+		load = kit.Primary.Button(look.Drop, "Load Its Schema…", func() { w.loadSchemaFor(source.ID) })
+	}
+	parts.Add(kit.Flow(6, load, w.fixButton(finding), only(!finding.At.IsZero(), kit.Plain.Button(look.External, "Open in Editor", func() { w.edit(finding.At) }))))
 	return kit.Inset(7, 0, 3, 0, parts)
 }
 
@@ -206,7 +229,7 @@ func (w *Window) remarkRows(state session.State, key, title string, remarks []li
 func (w *Window) placeRow(key, message string, at span.Span) kit.Row {
 	return kit.Row{Key: key, Select: func() { w.session.ShowCode(at) }, Open: func() { w.edit(at) }, Build: func() kit.Object {
 		return kit.Inset(4, margin, 4, indent, kit.Column(2, kit.Text(digest.Sentence(message)).Wrapped(),
-			only(!at.IsZero(), kit.Note(digest.Where(at)).In(look.Accent))))
+			only(!at.IsZero(), kit.Note(digest.Where(at)).In(look.Accent).Ends())))
 	}}
 }
 

@@ -113,9 +113,10 @@ func (w *Window) jobRows(state session.State, job []*lineage.Pipeline, jobs int)
 	name, grouped := job[0].Job, jobs > 1 && len(job) > 1
 	if grouped {
 		key, status := "job/"+name, digest.Worst(job)
-		open := state.View.Folds.Open(key, len(state.Digest.Graph.Pipelines) <= few || status == lineage.Broken || status == lineage.Changed)
+		holdsSelection := slices.ContainsFunc(job, func(p *lineage.Pipeline) bool { return pipelineRef(p) == state.Selection.Ref })
+		open := state.View.Folds.Open(key, len(state.Digest.Graph.Pipelines) <= few || state.View.AffectedOnly || holdsSelection)
 		rows = append(rows, w.foldRow(key, open, func() kit.Object {
-			return across(chevron(open), kit.Grow(kit.Text(name).Tail()), kit.Note(strconv.Itoa(len(job))).Rigid(), only(!open, mark(status)))
+			return across(chevron(open), kit.Grow(kit.Text(name).Ends()), kit.Note(share(job, status)).Rigid(), only(!open, mark(status)))
 		}))
 		if !open {
 			return rows
@@ -127,10 +128,19 @@ func (w *Window) jobRows(state session.State, job []*lineage.Pipeline, jobs int)
 			label = short
 		}
 		rows = append(rows, w.inspecting(state, pipelineRef(pipeline), func() kit.Object {
-			return across(only(grouped, kit.Sized(8, 0)), mark(pipeline.Status), kit.Grow(kit.Text(label)))
+			return across(only(grouped, kit.Sized(8, 0)), mark(pipeline.Status), kit.Grow(kit.Text(label).Ends()))
 		}))
 	}
 	return rows
+}
+
+// share counts a job's pipelines, and those among them with its gravest verdict.
+func share(job []*lineage.Pipeline, worst lineage.Status) string {
+	others := slices.DeleteFunc(slices.Clone(job), func(p *lineage.Pipeline) bool { return p.Status == worst })
+	if len(others) == 0 {
+		return strconv.Itoa(len(job))
+	}
+	return fmt.Sprintf("%d of %d", len(job)-len(others), len(job))
 }
 
 // inspecting is a thingRow that also brings up the details.

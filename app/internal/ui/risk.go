@@ -108,7 +108,7 @@ func riskRows(w *Window, state session.State) []kit.Row {
 
 func moduleLine(module analysis.ModuleRisk) kit.Object {
 	glyph := either(digest.RefOfModule(module.Module).Kind == scene.Source, look.Table, look.Pipeline)
-	line := kit.Line(0, kit.Grow(kit.Line(7, kit.Icon(glyph, look.Muted), kit.Text(module.Name).Tail())))
+	line := kit.Line(0, kit.Grow(kit.Line(7, kit.Icon(glyph, look.Muted), kit.Text(module.Name).Ends())))
 	for _, metric := range digest.Metrics {
 		text, width := fmt.Sprintf("%.6g", metric.Of(module)), float32(metricWidth)
 		if metric.Direction == "" {

@@ -79,7 +79,7 @@ func chevron(open bool) kit.Object {
 	return kit.Icon(either(open, look.Expanded, look.Collapsed), look.Muted)
 }
 
-func columnName(name string) *kit.Label { return kit.Mono(digest.Visible(name)) }
+func columnName(name string) *kit.Label { return kit.Mono(digest.Visible(name)).Ends() }
 
 func typeName(t schema.Type) *kit.Label { return kit.Note(either(t.Known(), t.String(), "")) }
 

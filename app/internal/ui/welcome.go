@@ -39,12 +39,12 @@ func newWelcome(w *Window) *welcome {
 func (p *welcome) draw(state session.State) {
 	busy := state.Work.Label != ""
 	if busy {
-		kit.Fill(p.progress, kit.Column(10, kit.Text(state.Work.Label+"…").Centred(), meter(state.Work)))
+		kit.Fill(p.progress, kit.Column(10, kit.Text(state.Work.Label+"…").Centred(), meter(state.Work), kit.Note(state.Work.Phase).Centred()))
 	}
 	if !p.drawn.changed(welcomeKey{busy, strings.Join(state.Prefs.Recent, "\n")}) {
 		return
 	}
-	content := kit.Sized(360, 0, kit.Column(18, logo(56), p.progress,
+	content := kit.Sized(420, 0, kit.Column(18, logo(56), p.progress,
 		kit.Anchor(0.5, 0, kit.Plain.Button("", "Cancel", p.session.Cancel))))
 	if !busy {
 		content = kit.Sized(760, 0, kit.Column(30, p.banner(), kit.Even(24, p.samples(), p.recent(state.Prefs.Recent))))
