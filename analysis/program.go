@@ -39,7 +39,11 @@ func loadProgram(ctx context.Context, files *tree.Tree, options Options, previou
 	if files.Only == "" && savedmodel.Is(files.Root) {
 		return loadModel(ctx, files)
 	}
-	return loadCode(ctx, files, options, previous)
+	code, err := loadCode(ctx, files, options, withoutStreams(previous))
+	if err != nil {
+		return nil, err
+	}
+	return addStreams(files, code), nil
 }
 
 // stageList is a stages.txt.

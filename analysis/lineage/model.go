@@ -33,6 +33,7 @@ const (
 	DataFrame PipelineKind = "dataframe"
 	View      PipelineKind = "view"
 	Query     PipelineKind = "query"
+	Stream    PipelineKind = "stream"
 )
 
 // Pipeline is a view of the graph: the steps that make one result. Pipelines
