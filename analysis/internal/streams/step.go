@@ -148,7 +148,7 @@ func (s *step) narrow(list eval.Str) item {
 	}
 	narrowed := s.item.only(all.match)
 	for _, p := range all {
-		if p.name.S == "" || !p.negated && !all.match(p.name.S) {
+		if p.name.S == "" || !all.match(p.name.S) {
 			continue
 		}
 		// A pattern ignores case, unlike any other name.
