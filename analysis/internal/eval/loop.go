@@ -70,6 +70,9 @@ func (m *Machine) Repeat(why *Unknown, turn func()) {
 	}
 }
 
+// maxEndless is how many turns of a `while True` are unrolled. Most poll or serve for ever.
+const maxEndless = 32
+
 func (m *Machine) whileLoop(n *ir.While, s *scope) Value {
 	seen := map[string]int{}
 	turn := func() {
@@ -78,8 +81,11 @@ func (m *Machine) whileLoop(n *ir.While, s *scope) Value {
 		m.absorb(ir.Continue)
 		m.eval(n.Next, s)
 	}
-	forks := len(m.forks)
-	m.sequence(0, maxCounted+1, func(i int) Value {
+	forks, limit := len(m.forks), maxCounted
+	if _, endless := n.Cond.(*ir.Bool); endless || n.Cond == nil {
+		limit = maxEndless
+	}
+	m.sequence(0, limit+1, func(i int) Value {
 		var test Value = Bool(true)
 		if n.Cond != nil {
 			test = m.eval(n.Cond, s)
@@ -87,7 +93,7 @@ func (m *Machine) whileLoop(n *ir.While, s *scope) Value {
 		truth, known := m.Truth(test)
 		switch {
 		case known && !truth:
-		case known && i < maxCounted && len(m.forks) == forks:
+		case known && i < limit && len(m.forks) == forks:
 			turn()
 			return nil
 		default:
