@@ -17,13 +17,17 @@ var arrows = map[fyne.KeyName]geom.Point{
 }
 
 // FocusGained implements fyne.Focusable.
-func (g *Graph) FocusGained() { g.setFocused(true) }
+func (g *Graph) FocusGained() { g.showFocus(true) }
 
 // FocusLost implements fyne.Focusable.
-func (g *Graph) FocusLost() { g.setFocused(false) }
+func (g *Graph) FocusLost() {
+	g.shifted = false
+	g.showFocus(false)
+}
 
-func (g *Graph) setFocused(focused bool) {
-	g.frame.Focused, g.shifted = focused, false
+// showFocus frames the graph. Someone who clicks in it needs no frame to know where the keys go.
+func (g *Graph) showFocus(shown bool) {
+	g.frame.Focused = shown
 	g.raster.Refresh()
 }
 

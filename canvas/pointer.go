@@ -60,6 +60,7 @@ func (g *Graph) Tapped(event *fyne.PointEvent) {
 	if c := fyne.CurrentApp().Driver().CanvasForObject(g); c != nil {
 		c.Focus(g)
 	}
+	g.showFocus(false)
 	at := point(event.Position)
 	hit, second := g.hit(at), g.pointer.doubled(at)
 	switch to, steering := g.onMinimap(at); {

@@ -2,19 +2,15 @@ package picture
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
-	"faultline/analysis"
 	"faultline/canvas/internal/diagram"
 	"faultline/canvas/internal/fixture"
 	"faultline/canvas/internal/geom"
@@ -155,17 +151,8 @@ func TestCrossingsAreCountedInBothProgramsOutput(t *testing.T) {
 // BenchmarkCrossingsBesideDot compares crossings on the samples, and on the projects
 // listed in FAULTLINE_PROJECTS. Ours should be at most 1.25 times dot's.
 func BenchmarkCrossingsBesideDot(b *testing.B) {
-	samples, _ := filepath.Glob("../../../assets/samples/*")
-	for _, folder := range append(samples, filepath.SplitList(os.Getenv("FAULTLINE_PROJECTS"))...) {
-		b.Run(filepath.Base(folder), func(b *testing.B) {
-			project, err := analysis.Open(context.Background(), folder, analysis.Options{})
-			if err != nil {
-				b.Skip(err)
-			}
-			result, err := project.Check(context.Background(), analysis.Request{})
-			if err != nil {
-				b.Skip(err)
-			}
+	for _, result := range realProjects(b) {
+		b.Run(result.Name, func(b *testing.B) {
 			var p *Picture
 			for b.Loop() {
 				p = build(result, diagram.Options{Detail: diagram.Columns})

@@ -20,9 +20,8 @@ func (p *Picture) Highlight(ref diagram.Ref) *Highlight {
 	}
 	l := lighter{
 		Picture: p, h: &Highlight{}, trace: p.Trace(ref), rows: map[*diagram.Node][]int{},
-		drawn: map[pen]*inked{litPen: newInked(), missingPen: newInked()},
-		// Where a whole pipeline is lit, every label would be; plain ones read better.
-		columns: ref.Column != "",
+		drawn: inks{}, columns: ref.Column != "",
+		path: ref.Kind == diagram.Source || ref.Kind == diagram.Step || ref.Kind == diagram.Run,
 	}
 	if home := p.Home(ref); home.Form == diagram.Card {
 		l.rows[home] = []int{home.RowOf(ref.Column)}
@@ -39,12 +38,14 @@ func (p *Picture) Highlight(ref diagram.Ref) *Highlight {
 
 type lighter struct {
 	*Picture
-	h       *Highlight
-	trace   diagram.Trace
-	columns bool
-	rows    map[*diagram.Node][]int
-	drawn   map[pen]*inked
-	labels  []paint.Shape
+	h     *Highlight
+	trace diagram.Trace
+	// path says that the edges change colour, and columns that their labels do too.
+	// A whole pipeline keeps its own colours.
+	path, columns bool
+	rows          map[*diagram.Node][]int
+	drawn         inks
+	labels        []paint.Shape
 }
 
 func (l *lighter) edge(e *edge) {
@@ -59,11 +60,11 @@ func (l *lighter) edge(e *edge) {
 		if len(e.strands) > 1 && !slices.ContainsFunc(lit, func(c diagram.Column) bool { return c.Row == s.row }) {
 			continue
 		}
-		pen := litPen
-		if s.missing {
-			pen = missingPen
+		pen := e.pen(s)
+		if l.path && !s.missing {
+			pen.ink, pen.width = paint.Blue.Solid(), 2
 		}
-		for _, path := range l.drawn[pen].fresh(shaft(s.path)) {
+		for _, path := range l.drawn.of(pen).fresh(shaft(s.path)) {
 			l.h.wires.Add(pen.stroke(path))
 		}
 		l.labels = append(l.labels, pen.arrow(s.path.End()))
@@ -86,9 +87,13 @@ func (l *lighter) item(it *item) (lit bool) {
 	}
 	l.h.bodies.Add(it.body...)
 	l.h.text.Add(it.text...)
+	band := paint.Surface
+	if l.path {
+		band = paint.Blue.Tint()
+	}
 	for _, row := range slices.Compact(slices.Sorted(slices.Values(l.rows[it.Node]))) {
 		if row >= 0 {
-			l.h.text.Add(paint.Box{Rect: rowBand(it.rowRect(row)), Radius: 4, Fill: paint.Blue.Tint()})
+			l.h.text.Add(paint.Box{Rect: rowBand(it.rowRect(row)), Radius: 4, Fill: band})
 			l.h.text.Add(it.rows[row]...)
 		}
 	}
@@ -112,11 +117,22 @@ func (p *Picture) Outlines(refs ...diagram.Ref) []geom.Rect {
 	for _, ref := range refs {
 		if at := labels[ref]; len(at) > 0 {
 			rects = append(rects, at...)
+		} else if ref.Kind == diagram.Job && p.IsOpen(ref) {
+			rects = append(rects, p.lanesOf(ref)...)
 		} else if rect, ok := p.Locate(ref); ok && !seen[rect] {
 			if seen[rect] = true; rect.H == rowHeight {
 				rect = rowBand(rect).Grow(-2)
 			}
 			rects = append(rects, rect)
+		}
+	}
+	return rects
+}
+
+func (p *Picture) lanesOf(job diagram.Ref) (rects []geom.Rect) {
+	for _, it := range p.outer {
+		if it.Job == job {
+			rects = append(rects, it.rect)
 		}
 	}
 	return rects

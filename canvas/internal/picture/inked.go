@@ -24,7 +24,15 @@ type axis struct {
 
 type interval struct{ from, to float64 }
 
-func newInked() *inked { return &inked{map[geom.Curve]bool{}, map[axis][]interval{}} }
+// inks holds what each pen has drawn.
+type inks map[pen]*inked
+
+func (all inks) of(p pen) *inked {
+	if all[p] == nil {
+		all[p] = &inked{map[geom.Curve]bool{}, map[axis][]interval{}}
+	}
+	return all[p]
+}
 
 // fresh returns the parts of a path that have not been drawn yet.
 func (k *inked) fresh(path geom.Path) []geom.Path {

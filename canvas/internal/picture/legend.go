@@ -54,19 +54,27 @@ func (p *Picture) heatKey() key {
 
 var markMeanings = map[diagram.Mark]string{diagram.Blocks: "its policy refuses the change", diagram.KeepBoth: "needed in two versions"}
 
-// chooseKeys lists what every picture has, and the rarer things that this one has.
+// chooseKeys explains the verdicts, and whatever else this picture has.
 func (p *Picture) chooseKeys() []key {
-	keys := []key{
-		signKey(lineage.OK), signKey(lineage.Changed), signKey(lineage.Unknown), signKey(lineage.Broken),
-		boxKey(paint.Box{Fill: paint.Red.Solid()}, "failing step"),
-		penKey(sourcePen, "from a dataframe"), penKey(stepPen, "between steps"), penKey(missingPen, "missing column"),
+	keys := []key{signKey(lineage.OK), signKey(lineage.Changed), signKey(lineage.Unknown), signKey(lineage.Broken)}
+	hasBox := func(test func(*diagram.Node) bool) bool {
+		return slices.ContainsFunc(p.Nodes, func(n *diagram.Node) bool { return slices.ContainsFunc(n.Children, test) })
 	}
-	if slices.ContainsFunc(p.edges, (*edge).rowsOnly) {
-		keys = append(keys, penKey(stepPen.dotted(), "whole rows"))
-	}
-	blind := func(n *diagram.Node) bool { return n.Blind }
-	if slices.ContainsFunc(p.Nodes, func(n *diagram.Node) bool { return slices.ContainsFunc(n.Children, blind) }) {
-		keys = append(keys, boxKey(paint.Box{Border: paint.Grey.Solid(), Width: 1, Dashed: true}, "blind spot"))
+	hasEdge := func(test func(*edge) bool) bool { return slices.ContainsFunc(p.edges, test) }
+	for _, entry := range []struct {
+		present bool
+		key     key
+	}{
+		{hasBox(func(n *diagram.Node) bool { return n.Fault == lineage.Broken }), boxKey(paint.Box{Fill: paint.Red.Solid()}, "failing step")},
+		{hasEdge(func(e *edge) bool { return e.From.Form == diagram.Card }), penKey(sourcePen, "from a dataframe")},
+		{hasEdge(func(e *edge) bool { return e.From.Form != diagram.Card }), penKey(stepPen, "from a step")},
+		{hasEdge((*edge).Missing), penKey(missingPen, "missing column")},
+		{hasEdge((*edge).rowsOnly), penKey(stepPen.dotted(), "whole rows")},
+		{hasBox(func(n *diagram.Node) bool { return n.Blind }), boxKey(paint.Box{Border: paint.Grey.Solid(), Width: 1, Dashed: true}, "blind spot")},
+	} {
+		if entry.present {
+			keys = append(keys, entry.key)
+		}
 	}
 	var marks []diagram.Mark
 	for _, node := range p.Nodes {

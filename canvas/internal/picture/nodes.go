@@ -54,6 +54,7 @@ func (p *Picture) drawLane(it *item) {
 	tone, r := ToneOf(it.Status), it.rect
 	p.lanes.Add(paint.Box{Rect: r, Radius: outerRadius, Fill: tone.Wash(), Border: tone.Tint(), Width: 1})
 	p.blocks.Add(paint.Box{Rect: r, Radius: outerRadius, Fill: tone.Tint(), Border: tone.Line(), Width: 1})
+	it.body = []paint.Shape{paint.Box{Rect: r, Radius: outerRadius, Border: tone.Tint(), Width: 1}}
 	y := r.Y + laneHeader/2
 	it.text = verdicts[it.Status].draw(geom.Pt(r.X+padding+markRadius, y), markRadius)
 	title := textAt(geom.Pt(r.X+titleIndent, y), it.Title, headingFont, paint.Strong, titleLimit(it.Node))

@@ -45,7 +45,7 @@ func (p *Picture) Minimap(f Frame) (m Minimap, shown bool) {
 	if !f.Minimap || len(p.outer) == 0 || visible.Contains(p.Bounds.Min()) && visible.Contains(geom.Pt(p.Bounds.Right(), p.Bounds.Bottom())) {
 		return Minimap{}, false
 	}
-	zoom := min(largestW/p.Bounds.W, largestH/p.Bounds.H)
+	zoom := min(min(largestW, area.W/5)/p.Bounds.W, min(largestH, area.H/4)/p.Bounds.H)
 	size := geom.Pt(math.Ceil(max(smallest, p.Bounds.W*zoom))+2*inset, math.Ceil(max(smallest, p.Bounds.H*zoom))+2*inset)
 	m.Panel = geom.Rect{X: area.Right() - overlayMargin - size.X, Y: area.Bottom() - overlayMargin - size.Y, W: size.X, H: size.Y}
 	m.view = View{Origin: p.Bounds.Center().Sub(size.Mul(0.5 / zoom)), Zoom: zoom, Size: size}

@@ -1,12 +1,16 @@
 package picture
 
 import (
+	"context"
 	"fmt"
 	"image"
 	"image/color"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"faultline/analysis"
@@ -56,16 +60,43 @@ func randomProject(seed uint64) *analysis.Result {
 	return p.Result()
 }
 
+// realProjects are the samples, and the folders listed in FAULTLINE_PROJECTS.
+func realProjects(tb testing.TB) []*analysis.Result {
+	tb.Helper()
+	results, err := checkProjects()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return results
+}
+
+var checkProjects = sync.OnceValues(func() (results []*analysis.Result, err error) {
+	samples, _ := filepath.Glob("../../../assets/samples/*")
+	for _, folder := range append(samples, filepath.SplitList(os.Getenv("FAULTLINE_PROJECTS"))...) {
+		project, err := analysis.Open(context.Background(), folder, analysis.Options{})
+		if err != nil {
+			return nil, err
+		}
+		result, err := project.Check(context.Background(), analysis.Request{})
+		if err != nil {
+			return nil, err
+		}
+		results = append(results, result)
+	}
+	return results, nil
+})
+
 func forEachPicture(t *testing.T, check func(*testing.T, *Picture)) {
 	t.Helper()
 	results := []*analysis.Result{fixture.Thesis(true), fixture.Shop(), fixture.Wide(25, 60)}
 	for seed := range uint64(24) {
 		results = append(results, randomProject(seed))
 	}
+	results = append(results, realProjects(t)...)
 	for i, result := range results {
 		for _, detail := range []diagram.Detail{diagram.Columns, diagram.Modules, diagram.Overview} {
 			if check(t, build(result, diagram.Options{Detail: detail})); t.Failed() {
-				t.Fatalf("in project %d at the detail %s", i, detail)
+				t.Fatalf("in project %d, %s, at the detail %s", i, result.Name, detail)
 			}
 		}
 	}
@@ -143,7 +174,8 @@ func TestNoStepFloats(t *testing.T) {
 	forEachPicture(t, func(t *testing.T, p *Picture) {
 		for node := range p.items {
 			touches := func(l *diagram.Link) bool { return l.From == node || l.To == node }
-			if node.Form == diagram.Box && !slices.ContainsFunc(p.Links, touches) {
+			// Only a step that is all alone in its pipeline, such as a frame of literals, has nothing to join.
+			if node.Form == diagram.Box && len(node.Lane.Children) > 1 && !slices.ContainsFunc(p.Links, touches) {
 				t.Errorf("%v has no edge", node.Ref)
 			}
 		}
@@ -271,7 +303,7 @@ func TestArrowKeysReachEverything(t *testing.T) {
 }
 
 func TestSharedLinesAreDrawnOnce(t *testing.T) {
-	k := newInked()
+	k := inks{}.of(stepPen)
 	k.fresh(geom.Polyline(geom.Pt(0, 10), geom.Pt(0, 20)))
 	got := fmt.Sprint(k.fresh(geom.Polyline(geom.Pt(0, 0), geom.Pt(0, 30))))
 	want := fmt.Sprint([]geom.Path{geom.Polyline(geom.Pt(0, 0), geom.Pt(0, 10)), geom.Polyline(geom.Pt(0, 20), geom.Pt(0, 30))})

@@ -18,7 +18,6 @@ var (
 	stepPen    = pen{paint.Wire, 1.2, 0}
 	sourcePen  = pen{paint.SourceWire, 1.1, 0}
 	missingPen = pen{paint.Red.Solid(), 2.6, 4}
-	litPen     = pen{paint.Blue.Solid(), 2, 0}
 )
 
 // dotted is the pen for an edge that carries rows and no known column.
@@ -57,38 +56,37 @@ func (e *edge) pen(s strand) pen {
 func (e *edge) rowsOnly() bool { return len(e.Columns) == 0 && e.To.Form == diagram.Box }
 
 func (p *Picture) drawEdges() {
-	drawn := map[pen]*inked{}
-	ends := map[geom.Point]pen{}
-	for _, missing := range []bool{false, true} {
+	drawn, ends := inks{}, map[geom.Point]pen{}
+	for _, missing := range []bool{false, true} { // the missing ones go on top
 		for _, e := range p.edges {
-			layer := &p.outerWires
-			if e.From.Outermost() == e.To.Outermost() {
-				layer = &p.innerWires
-			}
 			for _, s := range e.strands {
-				if s.missing != missing {
-					continue
-				}
-				pen := e.pen(s)
-				if drawn[pen] == nil {
-					drawn[pen] = newInked()
-				}
-				for _, path := range drawn[pen].fresh(shaft(s.path)) {
-					layer.Add(pen.stroke(path))
-				}
-				if start := s.path[0].A; e.From.Form == diagram.Card && ends[start] != pen {
-					ends[start] = pen
-					p.trim.Add(pen.port(start))
-				}
-				if tip := s.path.End(); ends[tip] != pen {
-					ends[tip] = pen
-					p.trim.Add(pen.arrow(tip))
+				if s.missing == missing {
+					p.drawStrand(e, s, drawn, ends)
 				}
 			}
 		}
 	}
 	for _, e := range p.edges {
 		p.text.Add(e.labelShapes(func(diagram.LabelLine) bool { return false })...)
+	}
+}
+
+// drawStrand adds what is new of a strand's line, its dot and its arrow.
+func (p *Picture) drawStrand(e *edge, s strand, drawn inks, ends map[geom.Point]pen) {
+	pen, layer := e.pen(s), &p.outerWires
+	if e.From.Outermost() == e.To.Outermost() {
+		layer = &p.innerWires
+	}
+	for _, path := range drawn.of(pen).fresh(shaft(s.path)) {
+		layer.Add(pen.stroke(path))
+	}
+	if start := s.path[0].A; e.From.Form == diagram.Card && ends[start] != pen {
+		ends[start] = pen
+		p.trim.Add(pen.port(start))
+	}
+	if tip := s.path.End(); ends[tip] != pen {
+		ends[tip] = pen
+		p.trim.Add(pen.arrow(tip))
 	}
 }
 
