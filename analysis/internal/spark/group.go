@@ -107,7 +107,7 @@ func (g *grouping) gather(into *group, ends ...*frame.Frame) {
 			continue
 		}
 		into.frames[f] = true
-		if trainer := g.fitOf[f.Step.ID]; trainer != nil && trainer != into.fit && !into.steps[f.Step] {
+		if trainer := g.fitOf[f.Step.ID]; trainer != nil && (into.fit == nil || trainer.id != into.fit.id) && !into.steps[f.Step] {
 			pending = append(pending, trainer.trained...)
 		}
 		into.steps[f.Step] = true
