@@ -26,8 +26,6 @@ type fact struct {
 	origin lineage.Port
 	// maker is the step that made the column as read, or zero for the source.
 	maker place
-	// text says that a stage or a file gets the column as a string.
-	text bool
 }
 
 // delivered is the use of a column that leaves through an output.
@@ -78,8 +76,15 @@ func (f faults) anyBroken() bool {
 type judge struct {
 	// now gives a changed column as it is after the change. A dropped one is zero.
 	now      map[lineage.Port]lineage.Port
-	facts    map[place][]fact
+	was      conduct
 	findings map[fault]bool
+}
+
+// conduct is what a program does with its sources' columns.
+type conduct struct {
+	facts map[place][]fact
+	// kinds are the types in which stages and files get them.
+	kinds map[fault]schema.Kind
 }
 
 func newJudge(before *lineage.Graph, changes []schema.Change) *judge {
@@ -93,7 +98,7 @@ func newJudge(before *lineage.Graph, changes []schema.Change) *judge {
 		}
 	}
 	places := placesOf(before, nil)
-	j.facts = j.factsOf(before, places, true)
+	j.was = j.conductOf(before, places, true)
 	for _, finding := range before.Findings {
 		j.findings[faultOf(finding, places)] = true
 	}
@@ -125,38 +130,51 @@ func faultOf(finding lineage.Finding, places map[string]place) fault {
 	return key
 }
 
-// factsOf lists what the steps at each place do, in order. The turns of a loop
-// count as one, since a change may add or remove some.
-func (j *judge) factsOf(g *lineage.Graph, places map[string]place, old bool) map[place][]fact {
-	facts := map[place][]fact{}
+// conductOf lists what the steps at each place do, in order. The turns of a loop
+// count as one step, since a change may add or remove some.
+func (j *judge) conductOf(g *lineage.Graph, places map[string]place, old bool) conduct {
+	c := conduct{facts: map[place][]fact{}, kinds: map[fault]schema.Kind{}}
 	for _, step := range g.Steps {
 		at, original := places[step.ID]
 		if !original {
 			continue
 		}
-		note := func(use lineage.Use, from lineage.Port, origins []lineage.Port, text bool) {
-			for _, origin := range origins {
-				origin = folded(origin)
-				if now, changed := j.now[origin]; changed && (old || now == lineage.Port{}) {
-					origin = now
+		for _, read := range consumed(step) {
+			for _, origin := range read.Origins {
+				if origin = j.current(origin, old); origin.Node == "" {
+					continue
 				}
-				if origin.Node != "" {
-					facts[at] = append(facts[at], fact{use, origin, places[from.Node], text})
+				done := fact{read.Use, origin, places[impact.Unrenamed(g, read.From).Node]}
+				c.facts[at] = append(c.facts[at], done)
+				if step.Stage || step.Target != "" {
+					c.kinds[fault{at: at, fact: done, column: "as text"}] = read.Type.Kind
 				}
-			}
-		}
-		for _, read := range step.Reads {
-			if !read.Optional && (!read.Carried || read.Use == lineage.UseFeature) {
-				note(read.Use, read.From, read.Origins, step.Stage && read.Type.Kind == schema.String)
-			}
-		}
-		if (step.Role == lineage.Output || step.Role == lineage.Escape) && step.Result != nil {
-			for _, column := range step.Result.Columns() {
-				note(delivered, column.From, column.Origins, step.Target != "" && column.Type.Kind == schema.String)
 			}
 		}
 	}
-	return facts
+	return c
+}
+
+// consumed lists the reads that decide what a step does, and the columns that it delivers.
+func consumed(step *lineage.Step) []lineage.Read {
+	reads := slices.DeleteFunc(slices.Clone(step.Reads), func(r lineage.Read) bool {
+		return r.Optional || r.Carried && r.Use != lineage.UseFeature
+	})
+	if (step.Role == lineage.Output || step.Role == lineage.Escape) && step.Result != nil {
+		for _, column := range step.Result.Columns() {
+			reads = append(reads, lineage.Read{Use: delivered, From: column.From, Origins: column.Origins, Type: column.Type})
+		}
+	}
+	return reads
+}
+
+// current gives an old column its new name. A dropped one is zero on both sides,
+// since no edit can bring it back.
+func (j *judge) current(column lineage.Port, old bool) lineage.Port {
+	if now, changed := j.now[folded(column)]; changed && (old || now.Node == "") {
+		return now
+	}
+	return folded(column)
 }
 
 // faultsOf judges a graph whose code has these edits.
@@ -168,13 +186,18 @@ func (j *judge) faultsOf(g *lineage.Graph, edits []edit) faults {
 			found[key] = fmt.Sprintf("%s: %s", finding.At, finding.Message)
 		}
 	}
-	facts := j.factsOf(g, places, false)
-	for at := range j.facts {
-		found.compare(at, j.facts[at], facts[at])
+	is := j.conductOf(g, places, false)
+	for at, facts := range j.was.facts {
+		found.compare(at, facts, is.facts[at])
 	}
-	for at := range facts {
-		if j.facts[at] == nil {
-			found.compare(at, nil, facts[at])
+	for at, facts := range is.facts {
+		if j.was.facts[at] == nil {
+			found.compare(at, nil, facts)
+		}
+	}
+	for key, kind := range is.kinds {
+		if was := j.was.kinds[key]; kind == schema.String && was != schema.String && was != schema.Unknown {
+			found[key] = fmt.Sprintf("%s in %s would get %q as text", key.at.kind, key.at.file, key.fact.origin.Column)
 		}
 	}
 	return found

@@ -99,7 +99,7 @@ func (p *planner) castAtRead(change schema.Change) (Repair, error) {
 var colImports = map[language]*regexp.Regexp{
 	java:   regexp.MustCompile(`(?m)^import static org\.apache\.spark\.sql\.functions\.(?:col|\*);()`),
 	scala:  regexp.MustCompile(`(?m)^import org\.apache\.spark\.sql\.functions\.(?:col\b|_|\*|\{[^}=]*\bcol\b[^}=]*\})()`),
-	python: regexp.MustCompile(`(?m)^(?:from pyspark\.sql import functions|import pyspark\.sql\.functions) as (\w+)\s*$`),
+	python: regexp.MustCompile(`(?m)^(?:from pyspark\.sql import (?:[\w ]+, *)*functions|import pyspark\.sql\.functions) as (\w+)`),
 }
 
 // colFunction spells Spark's col at a place without a new import. It is empty in

@@ -21,7 +21,7 @@ func (c *comparison) reboundWrites(pair twin) []difference {
 		return nil
 	}
 	var found []difference
-	for i, was := range counterparts(pair) {
+	for i, was := range formerWrites(pair) {
 		write := &pair.now.Writes[i]
 		if was == nil || !write.Used {
 			continue
@@ -37,19 +37,6 @@ func (c *comparison) reboundWrites(pair twin) []difference {
 		}
 	}
 	return joinByCause(found, pair.now.Kind+" now ")
-}
-
-// counterparts gives each write its former self, or nil.
-func counterparts(pair twin) []*lineage.Write {
-	oldWrites := byName(pair.old.Writes, writeName)
-	former := make([]*lineage.Write, len(pair.now.Writes))
-	for i, write := range pair.now.Writes {
-		former[i] = oldWrites.find(write.Name)
-		if i < len(pair.old.Writes) && pair.old.Writes[i].Name == write.Name {
-			former[i] = &pair.old.Writes[i]
-		}
-	}
-	return former
 }
 
 func (c *comparison) reboundWrite(step *lineage.Step, was, write *lineage.Write) (d difference, differs bool) {
@@ -120,25 +107,20 @@ func (c *comparison) shadowedReads(pair twin) []difference {
 		return nil
 	}
 	var found []difference
-	oldReads := map[string][]*lineage.Read{}
-	for i := range pair.old.Reads {
-		oldReads[pair.old.Reads[i].Name] = append(oldReads[pair.old.Reads[i].Name], &pair.old.Reads[i])
-	}
-	for i := range pair.now.Reads {
+	for i, was := range formerReads(pair) {
 		read := &pair.now.Reads[i]
-		former := oldReads[read.Name]
-		unmoved := func(was *lineage.Read) bool { return was.Missing || c.sameMaker(was.From, read.From) }
-		if read.Missing || read.Optional || read.Carried && read.Use != lineage.UseFeature || len(former) == 0 || slices.ContainsFunc(former, unmoved) {
+		unnamed := read.Optional || read.Carried && read.Use != lineage.UseFeature
+		if was == nil || was.Missing || read.Missing || unnamed || c.sameMaker(was.From, read.From) {
 			continue
 		}
 		found = append(found, difference{
 			Finding: lineage.Finding{
 				Rule: rule.Rebound, Status: lineage.Changed, Column: read.Name, At: read.At,
 				Message: fmt.Sprintf("%s now gets %q from %s instead of %s", pair.now.Kind, read.Name,
-					maker(c.after, read.From), maker(c.before, former[0].From)),
+					maker(c.after, read.From), maker(c.before, was.From)),
 				Hint: "drop or rename the column that took its place",
 			},
-			cause:  c.causes.behind(slices.Concat(origins(read), origins(former[0]))),
+			cause:  c.causes.behind(slices.Concat(origins(read), origins(was))),
 			alters: madeFrom(pair.now, read.From),
 		})
 	}
@@ -149,15 +131,15 @@ func (c *comparison) shadowedReads(pair twin) []difference {
 // place in the code. Two turns of one loop count as one place, and a rename that
 // makes up for the source's own makes no difference.
 func (c *comparison) sameMaker(before, after lineage.Port) bool {
-	if before.Node == after.Node || c.causes.same([]lineage.Port{unrenamed(c.before, before)}, []lineage.Port{unrenamed(c.after, after)}) {
+	if before.Node == after.Node || c.causes.same([]lineage.Port{Unrenamed(c.before, before)}, []lineage.Port{Unrenamed(c.after, after)}) {
 		return true
 	}
 	old, now := c.before.Step(before.Node), c.after.Step(after.Node)
 	return old != nil && now != nil && old.At == now.At
 }
 
-// unrenamed gives the column behind one that withColumnRenamed made.
-func unrenamed(g *lineage.Graph, column lineage.Port) lineage.Port {
+// Unrenamed gives the column behind one that withColumnRenamed made.
+func Unrenamed(g *lineage.Graph, column lineage.Port) lineage.Port {
 	if step := g.Step(column.Node); step != nil && strings.HasSuffix(step.Kind, "Renamed") {
 		for _, write := range step.Writes {
 			if write.Name == column.Column && len(write.From) == 1 {

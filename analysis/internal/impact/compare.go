@@ -97,11 +97,11 @@ func (c *comparison) restoreMissingReads() {
 		if old == nil || !slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return r.Missing }) {
 			continue
 		}
-		oldReads := byName(old.Reads, readName)
+		former := formerReads(twin{old, step})
 		step.Reads = slices.Clone(step.Reads)
 		for i := range step.Reads {
 			read := &step.Reads[i]
-			if was := oldReads.find(read.Name); read.Missing && was != nil && !was.Missing {
+			if was := former[i]; read.Missing && was != nil && !was.Missing {
 				read.Origins = was.Origins
 				if c.after.Source(was.From.Node) != nil || c.after.Step(was.From.Node) != nil {
 					read.From = was.From
@@ -111,18 +111,43 @@ func (c *comparison) restoreMissingReads() {
 	}
 }
 
-// named finds items by name in any letter case. Of two with one name, the first wins.
-type named[T any] map[string]*T
-
-func byName[T any](items []T, name func(*T) string) named[T] {
-	index := make(named[T], len(items))
-	for i := len(items) - 1; i >= 0; i-- {
-		index[strings.ToLower(name(&items[i]))] = &items[i]
+// formerReads gives each read its former self, or nil. Of several with one name,
+// as on the two sides of a join, that with the same maker is taken first.
+func formerReads(pair twin) []*lineage.Read {
+	former := make([]*lineage.Read, len(pair.now.Reads))
+	taken := map[*lineage.Read]bool{}
+	for _, key := range []func(*lineage.Read) lineage.Port{
+		func(r *lineage.Read) lineage.Port { return fold(lineage.Port{Node: r.From.Node, Column: r.Name}) },
+		func(r *lineage.Read) lineage.Port { return fold(lineage.Port{Column: r.Name}) },
+	} {
+		waiting := map[lineage.Port][]*lineage.Read{}
+		for i := range pair.old.Reads {
+			if was := &pair.old.Reads[i]; !taken[was] {
+				waiting[key(was)] = append(waiting[key(was)], was)
+			}
+		}
+		for i := range pair.now.Reads {
+			if k := key(&pair.now.Reads[i]); former[i] == nil && len(waiting[k]) > 0 {
+				former[i], waiting[k] = waiting[k][0], waiting[k][1:]
+				taken[former[i]] = true
+			}
+		}
 	}
-	return index
+	return former
 }
 
-func (n named[T]) find(name string) *T { return n[strings.ToLower(name)] }
-
-func readName(r *lineage.Read) string   { return r.Name }
-func writeName(w *lineage.Write) string { return w.Name }
+// formerWrites gives each write its former self, or nil.
+func formerWrites(pair twin) []*lineage.Write {
+	waiting := map[string][]*lineage.Write{}
+	for i := range pair.old.Writes {
+		name := strings.ToLower(pair.old.Writes[i].Name)
+		waiting[name] = append(waiting[name], &pair.old.Writes[i])
+	}
+	former := make([]*lineage.Write, len(pair.now.Writes))
+	for i, write := range pair.now.Writes {
+		if name := strings.ToLower(write.Name); len(waiting[name]) > 0 {
+			former[i], waiting[name] = waiting[name][0], waiting[name][1:]
+		}
+	}
+	return former
+}

@@ -127,10 +127,9 @@ func (s *sweep) noteLapses(pair twin) {
 	if !slices.ContainsFunc(pair.now.Reads, func(r lineage.Read) bool { return r.Optional }) {
 		return
 	}
-	oldReads := byName(pair.old.Reads, readName)
-	for i := range pair.now.Reads {
+	for i, was := range formerReads(pair) {
 		read := &pair.now.Reads[i]
-		if was := oldReads.find(read.Name); read.Optional && was != nil && was.Missing != read.Missing {
+		if read.Optional && was != nil && was.Missing != read.Missing {
 			cause := Describe(s.causes.behind(origins(read)))
 			if _, known := s.trails[pair.now.ID][cause]; !known {
 				s.leave(pair.now, cause, mark{lapse: &lapse{step: pair.now, read: read, finding: -1}})

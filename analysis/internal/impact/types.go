@@ -20,11 +20,9 @@ func (c *comparison) changedMeanings(pair twin) []difference {
 		return nil
 	}
 	var found []difference
-	oldReads := byName(pair.old.Reads, readName)
 	meaning := map[bool]string{true: "a number", false: "a category"}
-	for i := range pair.now.Reads {
+	for i, was := range formerReads(pair) {
 		read := &pair.now.Reads[i]
-		was := oldReads.find(read.Name)
 		if was == nil || !was.Type.Known() || !read.Type.Known() || was.Type.Numeric() == read.Type.Numeric() {
 			continue
 		}
@@ -63,24 +61,20 @@ func (c *comparison) textValues(pair twin) []difference {
 		return nil
 	}
 	var found []difference
-	var oldReads named[lineage.Read]
-	for i := range pair.now.Reads {
+	for i, was := range formerReads(pair) {
 		read := &pair.now.Reads[i]
 		effect, matters := textConsequences[read.Use]
 		if !matters || read.Type.Kind != schema.String || read.Optional || read.AnyType {
 			continue
 		}
-		if oldReads == nil {
-			oldReads = byName(pair.old.Reads, readName)
-		}
-		was := c.typeBeforeText(oldReads.find(read.Name), read)
-		if !was.Known() || read.Use == lineage.UseValue && !converts(pair, read) || read.Use != lineage.UseValue && read.Carried {
+		earlier := c.typeBeforeText(was, read)
+		if !earlier.Known() || read.Use == lineage.UseValue && !converts(pair, read) || read.Use != lineage.UseValue && read.Carried {
 			continue
 		}
 		found = append(found, difference{
 			Finding: lineage.Finding{
 				Rule: rule.TextValues, Status: effect.status, Column: read.Name, At: read.At,
-				Message: fmt.Sprintf("%s reads %q, which went from %s to string: %s", pair.now.Kind, read.Name, was, effect.text),
+				Message: fmt.Sprintf("%s reads %q, which went from %s to string: %s", pair.now.Kind, read.Name, earlier, effect.text),
 				Hint:    "correct the values, or name them in the reader's nullValue option",
 			},
 			cause:  cmp.Or(c.causes.own(read.Origins, schema.Retype), c.causes.behind(read.Origins)),
@@ -111,7 +105,7 @@ func (c *comparison) typeBeforeText(was, read *lineage.Read) schema.Type {
 // on under some name or using it as the text that it now is.
 func converts(pair twin, read *lineage.Read) bool {
 	groups := slices.ContainsFunc(pair.now.Reads, func(r lineage.Read) bool { return r.Use == lineage.UseGroup }) || pair.now.Kind == "agg"
-	for i, was := range counterparts(pair) {
+	for i, was := range formerWrites(pair) {
 		write := &pair.now.Writes[i]
 		if !slices.Contains(write.From, read.From) {
 			continue
