@@ -58,6 +58,8 @@ type Unknown struct {
 	cond    *Cond
 	negated bool
 	derived map[string]*Unknown
+	parent  *Unknown
+	suffix  string
 }
 
 func (u *Unknown) TypeName() string { return u.Type.Name }
@@ -68,7 +70,7 @@ func (u *Unknown) Derive(suffix string) *Unknown {
 	if known := u.derived[suffix]; known != nil {
 		return known
 	}
-	next := &Unknown{Reason: u.Reason, At: u.At, Input: u.Input, Maker: u.Maker}
+	next := &Unknown{Reason: u.Reason, At: u.At, Input: u.Input, Maker: u.Maker, parent: u, suffix: suffix}
 	if u.Label != "" && len(u.Label) < maxLabel {
 		next.Label = u.Label + suffix
 	}
@@ -78,6 +80,9 @@ func (u *Unknown) Derive(suffix string) *Unknown {
 	u.derived[suffix] = next
 	return next
 }
+
+// From returns what u was derived from, which may be nil, and by what suffix.
+func (u *Unknown) From() (parent *Unknown, suffix string) { return u.parent, u.suffix }
 
 // Native is a library's own value.
 type Native interface {

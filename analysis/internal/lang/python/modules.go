@@ -70,10 +70,14 @@ func (m *Modules) Find(from string, dotted []string) (Module, bool) {
 	bestRank := -1
 	for _, home := range m.homes[dotted[0]] {
 		module, ok := m.byPath[path.Join(home, path.Join(dotted...))]
-		if !ok || module.File == from {
+		if !ok {
 			continue
 		}
-		if rank := m.rank(here, home, module); rank > bestRank || rank == bestRank && module.File < best.File {
+		rank := m.rank(here, home, module)
+		if module.File == from {
+			rank = 0 // A file seldom imports itself.
+		}
+		if rank > bestRank || rank == bestRank && module.File < best.File {
 			best, bestRank = module, rank
 		}
 	}

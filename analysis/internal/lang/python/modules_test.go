@@ -27,7 +27,7 @@ func TestFindModule(t *testing.T) {
 		{"a/job.py", "secret", ""},
 		{"a/job.py", "pyspark.sql", ""},
 		{"src/app/secret.py", "io", ""},
-		{"kafka.py", "kafka", ""},
+		{"kafka.py", "kafka", "kafka.py"},
 		{"a/job.py", "config", ""},
 	} {
 		module, ok := modules.Find(test.from, strings.Split(test.dotted, "."))

@@ -124,7 +124,7 @@ func outcome(c *eval.Call, v eval.Value) (eval.Value, bool) {
 func vague(c *eval.Call) *eval.Unknown {
 	for _, v := range c.Values() {
 		if why := doubt(c, v, 2); why != nil {
-			return &eval.Unknown{Reason: why.Reason, At: why.At, Input: why.Input}
+			return &eval.Unknown{Reason: why.Reason, At: why.At, Input: why.Input, Maker: why.Maker}
 		}
 	}
 	return c.Unknown("the value of " + c.Whole.Brief() + " is not understood")

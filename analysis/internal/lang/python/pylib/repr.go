@@ -22,6 +22,11 @@ func (library) Text(m *eval.Machine, v eval.Value, at ir.Pos) (eval.Str, bool) {
 		return v.text, true
 	case *eval.Object:
 		return objectText(c, v)
+	case eval.Native:
+		c.Name, c.Recv = "__str__", v
+		answer, _ := v.Invoke(c)
+		s, ok := answer.(eval.Str)
+		return s, ok
 	}
 	return eval.Str{}, false
 }
