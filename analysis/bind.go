@@ -14,9 +14,12 @@ import (
 )
 
 const (
-	reasonNamed = "named"
-	reasonOnly  = "only source"
+	reasonNamed     = "named"
+	reasonOnly      = "only source"
+	reasonOnlyInput = "only source that comes from outside"
 )
+
+func isInput(state catalog.State) bool { return !state.Derived() }
 
 // bindAll reads the inputs of one of the request's lists, and gives each to a source.
 func (c *check) bindAll(list RequestList, inputs []Input) (map[string]*catalog.Version, error) {
@@ -151,6 +154,9 @@ func choose(input Input, file *schemafile.File, states []catalog.State) (at int,
 		pool = pick(states, namesakes)
 	}
 	ranked, fits := rank(pool, file)
+	if inputs := indexes(states, isInput); len(inputs) == 1 && fits[states[inputs[0]].ID].score >= fits[ranked[0].ID].score && len(namesakes) == 0 {
+		return inputs[0], reasonOnlyInput, nil
+	}
 	if best := ranked[0]; isClear(ranked, fits) {
 		return slices.IndexFunc(states, func(s catalog.State) bool { return s.ID == best.ID }), fits[best.ID].reason, nil
 	}
@@ -215,9 +221,8 @@ func rank(states []catalog.State, file *schemafile.File) ([]catalog.State, map[s
 		if file.Unnamed() || state.Unnamed {
 			found = fitByPosition(state, columns, file.Unnamed() == state.Unnamed)
 		}
-		if state.Written {
-			// A file from outside is rarely a new version of what the project writes.
-			found = fit{found.score * 0.6, found.reason + ", but the project writes it"}
+		if state.Derived() {
+			found = fit{found.score * 0.6, found.reason + ", but the project's own code makes it"}
 		}
 		fits[state.ID] = found
 	}

@@ -200,23 +200,23 @@ func (s scenario) sourceOf(change *schema.Change) (at int, reason string, err er
 			return at, reasonNamed, nil
 		}
 	}
-	inputs := indexes(s.states, func(state catalog.State) bool { return !state.Written })
-	upstream := indexes(s.states, func(state catalog.State) bool { return !state.Written && has(state) })
+	inputs := indexes(s.states, isInput)
+	upstream := indexes(s.states, func(state catalog.State) bool { return isInput(state) && has(state) })
 	switch isNew := change.Kind == schema.Add && !strings.Contains(change.Column, "."); {
 	case len(s.states) == 1:
 		return 0, reasonOnly, nil
 	case isNew && len(inputs) == 1:
-		return inputs[0], "only source that the project does not write", nil
+		return inputs[0], reasonOnlyInput, nil
 	case isNew:
 		return 0, "", unsure("say which source gains the column, as SOURCE:COLUMN", s.states, describeSize)
 	case len(holders) == 1:
 		return holders[0], "only source with the column", nil
 	case len(upstream) == 1:
-		return upstream[0], "only source with the column that the project does not write", nil
+		return upstream[0], "only source with the column that comes from outside", nil
 	case len(holders) > 1:
 		return 0, "", unsure("several sources have the column: say which, as SOURCE:COLUMN", pick(s.states, holders), describeSize)
 	}
-	if open := indexes(s.states, func(state catalog.State) bool { return state.Open }); len(open) > 0 {
+	if open := indexes(s.states, func(state catalog.State) bool { return state.Open && isInput(state) }); len(open) > 0 {
 		return 0, "", unsure("no source is known to have the column: say which has, as SOURCE:COLUMN", pick(s.states, open), describeSize)
 	}
 	var all []schema.Column

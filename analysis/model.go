@@ -33,6 +33,10 @@ PipelineModel.load(%q).%s(SparkSession.builder.getOrCreate().table("input"))
 `
 )
 
+// IsSavedModel reports whether a folder holds a saved Spark ML pipeline or model.
+// Open takes such a folder for a project with one source, "input".
+func IsSavedModel(folder string) bool { return savedmodel.Is(folder) }
+
 func loadModel(ctx context.Context, files *tree.Tree) (program, error) {
 	saved, err := savedmodel.Read(files.Root)
 	if err != nil {

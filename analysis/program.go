@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/savedmodel"
 	"faultline/analysis/internal/settings"
 	"faultline/analysis/internal/stagesfile"
 	"faultline/analysis/internal/tree"
@@ -36,7 +35,7 @@ func loadProgram(ctx context.Context, files *tree.Tree, options Options, previou
 	if files.Only != "" && strings.EqualFold(path.Ext(files.Only), ".txt") {
 		return loadStages(files, files.Only)
 	}
-	if files.Only == "" && savedmodel.Is(files.Root) {
+	if files.Only == "" && IsSavedModel(files.Root) {
 		return loadModel(ctx, files)
 	}
 	code, err := loadCode(ctx, files, options, withoutStreams(previous))

@@ -50,8 +50,8 @@ type Project struct {
 	lastKey baselineKey
 }
 
-// Open reads a folder, one source file, or a stages.txt. It runs none of the
-// project's code. A file that cannot be read is one of each Result's Problems.
+// Open reads a folder, one source file, a stages.txt or a saved model. It runs
+// none of the project's code. A file that cannot be read is one of each Result's Problems.
 func Open(ctx context.Context, path string, options Options) (*Project, error) {
 	options.report(Progress{Phase: phaseListing})
 	files, err := tree.List(ctx, path)

@@ -111,7 +111,7 @@ func (s setting) catalog() *Catalog { return &Catalog{setting: s, entries: map[s
 
 // PathID is the id under which a program, in the file job, publishes what it
 // writes to a path. A Read of that path with Written set has the same id.
-func (c *Catalog) PathID(written, job string) string { return c.files.pathID(written, job) }
+func (c *Catalog) PathID(written, job string) string { return c.files.linkID(written, job) }
 
 // Locate finds the project's file or folder that a path means, such as a saved
 // model, and returns its name to the operating system.
@@ -221,7 +221,7 @@ func (c *Catalog) place(read Read) place {
 		id := TableID(read.Table)
 		return place{id: id, path: c.files.Bindings[id]}
 	case read.Written != nil:
-		return place{id: c.files.pathID(read.Path, job)}
+		return place{id: c.files.linkID(read.Path, job)}
 	}
 	return c.files.locate(read.Path, read.At.File, job)
 }

@@ -102,6 +102,8 @@ func TestPathsFindTheirFiles(t *testing.T) {
 		"/elsewhere/*.csv":                {"/elsewhere/*.csv", open},
 		"logs/day/${n}.csv":               {"logs/day/${n}.csv", open},
 		"${name}.csv":                     {"etl/jobs/a.py:${name}.csv", open},
+		"${args[2]}":                      {"etl/jobs/a.py:args[2]", open},
+		"${conf[f{x}]}":                   {"etl/jobs/a.py:${conf[f{x}]}", open},
 		"args[0]":                         {"etl/jobs/a.py:args[0]", open},
 	} {
 		a := c.Read(Read{Path: written, Format: "csv", Options: inferring, At: span.Span{File: "etl/jobs/a.py"}})
@@ -176,6 +178,18 @@ func TestEditsOfAnOpenSource(t *testing.T) {
 	}
 	if got := names(c.Sources()[0].Columns); !slices.Equal(got, []string{"c", "d", "e"}) {
 		t.Errorf("the source lists %q", got)
+	}
+}
+
+func TestWritersAndReadersMeet(t *testing.T) {
+	c := Of(nil)
+	for written, read := range map[string]string{
+		"out/sales": "./out/sales/*.parquet", "dbfs:/mnt/x": "/mnt/x/", "hdfs:///x": "/x/*/part-*", "s3a://b/x": "s3://b/x",
+	} {
+		answer := c.Read(Read{Path: read, Written: &Written{}})
+		if id := c.PathID(written, ""); id != c.PathID(read, "") || id != answer.Source.ID {
+			t.Errorf("%s is written as %s, and %s is read as %s", written, id, read, answer.Source.ID)
+		}
 	}
 }
 

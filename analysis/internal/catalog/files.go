@@ -99,7 +99,7 @@ func (f *Files) index(past []string) {
 		// A remembered file counts though it is gone, so that its source keeps its id.
 		var all []string
 		for _, id := range slices.Concat(past, slices.Collect(maps.Keys(f.Snapshot)), slices.Collect(maps.Keys(f.Pinned))) {
-			if a := parseAddress(id, ""); a.relative() && !symbol().MatchString(id) && strings.ContainsAny(id, "./") {
+			if a := parseAddress(id, ""); a.relative() && unsymbolic(id, "") == id && strings.ContainsAny(id, "./") {
 				all = append(all, id)
 			}
 		}

@@ -59,11 +59,13 @@ func (n *nameIndex) under(prefix string) []string {
 
 // locate finds the file that a path means, where from is the calling file.
 func (f *Files) locate(written, from, job string) place {
-	key := [3]string{written, from, job}
+	// Only its folder matters of the calling file, and the job only for a nameless path.
+	id := f.pathID(written, job)
+	key := [3]string{written, path.Dir(from), id}
 	if cached, ok := f.places.Load(key); ok {
 		return cached.(place)
 	}
-	found := place{id: f.pathID(written, job)}
+	found := place{id: id}
 	if _, bound := f.Bindings[found.id]; !bound {
 		found = f.search(found, written, from)
 	}
@@ -76,7 +78,7 @@ func (f *Files) locate(written, from, job string) place {
 
 func (f *Files) search(unfound place, written, from string) place {
 	a := parseAddress(written, f.tree.Root)
-	symbolic := symbol().MatchString(a.path)
+	symbolic := unsymbolic(a.path, "") != a.path
 	if nameless(a.path) {
 		return unfound
 	}
@@ -182,17 +184,20 @@ func shared(a, b []string) (count int) {
 // isPattern reports whether a path may stand for several files. A symbol in a
 // folder's name does not make it one: ${dir}/churn.csv is found by its name.
 func isPattern(written string) bool {
-	plain := symbol().ReplaceAllString(written, "\x00")
+	plain := unsymbolic(written, "\x00")
 	return strings.ContainsAny(plain, "*?[{") || strings.Contains(path.Base(plain), "\x00")
 }
 
 // match finds the files of a pattern: as it is written, and else by ever shorter
 // endings of it, as long as they still name something.
 func (f *Files) match(found place, a address, from string) place {
-	pattern := symbol().ReplaceAllString(a.path, "*")
+	pattern := unsymbolic(a.path, "*")
 	symbolic := pattern != a.path
 	// data/${name}.csv is one file, and only a sole match tells which.
 	single := symbolic && !strings.Contains(a.path, "*") && nameless(path.Base(a.path))
+	if single && path.Ext(pattern) == "" {
+		return found
+	}
 	var patterns []string
 	if a.relative() {
 		for _, base := range bases(from) {

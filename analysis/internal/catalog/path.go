@@ -16,7 +16,7 @@ func lazyPattern(pattern string) func() *regexp.Regexp {
 
 var (
 	// symbol is a part of a path that only run time knows.
-	symbol = lazyPattern(`\$\{[^}]*\}|[\w.]*\b(?:args|argv)[\[(][^\])]*[\])]`)
+	symbol = lazyPattern(`\$\{(?:[^{}]|\{[^{}]*\})*\}|[\w.]*\b(?:args|argv)[\[(][^\])]*[\])]`)
 	scheme = lazyPattern(`^([a-zA-Z][a-zA-Z0-9+.-]+):(//[^/]*)?(/|$)`)
 )
 
@@ -44,7 +44,7 @@ func parseAddress(written, root string) address {
 	text := strings.ReplaceAll(strings.TrimSpace(written), `\`, "/")
 	text = strings.TrimPrefix(text, "classpath:")
 	var a address
-	if match := scheme().FindStringSubmatch(text); match != nil {
+	if match := schemeOf(text); match != nil {
 		name := strings.ToLower(match[1])
 		a.store, text = cmp.Or(sameStores[name], name)+":"+match[2], "/"+text[len(match[0]):]
 		if name == "file" {
@@ -61,6 +61,13 @@ func parseAddress(written, root string) address {
 	return a
 }
 
+func schemeOf(text string) []string {
+	if !strings.Contains(text, ":") {
+		return nil
+	}
+	return scheme().FindStringSubmatch(text)
+}
+
 // localPath reads file:///C:/x, and file://${dir}/x with its start in the host's place.
 func localPath(host, rest string) string {
 	if plain, err := url.PathUnescape(rest); err == nil {
@@ -75,9 +82,17 @@ func localPath(host, rest string) string {
 	return rest
 }
 
+// unsymbolic puts a filler in the place of each symbol.
+func unsymbolic(text, filler string) string {
+	if !strings.ContainsAny(text, "$[(") {
+		return text
+	}
+	return symbol().ReplaceAllString(text, filler)
+}
+
 // nameless reports whether nothing is known of a path but its ending.
 func nameless(text string) bool {
-	rest := symbol().ReplaceAllString(text, "")
+	rest := unsymbolic(text, "")
 	return text == "." || rest != text && strings.Trim(strings.TrimSuffix(rest, path.Ext(rest)), "/*_-") == ""
 }
 
@@ -93,6 +108,9 @@ func TableID(name string) string {
 // pathID spells a path as an id, without a look at any file: what a job writes
 // has the same id whether or not an earlier run has left it behind.
 func (f *Files) pathID(written, job string) string {
+	if inner := strings.TrimSuffix(strings.TrimPrefix(written, "${"), "}"); inner != written && unsymbolic(inner, "") == "" {
+		written = inner // ${args[0]} is plain enough without its braces.
+	}
 	a := parseAddress(written, f.tree.Root)
 	switch {
 	case nameless(a.String()):
@@ -108,4 +126,22 @@ func (f *Files) pathID(written, job string) string {
 		return path.Join(path.Dir(job), a.path)
 	}
 	return a.String()
+}
+
+// linkID is the id under which a writer and its readers meet. They may differ in
+// how they spell the default file system, and a reader may ask for out/*.csv.
+func (f *Files) linkID(written, job string) string {
+	id := f.pathID(written, job)
+	for _, store := range []string{"dbfs:/", "hdfs:/"} {
+		if rest, ok := strings.CutPrefix(id, store); ok && !strings.HasPrefix(rest, "/") {
+			id = "/" + rest
+		}
+	}
+	for {
+		slash := strings.LastIndex(id, "/")
+		if name := id[slash+1:]; slash <= 0 || !strings.HasPrefix(name, "*") && !strings.HasPrefix(name, "part-") && !strings.HasPrefix(name, "part*") {
+			return id
+		}
+		id = id[:slash]
+	}
 }

@@ -33,6 +33,13 @@ type State struct {
 // Described reports whether the columns come from a version, and not from the code.
 func (s State) Described() bool { return s.Version != nil && s.Version.File != nil && !s.Fixed }
 
+// Derived reports whether the source is made by the project's own code, as what a
+// job writes is, or a frame of unknown origin that a function is handed. A schema
+// from outside is rarely meant for one of those.
+func (s State) Derived() bool {
+	return s.Written || s.Open && s.Format == "" && strings.HasSuffix(s.ID, "}")
+}
+
 // NamedByRow reports whether a reader took a row of data for the columns' names.
 func (s State) NamedByRow() bool { return s.Described() && s.Version.File.Unnamed() && !s.Unnamed }
 

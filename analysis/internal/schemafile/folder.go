@@ -87,6 +87,9 @@ func ReadParts(folder string, parts []string) (*File, error) {
 			break
 		}
 	}
+	if len(files) == 0 && len(parts) > 0 {
+		return nil, ErrEmpty
+	}
 	if len(files) == 0 {
 		return nil, errors.New("is a folder with no data files in it")
 	}

@@ -17,6 +17,17 @@ import (
 // model's folder, a stage was read from.
 const SavedIn = "saved in"
 
+// symbolicPath spells a path for the catalog, which must be able to tell a name
+// that only run time knows from a file that is called so.
+func symbolicPath(path eval.Str) string {
+	if path.S == eval.Hole {
+		return "${" + path.Symbolic() + "}"
+	}
+	return path.Symbolic()
+}
+
+func pathText(c *eval.Call, path eval.Value) string { return symbolicPath(c.M.Text(path, c.Whole)) }
+
 // onDisk reads the model that the project holds at a path, or returns nil.
 func (r *Run) onDisk(c *eval.Call, path string) *savedStage {
 	folder, found := r.Catalog.Locate(path, c.At.Span().File)

@@ -117,7 +117,7 @@ func (r *Run) thaw(c *eval.Call, saved *savedStage, id string, stale bool) eval.
 
 // save publishes a stage under its path.
 func (r *Run) save(c *eval.Call, s *stage) eval.Value {
-	id := r.Catalog.PathID(c.M.Text(c.Arg(0, "path"), c.Whole).Symbolic(), r.job.file)
+	id := r.Catalog.PathID(pathText(c, c.Arg(0, "path")), r.job.file)
 	s.used = true
 	r.shelf.publish(id, publication{model: freeze(c, s, 0)})
 	return eval.Null{}
@@ -126,7 +126,7 @@ func (r *Run) save(c *eval.Call, s *stage) eval.Value {
 // load finds the model that a job saves at a path. One from another job keeps
 // the columns that it was trained with before the change.
 func (r *Run) load(c *eval.Call, spec *stages.Spec, fitted bool) eval.Value {
-	path := c.M.Text(c.Arg(0, "path"), c.Whole).Symbolic()
+	path := pathText(c, c.Arg(0, "path"))
 	id := r.Catalog.PathID(path, r.job.file)
 	var saved *savedStage
 	stale := true
