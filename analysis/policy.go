@@ -114,7 +114,7 @@ func (r *Result) SetPolicy(p *Policy, setting PolicySetting) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	modules := module.Of(r.Before)
+	modules := module.WithOutputs(r.Before)
 	m := modules.Find(setting.ID)
 	if m == nil {
 		return nil, fmt.Errorf("the project has no source or pipeline %q", setting.ID)
@@ -129,16 +129,16 @@ func (r *Result) SetPolicy(p *Policy, setting PolicySetting) (*Policy, error) {
 
 // decide applies a policy to the result's changes, each as an event of its own.
 func (r *Result) decide(p *policy.Policy) *PolicyResult {
-	bound := p.Bind(module.Of(r.Before))
+	bound := p.Bind(module.WithOutputs(r.Before))
 	result := &PolicyResult{Warnings: bound.Warnings}
 	for _, setting := range bound.Settings() {
-		if setting.Module.Within == nil {
+		if setting.Module.Within == nil && setting.Module.Writer == nil {
 			result.Settings = append(result.Settings, PolicySetting{setting.Module.ID, setting.Column, PolicyAction(setting.Action)})
 		}
 	}
 	consumers := 0
 	for _, m := range bound.Graph.Modules {
-		if m.Kind != module.Relation {
+		if countsAsEffort(m) {
 			consumers++
 		}
 	}
@@ -151,6 +151,8 @@ func (r *Result) decide(p *policy.Policy) *PolicyResult {
 	return result
 }
 
+func countsAsEffort(m *module.Module) bool { return m.Kind != module.Relation && m.Writer == nil }
+
 func decisionOf(change schema.Change, decided *policy.Decision, consumers int) Decision {
 	decision := Decision{Change: change, Vetoed: decided.Vetoed, EffortSaved: 100}
 	reached := 0
@@ -162,7 +164,7 @@ func decisionOf(change schema.Change, decided *policy.Decision, consumers int) D
 			outcome.Effects = o.Emits
 		}
 		decision.Modules = append(decision.Modules, outcome)
-		if i > 0 && o.Module.Kind != module.Relation {
+		if i > 0 && countsAsEffort(o.Module) {
 			reached++
 			decision.EffortSaved = 100 * float64(consumers-reached) / float64(consumers)
 		}
@@ -174,7 +176,8 @@ func decisionOf(change schema.Change, decided *policy.Decision, consumers int) D
 func (r *Result) gains(job *module.Module, column string) bool {
 	pipeline := r.Graph.Pipeline(job.ID)
 	return pipeline != nil && slices.ContainsFunc(pipeline.Steps, func(step *lineage.Step) bool {
-		return step.Role == lineage.Output && step.Result != nil && slices.ContainsFunc(step.Result.Columns(), func(c lineage.Column) bool {
+		delivers := step.Role == lineage.Output && (job.Writer == nil || job.Writer.ID == step.ID)
+		return delivers && step.Result != nil && slices.ContainsFunc(step.Result.Columns(), func(c lineage.Column) bool {
 			return slices.ContainsFunc(c.Origins, func(origin lineage.Port) bool { return strings.EqualFold(origin.Column, column) })
 		})
 	})

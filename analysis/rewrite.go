@@ -15,7 +15,7 @@ import (
 
 // sqlTask puts the changes to the policy, for the rewriting of views and queries.
 func (c *check) sqlTask(result *Result, after *evaluation) fix.SQLTask {
-	task := fix.SQLTask{Modules: module.Of(result.Before)}
+	task := fix.SQLTask{Modules: module.WithOutputs(result.Before)}
 	bound := c.policy.Bind(task.Modules)
 	for _, change := range result.Changes {
 		switch decision := bound.Decide(change, result.gains); {

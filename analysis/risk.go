@@ -16,11 +16,12 @@ type Risk struct {
 	Columns []ColumnRisk
 }
 
-// Module names a source, a pipeline, or a subquery in an expression.
+// Module names a source, a pipeline, or a part of one that a policy can name: a
+// subquery in an expression, or one output of a job.
 type Module struct {
-	// ID is the source's or the pipeline's. A subquery has that of its statement.
+	// ID is the source's or the pipeline's. A part has that of its pipeline.
 	ID, Name string
-	// Kind is "source", "subquery", or the pipeline's kind.
+	// Kind is "source", "subquery", "output", or the pipeline's kind.
 	Kind string
 }
 
@@ -75,6 +76,8 @@ func moduleOf(m *module.Module) Module {
 	switch {
 	case m.Pipeline == nil:
 		return Module{m.ID, m.Name, "source"}
+	case m.Writer != nil:
+		return Module{m.ID, m.Name, "output"}
 	case m.Within != nil:
 		return Module{m.ID, m.Name, "subquery"}
 	}

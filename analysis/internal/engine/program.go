@@ -193,7 +193,6 @@ func (p *Program) loadScripts(units []*unit, previous *Program) {
 	} else {
 		p.scripts = sql.Parse(texts)
 	}
-	p.Problems = append(p.Problems, p.scripts.Problems()...)
 }
 
 // Scripts are the project's SQL files.

@@ -16,10 +16,18 @@ type builder struct {
 	// owners holds the steps of views and subqueries, which other pipelines list too.
 	owners map[string]*Module
 	writes map[lineage.Port]*lineage.Write
+	// outputs are keyed by the step that writes.
+	outputs map[string]*Module
 }
 
 // Of builds the modules of a linked graph.
-func Of(g *lineage.Graph) *Graph {
+func Of(g *lineage.Graph) *Graph { return build(g, false) }
+
+// WithOutputs also gives each path or table that a job writes a module, of the
+// steps that lead to it, so that a policy can freeze one of several.
+func WithOutputs(g *lineage.Graph) *Graph { return build(g, true) }
+
+func build(g *lineage.Graph, outputs bool) *Graph {
 	b := &builder{lineage: g, graph: &Graph{byID: map[string]*Module{}}, owners: map[string]*Module{}, writes: map[lineage.Port]*lineage.Write{}}
 	for _, step := range g.Steps {
 		for i := range step.Writes {
@@ -29,7 +37,9 @@ func Of(g *lineage.Graph) *Graph {
 	for _, source := range g.Sources {
 		b.addSource(source)
 	}
-	b.addPipelines()
+	if b.addPipelines(); outputs {
+		b.addOutputs()
+	}
 	for _, m := range b.graph.Modules {
 		(&tracer{builder: b, module: m, traced: map[lineage.Port][]Attr{}}).connect()
 	}
@@ -43,7 +53,7 @@ func Of(g *lineage.Graph) *Graph {
 func (b *builder) add(m *Module) *Module {
 	m.Conditions = map[Attr]bool{}
 	b.graph.Modules = append(b.graph.Modules, m)
-	if m.Within == nil {
+	if m.Within == nil && m.Writer == nil {
 		b.graph.byID[m.ID] = m
 	}
 	return m
@@ -94,6 +104,33 @@ func (b *builder) claimSteps(m *Module) {
 	}
 }
 
+func (b *builder) addOutputs() {
+	b.outputs = map[string]*Module{}
+	for _, job := range b.graph.Modules {
+		for _, step := range job.steps {
+			if job.Job() && step.Target != "" && b.outputs[step.ID] == nil {
+				output := &Module{ID: job.ID, Name: step.Target, Kind: Query, Pipeline: job.Pipeline, Writer: step, steps: leadingTo(step, job.steps)}
+				b.outputs[step.ID] = b.add(output)
+			}
+		}
+	}
+}
+
+// leadingTo picks, of steps in execution order, one and those whose rows reach it.
+func leadingTo(last *lineage.Step, steps []*lineage.Step) (leading []*lineage.Step) {
+	wanted := map[string]bool{last.ID: true}
+	for _, step := range slices.Backward(steps) {
+		if wanted[step.ID] {
+			leading = append(leading, step)
+			for _, parent := range step.Parents {
+				wanted[parent] = true
+			}
+		}
+	}
+	slices.Reverse(leading)
+	return leading
+}
+
 func subqueryOf(step *lineage.Step) string {
 	for _, param := range step.Params {
 		if param.Name == sql.SubqueryParam && !step.Stage {
@@ -113,7 +150,7 @@ func (b *builder) connectWriters(source *lineage.Source) {
 		if step == nil || step.Positional && strings.HasPrefix(step.Kind, "insert") || len(pipelines) == 0 {
 			continue
 		}
-		writer := b.graph.byID[pipelines[0].ID]
+		writer := cmp.Or(b.outputs[id], b.graph.byID[pipelines[0].ID])
 		input := table.input(writer, "")
 		for i := range table.Outputs {
 			output := &table.Outputs[i]
@@ -195,9 +232,6 @@ func (t *tracer) connect() {
 			if provider := t.provider(parent); provider != nil {
 				m.input(provider, "")
 			}
-		}
-		if step.Target != "" && !slices.Contains(m.Targets, step.Target) {
-			m.Targets = append(m.Targets, step.Target)
 		}
 	}
 	for _, step := range m.results() {

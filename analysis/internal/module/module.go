@@ -29,8 +29,8 @@ type Module struct {
 	Pipeline *lineage.Pipeline
 	// Within is the statement that holds a subquery.
 	Within *Module
-	// Targets are the paths and tables that it writes.
-	Targets []string
+	// Writer is set if the module is one output of a job, named by its target.
+	Writer *lineage.Step
 	Inputs  []*Input
 	Outputs []Output
 	// Conditions are the attributes that decide its rows: those in a filter, a

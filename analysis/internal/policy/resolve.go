@@ -25,11 +25,12 @@ type Bound struct {
 func (p *Policy) Bind(g *module.Graph) *Bound {
 	b := &Bound{Graph: g, named: map[*module.Module][]selector{}, byName: map[string][]*module.Module{}, byTarget: map[string][]*module.Module{}}
 	for _, m := range g.Modules {
-		for _, name := range namesOf(m) {
-			b.byName[name] = append(b.byName[name], m)
+		index := b.byName
+		if m.Writer != nil {
+			index = b.byTarget
 		}
-		for _, target := range m.Targets {
-			b.byTarget[strings.ToLower(target)] = append(b.byTarget[strings.ToLower(target)], m)
+		for _, name := range namesOf(m) {
+			index[name] = append(index[name], m)
 		}
 	}
 	for i := range p.Rules {
@@ -42,7 +43,7 @@ func (p *Policy) Bind(g *module.Graph) *Bound {
 
 func namesOf(m *module.Module) []string {
 	names := []string{strings.ToLower(m.Name)}
-	if m.Pipeline != nil && m.Within == nil {
+	if m.Pipeline != nil && m.Within == nil && m.Writer == nil {
 		names = append(names, strings.ToLower(m.ID))
 	}
 	return slices.Compact(names)
@@ -200,9 +201,7 @@ func (b *Bound) lookup(name string) (found []scoped) {
 	}
 	// To name what a job writes freezes its columns and its rows.
 	for _, m := range b.byTarget[name] {
-		if m.Job() {
-			found = append(found, scoped{module: m, side: outSide | semanticsSide})
-		}
+		found = append(found, scoped{module: m, side: outSide | semanticsSide})
 	}
 	if len(found) > 0 {
 		return found

@@ -28,6 +28,7 @@ func (r *Run) Scripts(project *sql.Project, viewChanges []schema.Change) {
 	var pipelines []*lineage.Pipeline
 	pipelines, r.tables.base = project.Evaluate(r.rec, &r.tables, viewChanges)
 	r.pipelines = append(r.pipelines, pipelines...)
+	r.assumptions = append(r.assumptions, project.Assumptions()...)
 }
 
 func (t *tables) readOf(table sql.Table) catalog.Read {

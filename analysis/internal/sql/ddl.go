@@ -16,6 +16,7 @@ type createTable struct {
 	query       *query
 	temporary   bool
 	ifNotExists bool
+	replace     bool
 }
 
 type createView struct {
@@ -42,6 +43,7 @@ var (
 
 func (p *parser) create() command {
 	var temporary, global bool
+	replace := p.sees("or", "replace") || p.sees("replace")
 	for createModifiers[p.key()] {
 		word := p.next().key
 		temporary, global = temporary || word == "temporary" || word == "temp", global || word == "global"
@@ -53,7 +55,9 @@ func (p *parser) create() command {
 	}
 	switch {
 	case p.accept("table"):
-		return p.createTable(temporary)
+		c := p.createTable(temporary)
+		c.replace = replace
+		return c
 	case p.accept("view"):
 		return p.createView(temporary, global)
 	case routines[p.key()] || p.sees("function") && p.mentionsQuery():

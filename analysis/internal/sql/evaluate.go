@@ -17,14 +17,13 @@ type evaluation struct {
 	session *Session
 	changes []schema.Change
 	results map[*unit]*frame.Frame
-	// views are each file's views by key, in the order of their statements.
-	views map[fileKey][]localView
+	// named are all definitions of each name; the session holds the first.
+	named map[string][]candidate
 }
 
-type fileKey struct{ file, key string }
-
-type localView struct {
-	start int
+// candidate is one of the views and tables of a name.
+type candidate struct {
+	by    *unit
 	entry *entry
 }
 
@@ -38,7 +37,7 @@ func (p *Project) Evaluate(rec *frame.Recorder, catalog Catalog, changes []schem
 	rec.Settings.Foreign = p.dialect.foreign
 	e := &evaluation{
 		Project: p, session: NewSession(rec, catalog), changes: changes,
-		results: map[*unit]*frame.Frame{}, views: map[fileKey][]localView{},
+		results: map[*unit]*frame.Frame{}, named: map[string][]candidate{},
 	}
 	first := len(rec.Steps())
 	entries := e.defineAll()
@@ -50,24 +49,12 @@ func (p *Project) Evaluate(rec *frame.Recorder, catalog Catalog, changes []schem
 		}
 	}
 	for _, def := range p.tables {
-		if table := e.session.entries[def.key].table; table.Name != "" {
+		if table := e.session.entries[def.key].table; table.Name != "" && def.main == nil {
 			table.At = table.DefinedAt
 			catalog.Declare(table)
 		}
 	}
 	return e.pipelines(rec.Steps()[first:]), e.session
-}
-
-// Views lists the ids of the views, as a change or a policy names them.
-func (p *Project) Views() []string {
-	var ids []string
-	for _, u := range p.units {
-		if c, ok := u.command.(*createView); ok {
-			ids = append(ids, c.name.id())
-		}
-	}
-	slices.Sort(ids)
-	return slices.Compact(ids)
 }
 
 // defineAll enters every name, and returns the entries that a statement makes.
@@ -79,7 +66,7 @@ func (e *evaluation) defineAll() map[*unit]*entry {
 			made.make = func() { e.fillTable(def, made) }
 			entries[def.by] = made
 		}
-		e.session.define(def.key, made)
+		e.define(def.key, def.by, made)
 	}
 	for _, u := range e.units {
 		var key string
@@ -95,27 +82,53 @@ func (e *evaluation) defineAll() map[*unit]*entry {
 			made := &entry{}
 			made.make = func() { e.makeView(u, made) }
 			entries[u] = made
-			e.session.define(key, made)
-			e.views[fileKey{u.file, key}] = append(e.views[fileKey{u.file, key}], localView{u.at.Start, made})
+			e.define(key, u, made)
 		}
 	}
 	return entries
 }
 
-// newRun lets a statement see the nearest view above it in its own file before
-// any other of that name.
+// define enters a name. A view's later definition in one file replaces the earlier.
+func (e *evaluation) define(key string, by *unit, made *entry) {
+	if others := e.named[key]; len(others) == 0 || others[0].by.file == by.file {
+		e.session.define(key, made)
+	}
+	made.key, e.named[key] = key, append(e.named[key], candidate{by, made})
+}
+
 func (e *evaluation) newRun(u *unit) *run {
 	r := e.session.newRun(u.id, u.name)
 	r.at, r.firstSubquery = u.at, u.firstSubquery
 	r.local = func(id string) *entry {
-		for _, view := range slices.Backward(e.views[fileKey{u.file, id}]) {
-			if view.start < u.at.Start {
-				return view.entry
-			}
+		found := e.session.find(id, u.database)
+		if found == nil {
+			return nil
 		}
-		return e.session.find(id, u.database)
+		return e.choose(found, u)
 	}
 	return r
+}
+
+// choose picks, of the definitions of one name, the last above the statement in
+// its own file, else the one whose file is nearest. A view that replaces another
+// never means itself.
+func (e *evaluation) choose(usual *entry, u *unit) *entry {
+	best, bestRank := usual, -1
+	for _, c := range e.named[usual.key] {
+		rank := 2 * nearness(c.by.file, u.file)
+		switch {
+		case c.by == u:
+			continue
+		case c.by.file == u.file && c.by.at.Start < u.at.Start:
+			rank += 2 + c.by.at.Start
+		case c.entry == usual:
+			rank++
+		}
+		if rank > bestRank {
+			best, bestRank = c.entry, rank
+		}
+	}
+	return best
 }
 
 func (e *evaluation) run(u *unit) {
@@ -127,7 +140,8 @@ func (e *evaluation) run(u *unit) {
 		e.results[u] = op.Output(op.Own(result), "").After(r.side...)
 	case *createTable:
 		if c.query != nil {
-			e.results[u] = c.fill(r, c.name.id()).After(r.side...)
+			written := c.fill(r, c.name.id())
+			e.results[u] = written.After(r.side...)
 		}
 	case *insert, *modification, *prefixed, *unreadable:
 		e.results[u] = r.execute(u.statement)
@@ -135,13 +149,12 @@ func (e *evaluation) run(u *unit) {
 }
 
 func (e *evaluation) fillTable(def *definition, made *entry) {
-	e.run(def.by)
-	table := def.by.command.(*createTable).definition()
-	table.Written = e.results[def.by]
-	for _, alter := range def.later {
-		table = alter.applyTo(table)
-	}
-	made.table = table
+	r, create := e.newRun(def.by), def.by.command.(*createTable)
+	defer r.takeSubqueries()()
+	table := create.definition()
+	written := create.fill(r, def.id())
+	table.Written = written.After(r.side...)
+	e.results[def.by], made.table = table.Written, def.named(def.altered(table))
 }
 
 func (e *evaluation) makeView(u *unit, made *entry) {
@@ -228,5 +241,3 @@ func stepsBehind(result *frame.Frame) []*lineage.Step {
 	}
 	return steps
 }
-
-func sameName(a, b frame.Name) bool { return strings.EqualFold(a.Text, b.Text) }

@@ -3,11 +3,8 @@ package sql
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-
-	"faultline/analysis/lineage"
 )
 
 // Project is the parsed .sql and .ddl files of a project. It never changes, so
@@ -17,8 +14,7 @@ type Project struct {
 	// units are all statements, in the order of their files' names.
 	units []*unit
 	// tables are the tables that CREATE TABLE defines, after all ALTER TABLEs.
-	tables   []*definition
-	problems []lineage.Problem
+	tables []*definition
 }
 
 // unit is a statement in a file.
@@ -33,14 +29,6 @@ type unit struct {
 	database string
 	// skipped marks a statement that need not be checked.
 	skipped bool
-}
-
-type definition struct {
-	key   string
-	table Table
-	// by is the CREATE TABLE; later are the ALTER TABLEs that wait for its query.
-	by    *unit
-	later []*alterTable
 }
 
 // Parse reads the texts of files, which come from FileText.
@@ -78,12 +66,6 @@ func (p *Project) Errors() []*SyntaxError {
 	}
 	return errs
 }
-
-// Statements is the number of statements, read or not.
-func (p *Project) Statements() int { return len(p.units) }
-
-// Problems are the tables that the files define in more than one way.
-func (p *Project) Problems() []lineage.Problem { return p.problems }
 
 // nameUnits numbers the queries across all files. Ids count within a file and a
 // name, so that an edit elsewhere leaves them alone.
@@ -145,150 +127,4 @@ func (u *unit) loadShape() string {
 		shape += " " + name.Text
 	}
 	return shape
-}
-
-var digitRun = regexp.MustCompile(`\d+`)
-
-// migrationOrder sorts V2__b.sql before V10__a.sql.
-func (p *Project) migrationOrder() []*unit {
-	const width = 20
-	keys := map[string]string{}
-	for _, u := range p.units {
-		if _, seen := keys[u.file]; !seen {
-			keys[u.file] = digitRun.ReplaceAllStringFunc(u.file, func(digits string) string { return fmt.Sprintf("%0*s", width, digits) })
-		}
-	}
-	return slices.SortedStableFunc(slices.Values(p.units), func(a, b *unit) int { return cmp.Compare(keys[a.file], keys[b.file]) })
-}
-
-// defineTables plays the CREATE and ALTER statements. An ALTER whose table is
-// created further on waits for it.
-func (p *Project) defineTables() {
-	ordered := p.migrationOrder()
-	d := definer{project: p, byKey: map[string]*definition{}}
-	var waiting []*unit
-	for _, u := range ordered {
-		if !d.play(u) {
-			waiting = append(waiting, u)
-		}
-	}
-	for _, u := range waiting {
-		d.play(u)
-	}
-	for _, def := range p.tables {
-		d.copyModel(def)
-	}
-	skipHistory(ordered)
-}
-
-type definer struct {
-	project *Project
-	byKey   map[string]*definition
-	dropped map[string]bool
-}
-
-func (d *definer) find(id string) *definition {
-	if def := d.byKey[id]; def != nil {
-		return def
-	}
-	for _, def := range d.project.tables {
-		if strings.HasSuffix(def.key, "."+id) || strings.HasSuffix(id, "."+def.key) {
-			return def
-		}
-	}
-	return nil
-}
-
-// play reports false for an ALTER TABLE whose table is not there.
-func (d *definer) play(u *unit) bool {
-	switch c := u.command.(type) {
-	case *createTable:
-		d.create(u, c)
-	case *dropRelation:
-		for _, name := range c.names {
-			if d.dropped == nil {
-				d.dropped = map[string]bool{}
-			}
-			d.dropped[name.id()] = true
-		}
-	case *alterTable:
-		def := d.find(c.name.id())
-		if def == nil {
-			return false
-		}
-		def.table, def.later = c.applyTo(def.table), append(def.later, c)
-		if c.renameTo != "" {
-			d.rekey(def, c.renameTo)
-		}
-	}
-	return true
-}
-
-// rekey renames a table, perhaps onto one that a migration has replaced.
-func (d *definer) rekey(def *definition, key string) {
-	if old := d.byKey[key]; old != nil && old != def {
-		d.project.tables = slices.DeleteFunc(d.project.tables, func(have *definition) bool { return have == old })
-	}
-	delete(d.byKey, def.key)
-	def.key, d.byKey[key] = key, def
-}
-
-func (d *definer) create(u *unit, c *createTable) {
-	def := &definition{key: c.name.id(), table: c.definition(), by: u}
-	old := d.byKey[def.key]
-	if old == nil {
-		d.byKey[def.key] = def
-		d.project.tables = append(d.project.tables, def)
-		delete(d.dropped, def.key)
-		return
-	}
-	replaced := d.dropped[def.key] || old.by.file == u.file
-	if delete(d.dropped, def.key); c.ifNotExists && !replaced {
-		return
-	}
-	sameNames := slices.EqualFunc(plainNames(old.table.Columns), plainNames(def.table.Columns), sameName)
-	if !replaced && !sameNames && c.query == nil {
-		d.project.problems = append(d.project.problems, lineage.Problem{
-			At:      old.table.DefinedAt,
-			Message: fmt.Sprintf("the table %s is defined again with other columns at %s, and that definition is used", def.key, def.table.DefinedAt),
-		})
-	}
-	*old = *def
-}
-
-// copyModel gives CREATE TABLE … LIKE its columns.
-func (d *definer) copyModel(def *definition) {
-	like := def.by.command.(*createTable).like
-	if like == nil {
-		return
-	}
-	if model := d.find(like.id()); model != nil && model != def {
-		table := def.by.command.(*createTable).definition()
-		table.Columns = slices.Concat(model.table.Columns, table.Columns)
-		for _, alter := range def.later {
-			table = alter.applyTo(table)
-		}
-		def.table = table
-	}
-}
-
-// skipHistory leaves out what a migration did to rows before their table was
-// altered again. It has run, against columns that are no more.
-func skipHistory(ordered []*unit) {
-	migrations := map[string]bool{}
-	for _, u := range ordered {
-		switch u.command.(type) {
-		case *alterTable, *createTable:
-			migrations[u.file] = true
-		}
-	}
-	altered := map[string]bool{}
-	for _, u := range slices.Backward(ordered) {
-		switch c := u.command.(type) {
-		case *alterTable:
-			altered[c.name.id()] = altered[c.name.id()] || len(c.changes) > 0 || c.renameTo != ""
-		case *insert, *modification, *prefixed:
-			u.skipped = u.skipped || migrations[u.file] && slices.ContainsFunc(u.tables, func(id string) bool { return altered[id] })
-		}
-	}
 }

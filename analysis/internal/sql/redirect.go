@@ -49,8 +49,10 @@ func (e *editor) editEntry(entry fromEntry) {
 	if !isName(e.peek()) || e.atCall() {
 		return
 	}
-	start, name := e.at, e.tableName()
-	end, alias := e.at, e.alias()
+	start := e.at
+	name := e.tableName()
+	end := e.at
+	alias := e.alias()
 	if entry.via = strings.ToLower(alias.name); alias.name == "" {
 		entry.via = lastPart(name.id())
 	}
@@ -90,7 +92,8 @@ func (e *editor) redirectTarget(head extent) {
 		if e.at = i; e.acceptAny("into", "update", "overwrite", "using") {
 			e.accept("table")
 			if start := e.at; isName(e.peek()) {
-				if to, _ := e.newName(e.tableName()); to != "" {
+				name := e.tableName()
+				if to, _ := e.newName(name); to != "" {
 					e.redirect(extent{start, e.at}, to, true)
 				}
 			}

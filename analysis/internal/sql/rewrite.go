@@ -105,7 +105,9 @@ type editor struct {
 	edits []Edit
 	// entries are those of FROM clauses that could be left out.
 	entries []fromEntry
-	refusal error
+	// changesRows marks an UPDATE, a DELETE or a MERGE.
+	changesRows bool
+	refusal     error
 }
 
 func (s *Script) editor(start int, rw Rewrite) (*editor, error) {
@@ -118,11 +120,16 @@ func (s *Script) editor(start int, rw Rewrite) (*editor, error) {
 		tokens = tokens[:end]
 	}
 	p := &parser{text: Text{Value: s.text}, tokens: tokens, dialect: s.dialect}
-	if p.statement(); p.err != nil {
+	command := p.statement().command
+	if p.err != nil {
 		return nil, p.err
 	}
 	p.tokens = tokens[:p.at]
-	return &editor{parser: p, Rewrite: rw}, nil
+	if with, ok := command.(*prefixed); ok {
+		command = with.commands[0]
+	}
+	_, changesRows := command.(*modification)
+	return &editor{parser: p, Rewrite: rw, changesRows: changesRows}, nil
 }
 
 func (e *editor) run() ([]Edit, error) {
@@ -140,6 +147,9 @@ func (e *editor) run() ([]Edit, error) {
 		if !covered(edits, at) {
 			e.refuse("it names the column where nothing can be left out")
 		}
+	}
+	if e.changesRows && len(e.Lost) > 0 {
+		e.refuse("with a condition left out it would change other rows")
 	}
 	return edits, e.refusal
 }

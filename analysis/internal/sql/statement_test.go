@@ -150,6 +150,18 @@ func TestOtherDatabasesAreNotHeldToSparksRules(t *testing.T) {
 	}
 }
 
+func TestAStatementMeansTheNearestDefinition(t *testing.T) {
+	p := Parse([]Text{
+		FileText("a/schema.sql", "CREATE TABLE t (a int); CREATE VIEW v AS SELECT a FROM t"),
+		FileText("a/query.sql", "SELECT a FROM v"),
+		FileText("b/schema.sql", "CREATE TABLE t (b int); CREATE VIEW v AS SELECT b FROM t"),
+		FileText("b/query.sql", "SELECT b FROM v"),
+	})
+	if got := outcome(evaluate(p)); got != "b <- b/schema.sql:t.b" || len(p.Assumptions()) != 1 {
+		t.Errorf("got %s, assuming %v", got, p.Assumptions())
+	}
+}
+
 func TestAFindingPointsAtTheColumnAndListsTheViewsReaders(t *testing.T) {
 	g := evaluate(project("SELECT k FROM v;\nSELECT a FROM t", "-- é\nCREATE VIEW v AS\n  SELECT 'é', t.`gone` k FROM t", tables))
 	finding := g.Findings[0]

@@ -60,7 +60,7 @@ func Tables(text Text) ([]Table, []*SyntaxError) {
 	project := Parse([]Text{text})
 	var tables []Table
 	for _, definition := range project.tables {
-		if len(definition.table.Columns) > 0 && definition.table.Name != "" {
+		if len(definition.table.Columns) > 0 && definition.table.Name != "" && definition.main == nil {
 			tables = append(tables, definition.table)
 		}
 	}

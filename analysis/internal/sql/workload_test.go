@@ -67,9 +67,9 @@ func TestHecataeusWorkloadsLoad(t *testing.T) {
 			if want := []int{test.tables, test.views, test.queries, test.unread}; !slices.Equal(got, want) {
 				t.Errorf("tables, views, queries, unread = %v, want %v", got, want)
 			}
-			t.Logf("%d of %d statements read", project.Statements()-unread, project.Statements())
-			for _, finding := range g.Findings {
-				t.Logf("%s: %s", finding.At, finding.Message)
+			t.Logf("%d of %d statements read", len(project.units)-unread, len(project.units))
+			if len(g.Findings) != unread {
+				t.Errorf("findings: %v", g.Findings)
 			}
 		})
 	}

@@ -1,0 +1,241 @@
+package sql
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// definition is a table as a project's files leave it.
+type definition struct {
+	// key is the name that statements use.
+	key   string
+	table Table
+	// by is the CREATE TABLE, and later are the ALTER TABLEs applied to it.
+	by    *unit
+	later []*alterTable
+	// main is set if another definition of the name comes first. This one then
+	// serves only the statements that stand nearer to it, under an id of its own.
+	main *definition
+}
+
+// id is that of the table's source.
+func (d *definition) id() string {
+	if d.main != nil {
+		return strings.ToLower(d.by.file) + ":" + d.key
+	}
+	return d.key
+}
+
+// named gives a table the definition's id, unless it is only a name for files.
+func (d *definition) named(table Table) Table {
+	if table.Name != "" {
+		table.Name = d.id()
+	}
+	return table
+}
+
+// nearness is higher the more of their paths two files share.
+func nearness(a, b string) int {
+	as, bs := strings.Split(a, "/"), strings.Split(b, "/")
+	shared := 0
+	for shared < min(len(as), len(bs)) && as[shared] == bs[shared] {
+		shared++
+	}
+	return shared
+}
+
+// nearest picks the definition that a file means. The first wins a tie.
+func nearest(defs []*definition, file string) (best *definition) {
+	for _, def := range defs {
+		if best == nil || nearness(def.by.file, file) > nearness(best.by.file, file) {
+			best = def
+		}
+	}
+	return best
+}
+
+// Assumptions say which definition counts where files define a table differently.
+func (p *Project) Assumptions() (assumptions []lineage.Assumption) {
+	told := map[[2]string]bool{}
+	for _, def := range p.tables {
+		if def.main == nil || told[[2]string{def.by.file, def.main.by.file}] {
+			continue
+		}
+		told[[2]string{def.by.file, def.main.by.file}] = true
+		assumptions = append(assumptions, lineage.Assumption{
+			At:      def.table.DefinedAt,
+			Message: fmt.Sprintf("%s defines %s otherwise, and this version serves only the statements nearer to it", def.main.by.file, def.key),
+		})
+	}
+	return assumptions
+}
+
+var digitRun = regexp.MustCompile(`\d+`)
+
+// migrationOrder puts a folder's files before those of its subfolders, and
+// V2__b.sql before V10__a.sql.
+func (p *Project) migrationOrder() []*unit {
+	const width = 20
+	keys := map[string]string{}
+	for _, u := range p.units {
+		if _, seen := keys[u.file]; !seen {
+			padded := digitRun.ReplaceAllStringFunc(u.file, func(digits string) string { return fmt.Sprintf("%0*s", width, digits) })
+			keys[u.file] = fmt.Sprintf("%04d%s", strings.Count(u.file, "/"), padded)
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(p.units), func(a, b *unit) int { return cmp.Compare(keys[a.file], keys[b.file]) })
+}
+
+// definer plays a project's CREATE, ALTER and DROP statements.
+type definer struct {
+	tables []*definition
+	// byName lists the definitions by the last part of their key.
+	byName  map[string][]*definition
+	dropped map[string]bool
+}
+
+// defineTables lets an ALTER whose table is created further on wait for it.
+func (p *Project) defineTables() {
+	ordered := p.migrationOrder()
+	d := &definer{byName: map[string][]*definition{}, dropped: map[string]bool{}}
+	var waiting []*unit
+	for _, u := range ordered {
+		if !d.play(u) {
+			waiting = append(waiting, u)
+		}
+	}
+	for _, u := range waiting {
+		d.play(u)
+	}
+	for _, def := range d.tables {
+		d.copyModel(def)
+		if first := d.exactly(def.key)[0]; first != def {
+			def.main = first
+		}
+		def.table = def.named(def.table)
+	}
+	p.tables = d.tables
+	skipHistory(ordered)
+}
+
+func (d *definer) exactly(key string) []*definition {
+	return slices.DeleteFunc(slices.Clone(d.byName[lastPart(key)]), func(def *definition) bool { return def.key != key })
+}
+
+// find lets db.t and t stand for each other, unless both are defined.
+func (d *definer) find(id, file string) *definition {
+	if def := nearest(d.exactly(id), file); def != nil {
+		return def
+	}
+	return nearest(slices.DeleteFunc(slices.Clone(d.byName[lastPart(id)]), func(def *definition) bool {
+		return !strings.HasSuffix(def.key, "."+id) && !strings.HasSuffix(id, "."+def.key)
+	}), file)
+}
+
+// play reports false for an ALTER TABLE whose table is not there.
+func (d *definer) play(u *unit) bool {
+	switch c := u.command.(type) {
+	case *createTable:
+		d.create(u, c)
+	case *dropRelation:
+		for _, name := range c.names {
+			d.dropped[name.id()] = true
+		}
+	case *alterTable:
+		def := d.find(c.name.id(), u.file)
+		if def == nil {
+			return false
+		}
+		def.table, def.later = c.applyTo(def.table), append(def.later, c)
+		if c.renameTo != "" {
+			// A migration may rename a new table onto the one that it replaces.
+			d.remove(nearest(d.exactly(c.renameTo), u.file))
+			d.remove(def)
+			def.key = c.renameTo
+			d.add(def)
+		}
+	}
+	return true
+}
+
+func (d *definer) add(def *definition) {
+	d.tables = append(d.tables, def)
+	d.byName[lastPart(def.key)] = append(d.byName[lastPart(def.key)], def)
+}
+
+func (d *definer) remove(def *definition) {
+	if isDef := func(have *definition) bool { return have == def }; def != nil {
+		d.tables = slices.DeleteFunc(d.tables, isDef)
+		d.byName[lastPart(def.key)] = slices.DeleteFunc(d.byName[lastPart(def.key)], isDef)
+	}
+}
+
+// create replaces a definition in the same file, or in the same folder after a
+// DROP. Any other stays beside the new one.
+func (d *definer) create(u *unit, c *createTable) {
+	def := &definition{key: c.name.id(), table: c.definition(), by: u}
+	old, dropped := nearest(d.exactly(def.key), u.file), d.dropped[def.key] || c.replace
+	delete(d.dropped, def.key)
+	switch {
+	case old == nil:
+		d.add(def)
+	case dropped && path.Dir(old.by.file) == path.Dir(u.file), old.by.file == u.file && !c.ifNotExists:
+		*old = *def
+	case old.by.file == u.file, c.query == nil && len(old.later) == 0 && sameColumns(old.table, def.table):
+	default:
+		d.add(def)
+	}
+}
+
+func sameColumns(a, b Table) bool {
+	return schema.StructOf(a.Columns).Equal(schema.StructOf(b.Columns))
+}
+
+// copyModel gives CREATE TABLE … LIKE its columns.
+func (d *definer) copyModel(def *definition) {
+	create := def.by.command.(*createTable)
+	if create.like == nil {
+		return
+	}
+	if model := d.find(create.like.id(), def.by.file); model != nil && model != def {
+		table := create.definition()
+		table.Columns = slices.Concat(model.table.Columns, table.Columns)
+		def.table = def.altered(table)
+	}
+}
+
+// altered applies the ALTER TABLEs to columns that were not known when they were played.
+func (d *definition) altered(table Table) Table {
+	for _, alter := range d.later {
+		table = alter.applyTo(table)
+	}
+	return table
+}
+
+// skipHistory leaves out what a migration did to rows before their table was
+// altered again. It has run, against columns that are no more.
+func skipHistory(ordered []*unit) {
+	migrations := map[string]bool{}
+	for _, u := range ordered {
+		switch u.command.(type) {
+		case *alterTable, *createTable:
+			migrations[u.file] = true
+		}
+	}
+	altered := map[string]bool{}
+	for _, u := range slices.Backward(ordered) {
+		switch c := u.command.(type) {
+		case *alterTable:
+			altered[c.name.id()] = altered[c.name.id()] || len(c.changes) > 0 || c.renameTo != ""
+		case *insert, *modification, *prefixed:
+			u.skipped = u.skipped || migrations[u.file] && slices.ContainsFunc(u.tables, func(id string) bool { return altered[id] })
+		}
+	}
+}
