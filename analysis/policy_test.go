@@ -256,6 +256,10 @@ func TestWhatIfChangesToAView(t *testing.T) {
 	expect(t, project, whatIf("rename v_tr:label to x", "rename v_tr:x to label"), "ok; rename label to x, rename x to label")
 	expect(t, project, whatIf("drop view v_course"), "broken; drop table v_course; missing-column")
 	expect(t, project, whatIf("alter view v_tr"), "changed; alter view v_tr; conditions-changed")
+	leaf := folder{"a.sql": "CREATE TABLE t (a INT, b INT); CREATE VIEW v AS SELECT * FROM t"}
+	expect(t, leaf.open(t), whatIf("drop b"), "changed; drop b; output-changed b")
+	leaf["b.sql"] = "SELECT a FROM v"
+	expect(t, leaf.open(t), whatIf("drop b"), "ok; drop b")
 	expectError(t, project, whatIf("drop v_tr:lable"), "did you mean label")
 	expectError(t, project, whatIf("alter view term"), "no view")
 }
@@ -303,7 +307,7 @@ func refusedBySQLite(t *testing.T, ddl string, queries []string) (refused []int)
 	var script strings.Builder
 	script.WriteString(".read " + filepath.ToSlash(ddl) + "\n")
 	for i, query := range queries {
-		fmt.Fprintf(&script, ".print @%d\nEXPLAIN %s;\n", i, query)
+		fmt.Fprintf(&script, ".print @%d\nEXPLAIN %s\n;\n", i, query)
 	}
 	command := exec.CommandContext(t.Context(), "sqlite3", ":memory:")
 	command.Stdin = strings.NewReader(script.String())
@@ -334,7 +338,7 @@ func TestDrupalsUpgradeBreaksWhatSQLiteRefuses(t *testing.T) {
 		}
 		text, err := project.Text(pipeline.At)
 		must(t, err)
-		query, _, _ := strings.Cut(text[pipeline.At.Start:], ";\n")
+		query, _, _ := strings.Cut(text[pipeline.At.Start:], "\n")
 		if pipeline.Status == lineage.Broken {
 			broken = append(broken, len(queries))
 		}

@@ -95,7 +95,8 @@ func split(columns, others []lineage.Column, key func(string) string) (only, sha
 // changedResult finds an output, or a frame that escapes, whose columns differ.
 func (c *comparison) changedResult(pair twin) []difference {
 	step := pair.now
-	delivers := step.Role == lineage.Output || step.Role == lineage.Escape
+	statement := c.statementEndingIn(step)
+	delivers := step.Role == lineage.Output || step.Role == lineage.Escape || statement != nil && statement.Kind == lineage.View
 	if !delivers || step.Result == nil || pair.old.Result == nil || isOpen(pair.old) {
 		return nil
 	}
@@ -109,11 +110,26 @@ func (c *comparison) changedResult(pair twin) []difference {
 		subject = "the frame that goes into " + step.Kind + " "
 	} else if step.Target != "" {
 		subject = "the output " + step.Target + " "
+	} else if statement != nil {
+		subject = statement.Name + " "
 	}
 	for i := range found {
 		found[i].Rule, found[i].Status, found[i].Hint = verdict.Rule, verdict.Status, verdict.Hint
 	}
 	return joinByCause(found, subject)
+}
+
+// statementEndingIn returns the query or view whose result a step makes, unless
+// something reads it. A view with no reader in the project is there for others.
+func (c *comparison) statementEndingIn(step *lineage.Step) *lineage.Pipeline {
+	pipelines := c.after.PipelinesOf(step.ID)
+	if len(pipelines) != 1 {
+		return nil
+	}
+	if p := pipelines[0]; (p.Kind == lineage.View || p.Kind == lineage.Query) && p.Steps[len(p.Steps)-1].ID == step.ID {
+		return p
+	}
+	return nil
 }
 
 // differentContents words the columns that keep their name, and have another
