@@ -3,6 +3,7 @@ package catalog
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"faultline/analysis/internal/schemafile"
 	"faultline/analysis/schema"
