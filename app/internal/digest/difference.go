@@ -154,6 +154,20 @@ func alone(change schema.Change) Pair {
 	return pair
 }
 
+// Choices follows each group of like sources with its members, one by one.
+func Choices(candidates []analysis.Candidate) []analysis.Candidate {
+	var choices []analysis.Candidate
+	for _, candidate := range candidates {
+		choices = append(choices, candidate)
+		if len(candidate.Sources) > 1 {
+			for _, source := range candidate.Sources {
+				choices = append(choices, analysis.Candidate{Sources: []string{source}, Reason: candidate.Reason})
+			}
+		}
+	}
+	return choices
+}
+
 // Typed words an added or retyped column whose type is as the user wrote it, so
 // that the check is what reads the type, and reports one that is wrong.
 func Typed(change schema.Change, typeName string) string {

@@ -5,8 +5,10 @@ package kit
 import (
 	"slices"
 	"sort"
+	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 )
@@ -22,7 +24,7 @@ type Row struct {
 	Selected bool
 	// Select runs on a click, and when the arrow keys reach the row.
 	Select func()
-	// Open runs on Enter, and on a click if there is no Select.
+	// Open runs on Enter and on a double click, or on any click if there is no Select.
 	Open func()
 	// Menu runs on a right click or Space, with a place in the window.
 	Menu func(fyne.Position)
@@ -49,6 +51,9 @@ type List struct {
 	// wanted is a row to scroll to once the list has a size, or -1.
 	wanted  int
 	focused bool
+	// tapped is the key of the row last clicked.
+	tapped   string
+	tappedAt time.Time
 }
 
 // NewList returns an empty list.
@@ -161,7 +166,7 @@ func (l *List) fill() {
 		place(l.view(i), 0, l.tops[i], l.width(), l.tops[i+1]-l.tops[i])
 		l.sheet.Objects = append(l.sheet.Objects, l.view(i))
 	}
-	repaint(l)
+	canvas.Refresh(l)
 }
 
 // sheet is the layout of the scrolled surface, on which fill places the rows.

@@ -3,8 +3,9 @@
 package kit
 
 import (
+	"time"
+
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
@@ -57,7 +58,14 @@ func (v *rowView) Tapped(*fyne.PointEvent) {
 	if c := canvasOf(v.list); c != nil {
 		c.Focus(v.list)
 	}
-	runFirst(v.row.Select, v.row.Open)
+	// Fyne's own double tap would hold every single one back, to wait for a second.
+	double := v.list.tapped == v.row.Key && time.Since(v.list.tappedAt) < fyne.CurrentApp().Driver().DoubleTapDelay()
+	v.list.tapped, v.list.tappedAt = v.row.Key, time.Now()
+	if double {
+		runFirst(v.row.Open, v.row.Select)
+	} else {
+		runFirst(v.row.Select, v.row.Open)
+	}
 }
 
 func (v *rowView) TappedSecondary(event *fyne.PointEvent) {
@@ -76,5 +84,3 @@ func (v *rowView) hover(over bool) {
 		v.Refresh()
 	}
 }
-
-func repaint(o Object) { canvas.Refresh(o) }

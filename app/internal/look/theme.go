@@ -113,7 +113,19 @@ func (t Theme) Color(name Color, variant fyne.ThemeVariant) color.Color {
 		return theme.DefaultTheme().Color(name, variant)
 	}
 	c := pair[index]
-	return color.NRGBA{R: uint8(c >> 24), G: uint8(c >> 16), B: uint8(c >> 8), A: uint8(c)}
+	value := color.NRGBA{R: uint8(c >> 24), G: uint8(c >> 16), B: uint8(c >> 8), A: uint8(c)}
+	if name == Ink {
+		return legibleInMenus(value)
+	}
+	return value
+}
+
+// legibleInMenus returns a colour that looks the same. Fyne draws a menu's
+// shortcuts with the low byte of 95% of the ink's 16-bit alpha, which for 0xffff
+// is a faint 0x32, and for this one 0xaa.
+func legibleInMenus(ink color.Color) color.Color {
+	r, g, b, _ := ink.RGBA()
+	return color.RGBA64{R: uint16(r), G: uint16(g), B: uint16(b), A: 0xff70}
 }
 
 // Size implements fyne.Theme.

@@ -63,7 +63,7 @@ func sortDrop(paths []string, source string, hasProject bool) dropped {
 // version of its tables, and a folder with no code in it is a dataset.
 func isProject(path string, hasProject bool) bool {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return !hasProject || !isDataset(path)
+		return !hasProject || !isDataset(path) || analysis.IsSavedModel(path)
 	}
 	return isProgram(path) || !hasProject && hasExtension(path, sqlFiles)
 }

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"faultline/analysis"
 	"faultline/app/internal/digest"
@@ -104,8 +105,19 @@ func (s *Session) savePrefs() {
 // Fail shows an error.
 func (s *Session) Fail(err error) { s.notify(failure(err)) }
 
-// Tell shows a message.
-func (s *Session) Tell(text string) { s.notify(&Notice{Text: text}) }
+// Tell shows good news, which goes by itself.
+func (s *Session) Tell(text string) {
+	const shown = 10 * time.Second
+	notice := &Notice{Text: text}
+	s.notify(notice)
+	time.AfterFunc(shown, func() {
+		s.post(func() {
+			if s.state.Notice == notice {
+				s.Dismiss()
+			}
+		})
+	})
+}
 
 // Dismiss takes the notice away.
 func (s *Session) Dismiss() { s.notify(nil) }

@@ -59,7 +59,7 @@ type Work struct {
 	Done, Total int
 }
 
-// Notice is a message that stays until it is dismissed or overtaken.
+// Notice is a message over the foot of the window.
 type Notice struct {
 	Text   string
 	Failed bool

@@ -4,7 +4,6 @@ package ui
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -102,8 +101,7 @@ func (w *Window) trySample(state session.State) kit.Object {
 	if len(inputs) == 0 {
 		return nil
 	}
-	label := either(len(inputs) == 1, "Try the changed "+filepath.Base(inputs[0].Path), "Try the changed schemas")
-	return kit.Chosen.Button(look.Flask, label, func() { w.session.AddSchemas(inputs...) })
+	return kit.Chosen.Button(look.Flask, "Try the sample's change", func() { w.session.AddSchemas(inputs...) })
 }
 
 func (w *Window) causeRows(state session.State, cause *digest.Cause, settled, atFirst bool) []kit.Row {

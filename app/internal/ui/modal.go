@@ -3,6 +3,7 @@
 package ui
 
 import (
+	"fmt"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -105,19 +106,19 @@ func (c *chooser) draw(state session.State) {
 	}
 	const height, shown = 50, 6
 	var rows []kit.Row
-	for _, candidate := range question.Candidates {
+	for _, candidate := range digest.Choices(question.Candidates) {
 		name := strings.Join(candidate.Sources, ", ")
 		if len(candidate.Sources) > 1 {
-			name = "All " + digest.Count(len(candidate.Sources), "source") + ": " + name
+			name = either(len(candidate.Sources) == 2, "Both", fmt.Sprint("All ", len(candidate.Sources))) + ": " + name
 		}
 		rows = append(rows, kit.Row{Key: name, Height: height, Open: func() { c.session.Answer(candidate.Sources) }, Build: func() kit.Object {
-			return across(kit.Icon(look.Table, look.Accent), kit.Grow(kit.Column(0, kit.Text(name), kit.Note(candidate.Reason))), kit.Icon(look.Collapsed, look.Muted))
+			return across(kit.Icon(look.Table, look.Accent), kit.Grow(kit.Column(0, kit.Text(name).Ends(), kit.Note(candidate.Reason))), kit.Icon(look.Collapsed, look.Muted))
 		}})
 	}
 	list := kit.NewList()
 	list.SetRows(rows)
 	body := well(kit.Sized(0, float32(min(len(rows), shown)*height), list))
-	about := digest.Base(question.Subject) + ": " + question.Reason + "."
+	about := "It is not clear where " + digest.Base(question.Subject) + " belongs. The likeliest source comes first."
 	c.openModal(540, 0, sheet("Which source is this for?", about, body, c.cancelButton()), list, c.session.Cancel)
 	c.shown = c.modal
 }

@@ -9,6 +9,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"faultline/app/internal/sample"
 	"faultline/canvas/scene"
 )
 
@@ -18,7 +19,7 @@ func TestFromWelcomeToVerdictAndBack(t *testing.T) {
 	u.titleSays("5 pipelines ok")
 	u.sees("Nothing is broken today", "scaleFeatures", "data/dataset.csv")
 
-	u.click("Try the changed dataset.csv")
+	u.click("Try the sample's change")
 	u.titleSays("2 of 5 pipelines broken")
 	u.sees("NEW WITH THIS CHANGE", "featurecol2 was renamed to featurecol_2", "labelDesicion was renamed to labelDecision")
 
@@ -26,6 +27,22 @@ func TestFromWelcomeToVerdictAndBack(t *testing.T) {
 	u.titleSays("5 pipelines ok")
 	u.click("Undo")
 	u.titleSays("2 of 5 pipelines broken")
+}
+
+func TestEverySamplesChangeLeadsToItsLines(t *testing.T) {
+	for _, example := range sample.All() {
+		t.Run(example.Name, func(t *testing.T) {
+			u := withSample(t, example.Name)
+			u.click("Try the sample's change")
+			u.sees("NEW WITH THIS CHANGE")
+			for range u.state().Digest.Findings() {
+				u.press(fyne.KeyF8)
+				if code := u.state().Code; code == nil || len(code.Lines) < code.At.Line {
+					t.Errorf("%v has no source to show", u.state().Selection.Finding)
+				}
+			}
+		})
+	}
 }
 
 func TestANewSchemaReplacesTheLastOnItsSource(t *testing.T) {
@@ -107,8 +124,13 @@ func TestChooserAsksWhenUnsure(t *testing.T) {
 	u.titleSays("2 pipelines ok")
 
 	u.paste("id,years,city")
-	u.click("All 2 sources")
+	u.click("Both")
 	u.titleSays("2 of 2 pipelines broken")
+
+	u.click("Undo")
+	u.paste("id,years,city")
+	u.press(fyne.KeyDown, fyne.KeyReturn)
+	u.titleSays("1 of 2 pipelines broken")
 }
 
 func TestSeveralFilesAreOneStep(t *testing.T) {

@@ -41,8 +41,8 @@ type Window struct {
 	panels     []panel
 	modal      *modal
 
-	theme memo[prefs.Theme]
-	title memo[string]
+	theme         memo[prefs.Theme]
+	title, folder memo[string]
 }
 
 // New fills a window and keeps it in step with a session.
@@ -71,6 +71,9 @@ func (w *Window) draw(state session.State) {
 	kit.KeepFocus(w.window.Canvas(), func() {
 		kit.SetShown(w.welcome.slot, state.Digest == nil)
 		kit.SetShown(w.workspace.root, state.Digest != nil)
+		if w.folder.changed(state.Folder) {
+			w.startAfresh()
+		}
 		if state.Digest == nil {
 			w.welcome.draw(state)
 		} else {
@@ -84,6 +87,18 @@ func (w *Window) draw(state session.State) {
 	if w.title.changed(state.Title()) {
 		w.window.SetTitle(state.Title())
 	}
+}
+
+// startAfresh closes the menus and sheets of the project before, whose commands
+// would act on one that is gone.
+func (w *Window) startAfresh() {
+	w.closeModal()
+	c := w.window.Canvas()
+	for c.Overlays().Top() != nil {
+		c.Overlays().Remove(c.Overlays().Top())
+	}
+	c.Unfocus()
+	kit.Arrange(w.root)
 }
 
 func (w *Window) wear(theme prefs.Theme) {

@@ -26,7 +26,6 @@ type workspace struct {
 	graph               *graphPane
 	middle, side        *pages
 	parts               []panel
-	folder              memo[string]
 }
 
 func newWorkspace(w *Window) *workspace {
@@ -62,10 +61,6 @@ func (ws *workspace) draw(state session.State) {
 	ws.left.SetExtent(state.Prefs.Pipelines.Shown())
 	ws.right.SetExtent(state.Prefs.Side.Shown())
 	ws.bottom.SetExtent(either(state.Code != nil, state.Prefs.Code.Shown(), 0))
-	if ws.folder.changed(state.Folder) {
-		ws.window.Canvas().Unfocus()
-		kit.Arrange(ws.Window.root)
-	}
 	for _, part := range ws.parts {
 		part.draw(state)
 	}
