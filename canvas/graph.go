@@ -13,7 +13,6 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"faultline/analysis"
-	"faultline/analysis/lineage"
 	"faultline/canvas/internal/diagram"
 	"faultline/canvas/internal/geom"
 	"faultline/canvas/internal/picture"
@@ -153,14 +152,6 @@ func (g *Graph) adopt(p *picture.Picture) {
 	}
 }
 
-// Scene returns what is on show, or nil.
-func (g *Graph) Scene() *scene.Scene {
-	if g.picture == nil {
-		return nil
-	}
-	return (*scene.Scene)(picture.Seal(g.picture))
-}
-
 // Select rings a thing, lights its path and dims the rest.
 func (g *Graph) Select(ref scene.Ref) {
 	g.selected, g.lit, g.frame.Selected, g.frame.Tip = ref, nil, nil, nil
@@ -193,19 +184,6 @@ func (g *Graph) Reveal(ref scene.Ref) {
 		g.rebuild()
 	} else if rect, ok := g.picture.Locate(ref); ok {
 		g.centre(rect)
-	}
-}
-
-// RevealFinding reveals the step that a finding is about, or else its source or first pipeline.
-func (g *Graph) RevealFinding(f lineage.Finding) {
-	switch {
-	case g.result == nil:
-	case g.result.Graph.Step(f.Step) != nil:
-		g.Reveal(scene.Ref{Kind: scene.Step, ID: f.Step})
-	case g.result.Graph.Source(f.Source) != nil:
-		g.Reveal(scene.Ref{Kind: scene.Source, ID: f.Source, Column: f.Column})
-	case len(f.Pipelines) > 0:
-		g.Reveal(scene.Ref{Kind: scene.Pipeline, ID: f.Pipelines[0]})
 	}
 }
 

@@ -191,7 +191,7 @@ func TestRevealingAFindingOpensItsJobAndCentresOnIt(t *testing.T) {
 	result := fixture.Wide(300, 900)
 	r := newRig(t, result)
 	finding := result.Graph.Findings[len(result.Graph.Findings)-1]
-	r.RevealFinding(finding)
+	r.Reveal(step(finding.Step))
 	r.settle()
 	middle := r.room().Center()
 	at := fyne.NewPos(float32(middle.X), float32(middle.Y))
@@ -250,7 +250,7 @@ func TestAnEmptyGraphIgnoresTheUser(t *testing.T) {
 		r.key(fyne.KeyDown)
 		r.Zoom(2)
 		r.Reveal(step("none"))
-		if r.draw(760, 620); len(r.picked) > 0 || (r.Scene() == nil) != (result == nil) {
+		if r.draw(760, 620); len(r.picked) > 0 || (r.picture == nil) != (result == nil) {
 			t.Errorf("picked %v", r.picked)
 		}
 	}

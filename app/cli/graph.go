@@ -24,7 +24,7 @@ type drawing struct {
 	output, pipeline string
 	detail           *choice
 	options          scene.Options
-	style            scene.Style
+	dark             bool
 }
 
 func graphCommand() *cobra.Command {
@@ -45,7 +45,7 @@ It needs no display, and exits 0 whatever the verdicts are.`,
 	flags.StringVarP(&d.output, "output", "o", "", "the `FILE` to write")
 	flags.StringVar(&d.pipeline, "pipeline", "", "draw only the pipeline with this `NAME` or id")
 	flags.BoolVar(&d.options.AffectedOnly, "affected", false, "draw only the pipelines that are not ok")
-	flags.BoolVar(&d.style.Dark, "dark", false, "draw on a dark background")
+	flags.BoolVar(&d.dark, "dark", false, "draw on a dark background")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		extension := strings.ToLower(filepath.Ext(d.output))
 		if !slices.Contains(graphExtensions, extension) {
@@ -83,8 +83,7 @@ func (d *drawing) render(cmd *cobra.Command, out *bytes.Buffer, extension string
 		}
 		d.options.Only = scene.Ref{Kind: scene.Pipeline, ID: id}
 	}
-	d.options.Marks = scene.MarksOf(result)
-	note, err := scene.Build(result, d.options).Export(out, scene.Format(extension), d.style)
+	note, err := scene.Export(out, scene.Format(extension), result, d.options, d.dark)
 	if note != "" {
 		say(cmd.ErrOrStderr(), note)
 	}

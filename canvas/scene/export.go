@@ -1,14 +1,14 @@
 package scene
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"image/png"
 	"io"
 	"math"
 	"strings"
 
+	"faultline/analysis"
+	"faultline/canvas/internal/diagram"
 	"faultline/canvas/internal/graphtext"
 	"faultline/canvas/internal/picture"
 )
@@ -24,32 +24,23 @@ const (
 	Mermaid Format = ".mmd"
 )
 
-// ErrTooLarge says that a PNG small enough to open would be unreadable.
-var ErrTooLarge = errors.New("the picture is too large for PNG")
-
-// Style is the look of an exported picture. The zero value is light, at 2x.
-type Style struct {
-	Dark bool
-	// Scale is a PNG's pixels for each unit of the scene.
-	Scale float64
-}
-
-// Export writes the whole scene. PNG and SVG have a title, the schema's
-// difference and a legend. The note, usually empty, tells the user that the
-// picture is coarser or smaller than they might expect.
-func (s *Scene) Export(w io.Writer, format Format, style Style) (note string, err error) {
-	p := s.picture()
+// Export lays a result out and writes all of it, on a light or a dark background.
+// PNG and SVG have a title, the schema's difference and a legend, and a PNG is at 2x.
+// The note, usually empty, tells the user that the picture is coarser or smaller
+// than they might expect.
+func Export(w io.Writer, format Format, result *analysis.Result, options Options, dark bool) (note string, err error) {
+	p := picture.New(diagram.New(result, diagram.Options(options), nil), nil)
 	var notes []string
 	if p.Options.Detail == Auto && p.Detail != Columns {
 		notes = append(notes, fmt.Sprintf("the project is large, so it is drawn at the detail %q; ask for %q to see every step", p.Detail, Columns))
 	}
 	switch format {
 	case PNG:
-		if note, err = writePNG(w, p.Sheet(), style); note != "" {
+		if note, err = writePNG(w, p.Sheet(), dark); note != "" {
 			notes = append(notes, note)
 		}
 	case SVG:
-		err = p.Sheet().WriteSVG(w, style.Dark)
+		err = p.Sheet().WriteSVG(w, dark)
 	case DOT:
 		err = graphtext.WriteDOT(w, p.Diagram)
 	case Mermaid:
@@ -70,18 +61,15 @@ const (
 	smallestScale = 0.6
 )
 
-func writePNG(w io.Writer, sheet picture.Sheet, style Style) (note string, err error) {
-	scale, size := cmp.Or(style.Scale, 2), sheet.Bounds
-	if !(scale > 0) {
-		return "", fmt.Errorf("cannot draw a picture at a scale of %v", scale)
-	}
+func writePNG(w io.Writer, sheet picture.Sheet, dark bool) (note string, err error) {
+	scale, size := 2.0, sheet.Bounds
 	if largest := min(longestSide/max(size.W, size.H), math.Sqrt(mostPixels/(size.W*size.H))); scale > largest {
 		if largest < smallestScale {
-			return "", fmt.Errorf("%w (%.0f by %.0f points): export it as SVG, or export the overview, the affected pipelines or one pipeline",
-				ErrTooLarge, size.W, size.H)
+			return "", fmt.Errorf("the picture is too large for PNG (%.0f by %.0f points): "+
+				"export it as SVG, or export the overview, the affected pipelines or one pipeline", size.W, size.H)
 		}
 		scale = largest
 		note = fmt.Sprintf("the PNG is scaled down to %.2fx so that viewers can open it; SVG keeps every detail", scale)
 	}
-	return note, png.Encode(w, sheet.Image(scale, style.Dark))
+	return note, png.Encode(w, sheet.Image(scale, dark))
 }

@@ -18,10 +18,10 @@ import (
 
 var formats = []scene.Format{scene.PNG, scene.SVG, scene.DOT, scene.Mermaid}
 
-func export(t *testing.T, result *analysis.Result, format scene.Format, style scene.Style) []byte {
+func export(t *testing.T, result *analysis.Result, format scene.Format) []byte {
 	t.Helper()
 	var out bytes.Buffer
-	if _, err := scene.Build(result, scene.Options{}).Export(&out, format, style); err != nil {
+	if _, err := scene.Export(&out, format, result, scene.Options{}, false); err != nil {
 		t.Fatal(err)
 	}
 	return out.Bytes()
@@ -50,7 +50,7 @@ func svgTexts(t *testing.T, document []byte) (texts []string) {
 }
 
 func TestSVGHasTitleDifferenceLabelsAndLegend(t *testing.T) {
-	texts := svgTexts(t, export(t, fixture.Thesis(true), scene.SVG, scene.Style{}))
+	texts := svgTexts(t, export(t, fixture.Thesis(true), scene.SVG))
 	for _, want := range []string{
 		"thesis", "2 of 5 pipelines broken", "dataset.csv: labelDesicion renamed to labelDecision",
 		"growTree", "Tokenizer", "feature_2_index", "missing column",
@@ -61,23 +61,22 @@ func TestSVGHasTitleDifferenceLabelsAndLegend(t *testing.T) {
 	}
 }
 
-func TestPNGIsAtTwiceTheSizeUnlessTold(t *testing.T) {
-	width := func(style scene.Style) int {
-		config, err := png.DecodeConfig(bytes.NewReader(export(t, fixture.Thesis(false), scene.PNG, style)))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return config.Width
+func TestPNGIsTwiceTheSizeOfSVG(t *testing.T) {
+	var svg struct {
+		Width float64 `xml:"width,attr"`
 	}
-	if single, double := width(scene.Style{Scale: 1}), width(scene.Style{}); single < 800 || double != 2*single {
-		t.Errorf("widths are %d and %d", single, double)
+	if err := xml.Unmarshal(export(t, fixture.Thesis(false), scene.SVG), &svg); err != nil {
+		t.Fatal(err)
+	}
+	config, err := png.DecodeConfig(bytes.NewReader(export(t, fixture.Thesis(false), scene.PNG)))
+	if err != nil || svg.Width < 800 || float64(config.Width) != 2*svg.Width {
+		t.Errorf("widths are %v and %d (%v)", svg.Width, config.Width, err)
 	}
 }
 
 func TestSameResultSameBytes(t *testing.T) {
 	for _, format := range formats {
-		style := scene.Style{Scale: 1}
-		if !bytes.Equal(export(t, fixture.Shop(), format, style), export(t, fixture.Shop(), format, style)) {
+		if !bytes.Equal(export(t, fixture.Shop(), format), export(t, fixture.Shop(), format)) {
 			t.Errorf("two %s exports differ", format)
 		}
 	}
@@ -85,7 +84,7 @@ func TestSameResultSameBytes(t *testing.T) {
 
 func TestAnEmptyProjectExports(t *testing.T) {
 	for _, format := range formats {
-		if len(export(t, fixture.New("empty").Result(), format, scene.Style{})) == 0 {
+		if len(export(t, fixture.New("empty").Result(), format)) == 0 {
 			t.Errorf("%s is empty", format)
 		}
 	}
@@ -103,7 +102,7 @@ func chain(stages int) *analysis.Result {
 
 func TestATooLargePNGIsScaledOrRefusedWithAWayOut(t *testing.T) {
 	var out bytes.Buffer
-	note, err := scene.Build(chain(400), scene.Options{}).Export(&out, scene.PNG, scene.Style{})
+	note, err := scene.Export(&out, scene.PNG, chain(400), scene.Options{}, false)
 	if err != nil || !strings.Contains(note, "scaled down") {
 		t.Fatalf("note %q, error %v", note, err)
 	}
@@ -111,8 +110,8 @@ func TestATooLargePNGIsScaledOrRefusedWithAWayOut(t *testing.T) {
 		t.Errorf("width %d, error %v", config.Width, err)
 	}
 	out.Reset()
-	_, err = scene.Build(chain(900), scene.Options{}).Export(&out, scene.PNG, scene.Style{})
-	if !errors.Is(err, scene.ErrTooLarge) || !strings.Contains(err.Error(), "SVG") || out.Len() > 0 {
+	_, err = scene.Export(&out, scene.PNG, chain(900), scene.Options{}, false)
+	if err == nil || !strings.Contains(err.Error(), "SVG") || out.Len() > 0 {
 		t.Errorf("error %v, after %d bytes", err, out.Len())
 	}
 }
@@ -122,17 +121,14 @@ type fullDisk struct{}
 func (fullDisk) Write([]byte) (int, error) { return 0, io.ErrShortWrite }
 
 func TestErrorsAreReturned(t *testing.T) {
-	s := scene.Build(fixture.Thesis(false), scene.Options{})
+	result := chain(2)
 	for _, format := range formats {
-		if _, err := s.Export(fullDisk{}, format, scene.Style{Scale: 0.5}); !errors.Is(err, io.ErrShortWrite) {
+		if _, err := scene.Export(fullDisk{}, format, result, scene.Options{}, false); !errors.Is(err, io.ErrShortWrite) {
 			t.Errorf("%s on a full disk: %v", format, err)
 		}
 	}
-	if _, err := s.Export(io.Discard, ".bmp", scene.Style{}); err == nil || !strings.Contains(err.Error(), ".svg") {
+	if _, err := scene.Export(io.Discard, ".bmp", result, scene.Options{}, false); err == nil || !strings.Contains(err.Error(), ".svg") {
 		t.Errorf("an unknown format: %v", err)
-	}
-	if _, err := s.Export(io.Discard, scene.PNG, scene.Style{Scale: -1}); err == nil {
-		t.Error("a negative scale is accepted")
 	}
 }
 
@@ -158,7 +154,7 @@ func expectNames(t *testing.T, texts []string) {
 }
 
 func TestNamesStayTextInSVG(t *testing.T) {
-	expectNames(t, svgTexts(t, export(t, awkward(), scene.SVG, scene.Style{})))
+	expectNames(t, svgTexts(t, export(t, awkward(), scene.SVG)))
 }
 
 func TestNamesStayTextThroughGraphviz(t *testing.T) {
@@ -166,7 +162,7 @@ func TestNamesStayTextThroughGraphviz(t *testing.T) {
 		t.Skip("Graphviz is not installed")
 	}
 	dot := exec.CommandContext(t.Context(), "dot", "-Tsvg")
-	dot.Stdin = bytes.NewReader(export(t, awkward(), scene.DOT, scene.Style{}))
+	dot.Stdin = bytes.NewReader(export(t, awkward(), scene.DOT))
 	out, err := dot.Output()
 	if err != nil {
 		t.Fatal(err)
@@ -175,7 +171,7 @@ func TestNamesStayTextThroughGraphviz(t *testing.T) {
 }
 
 func TestNamesStayTextInMermaid(t *testing.T) {
-	text := string(export(t, awkward(), scene.Mermaid, scene.Style{}))
+	text := string(export(t, awkward(), scene.Mermaid))
 	for _, want := range []string{`|"#60;script#62;x#60;/script#62;"|`, `|"a#34;b#92;"|`, `|"#96;#42;a#42;#96; #35;35#59;"|`, `|"価格"|`} {
 		if !strings.Contains(text, want) {
 			t.Errorf("no %s in\n%s", want, text)

@@ -38,7 +38,7 @@ const (
 	Overview = diagram.Overview
 )
 
-// Options choose what a Scene shows. The zero value shows the whole project.
+// Options choose what a picture shows. The zero value shows the whole project.
 type Options struct {
 	Detail Detail
 	// AffectedOnly leaves out the pipelines whose verdict is ok.
@@ -49,19 +49,8 @@ type Options struct {
 	Unfolded bool
 	// Shading, unless nil, colours the nodes by a metric.
 	Shading *Shading
-	// Marks are the results of policies, by the id of a pipeline or a source.
-	Marks map[string]Mark
 }
 
 // Shading is a metric to colour nodes by: its Name for the legend, and its Values
 // for any sources, source columns, steps and pipelines.
 type Shading = diagram.Shading
-
-// Mark is what a policy decided for a pipeline or a source.
-type Mark = diagram.Mark
-
-// The marks, as the picture spells them.
-const (
-	Blocks   = diagram.Blocks
-	KeepBoth = diagram.KeepBoth
-)

@@ -1,7 +1,6 @@
 package digest
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -159,9 +158,18 @@ func (d *Digest) madeFrom(column lineage.Port, source string) lineage.Port {
 	return inputs[max(slices.IndexFunc(inputs, func(p lineage.Port) bool { return p.Node == source }), 0)]
 }
 
-// RefOfFinding returns the thing that a finding is about.
+// RefOfFinding returns the step that a finding is about, or else its source or first pipeline.
 func (d *Digest) RefOfFinding(finding *lineage.Finding) scene.Ref {
-	return d.RefOf(lineage.Port{Node: cmp.Or(finding.Step, finding.Source)})
+	ports := []lineage.Port{{Node: finding.Step}, {Node: finding.Source, Column: finding.Column}}
+	for _, id := range finding.Pipelines {
+		ports = append(ports, lineage.Port{Node: id})
+	}
+	for _, port := range ports {
+		if ref := d.RefOf(port); !ref.IsZero() {
+			return ref
+		}
+	}
+	return scene.Ref{}
 }
 
 // Column returns a column's type and, if a step makes it, the sources' columns behind it.

@@ -21,7 +21,7 @@ var Formats = []scene.Format{scene.PNG, scene.SVG, scene.DOT, scene.Mermaid}
 
 // Export writes a picture. The path's extension chooses the format; a path
 // without a known one gets that of usual.
-func (s *Session) Export(path string, usual scene.Format, options scene.Options, style scene.Style) {
+func (s *Session) Export(path string, usual scene.Format, options scene.Options, dark bool) {
 	format := scene.Format(strings.ToLower(filepath.Ext(path)))
 	extended := !slices.Contains(Formats, format)
 	if extended {
@@ -33,7 +33,7 @@ func (s *Session) Export(path string, usual scene.Format, options scene.Options,
 			return "", fmt.Errorf("%s exists already: to replace it, choose it by its full name", path)
 		}
 		var picture bytes.Buffer
-		note, err := scene.Build(result, options).Export(&picture, format, style)
+		note, err := scene.Export(&picture, format, result, options, dark)
 		if err != nil {
 			return "", err
 		}

@@ -38,7 +38,7 @@ func (w *Window) export(p picture) {
 		if p.part == selection {
 			options.Only = state.Selection.Ref
 		}
-		w.session.Export(path, p.format, options, scene.Style{Dark: p.dark})
+		w.session.Export(path, p.format, options, p.dark)
 	}))
 }
 

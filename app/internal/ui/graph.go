@@ -48,7 +48,7 @@ func (g *graphPane) keys() fyne.Focusable { return g.widget }
 
 func sceneOptions(state session.State) scene.Options {
 	view := state.View
-	options := scene.Options{Detail: view.Detail, AffectedOnly: view.AffectedOnly, Unfolded: view.Unfolded, Marks: scene.MarksOf(state.Digest.Result)}
+	options := scene.Options{Detail: view.Detail, AffectedOnly: view.AffectedOnly, Unfolded: view.Unfolded}
 	if state.Ranking != nil {
 		options.Shading = digest.Shading(state.Ranking.Risk, view.Shade)
 	}
@@ -63,10 +63,8 @@ func (g *graphPane) draw(state session.State) {
 	}
 	selection := state.Selection
 	asked := selection.Reveals != g.selected.last.Reveals && selection.Reveals > 0
-	switch finding := state.Digest.Finding(selection.Finding); {
+	switch {
 	case !g.selected.changed(selection):
-	case asked && finding != nil:
-		g.widget.RevealFinding(*finding)
 	case asked:
 		g.widget.Reveal(selection.Ref)
 	default:

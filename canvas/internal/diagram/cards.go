@@ -55,7 +55,7 @@ func (index rowIndex) find(column string) int {
 func (d *Diagram) card(id string) *Node {
 	ref := Ref{Kind: Source, ID: id}
 	if d.homes[ref] == nil {
-		d.homes[ref] = &Node{Ref: ref, Form: Card, Mark: d.Options.Marks[id]}
+		d.homes[ref] = &Node{Ref: ref, Form: Card, Mark: d.marks[id]}
 		d.Nodes = append(d.Nodes, d.homes[ref])
 	}
 	return d.homes[ref]

@@ -32,6 +32,7 @@ type Diagram struct {
 	read     map[lineage.Port]bool
 	// readers are the steps that each node's edges lead to.
 	readers map[string][]string
+	marks   map[string]Mark
 }
 
 // Form is the way a node is drawn.
@@ -116,7 +117,7 @@ func (l *Link) Missing() bool {
 // user has opened or closed.
 func New(result *analysis.Result, options Options, open map[Ref]bool) *Diagram {
 	d := &Diagram{
-		Result: result, Options: options, chosen: open,
+		Result: result, Options: options, chosen: open, marks: marksOf(result),
 		homes: map[Ref]*Node{}, states: map[Ref]bool{}, enclosures: map[Ref][]Ref{},
 		findings: map[string][]*lineage.Finding{}, read: map[lineage.Port]bool{}, readers: map[string][]string{},
 	}

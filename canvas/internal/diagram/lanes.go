@@ -64,7 +64,7 @@ func (d *Diagram) addJob(job Ref, groups []*group) {
 		if g.owner != nil {
 			node.Pipelines = append(node.Pipelines, g.owner)
 			node.Status = lineage.Worst(node.Status, g.owner.Status)
-			node.Mark = cmp.Or(node.Mark, d.Options.Marks[g.owner.ID])
+			node.Mark = cmp.Or(node.Mark, d.marks[g.owner.ID])
 		}
 	}
 	node.Details = []string{Tally(node.Pipelines)}
@@ -74,7 +74,7 @@ func (d *Diagram) addJob(job Ref, groups []*group) {
 func (d *Diagram) addLane(g *group, job Ref, open bool) {
 	node := &Node{Ref: g.ref(), Form: Module, Opens: g.ref(), Job: job, Pipelines: g.pipelines}
 	if p := g.owner; p != nil {
-		node.Title, node.Status, node.Mark = typeset.OneLine(cmp.Or(p.Name, p.ID)), p.Status, d.Options.Marks[p.ID]
+		node.Title, node.Status, node.Mark = typeset.OneLine(cmp.Or(p.Name, p.ID)), p.Status, d.marks[p.ID]
 		node.Details, node.Pipelines = []string{place(p.At, node.Title)}, []*lineage.Pipeline{p}
 	} else {
 		node.Title, node.Status = "Shared by "+count(len(g.pipelines), "pipeline"), sharedStatus(g)

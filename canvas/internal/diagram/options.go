@@ -47,7 +47,6 @@ type Options struct {
 	Only         Ref
 	Unfolded     bool
 	Shading      *Shading
-	Marks        map[string]Mark
 }
 
 // Shading is a metric to colour nodes by.
@@ -57,12 +56,3 @@ type Shading struct {
 	// Values may name sources, their columns, steps and pipelines.
 	Values map[Ref]float64
 }
-
-// Mark is what a policy decided, as the picture spells it.
-type Mark string
-
-// The marks.
-const (
-	Blocks   Mark = "blocks"
-	KeepBoth Mark = "keep both"
-)

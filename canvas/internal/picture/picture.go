@@ -126,12 +126,3 @@ func (p *Picture) Continues(earlier *Picture) bool {
 		p.Result.Root == earlier.Result.Root && p.Result.Name == earlier.Result.Name && p.Detail == earlier.Detail &&
 		p.Options.Only == earlier.Options.Only && p.Options.AffectedOnly == earlier.Options.AffectedOnly
 }
-
-// Opaque is a Picture with nothing exported, for a public type to be defined as.
-type Opaque struct{ picture *Picture }
-
-// Seal wraps a picture.
-func Seal(p *Picture) *Opaque { return &Opaque{p} }
-
-// Open unwraps it.
-func (o *Opaque) Open() *Picture { return o.picture }

@@ -1,10 +1,19 @@
-package scene
+package diagram
 
 import "faultline/analysis"
 
-// MarksOf gives the marks that show a result's policy: who blocks a change, and
-// which views are needed in two versions.
-func MarksOf(result *analysis.Result) map[string]Mark {
+// Mark is what a policy decided, as the picture spells it.
+type Mark string
+
+// The marks.
+const (
+	Blocks   Mark = "blocks"
+	KeepBoth Mark = "keep both"
+)
+
+// marksOf says who blocks a change and which views are needed in two versions,
+// by the id of a pipeline or a source.
+func marksOf(result *analysis.Result) map[string]Mark {
 	if result.Policy == nil {
 		return nil
 	}
