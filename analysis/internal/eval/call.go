@@ -270,6 +270,7 @@ func (m *Machine) extension(c *Call) Value {
 }
 
 func (m *Machine) unfollowed(c *Call) Value {
+	m.runCallbacks(c)
 	if v := m.host.Unfollowed(c); v != nil {
 		return v
 	}

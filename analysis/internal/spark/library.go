@@ -33,6 +33,9 @@ func qualified(path string) (segments []string, ours bool) {
 
 // Static implements eval.Library.
 func (r *Run) Static(c *eval.Call) (eval.Value, bool) {
+	if v := r.declarative(c); v != nil {
+		return v, true
+	}
 	segments, ours := qualified(c.Path)
 	if !ours && (len(segments) > 3 || len(segments) > 1 && !capitalised(segments[0]) && segments[0] != "functions") {
 		return nil, false

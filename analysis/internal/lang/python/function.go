@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"strings"
 
 	"faultline/analysis/internal/ir"
@@ -112,7 +113,7 @@ func (l *lowerer) yield(n *syntax.Node) ir.Node {
 	return call(at, &ir.Get{Pos: at, Of: &ir.Name{Pos: at, Name: yielded}, Name: method}, value)
 }
 
-// annotation keeps a name's qualifier, which tells pd.DataFrame from DataFrame.
+// annotation qualifies a library's class, to tell the DataFrame of pandas from Spark's.
 func (l *lowerer) annotation(n *syntax.Node) ir.Type {
 	switch {
 	case n == nil:
@@ -131,5 +132,6 @@ func (l *lowerer) annotation(n *syntax.Node) ir.Type {
 	case (n.Is("binary_operator") || n.Is("union_type")) && l.text(n.Child(1)) == "None":
 		return l.annotation(n.Child(0))
 	}
-	return ir.Type{Name: strings.Trim(l.text(n), `"'`)}
+	name := strings.Trim(l.text(n), `"'`)
+	return ir.Type{Name: cmp.Or(l.libraryNames[name], name)}
 }

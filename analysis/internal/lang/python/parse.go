@@ -36,7 +36,7 @@ func Parse(path, text string) *ir.File {
 // Cell lowers code that stands at offset in src. The code may differ from the
 // source's text there, as long as its length is the same.
 func Cell(src *ir.Source, offset int, code string) ([]ir.Node, []ir.Problem) {
-	l := &lowerer{src: src, offset: offset, code: withLineFeeds(code), scope: &scope{}, records: map[string][]*syntax.Node{}}
+	l := &lowerer{src: src, offset: offset, code: withLineFeeds(code), scope: &scope{}, records: map[string][]*syntax.Node{}, libraryNames: map[string]string{}}
 	tree, err := syntax.Python.Parse(l.code)
 	if err == nil && tree.Root.Faulty {
 		l.code, l.holes = repair(l.code)
@@ -84,7 +84,9 @@ type lowerer struct {
 	scope  *scope
 	// records are the fields of the dataclasses so far, for those that extend them.
 	records map[string][]*syntax.Node
-	temps   int
+	// libraryNames are the dotted paths of the names that were imported from installed libraries.
+	libraryNames map[string]string
+	temps        int
 }
 
 // scope is the function, or the module, that is being lowered.

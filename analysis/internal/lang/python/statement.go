@@ -122,7 +122,11 @@ func (l *lowerer) importFrom(n *syntax.Node) ir.Node {
 		if name.Is("aliased_import") {
 			member, alias = name.Field("name"), name.Field("alias")
 		}
-		imports = append(imports, &ir.Import{Pos: l.pos(name), Path: slices.Concat(module, l.dotted(member)), Alias: l.text(alias)})
+		path := slices.Concat(module, l.dotted(member))
+		if len(path) > 0 && installed[path[0]] {
+			l.libraryNames[l.text(alias)] = strings.Join(path, ".")
+		}
+		imports = append(imports, &ir.Import{Pos: l.pos(name), Path: path, Alias: l.text(alias)})
 	}
 	return l.several(n, imports)
 }

@@ -3,6 +3,7 @@ package pylib
 import (
 	"math"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -47,6 +48,8 @@ var builtins = map[string]function{
 	"collections.defaultdict": newDefaultDict,
 
 	"collections.OrderedDict.fromkeys": fromKeys,
+
+	"numpy.array": namesArray,
 
 	"textwrap.dedent":  dedent,
 	"inspect.cleandoc": dedent,
@@ -105,6 +108,15 @@ func collection(kind ir.ListKind) function {
 		items, rest := each(c, c.Arg(0))
 		return c.M.NewList(kind, items, rest)
 	}
+}
+
+// namesArray takes an array of names for a tuple. One of numbers has other operators.
+func namesArray(c *eval.Call) eval.Value {
+	items, rest := each(c, c.Arg(0))
+	if len(items) == 0 || slices.ContainsFunc(items, func(v eval.Value) bool { _, isText := v.(eval.Str); return !isText }) {
+		return nil
+	}
+	return c.M.NewList(ir.Tuple, items, rest)
 }
 
 func length(c *eval.Call) eval.Value {

@@ -23,7 +23,8 @@ var dictMethods = methods[*eval.Map]{
 	"values": valuesOf, "itervalues": valuesOf,
 	"items": itemsOf, "iteritems": itemsOf,
 	"get": func(c *eval.Call, d *eval.Map) eval.Value {
-		return or(c.M.Lookup(d, keyArg(c)), or(c.Arg(1), eval.Null{}))
+		fallback := or(c.Arg(1), eval.Null{})
+		return or(eachEntry(c, d, keyArg(c), fallback), or(c.M.Lookup(d, keyArg(c)), fallback))
 	},
 	"has_key":    func(c *eval.Call, d *eval.Map) eval.Value { return c.M.Operate("in", c.Whole, keyArg(c), d) },
 	"copy":       func(c *eval.Call, d *eval.Map) eval.Value { return copyDict(c, d) },
@@ -146,7 +147,38 @@ type identity struct{ of *eval.Map }
 
 func (identity) TypeName() string { return "" }
 
+// maxCases is the size of the largest dict whose entries are each tried for a key that is not known.
+const maxCases = 6
+
+// eachEntry forks over a small table that is picked from at run time, as in
+// MODELS[args.model]. otherwise is nil if the key must be there. It returns nil
+// for any other lookup, and for a key that comes from the data.
+func eachEntry(c *eval.Call, d *eval.Map, key, otherwise eval.Value) eval.Value {
+	unknown, ok := key.(*eval.Unknown)
+	if !ok || unknown.Maker != "" || unknown.Label == "" {
+		return nil
+	}
+	keys, values, rest := c.M.Entries(d)
+	if len(keys) == 0 || len(keys) > maxCases || rest != nil {
+		return nil
+	}
+	var from func(i int) eval.Value
+	from = func(i int) eval.Value {
+		switch {
+		case i == len(keys):
+			return otherwise
+		case i == len(keys)-1 && otherwise == nil:
+			return values[i]
+		}
+		return c.M.Branch(c.M.Operate("==", c.Whole, key, keys[i]), c.Whole, func() eval.Value { return values[i] }, func() eval.Value { return from(i + 1) })
+	}
+	return from(0)
+}
+
 func indexDict(c *eval.Call, d *eval.Map, key eval.Value) eval.Value {
+	if v := eachEntry(c, d, key, nil); v != nil && c.M.Lookup(factories(c), identity{d}) == nil {
+		return v
+	}
 	if v := c.M.Lookup(d, key); v != nil {
 		if factory := c.M.Lookup(factories(c), identity{d}); factory != nil && doubt(c, key, 1) != nil {
 			c.M.Put(d, key, v)

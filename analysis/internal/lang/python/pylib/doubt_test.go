@@ -28,6 +28,10 @@ var doubts = []struct{ name, program, want string }{
 	{"both branches", "ys = ['a']\nif u: ys += ['b']\nprint(ys)", "['a', 'b'];['a']"},
 	{"a list that holds itself", "ys = []; ys.append(ys); print(ys == ys, len(str(ys)))", "True ?"},
 
+	{"a table that is picked from", "print({'a': 1, 'b': 'x'}[sys.argv[1]], {'a': 1}[u])", "1 ?;x ?"},
+	{"callbacks", "ys = []\ndef each(x): ys.append(x); print('runs', x)\nschedule(each); print(ys)\n@route('/')\ndef later(): print('never')", "runs ?;[?]"},
+	{"exec", "exec(u)\nexec('exec(')", "gave up: the code that exec runs is not known;gave up: the code that exec runs does not parse"},
+
 	{"environment", "print(os.getenv('A', 'x'), os.environ['B'], os.environ.get('C') or 'y'); os.environ['D'] = 'z'; print(os.getenv('D'))", "assumes env[A]=x;assumes env[C]=y;x ? y;z"},
 	{"argv", "print(sys.argv[1] if len(sys.argv) > 1 else 'x', sys.argv[2])", "assumes sys.argv[1]=x;x ?"},
 	{"argparse", "p = argparse.ArgumentParser(); p.add_argument('-i', '--in-path', default='x'); p.add_argument('--unused', default='y')\n" +

@@ -31,7 +31,7 @@ var functions = map[string]function{}
 
 func init() {
 	for _, table := range []map[string]function{
-		builtins, iteration, reflection, functional, operatorFunctions(), regexFunctions(), pathFunctions, inputFunctions, fileFunctions,
+		builtins, iteration, reflection, functional, operatorFunctions(), regexFunctions(), pathFunctions, inputFunctions, fileFunctions, dynamicFunctions,
 	} {
 		maps.Copy(functions, table)
 	}

@@ -31,6 +31,7 @@ var listMethods = methods[*eval.List]{
 	"index":  indexOf,
 	"count":  count,
 	"copy":   func(c *eval.Call, l *eval.List) eval.Value { return joinLists(c, l.Kind, l) },
+	"tolist": func(c *eval.Call, l *eval.List) eval.Value { return joinLists(c, ir.Sequence, l) },
 	"clear":  func(c *eval.Call, l *eval.List) eval.Value { return replaceItems(c, l, nil, nil) },
 	"sort": func(c *eval.Call, l *eval.List) eval.Value {
 		items, rest := sorted(c, l)

@@ -27,6 +27,7 @@ func TestAnyArgumentsAreSurvived(t *testing.T) {
 		methodCalls("'a b,{}'", strMethods), methodCalls("f'{u} a'", strMethods), methodCalls("[1, 'a']", listMethods), methodCalls("{1, *u}", listMethods),
 		methodCalls("{'a': 1}", dictMethods), methodCalls("re.compile('(a)?')", patternMethods), methodCalls("pathlib.Path(u)", pathMethods),
 		methodCalls("configparser.ConfigParser()", settingsMethods), methodCalls("configparser.ConfigParser()['a']", settingsMethods),
+		methodCalls("multiprocessing.Pool()", poolMethods), methodCalls("globals()", dictMethods),
 		[]string{"os.environ.get", "os.environ.setdefault", "argparse.ArgumentParser().add_argument", "re.match('a', 'a').group", "collections.namedtuple('A', 'a')"},
 	)
 	forms := []string{"%[1]s[%[2]s] = 1", "del %[1]s[%[2]s]", "%[1]s[%[2]s]", "x = %[1]s; x += %[2]s", "x = %[1]s; x[:%[2]s] = u"}

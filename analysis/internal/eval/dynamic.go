@@ -1,0 +1,73 @@
+package eval
+
+import (
+	"maps"
+	"slices"
+
+	"faultline/analysis/internal/ir"
+)
+
+// Execute runs code in the scope of the latest call, as Python's exec does, and
+// returns the value of its last node.
+func (m *Machine) Execute(body []ir.Node, c *Call) Value {
+	if len(m.stack) >= maxCalls || m.caller == nil {
+		return m.giveUp(c.Whole, "calls are nested too deeply")
+	}
+	defer m.enter(c.label())()
+	m.stack = append(m.stack, &ir.Func{})
+	defer func() { m.stack = m.stack[:len(m.stack)-1] }()
+	return orNull(m.block(body, m.caller))
+}
+
+// Skip tells the host that the code at a place is not followed.
+func (m *Machine) Skip(at ir.Pos, reason string) *Unknown { return m.giveUp(at, reason) }
+
+// Variables are those of a scope, as Python's locals() and globals() show them.
+type Variables struct{ scope *scope }
+
+// Variables returns those around the latest call: the innermost, or the file's.
+func (m *Machine) Variables(ofFile bool) Variables {
+	s := m.caller
+	for ofFile && s != nil && !s.top {
+		s = s.parent
+	}
+	if s == nil {
+		s = m.newScope(nil)
+	}
+	return Variables{s}
+}
+
+// Set binds a name.
+func (v Variables) Set(m *Machine, name string, value Value) { m.declare(v.scope, name, value) }
+
+// Snapshot returns a new map of the variables, by name. Imports are among its rest.
+func (v Variables) Snapshot(m *Machine, rest *Unknown) *Map {
+	all := m.NewMap(rest)
+	m.steps += len(v.scope.vars)
+	for _, name := range slices.Sorted(maps.Keys(v.scope.vars)) {
+		cell := v.scope.vars[name]
+		if _, lazy := cell.value.(*thunk); !lazy && cell.value != nil {
+			m.Put(all, Plain(name), m.Get(cell))
+		}
+	}
+	return all
+}
+
+// runCallbacks runs the Python functions that are passed to a call which is not
+// followed, with arguments that are not known, since the columns that they use
+// are needed all the same:
+//
+//	fmin(fn=objective, space=space)
+//
+// A decorator only keeps its function for later.
+func (m *Machine) runCallbacks(c *Call) {
+	for _, v := range c.Values() {
+		fn, ok := v.(*Closure)
+		if !ok || v == c.Recv || fn.Decl.File == nil || fn.Decl.File.Hoisted || slices.Contains(m.stack, fn.Decl) ||
+			slices.ContainsFunc(fn.Decl.Decorators, func(d ir.Node) bool { return d.Where() == c.Whole }) {
+			continue
+		}
+		why := c.Unknown("it depends on how " + c.Name + "() calls " + fn.Decl.Brief())
+		m.Repeat(why, func() { c.Apply(fn, &Unknown{Reason: why.Reason, At: why.At, Many: true}) })
+	}
+}
