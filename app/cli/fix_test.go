@@ -68,6 +68,11 @@ RFormula(formula="churned ~ id‹ + age›«»").fit(df)`},
 		"the last feature": {options: "--change=drop age", status: 1, message: "only item",
 			code: reading + "\nVectorAssembler(inputCols=['age'], outputCol='v').transform(df)"},
 		"a collision": {options: "--change=add v int", code: reading + `‹›«.drop("v")»` + "\n" + assemble},
+		"a collision after a join": {options: "--change=add people.csv:band string", code: reading + `‹›«.drop("band")»
+spark.read.csv("other.csv", header=True).join(df, "age").select("band").show()`},
+		"another separator": {header: "id;age;plan;churned\n1;30;basic;0\n", status: 1, message: "not fixed", code: reading + "\n" + assemble},
+		"a column appended under a verified schema": {header: "id,age,plan,churned,city", code: prelude +
+			`spark.read.csv("people.csv", header=True, enforceSchema=False, schema="id INT, age INT, plan STRING, churned INT‹›«, city STRING»").cache().select("id").show()`},
 		"two changes": {options: "--change=add v int|" + rename, code: reading + `‹›«.drop("v")»` + "\n" + strings.Replace(assemble, "age", "‹age›«years»", 1)},
 		"a reordered DDL schema": {header: "id,plan,age,churned",
 			code: prelude + `spark.read.schema("id INT, ‹age DECIMAL(4,1), plan STRING›«plan STRING, age DECIMAL(4,1)»").csv("people.csv", header=True).select("age").show()`},

@@ -21,6 +21,15 @@ type field struct {
 // alignDeclared brings each declared schema that binds by position in line with
 // the file: its fields move, go with their columns, or are added.
 func (p *planner) alignDeclared(change schema.Change) (Repair, error) {
+	return p.redeclare(change, false)
+}
+
+// declareAll also adds the columns at the file's end, for a reader that verifies its schema.
+func (p *planner) declareAll(change schema.Change) (Repair, error) {
+	return p.redeclare(change, true)
+}
+
+func (p *planner) redeclare(change schema.Change, all bool) (Repair, error) {
 	repair := Repair{Summary: "bring the declared schema in line with the columns of " + change.Source}
 	for _, step := range p.readers(change.Source) {
 		if !step.Positional || len(step.Writes) == 0 || p.After.Source(change.Source) == nil {
@@ -30,7 +39,7 @@ func (p *planner) alignDeclared(change schema.Change) (Repair, error) {
 		if err != nil {
 			return repair, err
 		}
-		aligned, err := p.align(text, fields, p.After.Source(change.Source))
+		aligned, err := p.align(text, fields, p.After.Source(change.Source), all)
 		if err != nil {
 			return repair, fmt.Errorf("%s: %w", step.Writes[0].At, err)
 		}
@@ -42,9 +51,9 @@ func (p *planner) alignDeclared(change schema.Change) (Repair, error) {
 	return repair, nil
 }
 
-// align returns the code of a field for each of the source's columns, up to the
-// last that is declared.
-func (p *planner) align(text string, fields []field, source *lineage.Source) ([]string, error) {
+// align returns the code of a field for each of the source's columns: all, or
+// those up to the last that is declared.
+func (p *planner) align(text string, fields []field, source *lineage.Source, all bool) ([]string, error) {
 	// A field's own name is the surer guide: the schema may have been aligned already.
 	byName := !slices.ContainsFunc(fields, func(f field) bool { return !p.everHad(source.ID, f.Name) })
 	codeOf := map[string]string{}
@@ -57,7 +66,7 @@ func (p *planner) align(text string, fields []field, source *lineage.Source) ([]
 	}
 	last := -1
 	for i, column := range source.Columns {
-		if codeOf[strings.ToLower(column.Name)] != "" {
+		if all || codeOf[strings.ToLower(column.Name)] != "" {
 			last = i
 		}
 	}

@@ -68,7 +68,7 @@ var remedies = map[schema.ChangeKind][]remedy{
 	schema.Rename:  {(*planner).renameLiterals, (*planner).renameThroughViews, (*planner).renameAtRead},
 	schema.Retype:  {(*planner).castAtRead},
 	schema.Drop:    {(*planner).removeFeature, (*planner).alignDeclared},
-	schema.Add:     {(*planner).dropAtRead, (*planner).alignDeclared},
+	schema.Add:     {(*planner).dropAtRead, (*planner).alignDeclared, (*planner).declareAll},
 	schema.Reorder: {(*planner).alignDeclared, (*planner).reorderAtRead},
 }
 
@@ -90,6 +90,17 @@ type cause struct{ source, text string }
 
 func causeOf(change schema.Change) cause { return cause{change.Source, impact.Describe(&change)} }
 
+// causeBehind finds a finding's change, which may be to another source than the
+// one that it is about. It is zero if there is none.
+func (p *planner) causeBehind(finding lineage.Finding) (why cause) {
+	for _, change := range p.Changes {
+		if found := causeOf(change); found.text == finding.Cause && (why == cause{} || found.source == finding.Source) {
+			why = found
+		}
+	}
+	return why
+}
+
 // Make plans the repairs for a task. It writes nothing.
 func Make(ctx context.Context, task Task) (*Plan, error) {
 	if task.SQL.Veto != "" {
@@ -100,7 +111,7 @@ func Make(ctx context.Context, task Task) (*Plan, error) {
 	atStart, pending := p.faults, map[cause]bool{}
 	for _, finding := range task.After.Findings {
 		if finding.State == lineage.New && finding.Open() {
-			pending[cause{finding.Source, finding.Cause}] = true
+			pending[p.causeBehind(finding)] = true
 		}
 	}
 	rewritten, refusals := p.rewriteSQL(ctx)
@@ -195,7 +206,7 @@ func (p *planner) leftovers(plan *Plan, atStart faults) []Leftover {
 		if finding.State != lineage.New || !finding.Open() {
 			continue
 		}
-		why := cause{finding.Source, finding.Cause}
+		why := p.causeBehind(finding)
 		reason, tried := p.reasons[why]
 		own := faultOf(finding, places)
 		_, stands := p.faults[own]
@@ -204,11 +215,11 @@ func (p *planner) leftovers(plan *Plan, atStart faults) []Leftover {
 		}
 		if finding.Rule == rule.StaleInput {
 			stands, reason = p.faults.anyBroken(), "it goes when the job that writes its input is mended"
-		} else if !tried && finding.Cause != "" {
+		} else if !tried && why != (cause{}) {
 			continue // It was not asked for.
 		}
 		if stands {
-			leftovers = append(leftovers, Leftover{finding, cmp.Or(reason, "it cannot be tied to one change")})
+			leftovers = append(leftovers, Leftover{finding, cmp.Or(reason, finding.Hint, "it cannot be tied to one change")})
 		}
 	}
 	return leftovers

@@ -56,11 +56,11 @@ func (c *comparison) reboundWrite(step *lineage.Step, was, write *lineage.Write)
 	case len(write.From) == 0:
 		d.Rule, d.Message = rule.NullValues, fmt.Sprintf("fills %q with nulls", write.Name)
 	case len(come) == 0:
-		d.Rule, d.Message = rule.Rebound, fmt.Sprintf("makes %q without %s", write.Name, quotePorts(gone))
+		d.Rule, d.Message = rule.Rebound, fmt.Sprintf("makes %q without %s", write.Name, quotePorts(step, gone))
 	case len(gone) == 0:
-		d.Rule, d.Message = rule.Rebound, fmt.Sprintf("takes %s into %q", quotePorts(come), write.Name)
+		d.Rule, d.Message = rule.Rebound, fmt.Sprintf("takes %s into %q", quotePorts(step, come), write.Name)
 	default:
-		d.Rule, d.Message = rule.Rebound, fmt.Sprintf("fills %q from %s instead of %s", write.Name, quotePorts(come), quotePorts(gone))
+		d.Rule, d.Message = rule.Rebound, fmt.Sprintf("fills %q from %s instead of %s", write.Name, quotePorts(step, come), quotePorts(step, gone))
 	}
 	return d, true
 }
@@ -199,10 +199,14 @@ func without(ports, others []lineage.Port) []lineage.Port {
 	return slices.DeleteFunc(slices.Clone(ports), func(port lineage.Port) bool { return slices.Contains(others, port) })
 }
 
-func quotePorts(ports []lineage.Port) string {
+// quotePorts names columns, with their sources where a step has several.
+func quotePorts(step *lineage.Step, ports []lineage.Port) string {
 	names := make([]string, len(ports))
 	for i, port := range ports {
 		names[i] = strconv.Quote(port.Column)
+		if len(step.Parents) > 1 {
+			names[i] += " of " + port.Node
+		}
 	}
 	return list(names)
 }

@@ -158,7 +158,11 @@ func (c *comparison) explainNewFindings() {
 			c.sayWhatWasLost(finding, lost)
 		}
 		if change != nil {
-			finding.Cause, finding.Source = Describe(change), cmp.Or(finding.Source, change.Source)
+			finding.Cause = Describe(change)
+			// A missing column's message names the source that lacks it, which may be a job's output.
+			if finding.Source == "" || finding.Rule != rule.MissingColumn {
+				finding.Source = change.Source
+			}
 		}
 	}
 }

@@ -109,7 +109,7 @@ func (c *comparison) changedResult(pair twin) []difference {
 		verdict = lineage.Finding{Rule: rule.Escaped, Status: lineage.Unknown, Hint: "what happens to it there cannot be followed: check that code by hand"}
 		subject = "the frame that goes into " + step.Kind + " "
 	} else if step.Target != "" {
-		subject = "the output " + step.Target + " "
+		subject = "what is written to " + step.Target + " "
 	} else if statement != nil {
 		subject = statement.Name + " "
 	}
@@ -130,6 +130,28 @@ func (c *comparison) statementEndingIn(step *lineage.Step) *lineage.Pipeline {
 		return p
 	}
 	return nil
+}
+
+// deduplicating are the calls that, given no columns, compare whole rows.
+var deduplicating = []string{"distinct", "dropDuplicates", "drop_duplicates"}
+
+// changedKey finds the rows that are now told apart by other columns:
+//
+//	events.distinct() // the file gains the time of delivery, and no duplicate goes
+func (c *comparison) changedKey(pair twin) []difference {
+	step := pair.now
+	if !slices.Contains(deduplicating, step.Kind) || step.Result == nil || pair.old.Result == nil || isOpen(pair.old) ||
+		slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return !r.Carried }) {
+		return nil
+	}
+	var found []difference
+	for _, d := range c.differentColumns(pair.old.Result.Columns(), step.Result.Columns(), strings.ToLower, "column") {
+		if d.swept && (d.cause == nil || d.cause.Kind != schema.Rename) {
+			d.Rule, d.Status, d.Hint = rule.KeyChanged, lineage.Changed, "name the columns that make a row unique"
+			found = append(found, d)
+		}
+	}
+	return joinByCause(found, "what "+step.Kind+" compares rows by ")
 }
 
 // differentContents words the columns that keep their name, and have another

@@ -40,7 +40,7 @@ func Compare(before, after *lineage.Graph, changes []schema.Change) *lineage.Gra
 func Derived(finding lineage.Finding) bool {
 	return slices.Contains([]string{
 		rule.StaleInput, rule.FeaturesChanged, rule.Rebound, rule.NullValues, rule.OutputChanged,
-		rule.ActionChanged, rule.TextValues, rule.PathChanged, rule.Escaped,
+		rule.ActionChanged, rule.TextValues, rule.PathChanged, rule.KeyChanged, rule.Escaped,
 	}, finding.Rule)
 }
 

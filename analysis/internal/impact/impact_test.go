@@ -59,6 +59,12 @@ func escape(specs string) *lineage.Step {
 	return step
 }
 
+func distinct(specs string) *lineage.Step {
+	step := output("distinct", specs)
+	step.Role = lineage.Transform
+	return step
+}
+
 func drop(spec string) *lineage.Step {
 	step := &lineage.Step{Kind: "drop", Reads: reads(lineage.UseValue, spec)}
 	step.Reads[0].Optional = true
@@ -156,8 +162,11 @@ func TestCompare(t *testing.T) {
 		"a column shadows an alias": {chain(compute("z", schema.Int), alias), chain(compute("z", schema.Int), stage(va, "n")), add,
 			`new changed rebound: VectorAssembler now gets "n" from f.csv instead of withColumn on line 1`},
 		"text is cast": {chain(compute("x:int", schema.Double)), chain(compute("x:string", schema.Double)), text,
-			`new changed text-values: withColumn reads "x", which went from int to string: a value that does not convert raises an error or gives null`},
+			`new changed text-values: withColumn reads "x", which went from int to string: its values may now fail to convert, give null, or compare as text`},
 		"text is passed on": {chain(compute("x:int", schema.Int)), chain(compute("x:string", schema.String)), text, ""},
+		"rows are told apart by more": {chain(distinct("x")), chain(distinct("x n")), add,
+			`new changed key-changed: what distinct compares rows by gains the column "n"`},
+		"rows are told apart as before": {chain(distinct("x")), chain(distinct("n")), renamed, ""},
 		"a frame escapes": {chain(escape("z x")), chain(escape("z")), gone,
 			`new unknown escaped: the frame that goes into toPandas loses the column "x"`},
 		"a filter is skipped": {chain(filter(), output("show", "z")), chain(nil, output("show", "z")), gone,

@@ -35,6 +35,7 @@ var checks = []func(*comparison, twin) []difference{
 	(*comparison).changedFeatures,
 	(*comparison).changedMeanings,
 	(*comparison).textValues,
+	(*comparison).changedKey,
 	(*comparison).changedResult,
 }
 
@@ -163,7 +164,7 @@ func (s *sweep) report(step *lineage.Step, found difference) int {
 // table's new column does not stand for that column's way into a model.
 func (s *sweep) explains(index int, found difference) bool {
 	earlier := &s.after.Findings[index]
-	if earlier.Rule == rule.OutputChanged || earlier.Rule == rule.Escaped {
+	if earlier.Rule == rule.OutputChanged || earlier.Rule == rule.Escaped || earlier.Rule == rule.KeyChanged {
 		return earlier.Rule == found.Rule && earlier.At == found.At
 	}
 	return lineage.Worst(earlier.Status, found.Status) == earlier.Status

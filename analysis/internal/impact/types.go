@@ -47,7 +47,7 @@ type consequence struct {
 }
 
 var textConsequences = map[lineage.Use]consequence{
-	lineage.UseValue:  {lineage.Changed, "a value that does not convert raises an error or gives null"},
+	lineage.UseValue:  {lineage.Changed, "its values may now fail to convert, give null, or compare as text"},
 	lineage.UseSort:   {lineage.Changed, "it is sorted as text"},
 	lineage.UseFilter: {lineage.Unknown, "its values decide whether the condition fails or keeps other rows"},
 	lineage.UseJoin:   {lineage.Unknown, "its values decide whether the join fails or matches other rows"},
