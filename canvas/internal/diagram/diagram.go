@@ -33,6 +33,9 @@ type Diagram struct {
 	// readers are the steps that each node's edges lead to.
 	readers map[string][]string
 	marks   map[string]Mark
+	// edges are the graph's, and then its deliveries, whose ends are in writers.
+	edges   []lineage.Edge
+	writers map[lineage.Port][]string
 }
 
 // Form is the way a node is drawn.
@@ -98,6 +101,8 @@ type Link struct {
 type Column struct {
 	lineage.Hop
 	Missing bool
+	// Uses says that it is read for a filter, a join or a grouping.
+	Uses string
 	// Row is where it starts on a card: an index into Rows, Header or Footer.
 	Row int
 }
@@ -126,10 +131,14 @@ func New(result *analysis.Result, options Options, open map[Ref]bool) *Diagram {
 			d.findings[f.Step] = append(d.findings[f.Step], f)
 		}
 	}
-	for _, edge := range result.Graph.Edges {
+	d.edges, d.writers = slices.Concat(result.Graph.Edges, deliveries(result.Graph)), map[lineage.Port][]string{}
+	for i, edge := range d.edges {
 		d.readers[edge.From] = append(d.readers[edge.From], edge.To)
 		for _, column := range edge.Columns {
-			d.read[lineage.Port{Node: edge.From, Column: column.Name}] = true
+			port := lineage.Port{Node: edge.From, Column: column.Name}
+			if d.read[port] = true; i >= len(result.Graph.Edges) {
+				d.writers[port] = append(d.writers[port], edge.To)
+			}
 		}
 	}
 	d.Pipelines = d.choosePipelines()

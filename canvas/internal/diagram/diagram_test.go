@@ -2,11 +2,14 @@ package diagram
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"faultline/analysis"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/canvas/internal/fixture"
@@ -141,4 +144,56 @@ func TestSearchPutsExactNamesFirst(t *testing.T) {
 		[]Ref{{Kind: Source, ID: fixture.ThesisData, Column: "labelDesicion"}, {Kind: Step, ID: "growTree.1"}})
 	expect(t, "a file", len(Search(result, "Pipelines.java")), 5)
 	expect(t, "nothing", len(Search(result, " ")), 0)
+}
+
+// checked analyses a project of one file.
+func checked(t *testing.T, name, code string) *Diagram {
+	t.Helper()
+	folder := t.TempDir()
+	if err := os.WriteFile(filepath.Join(folder, name), []byte(code), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	project, err := analysis.Open(t.Context(), folder, analysis.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := project.Check(t.Context(), analysis.Request{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return New(result, Options{}, nil)
+}
+
+func TestALabelTellsAValueFromAFilterAJoinAndAGrouping(t *testing.T) {
+	d := checked(t, "q.sql", `CREATE TABLE a (id INT, city STRING, age INT, pay INT); CREATE TABLE b (key INT);
+		SELECT sum(pay) FROM a JOIN b ON id = key WHERE age > 1 GROUP BY city;`)
+	uses := map[string]string{}
+	for _, link := range d.Links {
+		for _, line := range link.Label(9) {
+			uses[line.Text] = line.Uses
+		}
+	}
+	expect(t, "uses", uses, map[string]string{"id": "join", "key": "join", "age": "filter", "city": "group", "pay": ""})
+}
+
+func TestAColumnIsFollowedThroughAWriteThatDoesNotNameIt(t *testing.T) {
+	d := checked(t, "job.py", `from pyspark.sql import SparkSession
+spark = SparkSession.builder.getOrCreate()
+raw = spark.read.schema("a int, b int").csv("in/day.csv")
+raw.withColumn("twice", raw.a * 2).write.parquet("out/day.csv")
+spark.read.parquet("out/day.csv").filter("twice > 1").show()
+`)
+	expect(t, "cards", titles(d, Card), "in/day.csv, out/day.csv")
+	lit := func(source, column string) (kinds []string) {
+		trace := d.Trace(Ref{Kind: Source, ID: source, Column: column})
+		for _, step := range d.Result.Graph.Steps {
+			if node := d.Home(stepRef(step)); trace.Nodes[node] && node.Ref.ID == step.ID && node.Form == Box {
+				kinds = append(kinds, step.Kind)
+			}
+		}
+		return kinds
+	}
+	expect(t, "down from a", lit("in/day.csv", "a"), []string{"withColumn", "write", "filter"})
+	expect(t, "down from b", lit("in/day.csv", "b"), []string{"write"})
+	expect(t, "up from twice", lit("out/day.csv", "twice"), []string{"withColumn", "write", "filter"})
 }

@@ -23,7 +23,7 @@ func (d *Diagram) addLinks(groups []*group) {
 	for _, step := range steps {
 		k.drawn[step.ID] = true
 	}
-	for _, edge := range d.Result.Graph.Edges {
+	for _, edge := range d.edges {
 		if k.drawn[edge.To] {
 			k.addColumns(edge)
 		}
@@ -80,7 +80,7 @@ func (k *linker) addColumns(edge lineage.Edge) {
 	}
 	for _, c := range edge.Columns {
 		hop := lineage.Hop{From: lineage.Port{Node: edge.From, Column: c.Name}, To: edge.To}
-		link.Columns = append(link.Columns, Column{Hop: hop, Missing: c.Missing, Row: Header})
+		link.Columns = append(link.Columns, Column{Hop: hop, Missing: c.Missing, Uses: rowUses(k.Result.Graph.Step(edge.To), c.Uses), Row: Header})
 	}
 }
 

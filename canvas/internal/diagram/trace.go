@@ -84,6 +84,9 @@ func (t tracer) inputs(steps []*lineage.Step) {
 		for _, read := range step.Reads {
 			t.take(hopOf(step, read))
 		}
+		for _, column := range delivered(step) {
+			t.take(lineage.Hop{From: column.From, To: step.ID})
+		}
 	}
 }
 
@@ -131,18 +134,43 @@ func (t tracer) intoWriter(writer *lineage.Step, column string) {
 			t.upstream(read.From)
 		}
 	}
+	for _, written := range delivered(writer) {
+		if strings.EqualFold(written.Name, column) {
+			t.take(lineage.Hop{From: written.From, To: writer.ID})
+			t.upstream(written.From)
+		}
+	}
 }
 
 func (t tracer) downstream(port lineage.Port) {
 	if !t.first(port, false) {
 		return
 	}
-	for _, hop := range t.Result.Graph.Downstream(port) {
-		t.take(hop)
-		if step := t.Result.Graph.Step(hop.To); step != nil && step.Target != "" {
-			t.light(step.Target)
-			t.downstream(lineage.Port{Node: step.Target, Column: hop.From.Column})
+	graph := t.Result.Graph
+	t.deliver(port)
+	for _, hop := range graph.Downstream(port) {
+		t.arrive(hop)
+		for _, write := range graph.Step(hop.To).Writes {
+			if slices.Contains(write.From, hop.From) {
+				t.deliver(lineage.Port{Node: hop.To, Column: write.Name})
+			}
 		}
+	}
+}
+
+// deliver follows a column into the writes that take it unnamed.
+func (t tracer) deliver(port lineage.Port) {
+	for _, writer := range t.writers[port] {
+		t.arrive(lineage.Hop{From: port, To: writer})
+	}
+}
+
+// arrive takes a hop, and goes on through what its step writes out.
+func (t tracer) arrive(hop lineage.Hop) {
+	t.take(hop)
+	if target := t.Result.Graph.Step(hop.To).Target; target != "" {
+		t.light(target)
+		t.downstream(lineage.Port{Node: target, Column: hop.From.Column})
 	}
 }
 

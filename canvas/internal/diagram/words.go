@@ -112,8 +112,8 @@ func wrapAt(text string, width, most int) []string {
 
 // LabelLine is one line of a link's label.
 type LabelLine struct {
-	Text    string
-	Missing bool
+	Text, Uses string
+	Missing    bool
 	// Port is the column that it names, or zero for a count of the others.
 	Port lineage.Port
 }
@@ -125,7 +125,7 @@ func (l *Link) Label(most int) []LabelLine {
 	for _, c := range l.Columns {
 		if _, ok := index[c.From]; !ok {
 			index[c.From] = len(lines)
-			lines = append(lines, LabelLine{Text: typeset.OneLine(c.From.Column), Port: c.From})
+			lines = append(lines, LabelLine{Text: typeset.OneLine(c.From.Column), Uses: c.Uses, Port: c.From})
 		}
 		if c.Missing {
 			lines[index[c.From]].Missing = true
@@ -150,16 +150,20 @@ type Difference struct {
 func (d *Diagram) Differences() []Difference {
 	var list []Difference
 	for _, c := range d.Result.Changes {
-		if d.Home(Ref{Kind: Source, ID: c.Source}) == nil {
+		if d.Home(Ref{Kind: Source, ID: c.Source}) == nil && !slices.ContainsFunc(d.Pipelines, func(p *lineage.Pipeline) bool { return p.Name == c.Source }) {
 			continue
 		}
 		what := map[schema.ChangeKind]string{
-			schema.Add:     "added",
-			schema.Drop:    "dropped",
-			schema.Rename:  "renamed to " + c.To,
-			schema.Retype:  "was " + typeName(c.OldType) + ", is now " + typeName(c.NewType),
-			schema.Reorder: "moved",
+			schema.Add:        "added",
+			schema.Drop:       "dropped",
+			schema.Rename:     "renamed to " + c.To,
+			schema.Retype:     "was " + typeName(c.OldType) + ", is now " + typeName(c.NewType),
+			schema.Reorder:    "moved",
+			schema.Conditions: "selects other rows",
 		}[c.Kind]
+		if c.Guessed {
+			what += " (a guess)"
+		}
 		list = append(list, Difference{c.Kind, typeset.OneLine(shortName(c.Source) + ": " + strings.TrimSpace(c.Column+" "+what))})
 	}
 	return list
@@ -221,4 +225,16 @@ func (d *Diagram) reachOf(ref Ref) string {
 		return "no step reads it"
 	}
 	return "reaches " + count(len(steps), "step")
+}
+
+// rowUses words what a step does with a column beyond taking its value. A step
+// that is itself a filter or a join says so already.
+func rowUses(step *lineage.Step, uses []lineage.Use) string {
+	var words []string
+	for _, use := range []lineage.Use{lineage.UseJoin, lineage.UseFilter, lineage.UseGroup} {
+		if slices.Contains(uses, use) && !strings.HasPrefix(step.Kind, string(use)) {
+			words = append(words, string(use))
+		}
+	}
+	return strings.Join(words, ", ")
 }

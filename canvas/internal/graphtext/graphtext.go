@@ -78,6 +78,9 @@ func label(link *diagram.Link) []string {
 		if line.Missing {
 			line.Text = signs[lineage.Broken] + line.Text
 		}
+		if line.Uses != "" {
+			line.Text += " (" + line.Uses + ")"
+		}
 		lines = append(lines, line.Text)
 	}
 	return lines

@@ -6,10 +6,13 @@ import (
 )
 
 // crossings counts the pairs of edges that cross between adjacent layers.
-func (l *layered) crossings() int {
+func (l *layered) crossings() int { return crossingsAfter(l.layers) }
+
+// crossingsAfter counts those in the gap to the right of each of some layers.
+func crossingsAfter(layers [][]*vertex) int {
 	total := 0
 	var ends, scratch []weightedEnd
-	for _, layer := range l.layers {
+	for _, layer := range layers {
 		ends = ends[:0]
 		for _, v := range layer {
 			if len(v.out) > 1 {

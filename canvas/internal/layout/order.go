@@ -31,6 +31,25 @@ func (l *layered) order() {
 	}
 	l.restore(best)
 	l.keepHints()
+	l.gatherLabels()
+}
+
+// gatherLabels sets labels in the order of the boxes that they lead to, where that
+// costs no crossing. Edges that must cross then do so before they are named.
+func (l *layered) gatherLabels() {
+	leadsOn := func(v *vertex) bool { return len(v.out) > 0 }
+	for i, layer := range slices.Backward(l.layers) {
+		if i == 0 || !slices.ContainsFunc(layer, func(v *vertex) bool { return v.role == label }) {
+			continue
+		}
+		before, crossed := slices.Clone(layer), crossingsAfter(l.layers[i-1:i+1])
+		sorted := slices.DeleteFunc(slices.Clone(layer), func(v *vertex) bool { return !leadsOn(v) })
+		slices.SortStableFunc(sorted, func(a, b *vertex) int { return cmp.Compare(barycentre(a.out, false), barycentre(b.out, false)) })
+		if refill(layer, sorted, leadsOn); crossingsAfter(l.layers[i-1:i+1]) > crossed {
+			copy(layer, before)
+			renumber(layer)
+		}
+	}
 }
 
 // feedFromOutside adds a vertex whose ports lead to the Left nodes in turn, and

@@ -14,6 +14,7 @@ var (
 	titleFont   = typeset.Font{Size: 13, Bold: true}
 	nameFont    = typeset.Font{Size: 12}
 	smallFont   = typeset.Font{Size: 11}
+	usesFont    = typeset.Font{Size: 10}
 	tagFont     = typeset.Font{Size: 11, Bold: true}
 )
 
@@ -55,7 +56,8 @@ func (p *Picture) measure(node *diagram.Node) *item {
 		text := max(headingWidth(node), widest(smallFont, node.Details, titleLimit(node)), 130)
 		it.rect.W, it.rect.H = titleIndent+text+p.tagsWidth(node)+chevronRoom, moduleHeight
 	case diagram.Box:
-		it.title = breakTitle(node.Title, widest(smallFont, node.Details, longestName))
+		const worthALine = 30 // of width saved
+		it.title = breakTitle(node.Title, widest(smallFont, node.Details, longestName)+worthALine)
 		it.rect.W = max(widest(titleFont, it.title, longestName), widest(smallFont, node.Details, longestName), 34) + 2*padding - 2
 		it.rect.H = max(30, it.textHeight()+12)
 	}
@@ -153,10 +155,18 @@ func breakTitle(title string, room float64) []string {
 
 const labelPadding = 5
 
+// usesRoom is the width that a label's small print adds after its name.
+func usesRoom(line diagram.LabelLine) float64 {
+	if line.Uses == "" {
+		return 0
+	}
+	return labelPadding + usesFont.Width(line.Uses)
+}
+
 func (e *edge) labelSize() geom.Point {
 	var size geom.Point
 	for _, line := range e.label {
-		size.X = max(size.X, math.Ceil(min(nameFont.Width(line.Text), longestName))+2*labelPadding)
+		size.X = max(size.X, math.Ceil(min(nameFont.Width(line.Text), longestName)+usesRoom(line))+2*labelPadding)
 		size.Y += labelLine
 	}
 	return size

@@ -111,7 +111,10 @@ func (e *edge) labelShapes(lit func(diagram.LabelLine) bool) []paint.Shape {
 		case line.Port.Node == "":
 			ink = paint.Muted
 		}
-		shapes = append(shapes, centred(textAt(r.Center(), line.Text, nameFont, ink, longestName)))
+		name := centred(textAt(r.Center().Sub(geom.Pt(usesRoom(line)/2, 0)), line.Text, nameFont, ink, longestName))
+		if shapes = append(shapes, name); line.Uses != "" {
+			shapes = append(shapes, textAt(geom.Pt(name.Bounds().Right()+labelPadding, name.At.Y+0.7), line.Uses, usesFont, paint.Muted, longestName))
+		}
 	}
 	return shapes
 }

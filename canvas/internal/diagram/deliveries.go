@@ -1,0 +1,43 @@
+package diagram
+
+import (
+	"slices"
+
+	"faultline/analysis/lineage"
+)
+
+// delivered lists the columns that a step writes out to a file or a table.
+func delivered(step *lineage.Step) []lineage.Column {
+	if step == nil || step.Target == "" || step.Result == nil {
+		return nil
+	}
+	return step.Result.Columns()
+}
+
+// deliveries are edges for the columns that a write takes without naming them.
+// The graph has none for these, since no change of name can break them.
+func deliveries(graph *lineage.Graph) []lineage.Edge {
+	missing := map[lineage.Port]bool{}
+	for _, edge := range graph.Edges {
+		for _, column := range edge.Columns {
+			port := lineage.Port{Node: edge.From, Column: column.Name}
+			missing[port] = missing[port] || column.Missing
+		}
+	}
+	var edges []lineage.Edge
+	for _, step := range graph.Steps {
+		index := map[string]int{}
+		for _, column := range delivered(step) {
+			from := column.From
+			if from.Node == "" || from.Node == step.ID || slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return r.From == from }) {
+				continue
+			}
+			if _, ok := index[from.Node]; !ok {
+				index[from.Node], edges = len(edges), append(edges, lineage.Edge{From: from.Node, To: step.ID})
+			}
+			edge := &edges[index[from.Node]]
+			edge.Columns = append(edge.Columns, lineage.EdgeColumn{Name: from.Column, Missing: missing[from]})
+		}
+	}
+	return edges
+}
