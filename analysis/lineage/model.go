@@ -34,6 +34,7 @@ const (
 	View      PipelineKind = "view"
 	Query     PipelineKind = "query"
 	Stream    PipelineKind = "stream"
+	Bistro    PipelineKind = "bistro"
 )
 
 // Pipeline is a view of the graph: the steps that make one result. Pipelines

@@ -33,6 +33,8 @@ func (e entry) run(m *eval.Machine) {
 // entries are a project's programs, and the code to run if they do not reach it.
 type entries struct {
 	programs, spare []entry
+	// bistro is the spare code that defines columns in Bistro.
+	bistro []entry
 }
 
 func (p *Program) findEntries() entries {
@@ -60,11 +62,12 @@ func (p *Program) findEntries() entries {
 			}
 		}
 	}
-	for _, fn := range outermostFirst(funcs) {
+	for _, fn := range outermostFirst(funcs, spark.StartsWork) {
 		found.spare = append(found.spare, p.calls(fn)...)
 	}
+	found.bistro = p.bistroEntries(funcs)
 	found.spare = append(found.spare, classes...)
-	distinguish(found.programs, found.spare)
+	distinguish(found.programs, found.spare, found.bistro)
 	return found
 }
 
@@ -122,7 +125,7 @@ func buildsPipeline(node ir.Node) bool {
 
 // outermostFirst picks the functions that build a stage or read data, or call
 // one that does, and puts callers before those they call. Calls go by name.
-func outermostFirst(funcs []*ir.Func) []*ir.Func {
+func outermostFirst(funcs []*ir.Func, starts func(name string) bool) []*ir.Func {
 	byName := map[string][]*ir.Func{}
 	for _, fn := range funcs {
 		byName[fn.Name] = append(byName[fn.Name], fn)
@@ -136,7 +139,7 @@ func outermostFirst(funcs []*ir.Func) []*ir.Func {
 		}
 		visited[fn] = true
 		for _, name := range fn.Mentions {
-			works[fn] = works[fn] || spark.StartsWork(name)
+			works[fn] = works[fn] || starts(name)
 			// A name that many classes use says little about which is called.
 			const mostNamesakes = 16
 			if callees := byName[name]; len(callees) <= mostNamesakes {

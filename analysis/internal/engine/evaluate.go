@@ -53,10 +53,12 @@ func (p *Program) Evaluate(ctx context.Context, inputs Inputs) (*Evaluation, err
 			p.order.Store(&sorted)
 		}
 	}
+	graph := pass.run.Graph()
+	p.addBistro(ctx, inputs, graph)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return &Evaluation{Graph: pass.run.Graph(), models: pass.run.Models()}, nil
+	return &Evaluation{Graph: graph, models: pass.run.Models()}, nil
 }
 
 // pass is one run through all jobs.

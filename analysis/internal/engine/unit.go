@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"faultline/analysis/internal/bistro"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/lang/java"
@@ -52,9 +53,9 @@ type unit struct {
 	unreadable error
 	isNotebook bool
 	isSQL      bool
-	// usesSpark says that it mentions the library.
-	usesSpark bool
-	declares  []string
+	// usesSpark and usesBistro say that it mentions the library.
+	usesSpark, usesBistro bool
+	declares              []string
 
 	once   sync.Once
 	parsed *ir.File
@@ -93,7 +94,10 @@ func readUnit(files *tree.Tree, file tree.File) *unit {
 		u.isSQL = true
 	case len(u.text) > maxSource:
 		u.unreadable = fmt.Errorf("is larger than %d MB", maxSource>>20)
+	case source && bistro.Implements(u.text):
+		// It declares nothing, so that calls into it reach package bistro.
 	case source:
+		u.usesBistro = bistro.Uses(u.text)
 		u.usesSpark = slices.ContainsFunc(spark.Words, func(word string) bool { return strings.Contains(u.text, word) })
 		if front.declares != nil {
 			u.declares = front.declares(u.text)

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"faultline/analysis/internal/bistro"
 )
 
 // wanted lists the files to parse from the start: those that use Spark, and
@@ -15,7 +17,7 @@ func (p *Program) wanted(units []*unit) []*unit {
 	taken := map[*unit]bool{}
 	var added []*unit
 	for _, u := range units {
-		if u.usesSpark && u.isProgram() {
+		if (u.usesSpark || u.usesBistro) && u.isProgram() {
 			added = append(added, u)
 		}
 	}
@@ -30,7 +32,7 @@ func (p *Program) wanted(units []*unit) []*unit {
 		}
 		added = nil
 		for _, u := range units {
-			if round < rounds && !taken[u] && u.isProgram() && u.leadsTo(names) {
+			if round < rounds && !taken[u] && u.isProgram() && u.leadsTo(names) && !bistro.Implements(u.text) {
 				added = append(added, u)
 			}
 		}
