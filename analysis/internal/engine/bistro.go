@@ -35,7 +35,7 @@ func (p *Program) addBistro(ctx context.Context, inputs Inputs, g *lineage.Graph
 			continue
 		}
 		job := bistro.NewJob(e.name, e.file.Path, inputs.Catalog)
-		m := eval.New(ctx, eval.Config{Project: p.project, Languages: languages(), Libraries: []eval.Library{job}, Host: job, Supplied: inputs.Values})
+		m := eval.New(ctx, eval.Config{Project: p.project, Languages: languages(), Libraries: []eval.Library{job}, Host: job, Supplied: inputs.Values, Budget: e.budget})
 		runBistro(e, m, job)
 		job.AddTo(g)
 		for _, fn := range m.Reached() {

@@ -17,6 +17,8 @@ type entry struct {
 	file  *ir.File
 	class *ir.Class
 	fn    *ir.Func
+	// budget is the number of steps that it may take.
+	budget int
 }
 
 func (e entry) run(m *eval.Machine) {
@@ -42,7 +44,7 @@ func (p *Program) findEntries() entries {
 	var funcs []*ir.Func
 	var classes []entry
 	for _, file := range p.parsed {
-		test := isTest(p.units[file.Path].text)
+		test := p.units[file.Path].isTest
 		if file.Script && !test {
 			found.programs = append(found.programs, entry{name: stem(file.Path), file: file})
 		}
@@ -68,7 +70,23 @@ func (p *Program) findEntries() entries {
 	found.bistro = p.bistroEntries(funcs)
 	found.spare = append(found.spare, classes...)
 	distinguish(found.programs, found.spare, found.bistro)
+	share(found.programs, programSteps, leastProgramSteps, eval.MaxSteps)
+	share(found.spare, spareSteps, leastSpareSteps, mostSpareSteps)
 	return found
+}
+
+// The steps that all programs share, and all spare entries, and the bounds of one
+// share. Code that is run with unknown arguments forks at every turn and tells little.
+const (
+	programSteps, leastProgramSteps             = 40_000_000, 300_000
+	spareSteps, leastSpareSteps, mostSpareSteps = 10_000_000, 20_000, 100_000
+)
+
+// share divides a budget evenly, so that no job's depends on how another has fared.
+func share(entries []entry, total, least, most int) {
+	for i := range entries {
+		entries[i].budget = min(max(total/len(entries), least), most)
+	}
 }
 
 // isTest reports whether a file uses a test framework. Tests feed code with
@@ -83,7 +101,9 @@ func isTest(text string) bool {
 func (p *Program) calls(fn *ir.Func) []entry {
 	classes := []*ir.Class{fn.Class}
 	if fn.Class != nil && !fn.Static {
-		if concrete := p.project.Concrete(fn.Class); len(concrete) > 0 {
+		// Making an instance of a suite would run all its tests.
+		concrete := slices.DeleteFunc(p.project.Concrete(fn.Class), func(class *ir.Class) bool { return p.units[class.File.Path].isTest })
+		if len(concrete) > 0 {
 			classes = concrete
 		}
 	}

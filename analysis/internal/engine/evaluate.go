@@ -116,8 +116,9 @@ func (p *pass) runJob(e entry) {
 	}
 	p.done[e] = true
 	p.ran = append(p.ran, e)
+	p.config.Budget = e.budget
 	m := eval.New(p.ctx, p.config)
-	p.run.Job(spark.Job{Name: e.name, File: e.file.Path, Major: p.versions.major(p.inputs.Spark, e.file.Path)}, func() {
+	p.run.Job(spark.Job{Name: e.name, File: e.file.Path, Major: p.versions.major(p.inputs.Spark, e.file.Path)}, m, func() {
 		defer func() {
 			if fault := recover(); fault != nil {
 				p.run.GaveUp(ir.Pos{}, internalError(fault))

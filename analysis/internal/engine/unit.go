@@ -53,6 +53,7 @@ type unit struct {
 	unreadable error
 	isNotebook bool
 	isSQL      bool
+	isTest     bool
 	// usesSpark and usesBistro say that it mentions the library.
 	usesSpark, usesBistro bool
 	declares              []string
@@ -99,6 +100,7 @@ func readUnit(files *tree.Tree, file tree.File) *unit {
 	case source:
 		u.usesBistro = bistro.Uses(u.text)
 		u.usesSpark = slices.ContainsFunc(spark.Words, func(word string) bool { return strings.Contains(u.text, word) })
+		u.isTest = isTest(u.text)
 		if front.declares != nil {
 			u.declares = front.declares(u.text)
 		}

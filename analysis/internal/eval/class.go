@@ -29,8 +29,8 @@ func (*Class) TypeName() string { return "Class" }
 // Object is an instance of one of the project's classes.
 type Object struct {
 	Class *Class
-	// ID is that of the call that made it, and At its place.
-	ID     string
+	// made is the call that made it, and At its place.
+	made   frame
 	At     ir.Pos
 	fields *scope
 	// bodies are the scopes in which each class's Init ran, with its imports.
@@ -41,6 +41,9 @@ type Object struct {
 }
 
 func (o *Object) TypeName() string { return o.Class.Decl.Name }
+
+// ID is that of the call that made the object.
+func (o *Object) ID() string { return o.made.path() }
 
 func (o *Object) constructs(name string) bool { return o.pending != "" && o.pending == name }
 
@@ -254,7 +257,7 @@ func (m *Machine) prefersApply(class *ir.Class, apply *Closure, c *Call) bool {
 }
 
 func (m *Machine) allocate(class *Class, c *Call) *Object {
-	return &Object{Class: class, ID: c.ID(), At: c.At, fields: m.newScope(nil), bodies: map[*Class]*scope{}}
+	return &Object{Class: class, made: frame{parent: m.frame, label: c.label()}, At: c.At, fields: m.newScope(nil), bodies: map[*Class]*scope{}}
 }
 
 // construct initialises a new object, and runs the constructor that fits.

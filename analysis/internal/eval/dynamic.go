@@ -14,8 +14,7 @@ func (m *Machine) Execute(body []ir.Node, c *Call) Value {
 		return m.giveUp(c.Whole, "calls are nested too deeply")
 	}
 	defer m.enter(c.label())()
-	m.stack = append(m.stack, &ir.Func{})
-	defer func() { m.stack = m.stack[:len(m.stack)-1] }()
+	defer m.pop(m.push(&ir.Func{}, arguments{}))
 	return orNull(m.block(body, m.caller))
 }
 

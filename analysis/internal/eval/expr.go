@@ -39,9 +39,9 @@ func (m *Machine) dispatch(node ir.Node, s *scope) Value {
 		m.caller = s
 		return m.Invoke(of, &Call{Name: n.Name, Bare: true, Types: n.Types, At: n.Pos, Whole: through(n), Receiver: n.Of.Where(), ordinal: n.Ordinal})
 	case *ir.Call:
-		return m.call(n, s, nil)
+		return m.spelling(m.call(n, s, nil))
 	case *ir.Op:
-		return m.Operate(n.Name, n.Pos, m.evalAll(n.Args, s)...)
+		return m.spelling(m.Operate(n.Name, n.Pos, m.evalAll(n.Args, s)...))
 	case *ir.Assign:
 		return m.assign(n, s)
 	case *ir.Block:
@@ -78,6 +78,14 @@ func (m *Machine) dispatch(node ir.Node, s *scope) Value {
 		return m.classNode(n, s)
 	}
 	return m.statement(node, s)
+}
+
+// spelling notes that a string was made, which may be a column's name.
+func (m *Machine) spelling(v Value) Value {
+	if _, text := v.(Str); text {
+		m.spelled = m.steps
+	}
+	return v
 }
 
 // through is the place of a member access together with its receiver.
@@ -141,6 +149,7 @@ func (m *Machine) template(n *ir.Template, s *scope) Value {
 			pieces[i] = m.Text(v, n.Parts[i].Where())
 			m.steps += len(pieces[i].S) / 256
 		}
+		m.spelled = m.steps
 		return Concat(pieces...)
 	})
 }

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"strings"
 
 	"faultline/analysis/internal/ir"
@@ -182,18 +183,21 @@ func (m *Machine) merge(a, b []write, join func(x, y Value) Value) {
 
 // Condition spells the assumptions under which the current code runs.
 func (m *Machine) Condition() string {
+	const most = 3
 	var texts []string
-	for _, f := range m.forks {
-		text := f.cond.At.Brief()
+	for i := len(m.forks) - 1; i >= 0 && len(texts) < most; i-- {
+		cond := m.forks[i].cond
+		text := cond.At.Brief()
 		if text == "" {
 			continue
 		}
-		if !f.cond.outcome {
+		if !cond.outcome {
 			text = "not (" + text + ")"
 		}
 		texts = append(texts, text)
 	}
-	return strings.Join(texts[max(0, len(texts)-3):], " and ")
+	slices.Reverse(texts)
+	return strings.Join(texts, " and ")
 }
 
 // undecided finds a condition that some choice within the values depends on.

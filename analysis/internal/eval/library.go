@@ -79,7 +79,15 @@ type Call struct {
 
 	ordinal int32
 	offer   *offer
-	turns   map[string]int
+	turns   *turns
+}
+
+// turns are the applications of functions that one call has made.
+type turns struct {
+	seen  map[string]int
+	began int
+	// idle stands for the results of those that are no longer made.
+	idle *Unknown
 }
 
 // Named is a named argument.
@@ -121,15 +129,29 @@ func (c *Call) Unknown(reason string) *Unknown { return &Unknown{Reason: reason,
 // Apply calls a function that was passed to c. Its result may be a Choice.
 // Each application is a turn of its own in ids, named by its first argument.
 func (c *Call) Apply(fn Value, args ...Value) Value {
+	m := c.M
 	if c.turns == nil {
-		c.turns = map[string]int{}
+		c.turns = &turns{seen: map[string]int{}, began: m.steps}
 	}
 	var subject Value
 	if len(args) > 0 {
 		subject = args[len(args)-1]
 	}
-	defer c.M.enter(c.label() + turnLabel(c.M, subject, c.turns))()
-	return c.M.Apply(fn, &Call{Name: "apply", Args: args, At: c.At, Whole: c.Whole})
+	apply := func(args []Value) Value {
+		defer m.enter(c.label() + turnLabel(m, subject, c.turns.seen))()
+		return m.Apply(fn, &Call{Name: "apply", Args: args, At: c.At, Whole: c.Whole})
+	}
+	if _, native := subject.(Native); native || subject == nil || len(c.turns.seen) < fewTurns && m.holdsText(subject) {
+		return apply(args)
+	}
+	if c.turns.idle == nil {
+		if c.turns.idle = m.idling(c.turns.began, c.Whole); c.turns.idle == nil {
+			return apply(args)
+		}
+		m.Repeat(c.turns.idle, func() { apply(slices.Repeat([]Value{c.turns.idle.Derive("[]")}, len(args))) })
+	}
+	m.steps++
+	return c.turns.idle
 }
 
 // Invoke calls a method of recv on behalf of c.
@@ -152,15 +174,12 @@ func (c *Call) label() string {
 // turnLabel names a loop's turn by its element, so that the other turns keep
 // their ids when one is added.
 func turnLabel(m *Machine, item Value, seen map[string]int) string {
-	if list, ok := item.(*List); ok {
-		items, _ := m.Items(list)
-		if at := slices.IndexFunc(items, func(v Value) bool { _, ok := v.(Str); return ok }); at >= 0 {
-			item = items[at]
-		}
-	}
 	label := ""
-	if s, ok := item.(Str); ok && len(s.S) < maxLabel {
-		label = s.Symbolic()
+	if s, ok := m.textIn(item); ok {
+		m.spelled = m.steps
+		if len(s.S) < maxLabel {
+			label = s.Symbolic()
+		}
 	}
 	seen[label]++
 	if label == "" || seen[label] > 1 {

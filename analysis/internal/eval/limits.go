@@ -8,10 +8,16 @@ const (
 	MaxString = 4 << 20
 	MaxItems  = 200_000
 
-	// maxSteps bounds the work of one entry.
-	maxSteps = 6_000_000
+	// MaxSteps bounds the work of one entry. An entry may be given less, and then
+	// earns stepsPerColumn for each column of the widest thing that it observes.
+	MaxSteps       = 2_000_000
+	stepsPerColumn = 200
+	// A loop is unrolled until it has run for maxIdle steps without a call into the
+	// host's library, or for maxArithmetic without so much as a string.
+	maxIdle       = 100_000
+	maxArithmetic = 4_000
 	// maxCalls bounds the call stack, and maxGuessedRecursion how often one
-	// function may be on it while conditions are only assumed.
+	// function may be on it while conditions are only assumed, or with the same arguments.
 	maxCalls            = 120
 	maxGuessedRecursion = 3
 	// maxForks bounds the unknown conditions that are assumed at once.
@@ -33,7 +39,7 @@ const (
 // left. A library calls it for work that grows with its input.
 func (m *Machine) Spend(steps int, at ir.Pos) bool {
 	m.steps += steps
-	if m.steps <= maxSteps {
+	if m.steps <= min(m.Budget+stepsPerColumn*m.widest, MaxSteps) {
 		return true
 	}
 	if !m.spent {
@@ -47,4 +53,16 @@ func (m *Machine) Spend(steps int, at ir.Pos) bool {
 func (m *Machine) giveUp(at ir.Pos, reason string) *Unknown {
 	m.host.GaveUp(at, reason)
 	return &Unknown{Reason: reason, At: at}
+}
+
+// Progress notes that the program has done something that the host cares about.
+func (m *Machine) Progress() { m.progressed, m.spelled = m.steps, m.steps }
+
+// idling says why a loop that began at a step is not worth unrolling further, or
+// is nil. Its remaining turns are then taken as one, with values that are unknown.
+func (m *Machine) idling(began int, at ir.Pos) *Unknown {
+	if m.steps-max(began, m.spelled) <= maxArithmetic && m.steps-max(began, m.progressed) <= maxIdle+stepsPerColumn*m.widest {
+		return nil
+	}
+	return &Unknown{Reason: "it comes from a loop that is too long to unroll", At: at}
 }

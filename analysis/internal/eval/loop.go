@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"faultline/analysis/internal/ir"
 )
 
@@ -37,16 +39,53 @@ func (m *Machine) forLoop(n *ir.For, s *scope) Value {
 		if rest != nil {
 			turns++
 		}
+		began := m.steps
 		m.sequence(0, turns, func(i int) Value {
+			why := rest
 			if i < len(items) {
-				return turn(items[i])
+				if why = m.idling(began, n.Pos); why == nil || len(items)-i < fewTurns && m.holdsText(items[i]) {
+					return turn(items[i])
+				}
 			}
-			m.Repeat(rest, func() { turn(rest.Derive("[]")) })
+			m.Repeat(why, func() { turn(why.Derive("[]")) })
+			if i+1 < turns {
+				m.leaveLoop()
+			}
 			return nil
 		})
 		m.absorb(ir.Break)
 		return Null{}
 	})
+}
+
+// fewTurns is how many turns over names are always unrolled, however little they seem to do.
+const fewTurns = 256
+
+// holdsText reports whether an item is a string, or a tuple or list with one.
+func (m *Machine) holdsText(item Value) bool {
+	_, text := m.textIn(item)
+	return text
+}
+
+func (m *Machine) textIn(item Value) (Str, bool) {
+	if list, ok := item.(*List); ok {
+		items, _ := m.Items(list)
+		if at := slices.IndexFunc(items, func(v Value) bool { _, ok := v.(Str); return ok }); at >= 0 {
+			item = items[at]
+		}
+	}
+	s, ok := item.(Str)
+	return s, ok
+}
+
+// leaveLoop breaks out of the innermost loop, in the branches that still run.
+func (m *Machine) leaveLoop() {
+	m.Set(m.exit, m.mapExit(m.exit.value, func(v Value) Value {
+		if v == (running{}) {
+			return &jump{ir.Break, Null{}}
+		}
+		return v
+	}))
 }
 
 // Repeat runs one turn that stands for an unknown number of turns. Lists that
@@ -81,7 +120,7 @@ func (m *Machine) whileLoop(n *ir.While, s *scope) Value {
 		m.absorb(ir.Continue)
 		m.eval(n.Next, s)
 	}
-	forks, limit := len(m.forks), maxCounted
+	forks, limit, began := len(m.forks), maxCounted, m.steps
 	if _, endless := n.Cond.(*ir.Bool); endless || n.Cond == nil {
 		limit = maxEndless
 	}
@@ -93,36 +132,33 @@ func (m *Machine) whileLoop(n *ir.While, s *scope) Value {
 		truth, known := m.Truth(test)
 		switch {
 		case known && !truth:
-		case known && i < limit && len(m.forks) == forks:
+		case known && i < limit && len(m.forks) == forks && m.idling(began, n.Pos) == nil:
 			turn()
 			return nil
 		default:
 			// Forget what the loop counts with, so that the turn stands for any.
 			why := &Unknown{Reason: "the number of turns of this loop is not known", At: n.Pos}
-			m.forget(n.Next, s, why)
+			m.forget(n.Next, s, why, func(Value) bool { return true })
+			m.forget(n.Body, s, why, func(v Value) bool { _, counts := number(v); return counts })
 			m.Repeat(why, turn)
 		}
-		m.Set(m.exit, m.mapExit(m.exit.value, func(v Value) Value {
-			if v == (running{}) {
-				return &jump{ir.Break, Null{}}
-			}
-			return v
-		}))
+		m.leaveLoop()
 		return nil
 	})
 	m.absorb(ir.Break)
 	return Null{}
 }
 
-// forget makes the variables that node assigns unknown.
-func (m *Machine) forget(node ir.Node, s *scope, why *Unknown) {
+// forget makes those of the variables that node assigns unknown whose values are picked.
+func (m *Machine) forget(node ir.Node, s *scope, why *Unknown, picked func(Value) bool) {
 	ir.Walk(node, func(node ir.Node) bool {
 		if assign, ok := node.(*ir.Assign); ok {
-			if name, ok := assign.Target.(*ir.Name); ok {
+			if name, ok := assign.Target.(*ir.Name); ok && picked(m.lookup(s, name.Name, name.Pos, false)) {
 				m.store(name, &Unknown{Reason: why.Reason, At: why.At, Label: name.Name}, assign.Declare, s)
 			}
 		}
-		return true
+		_, function := node.(*ir.Func)
+		return !function
 	})
 }
 

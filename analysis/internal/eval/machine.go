@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -19,6 +20,8 @@ type Config struct {
 	// name of the variable that holds them. One string is a string, and any
 	// other number of them a list.
 	Supplied map[string][]string
+	// Budget is how many steps an entry may take. Zero means MaxSteps.
+	Budget int
 }
 
 // Machine evaluates one entry. It is not safe for concurrent use.
@@ -38,6 +41,8 @@ type Machine struct {
 	reached  []*ir.Func
 	seen     map[*ir.Func]bool
 	stack    []*ir.Func
+	// given holds the receiver and the arguments of each call on the stack.
+	given    []arguments
 	included []*ir.File
 	// caller is the scope of the latest call, where implicit arguments are found.
 	caller *scope
@@ -59,6 +64,10 @@ type Machine struct {
 	depth         int
 	steps, polled int
 	spent         bool
+	// progressed and spelled are the steps at which the host, and a string, last had work.
+	progressed, spelled int
+	// widest is the size of the largest thing that the program has observed.
+	widest int
 }
 
 // frame is a segment of the path that ids are made of: a call or a loop's turn.
@@ -95,6 +104,7 @@ func New(ctx context.Context, config Config) *Machine {
 		modules: map[*ir.File]*Module{}, outsiders: map[string]*Unknown{},
 		injected: map[*ir.Class]Value{}, seen: map[*ir.Func]bool{},
 	}
+	m.Budget = cmp.Or(m.Budget, MaxSteps)
 	if m.host == nil {
 		m.host = deaf{}
 	}
@@ -146,8 +156,11 @@ func (m *Machine) Keywords() []Named { return m.frame.named }
 func (m *Machine) Reached() []*ir.Func { return m.reached }
 
 // Observe notes that the program looked at something that the host varies,
-// such as a schema. A throw that follows from it is reported to the host.
-func (m *Machine) Observe() { m.observed++ }
+// such as a schema with so many columns. A throw that follows from it is reported to the host.
+func (m *Machine) Observe(size int) {
+	m.observed++
+	m.widest = max(m.widest, size)
+}
 
 // tick charges one step, and reports whether evaluation may go on.
 func (m *Machine) tick(node ir.Node) bool {

@@ -194,7 +194,7 @@ func (m *Machine) Fields(object *Object) *Map {
 // Twin makes another object of the same class, whose fields are what duplicate
 // makes of the original's. No constructor runs.
 func (m *Machine) Twin(object *Object, duplicate func(Value) Value) *Object {
-	twin := &Object{Class: object.Class, ID: object.ID, At: object.At, fields: m.newScope(nil), bodies: object.bodies}
+	twin := &Object{Class: object.Class, made: object.made, At: object.At, fields: m.newScope(nil), bodies: object.bodies}
 	for _, name := range object.fields.order {
 		if v := m.own(object.fields, name); v != nil {
 			m.declare(twin.fields, name, duplicate(v))

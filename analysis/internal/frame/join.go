@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -39,8 +40,28 @@ type Join struct {
 	On      Expr
 }
 
+// maxJoined bounds a join's columns, which a loop can double at every turn.
+const maxJoined = 50_000
+
+// lacking returns those of more that are not among have. A frame that is joined
+// with its own aggregate in a loop would otherwise double them at every turn.
+func lacking(have, more []*Attr) []*Attr {
+	if len(have) == 0 || len(more) == 0 {
+		return more
+	}
+	seen := make(map[*Attr]bool, len(have))
+	for _, attr := range have {
+		seen[attr] = true
+	}
+	return slices.DeleteFunc(slices.Clone(more), func(attr *Attr) bool { return seen[attr] })
+}
+
 // Join puts two frames side by side. Names may repeat until they are used.
 func (op *Op) Join(left, right *Frame, join Join) *Frame {
+	if left.Len()+right.Len() > maxJoined {
+		joined := op.Create(nil, false, left, right)
+		return op.Opaque(joined, fmt.Sprintf("its result has more than %d columns", maxJoined), op.Step.At)
+	}
 	if join.Natural {
 		for _, attr := range left.Attrs() {
 			if right.Has(attr.Name, op.exactCase()) {
@@ -54,8 +75,8 @@ func (op *Op) Join(left, right *Frame, join Join) *Frame {
 	}
 	both := op.begin(left, right)
 	both.feeds = mergeFeeds(left.feeds, right.feeds)
-	both.ghosts = op.ghostsOf(left).appended(op.ghostsOf(right).all()...)
-	both.hidden = slices.Concat(left.hidden, right.hidden)
+	both.ghosts = op.ghostsOf(left).appended(lacking(op.ghostsOf(left).all(), op.ghostsOf(right).all())...)
+	both.hidden = slices.Concat(left.hidden, lacking(left.hidden, right.hidden))
 	op.pair(both, keys, join.Kind)
 	s := op.scope(both, lineage.UseJoin)
 	if join.On != nil {

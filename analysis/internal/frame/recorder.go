@@ -28,8 +28,8 @@ func Defaults(major int) Settings { return Settings{ANSI: major >= 4, Major: maj
 type Recorder struct {
 	// Settings may change between operations, as spark.conf.set changes them.
 	Settings Settings
-	// Condition is the branch that is being evaluated; findings carry it.
-	Condition string
+	// Condition, if set, spells the branch that is being evaluated; findings carry it.
+	Condition func() string
 	// RunQuery evaluates a subquery, with outer as the Outer of its ops.
 	RunQuery func(query Query, outer *Scope) *Frame
 	// Variables are the declared SQL variables, by lower-case name. A name that
@@ -79,8 +79,8 @@ func (r *Recorder) Findings() []lineage.Finding { return r.findings }
 // Report adds a finding, unless an equal one is there. One that is reached both
 // under a condition and without any loses its condition.
 func (r *Recorder) Report(finding lineage.Finding) {
-	if finding.Condition == "" {
-		finding.Condition = r.Condition
+	if finding.Condition == "" && r.Condition != nil {
+		finding.Condition = r.Condition()
 	}
 	key := findingKey{finding.Rule, finding.Step, finding.Source, finding.Column, finding.Message}
 	if at, seen := r.reported[key]; seen {

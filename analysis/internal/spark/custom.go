@@ -34,7 +34,7 @@ func methodFor(c *eval.Call, object *eval.Object, name string) string {
 }
 
 func (p *pass) fitCustom(object *eval.Object, f *frame.Frame) (eval.Value, *frame.Frame) {
-	s := &customStage{object: object, step: p.stepID(object.TypeName(), object.ID), class: object.TypeName()}
+	s := &customStage{object: object, step: p.stepID(object.TypeName(), object.ID()), class: object.TypeName()}
 	fit := methodFor(p.c, object, "fit")
 	if p.c.M.Member(object, fit) == nil {
 		return s, p.applyCustom(s, f)

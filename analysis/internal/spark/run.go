@@ -44,8 +44,10 @@ type Run struct {
 	assumptions []lineage.Assumption
 	// probes are the findings that a program provokes to learn about a frame.
 	probes map[int]bool
-	shelf  shelf
-	tables tables
+	// charged counts the steps that a budget has paid for.
+	charged int
+	shelf   shelf
+	tables  tables
 }
 
 // job is the state of one entry.
@@ -101,22 +103,22 @@ type Job struct {
 
 // Job evaluates one entry: run drives a machine that has r as its library and
 // host, and then calls Finish.
-func (r *Run) Job(described Job, run func()) {
-	r.rec.Settings, r.rec.Condition = frame.Defaults(described.Major), ""
+func (r *Run) Job(described Job, m *eval.Machine, run func()) {
+	r.rec.Settings, r.rec.Condition = frame.Defaults(described.Major), m.Condition
 	r.job = &job{
 		name: described.Name, file: described.File, adopted: map[*eval.Unknown]eval.Value{}, derived: map[*eval.Unknown]derivation{},
 		omitted: map[string]omission{}, trained: map[string]*stage{},
 	}
 	r.shelf.job++
+	r.charged = len(r.rec.Steps())
 	r.tables.session = r.tables.base.Child()
 	run()
-	r.rec.Condition = ""
+	r.rec.Condition = nil
 	r.endJob()
 }
 
 // Finish does what is left when the machine has reached the end of a job.
 func (r *Run) Finish(m *eval.Machine) {
-	r.rec.Condition = ""
 	r.checkUnfitted(m)
 	r.deliverShown()
 }
@@ -175,13 +177,19 @@ func (r *Run) id(c *eval.Call) string {
 // begin starts the step of a call, named as the code names it.
 func (r *Run) begin(c *eval.Call) *frame.Op { return r.rec.Begin(r.id(c), c.Name, c.At.Span()) }
 
+// stepCost is what a recorded step takes from the budget, which so bounds their number.
+const stepCost = 20
+
 // guarded runs a call of the API, and settles what becomes of its failures in
 // the branch and the try that it stands in.
 func (r *Run) guarded(c *eval.Call, do func() eval.Value) (eval.Value, bool) {
-	outer, first := r.rec.Condition, len(r.rec.Findings())
-	r.rec.Condition = c.M.Condition()
+	first := len(r.rec.Findings())
 	v := do()
-	r.rec.Condition = outer
+	if v != nil {
+		c.M.Progress()
+		c.M.Spend(stepCost*(len(r.rec.Steps())-r.charged), c.At)
+		r.charged = len(r.rec.Steps())
+	}
 	findings := r.rec.Findings()
 	for i := first; i < len(findings); i++ {
 		finding := &findings[i]
@@ -249,5 +257,5 @@ func (r *Run) Raised(at ir.Pos, message string) {
 // observe notes that the program looks at a frame's columns.
 func (r *Run) observe(c *eval.Call, f *frame.Frame) {
 	r.job.observed = f
-	c.M.Observe()
+	c.M.Observe(f.Len())
 }
