@@ -24,6 +24,9 @@ func (m *Machine) call(n *ir.Call, s *scope, next *offer) Value {
 	case *ir.Name:
 		c.At = fn.Pos
 		target = m.lookup(s, fn.Name, fn.Pos, !n.New)
+		if class, ok := target.(*Class); ok && n.New && class.Decl.Singleton {
+			target = m.hiddenClass(s, fn)
+		}
 	case *ir.Call:
 		own := &offer{args: n.Args, scope: s}
 		if target = orNull(m.call(fn, s, own)); own.taken {
@@ -144,7 +147,12 @@ func (m *Machine) Apply(fn Value, c *Call) Value {
 // may be a Choice.
 func (m *Machine) Invoke(recv Value, c *Call) Value {
 	c.M = m
+	_, several := m.Decide(recv).(*Choice)
 	return orNull(m.Distribute(recv, func(recv Value) Value {
+		if several && recv == (Null{}) {
+			// The program counts on not getting here, as with `best = None` before a search.
+			return nil
+		}
 		call := *c
 		member := m.member(recv, c.Name, c.At, !c.Bare && !c.New)
 		if member == nil {

@@ -94,6 +94,9 @@ func (m *Machine) ClassOf(decl *ir.Class) Value {
 	return &Unknown{Reason: "the class " + decl.Name + " cannot be found", At: decl.Pos}
 }
 
+// Instance makes an object of a class as a framework does, with arguments that are not known.
+func (m *Machine) Instance(decl *ir.Class) Value { return m.anyInstance(decl) }
+
 // anyInstance makes an instance of a class with arguments that are not known.
 func (m *Machine) anyInstance(decl *ir.Class) Value {
 	found := m.ClassOf(decl)

@@ -74,8 +74,12 @@ func (m *Machine) blend(cond *Cond, a, b Value) Value {
 		if b, ok := b.(*Unknown); ok && a.Maker == b.Maker {
 			return &Unknown{Reason: a.Reason, At: a.At, Label: a.Label, Type: a.Type, Input: a.Input && b.Input, Maker: a.Maker}
 		}
-	case Int, Float:
 		if _, ok := number(b); ok {
+			return &Unknown{Reason: a.Reason, At: a.At}
+		}
+	case Int, Float:
+		_, unknown := b.(*Unknown)
+		if _, ok := number(b); ok || unknown {
 			return &Unknown{Reason: "it depends on " + cond.At.Brief(), At: cond.At}
 		}
 	case *jump:
@@ -88,6 +92,51 @@ func (m *Machine) blend(cond *Cond, a, b Value) Value {
 		}
 	}
 	return nil
+}
+
+// OneOf is an item that run time picks, such as the best of some models. It is
+// nil unless there are few, and a library's values are among them: names that
+// are picked so are better left unknown.
+func (m *Machine) OneOf(items []Value, at ir.Pos) Value {
+	if len(items) == 0 || len(items) > maxPicked || !m.holdsNative(items[0], 2) {
+		return nil
+	}
+	picked := items[len(items)-1]
+	for _, item := range slices.Backward(items[:len(items)-1]) {
+		picked = m.join(&Cond{At: at}, item, picked)
+	}
+	return picked
+}
+
+// maxPicked bounds the items of OneOf. Beyond maxAlternatives they must join or widen.
+const maxPicked = 256
+
+func (m *Machine) holdsNative(v Value, depth int) bool {
+	var parts []Value
+	switch v := m.Alternatives(v)[0].(type) {
+	case Widener:
+		return true
+	case *List:
+		parts, _ = m.Items(v)
+	case *Map:
+		_, parts, _ = m.Entries(v)
+	case *Object:
+		_, parts, _ = m.Entries(m.Fields(v))
+	}
+	return depth > 0 && slices.ContainsFunc(parts, func(part Value) bool { return m.holdsNative(part, depth-1) })
+}
+
+// Shuffled is what sorting gives if the order is not known: OneOf the items in
+// each place, or nil.
+func (m *Machine) Shuffled(items []Value, at ir.Pos) []Value {
+	if len(items) > maxAlternatives || m.OneOf(items, at) == nil {
+		return nil
+	}
+	shuffled := make([]Value, len(items))
+	for i := range shuffled {
+		shuffled[i] = m.OneOf(items, at)
+	}
+	return shuffled
 }
 
 // defaulted takes the default in `args.length > 0 ? args[0] : "data.csv"`.
@@ -130,6 +179,15 @@ func (m *Machine) widen(choice *Choice) Value {
 		return m.commonEntries(alternatives, unknown)
 	case *jump, running:
 		return m.widenExit(alternatives, unknown)
+	}
+	alternatives = slices.DeleteFunc(alternatives, func(v Value) bool { return v == Null{} })
+	if len(alternatives) == 0 {
+		return Null{}
+	}
+	if first, ok := alternatives[0].(Widener); ok {
+		if v := first.Widen(m, alternatives[1:], unknown); v != nil {
+			return v
+		}
 	}
 	unknown.Type.Name = alternatives[0].TypeName()
 	return unknown

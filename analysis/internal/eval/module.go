@@ -111,6 +111,15 @@ func (m *Machine) resolveImport(n *ir.Import, s *scope) Value {
 			return m.moduleMember(m.Load(file), path[last], n.Pos, false)
 		}
 	}
+	if last := len(path) - 1; last > 0 && n.Alias != "" {
+		// The project's own package may be named like a library's constant, such as spark.
+		if v := m.declared(strings.Join(path[:last], "."), path[last]); v != nil {
+			return v
+		}
+	}
+	if n.Alias == "" && len(path) > 1 && m.Project.packages[strings.Join(path, ".")] {
+		return &Ref{Path: strings.Join(path, "."), Imported: true, At: n.Pos, file: from}
+	}
 	var v Value = &Ref{Path: path[0], Imported: true, At: n.Pos, file: from}
 	if n.Lexical && path[0] != n.Alias {
 		if found := m.lookup(s, path[0], n.Pos, false); !IsUnknown(found) {

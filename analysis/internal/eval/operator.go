@@ -279,6 +279,11 @@ func (m *Machine) membership(item, in Value, at ir.Pos) Value {
 func (m *Machine) Index(of, key Value, at ir.Pos) Value {
 	switch of := of.(type) {
 	case *Map:
+		if IsUnknown(key) && m.mapState(of).rest == nil {
+			if v := m.OneOf(m.mapState(of).values, at); v != nil {
+				return v
+			}
+		}
 		if v := m.Lookup(of, key); v != nil {
 			return v
 		}
@@ -286,6 +291,9 @@ func (m *Machine) Index(of, key Value, at ir.Pos) Value {
 		items, rest := m.Items(of)
 		i, ok := key.(Int)
 		if !ok {
+			if v := m.OneOf(items, at); v != nil && rest == nil && IsUnknown(key) {
+				return v
+			}
 			return &Unknown{Reason: m.Why(key, at).Reason, At: at}
 		}
 		if i < 0 && rest == nil {

@@ -52,10 +52,11 @@ func (m *Machine) cases(n *ir.Match, from int, subject Value, s *scope) Value {
 		}
 		return m.Branch(m.eval(arm.Guard, inner), arm.Guard.Where(), func() Value { return m.eval(arm.Body, inner) }, next)
 	}
-	if arm.Pattern == nil {
+	outcome := m.match(arm.Pattern, subject, inner, false)
+	if p := arm.Pattern; p == nil || p.Equal == nil && p.Type.Name == "" && !p.Unpack && len(p.AnyOf) == 0 {
+		// What takes every value decides nothing.
 		return body()
 	}
-	outcome := m.match(arm.Pattern, subject, inner, false)
 	var test Value = Bool(outcome == always)
 	if outcome == maybe {
 		test = &Unknown{At: arm.Pattern.Pos}

@@ -22,6 +22,7 @@ type Project struct {
 	Paths []string
 	Read  func(path string) *ir.Source
 
+	packages   map[string]bool
 	children   map[string][]*ir.Class
 	extensions map[string][]*ir.Func
 }
@@ -33,11 +34,12 @@ func NewProject(files []*ir.File) *Project {
 		Module:   func(*ir.File, []string) *ir.File { return nil },
 		Include:  func(*ir.File, string) *ir.File { return nil },
 		Read:     func(string) *ir.Source { return nil },
-		children: map[string][]*ir.Class{}, extensions: map[string][]*ir.Func{},
+		packages: map[string]bool{}, children: map[string][]*ir.Class{}, extensions: map[string][]*ir.Func{},
 	}
 	declaring := map[string][]*ir.File{}
 	p.Declaring = func(name string) []*ir.File { return declaring[name] }
 	for _, file := range files {
+		p.packages[file.Package] = true
 		for _, node := range file.Body {
 			if name := declaredName(node); name != "" && file.Hoisted && !slices.Contains(declaring[name], file) {
 				declaring[name] = append(declaring[name], file)

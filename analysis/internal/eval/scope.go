@@ -107,6 +107,25 @@ func (m *Machine) lookup(from *scope, name string, at ir.Pos, calling bool) Valu
 	return &escaped
 }
 
+// hiddenClass finds the imported class that has a singleton's name. Scala keeps
+// the two apart:
+//
+//	object KMeans { val model = new KMeans().fit(points) }
+func (m *Machine) hiddenClass(from *scope, name *ir.Name) Value {
+	for _, node := range m.frame.file.Body {
+		if n, ok := node.(*ir.Import); ok && n.Alias == name.Name {
+			return m.resolveImport(n, from)
+		}
+	}
+	ref := &Ref{Path: name.Name, At: name.Pos, file: m.frame.file}
+	for s := from; s != nil; s = s.parent {
+		if v := m.imported(s, ref, false); v != nil {
+			return v
+		}
+	}
+	return ref
+}
+
 // imported looks for ref's name behind a scope's wildcard imports, and notes
 // in ref those that lead outside the project.
 func (m *Machine) imported(s *scope, ref *Ref, calling bool) Value {

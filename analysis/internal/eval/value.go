@@ -103,6 +103,12 @@ type Joiner interface {
 	Join(other Value) (Value, bool)
 }
 
+// Widener is a Native that can stand for more alternatives than a choice keeps.
+type Widener interface {
+	// Widen returns nil if it cannot. why says what the alternatives depend on.
+	Widen(m *Machine, others []Value, why *Unknown) Value
+}
+
 // Iterable is a Native that loops, spreads and patterns can take apart.
 type Iterable interface {
 	Iterate(m *Machine) (items []Value, rest *Unknown)

@@ -165,6 +165,9 @@ func (f *Frame) Has(name string, exactCase bool) bool {
 // HasGhost reports whether the lack of this column has been reported upstream.
 func (f *Frame) HasGhost(name string) bool { return len(f.ghosts.find(name, false)) > 0 }
 
+// Complete reports whether no column is lacking because of a failure upstream.
+func (f *Frame) Complete() bool { return f.ghosts.len() == 0 }
+
 // After returns the frame with more parents: frames that must be sound for it
 // to be made, although it has none of their columns.
 func (f *Frame) After(others ...*Frame) *Frame {

@@ -80,7 +80,7 @@ func textsOf(names []frame.Name) []string {
 
 // blind reports that a step depends on a value that is not known.
 func blind(op *frame.Op, why *eval.Unknown) {
-	if why != nil && why.Maker != openColumns {
+	if why != nil {
 		op.BlindSpot(because(why), why.At.Span())
 	}
 }

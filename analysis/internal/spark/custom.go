@@ -81,6 +81,17 @@ func (p *pass) applyCustom(s *customStage, f *frame.Frame) *frame.Frame {
 	return p.run.opaque(op, f, "the result of its transform is not known")
 }
 
+// freeze keeps what Spark saves of the stage: its class and its parameters.
+func (s *customStage) freeze(c *eval.Call) *savedStage {
+	saved := &savedStage{custom: s.object.Class.Decl, unread: s.class}
+	keys, values, _ := c.M.Entries(storeOf(c, s.object).values)
+	for i, key := range keys {
+		names, unknown := namesOf(c, values[i])
+		saved.params = append(saved.params, savedParam{key.(eval.Str).S, textsOf(names), unknown == nil})
+	}
+	return saved
+}
+
 // paramsField is the hidden field in which an object keeps its parameters.
 const paramsField = "$params"
 

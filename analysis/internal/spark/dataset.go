@@ -17,6 +17,8 @@ type dataset struct {
 	*frame.Frame
 	// class is that of a typed Dataset's objects, if it is one of the project's.
 	class *eval.Class
+	// attributes are those that a Python program has set on it.
+	attributes map[string]eval.Value
 }
 
 func (*dataset) TypeName() string { return "DataFrame" }
@@ -30,37 +32,22 @@ func (r *Run) dataset(f *frame.Frame) *dataset {
 	return &dataset{run: r, Frame: f}
 }
 
-// Join implements eval.Joiner. Two frames with the very same columns, such as
-// one and that one filtered, need not be followed apart.
-func (d *dataset) Join(other eval.Value) (eval.Value, bool) {
-	that, ok := other.(*dataset)
-	if !ok || d.Open() != that.Open() || !slices.Equal(d.Attrs(), that.Attrs()) {
-		return nil, false
-	}
-	if descends(that.Frame, d.Frame) {
-		return that, true
-	}
-	return d, descends(d.Frame, that.Frame)
-}
-
-// descends reports whether f is made from ancestor by a short chain of steps.
-func descends(f, ancestor *frame.Frame) bool {
-	const longest = 256
-	for range longest {
-		if f == ancestor || len(f.Parents) != 1 {
-			break
-		}
-		f = f.Parents[0]
-	}
-	return f == ancestor
-}
-
 var datasetMethods = methods[*dataset]{}
 
 // Invoke implements eval.Native.
 func (d *dataset) Invoke(c *eval.Call) (eval.Value, bool) {
 	if c.Operator && c.Args[0] != eval.Value(d) {
 		return nil, false
+	}
+	if c.Name == ".=" {
+		if d.attributes == nil {
+			d.attributes = map[string]eval.Value{}
+		}
+		d.attributes[c.M.Text(c.Args[1], c.At).S] = c.Args[2]
+		return eval.Null{}, true
+	}
+	if v := d.attributes[c.Name]; v != nil && c.Bare {
+		return v, true
 	}
 	if inPython(c) && c.Bare && !pythonProperties[c.Name] {
 		return d.run.guarded(c, func() eval.Value { return d.attribute(c) })
@@ -77,9 +64,7 @@ var jvmOnly = words(`as col apply map flatMap reduce mapPartitions except toJava
 // attribute is Python's df.x, which knows only the exact name.
 func (d *dataset) attribute(c *eval.Call) eval.Value {
 	if datasetMethods[c.Name] != nil && !jvmOnly[c.Name] {
-		return &eval.Builtin{Name: c.Name, Do: func(later *eval.Call) eval.Value {
-			return later.Invoke(d, c.Name, later.Args...)
-		}}
+		return bound(d, c.Name)
 	}
 	if strings.HasPrefix(c.Name, "_") && !d.Has(c.Name, true) && !d.Open() && !strings.HasPrefix(c.Name, "_c") {
 		return nil
@@ -98,7 +83,11 @@ func (d *dataset) attribute(c *eval.Call) eval.Value {
 func init() {
 	t := datasetMethods
 	// These keep the columns and name none, so they make no step.
-	t.on(`cache persist unpersist checkpoint localCheckpoint limit offset sample coalesce distinct hint observe`, itself)
+	t.on(`unpersist checkpoint localCheckpoint limit offset sample coalesce distinct hint observe`, itself)
+	t.on("cache persist", func(d *dataset, _ *eval.Call) eval.Value {
+		d.run.job.cached = append(d.run.job.cached, d.Frame)
+		return d
+	})
 	t.on("printSchema explain", nothing)
 	t.on("count isEmpty isLocal isStreaming is_cached storageLevel inputFiles semanticHash sameSemantics queryExecution toString", fromData)
 	t.on("sparkSession sqlContext sql_ctx", func(d *dataset, _ *eval.Call) eval.Value { return d.run.session() })
@@ -154,7 +143,8 @@ func (d *dataset) rest(c *eval.Call) *eval.Unknown {
 	if !d.Open() {
 		return nil
 	}
-	return &eval.Unknown{Reason: "not all of the frame's columns are known", At: c.Whole, Label: c.Whole.Brief(), Maker: openColumns}
+	d.run.reportUnlisted(true)
+	return &eval.Unknown{Reason: notAllKnown, At: c.Whole, Label: c.Whole.Brief(), Maker: openColumns}
 }
 
 func (d *dataset) columns(c *eval.Call) eval.Value {
@@ -214,8 +204,30 @@ func (d *dataset) col(c *eval.Call) eval.Value {
 	if c.M.Probing() && !d.Open() && !d.Has(strings.Split(name.Text, ".")[0], false) && c.M.Swallowed(catcher("AnalysisException")) {
 		d.run.observe(c, d.Frame)
 		c.M.Fail()
+	} else if lacks(d.Frame, name.Text, false) && !strings.ContainsAny(name.Text, "*.`") && !c.M.Swallowed(catcher("AnalysisException")) {
+		d.failUnlessUsed(c, name)
 	}
 	return d.run.column(c, frame.ColIn(d.Frame, name))
+}
+
+// failUnlessUsed reports a missing df("x"), which raises its error at once, if
+// no step that uses it has done so by the end of the job.
+func (d *dataset) failUnlessUsed(c *eval.Call, name frame.Name) {
+	r, id, condition := d.run, d.run.id(c)+"/"+name.Text, c.M.Condition()
+	at, subject, first := c.At.Span(), c.Whole.Brief(), len(r.rec.Findings())
+	r.atEnd(func() {
+		if slices.ContainsFunc(r.rec.Findings()[first:], func(f lineage.Finding) bool { return strings.EqualFold(f.Column, name.Text) }) {
+			return
+		}
+		op := r.rec.Begin(id, "column", at)
+		op.Subject = subject
+		next := len(r.rec.Findings())
+		op.Lookup(d.Frame, name, frame.Lookup{Use: lineage.UseValue, Raises: "AnalysisException UNRESOLVED_COLUMN"})
+		for i := next; i < len(r.rec.Findings()); i++ {
+			r.rec.Findings()[i].Condition = condition
+		}
+		r.dataset(op.Pass(d.Frame))
+	})
 }
 
 func (d *dataset) colRegex(c *eval.Call) eval.Value {

@@ -69,6 +69,9 @@ func elementSchema(c *eval.Call, element eval.Value) declared {
 		}
 		return declared{columns: v.d.Schema()}
 	case *eval.Object:
+		if !v.Class.Decl.Record && len(v.Class.Decl.Params) > 0 {
+			return declared{unknown: c.Unknown("the encoder of " + v.TypeName() + " is not followed")}
+		}
 		return classType(c, v.Class, 0).declared()
 	case *record:
 		names, values = v.names, v.values

@@ -1,6 +1,7 @@
 package spark
 
 import (
+	"cmp"
 	"strings"
 
 	"faultline/analysis/internal/eval"
@@ -8,7 +9,7 @@ import (
 )
 
 // roots are the packages that Spark's names come from.
-var roots = []string{"org.apache.spark.", "pyspark.", "databricks.connect.", "awsglue.context."}
+var roots = []string{"org.apache.spark.", "pyspark.", "databricks.connect.", "awsglue.context.", "delta.", "io.delta."}
 
 // Words are those of which a file that uses Spark mentions at least one.
 var Words = []string{"spark", "Spark", "sqlContext", "DataFrame"}
@@ -31,16 +32,22 @@ func qualified(path string) (segments []string, ours bool) {
 	return strings.Split(path, "."), false
 }
 
+// customaryAliases stand for Spark's modules in a notebook whose imports are elsewhere.
+var customaryAliases = map[string]string{"F": "functions", "sf": "functions", "T": "types"}
+
 // Static implements eval.Library.
 func (r *Run) Static(c *eval.Call) (eval.Value, bool) {
-	if v := r.declarative(c); v != nil {
+	if v := cmp.Or(r.declarative(c), newPandasFrame(c)); v != nil {
 		return v, true
 	}
 	segments, ours := qualified(c.Path)
-	if !ours && (len(segments) > 3 || len(segments) > 1 && !capitalised(segments[0]) && segments[0] != "functions") {
+	if module, ok := customaryAliases[segments[0]]; ok && len(segments) == 2 && inPython(c) && c.M.File().Script {
+		segments[0] = module
+	}
+	if !ours && (len(segments) > 3 || len(segments) > 1 && !capitalised(segments[0]) && segments[0] != "functions" && segments[0] != "types") {
 		return nil, false
 	}
-	if ours && segments[0] == "mllib" && !strings.HasPrefix(c.Name, "Vector") || ours && segments[0] == "pandas" {
+	if ours && segments[0] == "mllib" && !strings.HasPrefix(c.Name, "Vector") && c.Name != "LabeledPoint" && c.Name != "Rating" && !strings.Contains(c.Path, "Vectors.") || ours && segments[0] == "pandas" {
 		return nil, false
 	}
 	owner := ""
@@ -133,6 +140,18 @@ func (r *Run) construct(c *eval.Call, ours bool) eval.Value {
 	switch c.Name {
 	case "SparkSession", "SQLContext", "HiveContext", "GlueContext":
 		return r.session()
+	case "configure_spark_with_delta_pip":
+		return &builder{r}
+	case "Window":
+		return &window{}
+	case "DataFrameNaFunctions":
+		return &accessor{r.frameOf(c, c.Arg(0)), &naMethods}
+	case "Rating":
+		if !ours {
+			return nil
+		}
+		item := map[bool]string{false: "item", true: "product"}[strings.Contains(c.Path, "mllib")]
+		return &record{names: []string{"user", item, "rating"}, values: []eval.Value{eval.Int(0), eval.Int(0), eval.Float(0)}}
 	case "SparkContext", "JavaSparkContext":
 		return &sparkContext{r}
 	case "SparkConf":
@@ -216,6 +235,8 @@ func init() {
 			}
 			return newRecord(c)
 		},
+		"DeltaTable":  (*Run).deltaTable,
+		"Correlation": statistic, "ChiSquareTest": statistic, "KolmogorovSmirnovTest": statistic,
 		"DecimalType": func(*Run, *eval.Call, bool) eval.Value { return &dataType{schema.Type{}} },
 	}
 }

@@ -175,7 +175,7 @@ func (p *pass) transform(v eval.Value, f *frame.Frame, later []eval.Value) *fram
 		return p.applyCustom(s, f)
 	case *unreadStage:
 		at := cmp.Or(s.why.At, p.c.At)
-		op := p.run.rec.Begin(s.step, cmp.Or(className(s.why.Maker), "Transformer"), at.Span())
+		op := p.run.rec.Begin(s.step, cmp.Or(className(s.why.Maker), className(s.why.Type.Name), "Transformer"), at.Span())
 		op.Step.Stage = true
 		p.steps = append(p.steps, s.step)
 		if s.why.Maker == openColumns && f.Open() {

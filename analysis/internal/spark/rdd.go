@@ -1,6 +1,9 @@
 package spark
 
 import (
+	"slices"
+	"strings"
+
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/ir"
@@ -62,7 +65,7 @@ func (x *rdd) Invoke(c *eval.Call) (eval.Value, bool) {
 		if given == nil {
 			given = c.M.Seq(c.Args...)
 		}
-		if _, ddl := c.Arg(0).(eval.Str); ddl && inPython(c) {
+		if text, ddl := c.Arg(0).(eval.Str); ddl && inPython(c) && strings.ContainsAny(text.S, " :") {
 			given = c.Args[0]
 		}
 		return x.run.guarded(c, func() eval.Value { return x.run.create(c, x, given) })
@@ -101,9 +104,16 @@ func mapElement(c *eval.Call, element eval.Value) eval.Value {
 	case result == nil || result == (eval.Null{}):
 		return dataValue(c)
 	case c.Name == "flatMap":
+		// A function that gives None for a bad row still gives the others their columns.
+		for _, items := range c.M.Alternatives(result) {
+			if known, _ := c.M.Iterate(items, c.Whole); len(known) > 0 {
+				return known[0]
+			}
+		}
 		return sample(c, c.M.Alternatives(result)[0])
 	}
-	return result
+	alternatives := c.M.Alternatives(result)
+	return alternatives[max(0, slices.IndexFunc(alternatives, func(v eval.Value) bool { return v != eval.Null{} && !eval.IsUnknown(v) }))]
 }
 
 // mapRows is map and its kin on a Dataset.

@@ -107,7 +107,7 @@ func (rd *reader) readPaths(c *eval.Call, format string, paths []eval.Value, wan
 		}
 		op := r.rec.Begin(id, "read", c.At.Span())
 		op.Step.Expr = c.Whole.Span()
-		read := catalog.Read{Path: c.M.Text(path, c.Whole).Symbolic(), Format: format, Options: rd.texts(c, op), At: c.At.Span(), Job: r.job.file}
+		read := catalog.Read{Path: pathText(c, path), Format: format, Options: rd.texts(c, op), At: c.At.Span(), Job: r.job.file}
 		f := r.read(op, read, wanted)
 		switch {
 		case all == nil:

@@ -59,6 +59,10 @@ func init() {
 		}
 		return &summary{&dataset{run: s.run, Frame: s.model.fit.trained[len(s.model.fit.trained)-1]}}
 	})
+	t.on("KMeans.computeCost BisectingKMeans.computeCost LDA.logLikelihood LDA.logPerplexity", func(s *stage, c *eval.Call) eval.Value {
+		s.transform(c)
+		return dataValue(c)
+	})
 	t.on("PowerIterationClustering.assignClusters", mine("id bigint", "cluster int"))
 	t.on("PrefixSpan.findFrequentSequentialPatterns", mine("sequence", "freq bigint"))
 	t.on("MinHashLSH.approxNearestNeighbors BucketedRandomProjectionLSH.approxNearestNeighbors", func(s *stage, c *eval.Call) eval.Value {
@@ -107,4 +111,18 @@ func mine(columns ...string) func(*stage, *eval.Call) eval.Value {
 		read := s.run.newPass(c).apply(s, s.handStep(c), input.Frame, nil, false)
 		return s.run.dataset(s.run.begin(c).Create(columnsOf(columns...), false, read))
 	}
+}
+
+// statistic handles the tests of ml.stat, which take a frame and then the names of columns.
+func statistic(r *Run, c *eval.Call, _ bool) eval.Value {
+	d, ok := c.Arg(0, "dataset").(*dataset)
+	if !ok {
+		return nil
+	}
+	names := []eval.Value{c.Arg(1, "column", "featuresCol", "sampleCol")}
+	if strings.Contains(c.Path, "ChiSquareTest") {
+		names = append(names, c.Arg(2, "labelCol"))
+	}
+	used := d.use(c, lineage.UseFeature, false, names...)
+	return r.dataset(r.begin(c).Create(nil, true, used.Frame))
 }

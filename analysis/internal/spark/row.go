@@ -8,6 +8,7 @@ import (
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -26,6 +27,9 @@ func init() {
 	})
 	t.on("toPandas toArrow pandas_api to_pandas_on_spark toJSON plot reduce groupByKey", func(d *dataset, c *eval.Call) eval.Value {
 		escaped := d.escape(c)
+		if c.Name == "toPandas" {
+			return &pandasFrame{rows: escaped}
+		}
 		result := dataValue(c)
 		d.run.job.derived[result] = derivation{d.run.rec.Begin(d.run.id(c)+"/result", c.Name, c.At.Span()), escaped.Frame}
 		return result
@@ -41,7 +45,14 @@ func init() {
 	t.on("rdd javaRDD toJavaRDD", func(d *dataset, c *eval.Call) eval.Value {
 		return &rdd{run: d.run, from: d, id: d.run.id(c), at: c.At}
 	})
-	t.on("map flatMap mapPartitions mapInPandas mapInArrow", (*dataset).mapRows)
+	t.on("map flatMap mapPartitions", func(d *dataset, c *eval.Call) eval.Value {
+		if inPython(c) { // Spark 1 has them for df.rdd's.
+			v, _ := (&rdd{run: d.run, from: d, id: d.run.id(c), at: c.At}).Invoke(c)
+			return v
+		}
+		return d.mapRows(c)
+	})
+	t.on("mapInPandas mapInArrow", (*dataset).mapRows)
 }
 
 // escape hands every column to code that is not followed.
@@ -144,7 +155,14 @@ func (w *row) byPosition(c *eval.Call, position int) eval.Value {
 	if position < 0 {
 		position += w.d.Len()
 	}
-	if w.d.Open() || position < 0 || position >= w.d.Len() {
+	if w.d.Open() {
+		return dataValue(c)
+	}
+	if position < 0 || position >= w.d.Len() {
+		if w.d.Complete() {
+			w.step().Report(lineage.Finding{Rule: rule.ColumnCount, At: c.At.Span(), Raises: "IndexOutOfBoundsException",
+				Message: fmt.Sprintf("the code takes %s of a row that has %d columns", slot, w.d.Len()), Hint: "take the column by its name"})
+		}
 		return dataValue(c)
 	}
 	op, attr := w.step(), w.d.Attrs()[position]

@@ -60,9 +60,13 @@ type job struct {
 	fits   []*fit
 	// listed are the Pipeline objects that were given stages.
 	listed []*stage
-	// lastShown is the latest table that was printed.
-	lastShown *shown
-	delivers  bool
+	// shown are the tables that were printed, and cached the frames that are kept whole.
+	shown    []shown
+	cached   []*frame.Frame
+	delivers bool
+	// checks and unlisted wait for the end of the job.
+	checks   []func()
+	unlisted []unlisted
 	// observed is the frame whose columns the program looked at last.
 	observed *frame.Frame
 	// adopted are the unknown values that turned out to be Spark's, and derived
@@ -120,6 +124,7 @@ func (r *Run) Job(described Job, m *eval.Machine, run func()) {
 // Finish does what is left when the machine has reached the end of a job.
 func (r *Run) Finish(m *eval.Machine) {
 	r.checkUnfitted(m)
+	r.runChecks()
 	r.deliverShown()
 }
 
@@ -160,6 +165,7 @@ func (r *Run) Graph() *lineage.Graph {
 		}
 	}
 	lineage.Link(g)
+	dropEchoes(g)
 	return g
 }
 
@@ -245,7 +251,7 @@ func (r *Run) GaveUp(at ir.Pos, reason string) {
 
 // Raised implements eval.Host: the columns lead the program to its own throw.
 func (r *Run) Raised(at ir.Pos, message string) {
-	if r.job.observed == nil {
+	if r.job.observed == nil || r.job.observed.Open() {
 		return
 	}
 	r.rec.Report(lineage.Finding{

@@ -3,8 +3,10 @@ package spark
 import (
 	"maps"
 	"strconv"
+	"strings"
 
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/spark/stages"
 	"faultline/analysis/lineage"
 )
@@ -23,6 +25,8 @@ type savedStage struct {
 	members   []*savedStage
 	trainedOn map[string]features
 	terms     []string
+	// custom is the class of a stage of the project's own, which is made anew from its params.
+	custom *ir.Class
 	// unread names a stage whose work cannot be repeated from what is saved.
 	unread string
 }
@@ -46,13 +50,12 @@ func (r *Run) Models() Models {
 }
 
 func freeze(c *eval.Call, v eval.Value, depth int) *savedStage {
+	if custom, ok := v.(*customStage); ok {
+		return custom.freeze(c)
+	}
 	s, ok := v.(*stage)
 	if !ok || depth > maxNesting {
-		name := "Transformer"
-		if custom, ok := v.(*customStage); ok {
-			name = custom.class
-		}
-		return &savedStage{unread: name}
+		return &savedStage{unread: "Transformer"}
 	}
 	saved := &savedStage{spec: s.spec, fitted: s.model != nil, settings: s.settings}
 	for _, param := range append(s.columnParams(c), stages.Param{Name: "formula"}, stages.Param{Name: "statement"}) {
@@ -76,26 +79,19 @@ func freeze(c *eval.Call, v eval.Value, depth int) *savedStage {
 
 // thaw makes a stage of a saved one. Its steps stand at the call that loads it.
 func (r *Run) thaw(c *eval.Call, saved *savedStage, id string, stale bool) eval.Value {
+	if saved.custom != nil {
+		if object, ok := c.M.Instance(saved.custom).(*eval.Object); ok {
+			saved.restore(c, storeOf(c, object).values)
+			return &customStage{object: object, step: id, class: saved.unread}
+		}
+	}
 	if saved.unread != "" {
-		why := &eval.Unknown{Reason: "its code is not part of the saved model", At: c.At, Label: saved.unread, Maker: saved.unread}
+		why := &eval.Unknown{Reason: "neither the project nor a saved folder holds it", At: c.At, Label: "what it does", Maker: saved.unread}
 		return &unreadStage{why: why, step: id}
 	}
 	s := r.blankStage(c.M, saved.spec, id, c.At)
 	s.settings = saved.settings
-	for _, param := range saved.params {
-		values := make([]eval.Value, len(param.values))
-		for i, text := range param.values {
-			values[i] = eval.Plain(text)
-		}
-		if !param.known {
-			values = append(values, c.Unknown("the job that saves the model does not show it"))
-		}
-		if len(values) == 1 && param.name[len(param.name)-1] != 's' {
-			c.M.Put(s.params, eval.Plain(param.name), values[0])
-		} else {
-			c.M.Put(s.params, eval.Plain(param.name), c.M.Seq(values...))
-		}
-	}
+	saved.restore(c, s.params)
 	var members []eval.Value
 	for i, member := range saved.members {
 		members = append(members, r.thaw(c, member, id+"."+strconv.Itoa(i+1), stale))
@@ -113,6 +109,23 @@ func (r *Run) thaw(c *eval.Call, saved *savedStage, id string, stale bool) eval.
 		s.model.terms = append(s.model.terms, eval.Plain(term))
 	}
 	return s
+}
+
+func (saved *savedStage) restore(c *eval.Call, params *eval.Map) {
+	for _, param := range saved.params {
+		values := make([]eval.Value, len(param.values))
+		for i, text := range param.values {
+			values[i] = eval.Plain(text)
+		}
+		if !param.known {
+			values = append(values, c.Unknown("no code in the project shows what the model was saved with"))
+		}
+		if len(values) == 1 && !strings.HasSuffix(param.name, "s") {
+			c.M.Put(params, eval.Plain(param.name), values[0])
+		} else {
+			c.M.Put(params, eval.Plain(param.name), c.M.Seq(values...))
+		}
+	}
 }
 
 // save publishes a stage under its path.

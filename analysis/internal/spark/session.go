@@ -164,6 +164,9 @@ func (b *broadcast) Invoke(c *eval.Call) (eval.Value, bool) {
 // create makes a frame of objects: createDataFrame, or toDF on a list or an RDD.
 // given is a schema, a list of names, a class or an encoder, or nil.
 func (r *Run) create(c *eval.Call, data, given eval.Value) eval.Value {
+	if table, ok := data.(*pandasFrame); ok {
+		return table.create(r, c, given)
+	}
 	source, ok := data.(*rdd)
 	if !ok {
 		source = &rdd{run: r, element: sample(c, data)}
@@ -210,8 +213,12 @@ func (r *Run) build(op *frame.Op, parent *frame.Frame, made declared) *frame.Fra
 		parents = append(parents, parent)
 	}
 	f := op.Create(made.columns, false, parents...)
-	if made.unknown != nil {
-		return r.opaque(op, f, "its columns are not known: "+made.unknown.Reason)
+	if made.unknown == nil {
+		return f
 	}
-	return f
+	if supplied := r.supplied(op, f); supplied != nil {
+		return supplied
+	}
+	r.job.unlisted = append(r.job.unlisted, unlisted{op, "its columns are not known: " + made.unknown.Reason, len(op.Step.Writes)})
+	return op.Reopen(f)
 }

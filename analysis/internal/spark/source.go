@@ -35,6 +35,9 @@ func (r *Run) read(op *frame.Op, read catalog.Read, wanted declared) *frame.Fram
 		// The program splits the lines by hand, so any change to them may matter.
 		lines := r.rec.Begin(op.Step.ID+"/lines", "text", op.Step.At).Escape(op.Read(own))
 		f = r.rec.Begin(op.Step.ID+"/value", "read", op.Step.At).Create(answer.Columns, false, lines)
+	case len(read.Declared) == 0 && answer.Positional && len(answer.Own) > 0 && answer.Own[0].Name != answer.Columns[0].Name:
+		// The reader calls _c0 whichever column comes first.
+		f = op.ReadByPosition(own, answer.Columns)
 	case len(read.Declared) == 0:
 		f = op.Read(frame.Source{ID: id, Columns: answer.Columns, Open: answer.Open, Absent: answer.Absent})
 	case answer.Positional:
@@ -81,6 +84,10 @@ func (r *Run) link(op *frame.Op, answer catalog.Answer, writers []publication) {
 			Message: "read needs " + source.ID + ", which is no longer there"})
 	case conflict(writers):
 		op.BlindSpot("several jobs write "+source.ID+" with different columns", op.Step.At)
+	case answer.Open && len(writers) > 0 && writers[0].frame != nil && len(writers[0].frame.OpenSources()) > 0:
+		op.Report(lineage.Finding{Rule: rule.OpenSource, Status: lineage.Unknown, Source: writers[0].frame.OpenSources()[0],
+			Message: fmt.Sprintf("%s is written from %s, whose columns are not known", source.ID, writers[0].frame.OpenSources()[0]),
+			Hint:    "give its schema with --schema, or drop a file on the window"})
 	case answer.Open && len(writers) > 0:
 		op.BlindSpot("the job that writes "+source.ID+" has columns that are not known", op.Step.At)
 	}
@@ -141,5 +148,5 @@ type textFile struct {
 
 func (r *Run) readLines(file *textFile) *frame.Frame {
 	op := r.rec.Begin(file.id, "textFile", file.at.Span())
-	return r.read(op, catalog.Read{Path: file.path.Symbolic(), Format: "text", At: file.at.Span(), Job: r.job.file}, declared{})
+	return r.read(op, catalog.Read{Path: symbolicPath(file.path), Format: "text", At: file.at.Span(), Job: r.job.file}, declared{})
 }

@@ -205,6 +205,13 @@ func (s *stage) Invoke(c *eval.Call) (eval.Value, bool) {
 	if c.Operator {
 		return nil, false
 	}
+	if takesFrame[c.Name] && c.Bare {
+		return bound(s, c.Name), true
+	}
+	if takesFrame[c.Name] && c.Arg(0, "dataset") == (eval.Null{}) {
+		// No branch has set the frame, which the program counts on not happening.
+		return eval.Null{}, true
+	}
 	if stageMethods[c.Name] != nil {
 		return stageMethods.invoke(s.run, s, c)
 	}
@@ -244,6 +251,8 @@ func (s *stage) value(c *eval.Call, name string) eval.Value {
 	}
 	return c.Unknown("the parameter " + name + " is not tracked")
 }
+
+var takesFrame = words(`fit transform evaluate`)
 
 var stageMethods = methods[*stage]{}
 

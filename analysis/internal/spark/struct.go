@@ -159,6 +159,9 @@ func (t *structType) dataType() schema.Type {
 	return schema.Type{}
 }
 
+// sparkBeans are Spark's own classes that Java makes frames of.
+var sparkBeans = map[string][]schema.Column{"LabeledPoint": columnsOf("features vector", "label double")}
+
 // schemaOf reads a schema from a struct, a DDL string, a class or a list of names.
 func schemaOf(c *eval.Call, v eval.Value) declared {
 	switch v := v.(type) {
@@ -172,6 +175,10 @@ func schemaOf(c *eval.Call, v eval.Value) declared {
 		}
 	case eval.Str:
 		return parseSchema(c, v)
+	case *eval.Ref:
+		if columns, ok := sparkBeans[v.Name()]; ok {
+			return declared{columns: columns}
+		}
 	case *eval.List:
 		var d declared
 		for _, item := range flatten(c, v) {

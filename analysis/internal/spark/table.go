@@ -61,3 +61,8 @@ func words(text string) set {
 }
 
 func inPython(c *eval.Call) bool { return c.M.Language() == c.M.Languages["python"] }
+
+// bound is a method that is taken as a value, as in frames.map(model.transform).
+func bound(recv eval.Value, method string) eval.Value {
+	return &eval.Builtin{Name: method, Do: func(later *eval.Call) eval.Value { return later.Invoke(recv, method, later.Args...) }}
+}

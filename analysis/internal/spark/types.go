@@ -1,6 +1,7 @@
 package spark
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -143,8 +144,39 @@ func newType(c *eval.Call, class string) eval.Value {
 			return newStruct(c.M, items, rest)
 		}
 		return newStruct(c.M, nil, nil)
+	case "fromJson":
+		return typeFromJSON(c, c.Arg(0, "json"), 0)
 	case "fromDDL", "_parse_datatype_string":
 		return typeValue(c, typeOf(c, c.Arg(0)))
 	}
 	return nil
+}
+
+// typeFromJSON reads a type from what Python has loaded of Spark's JSON for it, or returns nil.
+func typeFromJSON(c *eval.Call, v eval.Value, depth int) eval.Value {
+	object, ok := v.(*eval.Map)
+	if _, named := v.(eval.Str); named && depth > 0 {
+		return &dataType{typeOf(c, v)}
+	} else if !ok || depth > maxNesting {
+		return nil
+	}
+	part := func(of *eval.Map, key string) eval.Value {
+		return typeFromJSON(c, c.M.Lookup(of, eval.Plain(key)), depth+1)
+	}
+	switch kind, _ := eval.KnownString(c.M.Lookup(object, eval.Plain("type"))); kind {
+	case "array":
+		return &dataType{schema.ArrayOf(typeOf(c, part(object, "elementType")))}
+	case "map":
+		return &dataType{schema.MapOf(typeOf(c, part(object, "keyType")), typeOf(c, part(object, "valueType")))}
+	}
+	items, rest := c.M.Iterate(orNone(c.M.Lookup(object, eval.Plain("fields"))), c.Whole)
+	fields := make([]*structField, len(items))
+	for i, item := range items {
+		field, ok := item.(*eval.Map)
+		if !ok {
+			return nil
+		}
+		fields[i] = &structField{c.M.Text(orNone(c.M.Lookup(field, eval.Plain("name"))), c.Whole), cmp.Or(part(field, "type"), eval.Value(&dataType{}))}
+	}
+	return structOf(c, fields, rest)
 }

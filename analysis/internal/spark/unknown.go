@@ -101,12 +101,20 @@ func (r *Run) frameOf(c *eval.Call, v eval.Value) *dataset {
 // opaque is a step that cannot be followed. If the user has supplied its
 // outputs, it adds those and is no blind spot.
 func (r *Run) opaque(op *frame.Op, f *frame.Frame, reason string) *frame.Frame {
+	if supplied := r.supplied(op, f); supplied != nil {
+		return supplied
+	}
+	return op.Opaque(f, reason, op.Step.At)
+}
+
+// supplied adds the outputs that the user has given for a step, or returns nil.
+func (r *Run) supplied(op *frame.Op, f *frame.Frame) *frame.Frame {
 	outputs, given := r.Outputs[op.Step.At.File+":"+strconv.Itoa(op.Step.At.Line)]
 	if !given {
 		outputs, given = r.Outputs[op.Step.Kind]
 	}
 	if !given {
-		return op.Opaque(f, reason, op.Step.At)
+		return nil
 	}
 	op.Step.Inferred = true
 	columns := make([]frame.Computed, len(outputs))
@@ -137,6 +145,10 @@ func (r *Run) Unfollowed(c *eval.Call) eval.Value {
 		switch v := v.(type) {
 		case *dataset:
 			return r.escapeInto(c, v)
+		case *dynamicFrame:
+			if rows, ok := v.rows.(*dataset); ok {
+				return r.escapeInto(c, rows)
+			}
 		case *column:
 			// An unknown function of columns is taken to read just those.
 			args := slices.DeleteFunc(flatten(c, c.Values()...), func(v eval.Value) bool { _, ok := v.(*column); return !ok })

@@ -3,6 +3,7 @@ package spark
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"faultline/analysis/internal/catalog"
@@ -96,7 +97,7 @@ func (w *writer) write(c *eval.Call, path, table eval.Value) eval.Value {
 	target := ""
 	switch {
 	case path != nil:
-		target = r.Catalog.PathID(c.M.Text(path, c.Whole).Symbolic(), r.job.file)
+		target = r.Catalog.PathID(pathText(c, path), r.job.file)
 	case table != nil:
 		target = catalog.TableID(c.M.Text(table, c.Whole).Symbolic())
 	}
@@ -142,16 +143,35 @@ type shown struct {
 }
 
 func (d *dataset) show(c *eval.Call) eval.Value {
-	d.run.job.lastShown = &shown{d.run.id(c), c.At.Span(), d.Frame}
+	d.run.job.shown = append(d.run.job.shown, shown{d.run.id(c), c.At.Span(), d.Frame})
 	return eval.Null{}
 }
 
-// deliverShown makes the last table that a job prints its output, if it has no
-// other. A job that trains or writes prints only to keep its author informed.
+// deliverShown makes the last table that a job prints of each input its output, if
+// it has no other. A job that trains or writes prints only to keep its author informed.
 func (r *Run) deliverShown() {
-	last := r.job.lastShown
-	if last == nil || r.job.delivers || len(r.job.fits) > 0 {
+	if r.job.delivers || len(r.job.fits) > 0 {
 		return
 	}
-	r.dataset(r.rec.Begin(last.id, "show", last.at).Output(last.f, ""))
+	covered := map[*frame.Frame]bool{}
+	var last []shown
+	for _, table := range slices.Backward(r.job.shown) {
+		if coversMore(table.f, covered) {
+			last = append(last, table)
+		}
+	}
+	for _, table := range slices.Backward(last) {
+		r.dataset(r.rec.Begin(table.id, "show", table.at).Output(table.f, ""))
+	}
+}
+
+// coversMore marks all that f is made from, and reports whether an input is new among it.
+func coversMore(f *frame.Frame, covered map[*frame.Frame]bool) (more bool) {
+	for pending := []*frame.Frame{f}; len(pending) > 0; pending = pending[1:] {
+		if f = pending[0]; !covered[f] {
+			covered[f], more = true, more || len(f.Parents) == 0
+			pending = append(pending, f.Parents...)
+		}
+	}
+	return more
 }

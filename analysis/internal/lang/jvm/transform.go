@@ -166,6 +166,9 @@ func (c call) sorted(all content) content {
 		return sign
 	})
 	if !known {
+		if shuffled := c.M.Shuffled(all.items, c.Whole); shuffled != nil {
+			return content{shuffled, all.rest}
+		}
 		return content{rest: c.because(keys...)}
 	}
 	items := make([]eval.Value, len(order))

@@ -9,7 +9,7 @@ var (
 	// continuations cannot start a statement.
 	continuations = set(". else catch finally yield with extends match")
 	// openers are the tokens after which the grammar looks for an indented block.
-	openers = set("= => ⇒ <- ← : { else try catch finally yield do with extends match return throw")
+	openers = set("= => ⇒ <- ← : { else try catch finally yield do with extends match return throw if")
 	// infixWords are the methods that are commonly left at the end of a line.
 	infixWords = set("and or union unionAll unionByName join map flatMap filter filterNot foreach zip orElse getOrElse andThen as")
 )

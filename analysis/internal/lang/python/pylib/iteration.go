@@ -231,6 +231,9 @@ func sorted(c *eval.Call, collection eval.Value) ([]eval.Value, *eval.Unknown) {
 		return result
 	})
 	if !sure {
+		if shuffled := c.M.Shuffled(items, c.Whole); shuffled != nil {
+			return shuffled, rest
+		}
 		return items, cmp.Or(rest, c.Unknown("the order that "+c.Whole.Brief()+" gives is not known"))
 	}
 	out := make([]eval.Value, len(rows))
@@ -313,7 +316,7 @@ func extreme(sign int) function {
 			}
 			result, ok := order(c, key, bestKey, maxNesting)
 			if i > 0 && !ok {
-				return nil
+				return c.M.OneOf(items, c.Whole)
 			}
 			if i == 0 || result == sign {
 				best, bestKey = item, key

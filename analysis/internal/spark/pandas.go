@@ -1,0 +1,99 @@
+package spark
+
+import (
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/frame"
+)
+
+// pandasFrame is a frame of pandas. It is not Spark's and makes no step, but
+// where it comes from gives the columns of a Spark frame that is made of it:
+//
+//	spark.createDataFrame(pd.read_csv("people.csv"))
+type pandasFrame struct {
+	// One of these is set: the call that reads it, the frame that it was taken
+	// from, or the names that it was built with.
+	read  *eval.Call
+	rows  *dataset
+	names eval.Value
+	// altered says that pandas may have changed its columns since.
+	altered bool
+}
+
+func (*pandasFrame) TypeName() string { return "pandas.DataFrame" }
+
+// plainOptions are those of read_csv that leave the columns as they are in the file.
+var plainOptions = words(`filepath_or_buffer sep delimiter encoding low_memory nrows engine`)
+
+func newPandasFrame(c *eval.Call) eval.Value {
+	switch {
+	case c.Bare:
+	case c.Path == "pandas.read_csv":
+		read := *c
+		return &pandasFrame{read: &read, altered: slices.ContainsFunc(c.Named, func(arg eval.Named) bool { return !plainOptions[arg.Name.S] })}
+	case c.Path == "pandas.DataFrame" && c.Arg(2, "columns") != nil:
+		return &pandasFrame{names: c.Arg(2, "columns")}
+	case c.Path == "pandas.DataFrame" && c.Arg(0, "data") != nil && c.Arg(0, "data").TypeName() == "Map":
+		return &pandasFrame{names: c.Arg(0, "data")}
+	}
+	return nil
+}
+
+var (
+	pandasKeeps  = words(`head tail sample copy fillna drop_duplicates sort_values`)
+	pandasAlters = words(`drop rename assign astype merge join replace reset_index set_index dropna query filter apply select_dtypes []`)
+	// pandasMutates are the members by which a frame is changed in place.
+	pandasMutates = words(`[]= .= insert pop loc iloc at`)
+)
+
+// Invoke implements eval.Native.
+func (p *pandasFrame) Invoke(c *eval.Call) (eval.Value, bool) {
+	if c.Operator && c.Args[0] != eval.Value(p) {
+		return nil, false
+	}
+	p.altered = p.altered || pandasMutates[c.Name] || c.Arg(-1, "inplace") != nil && !pandasKeeps[c.Name]
+	next := *p
+	switch {
+	case pandasKeeps[c.Name] || c.Name == "dropna" && c.Arg(-1, "axis") == nil:
+	case pandasAlters[c.Name]:
+		next.altered = true
+	default:
+		return dataValue(c), true
+	}
+	return &next, true
+}
+
+// create is createDataFrame. given is a schema or a list of names, or nil.
+func (p *pandasFrame) create(r *Run, c *eval.Call, given eval.Value) eval.Value {
+	var from *frame.Frame
+	made := declared{unknown: c.Unknown("pandas has changed them")}
+	switch {
+	case p.read != nil:
+		op := r.rec.Begin(r.id(c)+"/read", "read", p.read.At.Span())
+		options := map[string]string{"header": "true", "inferschema": "true"}
+		if sep, known := eval.KnownString(p.read.Arg(1, "sep", "delimiter")); known {
+			options["sep"] = strings.ReplaceAll(sep, `\t`, "\t")
+		}
+		path := pathText(c, orNone(p.read.Arg(0, "filepath_or_buffer")))
+		from = r.read(op, catalog.Read{Path: path, Format: "csv", Options: options, At: op.Step.At, Job: r.job.file}, declared{})
+	case p.rows != nil:
+		from = p.rows.Frame
+	case !p.altered:
+		names, rest := c.M.Iterate(p.names, c.Whole)
+		if made = schemaOf(c, c.M.Seq(names...)); rest != nil {
+			made.unknown = rest
+		}
+	}
+	if given != nil && given != (eval.Null{}) {
+		made = schemaOf(c, given)
+	} else if from != nil && !p.altered {
+		return r.dataset(from)
+	}
+	if p.read != nil {
+		from = r.rec.Begin(r.id(c)+"/pandas", "pandas", p.read.At.Span()).Escape(from)
+	}
+	return r.dataset(r.build(r.begin(c), from, made))
+}

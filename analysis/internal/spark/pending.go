@@ -1,0 +1,65 @@
+package spark
+
+import (
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+)
+
+// atEnd puts off a check that depends on what the job goes on to do.
+func (r *Run) atEnd(check func()) { r.job.checks = append(r.job.checks, check) }
+
+func (r *Run) runChecks() {
+	for _, check := range r.job.checks {
+		check()
+	}
+	r.reportUnlisted(false)
+}
+
+// unlisted is a step that makes columns which are not known, of objects or of
+// rows that it has mapped. That is no blind spot while the program asks for none:
+//
+//	df.map(row => score(row)).count()
+type unlisted struct {
+	op     *frame.Op
+	reason string
+	// known counts the step's writes. Asking for another column adds one.
+	known int
+}
+
+// reportUnlisted makes blind spots of those whose columns have been asked for, or of all.
+func (r *Run) reportUnlisted(all bool) {
+	r.job.unlisted = slices.DeleteFunc(r.job.unlisted, func(u unlisted) bool {
+		asked := all || len(u.op.Step.Writes) > u.known
+		if asked {
+			u.op.BlindSpot(u.reason, u.op.Step.At)
+		}
+		return asked
+	})
+}
+
+// notAllKnown is the reason why the rest of an open frame's columns is unknown.
+const notAllKnown = "not all of the frame's columns are known"
+
+// dropEchoes removes the blind spots that only repeat that a frame is open, where
+// each of their pipelines has a finding that says why it is.
+func dropEchoes(g *lineage.Graph) {
+	echoes := func(f lineage.Finding) bool {
+		return f.Rule == rule.BlindSpot && strings.HasSuffix(f.Message, notAllKnown)
+	}
+	if !slices.ContainsFunc(g.Findings, echoes) {
+		return
+	}
+	explained := set{}
+	for _, f := range g.Findings {
+		for _, id := range f.Pipelines {
+			explained[id] = explained[id] || f.Status == lineage.Unknown && !echoes(f)
+		}
+	}
+	g.Findings = slices.DeleteFunc(g.Findings, func(f lineage.Finding) bool {
+		return echoes(f) && !slices.ContainsFunc(f.Pipelines, func(id string) bool { return !explained[id] })
+	})
+}
