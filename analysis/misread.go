@@ -73,7 +73,7 @@ func harm(graph *lineage.Graph, source string) (findings []lineage.Finding) {
 		readers[pipeline.ID] = true
 	}
 	for _, finding := range graph.Findings {
-		grave := finding.State == lineage.New || finding.Status == lineage.Broken
+		grave := finding.State == lineage.New || finding.Status == lineage.Broken || finding.Rule == rule.MissingKey
 		if finding.Open() && grave && slices.ContainsFunc(finding.Pipelines, func(id string) bool { return readers[id] }) {
 			findings = append(findings, finding)
 		}

@@ -3,6 +3,7 @@ package schemafile
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,9 @@ import (
 
 // Options are a Spark reader's options, under lower-case keys.
 type Options map[string]string
+
+// SepPattern is the option of a reader, not Spark's, that splits lines at a regular expression.
+const SepPattern = "sep pattern"
 
 // On reports whether an option is true.
 func (o Options) On(key string) bool { return strings.EqualFold(o[key], "true") }
@@ -137,6 +141,14 @@ func sparkSpelling(options Options) *spelling {
 
 func (f *File) asCSV(options Options) *Reading {
 	d, values, headed := sparkDialect(options), sparkSpelling(options), options.On("header")
+	if pattern, err := regexp.Compile("^(?:" + options[SepPattern] + ")$"); err == nil && options[SepPattern] != "" {
+		d.sep = options[SepPattern]
+		for _, sep := range slices.Backward(append([]string{f.layout.dialect.sep}, separators...)) {
+			if pattern.MatchString(sep) {
+				d.sep = sep
+			}
+		}
+	}
 	if f.isPlainTo(d, values, options) {
 		return &Reading{Columns: f.Columns, Why: reasons(f.Columns, f.guesses)}
 	}
@@ -220,7 +232,7 @@ func (f *File) explain(d dialect, headed, garbled bool, top record) *Misread {
 	case l.dialect.sep != d.sep && len(f.Columns) > 1:
 		return &Misread{
 			fmt.Sprintf("is separated by %s, and the reader expects %s", separatorName(l.dialect.sep), separatorName(d.sep)),
-			fmt.Sprintf("save it with %s, or set the reader's sep option to %q", separatorName(d.sep), l.dialect.sep),
+			fmt.Sprintf("save it with %s, or set the reader's separator to %q", separatorName(d.sep), l.dialect.sep),
 		}
 	case l.sepLine && top.line < l.line:
 		return &Misread{"starts with a sep= line, which the reader takes for the first row", "remove that line"}

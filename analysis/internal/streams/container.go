@@ -97,6 +97,9 @@ var remote = regexp.MustCompile(`^(https?|ftp|hdfs|ssl|tcp|s3a?)://`)
 // locate finds the project's file behind a URL.
 func (l *loader) locate(url eval.Str, from *element) (string, error) {
 	url = l.variables.expand(url)
+	if hole := url.Hole(); hole != nil {
+		return "", errors.New(hole.Reason)
+	}
 	if remote.MatchString(url.S) {
 		return "", fmt.Errorf("%s is not fetched", url.Symbolic())
 	}

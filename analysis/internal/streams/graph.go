@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -70,6 +71,12 @@ func (c *Container) evaluate(schemas *catalog.Catalog, known variables, models m
 		}
 	}
 	for _, p := range e.processes {
+		// An id such as "2" says nothing among the pipelines of a project.
+		if file := strings.TrimSuffix(path.Base(c.path), path.Ext(c.path)); len(e.processes) == 1 {
+			p.name = file
+		} else if strings.Trim(p.name, "0123456789") == "" || p.element.get("id").S == "" {
+			p.name = file + ": " + p.name
+		}
 		p.start()
 	}
 	return e
@@ -220,7 +227,7 @@ func (p *process) run(elements []*element, it item, guards []key) item {
 }
 
 func (p *process) processor(e *element) func(*step) {
-	if known, ok := processors[e.class()]; ok {
+	if known, ok := processors[e.core()]; ok {
 		return known
 	}
 	// Whatever a prediction takes its model from is a learner.

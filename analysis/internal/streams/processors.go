@@ -119,7 +119,7 @@ func withKeys(s *step) {
 
 // queuesOf lists the queues that a processor writes to.
 func queuesOf(e *element) []eval.Str {
-	if class := e.class(); class != "Enqueue" && class != "Emitter" {
+	if class := e.core(); class != "Enqueue" && class != "Emitter" {
 		return nil
 	}
 	return commaList(e.get("queue", "queues", "sink", "sinks", "ref"))

@@ -10,6 +10,7 @@ import (
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/rule"
+	"faultline/analysis/internal/schemafile"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -22,13 +23,15 @@ func pathOf(url eval.Str) string {
 func (s *step) readRequest() catalog.Read {
 	url := s.get("url", "file")
 	read := catalog.Read{Path: cmp.Or(s.container.data[url.S], pathOf(url)), At: s.At, Job: s.container.path}
-	switch s.Kind {
+	switch s.element.core() {
 	case "CsvStream":
 		header := s.get("header").S != "false" && s.get("keys").S == ""
 		read.Format = "csv"
-		read.Options = map[string]string{"header": strconv.FormatBool(header), "inferschema": "true", "comment": "#", "sep": catalog.Unset}
-		if separator := s.get("separator").S; len(separator) == 1 {
-			read.Options["sep"] = separator
+		read.Options = map[string]string{"header": strconv.FormatBool(header), "inferschema": "true", "comment": "#"}
+		if separator := s.name("separator", "[,;]"); separator.Known() {
+			read.Options[schemafile.SepPattern] = separator.S
+		} else {
+			read.Options["sep"] = catalog.Unset
 		}
 		for _, name := range commaList(s.get("keys")) {
 			read.Declared = append(read.Declared, schema.Column{Name: name.S})
@@ -38,7 +41,7 @@ func (s *step) readRequest() catalog.Read {
 	}
 	if read.Path == "" || read.Format == "" {
 		// Any other class names the keys itself, whatever its file looks like.
-		read.Path, read.Table = "", strings.TrimSuffix(path.Base(s.container.path), ".xml")+"."+s.get("id").Symbolic()
+		read.Path, read.Table = "", strings.TrimSuffix(s.container.path, path.Ext(s.container.path))+"."+s.get("id").Symbolic()
 	}
 	return read
 }

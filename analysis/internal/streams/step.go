@@ -62,6 +62,10 @@ func (s *step) lookUp(name eval.Str) (key, bool) {
 		return key{name.S, port, port}, false
 	}
 	last := open[len(open)-1]
+	// A name that is no guess counts as a need of the source, which may well have it.
+	if at := slices.IndexFunc(open, func(o opening) bool { return o.isSource }); at >= 0 && !s.Inferred {
+		last = open[at]
+	}
 	k := key{name: name.S, makers: []lineage.Port{{Node: last.node, Column: name.S}}}
 	if last.isSource {
 		k.origins = k.makers

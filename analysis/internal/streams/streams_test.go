@@ -25,7 +25,7 @@ const weather = `<container><property name="t" value="celsius"/><stream id="in" 
     <stream.learner.evaluation.PredictionError label="play"/>
     <stream.io.CsvWriter url="file:out.csv" keys="@*,!@stream"/></process></container>`
 
-func check(t *testing.T, files map[string]string, changes ...string) *analysis.Result {
+func open(t *testing.T, files map[string]string) *analysis.Project {
 	t.Helper()
 	folder := t.TempDir()
 	files["w.csv"] = "id,temp,hum,site,play\n1,20.5,80,roof,yes\n"
@@ -42,7 +42,12 @@ func check(t *testing.T, files map[string]string, changes ...string) *analysis.R
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := project.Check(t.Context(), analysis.Request{Changes: changes})
+	return project
+}
+
+func check(t *testing.T, files map[string]string, changes ...string) *analysis.Result {
+	t.Helper()
+	result, err := open(t, files).Check(t.Context(), analysis.Request{Changes: changes})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -132,6 +137,8 @@ func TestProcessors(t *testing.T) {
 		{container(`<SelectKeys keys="id"/><Skip condition="%{data.z} == null"/><If condition="id @lt 2 and temp = 1"/>`), "id", `changed: If reads "temp"`},
 		{container(`<SelectKeys keys="id"/><my.Clean dataKey="id" outputKey="a"/><MapValues key="b"/>`), "id a b …", `unknown: MapValues reads "b", which only a processor`},
 		{container(`<SelectKeys keys="id"/><ParseJSON key="id"/><RemoveKeys keys="z*"/><MapValues key="zed"/>`), "id …", `changed: MapValues reads "zed"`},
+		{container(`<SelectKeys keys="id"/><com.acme.RemoveKeys keys="id"/>`), "id …", ""},
+		{container(`<SelectKeys keys="id"/><include url="${part}"/>`), "id …", "nothing sets ${part}"},
 		{container(`<SelectKeys keys="id"/><JavaScript/>`), "id …", "unknown: JavaScript cannot be followed"},
 		{container(`<SelectKeys keys="id"/><CreateID key="${unset}"/>`), "id …", "nothing sets ${unset}"},
 		{container(`<properties url="classpath:/a.properties"/><property name="n" value="1"/><include url="classpath:/part.xml"/>`), "hum", ""},
@@ -159,6 +166,31 @@ func TestProcessors(t *testing.T) {
 func TestAChangeThatReachesAnUnknownProcessorIsUnknown(t *testing.T) {
 	if result := check(t, map[string]string{"a.xml": container(`<my.Clean/>`)}, "drop hum"); result.Status != lineage.Unknown {
 		t.Errorf("got %s with %q", result.Status, findings(result))
+	}
+}
+
+func TestAStreamSplitsAtItsOwnSeparator(t *testing.T) {
+	for _, test := range []struct{ attribute, sep, finding string }{
+		{"", ";", ""}, {"", "\t", "is separated by tabs"}, {`separator="\t"`, "\t", ""}, {`separator="\|"`, "|", ""}, {`separator=";"`, ",", "is separated by commas"},
+	} {
+		xml := `<container><stream id="s" class="CsvStream" url="x.csv" ` + test.attribute + `/><process input="s"><MapValues key="b"/></process></container>`
+		result := check(t, map[string]string{"a.xml": xml, "x.csv": strings.ReplaceAll("a,b\n1,2\n", ",", test.sep)})
+		if got := strings.Join(findings(result), "\n"); !strings.Contains(got, test.finding) || (got == "") != (test.finding == "") {
+			t.Errorf("%s on %q: got %q", test.attribute, test.sep, got)
+		}
+	}
+}
+
+func TestARenameIsFixed(t *testing.T) {
+	project := open(t, map[string]string{"w.xml": weather})
+	for key, want := range map[string]string{"temp": `from="new"`, "hum": "%{data.new} &gt;", "play": `label="new"`, "id": `keys="new,s*"`} {
+		plan, err := project.PlanFixes(t.Context(), analysis.Request{Changes: []string{"rename " + key + " to new"}}, analysis.FixOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !strings.Contains(plan.Diff(), want) || len(plan.Unfixed) > 0 {
+			t.Errorf("%s: %v is left by\n%s", key, plan.Unfixed, plan.Diff())
+		}
 	}
 }
 

@@ -48,6 +48,15 @@ func (e *element) class() string {
 	return name[strings.LastIndexByte(name, '.')+1:]
 }
 
+// core is the class's simple name if it may be the framework's own, and else
+// empty: com.acme.Sum has nothing to do with stream.statistics.Sum.
+func (e *element) core() string {
+	if name := e.qualifiedClass(); strings.Contains(name, ".") && !strings.HasPrefix(name, "stream.") && !strings.HasPrefix(name, "streams.") {
+		return ""
+	}
+	return e.class()
+}
+
 func (e *element) qualifiedClass() string {
 	if class := e.get("class"); class.S != "" {
 		return class.Symbolic()
