@@ -19,6 +19,8 @@ type layout struct {
 	header         presence
 	// padded says that the names have spaces around them.
 	padded bool
+	// rule is the line of dashes below the header, or 0.
+	rule int
 	// footer is the line of a last row that sums up the others, or 0.
 	footer int
 	// trailing says that every line ends with a separator.
@@ -34,12 +36,18 @@ var sepLine = lazyPattern(`^(?i)"?sep=(\\t|[^\r\n"])"?[^\w\r\n]*(\r\n?|\n|$)`)
 // readDelimited reads delimited text generously, as whoever saved it meant it.
 func readDelimited(s sample) (*File, error) {
 	file := &File{Format: CSV}
-	text, seps := s.lines(), separators
+	text, seps, commented := s.lines(), separators, false
 	if match := sepLine().FindStringSubmatch(text[:min(len(text), 1024)]); match != nil {
 		text, seps = "\n"+text[len(match[0]):], []string{strings.Replace(match[1], `\t`, "\t", 1)}
 		file.layout.sepLine = true
 	}
 	best, doubt := sniff(text, seps)
+	if below := uncommented(text); best.width == 1 && len(below) < len(text) {
+		// The comments outnumber the rows.
+		if other, unclear := sniff(below, seps); other.width > 1 {
+			text, best, doubt, commented = below, other, unclear, true
+		}
+	}
 	if isCommaColumn(best) {
 		best = try(generousDialect(";"), text)
 	}
@@ -53,6 +61,13 @@ func readDelimited(s sample) (*File, error) {
 	file.Doubt, file.layout.dialect = doubt, best.dialect
 	file.layout.preamble = countPreamble(best.rows)
 	table := best.rows[file.layout.preamble:]
+	if commented {
+		file.layout.preamble++
+	}
+	if len(table) > 1 && isRule(table[1]) {
+		file.layout.rule = table[1].line
+		table = slices.Delete(table, 1, 2)
+	}
 	if err := checkTop(table, file); err != nil {
 		return nil, err
 	}
@@ -70,6 +85,11 @@ func readDelimited(s sample) (*File, error) {
 	}
 	file.readTable(table, strict.records(text), s.partial)
 	return file, nil
+}
+
+// isRule reports whether a row is the dashes with which a database's console underlines a header.
+func isRule(row record) bool {
+	return !slices.ContainsFunc(row.fields, func(field string) bool { return len(field) < 2 || strings.Trim(field, "-+= ") != "" })
 }
 
 // isCommaColumn reports whether a split at commas has cut a single column of
@@ -135,7 +155,7 @@ func (f *File) inferTypes(first record, rows iter.Seq[*record], partial bool) (g
 	guesses = make([]guess, len(first.fields))
 	var withoutFooter []guess
 	for row := range rows {
-		if row.line < l.line || l.header != headerAbsent && (row.line == l.line || row.raw != "" && row.raw == first.raw) {
+		if row.line < l.line || row.line == l.rule || l.header != headerAbsent && (row.line == l.line || row.raw != "" && row.raw == first.raw) {
 			continue
 		}
 		l.intricate = l.intricate || row.intricate
@@ -145,7 +165,9 @@ func (f *File) inferTypes(first record, rows iter.Seq[*record], partial bool) (g
 		if l.footer = 0; seen > 0 && guesses[0].kind != schema.String && isText(row.fields[0]) && footerStart().MatchString(row.fields[0]) {
 			l.footer, withoutFooter = row.line, slices.Clone(guesses)
 		}
-		seen++
+		if filled(*row) > 0 {
+			seen++
+		}
 		for i, value := range row.fields[:min(len(row.fields), len(guesses))] {
 			guesses[i].add(value, row.line, &values)
 			if values.decimalComma && guesses[i].kind == schema.Double && strings.Contains(value, ",") {
@@ -180,11 +202,16 @@ func (f *File) noteLayout(header []string, top []record) {
 		f.note("line %d looks like data, not a header, so the columns are named by position", l.line)
 	case !f.HasRows:
 		f.note("a header alone has no types")
+	case l.header == headerAssumed && len(header) == 1:
+		f.note("it was read as one column and its values; if each line is a name, or has several, separate the names by commas")
 	case l.header == headerAssumed:
 		f.note("line %d was taken for the header, though it looks like the rows below it", l.line)
 	}
 	if l.padded && l.header != headerAbsent {
 		f.note("spaces around the names were removed")
+	}
+	if l.rule > 0 {
+		f.note("line %d underlines the header, and was skipped", l.rule)
 	}
 	if l.footer > 0 {
 		f.note("line %d sums up the table, and was skipped", l.footer)

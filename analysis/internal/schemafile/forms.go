@@ -25,8 +25,11 @@ var textForms = []func(sample) (*File, error){
 	readConstructor,
 	readList,
 	readGrid,
+	readDescribe,
 	readJSON,
 	readDDL,
+	readRetyped,
+	readNames,
 	refuseMarkup,
 	readDelimited,
 }

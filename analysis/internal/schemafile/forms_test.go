@@ -4,12 +4,15 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/xuri/excelize/v2"
 )
 
 const wide = "id int, big bigint, small smallint, tiny tinyint, ratio float, score double, price decimal(10,2), full name string, " +
@@ -94,6 +97,70 @@ func TestPastedDescriptions(t *testing.T) {
 	}
 }
 
+func TestSchemasAsChatsAndPromptsPassThemOn(t *testing.T) {
+	for want, texts := range map[string][]string{
+		"id unknown, name unknown": {
+			"- id\n- name\n", "1. `id`\n2. `name`", "`id`, `name`", "“id”,“name”", "[‘id’, ‘name’]", "'id', 'name'", "('id', 'name')", "id,\nname\n",
+			"columns: id, name", "> id,name", "`id,name`", "| id | name |", "[id, name]", "res0: Array[String] = Array(id, name)", "Out[3]: ['id',\n 'name']",
+			"id       int64\nname    object\ndtype: object\n", "Here it is:\n```csv\nid,name\n```\nthanks", "# Exported\n# today\nid,name\n", "id,name\n,\n,\n",
+		},
+		"id int, name string": {
+			"id\u00a0INT,\u00a0name\u00a0STRING", "CREATE\u00a0TABLE\u00a0p (id INT, name TEXT)", "\x1b[32mCREATE TABLE\x1b[0m p (id INT, name TEXT)",
+			"root\n\u00a0|--\u00a0id:\u00a0integer\n\u00a0|--\u00a0name:\u00a0string", "root\n |– id: integer\n |– name: string",
+			"root |-- id: integer (nullable = true) |-- name: string (nullable = true)",
+			"+---+\n|col_name|data_type|comment|\n+---+\n|  id|int|NULL|\n|name|string|NULL|\n|# Partition Information|||\n+---+",
+			"col_name\tdata_type\tcomment\nid\tint\tnull\nname\tstring\tnull\n", "| Column | Type |\n|---|---|\n| `id` | int |\n| name | string |",
+			`StructType().add("id", IntegerType()).add(StructField("name", StringType()))`, `val s = new StructType().add("id", "int").add("name", StringType)`,
+			"StructType([StructField(name='id', dataType=IntegerType()), # the key (\n StructField('name', StringType())])",
+			"[StructField('id', IntegerType(), True), StructField('name', StringType(), True)]",
+			`DataTypes.createStructType(new StructField[]{DataTypes.createStructField("id", DataTypes.IntegerType, true), new StructField("name", DataTypes.StringType)});`,
+			`[{"name":"id","type":"integer","nullable":true},{"name":"name","type":"string","nullable":true}]`,
+			`"{\"type\":\"struct\",\"fields\":[{\"name\":\"id\",\"type\":\"integer\"},{\"name\":\"name\",\"type\":\"string\"}]}"`,
+			"{'type': 'struct', 'fields': [{'name': 'id', 'type': 'integer', 'nullable': True}, {'name': 'name', 'type': 'string'}]}",
+		},
+		"home struct<x:double>":            {`new StructType().add("home", new StructType().add("x", DoubleType))`},
+		"id unknown, my\u00a0name unknown": {"id,my\u00a0name"},
+	} {
+		for _, text := range texts {
+			if file := parsed(t, text); spell(file.Columns) != want || file.HasRows {
+				t.Errorf("%q: got %s, with rows: %t", text, spell(file.Columns), file.HasRows)
+			}
+		}
+	}
+}
+
+func TestDataIsNotTakenForADescription(t *testing.T) {
+	for text, want := range map[string]string{
+		"id,text\n1,\"see\n```\na,b\n```\"\n":     "id int, text string",
+		"id,name,\n1,a":                           "id int, name string",
+		"'id','name'\n'1','a'\n":                  "id int, name string",
+		" id | name \n----+------\n  1 | a\n":     "id int, name string",
+		"id,name\n--,----\n1,a\n(1 row affected)": "id int, name string",
+		"id^name\n1^a\n":                          "id int, name string",
+		"id,sum\n1,a^2\n2,b^2\n":                  "id int, sum string",
+		"column,type\na,int\n":                    "column string, type string",
+	} {
+		if file := parsed(t, text); spell(file.Columns) != want || !file.HasRows {
+			t.Errorf("%q: got %s, with rows: %t", text, spell(file.Columns), file.HasRows)
+		}
+	}
+}
+
+func TestACoverSheetIsPassedOver(t *testing.T) {
+	book := excelize.NewFile()
+	_, err := book.NewSheet("Data")
+	if err := errors.Join(err, book.SetCellStr("Sheet1", "A1", "Exported today"), book.SetSheetRow("Data", "A1", &[]string{"id", "name"})); err != nil {
+		t.Fatal(err)
+	}
+	saved, err := book.WriteToBuffer()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := spell(parsed(t, saved.String()).Columns); got != "id unknown, name unknown" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func gzipped(t testing.TB, content io.Reader) string {
 	t.Helper()
 	var packed bytes.Buffer
@@ -151,6 +218,8 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{"a,b\n1,2,3\n4,5,6\n", "2 fields on line 1, and 3"},
 		{"id INT, name STRING, age INTT", "not a schema"},
 		{"CREATE TABLE t (", "on line 1"},
+		{`{"$schema":"x","properties":{}}`, "JSON Schema"},
+		{"+-+\n|col_name|data_type|\n+-+\n|a|int|\n+-+\nonly showing top 20 rows", "cut short"},
 		{"<!DOCTYPE html><title>Sign in</title>", "web page"},
 		{"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
 		{strings.Repeat(`{"a":`, 50_000), "deep"},

@@ -2,6 +2,7 @@ package schemafile
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"faultline/analysis/schema"
@@ -47,104 +48,156 @@ func readList(s sample) (*File, error) {
 	return file, nil
 }
 
-var gridRule = lazyPattern(`^[ \t]*(\+-[-+]*\+[ \t]*\r?\n[ \t]*(\|.*\|)|(\|.*\|)[ \t]*\r?\n[ \t]*\|[-: |]*-[-: |]*\|)[ \t]*(\r?\n|$)`)
+var (
+	// bareList is a list whose names have no quotes, as Scala and Java print one.
+	bareList = lazyPattern(`^(?:(?:Array|ArraySeq|WrappedArray|List|Seq|Vector)\(([^()]*)\)|\[([^\[\]()]*, [^\[\]()]*)\])$`)
+	// quotedList is names in quotes, in any brackets or in none.
+	quotedList = lazyPattern(`^(?:\w*\(|\{)?\s*((?:` + quotedName + `\s*,\s*)+` + quotedName + `)\s*,?\s*[)}]?$`)
+	anyQuoted  = lazyPattern(quotedName)
+	// bullet starts an item of a list in Markdown.
+	bullet = lazyPattern(`^\s*(?:[-*•]|\d+[.)]) +`)
+	// dtype ends a line of pandas' dtypes.
+	dtype = lazyPattern(`\s{2,}\S+(?:, \S+\])?\s*$`)
+)
 
-// readGrid reads the header of df.show()'s table, or of one in Markdown. Its
-// values are shortened and rounded, so they say nothing of types.
-func readGrid(s sample) (*File, error) {
-	match := gridRule().FindStringSubmatch(strings.TrimSpace(s.text))
-	if match == nil {
-		return nil, nil
-	}
-	header := match[2] + match[3]
-	names := strings.Split(header[1:len(header)-1], "|")
+const quotedName = "(?:'[^'\n]*'|\"[^\"\n]*\"|`[^`\n]*`)"
+
+// maxListed is the longest text that is tried as a list which a person made.
+const maxListed = 1 << 20
+
+func nameList(names []string) *File {
 	for i := range names {
 		names[i] = strings.TrimSpace(names[i])
 	}
 	file := &File{Format: NameList, Columns: columnsOf(SafeNames(names, ""), nil, false)}
-	file.note("a printed table gives names, and no types")
-	return file, nil
+	file.note("a list of names has no types")
+	return file
 }
 
-var (
-	constructorStart = lazyPattern(`^\s*(?:[\w .:]*=\s*)?(?:\w+\.)*StructType\s*\(`)
-	constructorToken = lazyPattern(`'[^']*'|"[^"]*"|[^\s()\[\],'"][^()\[\],\n]*|[()]`)
-)
-
-// call is a name with arguments, such as DecimalType(10, 2).
-type call struct {
-	name string
-	args []call
+// readQuotedNames reads 'a', 'b', on one line or wrapped.
+func readQuotedNames(s sample) (*File, error) {
+	if len(s.text) > maxListed {
+		return nil, nil
+	}
+	match := quotedList().FindStringSubmatch(strings.TrimSpace(s.text))
+	if match == nil {
+		return nil, nil
+	}
+	names := anyQuoted().FindAllString(match[1], -1)
+	for i, name := range names {
+		names[i] = name[1 : len(name)-1]
+	}
+	return nameList(names), nil
 }
 
-// readConstructor reads a schema as Python and Scala print it, or as it is
-// written in code: StructType([StructField('a', IntegerType(), True)]).
-func readConstructor(s sample) (*File, error) {
-	start := constructorStart().FindString(s.text)
-	if start == "" {
+// readNames reads names as people list them, in the ways that no data is saved.
+func readNames(s sample) (*File, error) {
+	text := strings.TrimSpace(strings.ReplaceAll(s.text, "\r", ""))
+	if len(text) > maxListed {
+		return nil, nil
+	}
+	if text[0] != '"' { // That is a header, whose quotes may be escaped.
+		if file, err := readQuotedNames(s); file != nil {
+			return file, err
+		}
+	}
+	if match := bareList().FindStringSubmatch(text); match != nil {
+		return nameList(strings.Split(match[1]+match[2], ",")), nil
+	}
+	lines := strings.Split(text, "\n")
+	last := len(lines) - 1
+	all := func(lines []string, test func(string) bool) bool {
+		return len(lines) > 0 && !slices.ContainsFunc(lines, func(line string) bool { return !test(line) })
+	}
+	edit := func(lines []string, change func(string) string) *File {
+		for i, line := range lines {
+			lines[i] = change(line)
+		}
+		return nameList(lines)
+	}
+	goesOn := func(line string) bool { return strings.HasSuffix(strings.TrimSpace(line), ",") }
+	switch {
+	case last > 0 && all(lines, bullet().MatchString):
+		return edit(lines, func(line string) string { return strings.Trim(bullet().ReplaceAllString(line, ""), "`, ") }), nil
+	case lines[last] == "dtype: object" && all(lines[:last], dtype().MatchString):
+		return edit(lines[:last], func(line string) string { return dtype().ReplaceAllString(line, "") }), nil
+	case all(lines[:last], goesOn) && !goesOn(lines[last]) && !strings.ContainsAny(text, "\";\t|"):
+		// A header that was wrapped, unless some cell could only be a value.
+		if names := strings.Split(text, ","); all(names, func(name string) bool { return strings.TrimSpace(name) != "" && isText(name) }) {
+			return nameList(names), nil
+		}
+	}
+	return nil, nil
+}
+
+var gridRule = lazyPattern(`^[ \t]*(\+-[-+]*\+[ \t]*\r?\n[ \t]*(\|.*\|)|(\|.*\|)[ \t]*\r?\n[ \t]*\|[-: |]*-[-: |]*\||(\| .* \|)$)[ \t]*(\r?\n|$)`)
+
+// readGrid reads the header of df.show()'s table, or of one in Markdown. Its
+// values are shortened and rounded, so they say nothing of types.
+func readGrid(s sample) (*File, error) {
+	text := strings.TrimSpace(s.text)
+	match := gridRule().FindStringSubmatch(text)
+	if match == nil {
+		return nil, nil
+	}
+	cells := func(line string) []string {
+		line = strings.TrimSpace(line)
+		return strings.Split(strings.TrimSuffix(strings.TrimPrefix(line, "|"), "|"), "|")
+	}
+	file := nameList(cells(match[2] + match[3] + match[4]))
+	if len(file.Columns) < 2 || !describes(file.Columns[0].Name, file.Columns[1].Name) {
+		file.Notes = []string{"a printed table gives names, and no types"}
+		return file, nil
+	}
+	if strings.Contains(text, "only showing top") {
+		return nil, errors.New("is a list of columns that show() has cut short: print all its rows")
+	}
+	var rows [][]string
+	for line := range strings.Lines(text[len(match[0]):]) {
+		if strings.HasPrefix(strings.TrimSpace(line), "|") {
+			rows = append(rows, cells(line))
+		}
+	}
+	return described(rows)
+}
+
+// describes reports whether a table with these first columns lists those of another.
+func describes(first, second string) bool {
+	return slices.Contains([]string{"col_name", "column_name", "column", "field"}, strings.ToLower(first)) &&
+		slices.Contains([]string{"data_type", "column_type", "type"}, strings.ToLower(second))
+}
+
+var describeHeader = lazyPattern(`^\s*col_name([,\t])data_type[,\t]comment\r?\n`)
+
+// readDescribe reads the result of Spark's DESCRIBE, as a notebook copies or saves it.
+func readDescribe(s sample) (*File, error) {
+	match := describeHeader().FindStringSubmatch(s.text)
+	if match == nil {
 		return nil, nil
 	}
 	if s.partial {
 		return nil, errNeedMore
 	}
-	stack := []call{{name: "StructType"}}
-	for _, token := range constructorToken().FindAllString(s.text[len(start):], -1) {
-		top := &stack[len(stack)-1]
-		switch {
-		case token == "(" && len(stack) > 3*maxDepth:
-			return nil, errTooDeep
-		case token == "(" && len(top.args) > 0:
-			callee := top.args[len(top.args)-1]
-			top.args = top.args[:len(top.args)-1]
-			stack = append(stack, callee)
-		case token == ")" && len(stack) == 1:
-			file := &File{Format: StructJSON, Columns: top.convert().Fields}
-			file.noteUntyped()
-			return file, nil
-		case token == ")":
-			stack = stack[:len(stack)-1]
-			stack[len(stack)-1].args = append(stack[len(stack)-1].args, *top)
-		default:
-			top.args = append(top.args, call{name: strings.TrimSpace(token)})
+	var rows [][]string
+	for row := range generousDialect(match[1]).records(s.text[len(match[0]):]) {
+		rows = append(rows, slices.Clone(row.fields))
+	}
+	return described(rows)
+}
+
+// described reads rows of a name and a type, up to the details that may follow them.
+func described(rows [][]string) (*File, error) {
+	file := &File{Format: NameList}
+	for _, row := range rows {
+		name := strings.Trim(row[0], " `")
+		if name == "" || name[0] == '#' || len(row) < 2 {
+			break
 		}
-	}
-	return nil, errors.New("has a StructType that is never closed: it may be truncated")
-}
-
-func (c call) arg(i int) call {
-	if i < len(c.args) {
-		return c.args[i]
-	}
-	return call{}
-}
-
-// fields finds the StructFields among the arguments, also inside List( and Seq(.
-func (c call) fields() (fields []schema.Column) {
-	for _, arg := range c.args {
-		if strings.HasSuffix(arg.name, "StructField") {
-			fields = append(fields, schema.Column{Name: strings.Trim(arg.arg(0).name, `'"`), Type: arg.arg(1).convert()})
-		} else {
-			fields = append(fields, arg.fields()...)
+		if strings.HasSuffix(name, "...") {
+			return nil, errors.New("has the name " + name + ", which show() has cut short: print it with truncate=False")
 		}
+		file.Columns = append(file.Columns, schema.Column{Name: name, Type: namedType(strings.Trim(row[1], " `"))})
 	}
-	return fields
-}
-
-func (c call) convert() schema.Type {
-	switch name := c.name[strings.LastIndex(c.name, ".")+1:]; {
-	case name == "StructType":
-		return schema.StructOf(c.fields())
-	case name == "ArrayType":
-		return schema.ArrayOf(c.arg(0).convert())
-	case name == "MapType":
-		return schema.MapOf(c.arg(0).convert(), c.arg(1).convert())
-	case name == "DecimalType" && len(c.args) == 2:
-		return namedType("decimal(" + c.args[0].name + "," + c.args[1].name + ")")
-	case name == "TimestampNTZType":
-		return schema.Of(schema.TimestampNTZ)
-	case strings.HasPrefix(name, "VectorUDT"):
-		return schema.Of(schema.Vector)
-	default:
-		return namedType(strings.TrimSuffix(name, "Type"))
-	}
+	file.noteUntyped()
+	return file, nil
 }

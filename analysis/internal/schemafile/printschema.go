@@ -2,13 +2,15 @@ package schemafile
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"faultline/analysis/schema"
 )
 
 var (
-	treeStart = lazyPattern(`(?m)^[^\w\n]*(root\s*$\s*[^\w\n]*)?\|-- .*: .*\((nullable|containsNull) = |^[^\w\n]*root\s*$\s*[^\w\n]*\|-- `)
+	treeStart    = lazyPattern(`(?m)^[^\w\n]*(root\s*$\s*[^\w\n]*)?\|-- .*: .*\((nullable|containsNull) = |^[^\w\n]*root\s+[^\w\n]*\|-- `)
+	joinedBranch = lazyPattern(`(?:\| +)*\|-- `)
 	// Names are not quoted and may hold anything, so a line is read from its end.
 	treeLine = lazyPattern(`^(.*?)\|-- (.*): ([^:]*?)(?: \((?:nullable|containsNull|valueContainsNull) = \w+\))?\s*$`)
 )
@@ -29,6 +31,9 @@ func readPrintSchema(s sample) (*File, error) {
 		return nil, errNeedMore
 	}
 	file := &File{Format: PrintSchema}
+	if !strings.ContainsAny(strings.TrimSpace(s.text), "\r\n") { // A chat has joined its lines.
+		s.text = joinedBranch().ReplaceAllString(s.text, "\n$0")
+	}
 	var branches []branch
 	for number, line := range strings.Split(strings.ReplaceAll(strings.ReplaceAll(s.text, "\r\n", "\n"), "\r", "\n"), "\n") {
 		match := treeLine().FindStringSubmatch(line)
@@ -87,11 +92,16 @@ func treeType(name string, inner []schema.Column) schema.Type {
 func (f *File) noteUntyped() {
 	var names []string
 	for _, column := range f.Columns {
-		if !column.Type.Known() {
+		if !whollyKnown(column.Type) {
 			names = append(names, column.Name)
 		}
 	}
 	if len(names) > 0 {
 		f.note("no type is known for %s", listed(names))
 	}
+}
+
+func whollyKnown(t schema.Type) bool {
+	return t.Known() && (t.Kind != schema.Array || whollyKnown(t.Element())) &&
+		!slices.ContainsFunc(t.Fields, func(field schema.Column) bool { return !whollyKnown(field.Type) })
 }

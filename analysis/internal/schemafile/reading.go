@@ -250,6 +250,8 @@ func (f *File) explain(d dialect, headed, garbled bool, top record) *Misread {
 			"has spaces around its names or values, which the reader keeps",
 			"remove them, or set the reader's ignoreLeadingWhiteSpace and ignoreTrailingWhiteSpace options",
 		}
+	case l.rule > 0:
+		return &Misread{fmt.Sprintf("has dashes on line %d, which the reader takes for a row", l.rule), "remove that line"}
 	case l.footer > 0:
 		return &Misread{fmt.Sprintf("has a total on line %d, which the reader takes for a row", l.footer), "remove that line"}
 	case l.trailing:

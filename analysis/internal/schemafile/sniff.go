@@ -8,7 +8,7 @@ import (
 )
 
 // separators are tried in this order, which breaks a tie.
-var separators = []string{",", ";", "\t", "|", "~", "\x01", "::", "||"}
+var separators = []string{",", ";", "\t", "|", "~", "\x01", "::", "||", "^", "\x1f", "¦"}
 
 // sniffRows is how many rows decide the separator and the header.
 const sniffRows = 200

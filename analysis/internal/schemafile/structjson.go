@@ -2,6 +2,7 @@ package schemafile
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -85,8 +86,15 @@ func parseStructJSON(text string) (*File, error) {
 // StructType JSON, or an Avro schema.
 func readJSONDescription(s sample) (*File, error) {
 	text := strings.TrimSpace(uncommented(s.text))
-	if len(text) > 2 && text[0] == '\'' && text[1] == '{' { // As Python's prompt shows a string.
+	switch {
+	case strings.HasPrefix(text, "'{"): // As Python's prompt shows a string.
 		text = strings.Trim(text, "'")
+	case strings.HasPrefix(text, `"{\"`): // As it stands in a Delta log.
+		_ = json.Unmarshal([]byte(text), &text) // If it is no string, it stays as it is.
+	case strings.HasPrefix(text, "{'") && strings.Contains(text, "'fields': [") && !s.partial: // Python's jsonValue().
+		text = strings.NewReplacer("'", `"`, ": True", ": true", ": False", ": false").Replace(text)
+	case fieldList().MatchString(text):
+		text = `{"type":"struct","fields":` + text + "}"
 	}
 	j := jsonScanner{text: text}
 	if j.peek() != '{' {
@@ -94,6 +102,9 @@ func readJSONDescription(s sample) (*File, error) {
 	}
 	root := &shape{}
 	err := j.value(root, -2*maxDepth)
+	if err == nil && j.peek() == 0 && root.fields["$schema"] != nil && root.fields["properties"] != nil {
+		return nil, errors.New("is a JSON Schema, which is not read: give a record that follows it")
+	}
 	fields := root.fields["fields"].element()
 	if fields == nil || fields.fields["name"] == nil || fields.fields["type"] == nil || err == nil && j.peek() != 0 {
 		return nil, nil
@@ -111,4 +122,8 @@ func readJSONDescription(s sample) (*File, error) {
 	return parseStructJSON(text)
 }
 
-var ownType = lazyPattern(`"type"\s*:\s*"(struct|record)"`)
+var (
+	ownType = lazyPattern(`"type"\s*:\s*"(struct|record)"`)
+	// fieldList is a StructType's fields alone, with their keys in Python's order or in Scala's.
+	fieldList = lazyPattern(`^\[\s*\{\s*(?:"metadata"\s*:\s*\{[^{}]*\}\s*,\s*"name"\s*:\s*"[^"]*"|"name"\s*:\s*"[^"]*"\s*,\s*"type"\s*:\s*"[^"]*")\s*,\s*"nullable"`)
+)

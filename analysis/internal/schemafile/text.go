@@ -58,25 +58,6 @@ func damaged(err error) error {
 	return fmt.Errorf("cannot be read: %w", err)
 }
 
-// unwrap takes off what is around a text and no part of it: the mark with which
-// DOS ended a file, and the fence that a chat puts around code.
-func unwrap(text string) string {
-	text = strings.TrimRight(text, "\x1a\x00")
-	if !strings.Contains(text, "\n") {
-		text = strings.ReplaceAll(text, "\r", "\n")
-	}
-	const fence = "```"
-	inside, fenced := strings.CutPrefix(strings.TrimSpace(text), fence)
-	if !fenced {
-		return text
-	}
-	inside, _, _ = strings.Cut(inside, fence)
-	if language, rest, ok := strings.Cut(inside, "\n"); ok && !strings.ContainsAny(strings.TrimSpace(language), " ,;|\t{[") {
-		return "\n" + rest
-	}
-	return inside
-}
-
 var leadingComments = lazyPattern(`^(\s*(//|#).*\n)+`)
 
 // uncommented blanks the comment lines at the start of a text.

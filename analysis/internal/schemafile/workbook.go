@@ -3,6 +3,7 @@ package schemafile
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -18,7 +19,8 @@ import (
 // maxSheetRows is how many rows of a sheet its types are inferred from.
 const maxSheetRows = 10_000
 
-// readWorkbook reads the first visible sheet that has anything on it.
+// readWorkbook reads the first visible sheet that holds a table, and not only a
+// cover's few lines. Failing that, it reads the first with anything on it.
 func readWorkbook(content *io.SectionReader) (*File, error) {
 	sampled, partial, err := sampleWorkbook(content)
 	if err != nil {
@@ -30,6 +32,7 @@ func readWorkbook(content *io.SectionReader) (*File, error) {
 	}
 	defer book.Close()
 	sheets := book.GetSheetList()
+	var chosen *File
 	for _, name := range sheets {
 		if visible, err := book.GetSheetVisible(name); err == nil && !visible {
 			continue
@@ -45,9 +48,15 @@ func readWorkbook(content *io.SectionReader) (*File, error) {
 		if len(sheets) > 1 {
 			file.note("of its %d sheets, %q was read", len(sheets), name)
 		}
-		return file, nil
+		if len(file.Columns) > 1 || file.layout.header == headerEvident {
+			return file, nil
+		}
+		chosen = cmp.Or(chosen, file)
 	}
-	return nil, ErrEmpty
+	if chosen == nil {
+		return nil, ErrEmpty
+	}
+	return chosen, nil
 }
 
 // tableOf reads a sheet's rows, of which the table need not start in the first column.
