@@ -104,6 +104,9 @@ func (c *Catalog) show(at place, read Read, version *Version) *view {
 		v.take(version.File, read, c.forgiven[version.File])
 	case read.Written != nil:
 		v.basis, v.own, v.open, v.origin = fromWriter, read.Written.Columns, read.Written.Open, "written by the project"
+		if v.format == schemafile.JSON && read.Table == "" {
+			v.throughJSON()
+		}
 	case read.Declared != nil:
 		v.basis, v.own, v.origin = fromDeclaration, read.Declared, "the schema that the code declares"
 	default:
@@ -240,4 +243,19 @@ func Index(columns []schema.Column, name string) int {
 		return i
 	}
 	return slices.IndexFunc(columns, func(c schema.Column) bool { return strings.EqualFold(c.Name, name) })
+}
+
+// throughJSON gives written columns the order and the types that a JSON reader infers.
+func (v *view) throughJSON() {
+	v.sortKeys()
+	for i, own := range v.own {
+		switch own.Type.Kind {
+		case schema.Byte, schema.Short, schema.Int:
+			v.own[i].Type = schema.Of(schema.Long)
+		case schema.Float:
+			v.own[i].Type = schema.Of(schema.Double)
+		case schema.Date, schema.Timestamp, schema.TimestampNTZ:
+			v.own[i].Type = schema.Of(schema.String)
+		}
+	}
 }

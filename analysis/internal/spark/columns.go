@@ -29,16 +29,6 @@ type application struct {
 	unknown *eval.Unknown
 }
 
-// features is the tag of a vector: the columns that were assembled into it.
-type features struct {
-	names []string
-	// scalars says that each fills one slot, so that their count is the vector's size.
-	scalars bool
-}
-
-// ColumnTag implements frame.Tag.
-func (features) ColumnTag() {}
-
 // omission is an output that a stage left out because its input is missing.
 // That is no error until something reads the output.
 type omission struct {
@@ -80,10 +70,7 @@ func (a *application) byTable() *frame.Frame {
 	a.unknown = nil
 
 	f := a.f
-	for _, param := range params {
-		if !param.Is(stages.Writes) {
-			continue
-		}
+	for _, param := range stages.Outputs(params) {
 		names := a.names(param)
 		for i, name := range names {
 			made := frame.Computed{Name: name.Text, Type: param.Type, Inputs: inputs}
@@ -165,7 +152,13 @@ func (a *application) input(param stages.Param, name frame.Name) *frame.Attr {
 			Hint:    typeHint(attr.Type, param.Accepts),
 		})
 	}
+	if a.stage.spec.Class == "FeatureHasher" && attr.Type.Kind == schema.String && attr.Name != name.Text && !attr.Ghost {
+		// It finds the column in any case, and then takes it for a number.
+		a.op.Report(lineage.Finding{Rule: rule.MissingColumn, Column: name.Text, At: name.At, Source: onlySource(attr), Raises: "ClassCastException",
+			Message: fmt.Sprintf("FeatureHasher reads %q, but needs the exact spelling of the string column %q", name.Text, attr.Name)})
+	}
 	a.compareFeatures(param, name, attr)
+	a.compareLabels(name, attr)
 	return attr
 }
 
@@ -226,41 +219,6 @@ func (a *application) writerOf(v eval.Value, column string, depth int) *stage {
 		}
 	}
 	return nil
-}
-
-// compareFeatures holds a vector against the one that the model was fitted on.
-func (a *application) compareFeatures(param stages.Param, name frame.Name, attr *frame.Attr) {
-	now, tagged := attr.Tag.(features)
-	if !tagged || a.model == nil || a.stage.spec.Kind != stages.Estimator {
-		return
-	}
-	if a.fitting {
-		a.model.trainedOn[param.Name] = now
-		return
-	}
-	was, known := a.model.trainedOn[param.Name]
-	finding := lineage.Finding{Column: name.Text, At: name.At, Hint: "assemble the same columns in the same order, or retrain the model"}
-	switch {
-	case !known || slices.Equal(was.names, now.names):
-		return
-	case len(was.names) != len(now.names) && was.scalars && now.scalars:
-		finding.Rule, finding.Raises = rule.ColumnCount, "SparkException"
-		finding.Message = fmt.Sprintf("%s was fitted on %d features, but %q has %d", a.op.Step.Kind, len(was.names), name.Text, len(now.names))
-	case a.model.stale || slices.Equal(slices.Sorted(slices.Values(was.names)), slices.Sorted(slices.Values(now.names))):
-		finding.Rule, finding.Status = rule.FeaturesChanged, lineage.Changed
-		finding.Message = fmt.Sprintf("%s was fitted on %s, but gets %s", a.op.Step.Kind, brief(was.names), brief(now.names))
-	default:
-		return
-	}
-	a.op.Report(finding)
-}
-
-func brief(names []string) string {
-	const most = 8
-	if len(names) > most {
-		return fmt.Sprintf("(%s and %d more)", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return "(" + strings.Join(names, ", ") + ")"
 }
 
 // output adds one column to f.

@@ -3,7 +3,6 @@ package spark
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
@@ -11,7 +10,6 @@ import (
 	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
-	"faultline/analysis/schema"
 )
 
 // read asks the catalog for a source, and derives this reader's frame from it.
@@ -42,7 +40,7 @@ func (r *Run) read(op *frame.Op, read catalog.Read, wanted declared) *frame.Fram
 		f = op.Read(frame.Source{ID: id, Columns: answer.Columns, Open: answer.Open, Absent: answer.Absent})
 	case answer.Positional:
 		f = op.ReadByPosition(own, answer.Columns)
-		verifyHeader(op, read, answer)
+		r.atEnd(func() { r.verifyHeader(op, read, answer) })
 	default:
 		f = op.ReadByName(own, answer.Columns, read.Format == "json")
 		verifyTypes(op, read, answer)
@@ -90,51 +88,6 @@ func (r *Run) link(op *frame.Op, answer catalog.Answer, writers []publication) {
 			Hint:    "give its schema with --schema, or drop a file on the window"})
 	case answer.Open && len(writers) > 0:
 		op.BlindSpot("the job that writes "+source.ID+" has columns that are not known", op.Step.At)
-	}
-}
-
-// verifyHeader applies the options that make a CSV reader check its schema.
-func verifyHeader(op *frame.Op, read catalog.Read, answer catalog.Answer) {
-	if answer.Open {
-		return
-	}
-	report := func(status lineage.Status, column, message string) {
-		op.Report(lineage.Finding{Rule: rule.SchemaMismatch, Status: status, Source: answer.Source.ID, Column: column, Message: message, Raises: "SparkException FAILED_READ_FILE"})
-	}
-	strict := strings.EqualFold(read.Options["enforceschema"], "false") && answer.Headed
-	mode := strings.ToUpper(read.Options["mode"])
-	if have, want := len(answer.Own), len(read.Declared); have != want {
-		sizes := fmt.Sprintf("%s has %d columns and the declared schema %d", answer.Source.ID, have, want)
-		switch {
-		case strict || mode == "FAILFAST":
-			report(lineage.Broken, "", sizes+", which this reader refuses")
-		case mode == "DROPMALFORMED":
-			report(lineage.Changed, "", sizes+", so this reader drops every row")
-		}
-		return
-	}
-	for i, column := range read.Declared {
-		own := answer.Own[i]
-		if strict && !strings.EqualFold(own.Name, column.Name) {
-			report(lineage.Broken, column.Name, fmt.Sprintf("the declared schema has %q where %s has %q, and enforceSchema is off", column.Name, answer.Source.ID, own.Name))
-			return
-		}
-		if mode == "FAILFAST" && own.Type.Kind == schema.String && column.Type.Numeric() {
-			report(lineage.Broken, column.Name, fmt.Sprintf("%q is declared %s but holds text, and the reader's mode is FAILFAST", column.Name, column.Type))
-		}
-	}
-}
-
-// verifyTypes fails the read of a typed format whose column holds text where a number is declared.
-func verifyTypes(op *frame.Op, read catalog.Read, answer catalog.Answer) {
-	if read.Format != "parquet" && read.Format != "orc" {
-		return
-	}
-	for _, column := range read.Declared {
-		if at := catalog.Index(answer.Own, column.Name); at >= 0 && answer.Own[at].Type.Kind == schema.String && column.Type.Numeric() {
-			op.Report(lineage.Finding{Rule: rule.SchemaMismatch, Source: answer.Source.ID, Column: column.Name, Raises: "SparkException FAILED_READ_FILE",
-				Message: fmt.Sprintf("%q is declared %s, but is a string in %s", column.Name, column.Type, answer.Source.ID)})
-		}
 	}
 }
 

@@ -4,6 +4,7 @@
 package stages
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -74,6 +75,14 @@ func (p Param) Is(flags Flags) bool { return p.Flags&flags != 0 }
 // ExactCase reports whether the input's letter case counts.
 func (p Param) ExactCase(major int, fitting bool) bool {
 	return p.Is(Exact) || fitting && p.Is(ExactAtFit) || major < 4 && !p.Is(AnyCaseIn3)
+}
+
+// Outputs picks the parameters that write, in the order in which Spark adds their columns.
+func Outputs(params []Param) []Param {
+	first := []string{"predictionCol", "probabilityCol", "rawPredictionCol"}
+	outputs := slices.DeleteFunc(slices.Clone(params), func(p Param) bool { return !p.Is(Writes) })
+	slices.SortStableFunc(outputs, func(a, b Param) int { return slices.Index(first, b.Name) - slices.Index(first, a.Name) })
+	return outputs
 }
 
 // Types is a set of column types.

@@ -1,0 +1,84 @@
+package spark
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/internal/spark/stages"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// features is the tag of a vector: the columns that were assembled into it.
+type features struct {
+	names []string
+	// scalars says that each fills one slot, so that their count is the vector's size.
+	scalars bool
+	// kind is set instead for a plain column that an indexer has learned.
+	kind schema.Kind
+}
+
+// ColumnTag implements frame.Tag.
+func (features) ColumnTag() {}
+
+// compareFeatures holds a vector against the one that the model was fitted on.
+func (a *application) compareFeatures(param stages.Param, name frame.Name, attr *frame.Attr) {
+	now, tagged := attr.Tag.(features)
+	if !tagged || a.model == nil || a.stage.spec.Kind != stages.Estimator {
+		return
+	}
+	if a.fitting {
+		a.model.trainedOn[param.Name] = now
+		return
+	}
+	was, known := a.model.trainedOn[param.Name]
+	finding := lineage.Finding{Column: name.Text, At: name.At, Hint: "assemble the same columns in the same order, or retrain the model"}
+	switch {
+	case !known || slices.Equal(was.names, now.names):
+		return
+	case len(was.names) != len(now.names) && was.scalars && now.scalars:
+		finding.Rule, finding.Raises = rule.ColumnCount, "SparkException"
+		finding.Message = fmt.Sprintf("%s was fitted on %d features, but %q has %d", a.op.Step.Kind, len(was.names), name.Text, len(now.names))
+	case a.model.stale || slices.Equal(slices.Sorted(slices.Values(was.names)), slices.Sorted(slices.Values(now.names))):
+		finding.Rule, finding.Status = rule.FeaturesChanged, lineage.Changed
+		finding.Message = fmt.Sprintf("%s was fitted on %s, but gets %s", a.op.Step.Kind, brief(was.names), brief(now.names))
+	default:
+		return
+	}
+	a.op.Report(finding)
+}
+
+func brief(names []string) string {
+	const most = 8
+	if len(names) > most {
+		return fmt.Sprintf("(%s and %d more)", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return "(" + strings.Join(names, ", ") + ")"
+}
+
+// compareLabels holds an indexer's input against the one that it was fitted on.
+// It knows values by their text, so 1.0 is not the 1 that it has seen.
+func (a *application) compareLabels(name frame.Name, attr *frame.Attr) {
+	if a.stage.spec.Class != "StringIndexer" || a.model == nil || a.model.trainedOn == nil {
+		return
+	}
+	if a.fitting {
+		a.model.trainedOn[name.Text] = features{kind: attr.Type.Kind}
+		return
+	}
+	whole := []schema.Kind{schema.Byte, schema.Short, schema.Int, schema.Long}
+	fractional := []schema.Kind{schema.Float, schema.Double}
+	was, now := a.model.trainedOn[name.Text].kind, attr.Type.Kind
+	if slices.Contains(whole, was) && slices.Contains(fractional, now) || slices.Contains(fractional, was) && slices.Contains(whole, now) {
+		finding := lineage.Finding{Rule: rule.WrongType, Column: name.Text, At: name.At, Source: onlySource(attr), Raises: "SparkException: Unseen label",
+			Message: fmt.Sprintf("StringIndexer was fitted on %q as %s, and knows none of its values as %s", name.Text, was, now),
+			Hint:    "cast the column back, or retrain the model"}
+		if slices.ContainsFunc(a.stage.settings, func(p lineage.Param) bool { return p.Name == "handleInvalid" && p.Value != "error" }) {
+			finding.Status, finding.Raises = lineage.Changed, ""
+		}
+		a.op.Report(finding)
+	}
+}
