@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -145,7 +146,7 @@ func (p *Project) revision(ctx context.Context, key baselineKey) (*catalog.Revis
 
 // evaluate evaluates the project. before is nil for a baseline.
 func (p *Project) evaluate(ctx context.Context, sources *catalog.Catalog, spark string, before *evaluation) (*evaluation, error) {
-	return p.program.evaluate(ctx, inputs{sources, spark, p.settings, before})
+	return p.program.evaluate(ctx, inputs{sources, spark, p.settings, before, cmp.Or(before, p.opened)})
 }
 
 // evaluateAfter evaluates the project again, unless no read would notice.

@@ -35,6 +35,9 @@ func (c code) evaluate(ctx context.Context, in inputs) (*evaluation, error) {
 	if in.before != nil {
 		given.Before = in.before.run
 	}
+	if in.earlier != nil {
+		given.Earlier = in.earlier.run
+	}
 	run, err := c.Evaluate(ctx, given)
 	if err != nil {
 		return nil, err

@@ -28,6 +28,8 @@ type inputs struct {
 	settings *settings.Settings
 	// before is the evaluation of the baseline, or nil if this is it.
 	before *evaluation
+	// earlier is an evaluation whose work may be taken over, or nil.
+	earlier *evaluation
 }
 
 // loadProgram parses a project. previous is the program before a reload, or nil.

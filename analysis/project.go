@@ -95,6 +95,7 @@ func load(ctx context.Context, files *tree.Tree, options Options, previous *Proj
 		return nil, err
 	}
 	options.report(Progress{Phase: phaseEvaluating})
+	p.opened = previous.opened // Until its own takes the place, it spares that most of the work.
 	if p.opened, err = p.evaluateBaseline(ctx, catalog.Before(p.files, nil, nil), ""); err != nil {
 		return nil, err
 	}

@@ -23,6 +23,8 @@ type Catalog struct {
 	mutex   sync.Mutex
 	entries map[string]*entry
 	views   sync.Map
+	// confirmed maps the plain views of other catalogs to this one's, where they answer alike.
+	confirmed sync.Map
 }
 
 // setting is the side of a change that a catalog stands on.
@@ -49,11 +51,12 @@ type entry struct {
 	source *lineage.Source
 	reads  []asked
 	needs  []string
-	needed map[string]bool
+	// needed holds the needs by their names in lower case.
+	needed map[string]string
 }
 
 type asked struct {
-	Read
+	*Read
 	view *view
 }
 
@@ -125,23 +128,27 @@ func (c *Catalog) Locate(written, from string) (name string, ok bool) {
 
 // Read answers a read, and notes it.
 func (c *Catalog) Read(read Read) Answer {
-	v := c.view(read)
+	v := c.view(&read)
 	answer := v.answer(read)
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	e := c.entries[v.id]
+	answer.Source = c.note(asked{&read, v})
+	return answer
+}
+
+func (c *Catalog) note(read asked) *lineage.Source {
+	e := c.entries[read.view.id]
 	if e == nil {
-		e = &entry{source: &lineage.Source{ID: v.id}, needed: map[string]bool{}}
-		c.entries[v.id] = e
+		e = &entry{source: &lineage.Source{ID: read.view.id}}
+		c.entries[read.view.id] = e
 	}
 	// The read that describes the source stands first, whatever the order of asking.
-	e.reads = append(e.reads, asked{read, v})
+	e.reads = append(e.reads, read)
 	if last := len(e.reads) - 1; last == 0 || compareReads(e.reads[last], e.reads[0]) < 0 {
 		e.reads[0], e.reads[last] = e.reads[last], e.reads[0]
 		e.describe()
 	}
-	answer.Source = e.source
-	return answer
+	return e.source
 }
 
 // compareReads prefers the read that tells most of the source, then the first.
@@ -156,21 +163,22 @@ func (e *entry) describe() {
 	s.At = cmp.Or(first.DefinedAt, first.At)
 }
 
-// Reset forgets what has been asked, for an evaluation that starts again.
-func (c *Catalog) Reset() {
+// Need notes that a column was asked of an open source, and returns its name as
+// it was first spelled.
+func (c *Catalog) Need(id, column string) string {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	clear(c.entries)
-}
-
-// Need notes that a column was asked of an open source.
-func (c *Catalog) Need(id, column string) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if e := c.entries[id]; e != nil && !e.needed[strings.ToLower(column)] {
-		e.needed[strings.ToLower(column)] = true
-		e.needs = append(e.needs, column)
+	e, key := c.entries[id], strings.ToLower(column)
+	if e == nil {
+		return column
 	}
+	if _, seen := e.needed[key]; !seen {
+		if e.needed == nil {
+			e.needed = map[string]string{}
+		}
+		e.needed[key], e.needs = column, append(e.needs, column)
+	}
+	return e.needed[key]
 }
 
 // Sources returns the sources that were read, in the order of their ids. Those
@@ -214,7 +222,7 @@ func (e *entry) complete() {
 	}
 }
 
-func (c *Catalog) place(read Read) place {
+func (c *Catalog) place(read *Read) place {
 	job := cmp.Or(read.Job, read.At.File)
 	switch {
 	case read.Table != "":

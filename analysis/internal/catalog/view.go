@@ -54,15 +54,15 @@ func (v *view) rank() int {
 func (v *view) data() []schema.Column { return v.own[:len(v.own)-v.partitions] }
 
 // view works out a read's view, once for all plain reads of a source.
-func (c *Catalog) view(read Read) *view {
+func (c *Catalog) view(read *Read) *view {
 	at := c.place(read)
-	if read.Declared != nil || read.Defined != nil || read.Written != nil {
-		return c.newView(at, read)
+	if !read.plain() {
+		return c.newView(at, *read)
 	}
 	key := fmt.Sprint(at.id, "\x00", at.assumption, "\x00", read.Format, read.Options)
 	cached, ok := c.views.Load(key)
 	if !ok {
-		cached, _ = c.views.LoadOrStore(key, c.newView(at, read))
+		cached, _ = c.views.LoadOrStore(key, c.newView(at, *read))
 	}
 	return cached.(*view)
 }

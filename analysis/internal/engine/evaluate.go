@@ -2,13 +2,13 @@ package engine
 
 import (
 	"context"
-	"slices"
+	"sync"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/spark"
 	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
 )
 
 // Inputs are what a program is evaluated against.
@@ -20,143 +20,139 @@ type Inputs struct {
 	Values, Outputs map[string][]string
 	// Before is the evaluation of the baseline, or nil if this is it.
 	Before *Evaluation
+	// Earlier is any evaluation of this project, or nil. Its jobs are not run again
+	// where nothing that they depend on differs, which saves time and alters nothing.
+	Earlier *Evaluation
 }
 
 // Evaluation is a project under one set of schemas.
 type Evaluation struct {
 	// Graph is linked.
-	Graph  *lineage.Graph
+	Graph *lineage.Graph
+
+	// ran counts the runs of jobs that it took.
+	ran    int
 	models spark.Models
+	memory
 }
 
-// Evaluate runs the SQL files and every job. It parses nothing that it has
-// parsed before.
+// pass is an evaluation under way.
+type pass struct {
+	*Program
+	ctx         context.Context
+	inputs      Inputs
+	languages   map[string]eval.Language
+	trained     spark.Models
+	viewChanges []schema.Change
+	earlier     recollection
+
+	// base is the run of the SQL files, which all jobs come after.
+	base    *slot
+	baseHas map[string][]*spark.Publication
+
+	mutex sync.Mutex
+	slots map[entry]*slot
+	ran   int
+}
+
+// slot holds the latest run of an entry.
+type slot struct {
+	entry
+	once sync.Once
+	*job
+	// reads are the job's under this evaluation's catalog. stale says that it has
+	// none, since some would be answered otherwise.
+	reads catalog.Reads
+	stale bool
+	// position is the job's in the order.
+	position int
+}
+
+// Evaluate runs the SQL files and every job, on all cores. It parses nothing that
+// it has parsed before.
+//
+// Which jobs there are, and which must come first, is only known once they have
+// run. So each runs alone, and those that read what another writes run again,
+// until all have seen what the jobs before them have left.
 func (p *Program) Evaluate(ctx context.Context, inputs Inputs) (*Evaluation, error) {
-	var first []entry
-	if known := p.order.Load(); known != nil {
-		first = *known
+	run := p.newPass(ctx, inputs)
+	const attempts = 8
+	var order []*slot
+	for attempt, settled := 1, false; !settled && attempt <= attempts && ctx.Err() == nil; attempt++ {
+		order = writersFirst(run.choose())
+		settled = run.settle(order, attempt == attempts)
 	}
-	pass := p.newPass(ctx, inputs)
-	pass.runAll(first)
-	// A job that ran too early has taken a missing input for an unknown one, and
-	// may have hidden what it writes in turn.
-	const attempts = 4
-	for range attempts {
-		sorted, changed := writersFirst(pass.ran, pass.run.Dependencies())
-		if !changed || ctx.Err() != nil {
-			break
-		}
-		inputs.Catalog.Reset()
-		pass = p.newPass(ctx, inputs)
-		pass.runAll(sorted)
-		if inputs.Before == nil && first == nil && ctx.Err() == nil {
-			p.order.Store(&sorted)
-		}
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
-	graph := pass.run.Graph()
+	outcomes := make([]*spark.Outcome, 0, 1+len(order))
+	for _, s := range append([]*slot{run.base}, order...) {
+		inputs.Catalog.Note(s.reads)
+		outcomes = append(outcomes, s.Outcome)
+	}
+	graph := spark.Merge(inputs.Catalog, outcomes)
 	p.addBistro(ctx, inputs, graph)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return &Evaluation{Graph: graph, models: pass.run.Models()}, nil
-}
-
-// pass is one run through all jobs.
-type pass struct {
-	*Program
-	ctx    context.Context
-	inputs Inputs
-	run    *spark.Run
-	config eval.Config
-
-	ran     []entry
-	done    map[entry]bool
-	reached map[*ir.Func]bool
-	// touched are the files that some job has run code of.
-	touched map[*ir.File]bool
+	return &Evaluation{Graph: graph, ran: run.ran, models: spark.Saved(outcomes), memory: run.remember(order)}, nil
 }
 
 func (p *Program) newPass(ctx context.Context, inputs Inputs) *pass {
-	options := spark.Options{Catalog: inputs.Catalog, Major: p.versions.major(inputs.Spark, ""), Outputs: inputs.Outputs}
+	run := &pass{
+		Program: p, ctx: ctx, inputs: inputs, languages: languages(),
+		base: &slot{position: -1}, baseHas: map[string][]*spark.Publication{}, slots: make(map[entry]*slot, len(p.entries.programs)),
+	}
 	if inputs.Before != nil {
-		options.Trained = inputs.Before.models
+		run.trained = inputs.Before.models
 	}
-	run := spark.NewRun(options)
-	return &pass{
-		Program: p, ctx: ctx, inputs: inputs, run: run,
-		config: eval.Config{Project: p.project, Languages: languages(), Libraries: []eval.Library{run}, Host: run, Supplied: inputs.Values},
-		done:   map[entry]bool{}, reached: map[*ir.Func]bool{}, touched: map[*ir.File]bool{},
-	}
-}
-
-// runAll runs first, then the other programs, then what they have not reached.
-func (p *pass) runAll(first []entry) {
-	p.run.Scripts(p.scripts, p.inputs.Catalog.Edits())
-	for _, e := range slices.Concat(first, p.entries.programs) {
-		p.runJob(e)
-	}
-	// A method that several classes inherit is spare for all of them or for none.
-	var current *ir.Func
-	for _, e := range p.entries.spare {
-		if e.fn != nil && (e.fn == current || !p.reached[e.fn]) || e.fn == nil && !p.run.HasStepsIn(e.file.Path) {
-			current = e.fn
-			p.runJob(e)
+	for _, edit := range inputs.Catalog.Edits() {
+		if inputs.Before == nil || inputs.Before.Graph.Source(edit.Source) == nil {
+			run.viewChanges = append(run.viewChanges, edit)
 		}
 	}
-	for _, file := range p.parsed {
-		if len(file.Problems) > 0 && !p.touched[file] && p.units[file.Path].usesSpark {
-			p.runJob(entry{name: stem(file.Path), file: file})
-		}
+	run.earlier = run.recall(inputs.Earlier)
+	if !run.takeOver(run.base, run.earlier.base) || run.base.stale {
+		run.base.job, run.base.reads = run.runScripts()
 	}
+	for _, published := range run.base.Published {
+		run.baseHas[published.ID] = []*spark.Publication{published}
+	}
+	return run
 }
 
-func (p *pass) runJob(e entry) {
-	if p.done[e] || p.ctx.Err() != nil {
-		return
+// takeOver fills a slot with an earlier job, if there is one.
+func (p *pass) takeOver(s *slot, earlier *job) bool {
+	if earlier == nil {
+		return false
 	}
-	p.done[e] = true
-	p.ran = append(p.ran, e)
-	p.config.Budget = e.budget
-	m := eval.New(p.ctx, p.config)
-	p.run.Job(spark.Job{Name: e.name, File: e.file.Path, Major: p.versions.major(p.inputs.Spark, e.file.Path)}, m, func() {
-		defer func() {
-			if fault := recover(); fault != nil {
-				p.run.GaveUp(ir.Pos{}, internalError(fault))
-			}
-		}()
-		e.run(m)
-		p.run.Finish(m)
-		p.reportUnparsed(e, m.Reached())
+	var confirmed bool
+	s.reads, confirmed = p.inputs.Catalog.Confirm(earlier.Journal)
+	s.job, s.stale = earlier, !confirmed
+	return true
+}
+
+// slotOf returns an entry's slot, which holds some run of it: an earlier one, or
+// else one in which no other job has written anything.
+func (p *pass) slotOf(e entry) *slot {
+	p.mutex.Lock()
+	s := p.slots[e]
+	if s == nil {
+		s = &slot{entry: e}
+		p.slots[e] = s
+	}
+	p.mutex.Unlock()
+	s.once.Do(func() {
+		if !p.takeOver(s, p.earlier.job(e)) {
+			s.job, s.reads = p.count(p.runJob(e, func(id string) []*spark.Publication { return p.baseHas[id] }))
+		}
 	})
-	for _, fn := range m.Reached() {
-		p.reached[fn], p.touched[fn.File] = true, true
-	}
-	p.touched[e.file] = true
+	return s
 }
 
-// reportUnparsed makes blind spots of the syntax errors that lie in a job's way:
-// in the functions that it has called, and outside any function in its own file.
-func (p *pass) reportUnparsed(e entry, reached []*ir.Func) {
-	holds := func(fn *ir.Func, problem ir.Problem) bool {
-		if fn.Body == nil {
-			return false
-		}
-		body := fn.Body.Where()
-		return body.Src == problem.Src && body.Start <= problem.Start && problem.End <= body.End
-	}
-	for _, problem := range e.file.Problems {
-		if p.units[e.file.Path].usesSpark && !slices.ContainsFunc(e.file.Funcs, func(fn *ir.Func) bool { return holds(fn, problem) }) {
-			p.run.GaveUp(problem.Pos, problem.Message)
-		}
-	}
-	for _, fn := range reached {
-		if fn.File == nil {
-			continue
-		}
-		for _, problem := range fn.File.Problems {
-			if holds(fn, problem) {
-				p.run.GaveUp(problem.Pos, problem.Message)
-			}
-		}
-	}
+func (p *pass) count(j *job, reads catalog.Reads) (*job, catalog.Reads) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.ran++
+	return j, reads
 }

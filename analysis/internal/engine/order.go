@@ -4,17 +4,23 @@ import (
 	"slices"
 
 	"github.com/dominikbraun/graph"
-
-	"faultline/analysis/internal/spark"
 )
 
 // writersFirst orders jobs so that each comes after those whose output it reads,
 // and otherwise as they were. In a cycle the job that was first stays first.
-func writersFirst(jobs []entry, dependencies []spark.Dependency) (sorted []entry, changed bool) {
-	writers := make([][]int, len(jobs))
-	for _, d := range dependencies {
-		writers[d.Reader] = append(writers[d.Reader], d.Writer)
+func writersFirst(jobs []*slot) []*slot {
+	all, writers := writersAmong(jobs), make([][]int, len(jobs))
+	for i, job := range jobs {
+		for _, lookup := range job.Lookups {
+			for _, writer := range all[lookup.ID] {
+				if writer != job {
+					writers[i] = append(writers[i], writer.position)
+				}
+			}
+		}
+		slices.Sort(writers[i])
 	}
+	sorted := make([]*slot, 0, len(jobs))
 	component := components(writers)
 	placed := make([]bool, len(jobs))
 	var place func(job int)
@@ -23,7 +29,7 @@ func writersFirst(jobs []entry, dependencies []spark.Dependency) (sorted []entry
 			return
 		}
 		placed[job] = true
-		for _, writer := range slices.Sorted(slices.Values(writers[job])) {
+		for _, writer := range writers[job] {
 			if component[writer] != component[job] {
 				place(writer)
 			}
@@ -33,16 +39,21 @@ func writersFirst(jobs []entry, dependencies []spark.Dependency) (sorted []entry
 	for job := range jobs {
 		place(job)
 	}
-	return sorted, !slices.Equal(sorted, jobs)
+	return sorted
 }
 
 // components numbers the jobs so that those in one cycle share a number.
 func components(writers [][]int) []int {
+	component := make([]int, len(writers))
+	for job := range component {
+		component[job] = -job - 1
+	}
+	if acyclic(writers) {
+		return component
+	}
 	// The library loses a vertex whose key is 0, so keys start at 1.
 	g := graph.New(graph.IntHash, graph.Directed())
-	component := make([]int, len(writers))
 	for job, from := range writers {
-		component[job] = -job - 1
 		for _, writer := range from {
 			// Adding what is there already is the only error, and does no harm.
 			_, _ = g.AddVertex(job+1), g.AddVertex(writer+1)
@@ -56,4 +67,25 @@ func components(writers [][]int) []int {
 		}
 	}
 	return component
+}
+
+// acyclic spares most projects the search for components, which would take a
+// good part of a recheck.
+func acyclic(writers [][]int) bool {
+	entered, left := make([]bool, len(writers)), make([]bool, len(writers))
+	var loops func(job int) bool
+	loops = func(job int) bool {
+		if entered[job] {
+			return !left[job]
+		}
+		entered[job] = true
+		left[job] = !slices.ContainsFunc(writers[job], loops)
+		return !left[job]
+	}
+	for job := range writers {
+		if loops(job) {
+			return false
+		}
+	}
+	return true
 }

@@ -3,14 +3,13 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
@@ -33,12 +32,11 @@ type Program struct {
 	// scripts are the SQL files, of which there are scriptCount.
 	scripts     *sql.Project
 	scriptCount int
+	firstScript string
 	// parsed are the files that use Spark, and those that call into them.
 	parsed   []*ir.File
 	entries  entries
 	versions versions
-	// order is that of the jobs, once an evaluation has found that it matters.
-	order atomic.Pointer[[]entry]
 	// sources caches the configuration files that programs open.
 	sources sync.Map
 }
@@ -96,18 +94,17 @@ func (p *Program) unchanged(file tree.File) *unit {
 
 func inParallel(ctx context.Context, count int, do func(i int)) error {
 	var next atomic.Int64
-	var workers errgroup.Group
-	for range min(count, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() error {
-			for i := int(next.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				do(i)
-			}
-			return nil
-		})
+	work := func() {
+		for i := int(next.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+			do(i)
+		}
 	}
-	if err := workers.Wait(); err != nil {
-		return err
+	var others sync.WaitGroup
+	for range min(count, runtime.GOMAXPROCS(0)) - 1 {
+		others.Go(work)
 	}
+	work()
+	others.Wait()
 	return ctx.Err()
 }
 
@@ -183,6 +180,7 @@ func (p *Program) loadScripts(units []*unit, previous *Program) {
 	same := previous != nil
 	for _, u := range units {
 		if u.isSQL && (p.files.Only == "" || isSQL(p.files.Only)) {
+			p.firstScript = cmp.Or(p.firstScript, u.Path)
 			texts = append(texts, sql.FileText(u.Path, u.text))
 			same = same && previous.units[u.Path] == u
 		}

@@ -36,6 +36,7 @@ func (m *Machine) load(file *ir.File, main bool) *Module {
 	}
 	module := &Module{File: file, Main: main, scope: &scope{top: true}, foreign: map[string]*scope{}}
 	m.modules[file] = module
+	m.Project.saw(file.Path)
 	defer m.restart(file.Path, file)()
 	m.once(func() { m.block(file.Body, module.scope) })
 	return module

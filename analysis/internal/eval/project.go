@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -25,7 +26,52 @@ type Project struct {
 	packages   map[string]bool
 	children   map[string][]*ir.Class
 	extensions map[string][]*ir.Func
+	// saw is told the path of each file that a machine comes to depend on.
+	saw func(path string)
 }
+
+// Watched returns the project as one machine should have it, if saw is to hear of
+// every file whose content that machine depends on, beyond its Outline.
+func (p *Project) Watched(saw func(path string)) *Project {
+	watched := *p
+	seen := func(file *ir.File) *ir.File {
+		if file != nil {
+			saw(file.Path)
+		}
+		return file
+	}
+	watched.saw = saw
+	watched.Module = func(from *ir.File, path []string) *ir.File { return seen(p.Module(from, path)) }
+	watched.Include = func(from *ir.File, path string) *ir.File { return seen(p.Include(from, path)) }
+	watched.Read = func(path string) *ir.Source { saw(path); return p.Read(path) }
+	watched.Declaring = func(name string) []*ir.File {
+		files := p.Declaring(name)
+		for _, file := range files {
+			seen(file)
+		}
+		return files
+	}
+	return &watched
+}
+
+// Outline spells what a file adds to the project's indexes, through which it can
+// matter to a machine that never sees it.
+func Outline(file *ir.File) []string {
+	lines := []string{file.Package}
+	for _, class := range file.Classes {
+		for _, parent := range class.Parents {
+			lines = append(lines, fmt.Sprint(class.Name, " extends ", referenceName(parent.Class), class.Abstract))
+		}
+	}
+	for _, fn := range file.Funcs {
+		if isExtension(fn) {
+			lines = append(lines, fn.Name)
+		}
+	}
+	return lines
+}
+
+func isExtension(fn *ir.Func) bool { return fn.Extension || fn.Class != nil && fn.Class.Extension }
 
 // NewProject indexes the files that are parsed from the start. It finds only
 // their own declarations until its functions are replaced.
@@ -34,6 +80,7 @@ func NewProject(files []*ir.File) *Project {
 		Module:   func(*ir.File, []string) *ir.File { return nil },
 		Include:  func(*ir.File, string) *ir.File { return nil },
 		Read:     func(string) *ir.Source { return nil },
+		saw:      func(string) {},
 		packages: map[string]bool{}, children: map[string][]*ir.Class{}, extensions: map[string][]*ir.Func{},
 	}
 	declaring := map[string][]*ir.File{}
@@ -52,7 +99,7 @@ func NewProject(files []*ir.File) *Project {
 			}
 		}
 		for _, fn := range file.Funcs {
-			if fn.Extension || fn.Class != nil && fn.Class.Extension {
+			if isExtension(fn) {
 				p.extensions[fn.Name] = append(p.extensions[fn.Name], fn)
 			}
 		}

@@ -202,8 +202,10 @@ func TestARenameThatDoesNotActExplainsTheFailure(t *testing.T) {
 
 func TestOpenSourcesRecordWhatIsAsked(t *testing.T) {
 	asked := func(p program, id string) (names []string) {
-		for _, column := range p.Asked(id) {
-			names = append(names, column.Name)
+		for _, need := range p.Needs() {
+			if need.Source == id {
+				names = append(names, need.Column)
+			}
 		}
 		return names
 	}

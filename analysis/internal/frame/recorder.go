@@ -40,7 +40,9 @@ type Recorder struct {
 	ops      map[string]*Op
 	findings []lineage.Finding
 	reported map[findingKey]int
-	asked    map[string]*askedColumns
+	needs    []Need
+	// asked holds the first spelling of each need, under its name in lower case.
+	asked    map[Need]string
 	lastID   int
 	lastMark int
 }
@@ -49,14 +51,9 @@ type findingKey struct {
 	rule, step, source, column, message string
 }
 
-type askedColumns struct {
-	columns []schema.Column
-	byName  map[string]int
-}
-
 // NewRecorder starts an evaluation.
 func NewRecorder(settings Settings) *Recorder {
-	return &Recorder{Settings: settings, ops: map[string]*Op{}, reported: map[findingKey]int{}, asked: map[string]*askedColumns{}}
+	return &Recorder{Settings: settings, ops: map[string]*Op{}, reported: map[findingKey]int{}, asked: map[Need]string{}}
 }
 
 // Begin starts the step of this id, or re-enters it.
@@ -93,28 +90,19 @@ func (r *Recorder) Report(finding lineage.Finding) {
 	r.findings = append(r.findings, finding)
 }
 
-// Asked are the columns that were asked of an open source, in that order.
-func (r *Recorder) Asked(source string) []schema.Column {
-	if asked := r.asked[source]; asked != nil {
-		return asked.columns
-	}
-	return nil
-}
+// Need is a column that was asked of an open source.
+type Need struct{ Source, Column string }
+
+// Needs are those of all open sources, in the order of asking.
+func (r *Recorder) Needs() []Need { return r.needs }
 
 // ask notes a need and returns the spelling that the column was first given.
 func (r *Recorder) ask(source string, column schema.Column) string {
-	asked := r.asked[source]
-	if asked == nil {
-		asked = &askedColumns{byName: map[string]int{}}
-		r.asked[source] = asked
+	key := Need{source, strings.ToLower(column.Name)}
+	if _, seen := r.asked[key]; !seen {
+		r.asked[key], r.needs = column.Name, append(r.needs, Need{source, column.Name})
 	}
-	key := strings.ToLower(column.Name)
-	if at, seen := asked.byName[key]; seen {
-		return asked.columns[at].Name
-	}
-	asked.byName[key] = len(asked.columns)
-	asked.columns = append(asked.columns, column)
-	return column.Name
+	return r.asked[key]
 }
 
 func (r *Recorder) newID() int {

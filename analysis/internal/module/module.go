@@ -30,7 +30,7 @@ type Module struct {
 	// Within is the statement that holds a subquery.
 	Within *Module
 	// Writer is set if the module is one output of a job, named by its target.
-	Writer *lineage.Step
+	Writer  *lineage.Step
 	Inputs  []*Input
 	Outputs []Output
 	// Conditions are the attributes that decide its rows: those in a filter, a

@@ -55,30 +55,16 @@ func (r *Run) endJob() {
 	})
 	g.name()
 	for _, made := range g.groups {
-		r.addPipeline(made.Pipeline)
+		r.pipelines = append(r.pipelines, made.Pipeline)
 	}
 }
 
 func (r *Run) order() map[*lineage.Step]int {
-	for _, step := range r.rec.Steps()[len(r.ordered):] {
-		r.ordered[step] = len(r.ordered)
+	order := make(map[*lineage.Step]int, len(r.rec.Steps()))
+	for i, step := range r.rec.Steps() {
+		order[step] = i
 	}
-	return r.ordered
-}
-
-// addPipeline leaves out one that an earlier job has found, as when two scripts import it.
-func (r *Run) addPipeline(pipeline *lineage.Pipeline) {
-	last := pipeline.Steps[len(pipeline.Steps)-1]
-	for _, earlier := range r.endingIn[last] {
-		if slices.Equal(earlier.Steps, pipeline.Steps) {
-			return
-		}
-	}
-	if r.pipelineIDs[pipeline.ID]++; r.pipelineIDs[pipeline.ID] > 1 {
-		pipeline.ID += fmt.Sprintf("~%d", r.pipelineIDs[pipeline.ID])
-	}
-	r.endingIn[last] = append(r.endingIn[last], pipeline)
-	r.pipelines = append(r.pipelines, pipeline)
+	return order
 }
 
 func firstPlace(made *group) span.Span {
@@ -260,7 +246,9 @@ func (g *grouping) addUnread(r *Run) {
 			made.steps[op.Step] = true
 		}
 	}
-	g.order = r.order()
+	if len(g.job.unread) > 0 {
+		g.order = r.order()
+	}
 }
 
 // name calls a pipeline after its job, and tells those of one job apart by their

@@ -168,8 +168,9 @@ func (rd *reader) database(c *eval.Call, table eval.Value) eval.Value {
 		wanted = schemaOf(c, v)
 	}
 	read := catalog.Read{Table: name, Format: rd.format(c, "jdbc"), At: c.At.Span(), Job: rd.run.job.file}
-	defined := rd.run.tables.defined[catalog.TableID(name)]
-	read.Defined, read.DefinedAt = defined.Columns, defined.DefinedAt
+	if defined := rd.run.tables.definition(catalog.TableID(name)); defined != nil {
+		read.Defined, read.DefinedAt = defined.Defined, defined.DefinedAt
+	}
 	return rd.run.dataset(rd.run.read(op, read, wanted))
 }
 

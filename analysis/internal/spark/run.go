@@ -16,35 +16,39 @@ import (
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
 )
 
-// Options say what a project is evaluated against.
+// Options are the world around a job.
 type Options struct {
-	Catalog *catalog.Catalog
-	// Major is the major version of Spark for the SQL files.
+	Catalog *catalog.Journal
+	Shelf   Shelf
+	// Major is the major version of Spark that the job runs on.
 	Major int
 	// Outputs are the columns that opaque steps add, by the step's name or its "file:line".
 	Outputs map[string][]string
 	// Trained are the models that were saved before the change.
 	Trained Models
+	// Scripts are the project's SQL files, whose tables and views a job may read.
+	// They run on ScriptMajor, with ViewChanges made to their views.
+	Scripts     *sql.Project
+	ScriptMajor int
+	ViewChanges []schema.Change
 }
 
-// Run is one evaluation of a project. It is the library and the host of the
-// machines that run its jobs, one after another.
+// Run is one run of one job. It is the library and the host of the machine that
+// evaluates it, and knows of other jobs only through its Options.
 type Run struct {
 	Options
 	rec *frame.Recorder
 	job *job
 
-	pipelines []*lineage.Pipeline
-	// ordered, endingIn and pipelineIDs index the steps and pipelines so far.
-	ordered     map[*lineage.Step]int
-	endingIn    map[*lineage.Step][]*lineage.Pipeline
-	pipelineIDs map[string]int
+	pipelines   []*lineage.Pipeline
 	assumptions []lineage.Assumption
+	links       []link
 	// probes are the findings that a program provokes to learn about a frame.
 	probes map[int]bool
-	// charged counts the steps that a budget has paid for.
+	// charged counts the steps that the budget has paid for.
 	charged int
 	shelf   shelf
 	tables  tables
@@ -85,88 +89,28 @@ type job struct {
 // rebase replaces the start of an id.
 type rebase struct{ from, to string }
 
-// NewRun starts an evaluation.
-func NewRun(options Options) *Run {
-	r := &Run{
-		Options: options, rec: frame.NewRecorder(frame.Defaults(options.Major)),
-		probes: map[int]bool{}, shelf: newShelf(),
-		ordered: map[*lineage.Step]int{}, endingIn: map[*lineage.Step][]*lineage.Pipeline{}, pipelineIDs: map[string]int{},
+// NewRun starts a job, which pipelines call name, and whose entry is in a file.
+func NewRun(name, file string, options Options) *Run {
+	r := &Run{Options: options, rec: frame.NewRecorder(frame.Defaults(options.Major)), probes: map[int]bool{}, shelf: shelf{others: options.Shelf}}
+	r.job = &job{
+		name: name, file: file, adopted: map[*eval.Unknown]eval.Value{}, derived: map[*eval.Unknown]derivation{},
+		omitted: map[string]omission{}, trained: map[string]*stage{},
 	}
-	r.tables = tables{run: r, defined: map[string]sql.Table{}}
-	r.tables.base = sql.NewSession(r.rec, &r.tables)
+	r.tables.run = r
 	return r
 }
 
-// Job describes an entry.
-type Job struct {
-	// Name is the job's in pipelines, and File the entry's.
-	Name, File string
-	// Major is the version of Spark that it runs on.
-	Major int
+// Begin readies the run for a machine that has it as its library and host.
+func (r *Run) Begin(m *eval.Machine) {
+	r.rec.Condition = m.Condition
+	r.tables.open()
 }
 
-// Job evaluates one entry: run drives a machine that has r as its library and
-// host, and then calls Finish.
-func (r *Run) Job(described Job, m *eval.Machine, run func()) {
-	r.rec.Settings, r.rec.Condition = frame.Defaults(described.Major), m.Condition
-	r.job = &job{
-		name: described.Name, file: described.File, adopted: map[*eval.Unknown]eval.Value{}, derived: map[*eval.Unknown]derivation{},
-		omitted: map[string]omission{}, trained: map[string]*stage{},
-	}
-	r.shelf.job++
-	r.charged = len(r.rec.Steps())
-	r.tables.session = r.tables.base.Child()
-	run()
-	r.rec.Condition = nil
-	r.endJob()
-}
-
-// Finish does what is left when the machine has reached the end of a job.
+// Finish does what is left when the machine has reached the end of the job.
 func (r *Run) Finish(m *eval.Machine) {
 	r.checkUnfitted(m)
 	r.runChecks()
 	r.deliverShown()
-}
-
-// HasStepsIn reports whether some step so far stands in a file.
-func (r *Run) HasStepsIn(file string) bool {
-	return slices.ContainsFunc(r.rec.Steps(), func(step *lineage.Step) bool { return step.At.File == file })
-}
-
-// Graph returns what the jobs have found. Call it once.
-func (r *Run) Graph() *lineage.Graph {
-	g := &lineage.Graph{Pipelines: r.pipelines, Assumptions: r.assumptions}
-	placed := map[*lineage.Step]bool{}
-	for _, pipeline := range r.pipelines {
-		for _, step := range pipeline.Steps {
-			placed[step] = true
-		}
-	}
-	g.Steps = slices.DeleteFunc(slices.Clone(r.rec.Steps()), func(step *lineage.Step) bool { return !placed[step] })
-	for _, source := range r.Catalog.Sources() {
-		for _, column := range r.rec.Asked(source.ID) {
-			r.Catalog.Need(source.ID, column.Name)
-		}
-	}
-	g.Sources = r.Catalog.Sources()
-	r.tables.linkInserts(g)
-	for i, finding := range r.rec.Findings() {
-		if !r.probes[i] {
-			g.Findings = append(g.Findings, finding)
-		}
-	}
-	for _, source := range g.Sources {
-		if source.Open && len(source.Writers) == 0 {
-			g.Findings = append(g.Findings, lineage.Finding{
-				Rule: rule.OpenSource, Status: lineage.Unknown, Source: source.ID, At: source.At,
-				Message: "the columns of " + source.ID + " are not known",
-				Hint:    "give its schema with --schema, or drop a file on the window",
-			})
-		}
-	}
-	lineage.Link(g)
-	dropEchoes(g)
-	return g
 }
 
 // id is the id of the step that a call makes.
@@ -185,6 +129,9 @@ func (r *Run) begin(c *eval.Call) *frame.Op { return r.rec.Begin(r.id(c), c.Name
 
 // stepCost is what a recorded step takes from the budget, which so bounds their number.
 const stepCost = 20
+
+// swallowed ends the message of a failure that a handler hides.
+const swallowed = "; the program catches the error and goes on without the result"
 
 // guarded runs a call of the API, and settles what becomes of its failures in
 // the branch and the try that it stands in.
@@ -208,7 +155,7 @@ func (r *Run) guarded(c *eval.Call, do func() eval.Value) (eval.Value, bool) {
 			continue
 		}
 		finding.Status = lineage.Changed
-		finding.Message += "; the program catches the error and goes on without the result"
+		finding.Message += swallowed
 	}
 	return v, v != nil
 }

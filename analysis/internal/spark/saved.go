@@ -38,17 +38,6 @@ type savedParam struct {
 	known bool
 }
 
-// Models returns what the jobs have saved.
-func (r *Run) Models() Models {
-	models := Models{}
-	for id, publications := range r.shelf.published {
-		if last := publications[len(publications)-1]; last.model != nil {
-			models[id] = last.model
-		}
-	}
-	return models
-}
-
 func freeze(c *eval.Call, v eval.Value, depth int) *savedStage {
 	if custom, ok := v.(*customStage); ok {
 		return custom.freeze(c)
@@ -132,7 +121,7 @@ func (saved *savedStage) restore(c *eval.Call, params *eval.Map) {
 func (r *Run) save(c *eval.Call, s *stage) eval.Value {
 	id := r.Catalog.PathID(pathText(c, c.Arg(0, "path")), r.job.file)
 	s.used = true
-	r.shelf.publish(id, publication{model: freeze(c, s, 0)})
+	r.shelf.publish(&Publication{ID: id, model: freeze(c, s, 0)})
 	return eval.Null{}
 }
 
@@ -141,14 +130,7 @@ func (r *Run) save(c *eval.Call, s *stage) eval.Value {
 func (r *Run) load(c *eval.Call, spec *stages.Spec, fitted bool) eval.Value {
 	path := pathText(c, c.Arg(0, "path"))
 	id := r.Catalog.PathID(path, r.job.file)
-	var saved *savedStage
-	stale := true
-	for _, p := range r.shelf.lookup(id) {
-		saved, stale = p.model, p.job != r.shelf.job
-	}
-	if before := r.Trained[id]; before != nil && stale {
-		saved = before
-	}
+	saved, stale := r.shelf.model(id, r.Trained)
 	if saved == nil {
 		saved = r.onDisk(c, path)
 	}

@@ -1,84 +1,111 @@
 package spark
 
 import (
+	"cmp"
+	"reflect"
 	"slices"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/frame"
-	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
 
-// shelf holds what jobs have written or saved, for the jobs that read it.
+// Publication is what a job leaves for others under an id: a frame that it has
+// written, a model that it has saved, or the definition of a table. It is plain
+// data, so two can be compared.
+type Publication struct {
+	ID string
+	// step is the id of the step that writes the frame, whose columns are called names.
+	step    string
+	written *catalog.Written
+	names   []string
+	// openSources are the sources without a schema that keep the frame open.
+	openSources []string
+	model       *savedStage
+	definition  *catalog.Read
+}
+
+// Shelf returns what the jobs that run earlier have published under an id, in their order.
+type Shelf func(id string) []*Publication
+
+// Lookup is a job's look at the shelf.
+type Lookup struct {
+	ID    string
+	found []*Publication
+	// loads says that the job wanted a model, and loaded is the one that it got.
+	loads  bool
+	loaded *savedStage
+}
+
+// Holds reports whether the job would find the same again.
+func (l *Lookup) Holds(others Shelf, trained Models) bool {
+	found := others(l.ID)
+	same := func(a, b *Publication) bool { return a == b || reflect.DeepEqual(a, b) }
+	return slices.EqualFunc(found, l.found, same) && (!l.loads || reflect.DeepEqual(l.loaded, trained.orLast(l.ID, found)))
+}
+
+// shelf is one job's dealings with the others.
 type shelf struct {
-	// job counts the jobs that have begun, from 1.
-	job       int
-	published map[string][]publication
-	// readers are the jobs that asked for each id.
-	readers map[string][]int
+	others    Shelf
+	published []*Publication
+	lookups   []*Lookup
+	// own and looked index those by id.
+	own    map[string]int
+	looked map[string]*Lookup
 }
 
-// publication is a frame that was written, or a model that was saved.
-type publication struct {
-	job   int
-	step  *lineage.Step
-	frame *frame.Frame
-	// partitions are the columns that a reader finds last, in the folders' names.
-	partitions []string
-	model      *savedStage
-}
-
-func newShelf() shelf {
-	return shelf{published: map[string][]publication{}, readers: map[string][]int{}}
-}
-
-// publish replaces what the running job wrote under the id before.
-func (s *shelf) publish(id string, p publication) {
-	p.job = s.job
-	others := slices.DeleteFunc(s.published[id], func(old publication) bool { return old.job == s.job })
-	s.published[id] = append(others, p)
-}
-
-// lookup returns the running job's own publication, or else those of the others.
-func (s *shelf) lookup(id string) []publication {
-	found := s.published[id]
-	if last := len(found) - 1; last >= 0 && found[last].job == s.job {
-		return found[last:]
+// publish replaces what the job wrote under the id before.
+func (s *shelf) publish(p *Publication) {
+	if at, ok := s.own[p.ID]; ok {
+		s.published[at] = p
+		return
 	}
-	if readers := s.readers[id]; len(readers) == 0 || readers[len(readers)-1] != s.job {
-		s.readers[id] = append(readers, s.job)
+	if s.own == nil {
+		s.own = map[string]int{}
 	}
-	return found
+	s.own[p.ID], s.published = len(s.published), append(s.published, p)
 }
 
-// Dependency says that one job reads what another writes. Jobs count from 0, in
-// the order in which they ran.
-type Dependency struct{ Writer, Reader int }
-
-// Dependencies lists which job must run before which.
-func (r *Run) Dependencies() []Dependency {
-	var all []Dependency
-	for id, readers := range r.shelf.readers {
-		for _, p := range r.shelf.published[id] {
-			for _, reader := range readers {
-				if reader != p.job && p.job > 0 && reader > 0 {
-					all = append(all, Dependency{p.job - 1, reader - 1})
-				}
-			}
+// lookup returns the job's own publication, or else those of the others.
+func (s *shelf) lookup(id string) []*Publication {
+	if at, ok := s.own[id]; ok {
+		return []*Publication{s.published[at]}
+	}
+	if s.looked[id] == nil {
+		if s.looked == nil {
+			s.looked = map[string]*Lookup{}
 		}
+		s.looked[id] = &Lookup{ID: id, found: s.others(id)}
+		s.lookups = append(s.lookups, s.looked[id])
 	}
-	return all
+	return s.looked[id].found
 }
 
-// written is what a reader finds where these writers have written.
-func written(writers []publication) *catalog.Written {
-	last := writers[len(writers)-1]
-	if last.frame == nil {
-		return nil
+// model returns the model that is saved under an id, or nil. One from another job
+// is stale: it keeps the columns that it was trained with before the change.
+func (s *shelf) model(id string, trained Models) (saved *savedStage, stale bool) {
+	found := s.lookup(id)
+	if _, own := s.own[id]; own {
+		return found[0].model, false
 	}
+	look := s.looked[id]
+	look.loads, look.loaded = true, trained.orLast(id, found)
+	return look.loaded, true
+}
+
+func (m Models) orLast(id string, found []*Publication) *savedStage {
+	if len(found) == 0 {
+		return m[id]
+	}
+	return cmp.Or(m[id], found[len(found)-1].model)
+}
+
+// rowsOf publishes the frame that its step writes. A reader finds the partition
+// columns last, in the folders' names.
+func rowsOf(id string, f *frame.Frame, partitionBy ...string) *Publication {
 	var columns, partitions []schema.Column
-	all := last.frame.Schema()
-	for _, name := range last.partitions {
+	all := f.Schema()
+	for _, name := range partitionBy {
 		if at := catalog.Index(all, name); at >= 0 {
 			partitions = append(partitions, all[at])
 		}
@@ -88,13 +115,24 @@ func written(writers []publication) *catalog.Written {
 			columns = append(columns, column)
 		}
 	}
-	return &catalog.Written{Columns: append(columns, partitions...), Open: last.frame.Open() || conflict(writers)}
+	return &Publication{
+		ID: id, step: f.Step.ID, names: f.Names(), openSources: f.OpenSources(),
+		written: &catalog.Written{Columns: append(columns, partitions...), Open: f.Open()},
+	}
+}
+
+// written is what a reader finds where these writers have written.
+func written(writers []*Publication) *catalog.Written {
+	last := writers[len(writers)-1].written
+	if last != nil && conflict(writers) {
+		return &catalog.Written{Columns: last.Columns, Open: true}
+	}
+	return last
 }
 
 // conflict reports whether writers disagree on the columns.
-func conflict(writers []publication) bool {
-	return slices.ContainsFunc(writers, func(p publication) bool {
-		first := writers[0].frame
-		return p.frame != nil && first != nil && !slices.Equal(p.frame.Names(), first.Names())
+func conflict(writers []*Publication) bool {
+	return slices.ContainsFunc(writers, func(p *Publication) bool {
+		return p.written != nil && writers[0].written != nil && !slices.Equal(p.names, writers[0].names)
 	})
 }

@@ -2,7 +2,6 @@ package spark
 
 import (
 	"fmt"
-	"slices"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
@@ -62,15 +61,11 @@ func (r *Run) sourceID(read catalog.Read) string {
 
 // link ties a read to the steps that write its source, and reports what stands
 // in its way.
-func (r *Run) link(op *frame.Op, answer catalog.Answer, writers []publication) {
+func (r *Run) link(op *frame.Op, answer catalog.Answer, writers []*Publication) {
 	source := answer.Source
 	for _, writer := range writers {
-		if writer.step == nil {
-			continue
-		}
-		writer.step.Target = source.ID
-		if !slices.Contains(source.Writers, writer.step.ID) {
-			source.Writers = append(source.Writers, writer.step.ID)
+		if writer.step != "" {
+			r.links = append(r.links, link{writer.step, source.ID})
 		}
 	}
 	if answer.Assumption != "" {
@@ -82,9 +77,9 @@ func (r *Run) link(op *frame.Op, answer catalog.Answer, writers []publication) {
 			Message: "read needs " + source.ID + ", which is no longer there"})
 	case conflict(writers):
 		op.BlindSpot("several jobs write "+source.ID+" with different columns", op.Step.At)
-	case answer.Open && len(writers) > 0 && writers[0].frame != nil && len(writers[0].frame.OpenSources()) > 0:
-		op.Report(lineage.Finding{Rule: rule.OpenSource, Status: lineage.Unknown, Source: writers[0].frame.OpenSources()[0],
-			Message: fmt.Sprintf("%s is written from %s, whose columns are not known", source.ID, writers[0].frame.OpenSources()[0]),
+	case answer.Open && len(writers) > 0 && len(writers[0].openSources) > 0:
+		op.Report(lineage.Finding{Rule: rule.OpenSource, Status: lineage.Unknown, Source: writers[0].openSources[0],
+			Message: fmt.Sprintf("%s is written from %s, whose columns are not known", source.ID, writers[0].openSources[0]),
 			Hint:    "give its schema with --schema, or drop a file on the window"})
 	case answer.Open && len(writers) > 0:
 		op.BlindSpot("the job that writes "+source.ID+" has columns that are not known", op.Step.At)

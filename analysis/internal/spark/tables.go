@@ -1,8 +1,8 @@
 package spark
 
 import (
-	"slices"
 	"strings"
+	"sync"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
@@ -15,36 +15,67 @@ import (
 // tables connects SQL to the sources, and to what jobs have written.
 type tables struct {
 	run *Run
-	// base holds the tables and views of the project's SQL files, and session is the running job's.
-	base, session *sql.Session
-	// defined are the tables that a CREATE TABLE has given columns.
-	defined map[string]sql.Table
+	// session is the job's.
+	session *sql.Session
+	// inScripts says that a statement of the SQL files is running, and sawScripts
+	// that the job has looked for one.
+	inScripts, sawScripts bool
 }
 
-// Scripts evaluates the project's SQL files. Call it before the first job, which
-// may then read their tables and views.
-func (r *Run) Scripts(project *sql.Project, viewChanges []schema.Change) {
-	r.job = &job{}
-	var pipelines []*lineage.Pipeline
-	pipelines, r.tables.base = project.Evaluate(r.rec, &r.tables, viewChanges)
-	r.pipelines = append(r.pipelines, pipelines...)
-	r.assumptions = append(r.assumptions, project.Assumptions()...)
+// RunScripts makes this the run of the project's SQL files.
+func (r *Run) RunScripts() {
+	r.rec.Settings, r.tables.inScripts = frame.Defaults(r.ScriptMajor), true
+	r.pipelines = r.Scripts.Evaluate(r.rec, &r.tables, r.ViewChanges)
+	r.assumptions = append(r.assumptions, r.Scripts.Assumptions()...)
+}
+
+// open starts the job's session. The job evaluates for itself the views of the SQL
+// files that it reads, so that it shares no frame with another.
+func (t *tables) open() {
+	r := t.run
+	t.session = sql.NewSession(r.rec, t)
+	t.session.Inherit(sync.OnceValue(func() *sql.Session {
+		t.sawScripts = true
+		return r.Scripts.OnDemand(r.rec, t, r.ViewChanges, func(evaluate func()) {
+			defer func(settings frame.Settings, inside bool) { r.rec.Settings, t.inScripts = settings, inside }(r.rec.Settings, t.inScripts)
+			r.rec.Settings, t.inScripts = frame.Defaults(r.ScriptMajor), true
+			evaluate()
+		})
+	}))
+}
+
+// definitionID is the id under which the columns of a CREATE TABLE are published.
+func definitionID(table string) string { return "\x00" + table }
+
+// definition is the read of a table that a CREATE TABLE has given columns, or nil.
+func (t *tables) definition(table string) *catalog.Read {
+	found := t.run.shelf.lookup(definitionID(table))
+	if len(found) == 0 {
+		return nil
+	}
+	return found[len(found)-1].definition
 }
 
 func (t *tables) readOf(table sql.Table) catalog.Read {
-	read := catalog.Read{Format: table.Format, Options: table.Options, At: table.At, Job: t.run.job.file}
+	read := catalog.Read{Format: table.Format, Options: table.Options, At: table.At}
+	if !t.inScripts {
+		read.Job = t.run.job.file
+	}
 	if table.Name == "" {
 		read.Path = table.Path
 		return read
 	}
-	if len(table.Columns) > 0 {
-		t.defined[table.Name] = table
-	} else if earlier, ok := t.defined[table.Name]; ok && table.Written == nil {
-		table = earlier
-	}
 	read.Table, read.Defined, read.DefinedAt = table.Name, table.Columns, table.DefinedAt
 	if table.Written != nil {
 		read.Written = &catalog.Written{Columns: table.Written.Schema(), Open: table.Written.Open()}
+	}
+	if len(table.Columns) > 0 {
+		defined := read
+		t.run.shelf.publish(&Publication{ID: definitionID(table.Name), definition: &defined})
+	} else if table.Written == nil {
+		if earlier := t.definition(table.Name); earlier != nil {
+			read.Defined, read.DefinedAt, read.Written = earlier.Defined, earlier.DefinedAt, earlier.Written
+		}
 	}
 	return read
 }
@@ -57,7 +88,7 @@ func (t *tables) Read(op *frame.Op, table sql.Table) *frame.Frame {
 	}
 	read := t.readOf(table)
 	if table.Written != nil {
-		t.run.shelf.publish(t.run.sourceID(read), publication{step: table.Written.Step, frame: table.Written})
+		t.run.shelf.publish(rowsOf(t.run.sourceID(read), table.Written))
 	}
 	return t.run.read(op, read, wanted)
 }
@@ -68,8 +99,8 @@ func (t *tables) Declare(table sql.Table) { t.run.Catalog.Read(t.readOf(table)) 
 // insert is insertInto, which fills a table's columns by position.
 func (t *tables) insert(op *frame.Op, rows *frame.Frame, table string) *frame.Frame {
 	var columns []schema.Column
-	if defined, ok := t.defined[table]; ok {
-		columns = t.run.Catalog.Read(t.readOf(defined)).Columns
+	if defined := t.definition(table); defined != nil {
+		columns = t.run.Catalog.Read(*defined).Columns
 	} else if known := t.run.shelf.lookup(table); len(known) > 0 && written(known) != nil && !written(known).Open {
 		columns = written(known).Columns
 	}
@@ -89,8 +120,8 @@ func (r *Run) query(c *eval.Call) eval.Value {
 	}
 	if target := f.Step.Target; target != "" && f.Step.Role == lineage.Output {
 		r.job.delivers = true
-		if _, defined := r.tables.defined[target]; !defined {
-			r.shelf.publish(target, publication{step: f.Step, frame: f})
+		if r.tables.definition(target) == nil {
+			r.shelf.publish(rowsOf(target, f))
 		}
 	}
 	return r.dataset(f)
@@ -135,17 +166,4 @@ func (r *Run) defineView(c *eval.Call, d *dataset, name eval.Value) eval.Value {
 		r.tables.session.CreateUnknownView()
 	}
 	return eval.Null{}
-}
-
-// linkInserts lists, among a table's writers, the statements that fill it.
-func (t *tables) linkInserts(g *lineage.Graph) {
-	byID := map[string]*lineage.Source{}
-	for _, source := range g.Sources {
-		byID[source.ID] = source
-	}
-	for _, step := range g.Steps {
-		if source := byID[step.Target]; source != nil && t.defined[source.ID].Name != "" && !slices.Contains(source.Writers, step.ID) {
-			source.Writers = append(source.Writers, step.ID)
-		}
-	}
 }

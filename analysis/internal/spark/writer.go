@@ -111,7 +111,7 @@ func (w *writer) write(c *eval.Call, path, table eval.Value) eval.Value {
 	r.dataset(f)
 	if target != "" {
 		partitions, _ := namesOf(c, w.get(c, "partitionby"))
-		r.shelf.publish(target, publication{step: op.Step, frame: f, partitions: textsOf(partitions)})
+		r.shelf.publish(rowsOf(target, f, textsOf(partitions)...))
 	}
 	return dataValue(c)
 }

@@ -28,17 +28,14 @@ type candidate struct {
 }
 
 // Evaluate runs all statements, each after the views and tables that it reads.
-// It returns their pipelines, and a session that holds those views and tables.
+// It returns their pipelines.
 //
 // Of the changes it applies those whose Source is a view: to a column, or with
 // no Column to the view itself.
-func (p *Project) Evaluate(rec *frame.Recorder, catalog Catalog, changes []schema.Change) ([]*lineage.Pipeline, *Session) {
+func (p *Project) Evaluate(rec *frame.Recorder, catalog Catalog, changes []schema.Change) []*lineage.Pipeline {
 	defer func(old frame.Settings) { rec.Settings = old }(rec.Settings)
 	rec.Settings.Foreign = p.dialect.foreign
-	e := &evaluation{
-		Project: p, session: NewSession(rec, catalog), changes: changes,
-		results: map[*unit]*frame.Frame{}, named: map[string][]candidate{},
-	}
+	e := p.newEvaluation(rec, catalog, changes)
 	first := len(rec.Steps())
 	entries := e.defineAll()
 	for _, u := range p.units {
@@ -54,7 +51,33 @@ func (p *Project) Evaluate(rec *frame.Recorder, catalog Catalog, changes []schem
 			catalog.Declare(table)
 		}
 	}
-	return e.pipelines(rec.Steps()[first:]), e.session
+	return e.pipelines(rec.Steps()[first:])
+}
+
+func (p *Project) newEvaluation(rec *frame.Recorder, catalog Catalog, changes []schema.Change) *evaluation {
+	return &evaluation{
+		Project: p, session: NewSession(rec, catalog), changes: changes,
+		results: map[*unit]*frame.Frame{}, named: map[string][]candidate{},
+	}
+}
+
+// OnDemand returns a session that holds the project's views and tables, and
+// evaluates each only when it is read, by a call of within. Their steps have the
+// ids that Evaluate gives them. The session that is active stays so.
+func (p *Project) OnDemand(rec *frame.Recorder, catalog Catalog, changes []schema.Change, within func(evaluate func())) *Session {
+	runQuery, variables := rec.RunQuery, rec.Variables
+	defer func() { rec.RunQuery, rec.Variables = runQuery, variables }()
+	e := p.newEvaluation(rec, catalog, changes)
+	for _, made := range e.defineAll() {
+		evaluate := made.make
+		made.make = func() {
+			within(func() {
+				rec.Settings.Foreign = p.dialect.foreign
+				evaluate()
+			})
+		}
+	}
+	return e.session
 }
 
 // defineAll enters every name, and returns the entries that a statement makes.

@@ -27,7 +27,7 @@ func (c *definedOnly) Read(op *frame.Op, table Table) *frame.Frame {
 
 func evaluate(project *Project, changes ...schema.Change) *lineage.Graph {
 	rec, catalog := frame.NewRecorder(frame.Defaults(4)), &definedOnly{}
-	pipelines, _ := project.Evaluate(rec, catalog, changes)
+	pipelines := project.Evaluate(rec, catalog, changes)
 	g := &lineage.Graph{Sources: catalog.sources, Steps: rec.Steps(), Pipelines: pipelines, Findings: rec.Findings()}
 	lineage.Link(g)
 	return g

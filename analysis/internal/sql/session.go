@@ -30,8 +30,8 @@ type entry struct {
 type Session struct {
 	rec     *frame.Recorder
 	catalog Catalog
-	// parent holds the project's own tables and views.
-	parent  *Session
+	// parent, if set, gives the project's own tables and views.
+	parent  func() *Session
 	entries map[string]*entry
 	// byLastPart lists the keys that end in a name: "db.t" under "t".
 	byLastPart map[string][]string
@@ -47,13 +47,9 @@ func NewSession(rec *frame.Recorder, catalog Catalog) *Session {
 	return s
 }
 
-// Child starts the session of one program. It sees this one's tables and views,
-// and keeps its own to itself.
-func (s *Session) Child() *Session {
-	child := NewSession(s.rec, s.catalog)
-	child.parent = s
-	return child
-}
+// Inherit lets the session see the tables and views of another, which is asked
+// for whenever a name is not its own.
+func (s *Session) Inherit(parent func() *Session) { s.parent = parent }
 
 // Activate makes this the session in which the subqueries of DataFrame
 // expressions look for their tables. A new session is active.
@@ -79,9 +75,6 @@ func (s *Session) forget(key string) {
 // it takes the one entry that differs only by a leading qualifier, since a
 // script's database is mostly chosen outside it.
 func (s *Session) find(id, database string) *entry {
-	if s == nil {
-		return nil
-	}
 	if e := s.entries[id]; e != nil {
 		return e
 	}
@@ -97,7 +90,10 @@ func (s *Session) find(id, database string) *entry {
 	if len(found) == 1 {
 		return found[0]
 	}
-	return s.parent.find(id, database)
+	if s.parent == nil {
+		return nil
+	}
+	return s.parent().find(id, database)
 }
 
 const globalPrefix = "global_temp."

@@ -187,8 +187,9 @@ func TestEdgesTellUsesApart(t *testing.T) {
 
 func session(t testing.TB) (*frame.Recorder, *Session, *frame.Frame) {
 	rec := frame.NewRecorder(frame.Defaults(4))
-	_, base := project(tables).Evaluate(rec, &definedOnly{}, nil)
-	s := base.Child()
+	base := project(tables).OnDemand(rec, &definedOnly{}, nil, func(evaluate func()) { evaluate() })
+	s := NewSession(rec, &definedOnly{})
+	s.Inherit(func() *Session { return base })
 	df := rec.Begin("read", "csv", span.Span{}).Read(frame.Source{ID: "f", Columns: mustSchema(t, "x int, y string")})
 	s.CreateView("V", df)
 	return rec, s, df

@@ -1,0 +1,93 @@
+package catalog
+
+import (
+	"reflect"
+	"slices"
+
+	"faultline/analysis/internal/tree"
+	"faultline/analysis/lineage"
+)
+
+// Journal answers one job from a catalog, and remembers what it was asked. Another
+// catalog can then tell whether the job would fare the same under it. A journal
+// serves one goroutine until it is closed.
+type Journal struct {
+	catalog *Catalog
+	reads   Reads
+	// severalJobs is all that the ids of paths depend on.
+	severalJobs bool
+	// searched is the listing in which a file was looked for, if one was.
+	searched *tree.Tree
+}
+
+// Reads are a job's reads, with what one catalog shows them.
+type Reads []asked
+
+// Journal starts a job. The catalog hears nothing of it until it is given its reads.
+func (c *Catalog) Journal() *Journal { return &Journal{catalog: c, severalJobs: c.files.severalJobs} }
+
+// Read is Catalog.Read, except that the answer's Source has an ID and nothing else.
+func (j *Journal) Read(read Read) Answer {
+	v := j.catalog.view(&read)
+	j.reads = append(j.reads, asked{&read, v})
+	answer := v.answer(read)
+	answer.Source = &lineage.Source{ID: v.id}
+	return answer
+}
+
+// PathID is Catalog.PathID.
+func (j *Journal) PathID(written, job string) string { return j.catalog.PathID(written, job) }
+
+// Locate is Catalog.Locate.
+func (j *Journal) Locate(written, from string) (name string, ok bool) {
+	j.searched = j.catalog.files.tree
+	return j.catalog.Locate(written, from)
+}
+
+// Close ends the job, and lets go of the catalog.
+func (j *Journal) Close() Reads {
+	j.catalog = nil
+	return j.reads
+}
+
+// Confirm reports whether the catalog gives all the answers that a closed journal
+// has given, and returns the reads as it shows them.
+func (c *Catalog) Confirm(j *Journal) (Reads, bool) {
+	if j.severalJobs != c.files.severalJobs || j.searched != nil && j.searched != c.files.tree {
+		return nil, false
+	}
+	reads := slices.Clone(j.reads)
+	for i, read := range reads {
+		if reads[i].view = c.confirm(read); reads[i].view == nil {
+			return nil, false
+		}
+	}
+	return reads, true
+}
+
+// confirm returns this catalog's view of a read, or nil if the answer differs.
+func (c *Catalog) confirm(read asked) *view {
+	plain := read.plain()
+	if plain {
+		if known, ok := c.confirmed.Load(read.view); ok && c.place(read.Read).id == read.view.id {
+			return known.(*view)
+		}
+	}
+	now := c.view(read.Read)
+	if now.id != read.view.id || !reflect.DeepEqual(now.answer(*read.Read), read.view.answer(*read.Read)) {
+		return nil
+	}
+	if plain {
+		c.confirmed.Store(read.view, now)
+	}
+	return now
+}
+
+// Note counts a job's reads among the catalog's own.
+func (c *Catalog) Note(reads Reads) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for _, read := range reads {
+		c.note(read)
+	}
+}

@@ -1,0 +1,91 @@
+package engine
+
+import (
+	"sync"
+
+	"faultline/analysis/internal/ir"
+)
+
+// choice is the jobs of an evaluation, while they are being chosen.
+type choice struct {
+	slots []*slot
+	// mutex guards what the workers that run ahead look at.
+	mutex   sync.Mutex
+	reached map[*ir.Func]bool
+	// current is the spare function that was taken last. A method that several
+	// classes inherit is spare for all of them or for none.
+	current *ir.Func
+	// touched are the files that some job has run code of, and hasSteps those in which a step stands.
+	touched  map[*ir.File]bool
+	hasSteps map[string]bool
+}
+
+// choose lists the programs, then the code that they have not reached.
+func (p *pass) choose() []*slot {
+	programs := p.entries.programs
+	c := &choice{
+		slots:   make([]*slot, 0, len(programs)),
+		reached: map[*ir.Func]bool{}, touched: make(map[*ir.File]bool, len(programs)), hasSteps: make(map[string]bool, len(programs)),
+	}
+	slots := make([]*slot, len(programs))
+	if inParallel(p.ctx, len(programs), func(i int) { slots[i] = p.slotOf(programs[i]) }) != nil {
+		return nil
+	}
+	for _, s := range slots {
+		c.take(s)
+	}
+	p.chooseSpare(c)
+	for _, file := range p.parsed {
+		if len(file.Problems) > 0 && !c.touched[file] && p.units[file.Path].usesSpark {
+			c.take(p.slotOf(entry{name: stem(file.Path), file: file, budget: mostSpareSteps}))
+		}
+	}
+	return c.slots
+}
+
+// chooseSpare goes through the spare entries in order, since each may reach the
+// next. The first time, other cores run ahead on the guess that it will not.
+func (p *pass) chooseSpare(c *choice) {
+	spare := p.entries.spare
+	var ahead sync.WaitGroup
+	if p.earlier.jobs == nil && len(spare) > 1 {
+		ahead.Go(func() {
+			// A cancelled evaluation is noticed below.
+			_ = inParallel(p.ctx, len(spare), func(i int) {
+				if c.lacks(spare[i]) {
+					p.slotOf(spare[i])
+				}
+			})
+		})
+	}
+	for _, e := range spare {
+		if c.lacks(e) && p.ctx.Err() == nil {
+			c.take(p.slotOf(e))
+		}
+	}
+	ahead.Wait()
+}
+
+func (c *choice) lacks(e entry) bool {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if e.fn == nil {
+		return !c.hasSteps[e.file.Path]
+	}
+	return e.fn == c.current || !c.reached[e.fn]
+}
+
+func (c *choice) take(s *slot) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.slots, c.touched[s.file] = append(c.slots, s), true
+	if c.current = nil; s.fn != nil && !s.fn.Main {
+		c.current = s.fn
+	}
+	for _, fn := range s.reached {
+		c.reached[fn], c.touched[fn.File] = true, true
+	}
+	for _, file := range s.Files {
+		c.hasSteps[file] = true
+	}
+}

@@ -1,0 +1,100 @@
+package engine
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/tree"
+	"faultline/analysis/schema"
+)
+
+// memory is what an evaluation keeps for the next: its jobs, and all that they
+// depend on and do not note themselves.
+type memory struct {
+	program         *Program
+	spark           string
+	values, outputs map[string][]string
+	viewChanges     []schema.Change
+
+	base *job
+	jobs map[entry]*job
+}
+
+func (p *pass) remember(order []*slot) memory {
+	m := memory{
+		program: p.Program, spark: p.inputs.Spark, values: p.inputs.Values, outputs: p.inputs.Outputs, viewChanges: p.viewChanges,
+		base: p.base.job, jobs: make(map[entry]*job, len(order)),
+	}
+	for _, s := range order {
+		m.jobs[s.entry] = s.job
+	}
+	return m
+}
+
+// recollection is the part of a memory that may serve an evaluation.
+type recollection struct {
+	base *job
+	jobs map[entry]*job
+	// edited are the paths of the files that have changed since, and scripted says
+	// that the SQL files, or the changes to their views, have.
+	edited   map[string]bool
+	scripted bool
+}
+
+func (p *pass) recall(earlier *Evaluation) recollection {
+	if earlier == nil || earlier.spark != p.inputs.Spark || !reflect.DeepEqual(earlier.program.versions, p.versions) ||
+		!maps.EqualFunc(earlier.values, p.inputs.Values, slices.Equal) || !maps.EqualFunc(earlier.outputs, p.inputs.Outputs, slices.Equal) {
+		return recollection{}
+	}
+	r := recollection{scripted: earlier.program.scripts != p.scripts || !reflect.DeepEqual(earlier.viewChanges, p.viewChanges)}
+	if !r.scripted {
+		r.base = earlier.base
+	}
+	var comparable bool
+	if r.edited, comparable = p.editedSince(earlier.program); comparable {
+		r.jobs = earlier.jobs
+	}
+	return r
+}
+
+// job returns the earlier run of an entry, unless code that it has seen has changed.
+func (r recollection) job(e entry) *job {
+	j := r.jobs[e]
+	if j == nil || r.scripted && j.SawScripts || slices.ContainsFunc(j.consulted, func(path string) bool { return r.edited[path] }) {
+		return nil
+	}
+	return j
+}
+
+// editedSince lists the files that differ from those of another program. It
+// reports false if a name might now lead elsewhere, which could matter to any job.
+func (p *Program) editedSince(old *Program) (edited map[string]bool, comparable bool) {
+	if p == old {
+		return nil, true
+	}
+	if p.files.Only != old.files.Only || !slices.EqualFunc(p.files.Files, old.files.Files, func(a, b tree.File) bool { return a.Path == b.Path }) ||
+		!slices.EqualFunc(p.parsed, old.parsed, sameOutline) {
+		return nil, false
+	}
+	edited = map[string]bool{}
+	for i, file := range p.files.Files {
+		now, was := p.units[file.Path], old.units[file.Path]
+		if file.Same(old.files.Files[i]) && (now == was || now != nil && was != nil && now.unreadable != nil && was.unreadable != nil) {
+			continue
+		}
+		if (now == nil) != (was == nil) || now != nil && (now.isProgram() != was.isProgram() || !slices.Equal(now.declares, was.declares)) {
+			return nil, false
+		}
+		edited[file.Path] = true
+	}
+	return edited, true
+}
+
+// sameOutline reports whether two versions of a file add the same to the
+// project's indexes of subclasses and extension methods.
+func sameOutline(a, b *ir.File) bool {
+	return a == b || a.Path == b.Path && slices.Equal(eval.Outline(a), eval.Outline(b))
+}

@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"slices"
+
+	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/spark"
+)
+
+// writers lists, by id, the jobs that publish it, in their order.
+type writers map[string][]*slot
+
+func writersAmong(slots []*slot) writers {
+	all := make(writers, len(slots))
+	for i, s := range slots {
+		s.position = i
+		for _, published := range s.Published {
+			all[published.ID] = append(all[published.ID], s)
+		}
+	}
+	return all
+}
+
+// add enters what a job publishes now that it has run again.
+func (w writers) add(s *slot) {
+	for _, published := range s.Published {
+		list := w[published.ID]
+		if at, listed := slices.BinarySearchFunc(list, s, func(a, b *slot) int { return a.position - b.position }); !listed {
+			w[published.ID] = slices.Insert(list, at, s)
+		}
+	}
+}
+
+// shelfOf gives a job what the SQL files and the jobs before it have published.
+func (p *pass) shelfOf(reader *slot, all writers) spark.Shelf {
+	return func(id string) []*spark.Publication {
+		found := slices.Clip(p.baseHas[id])
+		for _, writer := range all[id] {
+			if writer.position >= reader.position {
+				break
+			}
+			if at := slices.IndexFunc(writer.Published, func(p *spark.Publication) bool { return p.ID == id }); at >= 0 {
+				found = append(found, writer.Published[at])
+			}
+		}
+		return found
+	}
+}
+
+// settle runs again each job that has not seen what it would see in this order.
+// It reports whether that has left the jobs and their order as they were. Taken
+// one by one, all jobs are right for this order even if not.
+func (p *pass) settle(order []*slot, oneByOne bool) (settled bool) {
+	type rerun struct {
+		slot  *slot
+		job   *job
+		reads catalog.Reads
+	}
+	all, settled := writersAmong(order), true
+	for _, wave := range waves(order, all, oneByOne) {
+		var reruns []rerun
+		for _, s := range wave {
+			if s.stale || !p.holds(s, all) {
+				reruns = append(reruns, rerun{slot: s})
+			}
+		}
+		err := inParallel(p.ctx, len(reruns), func(i int) {
+			r := &reruns[i]
+			r.job, r.reads = p.count(p.runJob(r.slot.entry, p.shelfOf(r.slot, all)))
+		})
+		if err != nil {
+			return false
+		}
+		for _, r := range reruns {
+			settled = settled && sameCourse(r.slot.job, r.job)
+			r.slot.job, r.slot.reads, r.slot.stale = r.job, r.reads, false
+			all.add(r.slot)
+		}
+	}
+	return settled
+}
+
+func (p *pass) holds(s *slot, all writers) bool {
+	shelf := p.shelfOf(s, all)
+	return !slices.ContainsFunc(s.Lookups, func(l *spark.Lookup) bool { return !l.Holds(shelf, p.trained) })
+}
+
+// waves groups jobs so that each reads only from those of earlier groups.
+func waves(order []*slot, all writers, oneByOne bool) [][]*slot {
+	if oneByOne {
+		return slices.Collect(slices.Chunk(order, 1))
+	}
+	var grouped [][]*slot
+	level := make([]int, len(order))
+	for i, s := range order {
+		for _, lookup := range s.Lookups {
+			for _, writer := range all[lookup.ID] {
+				if writer.position < i {
+					level[i] = max(level[i], level[writer.position]+1)
+				}
+			}
+		}
+		if level[i] == len(grouped) {
+			grouped = append(grouped, nil)
+		}
+		grouped[level[i]] = append(grouped[level[i]], s)
+	}
+	return grouped
+}

@@ -1,0 +1,262 @@
+package spark
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+)
+
+// merger makes one graph of many jobs. Jobs that import one module, or read one
+// view, each have its steps under the same ids; in the graph those are one step.
+type merger struct {
+	*lineage.Graph
+	sources *catalog.Catalog
+	// room holds the graph's copies of the steps, and position finds them by id.
+	room     []lineage.Step
+	position map[string]int
+	// scripted counts the steps of the SQL files, which come first.
+	scripted    int
+	endingIn    map[int][]*lineage.Pipeline
+	pipelineIDs map[string]int
+	reported    map[findingKey]int
+	assumed     map[lineage.Assumption]bool
+}
+
+type findingKey struct{ rule, step, source, column, message string }
+
+// Merge makes the linked graph of the SQL files' outcome, which comes first, and
+// those of the jobs. The catalog must have been given their reads.
+func Merge(sources *catalog.Catalog, outcomes []*Outcome) *lineage.Graph {
+	steps := 0
+	for _, o := range outcomes {
+		steps += len(o.steps)
+	}
+	m := &merger{
+		Graph: &lineage.Graph{Steps: make([]*lineage.Step, 0, steps)}, sources: sources,
+		position: make(map[string]int, steps), endingIn: make(map[int][]*lineage.Pipeline, len(outcomes)),
+		pipelineIDs: make(map[string]int, len(outcomes)), reported: map[findingKey]int{}, assumed: map[lineage.Assumption]bool{},
+	}
+	for i, o := range outcomes {
+		m.add(o)
+		if i == 0 {
+			m.scripted = len(m.Steps)
+		}
+	}
+	m.Sources = sources.Sources()
+	m.linkWriters(outcomes)
+	for _, source := range m.Sources {
+		if source.Open && len(source.Writers) == 0 {
+			m.Findings = append(m.Findings, lineage.Finding{
+				Rule: rule.OpenSource, Status: lineage.Unknown, Source: source.ID, At: source.At,
+				Message: "the columns of " + source.ID + " are not known",
+				Hint:    "give its schema with --schema, or drop a file on the window",
+			})
+		}
+	}
+	lineage.Link(m.Graph)
+	dropEchoes(m.Graph)
+	return m.Graph
+}
+
+func (m *merger) add(o *Outcome) {
+	spellings := m.addNeeds(o)
+	positions := make([]int, len(o.steps))
+	for i, step := range o.steps {
+		positions[i] = m.addStep(respelled(step, spellings))
+	}
+	for _, pipeline := range o.pipelines {
+		m.addPipeline(pipeline, positions)
+	}
+	for _, finding := range o.findings {
+		m.addFinding(finding)
+	}
+	for _, assumption := range o.assumptions {
+		if !m.assumed[assumption] {
+			m.assumed[assumption], m.Assumptions = true, append(m.Assumptions, assumption)
+		}
+	}
+}
+
+// addNeeds passes on what a job asks of open sources. It returns the columns that
+// an earlier job has spelled in another letter case.
+func (m *merger) addNeeds(o *Outcome) (spellings map[lineage.Port]string) {
+	for _, need := range o.needs {
+		if first := m.sources.Need(need.Source, need.Column); first != need.Column {
+			if spellings == nil {
+				spellings = map[lineage.Port]string{}
+			}
+			spellings[lineage.Port{Node: need.Source, Column: need.Column}] = first
+		}
+	}
+	return spellings
+}
+
+func respelled(step *lineage.Step, spellings map[lineage.Port]string) *lineage.Step {
+	if spellings == nil {
+		return step
+	}
+	all := func(ports ...lineage.Port) []lineage.Port {
+		ports = slices.Clone(ports)
+		for i, port := range ports {
+			if first, differs := spellings[port]; differs {
+				ports[i].Column = first
+			}
+		}
+		return ports
+	}
+	twin := *step
+	twin.Reads, twin.Writes = slices.Clone(step.Reads), slices.Clone(step.Writes)
+	for i, read := range step.Reads {
+		twin.Reads[i].From, twin.Reads[i].Origins = all(read.From)[0], all(read.Origins...)
+	}
+	for i, write := range step.Writes {
+		twin.Writes[i].From, twin.Writes[i].Origins = all(write.From...), all(write.Origins...)
+	}
+	return &twin
+}
+
+func (m *merger) addStep(step *lineage.Step) (position int) {
+	if at, shared := m.position[step.ID]; shared {
+		unite(m.Steps[at], step)
+		return at
+	}
+	if len(m.room) == cap(m.room) {
+		m.room = make([]lineage.Step, 0, min(1024, cap(m.Steps)-len(m.Steps)))
+	}
+	m.room = append(m.room, *step)
+	m.position[step.ID], m.Steps = len(m.Steps), append(m.Steps, &m.room[len(m.room)-1])
+	return len(m.Steps) - 1
+}
+
+// unite adds to a step what another job has recorded on it. It replaces the
+// slices that it changes, since they belong to an outcome.
+func unite(into, other *lineage.Step) {
+	if into.Role == lineage.Transform {
+		into.Role = other.Role
+	}
+	into.Parents = union(into.Parents, other.Parents, func(id *string) string { return *id })
+	type mention struct {
+		name, via string
+		from      lineage.Port
+		use       lineage.Use
+		start     int
+	}
+	into.Reads = union(into.Reads, other.Reads, func(r *lineage.Read) mention { return mention{r.Name, r.Via, r.From, r.Use, r.At.Start} })
+	into.Writes = union(into.Writes, other.Writes, func(w *lineage.Write) string { return w.Name })
+	owned := false
+	for i, write := range other.Writes {
+		if into.Writes[i].Name != write.Name {
+			i = slices.IndexFunc(into.Writes, func(w lineage.Write) bool { return w.Name == write.Name })
+		}
+		have, port := into.Writes[i], func(p *lineage.Port) lineage.Port { return *p }
+		from, origins := union(have.From, write.From, port), union(have.Origins, write.Origins, port)
+		if write.Used && !have.Used || len(from) > len(have.From) || len(origins) > len(have.Origins) {
+			if !owned {
+				into.Writes, owned = slices.Clone(into.Writes), true
+			}
+			into.Writes[i].Used, into.Writes[i].From, into.Writes[i].Origins = have.Used || write.Used, from, origins
+		}
+	}
+}
+
+// union returns have, or a copy that is followed by the items that only more holds.
+func union[T any, K comparable](have, more []T, key func(*T) K) []T {
+	alike := 0
+	for alike < min(len(have), len(more)) && key(&have[alike]) == key(&more[alike]) {
+		alike++
+	}
+	if alike == len(more) {
+		return have
+	}
+	seen := make(map[K]bool, len(have))
+	for i := range have {
+		seen[key(&have[i])] = true
+	}
+	have = slices.Clip(have)
+	for i := alike; i < len(more); i++ {
+		if !seen[key(&more[i])] {
+			have = append(have, more[i])
+		}
+	}
+	return have
+}
+
+// addPipeline leaves out one that an earlier job has found, as when two scripts import it.
+func (m *merger) addPipeline(own placed, positions []int) {
+	pipeline := *own.Pipeline
+	order := make([]int, len(own.positions))
+	for i, at := range own.positions {
+		order[i] = positions[at]
+	}
+	slices.Sort(order)
+	pipeline.Steps = make([]*lineage.Step, len(order))
+	for i, at := range order {
+		pipeline.Steps[i] = m.Steps[at]
+	}
+	last := order[len(order)-1]
+	inProgram := pipeline.Kind == lineage.ML || pipeline.Kind == lineage.DataFrame
+	if inProgram && slices.ContainsFunc(m.endingIn[last], func(p *lineage.Pipeline) bool { return slices.Equal(p.Steps, pipeline.Steps) }) {
+		return
+	}
+	if inProgram {
+		m.endingIn[last] = append(m.endingIn[last], &pipeline)
+	}
+	if m.pipelineIDs[pipeline.ID]++; m.pipelineIDs[pipeline.ID] > 1 {
+		pipeline.ID += fmt.Sprintf("~%d", m.pipelineIDs[pipeline.ID])
+	}
+	m.Pipelines = append(m.Pipelines, &pipeline)
+}
+
+// addFinding adds each finding once. What a job finds in a view of the SQL files
+// has been found there, and without regard to the job's branches and handlers.
+func (m *merger) addFinding(finding lineage.Finding) {
+	if at, known := m.position[finding.Step]; known && at < m.scripted {
+		return
+	}
+	key := findingKey{finding.Rule, finding.Step, finding.Source, finding.Column, strings.TrimSuffix(finding.Message, swallowed)}
+	at, seen := m.reported[key]
+	switch {
+	case !seen:
+		m.reported[key], m.Findings = len(m.Findings), append(m.Findings, finding)
+	case lineage.Worst(m.Findings[at].Status, finding.Status) != m.Findings[at].Status:
+		m.Findings[at] = finding
+	case finding.Condition == "":
+		m.Findings[at].Condition = ""
+	}
+}
+
+// linkWriters ties each source to the steps that write what is read of it, and
+// to the statements that fill a defined table.
+func (m *merger) linkWriters(outcomes []*Outcome) {
+	byID := make(map[string]*lineage.Source, len(m.Sources))
+	for _, source := range m.Sources {
+		byID[source.ID] = source
+	}
+	linked := map[link]bool{}
+	add := func(l link) {
+		if source := byID[l.source]; source != nil && !linked[l] {
+			linked[l], source.Writers = true, append(source.Writers, l.step)
+		}
+	}
+	defined := map[string]bool{}
+	for _, o := range outcomes {
+		for _, l := range o.links {
+			if at, kept := m.position[l.step]; kept {
+				m.Steps[at].Target = l.source
+			}
+			add(l)
+		}
+		for _, table := range o.defined {
+			defined[table] = true
+		}
+	}
+	for _, step := range m.Steps {
+		if step.Target != "" && defined[step.Target] {
+			add(link{step.ID, step.Target})
+		}
+	}
+}
