@@ -60,8 +60,8 @@ type slot struct {
 	entry
 	once sync.Once
 	*job
-	// reads are the job's under this evaluation's catalog. stale says that it has
-	// none, since some would be answered otherwise.
+	// reads are the job's under this evaluation's catalog. stale says that it must
+	// run again, since they are answered otherwise or its code has changed.
 	reads catalog.Reads
 	stale bool
 	// position is the job's in the order.
@@ -128,7 +128,7 @@ func (p *pass) takeOver(s *slot, earlier *job) bool {
 	}
 	var confirmed bool
 	s.reads, confirmed = p.inputs.Catalog.Confirm(earlier.Journal)
-	s.job, s.stale = earlier, !confirmed
+	s.job, s.stale = earlier, !confirmed || p.earlier.outdated(earlier)
 	return true
 }
 
@@ -143,7 +143,7 @@ func (p *pass) slotOf(e entry) *slot {
 	}
 	p.mutex.Unlock()
 	s.once.Do(func() {
-		if !p.takeOver(s, p.earlier.job(e)) {
+		if !p.takeOver(s, p.earlier.jobs[e]) {
 			s.job, s.reads = p.count(p.runJob(e, func(id string) []*spark.Publication { return p.baseHas[id] }))
 		}
 	})

@@ -60,13 +60,9 @@ func (p *pass) recall(earlier *Evaluation) recollection {
 	return r
 }
 
-// job returns the earlier run of an entry, unless code that it has seen has changed.
-func (r recollection) job(e entry) *job {
-	j := r.jobs[e]
-	if j == nil || r.scripted && j.SawScripts || slices.ContainsFunc(j.consulted, func(path string) bool { return r.edited[path] }) {
-		return nil
-	}
-	return j
+// outdated reports whether code that a job has seen has changed.
+func (r recollection) outdated(j *job) bool {
+	return r.scripted && j.SawScripts || slices.ContainsFunc(j.consulted, func(path string) bool { return r.edited[path] })
 }
 
 // editedSince lists the files that differ from those of another program. It
