@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/engine"
+	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/internal/savedmodel"
 	"faultline/analysis/internal/spark"
@@ -69,18 +70,32 @@ func (m model) evaluate(ctx context.Context, in inputs) (*evaluation, error) {
 func (m model) relocate(g *lineage.Graph) *lineage.Graph {
 	g = g.Clone()
 	top := span.Span{File: m.saved.File, Line: 1, Col: 1, EndLine: 1, EndCol: 1}
+	metadata := map[string]*ir.Source{}
+	// place finds a column's name among a stage's parameters.
+	place := func(stage span.Span, column string) span.Span {
+		if metadata[stage.File] == nil {
+			text, _ := m.files.Read(stage.File) // With no text, the stage's own place will do.
+			metadata[stage.File] = ir.NewSource(stage.File, text)
+		}
+		src := metadata[stage.File]
+		from := max(0, strings.Index(src.Text, `"paramMap"`))
+		if at := strings.Index(src.Text[from:], `"`+column+`"`); at >= 0 && column != "" {
+			return src.Pos(from+at+1, from+at+1+len(column)).Span()
+		}
+		return stage
+	}
 	for _, step := range g.Steps {
 		step.At, step.Expr, step.Reads = top, span.Span{}, slices.Clone(step.Reads)
 		if i := slices.IndexFunc(step.Params, func(p lineage.Param) bool { return p.Name == spark.SavedIn }); i >= 0 {
 			step.At.File = step.Params[i].Value
 		}
 		for i := range step.Reads {
-			step.Reads[i].At, step.Reads[i].Literal = step.At, false
+			step.Reads[i].At, step.Reads[i].Literal = place(step.At, step.Reads[i].Name), false
 		}
 	}
 	for i := range g.Findings {
 		if g.Findings[i].At = top; g.Step(g.Findings[i].Step) != nil {
-			g.Findings[i].At = g.Step(g.Findings[i].Step).At
+			g.Findings[i].At = place(g.Step(g.Findings[i].Step).At, g.Findings[i].Column)
 		}
 	}
 	for _, source := range g.Sources {

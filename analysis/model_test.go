@@ -38,10 +38,16 @@ func TestASavedModelSaysWhetherARenameWillDo(t *testing.T) {
 		findings := checked(t, project, pasted(header)).Graph.Findings
 		finding := findings[max(0, slices.IndexFunc(findings, lineage.Finding.Open))]
 		text, err := project.Text(finding.At)
-		if !strings.Contains(finding.Hint, want) || err != nil || !strings.Contains(text, `"class"`) {
+		if !strings.Contains(finding.Hint, want) || err != nil || text[finding.At.Start:finding.At.End] != "plan" {
 			t.Errorf("%s: got %+v, %v", header, finding, err)
 		}
 	}
+}
+
+func TestAFittedFormulaTakesNoTextForANumber(t *testing.T) {
+	project := openPath(t, filepath.Join(savedModels, "spark4", "formula"))
+	expect(t, project, pasted("age STRING, plan STRING, churned INT"), "broken; ; wrong-type age")
+	expect(t, project, pasted("age INT, plan STRING, churned INT"), "ok")
 }
 
 func TestCodeThatLoadsAModelUsesItsStages(t *testing.T) {
@@ -54,6 +60,15 @@ func TestCodeThatLoadsAModelUsesItsStages(t *testing.T) {
 	project := openPath(t, root)
 	expect(t, project, whatIf("drop churned"), "ok; drop churned")
 	expect(t, project, whatIf("drop age"), "broken; drop age; missing-column age")
+	edges := expect(t, project, whatIf("drop plan"), "broken; drop plan; missing-column plan").Graph.Edges
+	if !slices.ContainsFunc(edges, func(e lineage.Edge) bool { return e.Columns[0].Name == "plan" && e.Columns[0].Missing }) {
+		t.Errorf("no edge shows the missing column: %v", edges)
+	}
+	plan, err := project.PlanFixes(t.Context(), whatIf("rename plan to tariff"), FixOptions{})
+	must(t, err)
+	if !strings.Contains(plan.Diff(), `.withColumnRenamed("tariff", "plan")`) || len(plan.Unfixed) > 0 {
+		t.Errorf("%v is left by\n%s", plan.Unfixed, plan.Diff())
+	}
 }
 
 func TestALoadedModelKeepsTheInputsThatItWasTrainedWith(t *testing.T) {

@@ -62,6 +62,8 @@ type lapse struct {
 type sweep struct {
 	*comparison
 	trails map[string]trail
+	// copied is the latest step whose trail is its own.
+	copied *lineage.Step
 	// altered are the columns that hold other values, each with its finding.
 	altered map[lineage.Port]int
 	// listed are the pipelines that each finding names.
@@ -116,10 +118,12 @@ func (s *sweep) inherit(step *lineage.Step) {
 }
 
 func (s *sweep) leave(step *lineage.Step, cause string, m mark) {
-	next := trail{}
-	maps.Copy(next, s.trails[step.ID])
-	next[cause] = m
-	s.trails[step.ID] = next
+	if s.copied != step {
+		own := trail{}
+		maps.Copy(own, s.trails[step.ID])
+		s.trails[step.ID], s.copied = own, step
+	}
+	s.trails[step.ID][cause] = m
 }
 
 // noteLapses marks the drops and renames that no longer act, or newly do. They

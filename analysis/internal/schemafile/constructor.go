@@ -23,7 +23,7 @@ type call struct {
 // written in code: StructType([StructField('a', IntegerType(), True)]), or
 // new StructType().add("a", "int").
 func readConstructor(s sample) (*File, error) {
-	if !constructorStart().MatchString(s.text) {
+	if !constructorStart().MatchString(s.head()) {
 		return nil, nil
 	}
 	if s.partial {

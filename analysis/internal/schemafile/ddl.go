@@ -26,7 +26,7 @@ var (
 )
 
 func readDDL(s sample) (*File, error) {
-	if scriptStart().MatchString(s.text) && createTable().MatchString(s.text) {
+	if scriptStart().MatchString(s.head()) && createTable().MatchString(s.text) {
 		return readScript(s)
 	}
 	text := strings.TrimSpace(s.text)
@@ -36,7 +36,7 @@ func readDDL(s sample) (*File, error) {
 	if len(text) > 2 && slices.Contains([]string{`""`, "''", "()"}, text[:1]+text[len(text)-1:]) {
 		text = strings.TrimSpace(text[1 : len(text)-1])
 	}
-	first := firstField().FindStringSubmatch(text)
+	first := firstField().FindStringSubmatch(text[:min(len(text), 1<<14)])
 	if !strings.HasPrefix(strings.ToLower(text[:min(len(text), 7)]), "struct<") && (first == nil || !namedType(first[1]).Known()) {
 		return nil, nil
 	}

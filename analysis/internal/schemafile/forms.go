@@ -56,7 +56,7 @@ func hasControl(head string) bool {
 var markup = lazyPattern(`^\s*<(\?xml|!(?i:doctype)|(?i:html)\b)`)
 
 func refuseMarkup(s sample) (*File, error) {
-	if markup().MatchString(s.text) {
+	if markup().MatchString(s.head()) {
 		return nil, errors.New("is XML or a web page, which has no schema to read")
 	}
 	return nil, nil

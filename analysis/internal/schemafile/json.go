@@ -16,7 +16,7 @@ func readJSON(s sample) (*File, error) {
 	if strings.Join(strings.Fields(s.text[:min(len(s.text), 16)]), "") == "[]" {
 		return nil, errors.New("is an empty list")
 	}
-	if s.text = uncommented(s.text); !jsonStart().MatchString(s.text) {
+	if s.text = uncommented(s.text); !jsonStart().MatchString(s.head()) {
 		return nil, nil
 	}
 	file := &File{Format: JSON, HasRows: true}

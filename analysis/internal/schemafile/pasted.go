@@ -92,10 +92,10 @@ func readQuotedNames(s sample) (*File, error) {
 
 // readNames reads names as people list them, in the ways that no data is saved.
 func readNames(s sample) (*File, error) {
-	text := strings.TrimSpace(strings.ReplaceAll(s.text, "\r", ""))
-	if len(text) > maxListed {
+	if len(s.text) > maxListed {
 		return nil, nil
 	}
+	text := strings.TrimSpace(strings.ReplaceAll(s.text, "\r", ""))
 	if text[0] != '"' { // That is a header, whose quotes may be escaped.
 		if file, err := readQuotedNames(s); file != nil {
 			return file, err
@@ -171,7 +171,7 @@ var describeHeader = lazyPattern(`^\s*col_name([,\t])data_type[,\t]comment\r?\n`
 
 // readDescribe reads the result of Spark's DESCRIBE, as a notebook copies or saves it.
 func readDescribe(s sample) (*File, error) {
-	match := describeHeader().FindStringSubmatch(s.text)
+	match := describeHeader().FindStringSubmatch(s.head())
 	if match == nil {
 		return nil, nil
 	}
@@ -179,7 +179,7 @@ func readDescribe(s sample) (*File, error) {
 		return nil, errNeedMore
 	}
 	var rows [][]string
-	for row := range generousDialect(match[1]).records(s.text[len(match[0]):]) {
+	for row := range generousDialect(match[1]).records(strings.TrimSpace(s.text)[len(strings.TrimSpace(match[0])):]) {
 		rows = append(rows, slices.Clone(row.fields))
 	}
 	return described(rows)

@@ -24,7 +24,7 @@ type branch struct {
 // readPrintSchema reads printSchema's tree, also where its lines are commented
 // out or stand among other output.
 func readPrintSchema(s sample) (*File, error) {
-	if head := s.text[:min(len(s.text), 1<<14)]; !strings.Contains(head, "|-- ") || !treeStart().MatchString(head) {
+	if head := s.head(); !strings.Contains(head, "|-- ") || !treeStart().MatchString(head) {
 		return nil, nil
 	}
 	if s.partial {

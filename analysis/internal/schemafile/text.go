@@ -28,6 +28,12 @@ func (s sample) lines() string {
 	return s.text
 }
 
+// head is enough of the text to tell its form by, so that no pattern runs over all of a long one.
+func (s sample) head() string {
+	text := strings.TrimLeft(s.text, " \t\r\n")
+	return text[:min(len(text), 1<<14)]
+}
+
 // errNeedMore asks for a longer sample.
 var errNeedMore = fmt.Errorf("has a header, a first record or a description of more than %d MB, which is the limit", maxHead>>20)
 

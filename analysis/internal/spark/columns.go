@@ -185,6 +185,12 @@ func typeHint(have schema.Type, accepts stages.Types) string {
 // omitted it, or in the order of the stages. The input is then assumed.
 func (a *application) explainLack(name frame.Name) {
 	if left, ok := a.run.job.omitted[strings.ToLower(name.Text)]; ok && descends(a.f, left.f) {
+		// What the earlier stage could do without has turned out to be needed.
+		for i := range left.op.Step.Reads {
+			if read := &left.op.Step.Reads[i]; read.Missing && read.Name == left.input.Text {
+				read.Optional = false
+			}
+		}
 		cause := left.op.Lookup(left.f, left.input, left.how)
 		a.f = left.op.Assume(a.f, frame.Computed{Name: name.Text, Inputs: []*frame.Attr{cause}})
 		return

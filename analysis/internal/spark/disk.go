@@ -69,7 +69,7 @@ func fromDisk(stage *savedmodel.Stage, fitted bool) *savedStage {
 	}
 	switch inner := cmp.Or(stage.Best, stage.Estimator); {
 	case spec.Class == "RFormula":
-		saved.terms = formulaTerms(stage)
+		saved.terms, saved.quantities = formulaTerms(stage)
 	case spec.Kind == stages.Tuner && inner != nil:
 		saved.members = []*savedStage{fromDisk(inner, fitted)}
 	default:
@@ -82,8 +82,8 @@ func fromDisk(stage *savedmodel.Stage, fitted bool) *savedStage {
 
 // formulaTerms finds the columns that a fitted formula reads: those that its
 // inner stages take and do not make. The label's indexer comes after the assembler.
-func formulaTerms(model *savedmodel.Stage) (terms []string) {
-	made := map[string]bool{}
+func formulaTerms(model *savedmodel.Stage) (terms []string, quantities set) {
+	made, quantities := set{}, set{}
 	columns := func(stage *savedmodel.Stage, param string) []string {
 		if one, ok := stage.Params[param]; ok {
 			return []string{one.Text}
@@ -97,11 +97,12 @@ func formulaTerms(model *savedmodel.Stage) (terms []string) {
 		for _, input := range columns(stage, "inputCol") {
 			if !made[input] {
 				terms, made[input] = append(terms, input), true
+				quantities[input] = stage.Class != "StringIndexerModel"
 			}
 		}
 		for _, output := range columns(stage, "outputCol") {
 			made[output] = true
 		}
 	}
-	return terms
+	return terms, quantities
 }

@@ -106,7 +106,7 @@ func (a *application) byFormula() *frame.Frame {
 	var inputs []*frame.Attr
 	for _, term := range a.model.terms {
 		if name, ok := nameOf(term); ok {
-			inputs = append(inputs, a.input(formulaTerm, name))
+			inputs = append(inputs, a.term(name))
 		}
 	}
 	f := a.f
@@ -119,6 +119,22 @@ func (a *application) byFormula() *frame.Frame {
 		}
 	}
 	return uncertain(a.op, f, a.unknown)
+}
+
+// term reads a column on the right. Only one that is text at fit gets an indexer.
+func (a *application) term(name frame.Name) *frame.Attr {
+	param := formulaTerm
+	if !a.fitting && a.model.quantities[name.Text] {
+		param.Accepts &^= stages.Strings
+	}
+	attr := a.input(param, name)
+	if a.fitting && attr != nil && attr.Type.Numeric() {
+		if a.model.quantities == nil {
+			a.model.quantities = set{}
+		}
+		a.model.quantities[name.Text] = true
+	}
+	return attr
 }
 
 func (a *application) computed(param stages.Param, kind schema.Kind) []frame.Computed {

@@ -20,11 +20,12 @@ type savedStage struct {
 	spec   *stages.Spec
 	fitted bool
 	// params are in the order in which they were set.
-	params    []savedParam
-	settings  []lineage.Param
-	members   []*savedStage
-	trainedOn map[string]features
-	terms     []string
+	params     []savedParam
+	settings   []lineage.Param
+	members    []*savedStage
+	trainedOn  map[string]features
+	terms      []string
+	quantities set
 	// custom is the class of a stage of the project's own, which is made anew from its params.
 	custom *ir.Class
 	// unread names a stage whose work cannot be repeated from what is saved.
@@ -56,6 +57,7 @@ func freeze(c *eval.Call, v eval.Value, depth int) *savedStage {
 	members := nested(c, s)
 	if s.model != nil {
 		members, saved.trainedOn = s.model.members, s.model.trainedOn
+		saved.quantities = s.model.quantities
 		for _, term := range s.model.terms {
 			saved.terms = append(saved.terms, term.S)
 		}
@@ -94,6 +96,7 @@ func (r *Run) thaw(c *eval.Call, saved *savedStage, id string, stale bool) eval.
 		return s
 	}
 	s.model = &model{step: id, members: members, trainedOn: maps.Clone(saved.trainedOn), stale: stale}
+	s.model.quantities = saved.quantities
 	for _, term := range saved.terms {
 		s.model.terms = append(s.model.terms, eval.Plain(term))
 	}

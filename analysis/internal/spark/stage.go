@@ -52,6 +52,8 @@ type model struct {
 	trainedOn map[string]features
 	// terms are the columns that a formula's dot stood for.
 	terms []eval.Str
+	// quantities are the terms that were not indexed, and so cannot turn into text.
+	quantities set
 	// stale says that it was trained by another job, before the change.
 	stale bool
 }
