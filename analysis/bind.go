@@ -34,6 +34,13 @@ func (c *check) bindAll(list RequestList, inputs []Input) (map[string]*catalog.V
 		if err != nil {
 			return nil, err
 		}
+		if list := file.AsList(); list != nil && namesColumns(list, states) {
+			file = list
+			c.notes = append(c.notes, input.name()+" was read as a list of names, one a line")
+		}
+		for _, caution := range file.Cautions {
+			c.notes = append(c.notes, "in "+input.name()+", "+caution)
+		}
 		bound, err := bind(input, file, states)
 		if err != nil {
 			return nil, about(err, input.name(), list, i)
@@ -54,6 +61,18 @@ func (c *check) bindAll(list RequestList, inputs []Input) (map[string]*catalog.V
 		}
 	}
 	return versions, nil
+}
+
+// namesColumns reports whether most of a list, and more than its first line, are columns of one source.
+func namesColumns(list *schemafile.File, states []catalog.State) bool {
+	listed := map[string]bool{}
+	for _, column := range list.Columns {
+		listed[strings.ToLower(column.Name)] = true
+	}
+	return slices.ContainsFunc(states, func(state catalog.State) bool {
+		shared := sharedWith(state, listed)
+		return shared > 1 && 2*shared >= min(len(list.Columns), len(state.Columns))
+	})
 }
 
 // about says which entry of the request an error is about.
@@ -231,14 +250,18 @@ func rank(states []catalog.State, file *schemafile.File) ([]catalog.State, map[s
 	}), fits
 }
 
-func fitByName(state catalog.State, given map[string]bool) fit {
-	shared := 0
+// sharedWith counts a source's columns among some names in lower case.
+func sharedWith(state catalog.State, given map[string]bool) (shared int) {
 	for _, column := range state.Columns {
 		if given[strings.ToLower(strings.TrimSpace(column.Name))] {
 			shared++
 		}
 	}
-	switch total := len(state.Columns); {
+	return shared
+}
+
+func fitByName(state catalog.State, given map[string]bool) fit {
+	switch shared, total := sharedWith(state, given), len(state.Columns); {
 	case total == 0:
 		return fit{0, "nothing is known of its columns"}
 	case state.Open:

@@ -162,6 +162,7 @@ func remarksOf(result *analysis.Result) []lineage.Problem {
 
 // changeText words a change for a reader.
 func changeText(change schema.Change) string {
+	change.Column, change.To = visible(change.Column), visible(change.To)
 	subject := change.Column
 	if subject == "" {
 		subject = "the table"
@@ -197,4 +198,12 @@ func pipelineNames(g *lineage.Graph, ids []string) string {
 		names = append(names, fmt.Sprintf("and %d more", len(ids)-most))
 	}
 	return strings.Join(names, ", ")
+}
+
+// visible quotes a name that has a character which would not show, or a space at an end.
+func visible(name string) string {
+	if strings.TrimSpace(name) != name || strings.ContainsFunc(name, func(r rune) bool { return !strconv.IsPrint(r) }) {
+		return strconv.Quote(name)
+	}
+	return name
 }

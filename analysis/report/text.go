@@ -11,6 +11,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"faultline/analysis"
+	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
 )
@@ -123,6 +124,9 @@ func (p *page) finding(result *analysis.Result, f lineage.Finding) {
 		if detail.text != "" {
 			p.plain("   " + detail.lead + detail.text)
 		}
+	}
+	if f.Rule == rule.Misread {
+		p.plain("   --columns-only sets this aside, and compares the columns alone")
 	}
 	if predates(result, f) {
 		p.line(p.styled(faint, "   it was there before the change"))

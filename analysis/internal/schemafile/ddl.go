@@ -107,6 +107,7 @@ func readScript(s sample) (*File, error) {
 		return nil, errors.New("creates no table with a list of columns")
 	case len(failures) > 0:
 		file.note("%s could not be read, the first on line %d: %s", count(len(failures), "statement"), failures[0].At.Line, failures[0].Message)
+		file.caution()
 	}
 	if len(tables) == 1 {
 		file.Columns = tables[0].Columns

@@ -17,8 +17,9 @@ type layout struct {
 	// preamble counts the rows above the table, and line is where the table starts.
 	preamble, line int
 	header         presence
-	// padded says that the names have spaces around them.
-	padded bool
+	// padded says that the names have spaces around them, and unbreaking that some
+	// are of a kind that no reader trims.
+	padded, unbreaking bool
 	// rule is the line of dashes below the header, or 0.
 	rule int
 	// footer is the line of a last row that sums up the others, or 0.
@@ -129,6 +130,7 @@ func (f *File) readTable(top []record, rows iter.Seq[*record], partial bool) {
 		for i, name := range top[0].fields {
 			header[i] = strings.TrimSpace(name)
 			l.padded = l.padded || header[i] != name
+			l.unbreaking = l.unbreaking || header[i] != strings.Trim(name, " \t")
 		}
 	}
 	guesses, seen := f.inferTypes(top[0], rows, partial)
@@ -142,6 +144,7 @@ func (f *File) readTable(top []record, rows iter.Seq[*record], partial bool) {
 	f.Notes = append(f.Notes, typeNotes(f.Columns, guesses)...)
 	if partial {
 		f.note("types are inferred from the first %s", count(seen, "row"))
+		f.caution()
 	}
 }
 
@@ -233,6 +236,7 @@ func (f *File) noteLayout(header []string, top []record) {
 	}
 	if len(renamed) > 0 {
 		f.note("empty and repeated names are numbered, as Spark does: %s", listed(renamed))
+		f.caution()
 	}
 	for _, row := range top[1:] {
 		if extent(row) > len(header) {

@@ -51,7 +51,7 @@ func TestWaysOfSavingOneTable(t *testing.T) {
 		{cleanWith("\n", ",\n"), "ends its lines with a separator"},
 		{"sep=,\n" + clean, "sep= line"},
 		{cleanWith(",", ", "), "spaces around"},
-		{cleanWith(",", "\u00a0,", "1,", "1,", "2,", "2,", "3,", "3,"), "spaces around"},
+		{cleanWith(",", "\u00a0,", "1,", "1,", "2,", "2,", "3,", "3,"), "no-break space"},
 		{"Scores\n\n" + clean, "table on line 3"},
 		{"Scores,,\nAs of,2024-01-31,\n,,\n" + clean, "table on line 4"},
 		{"# by the nightly job, as ever\n" + clean, "table on line 2"},

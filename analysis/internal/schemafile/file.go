@@ -59,6 +59,8 @@ type File struct {
 	Identities map[string]string
 	// Notes say how the file was read.
 	Notes []string
+	// Cautions are those of the Notes without which a check could mislead.
+	Cautions []string
 	// HasRows says that this is data, which a job can get, and no description.
 	HasRows bool
 	// Folder says that it was read from a folder.
@@ -117,6 +119,21 @@ func (f *File) Fields() []schema.Column {
 
 func (f *File) note(format string, args ...any) {
 	f.Notes = append(f.Notes, fmt.Sprintf(format, args...))
+}
+
+// caution makes the latest note one that a check repeats.
+func (f *File) caution() { f.Cautions = append(f.Cautions, f.Notes[len(f.Notes)-1]) }
+
+// AsList reads a single column of text as names, one a line. It is nil for any other file.
+func (f *File) AsList() *File {
+	if f.Format != CSV || len(f.Columns) != 1 || !f.HasRows || f.sample.partial || f.Folder {
+		return nil
+	}
+	var names []string
+	for row := range f.layout.dialect.records(f.sample.text) {
+		names = append(names, row.fields[0])
+	}
+	return nameList(names)
 }
 
 // ErrEmpty is the error for a file with nothing in it.

@@ -117,6 +117,7 @@ func (f *File) merge(other *File, name, otherName string) {
 	case f.Format == JSON: // Its keys are the union of all.
 	case !slices.EqualFunc(f.Columns, other.Columns, func(a, b schema.Column) bool { return a.Name == b.Name }):
 		f.note("%s has other columns than %s, which decides", otherName, name)
+		f.caution()
 	case f.Format == CSV:
 		for i, column := range other.Columns {
 			f.Columns[i].Type = wider(f.Columns[i].Type, column.Type)

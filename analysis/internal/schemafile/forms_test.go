@@ -288,6 +288,12 @@ func FuzzParse(f *testing.F) {
 	for _, name := range []string{"spark/struct.json", "spark/tree.txt", "spark/repr.txt", "spark/dtypes.txt", "spark/ddl.txt", "spark/show.txt"} {
 		f.Add([]byte(fixture(f, name)), "yyyy-MM-dd'T'[HH]")
 	}
+	for _, text := range []string{
+		"- a\n- b", "```\n'a', `b`\n```", "Out[1]: Array(a, b)", "col_name,data_type,comment\na,int,\n", "+-+\n|col_name|data_type|\n+-+\n|a|int|", "a\u00a0INT, “b” INT",
+		`new StructType().add("a", MapType(IntegerType, StringType))`, "a    int64\ndtype: object", "#c\n#d\na,b\n--,--\n", "CREATE TABLE t (a INT);",
+	} {
+		f.Add([]byte(text), ";")
+	}
 	f.Fuzz(func(t *testing.T, data []byte, option string) {
 		// readText, unlike Parse, lets a panic through.
 		file, err := readText(bytes.NewReader(data))

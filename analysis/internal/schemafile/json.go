@@ -40,6 +40,7 @@ func readJSON(s sample) (*File, error) {
 		default:
 			if bad++; bad == 1 {
 				file.note("line %d is not valid JSON, and was skipped", start.line)
+				file.caution()
 			}
 			j = start
 			j.at += cmp.Or(strings.IndexByte(s.text[j.at:], '\n')+1, len(s.text)-j.at+1) - 1
@@ -54,6 +55,7 @@ func readJSON(s sample) (*File, error) {
 	}
 	if s.partial {
 		file.note("columns and types are inferred from the first %d MB", len(s.text)>>20)
+		file.caution()
 	}
 	return file, nil
 }

@@ -245,6 +245,8 @@ func (f *File) explain(d dialect, headed, garbled bool, top record) *Misread {
 		return &Misread{"has no header, and the reader takes its first row for one", "add the header line"}
 	case !headed && l.header == headerEvident:
 		return &Misread{"has a header, which the reader takes for a row", "remove the header line, or set the reader's header option"}
+	case l.unbreaking && headed:
+		return &Misread{"has a no-break space or the like beside a name, which the reader keeps", "remove it from the header"}
 	case l.padded && (!d.trimLeading || !d.trimTrailing):
 		return &Misread{
 			"has spaces around its names or values, which the reader keeps",

@@ -47,6 +47,7 @@ func readWorkbook(content *io.SectionReader) (*File, error) {
 		file := tableOf(rows, partial || len(rows) == maxSheetRows)
 		if len(sheets) > 1 {
 			file.note("of its %d sheets, %q was read", len(sheets), name)
+			file.caution()
 		}
 		if len(file.Columns) > 1 || file.layout.header == headerEvident {
 			return file, nil

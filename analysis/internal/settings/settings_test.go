@@ -108,3 +108,19 @@ func TestMistakesAreNamed(t *testing.T) {
 		}
 	}
 }
+
+// FuzzUpdate holds an update to keeping a file readable, and to having nothing left to do when it is repeated.
+func FuzzUpdate(f *testing.F) {
+	f.Add("# mine\nversion = 1\n[values]\na = [\n[1]\n]\n[sources.\"a\"] # here\ncolumns = [{ name = \"x\" }]\n", "a", "x")
+	f.Add("[sources.b]\nfile = 'b.csv' # bound\n", "b", "x\"y")
+	f.Fuzz(func(t *testing.T, text, id, name string) {
+		sources := map[string]Source{id: {Columns: []Column{{Name: name, Type: "int"}}}}
+		once, err := update(text, sources, nil)
+		if err != nil {
+			return
+		}
+		if twice, err := update(once, sources, nil); err != nil || twice != once {
+			t.Errorf("%q became %q: %v", once, twice, err)
+		}
+	})
+}

@@ -9,6 +9,7 @@ import (
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/sql"
 	"faultline/analysis/lineage"
 )
 
@@ -120,6 +121,9 @@ func (r *Run) supplied(op *frame.Op, f *frame.Frame) *frame.Frame {
 	columns := make([]frame.Computed, len(outputs))
 	for i, name := range outputs {
 		columns[i] = frame.Computed{Name: name}
+		if typed, err := sql.ParseSchema(name); err == nil && len(typed) == 1 && typed[0].Type.Known() {
+			columns[i] = frame.Computed{Name: typed[0].Name, Type: typed[0].Type}
+		}
 	}
 	return op.Replace(f, columns...)
 }

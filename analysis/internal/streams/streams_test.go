@@ -11,8 +11,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"faultline/analysis"
+	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/streams"
 	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
 )
 
 const weather = `<container><property name="t" value="celsius"/><stream id="in" class="stream.io.CsvStream" url="file:w.csv"/>
@@ -219,4 +221,21 @@ func TestOtherXMLIsLeftAlone(t *testing.T) {
 			t.Errorf("%q is taken for a container", text)
 		}
 	}
+}
+
+func FuzzContainer(f *testing.F) {
+	f.Add(weather)
+	f.Add(container(`<WithKeys keys="/^h/,!x" merge="false"><Enqueue queues="q" keys="${a${b}}"/></WithKeys><include url="a.xml"/><my.P inKey="a" outKey="b"/>`))
+	f.Fuzz(func(t *testing.T, text string) {
+		files := streams.Files{Paths: []string{"a.xml"}, Read: func(string) (string, error) { return text, nil }}
+		g := &lineage.Graph{}
+		streams.Load("a.xml", files).AddTo(g, catalog.Of(map[string][]schema.Column{"w.csv": {{Name: "hum"}, {Name: "temp"}}}), nil)
+		for _, step := range g.Steps {
+			for _, read := range step.Reads {
+				if read.Literal && !strings.EqualFold(text[read.At.Start:read.At.End], read.Name) {
+					t.Errorf("%q is not at %+v", read.Name, read.At)
+				}
+			}
+		}
+	})
 }
