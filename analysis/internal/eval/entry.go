@@ -12,6 +12,12 @@ func (m *Machine) RunScript(file *ir.File) *Module {
 	return m.load(file, true)
 }
 
+// RunIn calls run as code of a file, for a library that has work left when the program has ended.
+func (m *Machine) RunIn(file *ir.File, run func()) {
+	defer m.restart(file.Path, file)()
+	run()
+}
+
 // RunSingleton runs an object whose body is the program.
 func (m *Machine) RunSingleton(class *ir.Class) {
 	defer m.restart(class.File.Path, class.File)()

@@ -107,6 +107,8 @@ type outcome struct {
 	writes []write
 	// left is the throw or exit by which the branch leaves the join.
 	left *jump
+	// returned says that it returns from the running function.
+	returned bool
 }
 
 func (m *Machine) fork(cond *Cond, then, els func() Value) Value {
@@ -119,9 +121,25 @@ func (m *Machine) fork(cond *Cond, then, els func() Value) Value {
 		return m.adopt(cond, false, b)
 	case b.left != nil:
 		return m.adopt(cond, true, a)
+	case a.returned && !b.returned:
+		m.keepLocals(&b, &a)
+	case b.returned && !a.returned:
+		m.keepLocals(&a, &b)
 	}
 	m.merge(a.writes, b.writes, func(x, y Value) Value { return m.join(cond, x, y) })
 	return m.join(cond, a.value, b.value)
+}
+
+// keepLocals gives the local variables the values of the branch that goes on,
+// since the other is done with them.
+func (m *Machine) keepLocals(goesOn, returns *outcome) {
+	local := func(w write) bool { return w.cell.depth > 0 && w.cell.depth == len(m.stack) }
+	for _, w := range goesOn.writes {
+		if local(w) {
+			m.Set(w.cell, w.old)
+		}
+	}
+	goesOn.writes, returns.writes = slices.DeleteFunc(goesOn.writes, local), slices.DeleteFunc(returns.writes, local)
 }
 
 // try runs one branch and undoes it.
@@ -135,6 +153,8 @@ func (m *Machine) try(cond *Cond, truth bool, run func() Value) outcome {
 	result := outcome{value: m.Decide(run())}
 	if j, ok := m.Get(m.exit).(*jump); ok && (j.kind == ir.Throw || j.kind == ir.Exit) {
 		result.left = j
+	} else {
+		result.returned = ok && j.kind == ir.Return
 	}
 	result.writes = m.undo(mark)
 

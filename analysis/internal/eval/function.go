@@ -86,7 +86,7 @@ func (m *Machine) callClosure(closure *Closure, c *Call) Value {
 	defer m.pop(m.push(fn, given))
 
 	s := m.newScope(closure.scope)
-	s.self, s.class = closure.self, closure.class
+	s.self, s.class, s.depth = closure.self, closure.class, len(m.stack)
 	call := c
 	if closure.passesSelf() {
 		withSelf := *c

@@ -7,6 +7,8 @@ type Cell struct {
 	// born is the branch in which the cell was made. Writes within that branch
 	// need no undoing, since no other branch can reach the cell.
 	born int
+	// depth is that of the call whose local variable it is, or 0.
+	depth int
 }
 
 // write is an entry of the undo log.

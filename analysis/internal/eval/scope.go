@@ -24,9 +24,17 @@ type scope struct {
 	// top marks a file's scope.
 	top  bool
 	born int
+	// depth counts the calls up to the one that these are the local variables of.
+	depth int
 }
 
-func (m *Machine) newScope(parent *scope) *scope { return &scope{parent: parent, born: m.branch} }
+func (m *Machine) newScope(parent *scope) *scope {
+	s := &scope{parent: parent, born: m.branch}
+	if parent != nil {
+		s.depth = parent.depth
+	}
+	return s
+}
 
 // declare binds a name in this very scope.
 func (m *Machine) declare(s *scope, name string, v Value) {
@@ -38,7 +46,7 @@ func (m *Machine) declare(s *scope, name string, v Value) {
 		if s.vars == nil {
 			s.vars = map[string]*Cell{}
 		}
-		cell = &Cell{born: s.born}
+		cell = &Cell{born: s.born, depth: s.depth}
 		s.vars[name] = cell
 		if s.parent == nil && !s.top {
 			s.order = append(s.order, name)

@@ -141,6 +141,10 @@ func (a *application) input(param stages.Param, name frame.Name) *frame.Attr {
 			a.explainLack(name)
 		}
 	}
+	if a.op.Settings().Major < 4 && len(a.f.Named(name.Text, false)) > 1 {
+		// Spark 3 checks the exact name, and then selects it in any case.
+		how.ExactCase = false
+	}
 	attr := a.op.Lookup(a.f, name, how)
 	if attr == nil {
 		return nil

@@ -94,5 +94,9 @@ func (t *deltaTable) change(c *eval.Call) {
 			op.Lookup(t.source.Frame, frame.Name{Text: name}, frame.Lookup{Use: lineage.UseValue, Plain: true, Raises: "AnalysisException DELTA_MERGE_UNRESOLVED_EXPRESSION"})
 		}
 	}
-	r.dataset(op.Use(scope.Frame, lineage.UseValue, values...))
+	changed := op.Use(scope.Frame, lineage.UseValue, values...)
+	if t.both != nil && scope != t.both {
+		changed = changed.After(t.both.Frame)
+	}
+	r.dataset(changed)
 }

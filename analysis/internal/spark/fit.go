@@ -184,6 +184,8 @@ func (r *Run) checkUnfitted(m *eval.Machine) {
 		op := r.rec.Begin(s.id+"/input", "input", s.listedAt.Span())
 		input := r.read(op, catalog.Read{Path: "${input of " + r.job.name + "}", At: op.Step.At, Job: r.job.file}, declared{})
 		c := &eval.Call{M: m, Name: "fit", At: s.listedAt, Whole: s.listedAt}
-		m.Split([]eval.Value{s}, func() eval.Value { return r.fitOn(c, s, s.id+"/fit", input) })
+		m.RunIn(s.listedIn, func() {
+			m.Split([]eval.Value{s}, func() eval.Value { return r.fitOn(c, s, s.id+"/fit", input) })
+		})
 	}
 }

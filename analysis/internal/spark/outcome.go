@@ -96,7 +96,7 @@ func Saved(outcomes []*Outcome) Models {
 	for _, o := range outcomes {
 		for _, p := range o.Published {
 			if p.model != nil {
-				models[p.ID] = p.model
+				models[p.ID] = agreed(models[p.ID], p.model)
 			} else if len(models) > 0 {
 				delete(models, p.ID)
 			}

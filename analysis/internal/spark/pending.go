@@ -33,7 +33,8 @@ type unlisted struct {
 // reportUnlisted makes blind spots of those whose columns have been asked for, or of all.
 func (r *Run) reportUnlisted(all bool) {
 	r.job.unlisted = slices.DeleteFunc(r.job.unlisted, func(u unlisted) bool {
-		asked := all || len(u.op.Step.Writes) > u.known
+		// A Dataset of plain values has the one column value.
+		asked := all || slices.ContainsFunc(u.op.Step.Writes[u.known:], func(w lineage.Write) bool { return w.Name != "value" })
 		if asked {
 			u.op.BlindSpot(u.reason, u.op.Step.At)
 		}

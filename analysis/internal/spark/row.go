@@ -31,7 +31,7 @@ func init() {
 			return &pandasFrame{rows: escaped}
 		}
 		result := dataValue(c)
-		d.run.job.derived[result] = derivation{d.run.rec.Begin(d.run.id(c)+"/result", c.Name, c.At.Span()), escaped.Frame}
+		d.run.job.derived[result] = derivation{op: d.run.rec.Begin(d.run.id(c)+"/result", c.Name, c.At.Span()), from: escaped.Frame, regrouped: true}
 		return result
 	})
 	t.on("foreach foreachPartition", func(d *dataset, c *eval.Call) eval.Value {

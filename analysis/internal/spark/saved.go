@@ -1,6 +1,8 @@
 package spark
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"strconv"
 	"strings"
@@ -77,7 +79,7 @@ func (r *Run) thaw(c *eval.Call, saved *savedStage, id string, stale bool) eval.
 		}
 	}
 	if saved.unread != "" {
-		why := &eval.Unknown{Reason: "neither the project nor a saved folder holds it", At: c.At, Label: "what it does", Maker: saved.unread}
+		why := &eval.Unknown{Reason: "no folder holds it, and no job alone saves it", At: c.At, Label: "what it does", Maker: saved.unread}
 		return &unreadStage{why: why, step: id}
 	}
 	s := r.blankStage(c.M, saved.spec, id, c.At)
@@ -120,24 +122,39 @@ func (saved *savedStage) restore(c *eval.Call, params *eval.Map) {
 	}
 }
 
-// save publishes a stage under its path.
+// save publishes a stage under its path, and under its class for a job that is
+// given the path when it runs.
 func (r *Run) save(c *eval.Call, s *stage) eval.Value {
-	id := r.Catalog.PathID(pathText(c, c.Arg(0, "path")), r.job.file)
+	path, saved := c.M.Text(orNone(c.Arg(0, "path")), c.Whole), freeze(c, s, 0)
 	s.used = true
-	r.shelf.publish(&Publication{ID: id, model: freeze(c, s, 0)})
+	r.shelf.publish(&Publication{ID: r.Catalog.PathID(symbolicPath(path), r.job.file), model: saved})
+	r.shelf.publishBeside(classKey(s.spec, true), saved)
+	if !path.Known() {
+		r.shelf.publishBeside(classKey(s.spec, false), saved)
+	}
 	return eval.Null{}
 }
 
-// load finds the model that a job saves at a path. One from another job keeps
-// the columns that it was trained with before the change.
+// classKey is the id of all saved stages of a class, or of those whose path is not known.
+func classKey(spec *stages.Spec, anywhere bool) string {
+	return fmt.Sprintf("\x00%s %t", spec.Class, anywhere)
+}
+
+// load finds the model at a path: the one that a job saves there, or that the
+// project holds, or else the only one of its class that the path could lead to.
 func (r *Run) load(c *eval.Call, spec *stages.Spec, fitted bool) eval.Value {
-	path := pathText(c, c.Arg(0, "path"))
-	id := r.Catalog.PathID(path, r.job.file)
-	saved, stale := r.shelf.model(id, r.Trained)
+	text := c.M.Text(orNone(c.Arg(0, "path")), c.Whole)
+	path := symbolicPath(text)
+	saved, stale := r.shelf.model(r.Catalog.PathID(path, r.job.file), r.Trained)
 	if saved == nil {
 		saved = r.onDisk(c, path)
 	}
 	if saved == nil {
+		if saved, stale = r.shelf.model(classKey(spec, !text.Known()), r.Trained); saved != nil && saved != disputed {
+			r.note(lineage.Assumption{At: c.At.Span(), Message: path + " is taken to hold the only " + cmp.Or(spec.Model, spec.Class) + " that the project saves"})
+		}
+	}
+	if saved == nil || saved == disputed {
 		saved = unsaved(spec, fitted, path)
 	}
 	loaded, ok := r.thaw(c, saved, r.id(c), stale).(*stage)

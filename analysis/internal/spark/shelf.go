@@ -41,7 +41,7 @@ type Lookup struct {
 func (l *Lookup) Holds(others Shelf, trained Models) bool {
 	found := others(l.ID)
 	same := func(a, b *Publication) bool { return a == b || reflect.DeepEqual(a, b) }
-	return slices.EqualFunc(found, l.found, same) && (!l.loads || reflect.DeepEqual(l.loaded, trained.orLast(l.ID, found)))
+	return slices.EqualFunc(found, l.found, same) && (!l.loads || reflect.DeepEqual(l.loaded, trained.orSaved(l.ID, found)))
 }
 
 // shelf is one job's dealings with the others.
@@ -89,15 +89,40 @@ func (s *shelf) model(id string, trained Models) (saved *savedStage, stale bool)
 		return found[0].model, false
 	}
 	look := s.looked[id]
-	look.loads, look.loaded = true, trained.orLast(id, found)
+	look.loads, look.loaded = true, trained.orSaved(id, found)
 	return look.loaded, true
 }
 
-func (m Models) orLast(id string, found []*Publication) *savedStage {
-	if len(found) == 0 {
-		return m[id]
+func (m Models) orSaved(id string, found []*Publication) *savedStage {
+	var saved *savedStage
+	for _, p := range found {
+		saved = agreed(saved, p.model)
 	}
-	return cmp.Or(m[id], found[len(found)-1].model)
+	return cmp.Or(m[id], saved)
+}
+
+// disputed stands for the models under one id, if they differ in what they do to columns.
+var disputed = &savedStage{}
+
+// agreed returns the later of two models, either of which may be nil, or disputed.
+func agreed(earlier, later *savedStage) *savedStage {
+	if earlier != nil && later != nil && !sameWork(earlier, later) {
+		return disputed
+	}
+	return cmp.Or(later, earlier)
+}
+
+func sameWork(a, b *savedStage) bool {
+	return a.spec == b.spec && a.unread == b.unread && slices.Equal(a.terms, b.terms) && slices.EqualFunc(a.members, b.members, sameWork) &&
+		slices.EqualFunc(a.params, b.params, func(x, y savedParam) bool { return x.name == y.name && slices.Equal(x.values, y.values) })
+}
+
+// publishBeside saves a model under an id that may hold another of the job's.
+func (s *shelf) publishBeside(id string, saved *savedStage) {
+	if at, ok := s.own[id]; ok {
+		saved = agreed(s.published[at].model, saved)
+	}
+	s.publish(&Publication{ID: id, model: saved})
 }
 
 // rowsOf publishes the frame that its step writes. A reader finds the partition

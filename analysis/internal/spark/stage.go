@@ -31,9 +31,10 @@ type stage struct {
 	// lastUse spells the latest. Each is a step.
 	uses    int
 	lastUse string
-	// listedAt is where a pipeline's stages are given. used says that it has been
+	// listedAt and listedIn say where a pipeline's stages are given. used says that it has been
 	// fitted, or is part of another.
 	listedAt ir.Pos
+	listedIn *ir.File
 	used     bool
 
 	// model is set once it is fitted.
@@ -165,7 +166,7 @@ func (s *stage) set(c *eval.Call, name string, v eval.Value) {
 			if s.listedAt.Src == nil {
 				s.run.job.listed = append(s.run.job.listed, s)
 			}
-			s.listedAt = c.At
+			s.listedAt, s.listedIn = c.At, c.M.File()
 		}
 	}
 }

@@ -17,6 +17,8 @@ import (
 type derivation struct {
 	op   *frame.Op
 	from *frame.Frame
+	// regrouped says that the code is Spark's, and makes other rows of these.
+	regrouped bool
 }
 
 // frameMethods are those that only a Spark DataFrame has.
@@ -84,7 +86,9 @@ func (r *Run) frameOf(c *eval.Call, v eval.Value) *dataset {
 		return d
 	}
 	var d *dataset
-	if made, ok := r.job.derived[u]; ok {
+	if made, ok := r.job.derived[u]; ok && made.regrouped {
+		d = r.dataset(r.build(made.op, made.from, declared{unknown: u}))
+	} else if ok {
 		made.op.Step.Role = lineage.Transform
 		d = r.dataset(r.opaque(made.op, made.from, "its code is not in the project"))
 	} else {
@@ -179,7 +183,7 @@ func (r *Run) escapeInto(c *eval.Call, d *dataset) eval.Value {
 	r.dataset(op.Escape(d.Frame))
 	result := c.Unknown("it is the result of " + c.Name + "(), which is not followed")
 	result.Maker = c.Path
-	r.job.derived[result] = derivation{op, d.Frame}
+	r.job.derived[result] = derivation{op: op, from: d.Frame}
 	return result
 }
 

@@ -160,6 +160,8 @@ func (it *iterator) Invoke(raw *eval.Call) (eval.Value, bool) {
 	case "remove":
 		c.M.Set(it.next, c.operate("-", next, eval.Int(1)))
 		return c.removeAt(c.M.Get(it.next)), true
+	case "asScala":
+		return c.seq(c.contentOf(it)), true
 	case "forEachRemaining":
 		c.each(c.contentOf(it), c.arg(0))
 		return null, true
