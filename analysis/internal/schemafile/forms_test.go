@@ -138,7 +138,8 @@ func TestDataIsNotTakenForADescription(t *testing.T) {
 		"id,name\n--,----\n1,a\n(1 row affected)": "id int, name string",
 		"id^name\n1^a\n":                          "id int, name string",
 		"id,sum\n1,a^2\n2,b^2\n":                  "id int, sum string",
-		"column,type\na,int\n":                    "column string, type string",
+		"# Wikis\n# Format is name,size\n# That is all, folks\na,1\nb,2\n": "_c0 string, _c1 int",
+		"column,type\na,int\n": "column string, type string",
 	} {
 		if file := parsed(t, text); spell(file.Columns) != want || !file.HasRows {
 			t.Errorf("%q: got %s, with rows: %t", text, spell(file.Columns), file.HasRows)

@@ -127,12 +127,20 @@ func countPreamble(rows []record) int {
 		namesOnly(rows[at]) && findHeader(rows[at:]) == headerEvident {
 		return at
 	}
-	certain := skipWhile(0, func(row record) bool { return filled(row) == 0 || isComment(row) && extent(row) < width })
+	// Among several comments, one with as many commas as a row is a header only if it is no prose.
+	several := len(rows) > 1 && isComment(rows[0]) && isComment(rows[1])
+	certain := skipWhile(0, func(row record) bool {
+		return filled(row) == 0 || isComment(row) && (extent(row) < width || several && isProse(row))
+	})
 	at := skipWhile(certain, func(row record) bool { return isTitle(row, width) })
 	if namesOnly(rows[at]) && filled(rows[at]) > 0 || findHeader(rows[at:]) == headerEvident {
 		return at
 	}
 	return certain
+}
+
+func isProse(row record) bool {
+	return slices.ContainsFunc(row.fields, func(field string) bool { return strings.Count(strings.TrimLeft(field, "# "), " ") > 1 })
 }
 
 func isTitle(row record, width int) bool {
