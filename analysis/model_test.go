@@ -50,6 +50,15 @@ func TestAFittedFormulaTakesNoTextForANumber(t *testing.T) {
 	expect(t, project, pasted("age INT, plan STRING, churned INT"), "ok")
 }
 
+func TestAModelOfAnUnknownClassIsNeverSound(t *testing.T) {
+	project := folder{"metadata/part-00000": `{"class":"com.acme.DeepModel","uid":"d","paramMap":{}}`}.open(t)
+	expect(t, project, pasted("a,b"), "unknown")
+	root := folder{"metadata/part-00000": `{"class":"org.apache.spark.mllib.tree.DecisionTreeModel"}`}.writeTo(t, t.TempDir())
+	if _, err := Open(t.Context(), root, Options{}); err == nil || !strings.Contains(err.Error(), "names no columns") {
+		t.Errorf("a model of the RDD API: got %v", err)
+	}
+}
+
 func TestCodeThatLoadsAModelUsesItsStages(t *testing.T) {
 	root := folder{"today.csv": churnCSV, "score.py": job(
 		"from pyspark.ml.tuning import CrossValidatorModel",

@@ -155,6 +155,17 @@ func TestFindings(t *testing.T) {
 	}
 }
 
+func TestAFileIsReadAsBistroReadsIt(t *testing.T) {
+	project := open(t, program(workedExample))
+	for header, want := range map[string]string{" sku , qty ,note": "", "\ufeffsku,qty,note": "byte order mark", `"sku","qty","note"`: "quotes its values"} {
+		result, err := project.Check(t.Context(), analysis.Request{Schemas: []analysis.Input{{Source: "sales.csv", Data: []byte(header + "\n1,2,a\n")}}})
+		must(t, err)
+		if got := messages(result); !strings.Contains(got, want) || (got == "") != (want == "") {
+			t.Errorf("%q: got %q", header, got)
+		}
+	}
+}
+
 func TestAFunctionThatNothingCallsIsRead(t *testing.T) {
 	result := check(t, open(t, `import org.conceptoriented.bistro.core.*;
 class Shop { void define(Schema s, Table sales) { s.createColumn("X", sales).calculate(p -> 1, sales.getColumn("qty")); } }`))

@@ -86,7 +86,7 @@ func (b *builder) checkLink(n *node, own *column, d *definition) {
 		if value == nil || key == nil {
 			continue
 		}
-		if d.kind == projected && !unseen && !key.column.key {
+		if d.method == "project" && !unseen && !key.column.key {
 			refuse(fmt.Sprintf("projects onto %q, which is no key: call noop(true) on it", key.name.S))
 		}
 		mine, theirs := b.types[b.ports[value.column]], b.types[b.ports[key.column]]

@@ -107,7 +107,7 @@ func link(c *eval.Call, own *column, d *definition) {
 				d.keys = append(d.keys, operand{hops: []*mention{{table: own.output, column: key, name: key.name, at: c.At}}})
 			}
 		}
-	case own.input != own.output && startIn(d.values, own.output) && startIn(d.keys, own.input):
+	case own.input != own.output && startIn(d.values, own.output) && !startIn(d.keys, own.output):
 		// Up to v0.4 the keys come first.
 		d.values, d.keys = d.keys, d.values
 	}

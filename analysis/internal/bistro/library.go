@@ -68,7 +68,7 @@ func (j *Job) Static(c *eval.Call) (eval.Value, bool) {
 		return &path{flatten(c, c.Args)}, true
 	case "Expr":
 		return &expression{operands(c, after(c.Args, 1))}, true
-	case "FormulaExp4j", "FormulaEvalex":
+	case "FormulaExp4j", "FormulaExp4J", "FormulaEvalex":
 		return j.formula(c), true
 	}
 	return nil, false

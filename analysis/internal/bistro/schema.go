@@ -9,6 +9,7 @@ import (
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/schemafile"
 )
 
 // database is Bistro's Schema: a set of tables and their columns.
@@ -193,6 +194,7 @@ func (t *table) read(read catalog.Read) catalog.Answer {
 		// Lines are split at commas and trimmed, and a quote is a letter like any other.
 		read.Format, read.Options = "csv", map[string]string{
 			"header": "true", "inferschema": "true", "quote": "", "ignoreleadingwhitespace": "true", "ignoretrailingwhitespace": "true",
+			schemafile.KeepsMark: "true",
 		}
 	}
 	return job.catalog.Read(read)

@@ -102,12 +102,14 @@ func Read(folder string) (*Stage, error) {
 // top finds the outermost stage, which MLflow keeps one level down.
 func (r *reader) top() (folder string, found bool) {
 	for _, folder := range []string{".", "sparkml"} {
-		if _, _, err := r.metadata(folder); err == nil {
+		if _, _, err := r.metadata(folder); err == nil || errors.Is(err, errOldAPI) {
 			return folder, true
 		}
 	}
 	return ".", false
 }
+
+var errOldAPI = errors.New("is a model of spark.mllib, which works on RDDs and names no columns")
 
 // The limits, which only a loop of links should reach.
 const (
@@ -146,6 +148,9 @@ func (r *reader) metadata(folder string) (meta metadata, file string, err error)
 		}
 		if err == nil {
 			err = json.Unmarshal(data, &meta)
+		}
+		if err == nil && strings.HasPrefix(meta.Class, "org.apache.spark.mllib.") {
+			return meta, "", errOldAPI
 		}
 		if err == nil && (meta.Class == "" || meta.UID == "") {
 			err = errors.New("names no class and uid")

@@ -17,8 +17,13 @@ import (
 // Options are a Spark reader's options, under lower-case keys.
 type Options map[string]string
 
-// SepPattern is the option of a reader, not Spark's, that splits lines at a regular expression.
-const SepPattern = "sep pattern"
+// Options of readers that are not Spark's.
+const (
+	// SepPattern splits lines at a regular expression.
+	SepPattern = "sep pattern"
+	// KeepsMark takes a byte order mark for a part of the first name.
+	KeepsMark = "keeps mark"
+)
 
 // On reports whether an option is true.
 func (o Options) On(key string) bool { return strings.EqualFold(o[key], "true") }
@@ -185,7 +190,10 @@ func (f *File) asCSV(options Options) *Reading {
 			reading.Names = append(reading.Names, column.Name)
 		}
 	}
-	if reading.Names != nil || headed && f.layout.header == headerAbsent || !f.agrees(reading.Columns, headed) {
+	if options.On(KeepsMark) && f.sample.encoding.Mark != "" && !garbled && len(reading.Columns) > 0 {
+		reading.Columns[0].Name = "\ufeff" + reading.Columns[0].Name
+		reading.Misread = &Misread{"starts with a byte order mark, which the reader takes for a part of the first name", "save it without one"}
+	} else if reading.Names != nil || headed && f.layout.header == headerAbsent || !f.agrees(reading.Columns, headed) {
 		reading.Misread = f.explain(d, headed, garbled, top)
 	}
 	return reading
@@ -272,7 +280,7 @@ func (f *File) explainQuotes(d dialect) *Misread {
 	if meant.quote != d.quote {
 		return &Misread{
 			fmt.Sprintf("quotes its values with %c, which the reader keeps", meant.quote),
-			fmt.Sprintf("set the reader's quote option to %c", meant.quote),
+			fmt.Sprintf("save it without them, or set the reader's quote to %c", meant.quote),
 		}
 	}
 	for row := range d.records(f.sample.lines()) {

@@ -157,10 +157,11 @@ func (r *Run) load(c *eval.Call, spec *stages.Spec, fitted bool) eval.Value {
 	if saved == nil || saved == disputed {
 		saved = unsaved(spec, fitted, path)
 	}
-	loaded, ok := r.thaw(c, saved, r.id(c), stale).(*stage)
-	if !ok {
-		return c.Unknown("the saved stage's code is not part of it")
+	if saved.unread != "" {
+		// Within a pipeline, a stage of an unknown class is a blind spot.
+		saved = &savedStage{spec: loadedSpec("PipelineModel"), fitted: true, members: []*savedStage{saved}}
 	}
+	loaded := r.thaw(c, saved, r.id(c), stale).(*stage) // Only what is unread thaws to anything else.
 	if loaded.model != nil {
 		loaded.model.fit = &fit{id: r.id(c), function: c.M.Function(), at: c.At, listed: len(saved.members) > 0}
 		r.job.fits = append(r.job.fits, loaded.model.fit)
