@@ -21,7 +21,7 @@ func (b Box) raster(r *Raster) {
 		}
 	}
 	shape := roundRect{area, min(b.Radius*r.Scale, area.W/2, area.H/2)}
-	if shape.radius < 1.5 && b.Fill != None && 2*b.Radius < b.Rect.W && b.Width*r.Scale < 1.5 {
+	if shape.radius < 2.1 && b.Fill != None && 2*b.Radius < b.Rect.W && b.Width*r.Scale < 1.5 {
 		r.squareBox(wholePixels(area), b)
 		return
 	}

@@ -24,6 +24,13 @@ func inkedArea(shape Shape, scale float64) float64 {
 	return sum / scale / scale
 }
 
+func TestAHairlineHasTheThinnestWidthAndStaysInTheImage(t *testing.T) {
+	corner := geom.Polyline(geom.Pt(-1e5, 20), geom.Pt(60.2, 20.3), geom.Pt(60.2, 1e5))
+	if got, want := inkedArea(Stroke{Path: corner, Ink: Strong, Width: 0.1}, 1), 0.6*(60+80); math.Abs(got-want) > 0.03*want {
+		t.Errorf("it covers %.1f, want %.1f", got, want)
+	}
+}
+
 func TestShapesCoverTheirArea(t *testing.T) {
 	box := geom.Rect{X: 10, Y: 10, W: 60, H: 40}
 	slant := geom.Polyline(geom.Pt(10, 10), geom.Pt(25, 30), geom.Pt(40, 50))

@@ -1,6 +1,8 @@
 package paint
 
 import (
+	"image"
+	"image/color"
 	"math"
 
 	"faultline/canvas/internal/geom"
@@ -20,6 +22,8 @@ func (s Stroke) raster(r *Raster) {
 		a, b := r.toPixels(r.points[i-1]), r.toPixels(r.points[i])
 		if s.Dash > 0 && (on+off)*r.Scale >= 2*shortestDash {
 			run = r.coverDashed(a, b, half, on*r.Scale, off*r.Scale, run)
+		} else if s.Width*r.Scale < thinnest*r.Density && half <= 0.5 {
+			r.hairline(a, b, 2*half, r.Palette[s.Ink])
 		} else {
 			r.coverPiece(a, b, half)
 		}
@@ -30,6 +34,26 @@ func (s Stroke) raster(r *Raster) {
 		r.cover[i] = 0
 	}
 	r.touched = r.touched[:0]
+}
+
+// hairline is the fast way for the wires of a distant view. It shares a width of
+// at most one pixel between the two pixels that the line runs between.
+func (r *Raster) hairline(a, b geom.Point, width float64, ink color.RGBA) {
+	size, along, across := r.Image.Rect.Size(), 4, r.Image.Stride
+	if math.Abs(b.Y-a.Y) > math.Abs(b.X-a.X) {
+		a, b, size, along, across = geom.Pt(a.Y, a.X), geom.Pt(b.Y, b.X), image.Pt(size.Y, size.X), across, along
+	}
+	if a.X > b.X {
+		a, b = b, a
+	}
+	slope := (b.Y - a.Y) / (b.X - a.X)
+	for x, end := max(0, int(math.Round(a.X))), min(size.X, int(math.Round(b.X))); x < end; x++ {
+		if y := a.Y + (float64(x)+0.5-a.X)*slope + 0.5; y >= 1 && y < float64(size.Y) {
+			share, at := y-float64(int(y)), x*along+int(y)*across
+			r.blend(at-across, ink, uint8((1-share)*width*255))
+			r.blend(at, ink, uint8(share*width*255))
+		}
+	}
 }
 
 // coverDashed covers the dashes of a piece that starts run pixels into its

@@ -1,3 +1,5 @@
+//go:build unix
+
 package picture
 
 import (
@@ -169,11 +171,11 @@ func BenchmarkCrossingsBesideDot(b *testing.B) {
 func BenchmarkTimeBesideDot(b *testing.B) {
 	compare := func(b *testing.B, source []byte, ours func()) {
 		_, theirs := runDot(b, source)
-		for b.Loop() {
-			ours()
-		}
+		spent := cpuTime(b, 5, ours)
+		b.ReportMetric(0, "ns/op")
+		b.ReportMetric(spent.Seconds(), "s")
 		b.ReportMetric(theirs.Seconds(), "dot-s")
-		b.ReportMetric(theirs.Seconds()*float64(b.N)/b.Elapsed().Seconds(), "times-as-fast")
+		b.ReportMetric(theirs.Seconds()/spent.Seconds(), "times-as-fast")
 	}
 	b.Run("pipelines", func(b *testing.B) {
 		result, options := fixture.Independent(400), diagram.Options{Detail: diagram.Columns}

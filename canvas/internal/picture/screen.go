@@ -108,7 +108,7 @@ func (p *Picture) fullDetail() []*paint.Layer {
 // would be so many that they only blur, and that bounds the cost of a frame. It goes
 // by the picture's mean density, so nothing comes and goes during a pan.
 func (p *Picture) layers(v View) []*paint.Layer {
-	const mostWires, mostBoxes, smallestBoxes = 1400, 1500, 0.07
+	const mostWires, mostBoxes, smallestBoxes = 900, 1000, 0.07
 	if v.Zoom >= textZoom {
 		return p.fullDetail()
 	}
@@ -150,7 +150,7 @@ func (p *Picture) drawLit(r *paint.Raster, f Frame) {
 			r.DrawLayer(&h.text)
 		}
 	}
-	const mostCaptions = 350
+	const mostCaptions = 260
 	for _, layer := range []*paint.Layer{&p.captions, &p.alertCaptions} {
 		if f.Zoom < textZoom && p.expected(layer, f.View) <= mostCaptions {
 			r.DrawLayer(layer)
