@@ -61,7 +61,7 @@ func NewList() *List {
 	l := &List{cursor: -1, wanted: -1, tops: []float32{0}, views: map[int]*rowView{}}
 	l.sheet = container.New(sheet{l})
 	l.scroll = container.NewScroll(l.sheet)
-	l.scroll.OnScrolled = func(fyne.Position) { l.fill() }
+	l.scroll.OnScrolled = func(fyne.Position) { l.fill(); leave(l) }
 	l.ExtendBaseWidget(l)
 	return l
 }

@@ -69,14 +69,14 @@ func (v *rowView) Tapped(*fyne.PointEvent) {
 }
 
 func (v *rowView) TappedSecondary(event *fyne.PointEvent) {
-	if v.row.Menu != nil {
+	if leave(v); v.row.Menu != nil {
 		v.row.Menu(event.AbsolutePosition)
 	}
 }
 
-func (v *rowView) MouseIn(*desktop.MouseEvent)    { v.hover(true) }
+func (v *rowView) MouseIn(*desktop.MouseEvent)    { v.hover(true); rest(v) }
 func (v *rowView) MouseMoved(*desktop.MouseEvent) {}
-func (v *rowView) MouseOut()                      { v.hover(false) }
+func (v *rowView) MouseOut()                      { v.hover(false); leave(v.list) }
 
 func (v *rowView) hover(over bool) {
 	if v.row.active() {

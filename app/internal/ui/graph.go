@@ -104,7 +104,7 @@ func (g *graphPane) tools(state session.State) kit.Object {
 		kit.Quiet.IconButton(look.Minus, "Zoom Out", func() { g.widget.Zoom(1 / zoomStep) }),
 		kit.Quiet.IconButton(look.Plus, "Zoom In", func() { g.widget.Zoom(zoomStep) }),
 		kit.Quiet.IconButton(look.Fit, "Fit", g.widget.Fit),
-		kit.Quiet.IconButton(look.Export, "Export", g.exportSheet))
+		kit.Quiet.IconButton(look.Export, "Export As", g.exportSheet))
 }
 
 func (w *Window) toggleAffected() {

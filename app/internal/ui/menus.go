@@ -87,6 +87,18 @@ func (w *Window) typedKey(event *fyne.KeyEvent) {
 	}
 }
 
+// keysOf spells the shortcut of the command with this label, if it has one.
+func (w *Window) keysOf(label string) string {
+	for _, menu := range w.menus() {
+		for _, c := range menu.sub {
+			if c.keys != nil && strings.TrimSuffix(c.label, "…") == label {
+				return spell(c.keys)
+			}
+		}
+	}
+	return ""
+}
+
 // escape backs out of one thing at a time, the most pressing first.
 func (w *Window) escape() {
 	switch state := w.state(); {

@@ -40,6 +40,7 @@ type Window struct {
 	workspace  *workspace
 	panels     []panel
 	modal      *modal
+	tips       *kit.Tips
 
 	theme         memo[prefs.Theme]
 	title, folder memo[string]
@@ -47,13 +48,14 @@ type Window struct {
 
 // New fills a window and keeps it in step with a session.
 func New(app fyne.App, window fyne.Window, s *session.Session, dialogs Dialogs) *Window {
-	w := &Window{app: app, window: window, session: s, dialogs: dialogs, showMenu: widget.ShowPopUpMenuAtPosition, page: kit.Stack()}
+	w := &Window{app: app, window: window, session: s, dialogs: dialogs, showMenu: widget.ShowPopUpMenuAtPosition, page: kit.Stack(), tips: kit.NewTips()}
 	w.wear(s.State().Prefs.Theme)
 	w.welcome, w.workspace = newWelcome(w), newWorkspace(w)
 	notice := &noticeBar{Window: w, slot: kit.Stack()}
 	w.panels = []panel{&menuBar{Window: w}, notice, &chooser{Window: w}, &fixSheet{Window: w}}
 	w.page.Objects = []kit.Object{w.welcome.slot, w.workspace.root}
-	w.root = kit.Stack(w.page, kit.Inset(0, 16, 40, 16, kit.Anchor(0.5, 1, notice.slot)))
+	w.tips.Keys = w.keysOf
+	w.root = kit.Stack(w.page, kit.Inset(0, 16, 40, 16, kit.Anchor(0.5, 1, notice.slot)), w.tips.Container)
 
 	window.SetPadded(false)
 	window.SetContent(w.root)
@@ -68,6 +70,7 @@ func New(app fyne.App, window fyne.Window, s *session.Session, dialogs Dialogs) 
 
 func (w *Window) draw(state session.State) {
 	w.wear(state.Prefs.Theme)
+	w.tips.Dismiss()
 	kit.KeepFocus(w.window.Canvas(), func() {
 		kit.SetShown(w.welcome.slot, state.Digest == nil)
 		kit.SetShown(w.workspace.root, state.Digest != nil)
