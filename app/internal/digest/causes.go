@@ -121,9 +121,21 @@ func rank(causes []*Cause) {
 			}
 		}
 		cause.Pipelines = len(reached)
+		gather(cause.Findings)
 	}
 	slices.SortStableFunc(causes, func(a, b *Cause) int {
 		return cmp.Or(slices.Index(Verdicts, a.Status)-slices.Index(Verdicts, b.Status), b.Pipelines-a.Pipelines)
+	})
+}
+
+// gather puts the gravest findings first, and those that say the same together.
+func gather(findings []*lineage.Finding) {
+	first := map[string]int{}
+	for i, finding := range slices.Backward(findings) {
+		first[finding.Message] = i
+	}
+	slices.SortStableFunc(findings, func(a, b *lineage.Finding) int {
+		return cmp.Or(slices.Index(Verdicts, a.Status)-slices.Index(Verdicts, b.Status), first[a.Message]-first[b.Message])
 	})
 }
 

@@ -25,11 +25,13 @@ type Digest struct {
 	Tally    map[lineage.Status]int
 	Sections []Section
 	Sources  []Difference
+
+	namesakes namesakes
 }
 
 // Of digests a result. It takes time in proportion to it, so call it off the UI thread.
 func Of(result *analysis.Result) *Digest {
-	d := &Digest{Result: result, Tally: map[lineage.Status]int{}}
+	d := &Digest{Result: result, Tally: map[lineage.Status]int{}, namesakes: countNamesakes(result.Graph.Pipelines)}
 	for _, pipeline := range result.Graph.Pipelines {
 		d.Tally[pipeline.Status]++
 	}
@@ -96,7 +98,7 @@ var openers = func() map[string]bool {
 	words := map[string]bool{}
 	for _, word := range strings.Fields(`a an the this that these it its if no not nothing there only all each
 		types give drop restore rename add pass set use take check choose remove make move save cast put run
-		alter retype change reorder keep rewrite write read open reading writing watching starting parsing checking listing export`) {
+		to select declare load define update alter retype change reorder keep rewrite write read open reading writing watching starting parsing checking listing export`) {
 		words[word] = true
 	}
 	return words
@@ -123,6 +125,15 @@ func Visible(name string) string {
 		}
 	}
 	return text.String()
+}
+
+// Clipped keeps the end of a name that is too long for a menu.
+func Clipped(name string) string {
+	const longest = 36
+	if runes := []rune(name); len(runes) > longest {
+		return "…" + string(runes[len(runes)-longest:])
+	}
+	return name
 }
 
 var changeSource = regexp.MustCompile("^(\\w+) (?:`[^`]*`|[^\\s`])+:")

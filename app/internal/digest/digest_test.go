@@ -88,3 +88,35 @@ func TestCausesAreRankedWithinTheirSections(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestLabelsTellPipelinesApart(t *testing.T) {
+	graph := &lineage.Graph{Pipelines: []*lineage.Pipeline{
+		{ID: "1", Name: "Q1", Job: "daily/sales.sql"}, {ID: "2", Name: "Q1", Job: "daily/stock.sql"},
+		{ID: "3", Name: "Q1", Job: "hourly/stock.sql"}, {ID: "4", Name: "train: Forest", Job: "train"},
+	}}
+	lineage.Link(graph)
+	d := Of(&analysis.Result{Graph: graph, Before: graph})
+	var alone, underJob []string
+	for _, p := range graph.Pipelines {
+		alone, underJob = append(alone, d.Label(p, false)), append(underJob, d.Label(p, true))
+	}
+	if !slices.Equal(alone, []string{"sales.sql", "daily/stock.sql", "hourly/stock.sql", "train: Forest"}) ||
+		!slices.Equal(underJob, []string{"Q1", "Q1", "Q1", "Forest"}) {
+		t.Errorf("got %q and %q", alone, underJob)
+	}
+}
+
+func TestACausesGravestFindingsComeFirst(t *testing.T) {
+	findings := []*lineage.Finding{
+		{Status: lineage.Changed, Message: "c"}, {Status: lineage.Broken, Message: "a"},
+		{Status: lineage.Broken, Message: "b"}, {Status: lineage.Broken, Message: "a"},
+	}
+	var got string
+	gather(findings)
+	for _, finding := range findings {
+		got += finding.Message
+	}
+	if got != "aabc" {
+		t.Errorf("got %s", got)
+	}
+}

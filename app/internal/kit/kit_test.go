@@ -22,6 +22,41 @@ func show(t *testing.T, content Object) fyne.Window {
 	return window
 }
 
+func TestLayingOutAgainDrawsNothingNew(t *testing.T) {
+	test.NewTempApp(t)
+	renderer, size := test.TempWidgetRenderer(t, Text("at rest")), fyne.NewSize(90, 20)
+	renderer.Layout(size)
+	before := renderer.Objects()[0]
+	if renderer.Layout(size); renderer.Objects()[0] != before {
+		t.Error("new objects make Fyne lay out again, and so repaint for ever")
+	}
+}
+
+func TestTipsSpellOutIconsAndCutText(t *testing.T) {
+	app, tips := test.NewTempApp(t), NewTips()
+	const long = "a name that is far too long for its button"
+	icon, cut, whole := Quiet.IconButton(look.Fit, "Fit", func() {}), Clickable("", Surface{}, Text(long), func() {}), Plain.Button("", "OK", func() {})
+	window := app.NewWindow("")
+	window.SetContent(Stack(Line(0, icon, Sized(60, 0, cut), whole), tips.Container))
+	window.Resize(fyne.NewSize(500, 200))
+	shown := func() (text string) {
+		for o := range All(tips.Container) {
+			if label, ok := o.(*Label); ok {
+				text += label.Text
+			}
+		}
+		return text
+	}
+	for button, want := range map[*Button]string{icon: "Fit", cut: long, whole: ""} {
+		if button.MouseIn(nil); shown() != want {
+			t.Errorf("the tip is %q, not %q", shown(), want)
+		}
+		if button.MouseOut(); shown() != "" {
+			t.Errorf("%q stays", shown())
+		}
+	}
+}
+
 func TestMain(m *testing.M) {
 	test.NewApp().Settings().SetTheme(look.Theme{})
 	m.Run()

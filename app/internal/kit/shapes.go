@@ -17,11 +17,19 @@ type renderer struct {
 	minSize func() fyne.Size
 	draw    func(fyne.Size) []Object
 	objects []Object
+	size    fyne.Size
 }
 
-func (r *renderer) Destroy()              {}
-func (r *renderer) Layout(size fyne.Size) { r.objects = r.draw(size) }
-func (r *renderer) MinSize() fyne.Size    { return r.minSize() }
+func (r *renderer) Destroy()           {}
+func (r *renderer) MinSize() fyne.Size { return r.minSize() }
+
+// Layout draws only for a new size. Fyne lays a widget out again when it meets
+// new objects in it, so drawing each time would never let the window rest.
+func (r *renderer) Layout(size fyne.Size) {
+	if r.objects == nil || size != r.size {
+		r.objects, r.size = r.draw(size), size
+	}
+}
 
 func (r *renderer) Objects() []Object {
 	if r.objects == nil { // Fyne drops the renderer of a widget that has long been out of sight
@@ -31,7 +39,8 @@ func (r *renderer) Objects() []Object {
 }
 
 func (r *renderer) Refresh() {
-	r.Layout(r.widget.Size())
+	r.size = r.widget.Size()
+	r.objects = r.draw(r.size)
 	canvas.Refresh(r.widget)
 }
 

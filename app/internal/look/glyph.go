@@ -13,7 +13,7 @@ import (
 )
 
 // Glyph is an icon: SVG shapes on a 16 by 16 grid, stroked in one colour. In
-// it, INK stands for that colour and PAPER for the page behind.
+// it, INK stands for that colour, and PAPER and YELLOW for the theme's.
 type Glyph string
 
 const ring = `<circle cx="8" cy="8" r="6.2"/>`
@@ -24,7 +24,7 @@ const disc = `<circle cx="8" cy="8" r="7" fill="INK" stroke="none"/>`
 const (
 	MarkOK      Glyph = disc + `<path stroke="PAPER" d="M5 8.2l2.1 2.1 3.9-4.4"/>`
 	MarkBroken  Glyph = disc + `<path stroke="PAPER" d="M5.5 5.5l5 5M10.5 5.5l-5 5"/>`
-	MarkChanged Glyph = disc + `<path stroke="PAPER" d="M8 4.4v4.2M8 11.4v.2"/>`
+	MarkChanged Glyph = `<circle cx="8" cy="8" r="7" fill="YELLOW" stroke="none"/><path stroke="#2b1d00" d="M8 4.4v4.2M8 11.4v.2"/>`
 	MarkUnknown Glyph = disc + `<path stroke="PAPER" d="M6 6.2c.1-2.5 4-2.5 4 0c0 1.5-2 1.3-2 2.8M8 11.5v.2"/>`
 )
 
@@ -64,7 +64,7 @@ const (
 // that stay as thin on a dense screen as on a coarse one.
 func (g Glyph) Painter(name Color) func(width, height int) image.Image {
 	const grid, stroke = 16, 1.4
-	colours := strings.NewReplacer("INK", hex(name), "PAPER", hex(Paper))
+	colours := strings.NewReplacer("INK", hex(name), "PAPER", hex(Paper), "YELLOW", hex(Yellow))
 	return func(width, height int) image.Image {
 		picture := image.NewRGBA(image.Rect(0, 0, width, height))
 		side := float64(min(width, height))

@@ -35,12 +35,14 @@ const (
 	RedTint    Color = "redTint"
 	Amber            = theme.ColorNameWarning
 	AmberTint  Color = "amberTint"
-	Green            = theme.ColorNameSuccess
-	GreenTint  Color = "greenTint"
-	GreyTint   Color = "greyTint"
-	Keyword    Color = "keyword"
-	Literal    Color = "literal"
-	Number     Color = "number"
+	// Yellow is amber for a shape, which unlike text need not be dark to be seen.
+	Yellow    Color = "yellow"
+	Green           = theme.ColorNameSuccess
+	GreenTint Color = "greenTint"
+	GreyTint  Color = "greyTint"
+	Keyword   Color = "keyword"
+	Literal   Color = "literal"
+	Number    Color = "number"
 )
 
 // palette gives each colour as 0xRRGGBBAA, in the light and the dark theme.
@@ -62,6 +64,7 @@ var palette = map[Color][2]uint32{
 	RedTint:    {0xfdebecff, 0x3a2125ff},
 	Amber:      {0x945c00ff, 0xeab54fff},
 	AmberTint:  {0xfdf2d9ff, 0x372e1aff},
+	Yellow:     {0xf2a81dff, 0xeab54fff},
 	Green:      {0x17753fff, 0x5acb8aff},
 	GreenTint:  {0xe4f5eaff, 0x1a3127ff},
 	GreyTint:   {0xeceef2ff, 0x2a2f39ff},

@@ -124,7 +124,7 @@ type View struct {
 }
 
 func firstView() View {
-	return View{Middle: Graph, Side: Findings, columnOrder: digest.Order{By: digest.Breaks}, moduleOrder: digest.Order{By: "Transitive strength out"}}
+	return View{Middle: Graph, Side: Findings, columnOrder: digest.Order{By: digest.Breaks}, moduleOrder: digest.Order{By: "Transitive degree in"}}
 }
 
 // Order returns the order of the table of risk that is on show.

@@ -115,7 +115,7 @@ func (w *Window) thingMenu(ref scene.Ref, at fyne.Position) {
 		{label: "Copy Name", run: func() { w.app.Clipboard().SetContent(thing.Name) }},
 		{label: "Export This Part…", run: func() { w.session.Pick(ref); w.exportSheetFor(picture{format: scene.PNG, part: selection}) }},
 	}}
-	if ref.Kind == scene.Source {
+	if ref.Kind == scene.Source && ref.Column == "" {
 		groups[1] = []command{
 			{label: "Load Schema for This Source…", run: func() { w.loadSchemaFor(ref.ID) }},
 			{label: "Paste Schema for This Source", run: func() { w.session.Paste(w.app.Clipboard().Content(), ref.ID) }},

@@ -5,10 +5,13 @@ package ui
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"path/filepath"
+	"slices"
 
 	"fyne.io/fyne/v2"
 
+	"faultline/analysis"
 	"faultline/app/internal/digest"
 	"faultline/app/internal/kit"
 	"faultline/app/internal/look"
@@ -45,9 +48,13 @@ type part struct {
 
 func (t *toolbar) parts(state session.State) []part {
 	var parts []part
-	for _, input := range state.Scenario.Schemas {
-		parts = append(parts, part{either(input.Data == nil, look.File, look.Paste), filepath.Base(input.Path),
-			func() { t.session.RemoveSchema(input) }})
+	for i, input := range state.Scenario.Schemas {
+		label := filepath.Base(input.Path)
+		namesake := func(other analysis.Input) bool { return filepath.Base(other.Path) == label }
+		if input.Source != "" && slices.ContainsFunc(slices.Delete(slices.Clone(state.Scenario.Schemas), i, i+1), namesake) {
+			label += " for " + path.Base(input.Source)
+		}
+		parts = append(parts, part{either(input.Data == nil, look.File, look.Paste), label, func() { t.session.RemoveSchema(input) }})
 	}
 	for _, change := range state.Scenario.Changes {
 		parts = append(parts, part{look.Flask, digest.Brief(change), func() { t.session.RemoveChange(change) }})
@@ -77,7 +84,7 @@ func (t *toolbar) scenario(state session.State) kit.Object {
 	for _, p := range parts[len(earlier):] {
 		remove := kit.Clickable("Remove "+p.label, kit.Surface{Radius: 4}, kit.Sized(20, 20, kit.Icon(look.Close, look.Accent)), p.remove)
 		line.Add(kit.Chosen.Under(kit.Inset(4, 4, 4, 8,
-			kit.Line(5, kit.Icon(p.glyph, look.Accent), kit.Text(p.label).In(look.Accent), remove))))
+			kit.Line(5, kit.Icon(p.glyph, look.Accent), kit.Text(p.label).In(look.Accent).Ends(), remove))))
 	}
 	line.Add(kit.Quiet.Button("", "Back to baseline", t.session.Reset))
 	return line

@@ -47,7 +47,7 @@ func (w *Window) fileCommands() []command {
 		{label: "Load Policy…", run: w.withProject(w.loadPolicy)},
 		{label: "Save Policy…", keys: ctrl(fyne.KeyS), run: when(w.state().Digest != nil && w.state().Scenario.Policy != nil, w.savePolicy)},
 		{},
-		{label: "Export PNG…", keys: ctrl(fyne.KeyE), run: w.withProject(func() { w.export(picture{format: scene.PNG}) })},
+		{label: "Export PNG…", keys: ctrl(fyne.KeyE), run: w.withProject(func() { w.export(picture{format: scene.PNG, detail: w.state().View.Detail}) })},
 		{label: "Export As…", keys: ctrlShift(fyne.KeyE), run: w.withProject(w.exportSheet)},
 		{},
 		{label: "Close Project", keys: ctrl(fyne.KeyW), run: w.withProject(w.session.CloseProject)},
@@ -112,7 +112,7 @@ func (w *Window) looking(change func(*session.View)) func() {
 func (w *Window) detailCommands() []command {
 	view := w.state().View
 	var commands []command
-	for _, detail := range []scene.Detail{scene.Auto, scene.Overview, scene.Modules, scene.Columns} {
+	for _, detail := range allDetails {
 		commands = append(commands, command{label: detailNames[detail], checked: view.Detail == detail,
 			run: w.looking(func(v *session.View) { v.Detail = detail })})
 	}

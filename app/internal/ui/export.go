@@ -23,6 +23,7 @@ const (
 type picture struct {
 	part   extent
 	format scene.Format
+	detail scene.Detail
 	dark   bool
 }
 
@@ -34,7 +35,7 @@ func (w *Window) export(p picture) {
 			return // the project was closed while the dialog was open
 		}
 		options := sceneOptions(state)
-		options.AffectedOnly = p.part == affected
+		options.AffectedOnly, options.Detail = p.part == affected, p.detail
 		if p.part == selection {
 			options.Only = state.Selection.Ref
 		}
@@ -46,16 +47,22 @@ func (w *Window) exportSheet() { w.exportSheetFor(picture{format: scene.PNG}) }
 
 func (w *Window) exportSheetFor(p picture) {
 	state, form := w.state(), kit.Column(12)
+	p.detail = state.View.Detail
+	var details []option[scene.Detail]
+	for _, detail := range allDetails {
+		details = append(details, option[scene.Detail]{detail, detailNames[detail], true})
+	}
 	form.Objects = []kit.Object{
 		choice(w, "What", &p.part, option[extent]{everything, "Whole graph", true},
 			option[extent]{affected, "Affected part", state.Digest.Tally[lineage.OK] < len(state.Digest.Graph.Pipelines)},
 			option[extent]{selection, "Selection", !state.Selection.Ref.IsZero()}),
+		choice(w, "Detail", &p.detail, details...),
 		choice(w, "Format", &p.format, formatOptions()...),
 		choice(w, "Colours", &p.dark, option[bool]{false, "Light", true}, option[bool]{true, "Dark", true}),
 	}
 	save := kit.Primary.Button(look.Export, "Export…", func() { w.closeModal(); w.export(p) })
 	const about = "A picture has a title, a legend and the schema's difference. It holds no rows of data."
-	w.openModal(480, 0, sheet("Export the graph", about, form, w.cancelButton(), save), save, nil)
+	w.openModal(520, 0, sheet("Export the graph", about, form, w.cancelButton(), save), save, nil)
 }
 
 func formatOptions() []option[scene.Format] {

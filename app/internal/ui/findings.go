@@ -27,6 +27,9 @@ const (
 	indent = margin + 24
 )
 
+// lesser titles a cause's findings that are not as grave as its first.
+var lesser = map[lineage.Status]string{lineage.Changed: "Runs, but changes", lineage.Unknown: "Cannot be told"}
+
 func findingsBadge(d *digest.Digest) kit.Object {
 	open, worst := 0, lineage.OK
 	for _, finding := range d.Graph.Findings {
@@ -131,6 +134,9 @@ func (w *Window) causeRows(state session.State, cause *digest.Cause, settled, at
 	for i, finding := range shown {
 		row := w.findingRow(state, finding, i == selected, i > 0 && finding.Message == shown[i-1].Message)
 		row.Key = fmt.Sprint(cause.Key, i)
+		if i > 0 && !settled && finding.Status != shown[i-1].Status {
+			rows = append(rows, kit.Static(kit.Inset(8, margin, 0, margin, kit.Line(8, mark(finding.Status), caption(lesser[finding.Status])))))
+		}
 		rows = append(rows, row)
 	}
 	if more := len(cause.Findings) - len(shown); more > 0 {

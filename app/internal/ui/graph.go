@@ -78,7 +78,7 @@ func (g *graphPane) excuse(state session.State) kit.Object {
 	switch all := len(state.Digest.Graph.Pipelines); {
 	case all == 0 && len(state.Digest.Graph.Sources) == 0:
 		excuse = emptyState(look.Search, look.Faint, "No pipelines in "+state.Digest.Name,
-			"Faultline looks for Spark code in Java, Scala, Python and notebooks, for SQL files, and for a stages.txt. "+
+			"Faultline looks for Spark code in Java, Scala, Python and notebooks, for SQL files, saved models, streams and Bistro. "+
 				"It skips build output and what .gitignore names.",
 			kit.Plain.Button(look.Folder, "Open another folder…", g.openFolder))
 	case state.View.AffectedOnly && state.Digest.Tally[lineage.OK] == all:
@@ -90,8 +90,10 @@ func (g *graphPane) excuse(state session.State) kit.Object {
 	return kit.Surface{Fill: look.Paper}.Under(kit.Anchor(0.5, 0.3, kit.Sized(400, 0, excuse)))
 }
 
+var allDetails = []scene.Detail{scene.Auto, scene.Overview, scene.Modules, scene.Columns}
+
 var detailNames = map[scene.Detail]string{
-	scene.Auto: "Automatic", scene.Columns: "Columns", scene.Modules: "Pipelines", scene.Overview: "Overview",
+	scene.Auto: "Automatic", scene.Columns: "Columns", scene.Modules: "Modules", scene.Overview: "Overview",
 }
 
 func (g *graphPane) tools(state session.State) kit.Object {

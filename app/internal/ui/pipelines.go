@@ -3,10 +3,10 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -39,6 +39,9 @@ func (p *pipelineList) draw(state session.State) {
 	p.listPage.draw(state)
 }
 
+// barColors are lighter than those of the same verdicts' text.
+var barColors = map[lineage.Status]look.Color{lineage.Unknown: look.Faint, lineage.Changed: look.Yellow}
+
 func summary(d *digest.Digest) kit.Object {
 	counts := kit.Flow(8)
 	for _, status := range digest.Verdicts {
@@ -52,7 +55,7 @@ func summary(d *digest.Digest) kit.Object {
 		for _, status := range digest.Verdicts {
 			if n := d.Tally[status]; n > 0 {
 				width := (size.Width + 2) * float32(n) / float32(len(d.Graph.Pipelines))
-				fill := either(status == lineage.Unknown, look.Faint, look.Of(status).Color)
+				fill := cmp.Or(barColors[status], look.Of(status).Color)
 				piece := kit.Surface{Fill: fill, Radius: 2}.Rectangle(fyne.NewSize(max(width-2, 2), size.Height))
 				piece.Move(fyne.NewPos(x, 0))
 				pieces, x = append(pieces, piece), x+width
@@ -116,17 +119,14 @@ func (w *Window) jobRows(state session.State, job []*lineage.Pipeline, jobs int)
 		holdsSelection := slices.ContainsFunc(job, func(p *lineage.Pipeline) bool { return pipelineRef(p) == state.Selection.Ref })
 		open := state.View.Folds.Open(key, len(state.Digest.Graph.Pipelines) <= few || state.View.AffectedOnly || holdsSelection)
 		rows = append(rows, w.foldRow(key, open, func() kit.Object {
-			return across(chevron(open), kit.Grow(kit.Text(name).Ends()), kit.Note(share(job, status)).Rigid(), only(!open, mark(status)))
+			return across(chevron(open), kit.Grow(kit.Text(state.Digest.JobLabel(name)).Ends()), kit.Note(share(job, status)).Rigid(), only(!open, mark(status)))
 		}))
 		if !open {
 			return rows
 		}
 	}
 	for _, pipeline := range job {
-		label := pipeline.Name
-		if short, ok := strings.CutPrefix(label, name+"."); ok && len(job) > 1 {
-			label = short
-		}
+		label := state.Digest.Label(pipeline, grouped || jobs == 1)
 		rows = append(rows, w.inspecting(state, pipelineRef(pipeline), func() kit.Object {
 			return across(only(grouped, kit.Sized(8, 0)), mark(pipeline.Status), kit.Grow(kit.Text(label).Ends()))
 		}))

@@ -23,7 +23,7 @@ CREATE VIEW audit AS SELECT id, total FROM big;
 func TestPolicyIsSetOnANodeAndSaved(t *testing.T) {
 	u := withViews(t)
 	u.rightClick("audit", "Policy", "Block Changes")
-	u.rightClick("big", "Column", "total", "What If It Is Dropped")
+	u.rightClick("big", "Its Columns", "total", "What If total Is Dropped")
 	u.sees("Goes ahead", "keep both versions", "blocks")
 
 	u.click("Back to baseline")

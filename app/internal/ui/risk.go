@@ -43,7 +43,7 @@ func (p *riskPage) draw(state session.State) {
 	if p.headed.changed(state.View) {
 		about, headings := "How many pipelines would raise an error if a column were lost.", p.columnHeadings(state.View)
 		if state.View.RiskOfModules {
-			about = "In counts what depends on a module, and out what it depends on. Degree counts modules, and strength columns."
+			about = "In: what depends on a module. Out: what it depends on. Degree counts modules, and strength counts columns."
 			headings = p.moduleHeadings(state.View)
 		}
 		kit.Fill(p.head, kit.Inset(10, margin, 4, margin, kit.Column(8, kit.Note(about).Wrapped(), headings)))

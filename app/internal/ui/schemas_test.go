@@ -160,7 +160,7 @@ func TestDropOnACardBindsToIt(t *testing.T) {
 func TestWhatIfsStackAndUndo(t *testing.T) {
 	u := withThesis(t)
 	u.click("Schema")
-	u.rightClick("featurecol1", "What If It Is Dropped")
+	u.rightClick("featurecol1", "What If featurecol1 Is Dropped")
 	u.titleSays("1 of 5 pipelines broken")
 	u.rightClick("feature_1", "What If Its Type Becomes", "string")
 	u.titleSays("2 of 5 pipelines broken")

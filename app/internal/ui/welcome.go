@@ -4,6 +4,7 @@ package ui
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -47,7 +48,8 @@ func (p *welcome) draw(state session.State) {
 	content := kit.Sized(420, 0, kit.Column(18, logo(56), p.progress,
 		kit.Anchor(0.5, 0, kit.Plain.Button("", "Cancel", p.session.Cancel))))
 	if !busy {
-		content = kit.Sized(760, 0, kit.Column(30, p.banner(), kit.Even(24, p.samples(), p.recent(state.Prefs.Recent))))
+		content = kit.Sized(980, 0, kit.Column(24, p.banner(),
+			kit.TopLine(24, kit.Grow(p.samples()), kit.Sized(260, 0, p.recent(state.Prefs.Recent)))))
 	}
 	kit.Fill(p.slot, panelSurface.Under(kit.Pad(24, 16, kit.Anchor(0.5, 0.4, content))))
 }
@@ -66,7 +68,7 @@ func (p *welcome) banner() kit.Object {
 	name := kit.Line(16, logo(64), kit.Column(0, kit.Text("Faultline").Sized(look.Display).Bold(),
 		kit.Text("See what a schema change breaks in your Spark project, before it runs.").Sized(look.Large).In(look.Muted)))
 	ways := kit.Line(8, kit.Icon(look.Drop, look.Muted),
-		kit.Text("Drop a project here: Java, Scala, Python, notebooks or SQL").In(look.Muted), kit.Grow(),
+		kit.Text("Drop a project here: Java, Scala, Python, notebooks, SQL or a saved model").In(look.Muted), kit.Grow(),
 		kit.Plain.Button("", "Try a sample", func() { p.session.OpenSample(sample.First) }),
 		kit.Primary.Button(look.Folder, "Open Folder…", p.openFolder))
 	return kit.Column(26, name, kit.Card.Under(kit.Pad(18, 18, ways)))
@@ -74,8 +76,12 @@ func (p *welcome) banner() kit.Object {
 
 func (p *welcome) samples() kit.Object {
 	list := kit.Column(2, kit.Pad(10, 4, caption("Samples")))
-	for _, example := range sample.All() {
-		list.Add(entry(look.Flask, example.Title, kit.Note(example.Summary).Wrapped(), func() { p.session.OpenSample(example.Name) }))
+	for examples := range slices.Chunk(sample.All(), 2) {
+		pair := []kit.Object{kit.Stack(), kit.Stack()}
+		for i, example := range examples {
+			pair[i] = entry(look.Flask, example.Title, kit.Note(example.Summary).Wrapped(), func() { p.session.OpenSample(example.Name) })
+		}
+		list.Add(kit.Even(4, pair...))
 	}
 	return list
 }

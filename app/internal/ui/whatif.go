@@ -22,11 +22,11 @@ func (w *Window) whatIfs(ref scene.Ref) []command {
 	case ref.Kind == scene.Source && ref.Column != "":
 		return append(w.columnWhatIfs(ref.ID, ref.Column, now), w.addColumn(ref.ID))
 	case ref.Kind == scene.Source:
-		return append([]command{w.addColumn(ref.ID)}, w.sourceWhatIfs(ref.ID)...)
+		return append(w.sourceWhatIfs(ref.ID), w.addColumn(ref.ID))
 	case view != nil && ref.Column != "":
 		return w.columnWhatIfs(view.Name, ref.Column, now)
 	case view != nil:
-		return append(w.viewWhatIfs(view), w.sourceWhatIfs(view.Name)...)
+		return append(w.sourceWhatIfs(view.Name), w.viewWhatIfs(view)...)
 	}
 	// A computed column changes only with the columns that it comes from.
 	var commands []command
@@ -45,7 +45,7 @@ func (w *Window) viewWhatIfs(view *lineage.Pipeline) []command {
 		}
 	}
 	return []command{
-		{label: "Column", sub: columns},
+		{label: "Its Columns", sub: columns},
 		{label: "What If Its Conditions Change", run: func() { w.try(schema.Change{Source: view.Name, Kind: schema.Conditions}) }},
 		w.addColumn(view.Name),
 	}
@@ -67,7 +67,7 @@ func (w *Window) columnWhatIfs(source, column string, now schema.Type) []command
 		}, question{label: "New type", example: "decimal(10,2)"})
 	}})
 	return []command{
-		{label: "What If It Is Dropped", run: func() { w.try(schema.Change{Source: source, Kind: schema.Drop, Column: column}) }},
+		{label: "What If " + digest.Clipped(name) + " Is Dropped", run: func() { w.try(schema.Change{Source: source, Kind: schema.Drop, Column: column}) }},
 		{label: "What If It Is Renamed…", run: func() {
 			w.ask("What if "+name+" were renamed?", "", "Check", func(answers []string) {
 				w.try(schema.Change{Source: source, Kind: schema.Rename, Column: column, To: answers[0]})
@@ -79,7 +79,7 @@ func (w *Window) columnWhatIfs(source, column string, now schema.Type) []command
 
 func (w *Window) sourceWhatIfs(source string) []command {
 	return []command{
-		{label: "What If It Is Dropped", run: func() { w.try(schema.Change{Source: source, Kind: schema.Drop}) }},
+		{label: "What If " + digest.Clipped(source) + " Is Dropped", run: func() { w.try(schema.Change{Source: source, Kind: schema.Drop}) }},
 		{label: "What If It Is Renamed…", run: func() {
 			w.ask("What if "+source+" were renamed?", "", "Check", func(answers []string) {
 				w.try(schema.Change{Source: source, Kind: schema.Rename, To: answers[0]})

@@ -82,7 +82,7 @@ func (d *Diagram) addCards() {
 			d.fillCard(node, changes[node.Ref.ID], leaving[node])
 		}
 	}
-	d.tellCardsApart()
+	d.tellApart()
 	// Cards come first, so that in a cycle it is the write that is drawn leading back.
 	slices.SortStableFunc(d.Nodes, func(a, b *Node) int { return int(min(a.Form, Lane)) - int(min(b.Form, Lane)) })
 	var links []*Link
@@ -90,23 +90,6 @@ func (d *Diagram) addCards() {
 		links = append(links, splitByColumn(link)...)
 	}
 	d.Links = links
-}
-
-// tellCardsApart adds the folder to the titles of files that have one name.
-func (d *Diagram) tellCardsApart() {
-	byTitle := map[string][]*Node{}
-	for _, node := range d.Nodes {
-		if node.Form == Card {
-			byTitle[node.Title] = append(byTitle[node.Title], node)
-		}
-	}
-	for title, cards := range byTitle {
-		for _, card := range cards {
-			if folder, ok := strings.CutSuffix(strings.TrimRight(card.Ref.ID, "/"), "/"+title); ok && len(cards) > 1 {
-				card.Title = shortName(folder) + "/" + title
-			}
-		}
-	}
 }
 
 func (d *Diagram) fillCard(card *Node, changes []schema.Change, links []*Link) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -196,4 +197,20 @@ spark.read.parquet("out/day.csv").filter("twice > 1").show()
 	expect(t, "down from a", lit("in/day.csv", "a"), []string{"withColumn", "write", "filter"})
 	expect(t, "down from b", lit("in/day.csv", "b"), []string{"write"})
 	expect(t, "up from twice", lit("out/day.csv", "twice"), []string{"withColumn", "write", "filter"})
+}
+
+func TestAClosedJobDoesNotLoopThroughWhatItStages(t *testing.T) {
+	p := fixture.New("p")
+	raw, staged := p.Source("raw.csv", "a"), p.Source("staged", "a")
+	p.Pipeline("job", "stage", raw).Write("a", staged.ID)
+	p.Pipeline("job", "load", staged).Step("Stage", "a", "")
+	links := func(detail Detail) (list []string) {
+		for _, link := range New(p.Result(), Options{Detail: detail}, nil).Links {
+			list = append(list, link.From.Title+">"+link.To.Title)
+		}
+		slices.Sort(list)
+		return list
+	}
+	expect(t, "overview", links(Overview), []string{"job>staged", "raw.csv>job"})
+	expect(t, "modules", links(Modules), []string{"raw.csv>stage", "stage>staged", "staged>load"})
 }

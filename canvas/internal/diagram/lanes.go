@@ -58,7 +58,7 @@ func (d *Diagram) house(g *group, node *Node, within ...Ref) {
 }
 
 func (d *Diagram) addJob(job Ref, groups []*group) {
-	node := &Node{Ref: job, Form: Module, Title: typeset.OneLine(job.ID), Opens: job, Status: lineage.OK}
+	node := &Node{Ref: job, Form: Module, Title: shortName(job.ID), Opens: job, Status: lineage.OK}
 	for _, g := range groups {
 		d.house(g, node, job, g.ref())
 		if g.owner != nil {
@@ -84,7 +84,7 @@ func (d *Diagram) addLane(g *group, job Ref, open bool) {
 		d.house(g, node, g.ref())
 	} else {
 		d.house(g, node, job, g.ref())
-		node.Details = []string{typeset.OneLine(job.ID)}
+		node.Details = []string{shortName(job.ID)}
 	}
 	if len(g.steps) == 0 {
 		node.Opens = Ref{}

@@ -12,10 +12,15 @@ type linker struct {
 	byEnds map[[2]*Node]*Link
 	// drawn are the steps that belong to a group; fed and feeding those with an edge in or out.
 	drawn, fed, feeding map[string]bool
+	// turns give each step's place in the order of execution.
+	turns map[string]int
 }
 
 func (d *Diagram) addLinks(groups []*group) {
-	k := &linker{d, map[[2]*Node]*Link{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	k := &linker{d, map[[2]*Node]*Link{}, map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]int{}}
+	for turn, step := range d.Result.Graph.Steps {
+		k.turns[step.ID] = turn
+	}
 	var steps []*lineage.Step
 	for _, g := range groups {
 		steps = append(steps, g.steps...)
@@ -51,6 +56,15 @@ func (k *linker) link(from, to string) *Link {
 	return link
 }
 
+// staged reports whether a closed job reads what it has itself just written. That
+// is its own affair, and the edge would only loop round the output's card.
+func (k *linker) staged(source, reader string) bool {
+	written, home := k.Result.Graph.Source(source), k.end(reader)
+	return written != nil && home != nil && home.Form == Module && slices.ContainsFunc(written.Writers, func(writer string) bool {
+		return k.drawn[writer] && k.end(writer) == home && k.turns[writer] < k.turns[reader]
+	})
+}
+
 func (k *linker) between(from, to *Node) *Link {
 	if from == nil || to == nil || from == to {
 		return nil
@@ -74,6 +88,10 @@ func (k *linker) end(id string) *Node {
 }
 
 func (k *linker) addColumns(edge lineage.Edge) {
+	missing := slices.ContainsFunc(edge.Columns, func(c lineage.EdgeColumn) bool { return c.Missing })
+	if !missing && k.staged(edge.From, edge.To) {
+		return
+	}
 	link := k.link(edge.From, edge.To)
 	if link == nil {
 		return
@@ -113,7 +131,9 @@ func (k *linker) ancestors(step *lineage.Step) []string {
 	for i := 0; i < len(queue); i++ {
 		parent := k.Result.Graph.Step(queue[i])
 		if parent == nil || k.drawn[parent.ID] {
-			found = append(found, queue[i])
+			if !k.staged(queue[i], step.ID) {
+				found = append(found, queue[i])
+			}
 			continue
 		}
 		for _, id := range parent.Parents {

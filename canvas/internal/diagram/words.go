@@ -49,10 +49,11 @@ func Tally(pipelines []*lineage.Pipeline) string {
 }
 
 // shortName is the end of a path: its last part, and more if that is only a pattern.
+// A variable that has its file before it, as in Job.scala:${path}, needs no more.
 func shortName(id string) string {
 	parts := strings.Split(strings.TrimRight(id, "/"), "/")
 	start := len(parts) - 1
-	for start > 0 && strings.ContainsAny(parts[start], "*${=") {
+	for start > 0 && strings.ContainsAny(parts[start], "*${=") && !strings.Contains(parts[start], ":") {
 		start--
 	}
 	return typeset.OneLine(cmp.Or(strings.Join(parts[start:], "/"), id))
@@ -237,4 +238,27 @@ func rowUses(step *lineage.Step, uses []lineage.Use) string {
 		}
 	}
 	return strings.Join(words, ", ")
+}
+
+// tellApart retitles what would look alike. Files and jobs get their folder, and
+// a closed pipeline, such as the Q1 of each file, changes places with its file's name.
+func (d *Diagram) tellApart() {
+	type look struct {
+		kind  Kind
+		title string
+	}
+	alike := map[look]int{}
+	for _, node := range d.Nodes {
+		alike[look{node.Ref.Kind, node.Title}]++
+	}
+	for _, node := range d.Nodes {
+		folder, inFolder := strings.CutSuffix(strings.TrimRight(node.Ref.ID, "/"), "/"+node.Title)
+		switch {
+		case alike[look{node.Ref.Kind, node.Title}] == 1:
+		case inFolder && (node.Ref.Kind == Source || node.Ref.Kind == Job):
+			node.Title = shortName(folder) + "/" + node.Title
+		case node.Ref.Kind == Pipeline && node.Form == Module && node.Job.IsZero() && node.Pipelines[0].Job != "":
+			node.Title, node.Details = shortName(node.Pipelines[0].Job), []string{node.Title}
+		}
+	}
 }

@@ -14,23 +14,31 @@ const (
 
 func (p *Picture) drawCard(it *item) {
 	r, header := it.rect, it.rowRect(diagram.Header)
+	band, ink, faint := paint.Band, paint.Strong, paint.Muted
+	value, shaded := p.Value(it.Ref)
+	if shaded {
+		band, ink = p.heat(value)
+		faint = ink
+	}
+	if shaded || r.H > header.H {
+		it.body = []paint.Shape{paint.Box{Rect: header, Radius: outerRadius, Fill: band}}
+	}
 	if r.H > header.H {
-		lower := geom.Rect{X: r.X, Y: header.Bottom() - outerRadius, W: r.W, H: outerRadius}
-		it.body = []paint.Shape{paint.Box{Rect: header, Radius: outerRadius, Fill: paint.Band}, paint.Box{Rect: lower, Fill: paint.Band}}
+		it.body = append(it.body, paint.Box{Rect: geom.Rect{X: r.X, Y: header.Bottom() - outerRadius, W: r.W, H: outerRadius}, Fill: band})
 	}
 	it.body = append(it.body, paint.Box{Rect: r, Radius: outerRadius, Border: paint.Border, Width: 1})
 	p.modules.Add(paint.Box{Rect: r, Radius: outerRadius, Fill: paint.Surface})
 	p.modules.Add(it.body...)
 
 	x, y := r.X+padding+iconRoom, header.Center().Y
-	it.text = table.draw(geom.Pt(r.X+padding+7.5, y), 7.5, 1.2, paint.Muted)
-	it.text = append(it.text, textAt(geom.Pt(x, y-7.5), it.Title, headingFont, paint.Strong, titleLimit(it.Node)))
-	it.addDetail(geom.Pt(x, y+9), paint.Muted)
+	it.text = table.draw(geom.Pt(r.X+padding+7.5, y), 7.5, 1.2, faint)
+	it.text = append(it.text, textAt(geom.Pt(x, y-7.5), it.Title, headingFont, ink, titleLimit(it.Node)))
+	it.addDetail(geom.Pt(x, y+9), faint)
 	end := r.Right() - padding
 	if it.Footer != "" {
 		p.addFooter(it)
 	} else if !it.Opens.IsZero() {
-		p.addChevron(it, chevronRight, y, paint.Muted)
+		p.addChevron(it, chevronRight, y, faint)
 		end = r.Right() - chevronRoom
 	}
 	p.addTags(it, geom.Pt(end+tagGap, y))

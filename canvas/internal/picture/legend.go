@@ -54,9 +54,15 @@ func (p *Picture) heatKey() key {
 
 var markMeanings = map[diagram.Mark]string{diagram.Blocks: "its policy refuses the change", diagram.KeepBoth: "needed in two versions"}
 
-// chooseKeys explains the verdicts, and whatever else this picture has.
+// chooseKeys explains what this picture has, and no more.
 func (p *Picture) chooseKeys() []key {
-	keys := []key{signKey(lineage.OK), signKey(lineage.Changed), signKey(lineage.Unknown), signKey(lineage.Broken)}
+	var keys []key
+	for _, status := range []lineage.Status{lineage.OK, lineage.Changed, lineage.Unknown, lineage.Broken} {
+		has := func(n *diagram.Node) bool { return n.Status == status || n.Fault == status }
+		if slices.ContainsFunc(p.Nodes, func(n *diagram.Node) bool { return has(n) || slices.ContainsFunc(n.Children, has) }) {
+			keys = append(keys, signKey(status))
+		}
+	}
 	hasBox := func(test func(*diagram.Node) bool) bool {
 		return slices.ContainsFunc(p.Nodes, func(n *diagram.Node) bool { return slices.ContainsFunc(n.Children, test) })
 	}
@@ -91,7 +97,7 @@ func (p *Picture) chooseKeys() []key {
 
 // legend sets the keys in rows below and to the right of a corner.
 func (p *Picture) legend(corner geom.Point, width float64) (shapes []paint.Shape, height float64) {
-	const lineHeight, keyGap, textGap = 20, 14, 5
+	const lineHeight, keyGap, textGap = 20, 12, 5
 	at := geom.Pt(0, lineHeight/2)
 	for _, k := range p.keys {
 		need := k.width + textGap + smallFont.Width(k.text)

@@ -38,6 +38,9 @@ func (p *Picture) caption(it *item) paint.Caption {
 	tone := ToneOf(it.Status)
 	c := paint.Caption{Rect: it.rect, Text: it.Title, Ink: tone.Text(), Sign: verdicts[it.Status].draw}
 	switch value, shaded := p.Value(it.Ref); {
+	case it.Form == diagram.Card && shaded:
+		c.Plate, c.Ink = p.heat(value)
+		c.Sign = nil
 	case it.Form == diagram.Card && len(it.Rows) == 0:
 		c.Ink, c.Sign = paint.Strong, nil
 	case it.Form == diagram.Card:
