@@ -3,7 +3,10 @@ package frame
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
+	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -15,6 +18,8 @@ type Grouping struct {
 	// Values name the pivot's columns. Without them the data decides, and the
 	// result is open.
 	Values []string
+	// Aliased says that some of Values are names for other values.
+	Aliased bool
 }
 
 // Aggregate is agg: the keys, then the aggregates.
@@ -34,7 +39,11 @@ func (op *Op) Aggregate(f *Frame, by Grouping, aggregates ...Expr) *Frame {
 
 func (s *Scope) pivot(by Grouping, aggregates []Expr) projection {
 	s.inputs = nil
-	s.evalAs(lineage.UseGroup, []Expr{by.Pivot})
+	s.use = lineage.UseGroup
+	if column := s.operand(by.Pivot); !by.Aliased {
+		s.requireValues(column, by.Values)
+	}
+	s.use = lineage.UseValue
 	pivot := slices.Clip(s.inputs)
 	cells := make([]Value, len(aggregates))
 	for i, x := range aggregates {
@@ -56,6 +65,19 @@ func (s *Scope) pivot(by Grouping, aggregates []Expr) projection {
 		}
 	}
 	return p
+}
+
+// requireValues reports a pivot whose column cannot hold the text that it lists.
+func (s *Scope) requireValues(column operand, values []string) {
+	s.op.requireOrder(column)
+	for _, value := range values {
+		_, err := strconv.ParseFloat(value, 64)
+		text := err != nil && !strings.HasPrefix(value, "{") && !slices.Contains([]string{"true", "false", "null"}, strings.ToLower(value))
+		if text && (nested(column.typ) || s.op.Settings().ANSI && (column.typ.Numeric() || column.typ.Kind == schema.Boolean)) {
+			s.op.wrongType(column.culprit, column.place(), "CAST_INVALID_INPUT", fmt.Sprintf("%s pivots %s on the value %q", s.op.subject(), column.describe(), value))
+			return
+		}
+	}
 }
 
 // AggregateNumbers is groupBy(…).avg("x") and its kin, which take numbers only
@@ -93,23 +115,33 @@ func (op *Op) AggregateNumbers(f *Frame, by Grouping, function string, names ...
 // themselves and may name the select list's aliases.
 func (op *Op) Summarize(f *Frame, keys, results []Expr) *Frame {
 	s := op.scope(f, lineage.UseValue)
+	var bare []mention
+	s.bare = &bare
 	p := s.projectAll(results)
-	grouped := op.begin(f)
+	s.bare, s.inputs, s.use = nil, nil, lineage.UseGroup
 	for _, key := range keys {
-		s.inputs = nil
-		s.evalAs(lineage.UseGroup, []Expr{key})
-		// HAVING and ORDER BY may use what the keys are made of.
-		for _, alias := range slices.Clone(s.inputs) {
-			if alias.maker == op.Step {
-				s.inputs = append(s.inputs, alias.inputs...)
-			}
+		if attr := op.atPosition(p.attrs, f.Open(), key); attr != nil {
+			op.carry(attr, lineage.UseGroup)
+			s.inputs = append(s.inputs, attr.Value)
 		}
-		for _, attr := range f.Attrs() {
-			if slices.Contains(s.inputs, attr.Value) {
-				grouped.attrs = grouped.attrs.appended(attr)
+		key.eval(s)
+	}
+	// The select list, HAVING and ORDER BY may use what the keys are made of.
+	inKey := map[*Value]bool{}
+	for queue := s.inputs; len(queue) > 0; queue = queue[1:] {
+		if value := queue[0]; !inKey[value] {
+			if inKey[value] = true; value.maker == op.Step {
+				queue = append(queue, value.inputs...)
 			}
 		}
 	}
+	grouped := op.begin(f)
+	for _, attr := range f.Attrs() {
+		if inKey[attr.Value] {
+			grouped.attrs = grouped.attrs.appended(attr)
+		}
+	}
+	op.requireGrouped(f, bare, inKey)
 	grouped.feeds, grouped.ghosts, grouped.hidden = f.feeds, op.ghostsOf(f), f.hidden
 	out := s.result(p)
 	out.ungrouped, out.under = f, grouped
@@ -117,6 +149,26 @@ func (op *Op) Summarize(f *Frame, keys, results []Expr) *Frame {
 		out.under = f
 	}
 	return out
+}
+
+// requireGrouped reports the first of the input's columns that is selected, and
+// neither a key nor in an aggregate:
+//
+//	SELECT upper(x) AS k, count(*) FROM t GROUP BY k -- t gains k
+func (op *Op) requireGrouped(f *Frame, bare []mention, inKey map[*Value]bool) {
+	if op.Settings().Foreign || f.Open() || op.Step.Role == lineage.Opaque || op.ghostsOf(f).len() > 0 {
+		return
+	}
+	for _, m := range bare {
+		if !inKey[m.attr.Value] && slices.Contains(f.Attrs(), m.attr) && !slices.ContainsFunc(f.hidden, func(key *Attr) bool { return key.Name == m.attr.Name }) {
+			op.Report(lineage.Finding{
+				Rule: rule.Ungrouped, Column: m.attr.Name, Source: sourceOf(m.attr.Value), At: m.at, Raises: "AnalysisException MISSING_AGGREGATION",
+				Message: fmt.Sprintf("%s selects %q, which it neither groups by nor aggregates", op.subject(), m.attr.Name),
+				Hint:    "group by it, or by the expression itself where a column has taken its alias",
+			})
+			return
+		}
+	}
 }
 
 // Others refers to the known columns that none of the expressions mention:

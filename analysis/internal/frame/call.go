@@ -71,8 +71,12 @@ func (x *Call) eval(s *Scope) schema.Type {
 func (x *Call) prepare(s *Scope) (*call, *function) {
 	c := &call{Scope: s, name: strings.ToLower(x.Name), args: make([]operand, 0, len(x.Args))}
 	fn := functions[c.name]
-	if fn != nil && fn.aggregate && s.seeThrough && s.frame.ungrouped != nil {
-		defer s.enterAggregate()()
+	// A function of the user's may be an aggregate too.
+	if fn == nil || fn.aggregate {
+		defer s.summing()()
+		if s.seeThrough && s.frame.ungrouped != nil {
+			defer s.enterAggregate()()
+		}
 	}
 	s.evalAs(s.use, x.Also)
 	if countsRows(x) {

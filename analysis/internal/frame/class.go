@@ -34,6 +34,16 @@ var classes = map[class]struct {
 	'p': {"a number or a date", func(t schema.Type, _ Settings) bool { return countable(t) || temporal(t) }},
 	's': {"a string", func(t schema.Type, _ Settings) bool { return !nested(t) }},
 	'x': {"a string or an array", func(t schema.Type, _ Settings) bool { return !nested(t) || t.Kind == schema.Array }},
+	'z': {"a string", isOneOf(schema.String)},
+	'k': {"a whole number", func(t schema.Type, _ Settings) bool { return integral(t) }},
+	'K': {"a whole number or a boolean", func(t schema.Type, _ Settings) bool { return integral(t) || t.Kind == schema.Boolean }},
+	'I': {"an int", isOneOf(schema.Int)},
+	'u': {"a number", func(t schema.Type, _ Settings) bool { return t.Numeric() }},
+	'T': {"a timestamp", isOneOf(schema.Timestamp)},
+	'D': {"a date", isOneOf(schema.Date)},
+	'S': {"a whole number or a time", func(t schema.Type, _ Settings) bool { return integral(t) || temporal(t) || t.Kind == schema.Interval }},
+	'A': {"an array of arrays", arrayHolding(schema.Array)},
+	'R': {"an array of structs", arrayHolding(schema.Struct)},
 	'y': {"a string or bytes", isOneOf(schema.String, schema.Binary)},
 	'd': {"a date or a timestamp", isOneOf(schema.Date, schema.Timestamp, schema.TimestampNTZ, schema.String, schema.Interval)},
 	boolean: {"a boolean", func(t schema.Type, settings Settings) bool {
@@ -53,6 +63,12 @@ func parsed(t schema.Type, settings Settings) bool { return t.Kind == schema.Str
 
 func countable(t schema.Type) bool {
 	return t.Numeric() || t.Kind == schema.String || t.Kind == schema.Interval
+}
+
+func arrayHolding(kind schema.Kind) func(schema.Type, Settings) bool {
+	return func(t schema.Type, _ Settings) bool {
+		return t.Kind == schema.Array && (vague(t.Element()) || t.Element().Kind == kind)
+	}
 }
 
 func isOneOf(kinds ...schema.Kind) func(schema.Type, Settings) bool {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -28,6 +29,9 @@ func (s *Scope) operand(x Expr) operand {
 
 // place is where the operand's first name is written, if it is one.
 func (o operand) place() span.Span {
+	if order, ok := o.expr.(*Order); ok {
+		o.expr = order.X
+	}
 	if ref, ok := o.expr.(*Ref); ok {
 		return ref.Parts[len(ref.Parts)-1].At
 	}
@@ -141,9 +145,15 @@ func (x *Index) eval(s *Scope) schema.Type {
 }
 
 func (x *Window) eval(s *Scope) schema.Type {
+	defer s.summing()()
 	typ := x.X.eval(s)
-	s.evalAs(lineage.UseWindow, x.PartitionBy)
-	s.evalAs(lineage.UseWindow, x.OrderBy)
+	defer func(old lineage.Use) { s.use = old }(s.use)
+	s.use = lineage.UseWindow
+	for i, key := range slices.Concat(x.PartitionBy, x.OrderBy) {
+		if o := s.operand(key); i >= len(x.PartitionBy) || s.op.Settings().Major >= 4 {
+			s.op.requireOrder(o)
+		}
+	}
 	return typ
 }
 
@@ -163,6 +173,7 @@ func (x *Lambda) apply(s *Scope, types []schema.Type) schema.Type {
 }
 
 func (x *UDF) eval(s *Scope) schema.Type {
+	defer s.summing()()
 	s.evalAs(s.use, x.Args)
 	return x.Returns
 }
@@ -177,12 +188,22 @@ func (x *Subquery) eval(s *Scope) schema.Type {
 	if x.Exists {
 		return schema.Of(schema.Boolean)
 	}
+	if x.Width > 0 && x.Width != result.Len() && !result.Open() && !s.op.Settings().Foreign {
+		s.op.Report(lineage.Finding{
+			Rule: rule.ColumnCount, At: x.Query.At(), Raises: "AnalysisException INVALID_SUBQUERY_EXPRESSION",
+			Message: fmt.Sprintf("%s gets %s from a subquery, and needs %d", s.op.subject(), count(result.Len(), "column"), x.Width),
+			Hint:    "select the subquery's columns by name",
+		})
+	}
 	for _, attr := range result.Attrs() {
 		s.op.carry(attr, s.use)
 		s.inputs = append(s.inputs, attr.Value)
 	}
-	if result.Len() != 1 || result.Open() {
+	switch {
+	case result.Open() || result.Len() != x.Width || x.Width == 0:
 		return schema.Type{}
+	case x.Width > 1:
+		return schema.StructOf(result.Schema())
 	}
 	return result.Attrs()[0].Type
 }

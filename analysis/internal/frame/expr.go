@@ -40,6 +40,8 @@ type Ref struct {
 type Star struct {
 	Qualifier []Name
 	Except    []*Ref
+	// Without are left out too, and need not be there.
+	Without []string
 	// In is the frame that df("*") was taken from.
 	In *Frame
 }
@@ -138,6 +140,8 @@ type Subquery struct {
 	Query Query
 	// Exists says that only its rows matter, not its columns.
 	Exists bool
+	// Width is the number of columns that it must have, or 0 for any.
+	Width int
 }
 
 // Unknown is an expression that cannot be read from source. It is a blind spot

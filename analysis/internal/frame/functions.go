@@ -38,11 +38,10 @@ var operatorSignatures = []signature{
 	{"*", toBoolean, "isnull isnotnull"},
 	{"s", toBoolean, "like ilike rlike regexp regexp_like contains startswith endswith luhn_check is_valid_utf8"},
 	{"*", commonFrom(0), "coalesce nvl ifnull"},
-	{"*", toUnknown, "try_add try_subtract try_multiply try_divide try_mod"},
 	{"o", extreme, "greatest least"},
 	{"t*", commonFrom(1), "if"},
 	{"*", commonFrom(1), "nvl2"},
-	{"*", first, "nullif nullifzero zeroifnull lag lead nth_value"},
+	{"*", first, "nullifzero zeroifnull nth_value"},
 	{"*", toInt, "row_number rank dense_rank ntile spark_partition_id"},
 	{"o", toInt, "hash"},
 	{"o", toLong, "xxhash64"},
@@ -50,61 +49,78 @@ var operatorSignatures = []signature{
 	{"*", toLong, "monotonically_increasing_id input_file_block_start input_file_block_length grouping_id"},
 	{"*", gives(schema.Byte), "grouping"},
 	{"*", gives(schema.Null), "assert_true raise_error"},
+	{"*", compared, "nullif"},
+	{"*", shifted, "lag lead"},
+	{"*", tried("+"), "try_add"},
+	{"*", tried("-"), "try_subtract"},
+	{"*", tried("*"), "try_multiply"},
+	{"*", tried("/"), "try_divide"},
+	{"*", tried("%"), "try_mod"},
 }
 
 var mathSignatures = []signature{
 	{"n", toDouble, `acos acosh asin asinh atan atan2 atanh cbrt cos cosh cot csc degrees exp expm1 hypot ln log log10
 		log1p log2 pow power radians rint sec sign signum sin sinh sqrt tan tanh nanvl`},
-	{"n", firstNumber, "abs negative positive ~ shiftleft shiftright shiftrightunsigned"},
+	{"n", firstNumber, "abs negative positive ~"},
 	{"n", rounded, "round bround"},
 	{"n", wholeNumber, "ceil ceiling floor"},
 	{"n", toBoolean, "isnan"},
 	{"n", toLong, "factorial width_bucket bitmap_bit_position bitmap_bucket_number"},
 	{"n", gives(schema.Byte), "bit_get getbit"},
-	{"s", toInt, "bit_count"},
 	{"n", toString, "bin chr char space"},
-	{"ns", toString, "format_number"},
+	{"us", toString, "format_number"},
+	{"n", shiftedBits, "shiftleft shiftright shiftrightunsigned"},
+	{"K", toInt, "bit_count"},
 }
 
 var textSignatures = []signature{
-	{"s", toString, `upper ucase lower lcase initcap trim ltrim rtrim btrim lpad rpad left right repeat replace translate
-		overlay substring substr substring_index split_part regexp_replace regexp_extract regexp_substr soundex base64 hex
-		conv mask url_encode url_decode try_url_decode parse_url try_parse_url get_json_object
-		to_char to_varchar xpath_string quote collate collation randstr make_valid_utf8 validate_utf8 try_validate_utf8
-		schema_of_json schema_of_csv schema_of_xml`},
+	{"s", toString, `upper ucase lower lcase initcap trim ltrim rtrim btrim replace translate
+		overlay substring_index split_part regexp_replace regexp_extract regexp_substr hex
+		conv url_encode url_decode try_url_decode 
+		to_char to_varchar xpath_string quote collate collation randstr make_valid_utf8 validate_utf8 try_validate_utf8`},
+	{"s*", toString, "schema_of_json schema_of_csv schema_of_xml"},
 	{"ys", toString, "md5 sha sha1 sha2"},
 	{"x", toString, "concat_ws"},
 	{"j*", toString, "to_json"},
-	{"*", toString, `format_string printf elt typeof to_csv to_xml uuid input_file_name version
+	{"*", toString, `format_string printf typeof to_xml uuid input_file_name version
 		current_user user session_user current_database current_schema current_catalog current_timezone
 		java_method reflect try_reflect schema_of_variant string`},
 	{"s", toInt, `length len char_length character_length bit_length octet_length ascii instr locate position levenshtein
-		find_in_set regexp_count regexp_instr json_array_length xpath_int`},
-	{"s", toLong, "crc32 xpath_long bitmap_count hll_sketch_estimate"},
+		find_in_set regexp_count regexp_instr xpath_int`},
+	{"s", toLong, "xpath_long bitmap_count hll_sketch_estimate"},
 	{"s", toDouble, "xpath_double xpath_number"},
 	{"s", toBinary, "encode unbase64 unhex to_binary try_to_binary aes_encrypt aes_decrypt try_aes_decrypt hll_union"},
 	{"s", arrayOf(toString), "split regexp_extract_all json_object_keys xpath"},
 	{"s", arrayOf(arrayOf(toString)), "sentences"},
-	{"s", always(schema.MapOf(schema.Of(schema.String), schema.Of(schema.String))), "str_to_map"},
 	{"s", gives(schema.Variant), "parse_json try_parse_json"},
-	{"s*", toUnknown, "from_json from_csv from_xml to_number try_to_number"},
-	{"*", toUnknown, "decode variant_get try_variant_get is_variant_null to_variant_object uniform decimal"},
+	{"s*", toUnknown, "to_number try_to_number"},
+	{"*", toUnknown, "variant_get try_variant_get is_variant_null to_variant_object uniform decimal"},
+	{"*", decoded, "decode"},
 	{"x", sequence, "concat reverse"},
+	{"sn*", toString, "lpad rpad left right repeat substring substr"},
+	{"z", toString, "get_json_object parse_url try_parse_url mask soundex"},
+	{"y", toString, "base64"},
+	{"y", toLong, "crc32"},
+	{"z", toInt, "json_array_length"},
+	{"z*", toUnknown, "from_json from_csv from_xml"},
+	{"r*", toString, "to_csv"},
+	{"n*", toString, "elt"},
+	{"z", always(schema.MapOf(schema.Of(schema.String), schema.Of(schema.String))), "str_to_map"},
 }
 
 var timeSignatures = []signature{
-	{"d", toInt, "year quarter month day dayofmonth dayofweek dayofyear weekday weekofyear hour minute second datediff date_diff unix_date"},
+	{"d", toInt, "year quarter month day dayofmonth dayofweek dayofyear weekday weekofyear hour minute second datediff date_diff"},
 	{"d", toString, "dayname monthname"},
 	{"ds", toString, "date_format"},
 	{"ns", toString, "from_unixtime"},
 	{"di", toDate, "date_add dateadd date_sub"},
 	{"dn", toDate, "add_months"},
 	{"ds", toDate, "last_day next_day trunc"},
-	{"s", toDate, "to_date try_to_date current_date curdate make_date date_from_unix_date date"},
+	{"s", toDate, "to_date try_to_date current_date curdate date"},
 	{"dd*", toDouble, "months_between"},
-	{"ds", toLong, "unix_timestamp to_unix_timestamp unix_seconds unix_millis unix_micros"},
+	{"ds", toLong, "unix_timestamp to_unix_timestamp"},
 	{"s", toTimestamp, `to_timestamp try_to_timestamp to_timestamp_ltz current_timestamp now make_timestamp make_timestamp_ltz
-		try_make_timestamp timestamp_seconds timestamp_millis timestamp_micros timestamp timestampadd`},
+		try_make_timestamp timestamp`},
 	{"s", gives(schema.TimestampNTZ), "to_timestamp_ntz make_timestamp_ntz localtimestamp convert_timezone"},
 	{"ds", toTimestamp, "from_utc_timestamp to_utc_timestamp"},
 	{"sd", toTimestamp, "date_trunc"},
@@ -121,31 +137,33 @@ var timeSignatures = []signature{
 	{"s", gives(schema.Short), "smallint xpath_short"},
 	{"s", gives(schema.Byte), "tinyint"},
 	{"s", toBinary, "binary"},
+	{"T", toLong, "unix_seconds unix_millis unix_micros"},
+	{"D", toInt, "unix_date"},
+	{"u", toTimestamp, "timestamp_seconds"},
+	{"k", toTimestamp, "timestamp_millis timestamp_micros"},
+	{"n", toDate, "make_date date_from_unix_date"},
+	{"snd", toTimestamp, "timestampadd"},
 }
 
 var collectionSignatures = []signature{
 	{"*", arrayOf(commonFrom(0)), "array"},
-	{"*", arrayOf(first), "array_repeat sequence"},
-	{"a*", first, "array_distinct array_remove array_compact array_sort sort_array shuffle slice array_append array_prepend array_insert filter"},
-	{"a", first, "array_union array_intersect array_except"},
-	{"a*", element, "array_max array_min flatten get"},
+	{"a*", first, "array_distinct array_compact array_sort sort_array shuffle array_insert"},
+	{"a*", element, "array_max array_min get"},
 	{"c*", elementAt, "element_at try_element_at"},
-	{"a*", toBoolean, "array_contains arrays_overlap exists forall"},
-	{"a*", toLong, "array_position"},
+	{"a*", toBoolean, "exists forall"},
 	{"a*", toString, "array_join"},
 	{"a", toInt, "array_size"},
 	{"c", toInt, "size cardinality"},
 	{"a", zipped, "arrays_zip"},
 	{"a*", arrayOf(last), "transform zip_with"},
 	{"a*", last, "aggregate reduce"},
-	{"*", func(c *call) schema.Type { return schema.MapOf(c.arg(0), c.arg(1)) }, "map"},
+	{"o*", func(c *call) schema.Type { return schema.MapOf(c.arg(0), c.arg(1)) }, "map"},
 	{"a", func(c *call) schema.Type { return schema.MapOf(element(c), c.arg(1).Element()) }, "map_from_arrays"},
 	{"a", gives(schema.Map), "map_from_entries"},
 	{"m", func(c *call) schema.Type { return schema.ArrayOf(keyType(c.arg(0))) }, "map_keys"},
 	{"m", arrayOf(element), "map_values"},
 	{"m", func(c *call) schema.Type { return schema.ArrayOf(schema.StructOf(entries(c.arg(0)))) }, "map_entries"},
-	{"m*", first, "map_concat map_filter"},
-	{"m*", toBoolean, "map_contains_key"},
+	{"m*", first, "map_filter"},
 	{"m*", func(c *call) schema.Type { return schema.MapOf(keyType(c.arg(0)), last(c)) }, "transform_values map_zip_with"},
 	{"m*", func(c *call) schema.Type { return schema.MapOf(last(c), element(c)) }, "transform_keys"},
 	{"*", structOfArgs, "struct"},
@@ -154,6 +172,18 @@ var collectionSignatures = []signature{
 	{"r*", dropFields, "dropfields"},
 	{"*", arrayOf(toDouble), "vector_to_array"},
 	{"a", gives(schema.Vector), "array_to_vector"},
+	{"*I", arrayOf(first), "array_repeat"},
+	{"S", arrayOf(first), "sequence"},
+	{"a*", arrayOf(withElement), "array_remove array_append array_prepend"},
+	{"an", first, "slice"},
+	{"at", first, "filter"},
+	{"a", arrayOf(sharedElement), "array_union array_intersect array_except"},
+	{"a", checking(sharedElement, schema.Boolean), "arrays_overlap"},
+	{"a*", checking(withElement, schema.Boolean), "array_contains"},
+	{"a*", checking(withElement, schema.Long), "array_position"},
+	{"m*", checking(withElement, schema.Boolean), "map_contains_key"},
+	{"m", first, "map_concat"},
+	{"A", element, "flatten"},
 }
 
 var aggregateSignatures = []signature{
@@ -161,18 +191,20 @@ var aggregateSignatures = []signature{
 	{"b", toLong, "count_if"},
 	{"q", sum, "sum try_sum"},
 	{"o", first, "min max"},
-	{"*", first, "first last first_value last_value any_value mode min_by max_by"},
+	{"*", first, "first last first_value last_value any_value mode"},
 	{"q", average, "avg mean try_avg"},
 	{"n", toDouble, `stddev std stddev_samp stddev_pop variance var_samp var_pop skewness kurtosis corr covar_pop covar_samp
 		median product regr_avgx regr_avgy regr_intercept regr_r2 regr_slope regr_sxx regr_sxy regr_syy percentile_cont percentile_disc`},
 	{"n*", percentile(toDouble), "percentile"},
 	{"p*", percentile(firstNumber), "percentile_approx approx_percentile"},
-	{"*", arrayOf(first), "collect_list collect_set array_agg"},
+	{"*", arrayOf(first), "collect_list array_agg"},
 	{"b", toBoolean, "any some every bool_and bool_or"},
-	{"n", first, "bit_and bit_or bit_xor"},
 	{"s", toString, "listagg string_agg"},
 	{"*", toBinary, "count_min_sketch hll_sketch_agg hll_union_agg bitmap_construct_agg bitmap_or_agg"},
 	{"*", toUnknown, "histogram_numeric schema_of_variant_agg approx_top_k"},
+	{"o", arrayOf(first), "collect_set"},
+	{"*o", first, "min_by max_by"},
+	{"k", first, "bit_and bit_or bit_xor"},
 }
 
 var generators = []struct {
@@ -182,9 +214,10 @@ var generators = []struct {
 }{
 	{"c", explode, "explode explode_outer"},
 	{"c", posexplode, "posexplode posexplode_outer"},
-	{"a", inline, "inline inline_outer"},
+	{"R", inline, "inline inline_outer"},
 	{"*", stack, "stack"},
-	{"s", jsonTuple, "json_tuple"},
+	{"z", jsonTuple, "json_tuple"},
+	{"*", variantEntries, "variant_explode variant_explode_outer"},
 }
 
 // plainNames are the functions whose automatic names are known to the letter.

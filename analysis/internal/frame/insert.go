@@ -49,3 +49,30 @@ func (op *Op) checkStore(attr *Attr, table string, column schema.Column) {
 			fmt.Sprintf("%s puts %q (%s) into %s.%s, which is %s", op.subject(), attr.Name, attr.Type, table, column.Name, column.Type))
 	}
 }
+
+// RequireStorable fails a view, a table or a file that cannot hold the columns.
+func (op *Op) RequireStorable(f *Frame, format string) {
+	for _, attr := range f.Attrs() {
+		if twins := f.Named(attr.Name, op.exactCase()); len(twins) > 1 && !attr.guessedName && !op.Settings().Foreign {
+			op.Report(lineage.Finding{
+				Rule: rule.AmbiguousColumn, Column: attr.Name, Raises: "AnalysisException COLUMN_ALREADY_EXISTS",
+				Message: fmt.Sprintf("%s has two columns named %q", op.subject(), attr.Name), Hint: "drop or rename one of them",
+			})
+			return
+		}
+		if format == "csv" && nested(attr.Type) {
+			op.wrongType(attr.Value, op.Step.At, "AnalysisException UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE",
+				fmt.Sprintf("%s puts %q (%s) into a CSV file, which cannot hold it", op.subject(), attr.Name, attr.Type))
+		}
+	}
+}
+
+// MoveLast puts the named columns at the end, where a table keeps its partitions.
+func (op *Op) MoveLast(f *Frame, names []string) *Frame {
+	out := op.derive(f)
+	for _, name := range names {
+		moved := out.Named(name, false)
+		out.attrs = out.attrs.without(out.attrs.find(name, false)).appended(moved...)
+	}
+	return out
+}

@@ -65,7 +65,7 @@ func timeArithmetic(c *call, a, b schema.Type) schema.Type {
 		additive && text && slices.ContainsFunc(c.args, isLiteral):
 		return schema.Type{}
 	case additive && a.Kind == schema.Date && b.Kind == schema.Interval:
-		return schema.Type{} // Days give a date, and hours a timestamp.
+		return dateMoved(c)
 	case additive && temporal(a) && b.Kind == schema.Interval, additive && a.Kind == schema.Date && integral(b) && b.Kind != schema.Long:
 		return a
 	case c.name == "-" && temporal(a) && temporal(b):
@@ -73,6 +73,18 @@ func timeArithmetic(c *call, a, b schema.Type) schema.Type {
 	}
 	c.mismatch(c.name, c.args[0], c.args[1])
 	return schema.Type{}
+}
+
+// dateMoved is a date if the interval is one of days or more, and else a timestamp.
+func dateMoved(c *call) schema.Type {
+	text, written := c.literal(1)
+	switch {
+	case !written || c.arg(1).Kind != schema.Interval:
+		return schema.Type{}
+	case strings.Contains(text, "HOUR") || strings.Contains(text, "MINUTE") || strings.Contains(text, "SECOND"):
+		return schema.Of(schema.Timestamp)
+	}
+	return schema.Of(schema.Date)
 }
 
 func isLiteral(o operand) bool {

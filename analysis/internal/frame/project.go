@@ -8,6 +8,7 @@ import (
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
+	"faultline/analysis/span"
 )
 
 // projection is the columns that a select list yields.
@@ -68,7 +69,11 @@ func (s *Scope) project(x Expr) projection {
 	}
 	switch inner := inner.(type) {
 	case *Star:
-		return s.expand(inner)
+		p := s.expand(inner)
+		for _, attr := range p.attrs {
+			s.noteBare(attr, span.Span{})
+		}
+		return p
 	case *Ref:
 		return one(s.projectRef(inner, names))
 	case *Call:
@@ -162,18 +167,53 @@ func (s *Scope) expand(star *Star) projection {
 	}
 	p := projection{attrs: f.Attrs(), feeds: f.feeds, whole: true}
 	if len(star.Qualifier) > 0 {
-		if s.op.qualifierLength(f, append(slices.Clip(star.Qualifier), Name{})) < len(star.Qualifier) {
-			return s.expandStruct(&Ref{Parts: star.Qualifier, In: star.In})
+		if f = s.frameOf(f, star.Qualifier); f == nil {
+			p = s.expandStruct(&Ref{Parts: star.Qualifier, In: star.In})
+		} else {
+			p = s.op.qualifiedBy(f, star.Qualifier)
 		}
-		p = s.op.qualifiedBy(f, star.Qualifier)
+	}
+	defer s.summing()()
+	for _, name := range star.Without {
+		p.leaveOut(name, func(have *Attr) bool { return strings.EqualFold(have.Name, name) })
 	}
 	for _, ref := range star.Except {
-		if attr, _ := s.resolve(ref); attr != nil {
-			p.attrs = slices.DeleteFunc(slices.Clone(p.attrs), func(have *Attr) bool { return have.ID == attr.ID })
-			p.feeds = feedsWithout(p.feeds, attr.Name)
+		if name := ref.Parts[0].Text; f == nil {
+			s.op.Lookup(&Frame{Step: s.op.Step, attrs: listOf(p.attrs), feeds: p.feeds}, ref.Parts[0], Lookup{Use: s.use, Plain: true, Raises: raisesUnresolved})
+			p.leaveOut(name, func(have *Attr) bool { return strings.EqualFold(have.Name, name) })
+		} else if attr, _ := s.resolve(ref); attr != nil {
+			p.leaveOut(attr.Name, func(have *Attr) bool { return have.ID == attr.ID })
+		} else {
+			s.leaveOutField(&p, ref)
 		}
 	}
 	return p
+}
+
+// frameOf returns f, or else the frame of a query around, if it has a table of this name.
+func (s *Scope) frameOf(f *Frame, qualifier []Name) *Frame {
+	parts := append(slices.Clip(qualifier), Name{})
+	for scope := s; s.op.qualifierLength(f, parts) < len(qualifier); f = scope.frame {
+		if scope = scope.op.Outer; scope == nil || f.Has(qualifier[0].Text, s.op.exactCase()) {
+			return nil
+		}
+	}
+	return f
+}
+
+func (p *projection) leaveOut(name string, is func(*Attr) bool) {
+	p.attrs, p.feeds = slices.DeleteFunc(slices.Clone(p.attrs), is), feedsWithout(p.feeds, name)
+}
+
+// leaveOutField is * EXCEPT (s.field).
+func (s *Scope) leaveOutField(p *projection, ref *Ref) {
+	found := s.find(ref.Parts)
+	for i, attr := range p.attrs {
+		if found.attr != nil && strings.EqualFold(attr.Name, found.attr.Name) {
+			p.attrs = slices.Clone(p.attrs)
+			p.attrs[i] = s.op.compute(attr.Name, withoutField(attr.Type, joinNames(ref.Parts[found.at+1:])), []*Value{attr.Value})
+		}
+	}
 }
 
 func (op *Op) qualifiedBy(f *Frame, qualifier []Name) projection {

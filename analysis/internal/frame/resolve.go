@@ -6,6 +6,7 @@ import (
 
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
+	"faultline/analysis/span"
 )
 
 // Scope is where the names of an expression are looked up.
@@ -25,6 +26,30 @@ type Scope struct {
 	inputs []*Value
 	// subqueries collects the results of its subqueries.
 	subqueries []*Frame
+	// bare, if set, collects the columns that are used outside any aggregate.
+	bare *[]mention
+}
+
+// mention is a column with the place that names it.
+type mention struct {
+	attr *Attr
+	at   span.Span
+}
+
+// summing stops the collecting of bare columns, until the result is called.
+func (s *Scope) summing() func() {
+	bare := s.bare
+	if bare == nil {
+		return func() {}
+	}
+	s.bare = nil
+	return func() { s.bare = bare }
+}
+
+func (s *Scope) noteBare(attr *Attr, at span.Span) {
+	if s.bare != nil {
+		*s.bare = append(*s.bare, mention{attr, at})
+	}
 }
 
 func (op *Op) scope(f *Frame, use lineage.Use) *Scope { return &Scope{op: op, frame: f, use: use} }
@@ -44,12 +69,14 @@ type match struct {
 	rival *Attr
 }
 
-// qualifies reports whether given is the end of a column's qualifier.
+// qualifies reports whether given is the end of a column's qualifier. It may also
+// name the database, which a FROM clause can leave out.
 func (op *Op) qualifies(qualifier []string, given []Name) bool {
-	skip := len(qualifier) - len(given)
-	if skip < 0 {
-		return false
+	if len(qualifier) == 0 {
+		return len(given) == 0
 	}
+	given = given[max(0, len(given)-len(qualifier)):]
+	skip := len(qualifier) - len(given)
 	for i, part := range given {
 		if !sameName(qualifier[skip+i], part.Text, op.exactCase()) {
 			return false
@@ -154,8 +181,17 @@ func (s *Scope) find(parts []Name) match {
 	for scope := s; scope != nil; scope = scope.op.Outer {
 		for f := scope.frame; f != nil; f = scope.next(f) {
 			found := s.op.findKnown(f, parts)
+			if under := scope.next(f); found.rival != nil && under != nil {
+				// SELECT x, 2 AS x … ORDER BY x means the input's.
+				if hidden := s.op.findKnown(under, parts); hidden.attr != nil {
+					found = hidden
+				}
+			}
 			if found.attr == nil {
 				found = s.op.findIn(scope.aliases, parts)
+			}
+			if found.attr == nil && scope != s && scope.seeThrough && f.ungrouped != nil {
+				found = s.op.findKnown(f.ungrouped, parts) // HAVING EXISTS (… min(outer.x) …)
 			}
 			if found.attr == nil && (len(parts) > 1 || s.builtIn(parts[0].Text) == nil) {
 				found = s.op.findOpen(f, parts)
@@ -244,6 +280,7 @@ func (s *Scope) resolve(ref *Ref) (*Attr, schema.Type) {
 	name.AnyType = name.AnyType || s.anyType == ref
 	s.op.read(found.attr, name, s.use, false)
 	s.inputs = append(s.inputs, found.attr.Value)
+	s.noteBare(found.attr, name.At)
 	if fields := ref.Parts[found.at+1:]; len(fields) > 0 {
 		return nil, s.fields(found.attr, fields)
 	}

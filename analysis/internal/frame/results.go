@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"faultline/analysis/schema"
+	"faultline/analysis/span"
 )
 
 // The rules by which functions' result types follow from their arguments.
@@ -47,10 +48,73 @@ func extreme(c *call) schema.Type {
 }
 
 func elementAt(c *call) schema.Type {
-	if key := keyType(c.arg(0)); key.Kind == schema.String && c.arg(1).Numeric() {
+	if index := c.arg(1); c.arg(0).Kind == schema.Map {
+		withElement(c)
+	} else if c.arg(0).Kind == schema.Array && !vague(index) && (!integral(index) || index.Kind == schema.Long) {
 		c.mismatch(c.name, c.args[0], c.args[1])
 	}
 	return element(c)
+}
+
+// withElement is the type that holds an array's elements, or a map's keys, and
+// the second argument. No string is parsed for it.
+func withElement(c *call) schema.Type {
+	if c.arg(0).Kind == schema.Map {
+		return c.alike(keyType(c.arg(0)), c.arg(1))
+	}
+	return c.alike(element(c), c.arg(1))
+}
+
+func sharedElement(c *call) schema.Type { return c.alike(element(c), c.arg(1).Element()) }
+
+func (c *call) alike(a, b schema.Type) schema.Type {
+	typ, ok := widen(a, b, c.op.Settings())
+	if !vague(a) && !vague(b) && (!ok || (a.Kind == schema.String) != (b.Kind == schema.String)) {
+		c.mismatch(c.name, c.args[0], c.args[1])
+		return schema.Type{}
+	}
+	return typ
+}
+
+// checking runs a rule for its check alone.
+func checking(check resultRule, kind schema.Kind) resultRule {
+	return func(c *call) schema.Type {
+		check(c)
+		return schema.Of(kind)
+	}
+}
+
+// compared is nullif, which compares its arguments with =.
+func compared(c *call) schema.Type {
+	equals := *c
+	equals.name = "="
+	comparison(&equals)
+	return first(c)
+}
+
+// tried is an operator's try_ form, whose result type is left open.
+func tried(operator string) resultRule {
+	return func(c *call) schema.Type {
+		plain := *c
+		plain.name = operator
+		arithmetic(&plain)
+		return schema.Type{}
+	}
+}
+
+// shifted is lag or lead, whose default must fit the column.
+func shifted(c *call) schema.Type {
+	if value, fallback := c.arg(0), c.arg(2); fallback.Numeric() && !vague(value) && !countable(value) {
+		c.mismatch(c.name, c.args[0], c.args[2])
+	}
+	return first(c)
+}
+
+func shiftedBits(c *call) schema.Type {
+	if t := c.arg(0); t.Kind == schema.Long || vague(t) {
+		return t
+	}
+	return schema.Of(schema.Int)
 }
 
 // firstNumber is the first argument's type, a string being read as a double.
@@ -193,14 +257,18 @@ func dropFields(c *call) schema.Type {
 		if !ok {
 			return schema.Type{}
 		}
-		t = editStruct(t, path, func(fields []schema.Column, at int, _ string) []schema.Column {
-			if at < 0 {
-				return fields
-			}
-			return slices.Delete(fields, at, at+1)
-		})
+		t = withoutField(t, path)
 	}
 	return t
+}
+
+func withoutField(t schema.Type, path string) schema.Type {
+	return editStruct(t, path, func(fields []schema.Column, at int, _ string) []schema.Column {
+		if at < 0 {
+			return fields
+		}
+		return slices.Delete(fields, at, at+1)
+	})
 }
 
 // editStruct follows a dotted path and lets edit change the innermost fields;
@@ -263,4 +331,18 @@ func jsonTuple(c *call) []schema.Column {
 		columns = append(columns, schema.Column{Name: fmt.Sprint("c", i-1), Type: schema.Of(schema.String)})
 	}
 	return columns
+}
+
+func variantEntries(*call) []schema.Column {
+	return []schema.Column{
+		{Name: "pos", Type: schema.Of(schema.Int)}, {Name: "key", Type: schema.Of(schema.String)}, {Name: "value", Type: schema.Of(schema.Variant)},
+	}
+}
+
+// decoded is decode(bytes, charset). With more arguments it is Oracle's CASE.
+func decoded(c *call) schema.Type {
+	if len(c.args) != 2 || !c.check("ys", span.Span{}) {
+		return schema.Type{}
+	}
+	return schema.Of(schema.String)
 }

@@ -1,6 +1,10 @@
 package frame
 
 import (
+	"fmt"
+	"strconv"
+
+	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -24,8 +28,77 @@ func (op *Op) Filter(f *Frame, condition Expr) *Frame {
 func (op *Op) Sort(f *Frame, keys ...Expr) *Frame {
 	s := op.scope(f, lineage.UseSort)
 	s.seeThrough = true
-	s.evalAs(s.use, keys)
+	for _, key := range keys {
+		op.requireOrder(s.operand(key))
+	}
 	return s.finish(op.derive(f))
+}
+
+// SortQuery is ORDER BY, where a number is a column's position.
+func (op *Op) SortQuery(f *Frame, keys ...Expr) *Frame {
+	for _, key := range keys {
+		if attr := op.atPosition(f.Attrs(), f.Open(), key); attr != nil {
+			op.carry(attr, lineage.UseSort)
+			op.requireOrder(operand{Exactly(Name{Text: attr.Name}), attr.Type, attr.Value})
+		}
+	}
+	return op.Sort(f, keys...)
+}
+
+// Position gives the number that a key of ORDER BY or GROUP BY is, if it is one.
+func Position(key Expr) (n int, ok bool) {
+	if order, sorts := key.(*Order); sorts {
+		key = order.X
+	}
+	literal, ok := key.(*Literal)
+	if !ok || literal.Type.Kind != schema.Int {
+		return 0, false
+	}
+	n, err := strconv.Atoi(literal.Text)
+	return n, err == nil
+}
+
+// atPosition returns the column that a key names by its position, or nil.
+func (op *Op) atPosition(attrs []*Attr, open bool, key Expr) *Attr {
+	n, positional := Position(key)
+	switch {
+	case !positional || open:
+		return nil
+	case n < 1 || n > len(attrs):
+		op.Report(lineage.Finding{
+			Rule: rule.ColumnCount, Raises: "AnalysisException ORDER_BY_POS_OUT_OF_RANGE or GROUP_BY_POS_OUT_OF_RANGE",
+			Message: fmt.Sprintf("%s sorts or groups by column %d, and has %s", op.subject(), n, count(len(attrs), "column")),
+			Hint:    "name the column instead of its position",
+		})
+		return nil
+	}
+	return attrs[n-1]
+}
+
+// requireOrder reports a key whose values cannot be compared.
+func (op *Op) requireOrder(key operand) {
+	if holdsMap(key.typ) {
+		op.wrongType(key.culprit, key.place(), raisesMismatch, fmt.Sprintf("%s compares rows by %s, and maps cannot be compared", op.subject(), key.describe()))
+	}
+}
+
+// Distinct is SQL's DISTINCT, and what EXCEPT and its kin do. With wholesale, the
+// code does not name the columns that tell the rows apart.
+func (op *Op) Distinct(f *Frame, wholesale bool) *Frame {
+	for _, attr := range f.Attrs() {
+		op.requireOrder(operand{Exactly(Name{Text: attr.Name}), attr.Type, attr.Value})
+		if wholesale {
+			op.carry(attr, lineage.UseGroup)
+		}
+	}
+	return f
+}
+
+// Seal keeps later filters and sorts from seeing the columns that f has left out.
+func (op *Op) Seal(f *Frame) *Frame {
+	out := op.derive(f)
+	out.under, out.ungrouped = nil, nil
+	return out
 }
 
 // Use reads columns and keeps the frame as it is: the subset of na.drop or

@@ -18,6 +18,11 @@ func nested(t schema.Type) bool {
 	return t.Kind == schema.Array || t.Kind == schema.Map || t.Kind == schema.Struct || t.Kind == schema.Vector
 }
 
+func holdsMap(t schema.Type) bool {
+	return t.Kind == schema.Map || t.Elem != nil && holdsMap(*t.Elem) ||
+		slices.ContainsFunc(t.Fields, func(field schema.Column) bool { return holdsMap(field.Type) })
+}
+
 func atomic(t schema.Type) bool { return !vague(t) && !nested(t) }
 
 func temporal(t schema.Type) bool {
@@ -169,6 +174,10 @@ func storable(from, to schema.Type) bool {
 		return !nested(from)
 	case from.Kind == schema.Array && to.Kind == schema.Array:
 		return storable(from.Element(), to.Element())
+	case from.Kind == schema.Map && to.Kind == schema.Map:
+		return storable(keyType(from), keyType(to)) && storable(from.Element(), to.Element())
+	case len(from.Fields) > 0 && len(to.Fields) > 0:
+		return slices.EqualFunc(from.Fields, to.Fields, func(a, b schema.Column) bool { return storable(a.Type, b.Type) })
 	}
 	return from.Kind == to.Kind || from.Numeric() && to.Numeric() || temporal(from) && temporal(to)
 }

@@ -140,18 +140,36 @@ var deduplicating = []string{"distinct", "dropDuplicates", "drop_duplicates"}
 //	events.distinct() // the file gains the time of delivery, and no duplicate goes
 func (c *comparison) changedKey(pair twin) []difference {
 	step := pair.now
-	if !slices.Contains(deduplicating, step.Kind) || step.Result == nil || pair.old.Result == nil || isOpen(pair.old) ||
-		slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return !r.Carried }) {
+	if step.Result == nil || pair.old.Result == nil || isOpen(pair.old) {
 		return nil
 	}
 	var found []difference
-	for _, d := range c.differentColumns(pair.old.Result.Columns(), step.Result.Columns(), strings.ToLower, "column") {
-		if d.swept && (d.cause == nil || d.cause.Kind != schema.Rename) {
-			d.Rule, d.Status, d.Hint = rule.KeyChanged, lineage.Changed, "name the columns that make a row unique"
+	for _, d := range c.differentColumns(unnamedKeys(pair.old), unnamedKeys(step), strings.ToLower, "column") {
+		if d.swept && (d.cause == nil || d.cause.Kind != schema.Rename || joins(step) || joins(pair.old)) {
+			d.Rule, d.Status, d.Hint = rule.KeyChanged, lineage.Changed, "name the columns to compare"
 			found = append(found, d)
 		}
 	}
 	return joinByCause(found, "what "+step.Kind+" compares rows by ")
+}
+
+// unnamedKeys are the columns that a step compares rows by, although the code does
+// not name them: under distinct, DISTINCT *, PIVOT and NATURAL JOIN.
+func unnamedKeys(step *lineage.Step) (keys []lineage.Column) {
+	if slices.Contains(deduplicating, step.Kind) && !slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return !r.Carried }) {
+		return step.Result.Columns()
+	}
+	for i := range step.Reads {
+		if read := &step.Reads[i]; read.Carried && (read.Use == lineage.UseGroup || read.Use == lineage.UseJoin) {
+			keys = append(keys, lineage.Column{Name: read.Name, From: read.From, Origins: origins(read)})
+		}
+	}
+	return slices.CompactFunc(keys, func(a, b lineage.Column) bool { return strings.EqualFold(a.Name, b.Name) })
+}
+
+// joins reports whether a step is a natural join, where a key's name matters.
+func joins(step *lineage.Step) bool {
+	return slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return r.Carried && r.Use == lineage.UseJoin })
 }
 
 // differentContents words the columns that keep their name, and have another

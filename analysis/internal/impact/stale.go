@@ -32,7 +32,9 @@ func staleInputs(g *lineage.Graph) []lineage.Finding {
 				findings = append(findings, finding)
 			}
 			for _, pipeline := range g.PipelinesOf(source.ID) {
-				queue = append(queue, writersOf(pipeline, queue[0].culprit)...)
+				if readerOf(source, pipeline) >= 0 {
+					queue = append(queue, writersOf(pipeline, queue[0].culprit)...)
+				}
 			}
 		}
 	}
@@ -68,6 +70,14 @@ func stoppedWriters(g *lineage.Graph) []stoppage {
 	return stopped
 }
 
+// readerOf finds the step that takes a source's rows, or -1. An INSERT only looks
+// at its table's columns.
+func readerOf(source *lineage.Source, pipeline *lineage.Pipeline) int {
+	return slices.IndexFunc(pipeline.Steps, func(s *lineage.Step) bool {
+		return slices.Contains(s.Parents, source.ID) && (s.Kind != "insert" || s.Target != source.ID)
+	})
+}
+
 func writersOf(pipeline, culprit *lineage.Pipeline) []stoppage {
 	var stopped []stoppage
 	for _, step := range pipeline.Steps {
@@ -86,12 +96,12 @@ func staleFinding(g *lineage.Graph, source *lineage.Source, culprit *lineage.Pip
 		Cause:   culprit.Name + " breaks",
 	}
 	for _, pipeline := range g.PipelinesOf(source.ID) {
-		if pipeline.Status == lineage.Broken {
+		reader := readerOf(source, pipeline)
+		if pipeline.Status == lineage.Broken || reader < 0 {
 			continue
 		}
 		finding.Pipelines = append(finding.Pipelines, pipeline.ID)
-		reader := slices.IndexFunc(pipeline.Steps, func(s *lineage.Step) bool { return slices.Contains(s.Parents, source.ID) })
-		if finding.Step == "" && reader >= 0 {
+		if finding.Step == "" {
 			finding.Step, finding.At = pipeline.Steps[reader].ID, pipeline.Steps[reader].At
 		}
 	}

@@ -14,8 +14,8 @@ var (
 		"drop and withColumnRenamed do nothing when the name is absent. After the change one of them no longer acts, or newly does, and that reaches a model or an output. Update the name.")
 	TextValues = define("text-values", "A column became text",
 		"A column that is cast, compared, sorted or computed with is now a string. Its values decide whether Spark raises an error, gives null or orders it as text. Clean the values, or cast at the read.")
-	KeyChanged = define("key-changed", "Duplicates are found by other columns",
-		"distinct, and dropDuplicates with no columns, compare whole rows. A new column can keep duplicates apart, and a lost one can merge rows. Name the columns that make a row unique.")
+	KeyChanged = define("key-changed", "Rows are compared by other columns",
+		"distinct, SELECT DISTINCT *, PIVOT and NATURAL JOIN compare rows by whatever columns there are. A new column can keep rows apart, and a lost one can merge them. Name the columns to compare.")
 	PathChanged = define("path-changed", "The program takes another path",
 		"A condition on the frame's columns now skips a filter, a join, a stage or a write, or newly runs one. Update the condition.")
 	Escaped = define("escaped", "Changed columns reach code that cannot be followed",

@@ -22,7 +22,7 @@ func (r *Run) read(op *frame.Op, read catalog.Read, wanted declared) *frame.Fram
 	}
 	answer := r.Catalog.Read(read)
 	id := answer.Source.ID
-	r.link(op, answer, writers)
+	r.link(op, read, answer, writers)
 
 	var f *frame.Frame
 	switch own := (frame.Source{ID: id, Columns: answer.Own, Open: answer.Open, Absent: answer.Absent}); {
@@ -61,7 +61,7 @@ func (r *Run) sourceID(read catalog.Read) string {
 
 // link ties a read to the steps that write its source, and reports what stands
 // in its way.
-func (r *Run) link(op *frame.Op, answer catalog.Answer, writers []*Publication) {
+func (r *Run) link(op *frame.Op, read catalog.Read, answer catalog.Answer, writers []*Publication) {
 	source := answer.Source
 	for _, writer := range writers {
 		if writer.step != "" {
@@ -72,6 +72,9 @@ func (r *Run) link(op *frame.Op, answer catalog.Answer, writers []*Publication) 
 		r.note(lineage.Assumption{At: op.Step.At, Message: answer.Assumption})
 	}
 	switch {
+	case answer.Gone && read.Table != "":
+		op.Report(lineage.Finding{Rule: rule.MissingColumn, Source: source.ID, At: read.At, Raises: "AnalysisException TABLE_OR_VIEW_NOT_FOUND",
+			Message: "the table " + source.ID + " is no longer there"})
 	case answer.Gone:
 		op.Report(lineage.Finding{Rule: rule.MissingColumn, Source: source.ID, Raises: "AnalysisException PATH_NOT_FOUND",
 			Message: "read needs " + source.ID + ", which is no longer there"})

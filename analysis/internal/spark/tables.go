@@ -65,6 +65,9 @@ func (t *tables) readOf(table sql.Table) catalog.Read {
 		read.Path = table.Path
 		return read
 	}
+	if len(table.Columns) > 0 || table.Written != nil {
+		read.Format, read.Options = "", nil // How its rows are stored does not alter its columns.
+	}
 	read.Table, read.Defined, read.DefinedAt = table.Name, table.Columns, table.DefinedAt
 	if table.Written != nil {
 		read.Written = &catalog.Written{Columns: table.Written.Schema(), Open: table.Written.Open()}

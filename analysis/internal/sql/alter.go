@@ -111,6 +111,10 @@ func (p *parser) path() []string {
 
 func (p *parser) addition() alteration {
 	change := alteration{add: true}
+	if p.atConstraint() {
+		p.skipItem()
+		return change
+	}
 	for p.ahead(1).key == "." {
 		change.path = append(change.path, p.nameText())
 		p.next()
@@ -157,7 +161,7 @@ func (a alteration) applyTo(columns []schema.Column) []schema.Column {
 	}
 	table := Table{Columns: slices.Clone(columns)}
 	if len(a.path) == 0 {
-		if table.find(a.column.Name) >= 0 {
+		if a.column == nil || table.find(a.column.Name) >= 0 {
 			return columns
 		}
 		return a.place(table, len(columns), *a.column)
@@ -207,6 +211,16 @@ func (a *alterTable) applyTo(table Table) Table {
 		table.Name = a.renameTo
 	}
 	return table
+}
+
+// lostNames are the columns that it drops or renames, in lower case.
+func (a *alterTable) lostNames() (names []string) {
+	for _, change := range a.changes {
+		if !change.add && len(change.path) == 1 && (change.column == nil || change.column.Name != "" && !strings.EqualFold(change.column.Name, change.path[0])) {
+			names = append(names, strings.ToLower(change.path[0]))
+		}
+	}
+	return names
 }
 
 func (a *alterTable) execute(r *run) *frame.Frame {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/schema"
 	"faultline/analysis/span"
 )
 
@@ -64,16 +65,26 @@ type selectBlock struct {
 	// grouped says that it aggregates, with or without keys.
 	grouped bool
 	keys    []frame.Expr
+	// distinct is SELECT DISTINCT.
+	distinct bool
+	// script is the program that the items are handed to, by SELECT TRANSFORM.
+	script *script
+	// picks are the keys and conditions of APPLY CHANGES.
+	picks []frame.Expr
 	// distinctOn are the keys of PostgreSQL's DISTINCT ON.
 	distinctOn []frame.Expr
 	holes      []span.Span
 }
 
+// script is the USING of SELECT TRANSFORM, with the columns that it gives.
+type script struct{ columns []schema.Column }
+
 type setOperation struct {
 	part
-	kind   string
-	byName bool
-	sides  []rows
+	kind string
+	// all says that it keeps duplicates.
+	all, byName bool
+	sides       []rows
 }
 
 type values struct {
@@ -92,6 +103,8 @@ type tableName struct {
 	at    span.Span
 	// unknown says that the last part is only known at run time.
 	unknown bool
+	// own marks dbt's {{ this }}, the table that the statement itself makes.
+	own bool
 }
 
 // id is the name as a source's id.
@@ -149,6 +162,7 @@ type pivotRelation struct {
 	aggregates []frame.Expr
 	column     frame.Expr
 	values     []string
+	aliased    bool
 }
 
 type unpivotRelation struct {

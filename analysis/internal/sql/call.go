@@ -17,6 +17,10 @@ func (p *parser) specialCall(name string) frame.Expr {
 		cast.To = p.dataType(false)
 		p.skipItem()
 		return cast
+	case "int", "bigint", "smallint", "tinyint", "double", "float", "boolean", "date", "timestamp", "string", "binary":
+		if p.countArguments() == 1 && !p.sees(")") {
+			return &frame.Cast{X: p.value(), To: schema.Of(sparkTypes[name])}
+		}
 	case "convert":
 		return p.convert()
 	case "extract":
@@ -28,10 +32,11 @@ func (p *parser) specialCall(name string) frame.Expr {
 		p.acceptAny("in", ",")
 		return frame.Fn(name, append([]frame.Expr{needle}, list(p, p.expr)...)...)
 	case "identifier":
-		if p.peek().kind == stringToken && p.ahead(1).key == ")" && !hasHole(p.raw(p.peek())) {
-			return frame.Col(frame.Name{At: p.place(p.peek()), Text: p.stringValue()})
+		at := p.place(p.peek())
+		if text := p.joinedText(); !hasHole(text) {
+			return frame.Col(frame.Name{At: at, Text: text})
 		}
-		return &frame.Unknown{Reason: nameReason, At: p.place(p.peek()), Args: []frame.Expr{p.value()}}
+		return &frame.Unknown{Reason: nameReason, At: at}
 	}
 	return nil
 }
@@ -98,6 +103,9 @@ func (p *parser) arguments(x *frame.Call) {
 	}
 	for !p.sees(")") && !p.done() {
 		arg := p.argument()
+		if x.Name == "struct" {
+			arg = p.bareAlias(arg)
+		}
 		if len(x.Args) > 0 && !takesColumns[x.Name] {
 			arg = asValue(arg)
 		}
@@ -129,11 +137,21 @@ func (p *parser) argument() frame.Expr {
 	if p.ahead(1).key == "=>" {
 		p.at += 2
 	}
+	if p.sees("table", "(") {
+		return p.tableArgument()
+	}
 	x := p.expr()
 	if p.accept("as") {
 		return frame.As(x, p.nameText())
 	}
 	return x
+}
+
+// tableArgument parses TABLE(t), which hands whole rows to a function.
+func (p *parser) tableArgument() frame.Expr {
+	at := p.place(p.next())
+	p.skipItem()
+	return &frame.Unknown{Reason: "it hands a table to a function", At: at}
 }
 
 func (p *parser) lambdaParams() (params []string) {

@@ -1,6 +1,7 @@
 package sql
 
 import (
+	"slices"
 	"strings"
 
 	"faultline/analysis/internal/frame"
@@ -17,6 +18,14 @@ type createTable struct {
 	temporary   bool
 	ifNotExists bool
 	replace     bool
+	// declarative says that it belongs to a pipeline, where the query's columns go by name.
+	declarative bool
+	// flow says that it only fills a table, and gives columns to one that was created without.
+	flow bool
+	// rules are the expressions of its expectations and of PARTITIONED BY.
+	rules []frame.Expr
+	// partitions are the columns that PARTITIONED BY names without a type.
+	partitions []string
 }
 
 type createView struct {
@@ -25,28 +34,27 @@ type createView struct {
 	query     *query
 	temporary bool
 	global    bool
+	// rules are the expressions of its expectations.
+	rules []frame.Expr
+	// parameters are set if it is the body of a function.
+	parameters []schema.Column
 }
 
 type dropRelation struct{ names []tableName }
 
-type declareVariable struct {
-	name string
-	typ  schema.Type
-}
-
 var (
 	createModifiers = setOf(`or replace refresh alter global local temporary temp external materialized unlogged transient
-		transactional streaming live force recursive unique clustered nonclustered virtual foreign secure`)
-	// routines hold queries in a procedural language, which is not read.
-	routines = setOf("procedure proc trigger package")
+		transactional streaming live force recursive unique clustered nonclustered virtual foreign secure private incremental`)
+	routines = setOf("function procedure proc trigger package")
 )
 
 func (p *parser) create() command {
-	var temporary, global bool
+	var temporary, global, declarative bool
 	replace := p.sees("or", "replace") || p.sees("replace")
 	for createModifiers[p.key()] {
 		word := p.next().key
 		temporary, global = temporary || word == "temporary" || word == "temp", global || word == "global"
+		declarative = declarative || word == "live" || word == "streaming"
 	}
 	if p.sees("algorithm") || p.sees("definer") {
 		for !p.done() && !p.sees("view") && !routines[p.key()] {
@@ -56,20 +64,16 @@ func (p *parser) create() command {
 	switch {
 	case p.accept("table"):
 		c := p.createTable(temporary)
-		c.replace = replace
+		c.replace, c.declarative = replace, declarative
 		return c
 	case p.accept("view"):
 		return p.createView(temporary, global)
-	case routines[p.key()] || p.sees("function") && p.mentionsQuery():
-		p.fail("the body of a stored " + p.key() + " is not read")
+	case routines[p.key()]:
+		return p.routine()
+	case p.accept("flow"):
+		return p.createFlow()
 	}
 	return p.ignoreRest()
-}
-
-// mentionsQuery reports whether the rest, or a body in quotes, selects from a table.
-func (p *parser) mentionsQuery() bool {
-	rest := lowerASCII(p.text.Value[p.peek().start:p.tokens[len(p.tokens)-1].end])
-	return strings.Contains(rest, "select") && strings.Contains(rest, "from")
 }
 
 func (p *parser) createTable(temporary bool) *createTable {
@@ -104,6 +108,8 @@ func (p *parser) tableElements(c *createTable) {
 		if p.accept("like") {
 			like := p.tableName()
 			c.like = &like
+		} else if rule := p.expectation(); rule != nil {
+			c.rules = append(c.rules, rule)
 		} else if !p.atConstraint() {
 			c.table.define(p.columnDefinition())
 		}
@@ -112,6 +118,15 @@ func (p *parser) tableElements(c *createTable) {
 		}
 	}
 	p.expect(")")
+}
+
+// expectation parses CONSTRAINT name EXPECT (condition), or returns nil.
+func (p *parser) expectation() frame.Expr {
+	if !p.sees("constraint") || p.ahead(2).key != "expect" {
+		return nil
+	}
+	p.at += 3
+	return p.primary()
 }
 
 var columnOptions = setOf("not null default primary references generated as unique check comment first after")
@@ -137,7 +152,7 @@ func (p *parser) tableClauses(c *createTable) {
 		case p.accept("options"):
 			p.options(&c.table)
 		case p.accept("partitioned", "by"):
-			p.partitionColumns(&c.table)
+			p.partitionColumns(c)
 		case p.accept("like"), p.accept("clone"):
 			like := p.tableName()
 			c.like = &like
@@ -181,11 +196,16 @@ func (p *parser) optionText() string {
 
 // partitionColumns moves or adds the partition columns to the end, where Spark
 // and Hive keep them.
-func (p *parser) partitionColumns(table *Table) {
+func (p *parser) partitionColumns(c *createTable) {
+	table := &c.table
 	enclosed(p, func() bool {
+		if next := p.ahead(1).key; (next == "," || next == ")") && p.peek().kind != holeToken && isName(p.peek()) {
+			c.rules = append(c.rules, frame.Exactly(p.nameOf(p.peek())))
+			c.partitions = append(c.partitions, p.nameOf(p.peek()).Text)
+		}
 		if p.ahead(1).key != "(" {
 			column := p.columnDefinition()
-			if at := table.find(column.Name); at >= 0 && table.Format != "delta" && table.Format != "iceberg" {
+			if at := table.find(column.Name); at >= 0 && table.keepsPartitionsLast() {
 				column = table.remove(at)
 				table.define(column)
 			} else if at < 0 && column.Type.Known() {
@@ -203,10 +223,18 @@ func (p *parser) createView(temporary, global bool) command {
 	view := &createView{name: p.tableName(), temporary: temporary, global: global}
 	p.view = view.key()
 	if p.sees("(") && !p.startsQuery() {
-		view.columns = enclosed(p, func() string {
-			defer p.skipItem()
-			return p.nameText()
+		enclosed(p, func() bool {
+			if rule := p.expectation(); rule != nil {
+				view.rules = append(view.rules, rule)
+			} else if !p.atConstraint() {
+				view.columns = append(view.columns, p.nameText())
+			}
+			p.skipItem()
+			return true
 		})
+		if slices.ContainsFunc(view.columns, hasHole) {
+			view.columns = nil
+		}
 	}
 	for !p.done() && !p.sees("select") && !p.accept("as") {
 		if p.sees("using") {
@@ -230,7 +258,7 @@ func (p *parser) cache() command {
 	if p.accept("options") {
 		p.skip()
 	}
-	if p.accept("as"); p.done() {
+	if p.accept("as"); !queryStarts[p.key()] && !p.sees("(") {
 		return &inert{}
 	}
 	view.query = p.query()
@@ -247,20 +275,6 @@ func (p *parser) drop() command {
 	p.acceptAny("purge", "cascade", "restrict")
 	p.accept("constraints")
 	return drop
-}
-
-func (p *parser) declare() command {
-	p.accept("or", "replace")
-	p.acceptAny("variable", "var")
-	if p.peek().kind == paramToken {
-		return p.ignoreRest()
-	}
-	column := p.columnDefinition()
-	if p.sees("for") {
-		p.fail("a cursor is not read")
-	}
-	p.at = len(p.tokens)
-	return &declareVariable{strings.ToLower(column.Name), column.Type}
 }
 
 // plainNames gives names that the code does not write as references.

@@ -20,13 +20,20 @@ type definition struct {
 	// by is the CREATE TABLE, and later are the ALTER TABLEs applied to it.
 	by    *unit
 	later []*alterTable
+	// also are the other statements that create it alike.
+	also []*unit
 	// main is set if another definition of the name comes first. This one then
 	// serves only the statements that stand nearer to it, under an id of its own.
 	main *definition
+	// replaced says that a later statement defines the table anew.
+	replaced bool
 }
 
 // id is that of the table's source.
 func (d *definition) id() string {
+	if d.replaced {
+		return fmt.Sprintf("%s:%s@%d", strings.ToLower(d.by.file), d.key, d.by.at.Line)
+	}
 	if d.main != nil {
 		return strings.ToLower(d.by.file) + ":" + d.key
 	}
@@ -65,7 +72,7 @@ func nearest(defs []*definition, file string) (best *definition) {
 func (p *Project) Assumptions() (assumptions []lineage.Assumption) {
 	told := map[[2]string]bool{}
 	for _, def := range p.tables {
-		if def.main == nil || told[[2]string{def.by.file, def.main.by.file}] {
+		if def.main == nil || def.replaced || told[[2]string{def.by.file, def.main.by.file}] {
 			continue
 		}
 		told[[2]string{def.by.file, def.main.by.file}] = true
@@ -116,8 +123,8 @@ func (p *Project) defineTables() {
 	}
 	for _, def := range d.tables {
 		d.copyModel(def)
-		if first := d.exactly(def.key)[0]; first != def {
-			def.main = first
+		if !def.replaced && d.exactly(def.key)[0] != def {
+			def.main = d.exactly(def.key)[0]
 		}
 		def.table = def.named(def.table)
 	}
@@ -184,14 +191,34 @@ func (d *definer) create(u *unit, c *createTable) {
 	old, dropped := nearest(d.exactly(def.key), u.file), d.dropped[def.key] || c.replace
 	delete(d.dropped, def.key)
 	switch {
+	case c.flow:
+		if old = d.find(def.key, u.file); old != nil && len(old.table.Columns) == 0 && old.by.command.(*createTable).query == nil {
+			def.key = old.key
+			*old = *def
+		}
 	case old == nil:
 		d.add(def)
 	case dropped && path.Dir(old.by.file) == path.Dir(u.file), old.by.file == u.file && !c.ifNotExists:
-		*old = *def
-	case old.by.file == u.file, c.query == nil && len(old.later) == 0 && sameColumns(old.table, def.table):
+		d.replace(old, def)
+	case old.by.file == u.file:
+	case c.query == nil && len(old.later) == 0 && sameColumns(old.table, def.table):
+		old.also = append(old.also, u)
 	default:
 		d.add(def)
 	}
+}
+
+// replace keeps a definition that differs for the statements that stand below it
+// in its own file.
+func (d *definer) replace(old, def *definition) {
+	if def.by.command.(*createTable).query == nil && sameColumns(old.table, def.table) {
+		def.also = append(old.also, old.by)
+	} else {
+		past := *old
+		past.main, past.replaced = old, true
+		d.tables = append(d.tables, &past)
+	}
+	*old = *def
 }
 
 func sameColumns(a, b Table) bool {
@@ -220,7 +247,8 @@ func (d *definition) altered(table Table) Table {
 }
 
 // skipHistory leaves out what a migration did to rows before their table was
-// altered again. It has run, against columns that are no more.
+// altered again, and a query on a column that its own file removes further down.
+// It has run, against columns that are no more.
 func skipHistory(ordered []*unit) {
 	migrations := map[string]bool{}
 	for _, u := range ordered {
@@ -230,10 +258,18 @@ func skipHistory(ordered []*unit) {
 		}
 	}
 	altered := map[string]bool{}
+	// lost are the names that each file takes from a table further down.
+	lost := map[[2]string][]string{}
 	for _, u := range slices.Backward(ordered) {
 		switch c := u.command.(type) {
 		case *alterTable:
 			altered[c.name.id()] = altered[c.name.id()] || len(c.changes) > 0 || c.renameTo != ""
+			lost[[2]string{u.file, c.name.id()}] = append(lost[[2]string{u.file, c.name.id()}], c.lostNames()...)
+		case *selection:
+			u.skipped = slices.ContainsFunc(u.tables, func(id string) bool {
+				names := lost[[2]string{u.file, id}]
+				return len(names) > 0 && slices.ContainsFunc(u.tokens, func(t token) bool { return slices.Contains(names, t.key) })
+			})
 		case *insert, *modification, *prefixed:
 			u.skipped = u.skipped || migrations[u.file] && slices.ContainsFunc(u.tables, func(id string) bool { return altered[id] })
 		}

@@ -36,6 +36,8 @@ type modification struct {
 	others  relation
 	on      frame.Expr
 	actions []action
+	// evolves says that the target takes on the source's columns.
+	evolves bool
 }
 
 // action is an UPDATE's or a DELETE's whole work, or one WHEN of a MERGE.
@@ -80,9 +82,9 @@ func (p *parser) insert(from relation) *insert {
 	if p.accept("or") {
 		p.next()
 	}
-	for p.acceptAny("ignore", "into", "overwrite", "table") {
+	for p.acceptAny("ignore", "into", "overwrite", "table", "once") {
 	}
-	if p.accept("local", "directory") || p.ahead(1).kind == stringToken && p.accept("directory") {
+	if p.accept("local", "directory") || isString(p.ahead(1)) && p.accept("directory") {
 		for in.directory = p.stringValue(); !p.done() && !queryStarts[p.key()] && !p.startsQuery(); {
 			p.skip()
 		}
@@ -217,7 +219,9 @@ func (p *parser) assignments() (work action) {
 }
 
 func (p *parser) merge() command {
+	evolves := p.ahead(1).key == "with"
 	m := p.beginModification("with", "schema", "evolution", "into")
+	m.evolves = evolves
 	p.expect("using")
 	m.others = p.relation()
 	p.expect("on")

@@ -19,6 +19,8 @@ type evaluation struct {
 	results map[*unit]*frame.Frame
 	// named are all definitions of each name; the session holds the first.
 	named map[string][]candidate
+	// variables are those that each file declares.
+	variables map[string]variables
 }
 
 // candidate is one of the views and tables of a name.
@@ -46,7 +48,10 @@ func (p *Project) Evaluate(rec *frame.Recorder, catalog Catalog, changes []schem
 		}
 	}
 	for _, def := range p.tables {
-		if table := e.session.entries[def.key].table; table.Name != "" && def.main == nil {
+		if def.main != nil {
+			continue
+		}
+		if table := e.session.entries[def.key].table; table.Name != "" {
 			table.At = table.DefinedAt
 			catalog.Declare(table)
 		}
@@ -57,7 +62,7 @@ func (p *Project) Evaluate(rec *frame.Recorder, catalog Catalog, changes []schem
 func (p *Project) newEvaluation(rec *frame.Recorder, catalog Catalog, changes []schema.Change) *evaluation {
 	return &evaluation{
 		Project: p, session: NewSession(rec, catalog), changes: changes,
-		results: map[*unit]*frame.Frame{}, named: map[string][]candidate{},
+		results: map[*unit]*frame.Frame{}, named: map[string][]candidate{}, variables: map[string]variables{},
 	}
 }
 
@@ -89,7 +94,10 @@ func (e *evaluation) defineAll() map[*unit]*entry {
 			made.make = func() { e.fillTable(def, made) }
 			entries[def.by] = made
 		}
-		e.define(def.key, def.by, made)
+		e.define(def.key, def.by, made, def.main == nil)
+		for _, by := range def.also {
+			e.define(def.key, by, made, false)
+		}
 	}
 	for _, u := range e.units {
 		var key string
@@ -98,22 +106,23 @@ func (e *evaluation) defineAll() map[*unit]*entry {
 			key = c.key()
 		case *unreadable:
 			key = c.view
-		case *declareVariable:
-			c.execute(e.newRun(u))
+		case *control:
+			e.newRun(u).variables.declare(c.declares)
 		}
 		if key != "" {
 			made := &entry{}
 			made.make = func() { e.makeView(u, made) }
 			entries[u] = made
-			e.define(key, u, made)
+			// A view's later definition in one file replaces the earlier.
+			e.define(key, u, made, len(e.named[key]) == 0 || e.named[key][0].by.file == u.file)
 		}
 	}
 	return entries
 }
 
-// define enters a name. A view's later definition in one file replaces the earlier.
-func (e *evaluation) define(key string, by *unit, made *entry) {
-	if others := e.named[key]; len(others) == 0 || others[0].by.file == by.file {
+// define enters a name. The usual definition is the one that programs see.
+func (e *evaluation) define(key string, by *unit, made *entry, usual bool) {
+	if usual {
 		e.session.define(key, made)
 	}
 	made.key, e.named[key] = key, append(e.named[key], candidate{by, made})
@@ -121,7 +130,10 @@ func (e *evaluation) define(key string, by *unit, made *entry) {
 
 func (e *evaluation) newRun(u *unit) *run {
 	r := e.session.newRun(u.id, u.name)
-	r.at, r.firstSubquery = u.at, u.firstSubquery
+	if e.variables[u.file] == nil {
+		e.variables[u.file] = variables{}
+	}
+	r.at, r.firstSubquery, r.variables = u.at, u.firstSubquery, e.variables[u.file]
 	r.local = func(id string) *entry {
 		found := e.session.find(id, u.database)
 		if found == nil {
@@ -140,7 +152,7 @@ func (e *evaluation) choose(usual *entry, u *unit) *entry {
 	for _, c := range e.named[usual.key] {
 		rank := 2 * nearness(c.by.file, u.file)
 		switch {
-		case c.by == u:
+		case c.by == u, c.by.model && !u.model:
 			continue
 		case c.by.file == u.file && c.by.at.Start < u.at.Start:
 			rank += 2 + c.by.at.Start
@@ -156,24 +168,24 @@ func (e *evaluation) choose(usual *entry, u *unit) *entry {
 
 func (e *evaluation) run(u *unit) {
 	r := e.newRun(u)
-	defer r.takeSubqueries()()
+	defer r.enter()()
 	switch c := u.command.(type) {
 	case *selection:
 		op, result := c.query.evaluate(r)
 		e.results[u] = op.Output(op.Own(result), "").After(r.side...)
 	case *createTable:
 		if c.query != nil {
-			written := c.fill(r, c.name.id())
+			written := c.fill(r, r.targetID(c.name))
 			e.results[u] = written.After(r.side...)
 		}
-	case *insert, *modification, *prefixed, *unreadable:
+	case *insert, *modification, *prefixed, *unreadable, *control:
 		e.results[u] = r.execute(u.statement)
 	}
 }
 
 func (e *evaluation) fillTable(def *definition, made *entry) {
 	r, create := e.newRun(def.by), def.by.command.(*createTable)
-	defer r.takeSubqueries()()
+	defer r.enter()()
 	table := create.definition()
 	written := create.fill(r, def.id())
 	table.Written = written.After(r.side...)
@@ -184,12 +196,11 @@ func (e *evaluation) makeView(u *unit, made *entry) {
 	r := e.newRun(u)
 	c, readable := u.command.(*createView)
 	if !readable {
-		err := u.command.(*unreadable).err
-		made.view = r.begin(part{at: err.At}, "sql").Opaque(nil, err.Message, err.At)
+		made.view = u.command.(*unreadable).evaluate(r)
 		e.results[u] = made.view
 		return
 	}
-	defer r.takeSubqueries()()
+	defer r.enter()()
 	op, result := c.evaluate(r)
 	var changes []schema.Change
 	for _, change := range e.changes {

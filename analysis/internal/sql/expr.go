@@ -1,7 +1,9 @@
 package sql
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/schema"
@@ -101,7 +103,7 @@ func (p *parser) predicate(x frame.Expr, level int) frame.Expr {
 		return p.isTest(x)
 	}
 	start := p.at
-	negated := p.accept("not")
+	negated := p.acceptAny("not", "!")
 	var test frame.Expr
 	switch function, isPattern := patternOperators[p.key()]; {
 	case p.accept("between"):
@@ -109,7 +111,7 @@ func (p *parser) predicate(x frame.Expr, level int) frame.Expr {
 		p.expect("and")
 		test = frame.Fn("between", x, low, asValue(p.binary(bitOrLevel)))
 	case p.accept("in"):
-		test = frame.Fn("in", slices.Insert(p.candidates(), 0, x)...)
+		test = frame.Fn("in", slices.Insert(p.candidates(x), 0, x)...)
 	case isPattern:
 		p.next()
 		test = frame.Fn(function, slices.Insert(p.patterns(), 0, x)...)
@@ -126,7 +128,7 @@ func (p *parser) predicate(x frame.Expr, level int) frame.Expr {
 }
 
 func (p *parser) isTest(x frame.Expr) frame.Expr {
-	negated := p.accept("not")
+	negated := p.acceptAny("not", "!")
 	var test frame.Expr
 	switch {
 	case p.acceptAny("null", "unknown"):
@@ -147,10 +149,18 @@ func (p *parser) isTest(x frame.Expr) frame.Expr {
 	return test
 }
 
-// candidates parses what follows IN.
-func (p *parser) candidates() []frame.Expr {
+// candidates parses what follows x IN.
+func (p *parser) candidates(x frame.Expr) []frame.Expr {
 	if p.startsQuery() || !p.sees("(") {
-		return []frame.Expr{asValue(p.primary())}
+		candidate := asValue(p.primary())
+		if rows, ok := candidate.(*frame.Subquery); ok {
+			if row, ok := x.(*frame.Call); ok && row.Name == "struct" {
+				rows.Width = len(row.Args)
+			} else if ok && row.Name == "named_struct" {
+				rows.Width = 0
+			}
+		}
+		return []frame.Expr{candidate}
 	}
 	return enclosed(p, p.value)
 }
@@ -207,11 +217,10 @@ func (p *parser) postfix(x frame.Expr) frame.Expr {
 			p.expect("]")
 		case p.accept("."):
 			x = &frame.Field{X: x, Name: p.name()}
-		case p.accept("::"):
-			x = &frame.Cast{X: x, To: p.dataType(false)}
-		case p.accept(":"):
-			// A path into JSON text, which no schema describes.
-			x = &frame.UDF{Name: p.nameText(), Args: []frame.Expr{x}}
+		case p.sees("::"):
+			x = p.casts(x)
+		case p.sees(":"), p.peek().kind == paramToken && p.raw(p.peek())[0] == ':':
+			x = p.jsonPath(x)
 		case p.accept("collate"):
 			p.next()
 		case p.accept("at", "time", "zone"):
@@ -224,11 +233,44 @@ func (p *parser) postfix(x frame.Expr) frame.Expr {
 	return x
 }
 
+// jsonPath parses x:a.b[0], a path into JSON text, which no schema describes.
+func (p *parser) jsonPath(x frame.Expr) frame.Expr {
+	name := strings.TrimPrefix(p.raw(p.next()), ":")
+	if name == "" && !p.sees("[") {
+		name = p.nameText()
+	}
+	for {
+		switch {
+		case p.accept("."):
+			name = p.nameText()
+		case p.accept("["):
+			if t := p.next(); isString(t) {
+				name = p.unquote(t)
+			}
+			p.expect("]")
+		default:
+			return frame.As(p.casts(&frame.UDF{Args: []frame.Expr{x}}), cmp.Or(name, "value"))
+		}
+	}
+}
+
+func (p *parser) casts(x frame.Expr) frame.Expr {
+	if p.accept("::") {
+		return &frame.Cast{X: x, To: p.dataType(false)}
+	}
+	return x
+}
+
 // sortKey parses an entry of ORDER BY.
 func (p *parser) sortKey() frame.Expr {
-	key := &frame.Order{X: p.expr(), Descending: p.accept("desc")}
+	return &frame.Order{X: p.expr(), Descending: p.direction()}
+}
+
+// direction parses ASC or DESC, and NULLS FIRST or LAST.
+func (p *parser) direction() (descending bool) {
+	descending = p.accept("desc")
 	if p.accept("asc"); p.accept("nulls") {
 		p.next()
 	}
-	return key
+	return descending
 }

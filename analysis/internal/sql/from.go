@@ -10,7 +10,12 @@ import (
 func (p *parser) fromList() relation {
 	p.descend()
 	defer p.ascend()
-	left := p.relation()
+	p.accept("lateral")
+	return p.joins(p.relation())
+}
+
+// joins parses what is joined to, or made of, a FROM clause's first relation.
+func (p *parser) joins(left relation) relation {
 	for {
 		switch {
 		case p.accept(","):
@@ -70,7 +75,18 @@ func (p *parser) join(left relation) *joinRelation {
 var fileFormats = setOf("csv json parquet orc delta text avro xml binaryfile")
 
 func (p *parser) relation() relation {
+	p.descend()
+	defer p.ascend()
+	if p.sees("stream") {
+		if inner := p.streamed(); inner != nil {
+			return inner
+		}
+	}
 	switch {
+	case p.ahead(1).key == "(" && loaderOptions[p.key()] != nil:
+		return p.loader()
+	case p.sees("table_changes", "("):
+		return p.tableChanges()
 	case p.startsQuery():
 		p.next()
 		q := p.query()
@@ -85,6 +101,8 @@ func (p *parser) relation() relation {
 		return &derivedRelation{query: &query{body: v, at: v.at}, alias: p.alias()}
 	case p.ahead(1).key == "(" && p.key() != "identifier" && p.peek().kind == wordToken:
 		return &functionRelation{call: p.call(), alias: p.alias()}
+	case p.ahead(1).key == "." && p.ahead(3).key == "(" && p.ahead(2).kind == wordToken && !p.dialect.foreign && !queryStarts[p.ahead(4).key]:
+		return &functionRelation{call: p.reference(), alias: p.alias()}
 	case fileFormats[p.key()] && p.ahead(1).key == "." && p.ahead(2).kind == quotedToken && strings.ContainsAny(p.raw(p.ahead(2)), "/.:$\uFFFC"):
 		file := &fileRelation{part: p.newPart(), table: Table{Format: p.key()}}
 		p.at += 2
@@ -104,47 +122,12 @@ func (p *parser) aliased(inner relation) relation {
 	return inner
 }
 
-// tableName leaves out a qualifier that is only known at run time: in
-// ${db}.orders the table is still orders.
-func (p *parser) tableName() tableName {
-	start := p.peek()
-	var name tableName
-	var parts []string
-	switch {
-	case p.accept("identifier", "("):
-		if parts = []string{string(Hole)}; p.peek().kind == stringToken && p.ahead(1).key == ")" {
-			parts = strings.Split(p.stringValue(), ".")
-		}
-		p.skipItem()
-		p.expect(")")
-	case start.kind == paramToken:
-		p.next()
-		parts = []string{string(Hole)}
-	default:
-		parts = []string{p.nameText()}
-	}
-	for p.accept(".") {
-		parts = append(parts, p.nameText())
-	}
-	for i, part := range parts {
-		if name.unknown = hasHole(part); !name.unknown || i == len(parts)-1 {
-			name.parts = append(name.parts, part)
-		}
-	}
-	name.at = p.place(start)
-	if p.err == nil {
-		name.at, _ = p.text.place(int(start.start), int(p.tokens[p.at-1].end))
-	}
-	p.tables = append(p.tables, name.id())
-	return name
-}
-
 // alias parses what may follow a relation: samples and versions, which leave
 // the columns alone, and a name.
 func (p *parser) alias() alias {
 	p.relationOptions()
 	var a alias
-	if t := p.peek(); p.accept("as") || isName(t) && t.kind != holeToken && !clauseWords[t.key] {
+	if t := p.peek(); p.accept("as") || isName(t) && t.kind != holeToken && !clauseWords[t.key] && !p.atMapReduce() {
 		if a.name = p.nameText(); p.sees("(") && !p.startsQuery() {
 			a.columns = enclosed(p, p.nameText)
 		}
@@ -159,6 +142,13 @@ func (p *parser) relationOptions() {
 		case p.accept("for", "system_version", "as", "of"), p.accept("for", "system_time", "as", "of"),
 			p.accept("version", "as", "of"), p.accept("timestamp", "as", "of"):
 			p.expr()
+		case p.peek().kind == paramToken && p.raw(p.peek())[0] == '@':
+			p.next() // Delta's t@v3
+		case p.accept("watermark"):
+			for !p.done() && !p.accept("delay", "of") {
+				p.skip()
+			}
+			p.primary()
 		case p.ahead(1).key == "(" && p.acceptAny("tablesample", "repeatable", "with"),
 			p.accept("force", "index"), p.accept("use", "index"), p.accept("ignore", "index"):
 			p.skip()
@@ -193,6 +183,8 @@ func (p *parser) pivot(input relation) relation {
 	for _, value := range enclosed(p, p.selectItem) {
 		name := pivotName(value)
 		pivot.values = append(pivot.values, name)
+		_, aliased := value.(*frame.Alias)
+		pivot.aliased = pivot.aliased || aliased
 		_, unknown := value.(*frame.Unknown)
 		known = known && !unknown && !hasHole(name)
 	}

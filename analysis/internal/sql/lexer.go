@@ -39,6 +39,8 @@ type lexer struct {
 	at          int
 	// backslashes says that a backslash escapes a quote.
 	backslashes bool
+	// last is the key of the token before.
+	last string
 }
 
 // lex splits a text into tokens. Standard SQL reads '\' as a whole string, so a
@@ -77,7 +79,7 @@ func (l *lexer) all() (tokens []token, closed bool) {
 			next.kind, next.key = symbolToken, ";"
 		}
 		closed = closed && next.kind != brokenToken
-		tokens = append(tokens, next)
+		tokens, l.last = append(tokens, next), next.key
 	}
 	return tokens, closed
 }
@@ -105,6 +107,14 @@ func (l *lexer) skipBlank() {
 			l.skipComment()
 		case c == '{' && l.peek(1) == '#':
 			l.skipPast("#}")
+		case c == '!' && (l.at == 0 || l.peek(-1) == '\n') && isLetter(l.peek(1)) && l.last == ";":
+			l.skipPast("\n") // A command for Hive's shell.
+		case c == '{':
+			length, hole := l.template()
+			if length == 0 || hole {
+				return
+			}
+			l.at += length
 		case c >= utf8.RuneSelf:
 			r, size := utf8.DecodeRuneInString(l.text[l.at:])
 			if !unicode.IsSpace(r) && r != '\uFEFF' {
@@ -156,6 +166,10 @@ func (l *lexer) afterOperand() bool {
 }
 
 func (l *lexer) scan() tokenKind {
+	if length, _ := l.template(); length > 0 {
+		l.at += length
+		return holeToken
+	}
 	switch c, next := l.peek(0), l.peek(1); {
 	case c == '\'':
 		return l.quoted(stringToken, l.backslashes)
@@ -234,7 +248,7 @@ func (l *lexer) placeholder() int {
 	switch {
 	case strings.HasPrefix(rest, "{{"):
 		end = "}}"
-	case strings.HasPrefix(rest, "{%"), !strings.HasPrefix(rest, "{") && !strings.HasPrefix(rest, "${"):
+	case strings.HasPrefix(rest, "{%"), strings.HasPrefix(rest, "{#"), !strings.HasPrefix(rest, "{") && !strings.HasPrefix(rest, "${"):
 		return 0
 	}
 	if n := strings.Index(rest, end); n >= 0 {
@@ -289,7 +303,7 @@ func (l *lexer) digits() {
 }
 
 // longSymbols lacks >>, which would swallow the end of array<array<int>>.
-var longSymbols = []string{"<=>", "->>", "<=", ">=", "<>", "!=", "==", "||", "->", "=>", "::", "<<", "&&", "!<", "!>"}
+var longSymbols = []string{"<=>", "->>", "<=", ">=", "<>", "!=", "==", "||", "->", "=>", "::", "<<", "&&", "!<", "!>", "|>"}
 
 func (l *lexer) symbol() tokenKind {
 	if next := l.peek(1); next > ' ' && !isWordByte(next) {

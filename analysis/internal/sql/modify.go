@@ -43,9 +43,24 @@ func (c *insert) execute(r *run) *frame.Frame {
 	if rows == nil {
 		return op.Select(target)
 	}
-	result := op.Insert(rows, r.targetID(c.table), c.receivers(op, target, rows))
+	receivers := c.receivers(op, target, rows)
+	if found := r.lookup(c.table); found != nil && found.table.Format == "delta" {
+		receivers = castsText(receivers, rows)
+	}
+	result := op.Insert(rows, r.targetID(c.table), receivers)
 	r.finish(op)
 	return result.After(target)
+}
+
+// castsText leaves the type out where a column gets text: Delta casts it, and
+// the values decide.
+func castsText(receivers []schema.Column, rows *frame.Frame) []schema.Column {
+	for i, given := range rows.Schema() {
+		if i < len(receivers) && given.Type.Kind == schema.String && receivers[i].Type.Kind != schema.String {
+			receivers[i].Type = schema.Type{}
+		}
+	}
+	return receivers
 }
 
 // receivers are the target's columns in the order in which they take the values.
@@ -90,7 +105,7 @@ func (m *modification) execute(r *run) *frame.Frame {
 	}
 	for _, work := range m.actions {
 		target = op.Use(target, lineage.UseValue, work.columns...)
-		if work.all {
+		if work.all && !m.evolves {
 			for _, name := range plainNames(target.Schema()) {
 				op.Use(sides[sourceOnly], lineage.UseValue, frame.Exactly(frame.Name{Text: name.Text}))
 			}

@@ -180,6 +180,9 @@ func (e *editor) editOutputs(clauses []clause, lists [][]extent, doomed []bool) 
 			e.insertAfter(item, " AS "+e.quoted(name))
 		}
 	}
+	if e.fillsByPosition && names == nil && slices.Contains(doomed, true) {
+		e.refuse("its table takes a value for each column")
+	}
 	if found < len(e.Outputs) {
 		e.refuse("its select list does not name the column")
 	}

@@ -27,12 +27,12 @@ func (e *SyntaxError) Error() string {
 // parser descends through the tokens of one statement. After its first error it
 // sees only the end, so no rule needs to check for one.
 type parser struct {
-	text    Text
-	tokens  []token
-	at      int
-	depth   int
-	err     *SyntaxError
-	dialect dialect
+	text   Text
+	tokens []token
+	at     int
+	depth  int
+	err    *SyntaxError
+	context
 
 	// steps and subqueries number the statement's parts as they are met.
 	steps, subqueries int
@@ -44,6 +44,15 @@ type parser struct {
 	tables []string
 	// view is the id of the view that the statement creates.
 	view string
+	// inRoutine says that the statement is the start of a body that is not read.
+	inRoutine bool
+}
+
+// context is what the statements of one script are read with.
+type context struct {
+	dialect dialect
+	// settings are the values that SET has given so far.
+	settings map[string]string
 }
 
 func newParser(text Text) *parser { return &parser{text: text, tokens: lex(text.Value)} }
@@ -233,6 +242,13 @@ func (p *parser) nameOf(t token) frame.Name {
 	case doubleToken:
 		name.Text = strings.ReplaceAll(name.Text, `""`, `"`)
 	}
+	form := anyValue
+	if t.kind == holeToken {
+		form = plainWord
+	}
+	if filled := p.expand(name.Text, form); filled != name.Text {
+		name.Text, name.Literal = filled, false
+	}
 	return name
 }
 
@@ -240,8 +256,8 @@ func (p *parser) nameText() string { return p.name().Text }
 
 // hasHole reports whether a part of a name is only known at run time.
 func hasHole(name string) bool {
-	return strings.ContainsRune(name, Hole) || strings.Contains(name, "${") || strings.HasPrefix(name, "{") && strings.HasSuffix(name, "}") ||
-		strings.Contains(name, "_{") || strings.Contains(name, "}_")
+	return strings.ContainsRune(name, Hole) || strings.Contains(name, "${") || strings.Contains(name, "{{") ||
+		strings.HasPrefix(name, "{") && strings.HasSuffix(name, "}") || strings.Contains(name, "_{") || strings.Contains(name, "}_")
 }
 
 // unquote gives the value of a string token.
@@ -267,5 +283,5 @@ func (p *parser) stringValue() string {
 		p.expected("a string")
 		return ""
 	}
-	return p.unquote(p.next())
+	return p.expand(p.unquote(p.next()), anyValue)
 }

@@ -2,6 +2,7 @@ package sql
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -17,6 +18,8 @@ var constants = map[string]*frame.Literal{
 	"null": frame.Lit("NULL", schema.Null), "true": frame.Lit("true", schema.Boolean), "false": frame.Lit("false", schema.Boolean),
 }
 
+var additive = setOf("+ -")
+
 var typedLiterals = map[string]schema.Kind{
 	"date": schema.Date, "timestamp": schema.Timestamp, "timestamp_ltz": schema.Timestamp,
 	"timestamp_ntz": schema.TimestampNTZ, "time": schema.Unknown,
@@ -24,6 +27,9 @@ var typedLiterals = map[string]schema.Kind{
 
 func (p *parser) primary() frame.Expr {
 	switch t := p.peek(); {
+	case t.kind == numberToken && timeUnits[p.ahead(1).key] && p.at > 0 && additive[p.tokens[p.at-1].key] && p.ahead(2).key == ")":
+		p.at += 2
+		return frame.Lit("INTERVAL "+p.raw(t), schema.Interval) // Hive's (day + 30 days)
 	case t.kind == numberToken:
 		return p.number()
 	case t.kind == paramToken:
@@ -106,7 +112,7 @@ func (p *parser) stringLiteral() frame.Expr {
 		kind = schema.Binary
 	}
 	value := p.stringValue()
-	for p.peek().kind == stringToken {
+	for p.peek().kind == stringToken || p.peek().kind == doubleToken && p.dialect == (dialect{}) {
 		value += p.stringValue()
 	}
 	return frame.Lit(value, kind)
@@ -204,7 +210,7 @@ func (p *parser) subquery(exists bool) frame.Expr {
 	q := p.query()
 	p.expect(")")
 	p.aggregates = aggregates
-	return &frame.Subquery{Query: &subquery{query: q, number: number, exists: exists}, Exists: exists}
+	return &frame.Subquery{Query: &subquery{query: q, number: number, exists: exists}, Exists: exists, Width: 1}
 }
 
 // reference parses a dotted name: a column, a star, or a function to call.
@@ -226,6 +232,9 @@ func (p *parser) reference() frame.Expr {
 	if first.kind == holeToken && p.sees("(") {
 		return &frame.UDF{Name: parts[0].Text, Args: enclosed(p, p.argument)}
 	}
+	if last := parts[len(parts)-1].Text; strings.HasPrefix(last, "(") && allBut.MatchString(last) {
+		return &frame.Star{Qualifier: parts[:len(parts)-1], Without: strings.Split(allBut.FindStringSubmatch(last)[1], "|")}
+	}
 	for _, part := range parts {
 		if hasHole(part.Text) {
 			return holeIn(parts, part)
@@ -233,6 +242,9 @@ func (p *parser) reference() frame.Expr {
 	}
 	return &frame.Ref{Parts: parts}
 }
+
+// allBut is Hive's way to leave columns out, `(a|b)?+.+`: a regular expression for a name.
+var allBut = regexp.MustCompile(`^\(([\w|]+)\)\?\+\.\+$`)
 
 // atCall tells f(…) from x(+), Oracle's mark of an outer join.
 func (p *parser) atCall() bool {

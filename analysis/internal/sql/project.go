@@ -29,12 +29,13 @@ type unit struct {
 	database string
 	// skipped marks a statement that need not be checked.
 	skipped bool
+	// model marks a view that is a file of dbt.
+	model bool
 }
 
 // Parse reads the texts of files, which come from FileText.
 func Parse(files []Text) *Project {
-	fileOf := func(text Text) string { at, _ := text.place(0, 0); return at.File }
-	files = slices.SortedStableFunc(slices.Values(files), func(a, b Text) int { return cmp.Compare(fileOf(a), fileOf(b)) })
+	files = slices.SortedStableFunc(slices.Values(files), func(a, b Text) int { return cmp.Compare(a.name(), b.name()) })
 	tokens := make([][]token, len(files))
 	var signs evidence
 	for i, file := range files {
@@ -44,13 +45,14 @@ func Parse(files []Text) *Project {
 	p := &Project{dialect: signs.dialect()}
 	for i, file := range files {
 		database := ""
-		for _, s := range parseScript(file, tokens[i], p.dialect) {
+		for _, s := range parseScript(file, tokens[i], context{p.dialect, map[string]string{}}) {
 			if use, ok := s.command.(*useDatabase); ok {
 				database = use.name
 			}
-			p.units = append(p.units, &unit{statement: s, file: fileOf(file), database: database})
+			p.units = append(p.units, &unit{statement: s, file: file.name(), database: database})
 		}
 	}
+	p.defineModels(files)
 	p.nameUnits()
 	p.defineTables()
 	return p
@@ -100,6 +102,9 @@ func (u *unit) label() string {
 	case *createView:
 		return strings.Join(c.name.parts, ".")
 	case *createTable:
+		if c.flow {
+			return "INSERT " + c.name.id()
+		}
 		return "CREATE " + c.name.id()
 	case *insert:
 		return "INSERT " + cmp.Or(c.directory, c.table.id())

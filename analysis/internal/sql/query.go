@@ -1,10 +1,11 @@
 package sql
 
 import (
-	"strconv"
+	"slices"
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/schema"
 	"faultline/analysis/span"
 )
 
@@ -14,7 +15,8 @@ var (
 	// clauseWords end an expression or a table's name, and so are no alias.
 	clauseWords = setOf(`from where group having order limit offset fetch union intersect except minus window qualify
 		join inner left right full cross natural semi anti outer on using lateral pivot unpivot tablesample
-		cluster distribute sort select insert create into set when then else end for with returning values straight_join`)
+		cluster distribute sort select insert create into set when then else end for with returning values straight_join
+		do keys watermark describe show`)
 )
 
 // startsQuery reports whether a query in parentheses comes next, as opposed to
@@ -39,10 +41,23 @@ func (p *parser) startsQuery() bool {
 func (p *parser) query() *query {
 	p.descend()
 	defer p.ascend()
-	q := &query{at: p.place(p.peek())}
-	q.with, q.recursive = p.withClause()
-	q.body = p.setOperations(p.intersections, "union", "except", "minus")
+	at := p.place(p.peek())
+	with, recursive := p.withClause()
+	return p.queryAfter(with, recursive, at)
+}
+
+// queryAfter parses a query from after its WITH clause.
+func (p *parser) queryAfter(with []cte, recursive bool, at span.Span) *query {
+	q := &query{at: at, body: p.setOperations(p.intersections, "union", "except", "minus")}
 	p.queryTail(q)
+	for operators := 1; p.accept("|>"); operators++ {
+		if operators > maxDepth {
+			p.fail("it has too many pipe operators")
+		}
+		q = &query{at: at, body: p.pipeOperator(q)}
+		p.queryTail(q)
+	}
+	q.with, q.recursive = with, recursive
 	return q
 }
 
@@ -76,20 +91,24 @@ func (p *parser) intersections() rows { return p.setOperations(p.queryTerm, "int
 // setOperations parses operands joined by the operators. A run of one operator
 // is one step.
 func (p *parser) setOperations(operand func() rows, kinds ...string) rows {
-	left := operand()
+	return p.setOperationsAfter(operand(), operand, kinds...)
+}
+
+func (p *parser) setOperationsAfter(left rows, operand func() rows, kinds ...string) rows {
 	var current *setOperation
 	for {
 		kind, start := p.key(), p.at
 		if !p.acceptAny(kinds...) {
 			return left
 		}
-		p.acceptAny("all", "distinct")
+		all := !p.accept("distinct") && p.accept("all")
 		byName := p.accept("by", "name")
 		if current == nil || current.kind != kind || current.byName != byName {
 			p.steps++
 			current = &setOperation{part: part{p.steps, p.place(p.tokens[start])}, kind: kind, byName: byName, sides: []rows{left}}
 			left = current
 		}
+		current.all = all && (current.all || len(current.sides) == 1)
 		current.sides = append(current.sides, operand())
 	}
 }
@@ -101,7 +120,12 @@ func (p *parser) queryTerm() rows {
 		p.expect(")")
 		return q
 	case p.sees("values"):
-		return p.values()
+		v := p.values()
+		if named := p.alias(); named.name != "" {
+			from := &derivedRelation{query: &query{body: v, at: v.at}, alias: named}
+			return &selectBlock{part: p.newPart(), items: []frame.Expr{&frame.Star{}}, from: from}
+		}
+		return v
 	case p.sees("table"):
 		block := &selectBlock{part: p.newPart(), items: []frame.Expr{&frame.Star{}}}
 		p.next()
@@ -129,7 +153,15 @@ func (p *parser) valueOrDefault() frame.Expr {
 	if p.accept("default") {
 		return parameter
 	}
-	return asValue(p.argument())
+	return p.bareAlias(asValue(p.argument()))
+}
+
+// bareAlias parses the name that an entry of a row may have without AS.
+func (p *parser) bareAlias(x frame.Expr) frame.Expr {
+	if t, next := p.peek(), p.ahead(1).key; isName(t) && !clauseWords[t.key] && (next == "," || next == ")") {
+		return frame.As(x, p.nameText())
+	}
+	return x
 }
 
 func (p *parser) queryTail(q *query) {
@@ -137,7 +169,7 @@ func (p *parser) queryTail(q *query) {
 		q.holes = append(q.holes, p.strayHoles()...)
 		switch {
 		case p.accept("order", "by", "all"):
-			p.acceptAny("asc", "desc")
+			p.direction()
 		case p.accept("order", "by"), p.accept("sort", "by"), p.accept("cluster", "by"), p.accept("distribute", "by"):
 			q.order = append(q.order, list(p, p.sortKey)...)
 		case p.accept("limit", "all"), p.accept("for", "update"), p.accept("for", "share"):
@@ -168,7 +200,11 @@ func (p *parser) selectBlock(from relation) *selectBlock {
 	outerWindows, aggregates := p.namedWindows, p.aggregates
 	p.namedWindows = nil
 	var summing []bool
-	if from != nil && !p.sees("select") {
+	if from != nil && p.atMapReduce() {
+		p.next()
+		b.items = list(p, p.expr)
+		b.script = p.script()
+	} else if from != nil && !p.sees("select") {
 		b.items, summing = []frame.Expr{&frame.Star{}}, []bool{true}
 	} else {
 		summing = p.selectList(b)
@@ -188,7 +224,15 @@ func (p *parser) selectList(b *selectBlock) (summing []bool) {
 	if p.accept("distinct", "on") {
 		b.distinctOn = enclosed(p, p.expr)
 	}
-	p.acceptAny("distinct", "all")
+	if p.sees("transform", "(") && scriptWords[p.ahead(p.closing(p.at+1)-p.at+1).key] {
+		p.next()
+		b.items = enclosed(p, p.argument)
+		b.script = p.script()
+		return nil
+	}
+	if next := p.ahead(1).key; next != "," && next != "from" {
+		b.distinct = !p.accept("all") && p.accept("distinct")
+	}
 	if p.sees("top") && (p.ahead(1).kind == numberToken || p.ahead(1).key == "(") {
 		p.next()
 		p.skip()
@@ -201,6 +245,39 @@ func (p *parser) selectList(b *selectBlock) (summing []bool) {
 		return item
 	})
 	return summing
+}
+
+// atMapReduce tells Hive's other words for SELECT TRANSFORM from an alias.
+func (p *parser) atMapReduce() bool {
+	return (p.sees("map") || p.sees("reduce")) && isName(p.ahead(1)) && !clauseWords[p.ahead(1).key]
+}
+
+var scriptWords = setOf("using row recordwriter")
+
+// script parses USING 'program' AS (columns), with the formats around it.
+func (p *parser) script() *script {
+	for !p.done() && !p.accept("using") {
+		p.next()
+	}
+	p.stringValue()
+	s := &script{columns: []schema.Column{{Name: "key"}, {Name: "value"}}}
+	if p.accept("as") {
+		s.columns = oneListOrEnclosed(p, func() schema.Column {
+			if next := p.ahead(1).key; clauseWords[next] || scriptWords[next] {
+				return schema.Column{Name: p.nameText()}
+			}
+			return p.columnDefinition()
+		})
+	}
+	for i, column := range s.columns {
+		if !column.Type.Known() {
+			s.columns[i].Type = schema.Of(schema.String)
+		}
+	}
+	for !p.done() && !p.sees(")") && (!clauseWords[p.key()] || p.sees("with") || p.sees("keys")) {
+		p.skip()
+	}
+	return s
 }
 
 func (p *parser) selectClauses(b *selectBlock, summing []bool) {
@@ -248,10 +325,10 @@ func (p *parser) selectItem() frame.Expr {
 
 // groupKeys flattens ROLLUP, CUBE and GROUPING SETS into the keys they mention.
 func (p *parser) groupKeys(items []frame.Expr, summing []bool) (keys []frame.Expr) {
-	if p.ahead(1).key != "." && p.accept("all") {
+	if next := p.ahead(1).key; next != "." && next != "," && p.accept("all") {
 		for i, item := range items {
-			if !summing[i] {
-				keys = append(keys, unaliased(item))
+			if i >= len(summing) || !summing[i] {
+				keys = append(keys, asKey(item))
 			}
 		}
 		return keys
@@ -261,10 +338,9 @@ func (p *parser) groupKeys(items []frame.Expr, summing []bool) (keys []frame.Exp
 		_ = p.accept("with", "rollup") || p.accept("with", "cube")
 	}
 	for i, key := range keys {
-		if literal, ok := key.(*frame.Literal); ok && literal.Type.Numeric() {
-			if n, err := strconv.Atoi(literal.Text); err == nil && n >= 1 && n <= len(items) {
-				keys[i] = unaliased(items[n-1])
-			}
+		// Behind a star only the evaluation can tell which column a position means.
+		if n, ok := frame.Position(key); ok && n >= 1 && n <= len(items) && !slices.ContainsFunc(items[:n], isStar) {
+			keys[i] = asKey(items[n-1])
 		}
 	}
 	return keys
@@ -282,6 +358,19 @@ func (p *parser) groupElement() (keys []frame.Expr) {
 	key := p.expr()
 	p.acceptAny("asc", "desc")
 	return []frame.Expr{key}
+}
+
+func isStar(x frame.Expr) bool {
+	_, star := x.(*frame.Star)
+	return star
+}
+
+// asKey gives the key that a selected item stands for. A number is then no position.
+func asKey(item frame.Expr) frame.Expr {
+	if _, number := frame.Position(unaliased(item)); number {
+		return parameter
+	}
+	return unaliased(item)
 }
 
 func unaliased(x frame.Expr) frame.Expr {

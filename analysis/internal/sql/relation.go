@@ -33,6 +33,9 @@ func (r *run) table(op *frame.Op, name tableName, qualifier []string) *frame.Fra
 			return op.Alias(b.frame, qualifier...)
 		}
 	}
+	if name.own {
+		return op.Alias(op.Create(nil, true), qualifier...)
+	}
 	found := r.lookup(name)
 	var reason string
 	switch {
@@ -92,7 +95,11 @@ func (a alias) apply(op *frame.Op, f *frame.Frame) *frame.Frame {
 }
 
 func (f *fileRelation) open(r *run, op *frame.Op) *frame.Frame {
-	return f.alias.apply(op, r.read(op, f.table, f.at))
+	rows := r.read(op, f.table, f.at)
+	if f.table.partial {
+		rows = op.Opaque(op.Select(rows), "the schema that it reads files with is only known at run time", f.at)
+	}
+	return f.alias.apply(op, rows)
 }
 
 func (d *derivedRelation) open(r *run, op *frame.Op) *frame.Frame {
@@ -107,11 +114,30 @@ func (g *groupRelation) open(r *run, op *frame.Op) *frame.Frame {
 	return g.alias.apply(op, g.inner.open(r, op))
 }
 
-func (f *functionRelation) open(_ *run, op *frame.Op) *frame.Frame {
-	if call, ok := f.call.(*frame.Call); ok && call.Name == "range" {
+func (f *functionRelation) open(r *run, op *frame.Op) *frame.Frame {
+	none := op.Create(nil, false)
+	if result := f.table(r, op, none); result != nil {
+		return result
+	}
+	return f.extend(op, none)
+}
+
+// table gives the result of range, or of a function that the project defines,
+// whose arguments may name the input's columns. It is nil for any other.
+func (f *functionRelation) table(r *run, op *frame.Op, input *frame.Frame) *frame.Frame {
+	call, ok := f.call.(*frame.Call)
+	if !ok {
+		return nil
+	}
+	if call.Name == "range" {
 		return f.alias.apply(op, op.Create([]schema.Column{{Name: "id", Type: schema.Of(schema.Long)}}, false))
 	}
-	return f.extend(op, op.Create(nil, false))
+	name := tableName{parts: []string{call.Name}, at: call.At}.called()
+	if r.lookup(name) == nil {
+		return nil
+	}
+	op.Use(input, lineage.UseValue, call.Args...)
+	return (&tableRelation{name, alias{cmp.Or(f.alias.name, call.Name), f.alias.columns}}).open(r, op)
 }
 
 // extend adds the columns that the function generates.
@@ -135,9 +161,10 @@ const maxWidth = 1 << 17
 func (j *joinRelation) open(r *run, op *frame.Op) *frame.Frame {
 	left := j.left.open(r, op)
 	if function, ok := j.right.(*functionRelation); ok && j.join.Using == nil {
-		if call, ok := function.call.(*frame.Call); !ok || call.Name != "range" {
-			return filtered(op, function.extend(op, left), j.join.On)
+		if right := function.table(r, op, left); right != nil {
+			return op.Join(left, right, j.join)
 		}
+		return filtered(op, function.extend(op, left), j.join.On)
 	}
 	outer := r.outer
 	if j.lateral {
@@ -160,7 +187,7 @@ func filtered(op *frame.Op, f *frame.Frame, condition frame.Expr) *frame.Frame {
 func (p *pivotRelation) open(r *run, op *frame.Op) *frame.Frame {
 	input := p.input.open(r, op)
 	keys := op.Others(input, append([]frame.Expr{p.column}, p.aggregates...)...)
-	result := op.Aggregate(input, frame.Grouping{Keys: keys, Pivot: p.column, Values: p.values}, p.aggregates...)
+	result := op.Aggregate(input, frame.Grouping{Keys: keys, Pivot: p.column, Values: p.values, Aliased: p.aliased}, p.aggregates...)
 	if input.Open() {
 		result = op.Reopen(result)
 	}
@@ -172,7 +199,7 @@ func (u *unpivotRelation) open(r *run, op *frame.Op) *frame.Frame {
 	rest := &frame.Star{}
 	items := []frame.Expr{rest, frame.As(frame.Lit("", schema.String), u.nameColumn)}
 	for i, columns := range u.columns {
-		items = append(items, frame.As(frame.Fn("coalesce", columns...), u.valueColumns[i]))
+		items = append(items, frame.As(frame.Fn("greatest", columns...), u.valueColumns[i]))
 		for _, column := range columns {
 			if ref, ok := column.(*frame.Ref); ok {
 				rest.Except = append(rest.Except, ref)

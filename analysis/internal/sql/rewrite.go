@@ -71,15 +71,12 @@ func (s *Script) Clone(start int, name string, rw Rewrite) (Edit, error) {
 	if err != nil {
 		return Edit{}, err
 	}
-	for i := range e.tokens {
-		if e.tokens[i].key == "view" {
-			e.at = i + 1
-			e.accept("if", "not", "exists")
-			e.tableName()
-			e.respell(e.at-1, lastPart(name))
-			break
-		}
+	if e.at = slices.IndexFunc(e.tokens, func(t token) bool { return t.key == "view" }) + 1; e.at == 0 {
+		return Edit{}, errors.New("it is no CREATE VIEW, so its second version must be written by hand")
 	}
+	e.accept("if", "not", "exists")
+	e.tableName()
+	e.respell(e.at-1, lastPart(name))
 	edits, err := e.run()
 	if err != nil {
 		return Edit{}, err
@@ -107,7 +104,9 @@ type editor struct {
 	entries []fromEntry
 	// changesRows marks an UPDATE, a DELETE or a MERGE.
 	changesRows bool
-	refusal     error
+	// fillsByPosition marks an INSERT that does not go BY NAME.
+	fillsByPosition bool
+	refusal         error
 }
 
 func (s *Script) editor(start int, rw Rewrite) (*editor, error) {
@@ -119,7 +118,7 @@ func (s *Script) editor(start int, rw Rewrite) (*editor, error) {
 	if end := slices.IndexFunc(tokens, func(t token) bool { return t.key == ";" }); end >= 0 {
 		tokens = tokens[:end]
 	}
-	p := &parser{text: Text{Value: s.text}, tokens: tokens, dialect: s.dialect}
+	p := &parser{text: Text{Value: s.text}, tokens: tokens, context: context{dialect: s.dialect}}
 	command := p.statement().command
 	if p.err != nil {
 		return nil, p.err
@@ -129,7 +128,8 @@ func (s *Script) editor(start int, rw Rewrite) (*editor, error) {
 		command = with.commands[0]
 	}
 	_, changesRows := command.(*modification)
-	return &editor{parser: p, Rewrite: rw, changesRows: changesRows}, nil
+	in, inserts := command.(*insert)
+	return &editor{parser: p, Rewrite: rw, changesRows: changesRows, fillsByPosition: inserts && !in.byName && in.directory == ""}, nil
 }
 
 func (e *editor) run() ([]Edit, error) {
@@ -170,9 +170,15 @@ func nameStart(t token) int {
 
 var plainWord = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
 
+// IsReserved reports whether a word needs quotes to be sure to name a column.
+func IsReserved(word string) bool {
+	word = strings.ToLower(word)
+	return reserved[word] || clauseWords[word] || constants[word] != nil
+}
+
 func (e *editor) quoted(name string) string {
-	switch lower := strings.ToLower(name); {
-	case plainWord.MatchString(name) && !reserved[lower] && !clauseWords[lower] && constants[lower] == nil:
+	switch {
+	case plainWord.MatchString(name) && !IsReserved(name):
 		return name
 	case e.dialect.doubleQuotes != quoteStrings:
 		return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`

@@ -3,6 +3,7 @@ package sql
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,6 +29,8 @@ type run struct {
 	// firstSubquery is the Q number of its first subquery, or 0 if they have none.
 	firstSubquery int
 
+	variables variables
+
 	ctes     *binding
 	outer    *frame.Scope
 	subquery int
@@ -44,10 +47,12 @@ type binding struct {
 	next  *binding
 }
 
-func (s *Session) newRun(id, subject string) *run { return &run{session: s, id: id, subject: subject} }
+func (s *Session) newRun(id, subject string) *run {
+	return &run{session: s, id: id, subject: subject, variables: s.variables}
+}
 
 func (r *run) execute(s *statement) *frame.Frame {
-	defer r.takeSubqueries()()
+	defer r.enter()()
 	if !s.at.IsZero() {
 		r.at = s.at
 	}
@@ -58,12 +63,12 @@ func (r *run) execute(s *statement) *frame.Frame {
 	return result
 }
 
-// takeSubqueries has this run evaluate subqueries until the result is called.
-func (r *run) takeSubqueries() func() {
+// enter has expressions find this run's subqueries and variables, until the result is called.
+func (r *run) enter() func() {
 	rec := r.session.rec
-	old := rec.RunQuery
-	rec.RunQuery = r.runSubquery
-	return func() { rec.RunQuery = old }
+	query, variables := rec.RunQuery, rec.Variables
+	rec.RunQuery, rec.Variables = r.runSubquery, r.variables
+	return func() { rec.RunQuery, rec.Variables = query, variables }
 }
 
 func (r *run) runSubquery(q frame.Query, outer *frame.Scope) *frame.Frame {
@@ -71,7 +76,7 @@ func (r *run) runSubquery(q frame.Query, outer *frame.Scope) *frame.Frame {
 	if result := r.done[sub]; result != nil {
 		return result
 	}
-	defer r.takeSubqueries()()
+	defer r.enter()()
 	defer func(outer *frame.Scope, number int) { r.outer, r.subquery = outer, number }(r.outer, r.subquery)
 	r.outer, r.subquery = outer, sub.number
 	op, result := sub.query.evaluate(r)
@@ -111,7 +116,7 @@ func (q *query) evaluate(r *run) (*frame.Op, *frame.Frame) {
 	defer r.bind(q.with, q.recursive)()
 	op, result := q.body.evaluate(r)
 	if len(q.order) > 0 {
-		result = op.Sort(result, q.order...)
+		result = op.SortQuery(result, q.order...)
 	}
 	for _, hole := range q.holes {
 		op.BlindSpot(holeReason, hole)
@@ -157,6 +162,9 @@ func (b *selectBlock) evaluate(r *run) (*frame.Op, *frame.Frame) {
 	if b.where != nil {
 		f = op.Filter(f, b.where)
 	}
+	if b.picks != nil {
+		f = op.Use(f, lineage.UseGroup, b.picks...)
+	}
 	if b.grouped {
 		f = op.Summarize(f, b.keys, b.items)
 	} else {
@@ -169,6 +177,12 @@ func (b *selectBlock) evaluate(r *run) (*frame.Op, *frame.Frame) {
 	}
 	if b.distinctOn != nil {
 		f = op.Sort(f, b.distinctOn...)
+	}
+	if b.distinct {
+		f = op.Distinct(f, slices.ContainsFunc(b.items, isStar))
+	}
+	if b.script != nil {
+		f = op.Create(b.script.columns, false, f)
 	}
 	r.finish(op)
 	return op, f
@@ -187,6 +201,9 @@ func (s *setOperation) evaluate(r *run) (*frame.Op, *frame.Frame) {
 		} else {
 			result = op.Union(result, side)
 		}
+	}
+	if !s.all || s.kind != "union" {
+		result = op.Distinct(result, false)
 	}
 	return op, result
 }

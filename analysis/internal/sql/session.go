@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
 )
@@ -38,11 +40,15 @@ type Session struct {
 	database   string
 	// unnamedViews says that there are views whose names are not known.
 	unnamedViews bool
+	variables    variables
+	// settings are the values that SET has given.
+	settings map[string]string
 }
 
 // NewSession starts a session with no views and no tables.
 func NewSession(rec *frame.Recorder, catalog Catalog) *Session {
 	s := &Session{rec: rec, catalog: catalog, entries: map[string]*entry{}, byLastPart: map[string][]string{}}
+	s.variables, s.settings = variables{}, map[string]string{}
 	s.Activate()
 	return s
 }
@@ -54,6 +60,7 @@ func (s *Session) Inherit(parent func() *Session) { s.parent = parent }
 // Activate makes this the session in which the subqueries of DataFrame
 // expressions look for their tables. A new session is active.
 func (s *Session) Activate() {
+	s.rec.Variables = s.variables
 	s.rec.RunQuery = func(q frame.Query, outer *frame.Scope) *frame.Frame {
 		return s.newRun(outer.Step().ID+"/"+strconv.Itoa(q.At().Col), "").runSubquery(q, outer)
 	}
@@ -126,7 +133,7 @@ func (s *Session) Table(op *frame.Op, name string, at span.Span) *frame.Frame {
 // if that has no rows.
 func (s *Session) Run(id string, text Text, at span.Span) *frame.Frame {
 	var result *frame.Frame
-	for i, statement := range parseScript(text, lex(text.Value), dialect{}) {
+	for i, statement := range parseScript(text, lex(text.Value), context{settings: s.settings}) {
 		r := s.newRun(id, "")
 		if r.at = at; i > 0 {
 			r.id += ";" + strconv.Itoa(i+1)
@@ -140,7 +147,7 @@ func (s *Session) Run(id string, text Text, at span.Span) *frame.Frame {
 func (s *Session) Transform(op *frame.Op, text Text, input *frame.Frame) *frame.Frame {
 	r := s.newRun(op.Step.ID, "")
 	r.only, r.ctes = op, &binding{name: "__this__", frame: input}
-	statements := parseScript(text, lex(text.Value), dialect{})
+	statements := parseScript(text, lex(text.Value), context{settings: s.settings})
 	if len(statements) == 1 {
 		switch command := statements[0].command.(type) {
 		case *selection:
@@ -157,10 +164,28 @@ func (c *selection) execute(r *run) *frame.Frame {
 	return result
 }
 
-func (c *unreadable) execute(r *run) *frame.Frame {
+func (c *unreadable) evaluate(r *run) *frame.Frame {
 	op := r.begin(part{at: c.err.At}, "sql")
-	op.Subject = "this statement"
-	result := op.Opaque(nil, c.err.Message, c.err.At)
+	op.Step.Role = lineage.Opaque
+	defer r.finish(op)
+	op.Report(lineage.Finding{
+		Rule: rule.BlindSpot, Status: lineage.Unknown, At: c.err.At, Message: "this statement cannot be read: " + c.err.Message,
+		Hint: "correct it; if it is right as it stands, check it by hand and suppress this finding",
+	})
+	// What it does with the tables that it names is not known, so any change to them may matter.
+	var escaped []*frame.Frame
+	for _, id := range c.mentions {
+		name := tableName{parts: strings.Split(id, "."), at: c.err.At}
+		if found := r.lookup(name); found != nil && !found.making && id != c.view {
+			reader := r.session.rec.Begin(op.Step.ID+"<"+id, "unread SQL", op.Step.At)
+			escaped = append(escaped, reader.Escape(r.table(reader, name, name.parts)))
+		}
+	}
+	return op.Create(nil, true, escaped...)
+}
+
+func (c *unreadable) execute(r *run) *frame.Frame {
+	result := c.evaluate(r)
 	if c.view != "" {
 		r.session.define(c.view, &entry{view: result})
 	}
@@ -182,19 +207,10 @@ func (c *useDatabase) execute(r *run) *frame.Frame {
 func (c *setting) execute(r *run) *frame.Frame {
 	switch settings := &r.session.rec.Settings; c.key {
 	case "spark.sql.casesensitive":
-		settings.CaseSensitive = c.value == "true"
+		settings.CaseSensitive = strings.EqualFold(c.value, "true")
 	case "spark.sql.ansi.enabled":
-		settings.ANSI = c.value == "true"
+		settings.ANSI = strings.EqualFold(c.value, "true")
 	}
-	return nil
-}
-
-func (c *declareVariable) execute(r *run) *frame.Frame {
-	rec := r.session.rec
-	if rec.Variables == nil {
-		rec.Variables = map[string]schema.Type{}
-	}
-	rec.Variables[c.name] = c.typ
 	return nil
 }
 
@@ -213,11 +229,18 @@ func (c *createView) key() string {
 }
 
 func (c *createView) evaluate(r *run) (*frame.Op, *frame.Frame) {
+	if c.parameters != nil {
+		r.variables = r.variables.with(c.parameters)
+		defer r.enter()()
+	}
 	op, result := c.query.evaluate(r)
 	if c.columns != nil {
 		result = op.ToDF(result, c.columns...)
 	}
-	return op, result
+	if c.parameters == nil {
+		op.RequireStorable(result, "")
+	}
+	return op, op.Use(result, lineage.UseFilter, c.rules...)
 }
 
 func (c *createView) execute(r *run) *frame.Frame {
@@ -231,7 +254,7 @@ func (c *createView) execute(r *run) *frame.Frame {
 // only a name for files has no name of its own.
 func (c *createTable) definition() Table {
 	table := c.table
-	if table.partial {
+	if table.partial || c.declarative && c.query != nil {
 		table.Columns = nil
 	}
 	if table.Path != "" && c.query == nil && fileFormats[table.Format] && (c.temporary || len(table.Columns) == 0) {
@@ -243,8 +266,18 @@ func (c *createTable) definition() Table {
 // fill evaluates CREATE TABLE AS, and returns what it writes.
 func (c *createTable) fill(r *run, table string) *frame.Frame {
 	op, result := c.query.evaluate(r)
-	if len(c.table.Columns) > 0 {
+	switch {
+	case c.table.partial:
+		result = op.Reopen(result)
+	case c.declarative:
+		result = withMissing(op, result, c.table.Columns)
+	case len(c.table.Columns) > 0:
 		return r.begin(c.part, "insert").Insert(result, table, c.table.Columns)
+	}
+	op.RequireStorable(result, c.table.Format)
+	result = op.Use(result, lineage.UseFilter, c.rules...)
+	if c.table.keepsPartitionsLast() {
+		result = op.MoveLast(result, c.partitions)
 	}
 	return op.Output(op.Own(result), table)
 }
@@ -252,6 +285,9 @@ func (c *createTable) fill(r *run, table string) *frame.Frame {
 func (c *createTable) execute(r *run) *frame.Frame {
 	if c.ifNotExists && c.query == nil && r.lookup(c.name) != nil {
 		return nil
+	}
+	if c.flow && !r.lookup(c.name).awaitsColumns() {
+		return c.fill(r, r.targetID(c.name))
 	}
 	table := c.definition()
 	var written *frame.Frame
@@ -275,4 +311,9 @@ func (e *entry) columns() []schema.Column {
 		}
 	}
 	return e.table.Columns
+}
+
+// awaitsColumns reports whether the entry is a table that was created with none.
+func (e *entry) awaitsColumns() bool {
+	return e != nil && e.view == nil && e.table.Written == nil && len(e.table.Columns) == 0
 }

@@ -1,6 +1,10 @@
 package sql
 
 import (
+	"regexp"
+	"slices"
+	"strings"
+
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/span"
 )
@@ -13,6 +17,7 @@ type statement struct {
 	subqueries int
 	// tables are the ids of all tables that it mentions.
 	tables []string
+	tokens []token
 }
 
 // command is what a statement does. Its result is nil if it has no rows.
@@ -28,6 +33,8 @@ type (
 		err *SyntaxError
 		// view is the id of the view that it set out to create, if any.
 		view string
+		// mentions are the names in it that may be tables.
+		mentions []string
 	}
 	// inert is a statement that touches no column, such as GRANT.
 	inert struct {
@@ -39,54 +46,97 @@ type (
 )
 
 var (
-	inertWords = setOf(`add analyze begin clear close comment commit deallocate delimiter end grant lock load msck optimize
-		pragma prompt refresh release repair reset restore revoke rollback savepoint start truncate uncache unlock vacuum`)
+	inertWords = setOf(`add analyze begin call clear close comment commit compute convert deallocate delimiter deny dfs end exit export fetch
+		fsck generate grant import invalidate iterate leave load lock msck open optimize pragma print prompt quit refresh release
+		reload remove reorg repair reset resignal restore revoke rollback savepoint signal source start sync truncate uncache undrop unlock vacuum`)
 	listingWords = setOf("show describe desc explain list")
 	// statementStarts may follow a statement whose semicolon was forgotten.
-	statementStarts = setOf("select create insert update delete alter drop merge")
+	statementStarts = setOf("select create insert update delete alter drop merge describe show use set")
 )
 
 // parseScript reads every statement of a text. One that cannot be read does not
 // keep the others from being read.
-func parseScript(text Text, tokens []token, d dialect) []*statement {
+func parseScript(text Text, tokens []token, with context) []*statement {
 	var statements []*statement
-	for len(tokens) > 0 {
+	for inRoutine := false; len(tokens) > 0; {
 		end := 0
 		for end < len(tokens) && tokens[end].key != ";" {
 			end++
 		}
-		for rest := tokens[:end]; len(rest) > 0; {
-			p := &parser{text: text, tokens: rest, dialect: d}
-			statements = append(statements, p.statement())
-			rest = rest[p.at:]
+		rest := tokens[:end]
+		if tokens = tokens[min(end+1, len(tokens)):]; inRoutine {
+			routine, body := statements[len(statements)-1].command.(*unreadable), rest
+			rest = afterRoutine(rest)
+			routine.mentions = append(routine.mentions, mentionsIn(text.Value, body[:len(body)-len(rest)])...)
 		}
-		tokens = tokens[min(end+1, len(tokens)):]
+		for len(rest) > 0 {
+			p := &parser{text: text, tokens: rest, context: with}
+			statements = append(statements, p.statement())
+			rest, inRoutine = rest[p.at:], p.inRoutine && p.err != nil
+		}
 	}
 	return statements
 }
 
+// afterRoutine passes what still belongs to a body that is not read. Its
+// statements name variables, which would be taken for missing columns.
+func afterRoutine(tokens []token) []token {
+	if len(tokens) > 0 && tokens[0].key == "/" {
+		return tokens[1:]
+	}
+	if at := slices.IndexFunc(tokens, func(t token) bool { return t.key == "create" || t.key == "delimiter" }); at >= 0 {
+		return tokens[at:]
+	}
+	return nil
+}
+
+var tablePlace = regexp.MustCompile("(?i)(?:\\b(?:from|join|into|update|using|table|on)\\s|,)\\s*([\\w.`\"]+)")
+
+// mentionsIn lists the names that stand where a table's could, even within quotes.
+func mentionsIn(text string, tokens []token) (names []string) {
+	if len(tokens) == 0 {
+		return nil
+	}
+	for _, match := range tablePlace.FindAllStringSubmatch(text[tokens[0].start:tokens[len(tokens)-1].end], -1) {
+		names = append(names, strings.ToLower(strings.NewReplacer("`", "", `"`, "").Replace(match[1])))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 func (p *parser) statement() *statement {
 	s := &statement{at: p.place(p.peek()), command: p.command()}
-	if !statementStarts[p.key()] {
+	if head, ok := s.command.(*control); !statementStarts[p.key()] && (!ok || !head.opens) {
 		p.expectEnd()
 	}
 	if p.err != nil {
-		s.command = &unreadable{err: p.err, view: p.view}
+		s.command = &unreadable{err: p.err, view: p.view, mentions: mentionsIn(p.text.Value, p.tokens)}
 		return s
 	}
-	s.subqueries, s.tables = p.subqueries, p.tables
+	s.subqueries, s.tables, s.tokens = p.subqueries, p.tables, p.tokens[:p.at]
 	return s
 }
 
 func (p *parser) command() command {
+	if c := p.control(); c != nil {
+		return c
+	}
 	switch word := p.key(); {
 	case word == "with" || word == "from":
 		return p.prefixed()
 	case queryStarts[word] || word == "(":
 		return &selection{p.query()}
-	case inertWords[word] && (word != "begin" || len(p.tokens) <= 2), listingWords[word]:
+	case listingWords[word]:
 		p.at = len(p.tokens)
-		return &inert{listing: listingWords[word]}
+		return &inert{listing: true}
+	case word == "end" || word == "delimiter":
+		return p.ignoreRest()
+	case inertWords[word]:
+		p.at = len(p.tokens)
+		return &inert{}
+	}
+	if c := p.flow(); c != nil {
+		return c
 	}
 	if c := p.definitionOrSetting(); c != nil {
 		return c
@@ -108,8 +158,6 @@ func (p *parser) definitionOrSetting() command {
 		return p.drop()
 	case p.accept("cache"):
 		return p.cache()
-	case p.accept("declare"):
-		return p.declare()
 	case p.accept("use"):
 		if p.acceptAny("database", "schema", "namespace"); p.accept("catalog") {
 			return p.ignoreRest()
@@ -129,16 +177,6 @@ func (p *parser) ignoreRest() command {
 	return &inert{}
 }
 
-func (p *parser) setting() command {
-	s := &setting{}
-	for !p.done() && !p.accept("=") {
-		s.key += p.next().key
-	}
-	s.value = p.key()
-	p.at = len(p.tokens)
-	return s
-}
-
 // prefixed parses a statement that begins with WITH or FROM, which may turn out
 // to be a query or to change a table.
 func (p *parser) prefixed() command {
@@ -153,10 +191,7 @@ func (p *parser) prefixed() command {
 	} else if c := p.modification(); c != nil {
 		script.commands = []command{c}
 	} else {
-		q := &query{with: script.with, recursive: script.recursive, at: start.place(start.peek())}
-		q.body = p.setOperations(p.intersections, "union", "except", "minus")
-		p.queryTail(q)
-		return &selection{q}
+		return &selection{p.queryAfter(script.with, script.recursive, start.place(start.peek()))}
 	}
 	if len(script.commands) == 0 {
 		*p = start

@@ -265,6 +265,11 @@ func FuzzProject(f *testing.F) {
 	for text := range statementCases {
 		f.Add(text)
 	}
+	for _, test := range scriptCases {
+		f.Add(test.text)
+	}
+	f.Add("{% if a %} FROM {{ ref('t') }} {% else %} x {% endif %} |> SET a = 1 |> AGGREGATE sum(a) GROUP BY b |> AS x |> JOIN u")
+	f.Add("EXECUTE IMMEDIATE 'SELECT TRANSFORM (a) USING \"x\" AS (k) FROM t'")
 	f.Add("CREATE TABLE n (a int, KEY k (a)); ALTER TABLE n ADD b int FIRST, MODIFY a text, RENAME TO m")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, finding := range evaluate(project(tables, text)).Findings {
@@ -297,6 +302,11 @@ func FuzzRewrite(f *testing.F) {
 		f.Add(text, len(text)/2, 7)
 	}
 	f.Fuzz(func(t *testing.T, text string, lost, renamed int) {
+		for _, table := range BlockAt(text, 0, "t").Tables {
+			if table.Start >= table.End || table.End > len(text) {
+				t.Errorf("a table at %v", table)
+			}
+		}
 		edits, err := NewScript(text).Edits(0, Rewrite{
 			Lost: map[int]bool{lost: true}, Renamed: map[int]string{renamed: "n"},
 			Tables: map[string]string{"t": "n", "u": ""}, Added: []Addition{{"t", "n"}},

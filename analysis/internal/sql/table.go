@@ -39,6 +39,8 @@ type Catalog interface {
 	Declare(table Table)
 }
 
+func (t *Table) keepsPartitionsLast() bool { return t.Format != "delta" && t.Format != "iceberg" }
+
 func (t *Table) find(column string) int {
 	return slices.IndexFunc(t.Columns, func(have schema.Column) bool { return strings.EqualFold(have.Name, column) })
 }

@@ -57,6 +57,12 @@ func FileText(file, content string) Text {
 	}}
 }
 
+// name is that of the text's file.
+func (t Text) name() string {
+	at, _ := t.place(0, 0)
+	return at.File
+}
+
 func (t Text) place(start, end int) (span.Span, bool) {
 	if t.Place == nil {
 		return span.Span{}, false

@@ -1,0 +1,44 @@
+package analysis
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"faultline/analysis/lineage"
+)
+
+// unchecked are the errors that docs/sql.md lists as not found: the type of a
+// RANGE frame's key, and of a recursive query's columns.
+var unchecked = map[string]bool{"DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE": true, "CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE": true}
+
+// TestStatementsAgreeWithSpark replays what internal/sql/testdata/record_queries.py
+// recorded: each statement is broken exactly where Spark fails, and is not ok
+// where Spark gives other columns.
+func TestStatementsAgreeWithSpark(t *testing.T) {
+	lines := func(name string) []string {
+		text, err := os.ReadFile("internal/sql/testdata/" + name)
+		must(t, err)
+		return strings.Split(strings.TrimSpace(string(text)), "\n")
+	}
+	const columns = "(id int, cust int, amount double, status string, day date, tags array<string>, ship struct<city:string,zip:int>) USING parquet;"
+	const tables = "CREATE TABLE orders " + columns + "CREATE TABLE archive " + columns + "CREATE TABLE customers (cust int, name string) USING parquet"
+	changes, recorded := lines("changes.txt"), lines("queries.tsv")
+	for i, statement := range lines("queries.sql") {
+		project := folder{"schema.sql": tables, "work.sql": statement}.open(t)
+		for j, spark := range strings.Split(recorded[i], "\t") {
+			var request Request
+			if j > 0 {
+				request = whatIf(strings.Replace(changes[j], " ", " orders:", 1))
+			}
+			result := checked(t, project, request)
+			if branchNotTaken := strings.HasPrefix(statement, "BEGIN") && changes[j] == "drop status"; branchNotTaken || unchecked[spark] {
+				continue
+			}
+			fails := spark != "." && spark != "~"
+			if fails != (result.Status == lineage.Broken) || spark == "~" && result.Status == lineage.OK || j == 0 && !fails && result.Status != lineage.OK {
+				t.Errorf("%s\n\t%s: Spark gives %s, and we say %s", statement, changes[j], spark, verdict(result))
+			}
+		}
+	}
+}
