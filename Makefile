@@ -10,7 +10,7 @@ FOR_WINDOWS = GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc
 LIBRARIES = gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri libgtk-3-dev \
 	libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev
 
-.PHONY: run build nogui test lint docs test-fixes pictures package package-linux package-windows libraries clean
+.PHONY: run build nogui test lint docs test-fixes test-drupal test-golden fuzz-sql pictures package package-linux package-windows libraries clean
 
 # Installs what is missing, builds, and opens the sample.
 run: build
@@ -40,6 +40,21 @@ docs:
 # Runs the programs that `faultline fix` has repaired on real Spark. PYTHON needs pyspark, and a JDK.
 test-fixes: nogui
 	$(PYTHON) analysis/internal/fix/testdata/repair_cases.py bin/faultline-nogui $(RECORDED)/cases $(RECORDED)/record_truth.py
+
+# Holds the queries that Drupal's upgrade breaks to those that SQLite cannot prepare.
+test-drupal:
+	@.ci/install sqlite3
+	$(GO) test -tags sqlite -run Drupal -v ./analysis
+
+# Reads the recorded results of Spark's own SQL tests. RESULTS is their folder sql-tests/results.
+test-golden:
+	$(GO) test -tags golden -run Golden -v ./analysis/internal/sql -results "$(RESULTS)"
+
+FUZZTIME ?= 2m
+fuzz-sql:
+	for target in FuzzProject FuzzExpr FuzzRewrite; do \
+		$(GO) test -run '^$$' -fuzz $$target -fuzztime $(FUZZTIME) -parallel 1 ./analysis/internal/sql || exit; done
+	$(GO) test -run '^$$' -fuzz FuzzPolicy -fuzztime $(FUZZTIME) -parallel 1 ./analysis/internal/policy
 
 # Retakes the screenshots in docs/images.
 pictures: libraries

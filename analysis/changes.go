@@ -144,7 +144,9 @@ func (s scenario) add(text string) error {
 	case change.Column == "":
 		state.Gone = true
 		if change.Kind == schema.Rename && !state.Open {
-			s.change.Schemas[catalog.TableID(change.To)] = catalog.Described(slices.Clone(state.Columns), state.ID+", renamed")
+			for _, id := range catalog.RenamedIDs(change) {
+				s.change.Schemas[id] = catalog.Described(slices.Clone(state.Columns), state.ID+", renamed")
+			}
 		}
 	default:
 		if s.confirms(change, *state) {

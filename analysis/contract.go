@@ -88,9 +88,6 @@ func (p *Project) Contracts(ctx context.Context, request Request) ([]Contract, e
 	for i, source := range today.graph.Sources {
 		contracts[i] = survey.contract(source)
 		t := trial{check: c, today: today, survey: survey, contract: &contracts[i]}
-		if len(source.Writers) > 0 {
-			continue // Its columns are the writing job's to change.
-		}
 		if err := t.run(ctx); err != nil {
 			return nil, err
 		}
@@ -178,7 +175,7 @@ func (t *trial) add(ctx context.Context) error {
 	regardless := map[[2]string]bool{}
 	for _, f := range findings {
 		regardless[[2]string{f.Rule, f.Step}] = true
-		message := strings.ReplaceAll(f.Message, fmt.Sprintf(" %q", anyName), "")
+		message := strings.NewReplacer(fmt.Sprintf("reads %q", anyName), "reads the column", fmt.Sprintf(" %q", anyName), "").Replace(f.Message)
 		t.contract.Additions = append(t.contract.Additions, Objection{"", f.Status, f.At, message})
 	}
 	var changes []schema.Change

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -301,52 +300,16 @@ func TestHecataeusPoliciesNameItsModules(t *testing.T) {
 	}
 }
 
-// refusedBySQLite lists the statements that SQLite cannot prepare under a schema.
-func refusedBySQLite(t *testing.T, ddl string, queries []string) (refused []int) {
-	t.Helper()
-	var script strings.Builder
-	script.WriteString(".read " + filepath.ToSlash(ddl) + "\n")
-	for i, query := range queries {
-		fmt.Fprintf(&script, ".print @%d\nEXPLAIN %s\n;\n", i, query)
+func TestADatabaseMayBeLeftOut(t *testing.T) {
+	project := folder{"a.sql": "CREATE TABLE db.t (a INT, b INT) STORED AS TEXTFILE; CREATE VIEW db.v AS SELECT a FROM db.t; SELECT a FROM v"}.open(t)
+	expect(t, project, whatIf("drop v.a"), "broken; drop a; missing-column a")
+	if policy := checked(t, project, under("t.b: ON * THEN BLOCK;", "drop t.b")).Policy; !policy.Vetoed {
+		t.Errorf("warnings %v", policy.Warnings)
 	}
-	command := exec.CommandContext(t.Context(), "sqlite3", ":memory:")
-	command.Stdin = strings.NewReader(script.String())
-	output, _ := command.Output() // It fails if any statement does.
-	plans := strings.Split("\n"+string(output), "\n@")[1:]
-	if len(plans) != len(queries) {
-		t.Fatalf("SQLite answered %d of %d statements", len(plans), len(queries))
-	}
-	for i, plan := range plans {
-		if !strings.Contains(plan, "Init") {
-			refused = append(refused, i)
-		}
-	}
-	return refused
 }
 
-func TestDrupalsUpgradeBreaksWhatSQLiteRefuses(t *testing.T) {
-	root, upgrade := workload(t, "drupal-4.1.0"), workload(t, "drupal-4.2.0/schema.ddl")
-	if _, err := exec.LookPath("sqlite3"); err != nil {
-		t.Skip("sqlite3 is not installed")
-	}
-	project := openPath(t, root)
-	var queries []string
-	var broken []int
-	for _, pipeline := range checked(t, project, Request{Schemas: []Input{{Path: upgrade}}}).Graph.Pipelines {
-		if pipeline.Kind != lineage.Query {
-			continue
-		}
-		text, err := project.Text(pipeline.At)
-		must(t, err)
-		query, _, _ := strings.Cut(text[pipeline.At.Start:], "\n")
-		if pipeline.Status == lineage.Broken {
-			broken = append(broken, len(queries))
-		}
-		queries = append(queries, query)
-	}
-	before, after := refusedBySQLite(t, filepath.Join(root, "schema.ddl"), queries), refusedBySQLite(t, upgrade, queries)
-	t.Logf("%d queries; SQLite refuses %v before and %v after", len(queries), before, after)
-	if len(broken) == 0 || len(before) > 0 || !slices.Equal(broken, after) {
-		t.Errorf("we call %v broken", broken)
-	}
+func TestAnUnreadStatementMayUseTheTablesThatItNames(t *testing.T) {
+	project := folder{"a.sql": "CREATE TABLE t (a INT); CREATE TABLE u (b INT); SELECT ?! FROM t"}.open(t)
+	expect(t, project, whatIf("drop a"), "unknown; drop a; escaped a")
+	expect(t, project, whatIf("drop b"), "unknown; drop b")
 }

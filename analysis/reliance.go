@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
@@ -18,7 +19,14 @@ type survey struct {
 	blind map[string]lineage.Finding
 	// unread is code that could use any source, or nil.
 	unread *lineage.Problem
+	// anyTable is SQL that could read any table, or nil.
+	anyTable *lineage.Problem
+	// parameters are the tables that a script is given by name, as in FROM ${table}.
+	parameters []*lineage.Source
 }
+
+// sqlKinds are the steps that name their tables in SQL text.
+var sqlKinds = []string{"sql", "select"}
 
 func newSurvey(g *lineage.Graph, unparsed []lineage.Problem) *survey {
 	s := &survey{graph: g, blind: map[string]lineage.Finding{}}
@@ -29,8 +37,16 @@ func newSurvey(g *lineage.Graph, unparsed []lineage.Problem) *survey {
 		for _, id := range finding.Pipelines {
 			s.blind[id] = finding
 		}
+		if step := g.Step(finding.Step); step != nil && step.Role == lineage.Opaque && len(step.Parents) == 0 && slices.Contains(sqlKinds, step.Kind) {
+			s.anyTable = &lineage.Problem{At: finding.At, Message: finding.Message}
+		}
 		if len(finding.Pipelines) == 0 {
 			s.unread = &lineage.Problem{At: finding.At, Message: finding.Message}
+		}
+	}
+	for _, source := range g.Sources {
+		if source.Format == catalog.Table && source.Open && strings.Contains(source.ID, "{") {
+			s.parameters = append(s.parameters, source)
 		}
 	}
 	if len(unparsed) > 0 {
@@ -57,6 +73,9 @@ func (s *survey) contract(source *lineage.Source) Contract {
 	}
 	for i := range contract.Columns {
 		s.noteBlindSpots(&contract.Columns[i], pipelines)
+		if source.Format == catalog.Table {
+			s.noteUnnamedTables(&contract.Columns[i], source)
+		}
 	}
 	return contract
 }
@@ -100,26 +119,32 @@ func (s *survey) notePositions(pipeline *lineage.Pipeline, step *lineage.Step, t
 		}
 		terms.each(write.From, func(term *Term, position int) {
 			term.rely(Needed, pipeline, "position in "+step.Kind, step.At)
-			if !s.selectedByName(step) {
+			if !s.selectedByName(step, lineage.Port{Node: terms.source, Column: term.Name}) {
 				term.Position = position
 			}
 		})
 	}
 }
 
-// selectedByName reports whether the code has set the order of a step's columns itself.
-func (s *survey) selectedByName(step *lineage.Step) bool {
-	for _, id := range step.Parents {
-		parent := s.graph.Step(id)
-		if parent == nil {
+// selectedByName reports whether the code has set the place of a source's column itself,
+// on the way to a step.
+func (s *survey) selectedByName(step *lineage.Step, column lineage.Port) bool {
+	for seen := map[string]bool{}; ; {
+		at := slices.IndexFunc(step.Parents, func(id string) bool { return !seen[id] && s.carries(s.graph.Step(id), column) })
+		if at < 0 {
 			return false
 		}
-		listed := strings.HasPrefix(parent.Kind, "select") && !slices.ContainsFunc(parent.Reads, func(r lineage.Read) bool { return r.Carried })
-		if !listed && (parent.Stage || len(parent.Parents) != 1 || !s.selectedByName(parent)) {
-			return false
+		seen[step.Parents[at]], step = true, s.graph.Step(step.Parents[at])
+		names := func(r lineage.Read) bool { return !r.Carried && r.Use == lineage.UseValue && r.From == column }
+		if strings.HasPrefix(step.Kind, "select") && slices.ContainsFunc(step.Reads, names) {
+			return true
 		}
 	}
-	return true
+}
+
+// carries reports whether a step, which may be nil, passes a source's column on as it is.
+func (s *survey) carries(step *lineage.Step, column lineage.Port) bool {
+	return step != nil && step.Result != nil && slices.ContainsFunc(step.Result.Columns(), func(c lineage.Column) bool { return c.From == column })
 }
 
 func (s *survey) noteResult(pipeline *lineage.Pipeline, step *lineage.Step, terms termIndex) {
@@ -147,6 +172,26 @@ func (s *survey) noteBlindSpots(term *Term, pipelines []*lineage.Pipeline) {
 	if s.unread != nil {
 		term.raise(Unsure)
 		term.Users = append(term.Users, User{Name: s.unread.At.File, How: "code that could not be read", At: s.unread.At})
+	}
+}
+
+// noteUnnamedTables minds the statements whose table is only known at run time,
+// and so may be this one.
+func (s *survey) noteUnnamedTables(term *Term, source *lineage.Source) {
+	if term.Standing == Needed {
+		return
+	}
+	note := func(at span.Span) {
+		term.raise(Unsure)
+		term.Users = append(term.Users, User{Name: at.File, How: "SQL on a table that is not known", At: at})
+	}
+	if s.anyTable != nil {
+		note(s.anyTable.At)
+	}
+	for _, other := range s.parameters {
+		if other != source && catalog.Index(other.Columns, term.Name) >= 0 {
+			note(other.At)
+		}
 	}
 }
 

@@ -23,7 +23,15 @@ func viewNamed(g *lineage.Graph, name string) *lineage.Pipeline {
 			return pipeline
 		}
 	}
-	return nil
+	// A database may be left out on either side, if that leaves one view.
+	found := slices.DeleteFunc(slices.Clone(g.Pipelines), func(view *lineage.Pipeline) bool {
+		have, want := "."+strings.ToLower(view.Name), "."+strings.ToLower(name)
+		return view.Kind != lineage.View || !strings.HasSuffix(have, want) && !strings.HasSuffix(want, have)
+	})
+	if len(found) != 1 || slices.ContainsFunc(g.Sources, func(s *lineage.Source) bool { return strings.HasSuffix(s.ID, strings.ToLower(name)) }) {
+		return nil
+	}
+	return found[0]
 }
 
 // addToView takes a what-if change that names a view, as VIEW:COLUMN or

@@ -57,8 +57,8 @@ func verdict(status lineage.Status) string { return marks[status] + " " + string
 func Markdown(w io.Writer, result *analysis.Result) error {
 	var d document
 	d.heading(2, result.Name+": "+summary(result))
-	for _, binding := range result.Bindings {
-		d.paragraph(fmt.Sprintf("%s: applied to %s (%s).", binding.File, binding.Source, binding.Reason))
+	for _, binding := range bindingTexts(result) {
+		d.paragraph(binding + ".")
 	}
 	d.section("Changes", []string{"Source", "Change"}, each(result.Changes, func(change schema.Change) []string {
 		return []string{change.Source, changeText(change)}

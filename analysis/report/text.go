@@ -81,8 +81,8 @@ func (p *page) gap() {
 }
 
 func (p *page) changes(result *analysis.Result) {
-	for _, binding := range result.Bindings {
-		p.plain(fmt.Sprintf("%s: applied to %s (%s)", binding.File, binding.Source, binding.Reason))
+	for _, binding := range bindingTexts(result) {
+		p.plain(binding)
 	}
 	for i, change := range result.Changes {
 		if i == 0 || result.Changes[i-1].Source != change.Source {
@@ -94,6 +94,19 @@ func (p *page) changes(result *analysis.Result) {
 		p.plain("No column changed.")
 	}
 	p.gap()
+}
+
+// bindingTexts says where each file went, in one line for all the tables of a script.
+func bindingTexts(result *analysis.Result) (texts []string) {
+	for rest := result.Bindings; len(rest) > 0; {
+		first := rest[0]
+		var sources []string
+		for ; len(rest) > 0 && rest[0].File == first.File && rest[0].Reason == first.Reason; rest = rest[1:] {
+			sources = append(sources, rest[0].Source)
+		}
+		texts = append(texts, fmt.Sprintf("%s: applied to %s (%s)", first.File, strings.Join(sources, ", "), first.Reason))
+	}
+	return texts
 }
 
 // baselineOf says where a source's columns before the change came from.

@@ -220,6 +220,34 @@ func TestNeeds(t *testing.T) {
 	}
 }
 
+func TestNeedsOfTables(t *testing.T) {
+	for query, want := range map[string]string{
+		"SELECT a FROM t":                  "[{needed 0} {safe 0}]",
+		"INSERT INTO t SELECT 1, 2":        "[{needed 0} {needed 0}]",
+		"INSERT INTO u SELECT b, a FROM t": "[{needed 0} {needed 0}]",
+		"INSERT INTO u SELECT * FROM t":    "[{needed 1} {needed 2}]",
+		"SELECT ?! FROM t":                 "[{unknown 0} {unknown 0}]",
+		"SELECT b FROM ${table}":           "[{safe 0} {unknown 0}]",
+		"EXECUTE IMMEDIATE text":           "[{unknown 0} {unknown 0}]",
+	} {
+		t.Run(query, func(t *testing.T) {
+			enter(t, files{"a.sql": "CREATE TABLE t (a INT, b INT); CREATE TABLE u (c INT, d INT);" + query})
+			sources := decode[struct {
+				Sources []struct {
+					ID      string
+					Columns []struct {
+						Standing string
+						Position int
+					}
+				}
+			}](t, faultline("needs", ".", "--format", "json").stdout).Sources
+			if got := sources[len(sources)-2]; got.ID != "t" || fmt.Sprint(got.Columns) != want {
+				t.Errorf("got %v, want %s", got, want)
+			}
+		})
+	}
+}
+
 func TestAWrittenStagesFileGivesTheSameVerdicts(t *testing.T) {
 	enter(t, files{"people.csv": people, "job.py": prelude + load + `from pyspark.ml import Pipeline
 from pyspark.ml.classification import LogisticRegression

@@ -40,3 +40,10 @@ func (v *view) edit(change schema.Change) {
 		return slices.ContainsFunc(v.own, func(c schema.Column) bool { return strings.EqualFold(c.Name, name) })
 	})
 }
+
+// RenamedIDs are the ids under which code may ask for a renamed table: its new
+// name as it was given, and within the database that the table is in.
+func RenamedIDs(change schema.Change) []string {
+	id := TableID(change.To)
+	return []string{id, change.Source[:strings.LastIndexByte(change.Source, '.')+1] + id}
+}

@@ -1,11 +1,13 @@
 package fix
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/impact"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -75,7 +77,11 @@ func (f faults) anyBroken() bool {
 // judge measures a program against what it did before the change.
 type judge struct {
 	// now gives a changed column as it is after the change. A dropped one is zero.
-	now      map[lineage.Port]lineage.Port
+	now map[lineage.Port]lineage.Port
+	// tables gives a renamed table's old id, by its new one.
+	tables map[string]string
+	// names are those of the changed columns, old and new, in lower case.
+	names    map[string]bool
 	was      conduct
 	findings map[fault]bool
 }
@@ -88,10 +94,16 @@ type conduct struct {
 }
 
 func newJudge(before *lineage.Graph, changes []schema.Change) *judge {
-	j := &judge{now: map[lineage.Port]lineage.Port{}, findings: map[fault]bool{}}
+	j := &judge{now: map[lineage.Port]lineage.Port{}, tables: map[string]string{}, names: map[string]bool{}, findings: map[fault]bool{}}
 	for _, change := range changes {
+		j.names[strings.ToLower(change.Column)], j.names[strings.ToLower(change.To)] = true, true
 		switch port := folded(lineage.Port{Node: change.Source, Column: change.Column}); change.Kind {
 		case schema.Rename:
+			if change.Column == "" {
+				for _, id := range catalog.RenamedIDs(change) {
+					j.tables[id] = change.Source
+				}
+			}
 			j.now[port] = folded(lineage.Port{Node: change.Source, Column: change.To})
 		case schema.Drop:
 			j.now[port] = lineage.Port{}
@@ -144,7 +156,7 @@ func (j *judge) conductOf(g *lineage.Graph, places map[string]place, old bool) c
 				if origin = j.current(origin, old); origin.Node == "" {
 					continue
 				}
-				done := fact{read.Use, origin, places[impact.Unrenamed(g, read.From).Node]}
+				done := fact{read.Use, origin, places[j.maker(g, read.From)]}
 				c.facts[at] = append(c.facts[at], done)
 				if step.Stage || step.Target != "" {
 					c.kinds[fault{at: at, fact: done, column: "as text"}] = read.Type.Kind
@@ -153,6 +165,24 @@ func (j *judge) conductOf(g *lineage.Graph, places map[string]place, old bool) c
 		}
 	}
 	return c
+}
+
+// maker finds the step that makes a column, looking through those that only give
+// a changed one another name.
+func (j *judge) maker(g *lineage.Graph, column lineage.Port) string {
+	for range g.Steps {
+		column = impact.Unrenamed(g, column)
+		step := g.Step(column.Node)
+		if step == nil || !isQuery(step) || !j.names[strings.ToLower(column.Column)] {
+			break
+		}
+		at := slices.IndexFunc(step.Writes, func(w lineage.Write) bool { return w.Name == column.Column && len(w.From) == 1 })
+		if at < 0 {
+			break
+		}
+		column = step.Writes[at].From[0]
+	}
+	return column.Node
 }
 
 // consumed lists the reads that decide what a step does, and the columns that it delivers.
@@ -171,6 +201,7 @@ func consumed(step *lineage.Step) []lineage.Read {
 // current gives an old column its new name. A dropped one is zero on both sides,
 // since no edit can bring it back.
 func (j *judge) current(column lineage.Port, old bool) lineage.Port {
+	column.Node = cmp.Or(j.tables[column.Node], column.Node)
 	if now, changed := j.now[folded(column)]; changed && (old || now.Node == "") {
 		return now
 	}

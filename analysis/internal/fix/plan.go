@@ -65,7 +65,7 @@ type remedy func(*planner, schema.Change) (Repair, error)
 
 // remedies are tried in order, and the first that mends most is taken.
 var remedies = map[schema.ChangeKind][]remedy{
-	schema.Rename:  {(*planner).renameLiterals, (*planner).renameThroughViews, (*planner).renameAtRead},
+	schema.Rename:  {(*planner).renameLiterals, (*planner).renameThroughViews, (*planner).renameAtRead, (*planner).renameInSubqueries},
 	schema.Retype:  {(*planner).castAtRead},
 	schema.Drop:    {(*planner).removeFeature, (*planner).alignDeclared},
 	schema.Add:     {(*planner).dropAtRead, (*planner).alignDeclared, (*planner).declareAll},
@@ -101,6 +101,16 @@ func (p *planner) causeBehind(finding lineage.Finding) (why cause) {
 	return why
 }
 
+// adapted reports whether the code asks for a renamed column by its new name
+// already. What it did before the change is then no guide, since it failed.
+func (p *planner) adapted(why cause) bool {
+	return slices.ContainsFunc(p.Changes, func(change schema.Change) bool {
+		return causeOf(change) == why && change.Kind == schema.Rename && slices.ContainsFunc(p.After.Findings, func(f lineage.Finding) bool {
+			return f.State == lineage.Resolved && f.Status == lineage.Broken && strings.EqualFold(f.Column, change.To)
+		})
+	})
+}
+
 // Make plans the repairs for a task. It writes nothing.
 func Make(ctx context.Context, task Task) (*Plan, error) {
 	if task.SQL.Veto != "" {
@@ -110,8 +120,8 @@ func Make(ctx context.Context, task Task) (*Plan, error) {
 	p.faults = p.judge.faultsOf(task.After, nil)
 	atStart, pending := p.faults, map[cause]bool{}
 	for _, finding := range task.After.Findings {
-		if finding.State == lineage.New && finding.Open() {
-			pending[p.causeBehind(finding)] = true
+		if why := p.causeBehind(finding); finding.State == lineage.New && finding.Open() && (!impact.Derived(finding) || !p.adapted(why)) {
+			pending[why] = true
 		}
 	}
 	rewritten, refusals := p.rewriteSQL(ctx)
@@ -127,7 +137,7 @@ func Make(ctx context.Context, task Task) (*Plan, error) {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if p.reasons[causeOf(change)] = "the edit that was made does not reach it"; err != nil {
+		if p.reasons[causeOf(change)] = cmp.Or(refusals[causeOf(change)], "the edit that was made does not reach it"); err != nil {
 			p.reasons[causeOf(change)] = cmp.Or(refusals[causeOf(change)], err.Error())
 		} else {
 			plan.Repairs = append(plan.Repairs, repair)
@@ -141,27 +151,31 @@ func Make(ctx context.Context, task Task) (*Plan, error) {
 
 // repair tries a change's remedies on top of the repairs so far, and keeps the best.
 func (p *planner) repair(ctx context.Context, change schema.Change) (Repair, error) {
+	candidates := remedies[change.Kind]
 	switch {
+	case change.Column == "" && change.Kind == schema.Rename:
+		candidates = []remedy{(*planner).renameTable}
 	case change.Column == "" && change.Kind != schema.Reorder:
-		return Repair{}, errors.New("only changes to columns can be repaired")
+		return Repair{}, errors.New("the code cannot do without what is gone")
 	case change.Guessed && !strings.EqualFold(change.Column, change.To):
 		return Repair{}, fmt.Errorf("the rename of %q to %q is a guess, and needs to be confirmed", change.Column, change.To)
 	}
 	var best Repair
-	least, refusal := p.faults, errNoUse
-	for _, propose := range remedies[change.Kind] {
+	var refusals []string
+	least := p.faults
+	for _, propose := range candidates {
 		repair, left, err := p.try(ctx, propose, change)
 		if err == nil && len(left) < len(least) {
 			best, least = repair, left
-		} else if err != nil && !errors.Is(err, errNoUse) {
-			refusal = err
+		} else if err != nil && !errors.Is(err, errNoUse) && !slices.Contains(refusals, err.Error()) {
+			refusals = append(refusals, err.Error())
 		}
 		if len(least) == 0 {
 			break
 		}
 	}
 	if best.edits == nil {
-		return best, refusal
+		return best, errors.New(cmp.Or(strings.Join(refusals[:min(len(refusals), 2)], "; and "), errNoUse.Error()))
 	}
 	best.Change, p.edits, p.faults = change, append(p.edits, best.edits...), least
 	return best, nil

@@ -1,6 +1,8 @@
 package fix
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -23,22 +25,28 @@ func (p *planner) readers(source string) []*lineage.Step {
 }
 
 // atEachRead appends a call to each expression that reads a source, in the jobs
-// that the change has hurt.
+// that the change has hurt. A statement that reads it gets a subquery.
 func (p *planner) atEachRead(source string, call func(span.Span) string) (Repair, error) {
+	return p.editReads(source, call, func(step *lineage.Step) ([]edit, error) { return p.subqueryInQuery(step, source) })
+}
+
+func (p *planner) editReads(source string, call func(span.Span) string, inQuery func(*lineage.Step) ([]edit, error)) (Repair, error) {
 	var repair Repair
 	refusal := errNoUse
 	for _, step := range p.readers(source) {
-		if !p.hurt(step, source) {
-			continue
+		switch {
+		case !p.hurt(step, source):
+		case isQuery(step):
+			edits, err := inQuery(step)
+			repair.edits, refusal = append(repair.edits, edits...), cmp.Or(err, refusal)
+		case step.Expr.IsZero():
+			refusal = fmt.Errorf("%s: no call can be added to this read", step.At)
+		default:
+			if _, err := p.texts.at(step.Expr); err != nil {
+				return repair, err
+			}
+			repair.edits = append(repair.edits, edit{part: partOf(step.Expr), start: step.Expr.End, end: step.Expr.End, text: call(step.Expr), call: true})
 		}
-		if step.Expr.IsZero() {
-			refusal = fmt.Errorf("%s: the source is read by SQL or a list of stages, where no call can be added", step.At)
-			continue
-		}
-		if _, err := p.texts.at(step.Expr); err != nil {
-			return repair, err
-		}
-		repair.edits = append(repair.edits, edit{part: partOf(step.Expr), start: step.Expr.End, end: step.Expr.End, text: call(step.Expr), call: true})
 	}
 	if repair.edits == nil {
 		return repair, refusal
@@ -80,6 +88,9 @@ func (p *planner) castAtRead(change schema.Change) (Repair, error) {
 	if !change.OldType.Known() {
 		return Repair{}, errNoUse
 	}
+	if p.mayHaveMoved(change) {
+		return Repair{}, errors.New("the file has no header, and several columns changed their type: they may have moved, which a cast would not mend")
+	}
 	name, column, to := quoted(change.Column), quoted(reference(change.Column)), quoted(change.OldType.String())
 	repair, err := p.atEachRead(change.Source, func(at span.Span) string {
 		if col := p.colFunction(at); col != "" {
@@ -93,6 +104,14 @@ func (p *planner) castAtRead(change schema.Change) (Repair, error) {
 		repair.Warning = fmt.Sprintf("a cast from %s to %s may cut values short", change.NewType, change.OldType)
 	}
 	return repair, err
+}
+
+var positionName = regexp.MustCompile(`^_c\d+$`)
+
+func (p *planner) mayHaveMoved(change schema.Change) bool {
+	return positionName.MatchString(change.Column) && slices.ContainsFunc(p.Changes, func(other schema.Change) bool {
+		return other.Source == change.Source && other.Column != change.Column
+	})
 }
 
 // colImports find Spark's col among a file's imports. The group is the module's alias.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -85,13 +86,30 @@ func (p *planner) renamedAlike(column lineage.Port, change schema.Change) bool {
 // renameAtRead gives the column its old name back as soon as it is read. A
 // declared schema takes the new name first, since it must match the file.
 func (p *planner) renameAtRead(change schema.Change) (Repair, error) {
-	repair, err := p.atEachRead(change.Source, func(span.Span) string {
-		return fmt.Sprintf(".withColumnRenamed(%s, %s)", quoted(change.To), quoted(change.Column))
+	return p.renameBack(change, func(step *lineage.Step) ([]edit, error) { return p.aliasInQuery(step, change) })
+}
+
+// renameInSubqueries is for the statements that an alias does not serve.
+func (p *planner) renameInSubqueries(change schema.Change) (Repair, error) {
+	if !slices.ContainsFunc(p.readers(change.Source), isQuery) {
+		return Repair{}, errNoUse
+	}
+	return p.renameBack(change, func(step *lineage.Step) ([]edit, error) {
+		if step.Kind != "select" {
+			return p.aliasInQuery(step, change)
+		}
+		return p.subqueryInQuery(step, change.Source)
 	})
+}
+
+func (p *planner) renameBack(change schema.Change, inQuery func(*lineage.Step) ([]edit, error)) (Repair, error) {
+	repair, err := p.editReads(change.Source, func(span.Span) string {
+		return fmt.Sprintf(".withColumnRenamed(%s, %s)", quoted(change.To), quoted(change.Column))
+	}, inQuery)
 	repair.Summary = fmt.Sprintf("rename %q back to %q at the read", change.To, change.Column)
 	for _, step := range p.readers(change.Source) {
 		for _, write := range step.Writes {
-			if !write.At.IsZero() && write.Name == change.Column {
+			if !write.At.IsZero() && write.Name == change.Column && !isQuery(step) {
 				e, refusal := p.texts.respell(write.At, change.To)
 				repair.edits, err = append(repair.edits, e), errors.Join(err, refusal)
 			}
@@ -105,4 +123,36 @@ func count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// renameTable changes a table's name wherever a step now misses the table.
+func (p *planner) renameTable(change schema.Change) (Repair, error) {
+	var repair Repair
+	old, now := change.Source[strings.LastIndexByte(change.Source, '.')+1:], change.To[strings.LastIndexByte(change.To, '.')+1:]
+	for _, finding := range p.After.Findings {
+		at := finding.At
+		if finding.State != lineage.New || finding.Rule != rule.MissingColumn || finding.Source != change.Source || p.edited(at) {
+			continue
+		}
+		text, err := p.texts.at(at)
+		if err != nil {
+			return repair, err
+		}
+		at.End = len(strings.TrimRight(text[:at.End], "`\"'"))
+		if at.End-len(old) < at.Start || !strings.EqualFold(text[at.End-len(old):at.End], old) || !identifier.MatchString(now) {
+			return repair, fmt.Errorf("%s: the table's name is not written out here", at)
+		}
+		at.Start = at.End - len(old)
+		repair.edits = append(repair.edits, replace(at, now))
+	}
+	if repair.edits == nil {
+		return repair, errNoUse
+	}
+	repair.Summary = fmt.Sprintf("change %q to %q in %s", old, now, count(len(repair.edits), "place"))
+	return repair, nil
+}
+
+// edited reports whether the plan has an edit within a place already.
+func (p *planner) edited(at span.Span) bool {
+	return slices.ContainsFunc(p.edits, func(e edit) bool { return e.part == partOf(at) && e.start < at.End && at.Start < e.end })
 }

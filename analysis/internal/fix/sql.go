@@ -2,6 +2,7 @@ package fix
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -46,6 +47,9 @@ func (p *planner) rewriteSQL(ctx context.Context) (repairs []Repair, refusals ma
 			continue
 		}
 		alone, err := sqlrewrite.Rewrite(p.SQL.Modules, []sqlrewrite.Event{event}, p.texts.at)
+		if err == nil && len(alone.Refused) > 0 {
+			refusals[causeOf(event.Change)] = strings.ReplaceAll(errors.Join(alone.Refused[:min(len(alone.Refused), 3)]...).Error(), "\n", "; ")
+		}
 		if err == nil && len(alone.Edits) == 0 {
 			continue
 		}

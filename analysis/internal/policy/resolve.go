@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -33,12 +34,25 @@ func (p *Policy) Bind(g *module.Graph) *Bound {
 			index[name] = append(index[name], m)
 		}
 	}
+	b.addShortNames()
 	for i := range p.Rules {
 		if err := b.add(&p.Rules[i]); err != nil {
 			b.Warnings = append(b.Warnings, lineage.Problem{At: p.Rules[i].At, Message: "the rule has no effect: " + err.Error()})
 		}
 	}
 	return b
+}
+
+// addShortNames lets orders mean shop.orders, unless something has that very name.
+func (b *Bound) addShortNames() {
+	short := map[string][]*module.Module{}
+	for _, m := range b.Graph.Modules {
+		name := strings.ToLower(m.Name)
+		if last := name[strings.LastIndexByte(name, '.')+1:]; m.Kind != module.Query && !strings.Contains(name, "/") && b.byName[last] == nil {
+			short[last] = append(short[last], m)
+		}
+	}
+	maps.Copy(b.byName, short)
 }
 
 func namesOf(m *module.Module) []string {

@@ -38,6 +38,8 @@ type Edit struct {
 type Result struct {
 	Edits           []Edit
 	InPlace, Cloned []string
+	// Refused says why some statements stay as they are.
+	Refused []error
 }
 
 // statement is a view or a query with all that is to change in it.
@@ -72,7 +74,11 @@ func Rewrite(modules *module.Graph, events []Event, text func(span.Span) (string
 			scripts[at.File] = sql.NewScript(content)
 		}
 		if err := s.write(result, scripts[at.File], modules); err != nil {
-			return nil, fmt.Errorf("%s: %s cannot be rewritten: %w", at, m.Name, err)
+			// Others may read a clone, so there is no doing without one.
+			if err = fmt.Errorf("%s: %s cannot be rewritten: %w", at, m.Name, err); s.clone != nil {
+				return nil, err
+			}
+			result.Refused = append(result.Refused, err)
 		}
 	}
 	return result, nil

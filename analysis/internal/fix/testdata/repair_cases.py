@@ -2,6 +2,7 @@
 
 Usage: python repair_cases.py FAULTLINE CASES_DIR RECORD_TRUTH_PY      (needs pyspark and a JDK)
 Exits 0 when every one is repaired, a second fix changes nothing, and the repaired program runs on the new file.
+Only a reordering may be refused, since a file with no header does not show which column went where.
 """
 import json
 import shutil
@@ -12,6 +13,7 @@ from collections import Counter
 from pathlib import Path
 
 KINDS = ("rename", "recase", "add", "reorder")
+REFUSED = "not repaired: "
 
 
 def repair(binary: str, case: Path, variant: str, into: Path) -> str:
@@ -27,7 +29,7 @@ def repair(binary: str, case: Path, variant: str, into: Path) -> str:
     command = [binary, "fix", str(into), "--schema", f"{truth['data']}={incoming}", "--accept-renames", "--write"]
     first = subprocess.run(command, capture_output=True, text=True)
     if first.returncode != 0 or not first.stdout:
-        return "not repaired: " + first.stderr
+        return REFUSED + first.stderr
     if subprocess.run(command, capture_output=True, text=True).stdout:
         return "a second fix changed it again"
     shutil.copyfile(incoming, into / truth["data"])
@@ -45,7 +47,7 @@ def main(binary: str, cases: Path, recorder: str) -> int:
                     name = f"{path.parent.name}_{variant}"
                     kinds[name] = run["change"]
                     faults[name] = repair(binary, path.parent, variant, Path(scratch, name))
-        subprocess.run([sys.executable, recorder, scratch], check=True)
+        subprocess.run([sys.executable, recorder, scratch], check=True, stdout=subprocess.DEVNULL)
         for path in Path(scratch).glob("*/truth.json"):
             faults[path.parent.name] = json.loads(path.read_text())["variants"]["baseline"].get("exception", "")
     for name, fault in faults.items():
@@ -54,7 +56,7 @@ def main(binary: str, cases: Path, recorder: str) -> int:
     sound = Counter(kind for name, kind in kinds.items() if not faults[name])
     for kind, total in Counter(kinds.values()).items():
         print(f"{kind}: {sound[kind]} of {total} were repaired and ran on Spark")
-    return int(not faults or any(faults.values()))
+    return int(not faults or any(fault and not (kinds[name] == "reorder" and fault.startswith(REFUSED)) for name, fault in faults.items()))
 
 
 if __name__ == "__main__":

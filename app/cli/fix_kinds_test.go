@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// dialect spells one program in one language, for every kind of fix.
+type dialect struct {
+	file string
+	// program takes a reader's options, what is added to the read, and the features.
+	program string
+	cast    string
+	wrap    func(code string) string
+}
+
+func notebookOf(language string) func(string) string {
+	return func(code string) string {
+		source, _ := json.Marshal(strings.SplitAfter(code, "\n"))
+		return fmt.Sprintf(`{"metadata": {"language_info": {"name": %q}}, "nbformat": 4,
+ "cells": [{"cell_type": "code", "outputs": [{"text": ["age\n"]}], "source": %s}]}`, language, source)
+	}
+}
+
+const (
+	pythonProgram = prelude + `df = spark.read.option("header", True)%s.csv("people.csv")%s
+VectorAssembler(inputCols=[%s], outputCol="v").transform(df)
+`
+	scalaProgram = "import org.apache.spark.ml.feature._\nimport org.apache.spark.sql.functions._\n" + scalaJob +
+		`val df = spark.read.option("header", true)%s.csv("people.csv")%s
+new VectorAssembler().setInputCols(Array(%s)).setOutputCol("v").transform(df)
+`
+	javaProgram = "import static org.apache.spark.sql.functions.*;\n" + javaJob + `Dataset<Row> df = reader%s.csv("people.csv")%s;
+    new VectorAssembler().setInputCols(new String[] {%s}).setOutputCol("v").transform(df);
+}}`
+)
+
+func TestEveryKindOfFixInEveryLanguage(t *testing.T) {
+	plain := func(code string) string { return code }
+	for _, d := range []dialect{
+		{"job.py", pythonProgram, "F.col", plain},
+		{"job.scala", scalaProgram, "col", plain},
+		{"Job.java", javaProgram, "col", plain},
+		{"python.ipynb", pythonProgram, "F.col", notebookOf("python")},
+		{"scala.ipynb", scalaProgram, "col", notebookOf("scala")},
+		{"export.py", pythonProgram, "F.col", func(code string) string { return "# Databricks notebook source\n" + code }},
+	} {
+		const inferred, both = `.option("inferSchema", "true")`, `"age", "id"`
+		for option, parts := range map[string][3]string{
+			"--change=rename age to years":           {inferred, "", `"‹age›«years»", "id"`},
+			"--change=rename age to years|--at-read": {inferred, `‹›«.withColumnRenamed("years", "age")»`, both},
+			"--change=retype age string":             {inferred, `‹›«.withColumn("age", ` + d.cast + `("age").cast("int"))»`, both},
+			"--change=drop age":                      {inferred, "", `‹"age", ›«»"id"`},
+			"--change=add v int":                     {inferred, `‹›«.drop("v")»`, both},
+			"--schema=new.csv":                       {`.schema("‹id INT, age INT›«age INT, id INT»")`, "", both},
+		} {
+			t.Run(d.file+" "+option, func(t *testing.T) {
+				code := fmt.Sprintf(d.program, parts[0], parts[1], parts[2])
+				expectFix(t, files{"p/people.csv": people, "new.csv": "age,id,plan,churned\n"}, d.file, option,
+					d.wrap(marked.ReplaceAllString(code, "$1")), d.wrap(marked.ReplaceAllString(code, "$2")))
+			})
+		}
+	}
+}
+
+// expectFix fixes a file of the project p twice, and holds it to its text after the first time.
+func expectFix(t *testing.T, project files, file, options, before, after string) {
+	t.Helper()
+	project["p/"+file] = before
+	enter(t, project)
+	for range 2 {
+		got := faultline(append([]string{"fix", "p", "--write"}, strings.Split(options, "|")...)...)
+		if diff := cmp.Diff(after, read(t, "p/"+file)); diff != "" || got.status != 0 {
+			t.Fatalf("status %d\n%s\n%s", got.status, got.stderr, diff)
+		}
+	}
+}
+
+func TestFixesInSQL(t *testing.T) {
+	const (
+		tables = "CREATE TABLE db.t (id INT, age INT, plan STRING) USING parquet; CREATE TABLE u (id INT, band STRING) USING parquet;" +
+			"CREATE TABLE old (id INT, age INT, plan STRING) USING parquet"
+		renamed = "--change=rename t.age to years"
+	)
+	for name, test := range map[string]struct{ file, options, code string }{
+		"an alias by choice": {"a.sql", renamed + "|--at-read",
+			"CREATE VIEW v AS SELECT id, t.‹age›«years AS age», greatest(‹age›«years», 1) m FROM t ORDER BY ‹age›«years»; SELECT age FROM v"},
+		"an alias in a program": {"a.py", renamed + "|--at-read",
+			prelude + "spark.sql('SELECT ‹age›«years AS age» FROM db.t WHERE ‹age›«years» > 1').groupBy('age').count().show()"},
+		"a string in pieces": {"Job.java", renamed + "|--at-read",
+			javaJob + `spark.sql("SELECT id, " + "‹age›«years AS age» " + "FROM db.t").select("age").show(); }}`},
+		"a key of USING": {"a.sql", "--change=rename t.id to key",
+			"SELECT band, plan FROM ‹db.t›«(SELECT key AS id, plan FROM db.t)» x JOIN u USING (id)"},
+		"MERGE with a star": {"a.sql", renamed,
+			"MERGE INTO old USING ‹t›«(SELECT id, years AS age, plan FROM t) t» ON t.id = old.id WHEN NOT MATCHED THEN INSERT *"},
+		"a cast": {"a.sql", "--change=retype t.age string",
+			"INSERT INTO u SELECT age, plan FROM ‹t›«(SELECT CAST(age AS int) AS age, plan FROM t) t»"},
+		"a new column under a star": {"a.sql", "--change=add t.city string",
+			"INSERT INTO old SELECT * FROM ‹t›«(SELECT id, age, plan FROM t) t»"},
+		"a new column that collides": {"a.sql", "--change=add t.band string",
+			"SELECT band FROM ‹t›«(SELECT id FROM t) t» JOIN u ON t.id = u.id"},
+		"a cell of a notebook": {"a.sql", renamed, "-- Databricks notebook source\nSELECT max(‹age›«years») AS m FROM db.t"},
+		"a renamed table":      {"a.py", "--change=rename table t to s", prelude + "spark.table('db.‹t›«s»').join(spark.sql('SELECT id FROM db.‹t›«s»'), 'id').show()"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			expectFix(t, files{"p/tables.sql": tables}, test.file, test.options, marked.ReplaceAllString(test.code, "$1"), marked.ReplaceAllString(test.code, "$2"))
+		})
+	}
+}
