@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -144,9 +143,10 @@ func (p *Project) revision(ctx context.Context, key baselineKey) (*catalog.Revis
 	return revision, nil
 }
 
-// evaluate evaluates the project. before is nil for a baseline.
-func (p *Project) evaluate(ctx context.Context, sources *catalog.Catalog, spark string, before *evaluation) (*evaluation, error) {
-	return p.program.evaluate(ctx, inputs{sources, spark, p.settings, before, cmp.Or(before, p.opened)})
+// evaluate evaluates the project. before is nil for a baseline, and earlier is
+// the evaluation that is most like this one, if there is any.
+func (p *Project) evaluate(ctx context.Context, sources *catalog.Catalog, spark string, before, earlier *evaluation) (*evaluation, error) {
+	return p.program.evaluate(ctx, inputs{sources, spark, p.settings, before, earlier})
 }
 
 // evaluateAfter evaluates the project again, unless no read would notice.
@@ -158,7 +158,7 @@ func (c *check) evaluateAfter(ctx context.Context) (*evaluation, error) {
 	if len(c.change.Schemas)+len(c.change.Edits) == 0 && !c.before.catalog.DiffersUnder(sources) {
 		return c.before, nil
 	}
-	literal, err := c.project.evaluate(ctx, sources, c.request.Spark, c.before)
+	literal, err := c.project.evaluate(ctx, sources, c.request.Spark, c.before, c.before)
 	if err != nil {
 		return nil, err
 	}

@@ -120,7 +120,7 @@ func (t *trial) run(ctx context.Context) error {
 func (t *trial) findings(ctx context.Context, changes []schema.Change) (*lineage.Graph, []lineage.Finding, error) {
 	asked := t.check.change
 	sources := t.today.catalog.After(catalog.Change{Schemas: asked.Schemas, Edits: slices.Concat(asked.Edits, changes)})
-	after, err := t.check.project.evaluate(ctx, sources, t.check.request.Spark, t.check.before)
+	after, err := t.check.project.evaluate(ctx, sources, t.check.request.Spark, t.check.before, t.check.before)
 	if err != nil {
 		return nil, nil, err
 	}

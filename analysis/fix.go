@@ -100,7 +100,7 @@ func (c *check) recheck(ctx context.Context, under *evaluation, texts map[string
 	if problems := edited.program.problems(); len(problems) > len(c.project.program.problems()) {
 		return nil, errors.New("the edited code would not parse")
 	}
-	again, err := edited.evaluate(ctx, under.catalog.After(c.change), c.request.Spark, c.before)
+	again, err := edited.evaluate(ctx, under.catalog.After(c.change), c.request.Spark, c.before, edited.opened)
 	if err != nil {
 		return nil, err
 	}

@@ -24,7 +24,7 @@ type misread struct {
 }
 
 func (p *Project) evaluateBaseline(ctx context.Context, sources *catalog.Catalog, spark string) (*evaluation, error) {
-	literal, err := p.evaluate(ctx, sources, spark, nil)
+	literal, err := p.evaluate(ctx, sources, spark, nil, p.opened)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +45,7 @@ func (p *Project) forgive(ctx context.Context, literal *evaluation, spark string
 		for i, suspect := range suspects {
 			files[i] = suspect.Version.File
 		}
-		meant, err := p.evaluate(ctx, literal.catalog.Forgiving(files), spark, before)
+		meant, err := p.evaluate(ctx, literal.catalog.Forgiving(files), spark, before, literal)
 		if err != nil {
 			return nil, err
 		}

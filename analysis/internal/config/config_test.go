@@ -102,7 +102,7 @@ func TestLocate(t *testing.T) {
 		{"a/main.py", "conf/" + eval.Hole + "/job.yml", ""},
 		{"a/main.py", eval.Hole + ".yml", ""},
 	} {
-		if got, _ := Locate(paths, test.from, test.name); got != test.want {
+		if got, _ := Locate(ByName(paths), test.from, test.name); got != test.want {
 			t.Errorf("%s opens %s: got %q", test.from, test.name, got)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"faultline/analysis/internal/config"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/lang/python"
@@ -130,7 +131,7 @@ func (p *Program) index(units, wanted []*unit) {
 	modules := sync.OnceValue(func() *python.Modules { return python.NewModules(paths) })
 
 	p.project = eval.NewProject(p.parsed)
-	p.project.Paths, p.project.Read = paths, p.source
+	p.project.Named, p.project.Read = config.ByName(paths), p.source
 	p.project.Declaring = func(name string) []*ir.File {
 		var files []*ir.File
 		for _, u := range declaring[name] {

@@ -38,13 +38,13 @@ func (m *Machine) call(n *ir.Call, s *scope, next *offer) Value {
 	return m.withArgs(n.Args, s, &c, func(c *Call) Value {
 		m.caller = s
 		if method {
-			return m.Invoke(target, c)
+			return m.invokeOwn(target, c)
 		}
-		return m.Apply(target, c)
+		return m.applyOwn(target, c)
 	})
 }
 
-// withArgs evaluates arguments into a copy of c, and passes that to do: once
+// withArgs evaluates arguments into c or a copy, and passes that to do: once
 // for each shape that the spread ones may have.
 func (m *Machine) withArgs(args []ir.Arg, s *scope, c *Call, do func(*Call) Value) Value {
 	values := make([]Value, len(args))
@@ -57,6 +57,10 @@ func (m *Machine) withArgs(args []ir.Arg, s *scope, c *Call, do func(*Call) Valu
 	}
 	if m.Stopped() {
 		return nil
+	}
+	if !slices.ContainsFunc(args, func(arg ir.Arg) bool { return arg.Name != "" }) && spread == nil {
+		c.Args = values
+		return do(c)
 	}
 	return m.Split(spread, func() Value {
 		filled := *c
@@ -100,7 +104,7 @@ func (m *Machine) pass(c *Call, arg ir.Arg, v Value) {
 // plain calls do with a copy of c whose receiver and arguments hold no choices.
 func (m *Machine) plain(c *Call, do func(*Call) Value) Value {
 	m.frame.site = c.Whole
-	if !m.chosen {
+	if !m.chosen || m.isPlain(c) {
 		return do(c)
 	}
 	return m.Split(c.Values(), func() Value {
@@ -116,31 +120,49 @@ func (m *Machine) plain(c *Call, do func(*Call) Value) Value {
 	})
 }
 
+// isPlain is the quick test for a call that has no choice among or within its values.
+func (m *Machine) isPlain(c *Call) bool {
+	plain := func(v Value) bool {
+		_, choice := v.(*Choice)
+		return !choice && m.undecided(splitDepth, v) == nil
+	}
+	return plain(c.Recv) && !slices.ContainsFunc(c.Args, func(v Value) bool { return !plain(v) }) &&
+		!slices.ContainsFunc(c.Named, func(arg Named) bool { return !plain(arg.Value) })
+}
+
 // Apply calls a function, a class, or any value that can be called, with the
 // arguments in c. The result is never nil, and may be a Choice.
 func (m *Machine) Apply(fn Value, c *Call) Value {
 	c.M = m
 	return orNull(m.Distribute(fn, func(fn Value) Value {
 		call := *c
-		switch fn := fn.(type) {
-		case *Closure:
-			return m.callClosure(fn, &call)
-		case *Class:
-			return m.callClass(fn, &call)
-		case *Builtin:
-			return m.plain(&call, fn.Do)
-		case *Ref:
-			return m.plain(&call, func(c *Call) Value {
-				if v := m.static(fn, c); v != nil {
-					return v
-				}
-				c.Path, c.Name = fn.Path, fn.Name()
-				return m.unfollowed(c)
-			})
-		}
-		call.Name = "apply"
-		return m.Invoke(fn, &call)
+		return m.applyOwn(fn, &call)
 	}))
+}
+
+// applyOwn is Apply for a call that is of no more use to the caller, and so needs no copy.
+func (m *Machine) applyOwn(fn Value, c *Call) Value {
+	c.M = m
+	switch fn := m.Decide(fn).(type) {
+	case *Choice:
+		return m.Apply(fn, c)
+	case *Closure:
+		return orNull(m.callClosure(fn, c))
+	case *Class:
+		return orNull(m.callClass(fn, c))
+	case *Builtin:
+		return orNull(m.plain(c, fn.Do))
+	case *Ref:
+		return orNull(m.plain(c, func(c *Call) Value {
+			if v := m.static(fn, c); v != nil {
+				return v
+			}
+			c.Path, c.Name = fn.Path, fn.Name()
+			return m.unfollowed(c)
+		}))
+	}
+	c.Name = "apply"
+	return m.invokeOwn(fn, c)
 }
 
 // Invoke gets or calls the member c.Name of recv. The result is never nil, and
@@ -154,28 +176,37 @@ func (m *Machine) Invoke(recv Value, c *Call) Value {
 			return nil
 		}
 		call := *c
-		member := m.member(recv, c.Name, c.At, !c.Bare && !c.New)
-		if member == nil {
-			call.Recv = recv
-			if view, ok := recv.(*superView); ok {
-				call.Recv = view.self
-			}
-			return m.missingMember(&call)
-		}
-		if !c.Bare {
-			return m.Apply(member, &call)
-		}
-		if getter, ok := member.(*Closure); ok && getter.Decl.Getter {
-			return m.callClosure(getter, &call)
-		}
-		if ref, ok := member.(*Ref); ok {
-			if constant := m.static(ref, &call); constant != nil {
-				return constant
-			}
-			return ref
-		}
-		return m.settle(member, c.At)
+		return m.invokeOwn(recv, &call)
 	}))
+}
+
+// invokeOwn is to Invoke what applyOwn is to Apply.
+func (m *Machine) invokeOwn(recv Value, c *Call) Value {
+	c.M, recv = m, m.Decide(recv)
+	if _, several := recv.(*Choice); several {
+		return m.Invoke(recv, c)
+	}
+	member := m.member(recv, c.Name, c.At, !c.Bare && !c.New)
+	if member == nil {
+		c.Recv = recv
+		if view, ok := recv.(*superView); ok {
+			c.Recv = view.self
+		}
+		return orNull(m.missingMember(c))
+	}
+	if !c.Bare {
+		return m.applyOwn(member, c)
+	}
+	if getter, ok := member.(*Closure); ok && getter.Decl.Getter {
+		return orNull(m.callClosure(getter, c))
+	}
+	if ref, ok := member.(*Ref); ok {
+		if constant := m.static(ref, c); constant != nil {
+			return constant
+		}
+		return ref
+	}
+	return orNull(m.settle(member, c.At))
 }
 
 func orNull(v Value) Value {

@@ -37,7 +37,7 @@ func (m *Machine) dispatch(node ir.Node, s *scope) Value {
 	case *ir.Get:
 		of := m.eval(n.Of, s)
 		m.caller = s
-		return m.Invoke(of, &Call{Name: n.Name, Bare: true, Types: n.Types, At: n.Pos, Whole: through(n), Receiver: n.Of.Where(), ordinal: n.Ordinal})
+		return m.invokeOwn(of, &Call{Name: n.Name, Bare: true, Types: n.Types, At: n.Pos, Whole: through(n), Receiver: n.Of.Where(), ordinal: n.Ordinal})
 	case *ir.Call:
 		return m.spelling(m.call(n, s, nil))
 	case *ir.Op:

@@ -220,6 +220,10 @@ func (m *Machine) Condition() string {
 	return strings.Join(texts, " and ")
 }
 
+// splitDepth is how deep choices are looked for: a tuner holds a pipeline, which
+// holds a list of stages, which hold lists.
+const splitDepth = 8
+
 // undecided finds a condition that some choice within the values depends on.
 func (m *Machine) undecided(depth int, values ...Value) *Cond {
 	if !m.chosen || depth == 0 {
@@ -257,8 +261,7 @@ func (m *Machine) undecided(depth int, values ...Value) *Cond {
 func (m *Machine) Split(values []Value, do func() Value) Value { return m.split(values, maxSplits, do) }
 
 func (m *Machine) split(values []Value, left int, do func() Value) Value {
-	const depth = 8 // a tuner holds a pipeline, which holds a list of stages, which hold lists
-	cond := m.undecided(depth, values...)
+	cond := m.undecided(splitDepth, values...)
 	if cond == nil || left == 0 || m.spent {
 		return do()
 	}

@@ -139,7 +139,7 @@ func (c *Call) Apply(fn Value, args ...Value) Value {
 	}
 	apply := func(args []Value) Value {
 		defer m.enter(c.label() + turnLabel(m, subject, c.turns.seen))()
-		return m.Apply(fn, &Call{Name: "apply", Args: args, At: c.At, Whole: c.Whole})
+		return m.applyOwn(fn, &Call{Name: "apply", Args: args, At: c.At, Whole: c.Whole})
 	}
 	if _, native := subject.(Native); native || subject == nil || len(c.turns.seen) < fewTurns && m.holdsText(subject) {
 		return apply(args)

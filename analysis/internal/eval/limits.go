@@ -14,8 +14,8 @@ const (
 	stepsPerColumn = 200
 	// A loop is unrolled until it has run for maxIdle steps without a call into the
 	// host's library, or for maxArithmetic without so much as a string.
-	maxIdle       = 100_000
-	maxArithmetic = 4_000
+	maxIdle       = 40_000
+	maxArithmetic = 2_000
 	// maxCalls bounds the call stack, and maxGuessedRecursion how often one
 	// function may be on it while conditions are only assumed, or with the same arguments.
 	maxCalls            = 120

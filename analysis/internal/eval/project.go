@@ -18,9 +18,9 @@ type Project struct {
 	Module func(from *ir.File, path []string) *ir.File
 	// Include returns the notebook or script that a path names.
 	Include func(from *ir.File, path string) *ir.File
-	// Paths lists all the project's files, and Read returns the text of one.
+	// Named lists the paths of the files of a name, and Read returns the text of one.
 	// They serve configuration files.
-	Paths []string
+	Named func(name string) []string
 	Read  func(path string) *ir.Source
 
 	packages   map[string]bool
@@ -79,6 +79,7 @@ func NewProject(files []*ir.File) *Project {
 	p := &Project{
 		Module:   func(*ir.File, []string) *ir.File { return nil },
 		Include:  func(*ir.File, string) *ir.File { return nil },
+		Named:    func(string) []string { return nil },
 		Read:     func(string) *ir.Source { return nil },
 		saw:      func(string) {},
 		packages: map[string]bool{}, children: map[string][]*ir.Class{}, extensions: map[string][]*ir.Func{},

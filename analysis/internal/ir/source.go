@@ -6,6 +6,7 @@ package ir
 import (
 	"sort"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"faultline/analysis/span"
@@ -73,12 +74,36 @@ func (p Pos) Text() string {
 func (p Pos) Brief() string {
 	const most = 60
 	text := p.Text()
-	text = strings.ToValidUTF8(text[:min(len(text), 16*most)], "")
-	runes := []rune(strings.Join(strings.Fields(text), " "))
-	if len(runes) > most {
-		return string(runes[:most-1]) + "…"
+	text = text[:min(len(text), 16*most)]
+	if len(text) <= most && isPlain(text) {
+		return text
 	}
-	return string(runes)
+	brief, spaced := make([]rune, 0, most+2), false
+	for _, r := range text {
+		switch {
+		case unicode.IsSpace(r):
+			spaced = len(brief) > 0
+		case r == utf8.RuneError:
+		case spaced:
+			brief, spaced = append(brief, ' ', r), false
+		default:
+			brief = append(brief, r)
+		}
+		if len(brief) > most {
+			return string(brief[:most-1]) + "…"
+		}
+	}
+	return string(brief)
+}
+
+// isPlain reports whether a text is words of ASCII with one space between them.
+func isPlain(text string) bool {
+	for i := range len(text) {
+		if b := text[i]; b < ' ' || b > '~' || b == ' ' && (i == 0 || i == len(text)-1 || text[i-1] == ' ') {
+			return false
+		}
+	}
+	return true
 }
 
 // Span works out the place's lines and columns.

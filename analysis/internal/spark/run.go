@@ -139,7 +139,9 @@ func (r *Run) guarded(c *eval.Call, do func() eval.Value) (eval.Value, bool) {
 	first := len(r.rec.Findings())
 	v := do()
 	if v != nil {
-		c.M.Progress()
+		if _, names := v.(*column); names || len(r.rec.Steps()) > r.charged {
+			c.M.Progress()
+		}
 		c.M.Spend(stepCost*(len(r.rec.Steps())-r.charged), c.At)
 		r.charged = len(r.rec.Steps())
 	}

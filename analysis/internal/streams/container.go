@@ -107,7 +107,7 @@ func (l *loader) locate(url eval.Str, from *element) (string, error) {
 	if resource, ok := strings.CutPrefix(name, "classpath:"); ok {
 		name = "resources/" + strings.TrimLeft(resource, "/")
 	}
-	if found, ok := config.Locate(l.files.Paths, from.at.Src.File, name); ok {
+	if found, ok := config.Locate(config.ByName(l.files.Paths), from.at.Src.File, name); ok {
 		return found, nil
 	}
 	return "", fmt.Errorf("%s is not in the project", url.Symbolic())

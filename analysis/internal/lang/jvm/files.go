@@ -97,8 +97,7 @@ func resource(c call) eval.Value {
 
 // findFile finds the project's file that the running code means by a name, or gives "".
 func (c call) findFile(name string) string {
-	c.M.Spend(len(c.M.Project.Paths)/64, c.Whole)
-	found, _ := config.Locate(c.M.Project.Paths, c.M.File().Path, name)
+	found, _ := config.Locate(c.M.Project.Named, c.M.File().Path, name)
 	return found
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"faultline/analysis/internal/config"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/lang/java"
@@ -124,7 +125,7 @@ func load(t testing.TB, folder string) (*eval.Project, []*ir.File) {
 		t.Fatal(err)
 	}
 	project := eval.NewProject(files)
-	project.Paths, project.Read = paths, func(name string) *ir.Source { return sources[name] }
+	project.Named, project.Read = config.ByName(paths), func(name string) *ir.Source { return sources[name] }
 	return project, files
 }
 

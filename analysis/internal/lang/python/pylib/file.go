@@ -54,8 +54,7 @@ func openFile(c *eval.Call, name eval.Str, mode eval.Value) file {
 	if strings.ContainsAny(text(c, mode).S, "wax") || slices.Contains(dataExtensions, path.Ext(name.S)) {
 		return unread("whose content is data")
 	}
-	c.M.Spend(len(c.M.Project.Paths)/16, c.Whole)
-	found, ok := config.Locate(c.M.Project.Paths, c.M.File().Path, name.S)
+	found, ok := config.Locate(c.M.Project.Named, c.M.File().Path, name.S)
 	if !ok && !name.Known() {
 		return file{eval.HoleFor(name.Hole().Derive(".read()"))}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/config"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/lang/python"
@@ -53,9 +54,10 @@ func (r *recorder) Assumed(_ ir.Pos, label, value string) {
 // run evaluates one of a project's files, and returns what it prints, with a ? for what is not known.
 func run(texts map[string]string, entry string) string {
 	project := eval.NewProject(nil)
-	project.Paths = slices.Sorted(maps.Keys(texts))
+	paths := slices.Sorted(maps.Keys(texts))
+	project.Named = config.ByName(paths)
 	project.Read = func(path string) *ir.Source { return ir.NewSource(path, texts[path]) }
-	modules, files := python.NewModules(project.Paths), map[string]*ir.File{}
+	modules, files := python.NewModules(paths), map[string]*ir.File{}
 	parse := func(path string) *ir.File {
 		if files[path] == nil && path != "" {
 			files[path] = python.Parse(path, texts[path])
