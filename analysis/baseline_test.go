@@ -13,7 +13,7 @@ const ageRenamed = "broken; rename age to years?; missing-column age"
 
 var renamedData = folder{"data/churn.csv": strings.Replace(churnCSV, "age", "years", 1)}
 
-func reloaded(t *testing.T, project *Project) *Project {
+func reloaded(t testing.TB, project *Project) *Project {
 	t.Helper()
 	next, err := project.Reload(t.Context())
 	must(t, err)

@@ -157,4 +157,12 @@ func BenchmarkThousandJobs(b *testing.B) {
 			checked(b, project, whatIf("drop s7_c1"))
 		}
 	})
+	b.Run("reload", func(b *testing.B) {
+		project := openPath(b, root)
+		for b.Loop() {
+			folder{"jobs/edited.py": job(`spark.read.parquet("out/7").select("id").show()`)}.writeTo(b, root)
+			project = reloaded(b, project)
+			checked(b, project, Request{})
+		}
+	})
 }

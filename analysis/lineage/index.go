@@ -1,76 +1,155 @@
 package lineage
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
-// index finds the parts of a linked graph. What few callers ask for is built
-// on first use.
+// index finds the parts of a linked graph. A recheck makes several graphs and asks
+// little of most, so the larger tables are built on first use.
 type index struct {
 	sources   map[string]*Source
-	steps     map[string]*Step
 	pipelines map[string]*Pipeline
-	// users are the pipelines that hold a step or read a source, by its id.
-	users  map[string][]*Pipeline
-	inFile map[string][]*Pipeline
-	flow   func() *flow
+	steps     []*Step
+	ids       *stepIDs
+	// holders are the pipelines of each of the steps, and readers those of each source, by its id.
+	holders func() [][]*Pipeline
+	readers func() map[string][]*Pipeline
+	inFile  func() map[string][]*Pipeline
+	flow    func() *flow
 }
 
-func newIndex(g *Graph) index {
-	ix := index{
-		sources:   make(map[string]*Source, len(g.Sources)),
-		steps:     make(map[string]*Step, len(g.Steps)),
-		pipelines: make(map[string]*Pipeline, len(g.Pipelines)),
-		users:     make(map[string][]*Pipeline, len(g.Steps)),
-		inFile:    map[string][]*Pipeline{},
-		flow:      sync.OnceValue(func() *flow { return newFlow(g.Steps) }),
+// stepIDs finds the positions of steps. It serves all graphs that have the same ids.
+type stepIDs struct {
+	all       []string
+	positions func() map[string]int32
+}
+
+func newStepIDs(steps []*Step) *stepIDs {
+	all := make([]string, len(steps))
+	for i, step := range steps {
+		all[i] = step.ID
 	}
-	for _, source := range g.Sources {
-		ix.sources[source.ID] = source
-	}
-	for _, step := range g.Steps {
-		ix.steps[step.ID] = step
-	}
-	for _, pipeline := range g.Pipelines {
-		ix.pipelines[pipeline.ID] = pipeline
-		enlist(ix.inFile, pipeline.At.File, pipeline)
-		for _, step := range pipeline.Steps {
-			ix.addUses(pipeline, step)
+	return &stepIDs{all, sync.OnceValue(func() map[string]int32 {
+		positions := make(map[string]int32, len(all))
+		for i, id := range all {
+			positions[id] = int32(i)
 		}
+		return positions
+	})}
+}
+
+// newIndex indexes a graph. ids, which may be nil, are taken over if they still fit.
+func newIndex(g *Graph, ids *stepIDs) index {
+	steps, pipelines := slices.Clone(g.Steps), slices.Clone(g.Pipelines)
+	if ids == nil || !slices.EqualFunc(ids.all, steps, func(id string, step *Step) bool { return id == step.ID }) {
+		ids = newStepIDs(steps)
+	}
+	sources := make(map[string]*Source, len(g.Sources))
+	for _, source := range g.Sources {
+		sources[source.ID] = source
+	}
+	ix := index{
+		sources: sources, pipelines: make(map[string]*Pipeline, len(pipelines)), steps: steps, ids: ids,
+		holders: sync.OnceValue(func() [][]*Pipeline { return holdersOf(pipelines, ids) }),
+		readers: sync.OnceValue(func() map[string][]*Pipeline { return readersOf(pipelines, sources) }),
+		inFile:  sync.OnceValue(func() map[string][]*Pipeline { return byFile(pipelines) }),
+		flow:    sync.OnceValue(func() *flow { return newFlow(steps) }),
+	}
+	for _, pipeline := range pipelines {
+		ix.pipelines[pipeline.ID] = pipeline
 	}
 	return ix
 }
 
-func (ix index) addUses(pipeline *Pipeline, step *Step) {
-	enlist(ix.users, step.ID, pipeline)
-	enlist(ix.inFile, step.At.File, pipeline)
-	for _, parent := range step.Parents {
-		if ix.sources[parent] != nil {
-			enlist(ix.users, parent, pipeline)
+func holdersOf(pipelines []*Pipeline, ids *stepIDs) [][]*Pipeline {
+	holders, positions := make([][]*Pipeline, len(ids.all)), ids.positions()
+	for i, pipeline := range pipelines {
+		for _, step := range pipeline.Steps {
+			at, listed := positions[step.ID]
+			switch {
+			case !listed:
+			case holders[at] == nil:
+				holders[at] = pipelines[i : i+1 : i+1] // Most steps have one, which takes no room.
+			default:
+				holders[at] = enlisted(holders[at], pipeline)
+			}
 		}
 	}
-	for i := range step.Reads {
-		if from := step.Reads[i].From.Node; ix.sources[from] != nil {
-			enlist(ix.users, from, pipeline)
-		}
-	}
+	return holders
 }
 
-// enlist adds a pipeline once. Pipelines come one after another, so a repeat
-// can only be the last.
-func enlist(lists map[string][]*Pipeline, key string, pipeline *Pipeline) {
-	if list := lists[key]; key != "" && (len(list) == 0 || list[len(list)-1] != pipeline) {
-		lists[key] = append(list, pipeline)
+func readersOf(pipelines []*Pipeline, sources map[string]*Source) map[string][]*Pipeline {
+	readers := make(map[string][]*Pipeline, len(sources))
+	for _, pipeline := range pipelines {
+		last := ""
+		note := func(node string) {
+			if node != last && sources[node] != nil {
+				readers[node], last = enlisted(readers[node], pipeline), node
+			}
+		}
+		for _, step := range pipeline.Steps {
+			for _, parent := range step.Parents {
+				note(parent)
+			}
+			for i := range step.Reads {
+				note(step.Reads[i].From.Node)
+			}
+		}
 	}
+	return readers
+}
+
+func byFile(pipelines []*Pipeline) map[string][]*Pipeline {
+	files := map[string][]*Pipeline{}
+	for _, pipeline := range pipelines {
+		files[pipeline.At.File] = enlisted(files[pipeline.At.File], pipeline)
+		for _, step := range pipeline.Steps {
+			files[step.At.File] = enlisted(files[step.At.File], pipeline)
+		}
+	}
+	delete(files, "")
+	return files
+}
+
+// enlisted adds a pipeline once. Pipelines come one after another, so a repeat
+// can only be the last.
+func enlisted(list []*Pipeline, pipeline *Pipeline) []*Pipeline {
+	if len(list) > 0 && list[len(list)-1] == pipeline {
+		return list
+	}
+	return append(list, pipeline)
+}
+
+func (ix *index) position(id string) (at int32, found bool) {
+	if ix.ids != nil && id != "" {
+		at, found = ix.ids.positions()[id]
+	}
+	return at, found
 }
 
 // Source returns the source with this id in a linked graph, or nil.
 func (g *Graph) Source(id string) *Source { return g.index.sources[id] }
 
 // Step returns the step with this id in a linked graph, or nil.
-func (g *Graph) Step(id string) *Step { return g.index.steps[id] }
+func (g *Graph) Step(id string) *Step {
+	if at, found := g.index.position(id); found {
+		return g.index.steps[at]
+	}
+	return nil
+}
 
 // Pipeline returns the pipeline with this id in a linked graph, or nil.
 func (g *Graph) Pipeline(id string) *Pipeline { return g.index.pipelines[id] }
 
 // PipelinesOf returns the pipelines that hold the step, or read the source,
 // with this id.
-func (g *Graph) PipelinesOf(id string) []*Pipeline { return g.index.users[id] }
+func (g *Graph) PipelinesOf(id string) []*Pipeline {
+	if at, found := g.index.position(id); found {
+		return g.index.holders()[at]
+	}
+	if g.Source(id) == nil {
+		return nil
+	}
+	return g.index.readers()[id]
+}

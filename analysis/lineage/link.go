@@ -3,6 +3,7 @@ package lineage
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"faultline/analysis/span"
 )
@@ -12,12 +13,15 @@ import (
 // verdicts. It sorts the findings by place. Every producer of a graph calls it
 // last, and calls it again after changing a Clone.
 //
-// A finding that already lists pipelines keeps them.
+// To change a linked step's Reads, replace the slice. A finding that already lists pipelines keeps them.
 func Link(g *Graph) {
-	g.index = newIndex(g)
+	g.index = newIndex(g, g.index.ids)
+	for _, step := range g.Steps {
+		step.derived = derive(step)
+	}
 	g.Edges = edgesOf(g.Steps)
 	for _, pipeline := range g.Pipelines {
-		pipeline.Needs = g.needsOf(pipeline)
+		g.linkNeeds(pipeline)
 	}
 	for i := range g.Findings {
 		finding := &g.Findings[i]
@@ -42,18 +46,35 @@ func (g *Graph) Clone() *Graph {
 		Findings:    slices.Clone(g.Findings),
 		Assumptions: slices.Clone(g.Assumptions),
 	}
-	twins := make(map[*Step]*Step, len(g.Steps))
-	for i, step := range g.Steps {
-		twins[step] = clone.Steps[i]
-	}
 	for _, pipeline := range clone.Pipelines {
 		pipeline.Steps = slices.Clone(pipeline.Steps)
+	}
+	clone.adoptSteps(g)
+	clone.index = newIndex(clone, g.index.ids)
+	return clone
+}
+
+// adoptSteps makes a clone's pipelines hold its own steps, and not the original's.
+func (g *Graph) adoptSteps(original *Graph) {
+	positions := sync.OnceValue(func() map[*Step]int {
+		all := make(map[*Step]int, len(original.Steps))
+		for i, step := range original.Steps {
+			all[step] = i
+		}
+		return all
+	})
+	next := 0 // Most steps follow the one before, which spares the search.
+	for _, pipeline := range g.Pipelines {
 		for i, step := range pipeline.Steps {
-			pipeline.Steps[i] = cmp.Or(twins[step], step)
+			at, listed := next, next < len(original.Steps) && original.Steps[next] == step
+			if !listed {
+				at, listed = positions()[step]
+			}
+			if listed {
+				pipeline.Steps[i], next = g.Steps[at], at+1
+			}
 		}
 	}
-	clone.index = newIndex(clone)
-	return clone
 }
 
 func cloneEach[T any](items []*T) []*T {
@@ -64,57 +85,6 @@ func cloneEach[T any](items []*T) []*T {
 		clones[i] = &values[i]
 	}
 	return clones
-}
-
-// edgesOf gives one edge for each pair of maker and reader, in the order of
-// the reads.
-func edgesOf(steps []*Step) []Edge {
-	var edges []Edge
-	for _, step := range steps {
-		edgeFrom, slotOf := map[string]int{}, map[Port]int{}
-		for i := range step.Reads {
-			read := &step.Reads[i]
-			if read.From.Node == "" || read.From.Node == step.ID || read.Optional && read.Missing {
-				continue
-			}
-			if _, seen := edgeFrom[read.From.Node]; !seen {
-				edgeFrom[read.From.Node] = len(edges)
-				edges = append(edges, Edge{From: read.From.Node, To: step.ID})
-			}
-			edge := &edges[edgeFrom[read.From.Node]]
-			if _, seen := slotOf[read.From]; !seen {
-				slotOf[read.From] = len(edge.Columns)
-				edge.Columns = append(edge.Columns, EdgeColumn{Name: cmp.Or(read.From.Column, read.Name)})
-			}
-			edge.Columns[slotOf[read.From]].add(read)
-		}
-	}
-	return edges
-}
-
-func (c *EdgeColumn) add(read *Read) {
-	c.Missing = c.Missing || read.Missing
-	if read.Use != "" && !slices.Contains(c.Uses, read.Use) {
-		c.Uses = append(c.Uses, read.Use)
-	}
-}
-
-// needsOf lists the sources' columns behind a pipeline's reads, as they are
-// first mentioned.
-func (g *Graph) needsOf(pipeline *Pipeline) []Port {
-	var needs []Port
-	seen := map[Port]bool{}
-	for _, step := range pipeline.Steps {
-		for i := range step.Reads {
-			for _, origin := range g.Needed(&step.Reads[i]) {
-				if !seen[origin] {
-					seen[origin] = true
-					needs = append(needs, origin)
-				}
-			}
-		}
-	}
-	return needs
 }
 
 // Needed returns the sources' own columns that a read cannot do without.
@@ -137,7 +107,7 @@ func (g *Graph) affectedBy(finding *Finding) []string {
 		pipelines = g.PipelinesOf(finding.Source)
 	}
 	if len(pipelines) == 0 && finding.State != Resolved {
-		pipelines = g.index.inFile[finding.At.File]
+		pipelines = g.index.inFile()[finding.At.File]
 	}
 	ids := make([]string, len(pipelines))
 	for i, pipeline := range pipelines {

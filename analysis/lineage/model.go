@@ -51,6 +51,9 @@ type Pipeline struct {
 	// Needs are the sources' columns that it cannot do without.
 	Needs  []Port
 	Status Status
+
+	// basis is what Needs was worked out from.
+	basis []*derived
 }
 
 // Edge leads from the node that makes columns to a step that reads them.

@@ -38,6 +38,8 @@ type Step struct {
 	// Result is the frame that leaves the step, or nil when there is none.
 	Result Shape
 	Status Status
+
+	derived *derived
 }
 
 // Role says what a step does with its frame beyond reading and writing columns.

@@ -47,8 +47,9 @@ type Files struct {
 	tree        *tree.Tree
 	severalJobs bool
 	names       func() *nameIndex
-	places      sync.Map
-	loads       *loads
+	// places and present hold what has been located, and whether a name exists.
+	places, present sync.Map
+	loads           *loads
 }
 
 // loads holds the files that were read. It outlasts a reload of the project.

@@ -69,8 +69,10 @@ func (c *Catalog) Confirm(j *Journal) (Reads, bool) {
 func (c *Catalog) confirm(read asked) *view {
 	plain := read.plain()
 	if plain {
-		if known, ok := c.confirmed.Load(read.view); ok && c.place(read.Read).id == read.view.id {
-			return known.(*view)
+		if known, ok := c.confirmed.Load(read.view); ok {
+			if at := c.place(read.Read); at.id == read.view.id && at.assumption == read.view.assumption {
+				return known.(*view)
+			}
 		}
 	}
 	now := c.view(read.Read)

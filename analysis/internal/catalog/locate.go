@@ -121,11 +121,21 @@ func (f *Files) exact(a address, from string) string {
 		if _, listed := f.names().isFolder[name]; listed {
 			return name
 		}
-		if _, err := os.Stat(f.tree.Abs(name)); err == nil && name != "." && !strings.HasSuffix(name, "..") {
+		// Most bases lack even the first folder, which one look tells for all paths.
+		if first, _, _ := strings.Cut(strings.TrimPrefix(a.path, "/"), "/"); f.exists(path.Join(base, first)) && f.exists(name) && name != "." && !strings.HasSuffix(name, "..") {
 			return name
 		}
 	}
 	return ""
+}
+
+func (f *Files) exists(name string) bool {
+	known, ok := f.present.Load(name)
+	if !ok {
+		_, err := os.Stat(f.tree.Abs(name))
+		known, _ = f.present.LoadOrStore(name, err == nil)
+	}
+	return known.(bool)
 }
 
 // byName falls back on the last part of a path. Of several files with that name

@@ -80,7 +80,10 @@ func (c *Catalog) Under(other *Catalog, id string) State {
 // DiffersUnder reports whether another catalog would answer any read differently.
 func (c *Catalog) DiffersUnder(other *Catalog) bool {
 	for _, e := range c.entries {
-		for _, read := range e.reads {
+		for i, read := range e.reads {
+			if i > 0 && read.view == e.reads[i-1].view {
+				continue
+			}
 			was, now := read.view, other.view(read.Read)
 			if was.open != now.open || was.gone != now.gone || was.partitions != now.partitions ||
 				!schema.StructOf(was.own).Equal(schema.StructOf(now.own)) {

@@ -27,9 +27,7 @@ func transcript(g *lineage.Graph) string {
 		fmt.Fprintln(&text, *source)
 	}
 	for _, step := range g.Steps {
-		plain := *step
-		plain.Result = nil
-		fmt.Fprintln(&text, plain)
+		fmt.Fprintln(&text, step.ID, step.Kind, step.Role, step.At, step.Params, step.Reads, step.Writes, step.Parents, step.Target, step.Status)
 		if step.Result != nil {
 			fmt.Fprintln(&text, step.Result.Columns(), step.Result.Open())
 		}

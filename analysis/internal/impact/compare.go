@@ -92,9 +92,9 @@ func (c *comparison) surviving(ids []string) []string {
 // restoreMissingReads points each missing read at where its column used to be
 // made, which a frame that lacks the column cannot know.
 func (c *comparison) restoreMissingReads() {
-	for _, step := range c.after.Steps {
-		old := c.before.Step(step.ID)
-		if old == nil || !slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return r.Missing }) {
+	for at, step := range c.after.Steps {
+		old := c.former(at)
+		if old == nil || sameSlice(old.Reads, step.Reads) || !slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return r.Missing }) {
 			continue
 		}
 		former := formerReads(twin{old, step})

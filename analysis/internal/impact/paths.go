@@ -44,13 +44,27 @@ func markJobs(jobs map[string]bool, g *lineage.Graph, pipelines []string) {
 
 // addOneSided reports the weighty steps of g at places that other never reaches.
 func (c *comparison) addOneSided(g, other *lineage.Graph, unsettled map[string]bool, happens string) {
-	reached := make(map[span.Span]bool, len(other.Steps))
-	for _, step := range other.Steps {
-		reached[step.At] = true
+	var own []*lineage.Step
+	reached := map[span.Span]bool{}
+	for i, step := range g.Steps {
+		if i < len(other.Steps) && other.Steps[i].At == step.At || !weighty(step) {
+			continue
+		}
+		if twin := other.Step(step.ID); twin == nil || twin.At != step.At {
+			own, reached[step.At] = append(own, step), false
+		}
 	}
-	for _, step := range g.Steps {
+	if len(own) == 0 {
+		return
+	}
+	for _, step := range other.Steps {
+		if _, asked := reached[step.At]; asked {
+			reached[step.At] = true
+		}
+	}
+	for _, step := range own {
 		pipelines := g.PipelinesOf(step.ID)
-		if reached[step.At] || !weighty(step) || len(pipelines) == 0 || unsettled[pipelines[0].Job] {
+		if reached[step.At] || len(pipelines) == 0 || unsettled[pipelines[0].Job] {
 			continue
 		}
 		reached[step.At] = true

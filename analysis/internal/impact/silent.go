@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
+	"strings"
 
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
@@ -64,31 +66,53 @@ type sweep struct {
 	trails map[string]trail
 	// copied is the latest step whose trail is its own.
 	copied *lineage.Step
-	// altered are the columns that hold other values, each with its finding.
-	altered map[lineage.Port]int
+	// altered are the columns that hold other values, each with its finding, by
+	// their nodes and their names in lower case.
+	altered map[string]map[string]int
 	// listed are the pipelines that each finding names.
 	listed map[int]map[string]bool
 }
 
 func (c *comparison) addSilentChanges() {
-	s := sweep{comparison: c, trails: map[string]trail{}, altered: map[lineage.Port]int{}, listed: map[int]map[string]bool{}}
+	s := sweep{comparison: c, trails: map[string]trail{}, altered: map[string]map[string]int{}, listed: map[int]map[string]bool{}}
 	breaks := map[string][]int{}
 	for i, finding := range c.after.Findings {
 		if finding.State == lineage.New && finding.Status == lineage.Broken {
 			breaks[finding.Step] = append(breaks[finding.Step], i)
 		}
 	}
-	for _, step := range c.after.Steps {
+	for i, step := range c.after.Steps {
 		s.inherit(step)
-		for _, i := range breaks[step.ID] {
-			s.leave(step, c.after.Findings[i].Cause, mark{finding: i})
+		for _, found := range breaks[step.ID] {
+			s.leave(step, c.after.Findings[found].Cause, mark{finding: found})
 		}
-		if old := c.before.Step(step.ID); old != nil && old.Status != lineage.Broken && step.Status != lineage.Broken {
+		if old := c.former(i); old != nil && !untouched(old, step) && old.Status != lineage.Broken && step.Status != lineage.Broken {
 			s.visit(twin{old, step})
 		}
 		s.passOnAltered(step)
 	}
 	c.addChangedPaths()
+}
+
+// former is the step before the change that has the id of the one at a position after it, or nil.
+func (c *comparison) former(position int) *lineage.Step {
+	id := c.after.Steps[position].ID
+	if position < len(c.before.Steps) && c.before.Steps[position].ID == id {
+		return c.before.Steps[position]
+	}
+	return c.before.Step(id)
+}
+
+// untouched reports whether two steps are copies of one, from a job that did not run again.
+func untouched(old, now *lineage.Step) bool {
+	return sameSlice(old.Reads, now.Reads) && sameSlice(old.Writes, now.Writes) && old.Result != nil && samePointer(old.Result, now.Result)
+}
+
+func sameSlice[T any](a, b []T) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
+
+// samePointer is false for shapes that are no pointers, which may not be comparable.
+func samePointer(a, b lineage.Shape) bool {
+	return reflect.TypeOf(a).Kind() == reflect.Pointer && a == b
 }
 
 func (s *sweep) visit(pair twin) {
@@ -97,7 +121,7 @@ func (s *sweep) visit(pair twin) {
 		for _, found := range check(s.comparison, pair) {
 			index := s.report(pair.now, found)
 			for _, column := range found.alters {
-				s.altered[fold(column)] = index
+				s.alter(column, index)
 			}
 		}
 	}
@@ -114,7 +138,9 @@ func (s *sweep) inherit(step *lineage.Step) {
 			maps.Copy(merged, next)
 		}
 	}
-	s.trails[step.ID] = merged
+	if len(merged) > 0 {
+		s.trails[step.ID] = merged
+	}
 }
 
 func (s *sweep) leave(step *lineage.Step, cause string, m mark) {
@@ -213,6 +239,13 @@ func (s *sweep) extend(index int, step *lineage.Step) {
 	}
 }
 
+func (s *sweep) alter(column lineage.Port, finding int) {
+	if s.altered[column.Node] == nil {
+		s.altered[column.Node] = map[string]int{}
+	}
+	s.altered[column.Node][strings.ToLower(column.Column)] = finding
+}
+
 // passOnAltered follows altered values through a step, and through what it
 // writes into the jobs that read them.
 func (s *sweep) passOnAltered(step *lineage.Step) {
@@ -220,7 +253,11 @@ func (s *sweep) passOnAltered(step *lineage.Step) {
 		return
 	}
 	pass := func(from lineage.Port) (int, bool) {
-		index, altered := s.altered[fold(from)]
+		columns := s.altered[from.Node]
+		if columns == nil {
+			return 0, false
+		}
+		index, altered := columns[strings.ToLower(from.Column)]
 		if !altered || s.after.Findings[index].Status == lineage.Broken {
 			return 0, false
 		}
@@ -237,7 +274,7 @@ func (s *sweep) passOnAltered(step *lineage.Step) {
 	for _, write := range step.Writes {
 		for _, from := range write.From {
 			if index, altered := pass(from); altered {
-				s.altered[fold(lineage.Port{Node: step.ID, Column: write.Name})] = index
+				s.alter(lineage.Port{Node: step.ID, Column: write.Name}, index)
 			}
 		}
 	}
@@ -247,7 +284,7 @@ func (s *sweep) passOnAltered(step *lineage.Step) {
 	for _, column := range step.Result.Columns() {
 		if index, altered := pass(column.From); altered {
 			s.extend(index, step)
-			s.altered[fold(lineage.Port{Node: step.Target, Column: column.Name})] = index
+			s.alter(lineage.Port{Node: step.Target, Column: column.Name}, index)
 		}
 	}
 }

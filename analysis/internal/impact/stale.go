@@ -11,6 +11,9 @@ import (
 // staleInputs finds the pipelines that run, but read what a broken pipeline
 // writes, or what is written from such a source in turn.
 func staleInputs(g *lineage.Graph) []lineage.Finding {
+	if !slices.ContainsFunc(g.Pipelines, func(p *lineage.Pipeline) bool { return p.Status == lineage.Broken }) {
+		return nil
+	}
 	written := map[string][]*lineage.Source{}
 	for _, source := range g.Sources {
 		for _, writer := range source.Writers {
@@ -53,6 +56,9 @@ func stoppedWriters(g *lineage.Graph) []stoppage {
 	var stopped []stoppage
 	failed := map[string]*lineage.Pipeline{}
 	for _, step := range g.Steps {
+		if step.Target == "" && step.Status != lineage.Broken {
+			continue
+		}
 		for _, pipeline := range g.PipelinesOf(step.ID) {
 			inProgram := pipeline.Job != "" && (pipeline.Kind == lineage.ML || pipeline.Kind == lineage.DataFrame)
 			if inProgram && step.Status == lineage.Broken && failed[pipeline.Job] == nil {

@@ -49,6 +49,8 @@ func (r *Run) End() (*Outcome, catalog.Reads) {
 		assumptions: r.assumptions, needs: r.rec.Needs(), links: r.links,
 	}
 	o.place(r.rec.Steps(), r.pipelines)
+	// The copies in each graph then have their edges and needs already.
+	lineage.Link(&lineage.Graph{Steps: o.steps, Pipelines: r.pipelines})
 	for i, finding := range r.rec.Findings() {
 		if !r.probes[i] {
 			o.findings = append(o.findings, finding)

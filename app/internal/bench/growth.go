@@ -67,7 +67,7 @@ func (w *workbench) changeFile() {
 
 func (b *bench) recheck() {
 	w, lines := b.workbench(1000, 100)
-	opening := b.medians(7, func() { sound(open(w.project.Root()), w.jobs) })[0]
+	opening := b.medians(3, func() { sound(open(w.project.Root()), w.jobs) })[0]
 	for i, took := range b.medians(31, w.changeSchema, w.changeFile) {
 		r := ratio(took, opening)
 		b.row(fmt.Sprintf("a recheck after %s changes, of 1,000 jobs (%d lines) on 100 sources", []string{"one source's schema", "one file"}[i], lines),

@@ -1,0 +1,122 @@
+package lineage
+
+import (
+	"cmp"
+	"slices"
+)
+
+// derived is what Link works out from a step's reads. It goes with every copy of
+// the step, and holds until the reads are replaced.
+type derived struct {
+	id    string
+	reads []Read
+	edges []Edge
+	// originless says that what some read needs depends on the graph's sources.
+	originless bool
+}
+
+func (d *derived) fits(step *Step) bool {
+	return d != nil && d.id == step.ID && len(d.reads) == len(step.Reads) && (len(d.reads) == 0 || &d.reads[0] == &step.Reads[0])
+}
+
+func derive(step *Step) *derived {
+	if step.derived.fits(step) {
+		return step.derived
+	}
+	d := &derived{id: step.ID, reads: step.Reads}
+	var edges edgeList
+	for i := range step.Reads {
+		read := &step.Reads[i]
+		d.originless = d.originless || len(read.Origins) == 0 && read.From.Node != "" && !read.Optional
+		if read.From.Node != "" && read.From.Node != step.ID && (!read.Optional || !read.Missing) {
+			edges.add(step.ID, read, len(step.Reads))
+		}
+	}
+	d.edges = edges.all
+	return d
+}
+
+// edgeList gathers one step's edges: one for each maker, in the order of the reads.
+type edgeList struct {
+	all []Edge
+	// edgeFrom and slotOf are nil for a step with few reads, where a search is quicker.
+	edgeFrom map[string]int
+	slotOf   map[Port]int
+}
+
+func (l *edgeList) add(step string, read *Read, reads int) {
+	const few = 32
+	if reads > few && l.slotOf == nil {
+		l.edgeFrom, l.slotOf = map[string]int{}, make(map[Port]int, reads)
+	}
+	column := Port{read.From.Node, cmp.Or(read.From.Column, read.Name)}
+	at := place(l.edgeFrom, column.Node, l.all, func(e Edge) bool { return e.From == column.Node })
+	if at == len(l.all) {
+		l.all = append(l.all, Edge{From: column.Node, To: step})
+	}
+	edge := &l.all[at]
+	slot := place(l.slotOf, column, edge.Columns, func(c EdgeColumn) bool { return c.Name == column.Column })
+	if slot == len(edge.Columns) {
+		edge.Columns = append(edge.Columns, EdgeColumn{Name: column.Column})
+	}
+	edge.Columns[slot].add(read)
+}
+
+// place finds an item by its key, or by a search if places is nil. One that is
+// new gets the place after the last.
+func place[K comparable, T any](places map[K]int, key K, items []T, is func(T) bool) int {
+	if places == nil {
+		if at := slices.IndexFunc(items, is); at >= 0 {
+			return at
+		}
+		return len(items)
+	}
+	at, seen := places[key]
+	if !seen {
+		at, places[key] = len(items), len(items)
+	}
+	return at
+}
+
+func (c *EdgeColumn) add(read *Read) {
+	c.Missing = c.Missing || read.Missing
+	if read.Use != "" && !slices.Contains(c.Uses, read.Use) {
+		c.Uses = append(c.Uses, read.Use)
+	}
+}
+
+// edgesOf gives one edge for each pair of maker and reader, in the order of the reads.
+func edgesOf(steps []*Step) []Edge {
+	all, count := make([]*derived, len(steps)), 0
+	for i, step := range steps {
+		all[i] = derive(step)
+		count += len(all[i].edges)
+	}
+	edges := slices.Grow([]Edge(nil), count)
+	for _, d := range all {
+		edges = append(edges, d.edges...)
+	}
+	return edges
+}
+
+// linkNeeds lists the sources' columns behind a pipeline's reads, as they are
+// first mentioned, unless the reads are those that it last listed them for.
+func (g *Graph) linkNeeds(pipeline *Pipeline) {
+	unchanged := func(d *derived, step *Step) bool { return d.fits(step) && !d.originless }
+	if len(pipeline.Steps) > 0 && slices.EqualFunc(pipeline.basis, pipeline.Steps, unchanged) {
+		return
+	}
+	pipeline.Needs, pipeline.basis = nil, make([]*derived, len(pipeline.Steps))
+	seen := map[Port]bool{}
+	for at, step := range pipeline.Steps {
+		pipeline.basis[at] = derive(step)
+		for i := range step.Reads {
+			for _, origin := range g.Needed(&step.Reads[i]) {
+				if !seen[origin] {
+					seen[origin] = true
+					pipeline.Needs = append(pipeline.Needs, origin)
+				}
+			}
+		}
+	}
+}
