@@ -49,6 +49,7 @@ type desktop struct {
 	width, height int
 	// window is the X id of Faultline's window, and log the file with its messages.
 	window, log string
+	process     int
 }
 
 func newDesktop(t *testing.T, width, height int) *desktop {
@@ -182,8 +183,24 @@ func (d *desktop) launch(arguments ...string) <-chan struct{} {
 	program := d.command(os.Args[0], arguments...)
 	program.Env, program.Stderr = append(program.Environ(), asWindow+"=1"), log
 	ended := d.start(program)
+	d.process = program.Process.Pid
 	d.await("the window", func() bool { d.window = d.find("Faultline$"); return d.window != "" })
 	return ended
+}
+
+// resting reports whether Faultline uses next to no processor time for a second.
+func (d *desktop) resting() bool {
+	const mostTicks = 8 // of a hundredth of a second
+	ticks := func() (sum int) {
+		for _, field := range strings.Fields(d.read(fmt.Sprintf("/proc/%d/stat", d.process)))[13:15] {
+			n, err := strconv.Atoi(field)
+			d.must(err)
+			sum += n
+		}
+		return sum
+	}
+	before := ticks()
+	return !eventually(time.Second, func() bool { return ticks()-before > mostTicks })
 }
 
 func (d *desktop) activate(window string) bool {
@@ -204,10 +221,16 @@ func (d *desktop) answerDialog(shortcut, title, path string) {
 	d.t.Helper()
 	d.insist("the dialog "+title, func() { d.press(shortcut) }, func() bool { return d.find(title) != "" })
 	d.insist("the dialog to close", func() {
-		if dialog := d.find(title); dialog != "" && d.activate(dialog) {
-			// Delete takes away GTK's completion, which would pick a subfolder.
-			d.xdotool("key", "alt+Home", "sleep", "0.5", "key", "ctrl+l", "sleep", "0.3", "key", "ctrl+a", "type", "--delay", "20", path)
-			d.xdotool("sleep", "0.5", "key", "Delete", "sleep", "0.3", "key", "Return")
+		dialog := d.find(title)
+		if dialog == "" || !d.activate(dialog) {
+			return
+		}
+		// Delete takes away GTK's completion. Copying the field shows what it holds.
+		d.copyText("nothing yet")
+		d.xdotool("key", "alt+Home", "ctrl+l", "ctrl+a", "type", "--delay", "10", path)
+		d.xdotool("key", "Delete", "ctrl+a", "ctrl+c")
+		if eventually(10*time.Second, func() bool { return strings.TrimSuffix(d.clipboard(), "/") == path }) {
+			d.xdotool("key", "Return")
 		}
 	}, func() bool { return d.find(title) == "" })
 }
@@ -215,18 +238,28 @@ func (d *desktop) answerDialog(shortcut, title, path string) {
 // drop drags files from another program's window to a point in Faultline's.
 func (d *desktop) drop(at image.Point, paths ...string) {
 	d.t.Helper()
+	news, err := os.CreateTemp(d.home, "drag")
+	d.must(err)
+	defer news.Close()
+	said := func(word string) bool { return strings.Contains(d.read(news.Name()), word) }
 	source := d.command(d.dragSource(), paths...)
+	source.Stdout = news
 	ended := d.start(source)
 	var window string
 	d.await("the drag source", func() bool { window = d.find("^dragsrc$"); return window != "" })
-	x, y := strconv.Itoa(at.X), strconv.Itoa(at.Y)
-	d.insist("the drag to end", func() {
-		d.xdotool("windowmove", window, strconv.Itoa(d.width-130), strconv.Itoa(d.height-110), "windowraise", window, "sleep", "0.5",
-			"mousemove", "--window", window, "60", "40", "sleep", "0.2", "mousedown", "1", "sleep", "0.2",
-			"mousemove", "--window", window, "40", "30", "sleep", "0.2", "mousemove", "--window", window, "20", "20", "sleep", "0.4",
-			"mousemove", "--window", d.window, strconv.Itoa(at.X+5), y, "sleep", "0.4",
-			"mousemove", "--window", d.window, x, y, "sleep", "0.6", "mouseup", "1")
-	}, closed(ended))
+	d.xdotool("windowmove", window, strconv.Itoa(d.width-130), strconv.Itoa(d.height-110))
+	d.await("the drag source to come to the front", func() bool { return d.activate(window) })
+
+	moves := 0
+	wiggle := func(window string, around image.Point, by int) {
+		moves++
+		d.xdotool("mousemove", "--window", window, strconv.Itoa(around.X+moves%2*by), strconv.Itoa(around.Y))
+	}
+	d.insist("the drag to begin", func() { d.xdotool("mouseup", "1", "mousemove", "--window", window, "60", "40", "mousedown", "1") },
+		func() bool { wiggle(window, image.Pt(10, 20), 20); return said("begun") })
+	d.await("the window to accept the drag", func() bool { wiggle(d.window, at, 1); return said("accepted") })
+	d.xdotool("mouseup", "1")
+	d.await("the drag to end", closed(ended))
 }
 
 func closed(ended <-chan struct{}) func() bool {
@@ -265,18 +298,15 @@ func (d *desktop) clipboard() string {
 	return string(text)
 }
 
-// picture returns the window as a PNG, once it has stopped changing.
+// picture returns the window as a PNG, once it has stopped changing. It fails
+// if the window goes on working with nothing to do.
 func (d *desktop) picture() []byte {
 	d.t.Helper()
 	var last []byte
-	same := 0
-	d.await("the window to settle", func() bool {
-		now, err := d.output("import", "-window", d.window, "-strip", "png:-")
-		if same++; err != nil || !bytes.Equal(now, last) {
-			same = 0
-		}
-		last = now
-		return same == 3
+	d.await("the window to come to rest", func() bool {
+		before := last
+		last, _ = d.output("import", "-silent", "-window", d.window, "-strip", "png:-")
+		return len(last) > 0 && bytes.Equal(last, before) && d.resting()
 	})
 	return last
 }
