@@ -90,9 +90,9 @@ func TestRealWindow(t *testing.T) {
 
 func TestNoDisplayIsAMessage(t *testing.T) {
 	program := exec.Command(os.Args[0])
-	program.Env = append(os.Environ(), asWindow+"=1", "DISPLAY=", "WAYLAND_DISPLAY=")
+	program.Env = append(os.Environ(), asWindow+"=1", "DISPLAY=", "WAYLAND_DISPLAY=", "LC_ALL=C")
 	output, err := program.CombinedOutput()
-	if _, failed := errors.AsType[*exec.ExitError](err); !failed || !strings.Contains(string(output), "there is no display") || strings.Contains(string(output), "panic") {
+	if _, failed := errors.AsType[*exec.ExitError](err); !failed || !strings.HasPrefix(string(output), "there is no display") || strings.Count(string(output), "\n") != 1 {
 		t.Errorf("got %v and:\n%s", err, output)
 	}
 }

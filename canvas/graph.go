@@ -184,6 +184,9 @@ func (g *Graph) Reveal(ref scene.Ref) {
 		g.rebuild()
 	} else if rect, ok := g.picture.Locate(ref); ok {
 		g.centre(rect)
+		if ref.Kind == scene.Source { // what reads it lies to the right, and to the left is often nothing
+			g.look(g.withinBounds(g.frame.ToPicture(g.room().Center()), g.frame.Zoom), g.frame.Zoom)
+		}
 	}
 }
 

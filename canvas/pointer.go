@@ -172,7 +172,7 @@ func (g *Graph) hover(hit picture.Hit, at geom.Point) {
 	default:
 		g.frame.Hovered = g.picture.Outlines(hit.Ref)
 		if hit.Toggles.IsZero() {
-			g.frame.Tip, g.frame.TipAt = g.picture.Describe(hit.Ref), at
+			g.frame.Tip, g.frame.TipAt = g.picture.Describe(hit.Ref), g.under(hit.Ref, at)
 		}
 	}
 	// The toolkit reports a dragged file as plain pointer moves, so this is also the hint of where it will go.
@@ -183,6 +183,15 @@ func (g *Graph) hover(hit picture.Hit, at geom.Point) {
 		}
 	}
 	g.raster.Refresh()
+}
+
+// under moves a tip down from the pointer until it clears the small node that it is about.
+func (g *Graph) under(ref scene.Ref, at geom.Point) geom.Point {
+	const farthest, gap = 140, 12 // the tip keeps more than this gap of its own
+	if rect, ok := g.picture.Locate(ref); ok && rect.H*g.frame.Zoom < farthest {
+		at.Y = max(at.Y, (rect.Bottom()-g.frame.Origin.Y)*g.frame.Zoom-gap)
+	}
+	return at
 }
 
 // Cursor implements desktop.Cursorable.

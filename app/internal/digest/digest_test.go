@@ -120,3 +120,12 @@ func TestACausesGravestFindingsComeFirst(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestEditedFindsWholeWords(t *testing.T) {
+	lines := []string{"@@\n", "-f(\"age\", 1)\n", "-a b\n", "+f(\"age_years\", 1)\n", "+a c\n", " same\n", "+new line\n"}
+	for i, want := range map[int]string{1: `f("[age]", 1)`, 2: "a [b]", 3: `f("[age_years]", 1)`, 4: "a [c]", 6: "new line[]"} {
+		if before, edited, after := Edited(lines, i); before+"["+edited+"]"+after != want {
+			t.Errorf("line %d is %q, %q, %q", i, before, edited, after)
+		}
+	}
+}

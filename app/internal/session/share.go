@@ -41,6 +41,18 @@ func (s *Session) Export(path string, usual scene.Format, options scene.Options,
 	})
 }
 
+// ExportStages writes the pipelines as a stages.txt.
+func (s *Session) ExportStages(path string) {
+	result := s.state.Digest.Result
+	s.errand("Exporting", func() (string, error) {
+		var text bytes.Buffer
+		if err := report.Stages(&text, result); err != nil {
+			return "", err
+		}
+		return "Exported " + path + ".", whole.Write(path, text.Bytes())
+	})
+}
+
 // Snapshot records the schemas as they are now in the project's faultline.toml.
 func (s *Session) Snapshot() {
 	project, request := s.project, s.history.now().Request

@@ -49,6 +49,7 @@ func (w *Window) fileCommands() []command {
 		{},
 		{label: "Export PNG…", keys: ctrl(fyne.KeyE), run: w.withProject(func() { w.export(picture{format: scene.PNG, detail: w.state().View.Detail}) })},
 		{label: "Export As…", keys: ctrlShift(fyne.KeyE), run: w.withProject(w.exportSheet)},
+		{label: "Export stages.txt…", run: w.withProject(w.exportStages)},
 		{},
 		{label: "Close Project", keys: ctrl(fyne.KeyW), run: w.withProject(w.session.CloseProject)},
 		{label: "Quit", keys: ctrl(fyne.KeyQ), run: w.close},

@@ -43,6 +43,14 @@ func (w *Window) export(p picture) {
 	}))
 }
 
+func (w *Window) exportStages() {
+	w.dialogs.Save("Export", w.state().Digest.Root, "stages.txt", w.chosen(func(path string) {
+		if w.state().Digest != nil {
+			w.session.ExportStages(path)
+		}
+	}))
+}
+
 func (w *Window) exportSheet() { w.exportSheetFor(picture{format: scene.PNG}) }
 
 func (w *Window) exportSheetFor(p picture) {

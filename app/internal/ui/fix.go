@@ -93,25 +93,37 @@ func previewRows(preview *session.Preview) []kit.Row {
 			name := strings.TrimPrefix(strings.TrimSpace(text[4:]), "b/")
 			rows = append(rows, gap(8), block(kit.Rule(), kit.Sized(0, 2), kit.Line(7, kit.BigIcon(look.File, look.Muted, 14), kit.Text(name).Bold().Tail())))
 		default:
-			rows = append(rows, kit.Row{Height: either[float32](strings.ContainsAny(text[:1], "+-"), 0, codeLine), Build: func() kit.Object { return diffLine(text) }})
+			rows = append(rows, kit.Row{Height: either[float32](strings.ContainsAny(text[:1], "+-"), 0, codeLine), Build: func() kit.Object { return diffLine(preview.Lines, i) }})
 		}
 	}
 	return rows
 }
 
-// diffLine wraps a changed line, so that no part of an edit is out of sight.
-func diffLine(text string) kit.Object {
-	label, sign := kit.Mono(strings.ReplaceAll(strings.TrimRight(text[1:], "\r\n"), "\t", "    ")), kit.Mono(text[:1]).Rigid()
+func diffLine(lines []string, i int) kit.Object {
+	text := lines[i]
+	sign, body := kit.Mono(text[:1]).Rigid(), kit.Object(diffText(text[1:]).In(look.Muted))
 	var surface kit.Surface
 	switch text[0] {
 	case '+':
-		surface.Fill, label, sign = look.GreenTint, label.Wrapped(), sign.In(look.Green)
+		surface.Fill, sign, body = look.GreenTint, sign.In(look.Green), changedLine(lines, i, look.Green)
 	case '-':
-		surface.Fill, label, sign = look.RedTint, label.Wrapped(), sign.In(look.Red)
+		surface.Fill, sign, body = look.RedTint, sign.In(look.Red), changedLine(lines, i, look.Red)
 	case '@':
-		label, sign = kit.Mono(text).In(look.Faint), kit.Mono(" ")
-	default:
-		label = label.In(look.Muted)
+		sign, body = kit.Mono(" "), diffText(text).In(look.Faint)
 	}
-	return surface.Under(kit.Pad(margin, 1, kit.TopLine(8, sign, kit.Grow(label))))
+	return surface.Under(kit.Pad(margin, 1, kit.TopLine(8, sign, kit.Grow(body))))
+}
+
+func diffText(text string) *kit.Label {
+	return kit.Mono(strings.ReplaceAll(strings.TrimRight(text, "\r\n"), "\t", "    "))
+}
+
+// changedLine marks the edited words. A long line wraps instead, so that no part of an edit is out of sight.
+func changedLine(lines []string, i int, color look.Color) kit.Object {
+	const fits = 96 // letters
+	before, edited, after := digest.Edited(lines, i)
+	if whole := diffText(lines[i][1:]); edited == "" || len(whole.Text) > fits {
+		return whole.Wrapped()
+	}
+	return kit.Line(0, diffText(before), kit.Surface{Fill: color, Radius: 2}.Under(diffText(edited).In(look.OnAccent)), diffText(after))
 }

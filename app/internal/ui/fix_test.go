@@ -12,7 +12,7 @@ func TestFixIsPreviewedAppliedAndUndone(t *testing.T) {
 	code := u.inProject(thesisCode)
 	original := u.read(code)
 	u.click(`reads "featurecol2"`, "Fix…")
-	u.sees(`"featurecol1", "featurecol_2"`, "Applying confirms a guess")
+	u.sees("\"featurecol1\", \"\nfeaturecol_2\n", "Applying confirms a guess")
 	u.seesNo("labelDecision")
 	u.click("Cancel")
 	if u.read(code) != original {

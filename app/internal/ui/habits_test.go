@@ -15,6 +15,7 @@ import (
 
 	"faultline/app/internal/listing"
 	"faultline/app/internal/look"
+	"faultline/app/internal/sample"
 	"faultline/canvas/scene"
 )
 
@@ -251,5 +252,47 @@ func TestNoShortcutIsUsedTwice(t *testing.T) {
 			}
 			owners[spell(c.keys)] = c.label
 		}
+	}
+}
+
+func TestStagesAreWrittenAndOpenedInPlaceOfAFolder(t *testing.T) {
+	u := withThesis(t)
+	changed := u.inProject("incoming/dataset.csv")
+	u.path = filepath.Join(t.TempDir(), "stages.txt")
+	u.menu("File", "Export stages.txt…")
+	u.drop(u.path)
+	if u.state().Folder != u.path {
+		t.Fatalf("%s is open, and the notice is %+v", u.state().Folder, u.state().Notice)
+	}
+	u.titleSays("5 pipelines ok")
+	u.drop(changed)
+	u.titleSays("2 of 5 pipelines broken")
+}
+
+func TestADroppedModelOpensInPlaceOfTheProject(t *testing.T) {
+	model, err := sample.Unpack("gym")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(filepath.Dir(model)) })
+	u := withThesis(t)
+	u.drop(model)
+	u.sees("PipelineModel")
+	u.drop(filepath.Join(model, "incoming", "members.csv"))
+	u.titleSays("1 of 1 pipeline broken")
+}
+
+func TestEverySampleIsOnTheWelcomeScreenAndInTheMenu(t *testing.T) {
+	u := newUser(t)
+	if need := u.root.MinSize(); need.Height > 720 {
+		t.Errorf("the welcome screen needs %v", need)
+	}
+	for _, example := range sample.All() {
+		u.sees(example.Title)
+		u.menu("File", "Open Sample", example.Title)
+		if d := u.state().Digest; d == nil || d.Name != example.Name {
+			t.Fatalf("%s did not open: %+v", example.Name, u.state().Notice)
+		}
+		u.menu("File", "Close Project")
 	}
 }

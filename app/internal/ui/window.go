@@ -55,7 +55,7 @@ func New(app fyne.App, window fyne.Window, s *session.Session, dialogs Dialogs) 
 	w.panels = []panel{&menuBar{Window: w}, notice, &chooser{Window: w}, &fixSheet{Window: w}}
 	w.page.Objects = []kit.Object{w.welcome.slot, w.workspace.root}
 	w.tips.Keys = w.keysOf
-	w.root = kit.Stack(w.page, kit.Inset(0, 16, 40, 16, kit.Anchor(0.5, 1, notice.slot)), w.tips.Container)
+	w.root = kit.Stack(w.page, kit.Inset(0, 16, 64, 16, kit.Anchor(0.5, 1, notice.slot)), w.tips.Container)
 
 	window.SetPadded(false)
 	window.SetContent(w.root)

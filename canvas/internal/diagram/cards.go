@@ -12,7 +12,7 @@ import (
 
 // Row is one column on a card.
 type Row struct {
-	// Column is its exact name, and Name the same on one line.
+	// Column is its exact name, and Name the same as it is shown.
 	Column, Name string
 	// Note stands at the right: its type, or what became of it.
 	Note string
@@ -123,7 +123,7 @@ func (d *Diagram) fillCard(card *Node, changes []schema.Change, links []*Link) {
 func rowsOf(source *lineage.Source, changes []schema.Change) []Row {
 	rows := make([]Row, len(source.Columns))
 	for i, c := range source.Columns {
-		rows[i] = Row{Column: c.Name, Name: typeset.OneLine(c.Name)}
+		rows[i] = Row{Column: c.Name, Name: spelt(c.Name)}
 		if c.Type.Known() {
 			rows[i].Note = typeName(c.Type)
 		}
@@ -148,7 +148,7 @@ func rowsOf(source *lineage.Source, changes []schema.Change) []Row {
 	}
 	slices.SortStableFunc(lost, func(a, b schema.Change) int { return a.OldIndex - b.OldIndex })
 	for _, change := range lost {
-		row := Row{Column: change.Column, Name: typeset.OneLine(change.Column), Note: "dropped", Change: change.Kind, Gone: true}
+		row := Row{Column: change.Column, Name: spelt(change.Column), Note: "dropped", Change: change.Kind, Gone: true}
 		at := slices.IndexFunc(rows, func(r Row) bool { return change.Kind == schema.Rename && r.Column == change.To })
 		if at >= 0 {
 			row.Note = "renamed"
@@ -183,7 +183,7 @@ func markUsed(rows []Row, links []*Link) []Row {
 			i := index.find(name)
 			if i < 0 {
 				i, index[name] = len(rows), len(rows)
-				rows = append(rows, Row{Column: name, Name: typeset.OneLine(name), Gone: c.Missing})
+				rows = append(rows, Row{Column: name, Name: spelt(name), Gone: c.Missing})
 				if c.Missing {
 					rows[i].Note = "missing"
 				}

@@ -1,10 +1,6 @@
 package diagram
 
-import (
-	"slices"
-
-	"faultline/analysis/lineage"
-)
+import "faultline/analysis/lineage"
 
 // delivered lists the columns that a step writes out to a file or a table.
 func delivered(step *lineage.Step) []lineage.Column {
@@ -26,10 +22,17 @@ func deliveries(graph *lineage.Graph) []lineage.Edge {
 	}
 	var edges []lineage.Edge
 	for _, step := range graph.Steps {
-		index := map[string]int{}
-		for _, column := range delivered(step) {
+		columns := delivered(step)
+		if len(columns) == 0 {
+			continue
+		}
+		index, named := map[string]int{}, map[lineage.Port]bool{}
+		for _, read := range step.Reads {
+			named[read.From] = true
+		}
+		for _, column := range columns {
 			from := column.From
-			if from.Node == "" || from.Node == step.ID || slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return r.From == from }) {
+			if from.Node == "" || from.Node == step.ID || named[from] {
 				continue
 			}
 			if _, ok := index[from.Node]; !ok {

@@ -214,3 +214,12 @@ func TestAClosedJobDoesNotLoopThroughWhatItStages(t *testing.T) {
 	expect(t, "overview", links(Overview), []string{"job>staged", "raw.csv>job"})
 	expect(t, "modules", links(Modules), []string{"raw.csv>stage", "stage>staged", "staged>load"})
 }
+
+func TestARenameOfWhatHasNoInkShows(t *testing.T) {
+	p := fixture.New("p")
+	data := p.Source("d.csv", "a ")
+	p.Rename(data, "a ", "a\u200b")
+	d := New(p.Result(), Options{}, nil)
+	expect(t, "rows", rows(d.Nodes[0]), `"a "=renamed "a\u200b"=double`)
+	expect(t, "difference", d.Differences()[0].Text, `d.csv: "a " renamed to "a\u200b"`)
+}

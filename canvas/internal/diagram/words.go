@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -57,6 +59,15 @@ func shortName(id string) string {
 		start--
 	}
 	return typeset.OneLine(cmp.Or(strings.Join(parts[start:], "/"), id))
+}
+
+// spelt quotes a name that has a space at an end, or a character with no ink, so
+// that a rename to or from it shows a difference.
+func spelt(name string) string {
+	if name != strings.TrimSpace(name) || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return strconv.Quote(name)
+	}
+	return typeset.OneLine(name)
 }
 
 func typeName(t schema.Type) string {
@@ -157,7 +168,7 @@ func (d *Diagram) Differences() []Difference {
 		what := map[schema.ChangeKind]string{
 			schema.Add:        "added",
 			schema.Drop:       "dropped",
-			schema.Rename:     "renamed to " + c.To,
+			schema.Rename:     "renamed to " + spelt(c.To),
 			schema.Retype:     "was " + typeName(c.OldType) + ", is now " + typeName(c.NewType),
 			schema.Reorder:    "moved",
 			schema.Conditions: "selects other rows",
@@ -165,7 +176,7 @@ func (d *Diagram) Differences() []Difference {
 		if c.Guessed {
 			what += " (a guess)"
 		}
-		list = append(list, Difference{c.Kind, typeset.OneLine(shortName(c.Source) + ": " + strings.TrimSpace(c.Column+" "+what))})
+		list = append(list, Difference{c.Kind, typeset.OneLine(shortName(c.Source) + ": " + strings.TrimSpace(spelt(c.Column)+" "+what))})
 	}
 	return list
 }
