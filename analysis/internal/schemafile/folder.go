@@ -68,7 +68,10 @@ func listParts(folder string) (parts []string, err error) {
 func ReadParts(folder string, parts []string) (*File, error) {
 	var files []*File
 	var names []string
-	for _, part := range parts {
+	for i, part := range parts {
+		if len(files) >= sampledParts-1 && i < len(parts)-1 {
+			continue // The last is often the newest, and the first to have other columns.
+		}
 		file, err := readFile(filepath.Join(folder, filepath.FromSlash(part)))
 		if errors.Is(err, ErrEmpty) {
 			continue
@@ -82,9 +85,6 @@ func ReadParts(folder string, parts []string) (*File, error) {
 		}
 		if len(files) == 0 || file.HasRows {
 			files, names = append(files, file), append(names, part)
-		}
-		if len(files) == sampledParts {
-			break
 		}
 	}
 	if len(files) == 0 && len(parts) > 0 {
@@ -120,7 +120,13 @@ func (f *File) merge(other *File, name, otherName string) {
 		f.caution()
 	case f.Format == CSV:
 		for i, column := range other.Columns {
-			f.Columns[i].Type = wider(f.Columns[i].Type, column.Type)
+			// A column with no value so far says nothing of its type.
+			switch {
+			case f.guesses[i].values == 0:
+				f.Columns[i].Type, f.guesses[i] = column.Type, other.guesses[i]
+			case other.guesses[i].values > 0:
+				f.Columns[i].Type = wider(f.Columns[i].Type, column.Type)
+			}
 		}
 	}
 }

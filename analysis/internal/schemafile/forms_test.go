@@ -226,6 +226,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{strings.Repeat(`{"a":`, 50_000), "deep"},
 		{strings.Repeat("c,", MaxColumns+1), "more than 200000 columns"},
 		{gzipped(t, strings.NewReader(strings.Repeat("a", maxHead+9))), "more than 32 MB"},
+		{gzipped(t, strings.NewReader(fixture(t, "arrow.parquet"))), "unpack it"},
 		{zipped(t, "a.csv", "a,b"), "unpack it"},
 		{zipped(t, "xl/workbook.xml", "", "xl/worksheets/sheet1.xml", strings.Repeat(" ", 2*sampleSize)), "no whole row"},
 	} {
@@ -236,6 +237,19 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%.40q: got %v, want %q", test.content, err, test.want)
 		}
+	}
+}
+
+func TestAFolderIsSampledAtBothEnds(t *testing.T) {
+	folder := t.TempDir()
+	for i, text := range []string{"a,b\n1,\n", "a,b\n1,2\n", "a,b\n1,\n", "a,b\nx,y\n", "a,b\nx,y\n", "a,b,c\n1,2,3\n"} {
+		if err := os.WriteFile(filepath.Join(folder, fmt.Sprint("part-", i)), []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	file, err := Read(folder)
+	if err != nil || spell(file.Columns) != "a int, b int" || !strings.Contains(strings.Join(file.Cautions, ""), "part-5 has other columns") {
+		t.Errorf("got %+v, %v", file, err)
 	}
 }
 

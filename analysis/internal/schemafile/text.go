@@ -102,12 +102,20 @@ func readSample(s sample) (*File, error) {
 	return nil, ErrEmpty
 }
 
-func readBzip2(content *io.SectionReader) (*File, error) { return readText(bzip2.NewReader(content)) }
+func readBzip2(content *io.SectionReader) (*File, error) { return readPacked(bzip2.NewReader(content)) }
 
 func readGzip(content *io.SectionReader) (*File, error) {
 	stream, err := gzip.NewReader(content)
 	if err != nil {
 		return nil, damaged(err)
 	}
-	return readText(stream)
+	return readPacked(stream)
+}
+
+func readPacked(stream io.Reader) (*File, error) {
+	file, err := readText(stream)
+	if errors.Is(err, tree.ErrBinary) {
+		return nil, errors.New("is compressed, and what it holds is no text: unpack it")
+	}
+	return file, err
 }
