@@ -155,6 +155,16 @@ func TestFindings(t *testing.T) {
 	}
 }
 
+func TestAConnectorFillsItsTableByPosition(t *testing.T) {
+	project := open(t, program(`Table t = s.createTable("T"); s.createColumn("Time", t); Column n = s.createColumn("N", t);
+s.createColumn("X", t).calculate(p -> 1, n); new ConnectorSimulatorFile(null, t, "data/sales.csv", "sku", 1.0);`))
+	for change, want := range map[string]string{"drop note": "", "rename qty to count": "", "drop qty": "T.X changed", "drop sales.csv:sku": "T.X broken"} {
+		if result := check(t, project, change); unsound(result) != want {
+			t.Errorf("%s: got %q\n%s", change, unsound(result), messages(result))
+		}
+	}
+}
+
 func TestAFileIsReadAsBistroReadsIt(t *testing.T) {
 	project := open(t, program(workedExample))
 	for header, want := range map[string]string{" sku , qty ,note": "", "\ufeffsku,qty,note": "byte order mark", `"sku","qty","note"`: "quotes its values"} {

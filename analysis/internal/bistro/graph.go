@@ -84,10 +84,11 @@ func trace(step *lineage.Step, origins map[lineage.Port][]lineage.Port) {
 		}
 	}
 	for i := range step.Writes {
-		if write := &step.Writes[i]; step.Role != lineage.Input {
+		write := &step.Writes[i]
+		if step.Role != lineage.Input && !step.Positional {
 			write.From, write.Origins = distinct(from), distinct(all)
-			origins[lineage.Port{Node: step.ID, Column: write.Name}] = write.Origins
 		}
+		origins[lineage.Port{Node: step.ID, Column: write.Name}] = write.Origins
 	}
 }
 

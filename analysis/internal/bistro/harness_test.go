@@ -17,6 +17,7 @@ func program(body string) string {
 	return `import org.conceptoriented.bistro.core.*;
 import org.conceptoriented.bistro.formula.*;
 import org.conceptoriented.bistro.examples.*;
+import org.conceptoriented.bistro.server.connectors.*;
 import java.util.*;
 public class Shop { public static void main(String[] args) throws Exception {
 Schema s = new Schema("shop");

@@ -64,6 +64,8 @@ func (j *Job) Static(c *eval.Call) (eval.Value, bool) {
 	switch c.Name {
 	case "Schema":
 		return j.newDatabase(c.M.Text(argument(c, 0), c.At).Symbolic()), true
+	case "ConnectorSimulatorFile":
+		j.connect(c)
 	case "ColumnPath":
 		return &path{flatten(c, c.Args)}, true
 	case "Expr":

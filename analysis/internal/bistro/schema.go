@@ -150,6 +150,8 @@ type table struct {
 	columns         []*column
 	// source is set where the columns come from outside the code.
 	source *catalog.Answer
+	// connector is set where a file is replayed into the columns that the code declares.
+	connector *connector
 	// rows are the definitions of its rows: one for each branch that sets one.
 	rows definitions
 	// lookups are the calls that ask for a column by name.

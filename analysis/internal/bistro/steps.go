@@ -61,7 +61,11 @@ func (b *builder) report(n *node, finding lineage.Finding) {
 func (b *builder) build() {
 	tables := slices.DeleteFunc(slices.Clone(b.tables), func(t *table) bool { return t.absent })
 	for _, t := range tables {
-		b.addSource(t)
+		if t.connector != nil && t.source == nil {
+			b.addConnector(t)
+		} else {
+			b.addSource(t)
+		}
 	}
 	var rows [][]*node
 	for _, t := range tables {
@@ -240,13 +244,13 @@ func (b *builder) read(n *node, d *definition, m *mention, use lineage.Use) {
 	read.At, read.Literal = m.place()
 	m.defines = d != nil
 	if read.From, read.Missing = b.portOf(m); read.From.Node == b.sourceOf(m.table) && read.From.Node != "" {
-		read.Origins, read.Type = []lineage.Port{read.From}, b.types[read.From]
+		read.Origins = []lineage.Port{read.From}
 		if m.column != nil && m.column.assumed && !read.Optional {
 			b.job.catalog.Need(read.From.Node, name)
 		}
 	}
 	// Rows are grouped by equal text, whatever it spells.
-	read.AnyType = use == lineage.UseGroup
+	read.Type, read.AnyType = b.types[read.From], use == lineage.UseGroup
 	n.Reads, n.tables = append(n.Reads, read), append(n.tables, m.table)
 	if !read.Missing || read.Optional {
 		return

@@ -69,14 +69,14 @@ func datePattern(format string) *regexp.Regexp {
 	var pattern strings.Builder
 	for rest := format; rest != ""; {
 		run := len(rest) - len(strings.TrimLeft(rest, rest[:1]))
-		switch letter := rest[0]; {
-		case letter == '\'':
+		switch rest[0] {
+		case '\'':
 			literal, _, _ := strings.Cut(rest[1:], "'")
 			pattern.WriteString(regexp.QuoteMeta(literal))
 			run = min(len(rest), len(literal)+2)
-		case letter == '[':
+		case '[':
 			pattern.WriteString(strings.Repeat("(?:", run))
-		case letter == ']':
+		case ']':
 			pattern.WriteString(strings.Repeat(")?", run))
 		default:
 			run = max(run, 1)

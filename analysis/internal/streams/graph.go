@@ -20,8 +20,8 @@ type evaluation struct {
 	schemas   *catalog.Catalog
 	out       lineage.Graph
 
-	streams   map[string]*element
-	processes []*process
+	streams, sinks map[string]*element
+	processes      []*process
 	// flows are the items that leave each stream and queue.
 	flows map[string]item
 	// models are those of the pass before, since a prediction may stand above its learner.
@@ -36,6 +36,8 @@ type process struct {
 	element       *element
 	id, name      string
 	started, done bool
+	// ends are the steps at which its items leave for a sink.
+	ends []string
 }
 
 // AddTo adds a pipeline for each of the container's processes to a graph, whose
@@ -58,12 +60,14 @@ func (c *Container) AddTo(g *lineage.Graph, schemas *catalog.Catalog, supplied m
 func (c *Container) evaluate(schemas *catalog.Catalog, known variables, models map[string]model) *evaluation {
 	e := &evaluation{
 		container: c, schemas: schemas, models: models,
-		streams: map[string]*element{}, flows: map[string]item{}, learnt: map[string]model{}, ids: map[string]int{},
+		streams: map[string]*element{}, sinks: map[string]*element{}, flows: map[string]item{}, learnt: map[string]model{}, ids: map[string]int{},
 	}
 	for _, child := range c.root.children {
 		for _, twin := range copiesOf(child, known) {
 			if twin.is("stream") {
 				e.streams[twin.get("id").S] = twin
+			} else if twin.is("sink") || twin.is("queue") && twin.core() == "" {
+				e.sinks[twin.get("id").S] = twin
 			} else if twin.is("process") {
 				name := cmp.Or(twin.get("id").Symbolic(), twin.get("input", "source").Symbolic(), "process")
 				e.processes = append(e.processes, &process{evaluation: e, element: twin, name: name, id: e.unique(c.path + "/" + name)})
@@ -120,7 +124,13 @@ func (p *process) feeds(queue string) bool {
 	return found
 }
 
-func (e *evaluation) send(queue string, it item) { e.flows[queue] = e.flows[queue].or(it) }
+// send hands items to a queue, or to a sink, which works like a processor.
+func (p *process) send(queue string, it item) {
+	p.flows[queue] = p.flows[queue].or(it)
+	if sink := p.sinks[queue]; sink != nil && queuesOf(sink) == nil {
+		p.ends = append(p.ends, p.run([]*element{{at: sink.at, tag: sink.tag, attributes: sink.attributes}}, it, nil).parents...)
+	}
+}
 
 // start runs a process, after those that feed it.
 func (p *process) start() {
@@ -134,7 +144,7 @@ func (p *process) start() {
 	}
 	p.done = true
 	p.out.Pipelines = append(p.out.Pipelines, &lineage.Pipeline{
-		ID: p.id, Name: p.name, Kind: lineage.Stream, Job: p.container.path, At: p.element.at.Span(), Steps: upstream(p.out.Steps, result.parents),
+		ID: p.id, Name: p.name, Kind: lineage.Stream, Job: p.container.path, At: p.element.at.Span(), Steps: upstream(p.out.Steps, slices.Concat(result.parents, p.ends)),
 	})
 }
 

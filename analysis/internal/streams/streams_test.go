@@ -171,6 +171,15 @@ func TestAChangeThatReachesAnUnknownProcessorIsUnknown(t *testing.T) {
 	}
 }
 
+func TestWhatReachesASinkIsAnOutput(t *testing.T) {
+	for class, want := range map[string]lineage.Status{"stream.io.CsvWriter": lineage.Changed, "com.acme.Kafka": lineage.Unknown} {
+		xml := `<container><stream id="s" class="CsvStream" url="w.csv"/><sink id="out" class="` + class + `" url="o.csv"/><process input="s" output="out"/></container>`
+		if result := check(t, map[string]string{"a.xml": xml}, "drop hum"); result.Status != want {
+			t.Errorf("%s: got %s with %q", class, result.Status, findings(result))
+		}
+	}
+}
+
 func TestAStreamSplitsAtItsOwnSeparator(t *testing.T) {
 	for _, test := range []struct{ attribute, sep, finding string }{
 		{"", ";", ""}, {"", "\t", "is separated by tabs"}, {`separator="\t"`, "\t", ""}, {`separator="\|"`, "|", ""}, {`separator=";"`, ",", "is separated by commas"},
