@@ -58,7 +58,7 @@ fuzz-sql:
 
 # Retakes the screenshots in docs/images.
 pictures: libraries
-	$(GO) test -tags pictures -run TestPictures ./app
+	$(GO) test -count=1 -tags pictures -run TestPictures ./app
 
 # Fills dist with a Linux package, the nogui binary, and both builds for Windows.
 package: package-linux package-windows
