@@ -53,8 +53,8 @@ test-golden:
 FUZZTIME ?= 2m
 fuzz-sql:
 	for target in FuzzProject FuzzExpr FuzzRewrite; do \
-		$(GO) test -run '^$$' -fuzz $$target -fuzztime $(FUZZTIME) -parallel 1 ./analysis/internal/sql || exit; done
-	$(GO) test -run '^$$' -fuzz FuzzPolicy -fuzztime $(FUZZTIME) -parallel 1 ./analysis/internal/policy
+		$(GO) test -run '^$$' -fuzz $$target -fuzztime $(FUZZTIME) -fuzzminimizetime 20x -parallel 1 ./analysis/internal/sql || exit; done
+	$(GO) test -run '^$$' -fuzz FuzzPolicy -fuzztime $(FUZZTIME) -fuzzminimizetime 20x -parallel 1 ./analysis/internal/policy
 
 # Retakes the screenshots in docs/images.
 pictures: libraries

@@ -209,6 +209,8 @@ func TestRewritingTakesOutWhatADroppedColumnFed(t *testing.T) {
 		"WITH w AS (SELECT a, b AS n FROM t) SELECT a, n FROM w":             "WITH w AS (SELECT a FROM t) SELECT a FROM w",
 		"CREATE VIEW w (x, y) AS SELECT a, b FROM t; SELECT x, y FROM w":     "CREATE VIEW w (x) AS SELECT a FROM t; SELECT x FROM w",
 		"INSERT INTO u (k, v) SELECT a, b FROM t":                            "INSERT INTO u (k) SELECT a FROM t",
+		"SELECT b, a, sum(c) FROM t GROUP BY 1, 2 ORDER BY 3 DESC":           "SELECT a, sum(c) FROM t GROUP BY 1 ORDER BY 2 DESC",
+		"INSERT INTO u SELECT a, b FROM t; SELECT a, b FROM t":               "INSERT INTO u SELECT a, b FROM t; SELECT a FROM t",
 		"SELECT b FROM t":           "SELECT b FROM t",
 		"DELETE FROM t WHERE b = 1": "DELETE FROM t WHERE b = 1",
 		"UPDATE u SET v = 0 WHERE k IN (SELECT a FROM t WHERE b = 1)": "UPDATE u SET v = 0 WHERE k IN (SELECT a FROM t WHERE b = 1)",

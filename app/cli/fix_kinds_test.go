@@ -104,6 +104,8 @@ func TestFixesInSQL(t *testing.T) {
 		"a new column that collides": {"a.sql", "--change=add t.band string",
 			"SELECT band FROM ‹t›«(SELECT id FROM t) t» JOIN u ON t.id = u.id"},
 		"a cell of a notebook": {"a.sql", renamed, "-- Databricks notebook source\nSELECT max(‹age›«years») AS m FROM db.t"},
+		"a magic cell":         {"a.py", renamed, "# Databricks notebook source\n# MAGIC %sql\n# MAGIC SELECT id\n# MAGIC FROM db.t WHERE ‹age›«years» > 1"},
+		"a Jupyter cell":       {"a.ipynb", renamed, notebookOf("python")("%%sql\nSELECT id\nFROM db.t WHERE ‹age›«years» > 1")},
 		"a renamed table":      {"a.py", "--change=rename table t to s", prelude + "spark.table('db.‹t›«s»').join(spark.sql('SELECT id FROM db.‹t›«s»'), 'id').show()"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -52,6 +52,11 @@ df.select('‹age›«it\'s»', "id").sort("‹age›«it's»").show()`},
 		"a name that another job reads": {options: rename, code: reading + `‹›«.withColumnRenamed("years", "age")»
 df.select('age').write.parquet('out')
 spark.read.parquet('out').select('a' + 'ge').show()`},
+		"a name that is only passed on": {options: rename, code: reading + `‹›«.withColumnRenamed("years", "age")»` + "\ndf.write.parquet('out')"},
+		"a source with no schema": {options: "--change=rename far.csv:age to years", code: prelude +
+			`spark.read.csv("far.csv", header=True)‹›«.withColumnRenamed("years", "age")».filter(F.col('a' + 'ge') > 1).toPandas()`},
+		"a file with no header": {header: "basic,1,30,0\n", file: "raw.py", status: 1, message: "may have moved",
+			code: prelude + `VectorAssembler(inputCols=["_c0"], outputCol="v").transform(spark.read.csv("raw.csv", inferSchema=True))`},
 		"a guess":           {header: "id,years,plan,churned", status: 1, message: "--change 'rename people.csv:age to years'", code: reading + "\n" + assemble},
 		"a confirmed guess": {header: "id,years,plan,churned", options: rename, code: reading + "\ndf.select('‹age›«years»').show()"},
 		"a rename in a header with no types": {header: "id,age,tier,churned", options: "--change=rename plan to tier",
@@ -65,6 +70,13 @@ VectorAssembler(outputCol="v", inputCols=[
 ]).transform(df)
 RFormula(formula="churned ~ id‹ + age›«»").fit(df)`},
 		"a dropped column that is computed with": {options: "--change=drop age", status: 1, message: "cannot be made up", code: reading + "\ndf.filter('age > 1').show()"},
+		"a dropped feature under a schema": {options: "--change=drop people.csv:age", code: prelude +
+			`df = spark.read.csv("people.csv", header=True, schema="id INT, ‹age INT, ›«»plan STRING, churned INT")
+VectorAssembler(inputCols=[‹"age", ›«»"churned"], outputCol="v").transform(df)`},
+		"a feature that the test data keeps": {options: "--change=drop people.csv:age", code: reading + `
+assembler = VectorAssembler(inputCols=[‹"age", ›«»"one"], outputCol="v")
+for rows in df, spark.read.csv("other.csv", header=True, inferSchema=True):
+    assembler.transform(rows.withColumn("one", F.lit(1)))`},
 		"the last feature": {options: "--change=drop age", status: 1, message: "only item",
 			code: reading + "\nVectorAssembler(inputCols=['age'], outputCol='v').transform(df)"},
 		"a collision": {options: "--change=add v int", code: reading + `‹›«.drop("v")»` + "\n" + assemble},
@@ -105,9 +117,11 @@ SELECT max(‹age›«years») FROM grown;`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			file, before, after := "p/"+cmp.Or(test.file, "job.py"), marked.ReplaceAllString(test.code, "$1"), marked.ReplaceAllString(test.code, "$2")
-			enter(t, files{file: before, "p/people.csv": people, "p/other.csv": "age,band\n30,a\n", "new.csv": test.header})
+			enter(t, files{file: before, "p/people.csv": people, "p/other.csv": "age,band\n30,a\n", "p/raw.csv": "1,basic,30,0\n", "new.csv": test.header})
 			args := []string{"fix", "p"}
-			if test.header != "" {
+			if test.file == "raw.py" {
+				args = append(args, "--schema=raw.csv=new.csv")
+			} else if test.header != "" {
 				args = append(args, "--schema=people.csv=new.csv")
 			}
 			if test.options != "" {

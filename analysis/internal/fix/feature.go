@@ -22,6 +22,7 @@ func (p *planner) removeFeature(change schema.Change) (Repair, error) {
 	}
 	column, isFeature := lineage.Port{Node: change.Source, Column: change.Column}, false
 	var refusal error
+	removed := false
 	for _, step := range p.Before.Steps {
 		for _, read := range step.Reads {
 			isFeature = isFeature || read.Use == lineage.UseFeature && slices.Contains(read.Origins, column)
@@ -31,14 +32,31 @@ func (p *planner) removeFeature(change schema.Change) (Repair, error) {
 			removal, err := p.removal(read.At, step.Kind == "RFormula")
 			if err != nil {
 				refusal = err
+				continue
 			}
-			repair.edits = append(repair.edits, removal)
+			repair.edits, removed = append(repair.edits, removal), removed || read.Use == lineage.UseFeature
 		}
 	}
-	if !isFeature || repair.edits == nil {
-		return repair, fmt.Errorf("%q is in no list of features, and its values cannot be made up", change.Column)
+	switch {
+	case removed:
+		return repair, nil
+	case isFeature && refusal != nil:
+		return repair, refusal
+	case isFeature:
+		return repair, fmt.Errorf("features are computed from %q: take out that code, and retrain", change.Column)
 	}
-	return repair, refusal
+	return repair, fmt.Errorf("%q is in no list of features, and its values cannot be made up", change.Column)
+}
+
+// removeFeatureAndField also takes the column out of a schema that binds by position.
+func (p *planner) removeFeatureAndField(change schema.Change) (Repair, error) {
+	repair, err := p.removeFeature(change)
+	fields, unaligned := p.alignDeclared(change)
+	if err != nil || unaligned != nil {
+		return repair, errNoUse
+	}
+	repair.Summary, repair.edits = repair.Summary+", and from the declared schema", append(repair.edits, fields.edits...)
+	return repair, nil
 }
 
 var (
@@ -63,7 +81,7 @@ func (p *planner) removal(at span.Span, formula bool) (edit, error) {
 	if !formula || wholeString(text, at) != 0 {
 		opening := enclosing(text, at.Start-1)
 		if wholeString(text, at) == 0 || opening < 0 || !listOpening.MatchString(text[max(0, opening-40):opening+1]) {
-			return edit{}, fmt.Errorf("%s: this name is not an item of a list, so the stage itself would have to go", at)
+			return edit{}, fmt.Errorf("%s: this name is not an item of a list, so the call or the stage itself would have to go", at)
 		}
 		at.Start, at.End, after, before = at.Start-1, at.End+1, commaAfter, commaBefore
 	}

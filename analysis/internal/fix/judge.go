@@ -76,7 +76,9 @@ func (f faults) anyBroken() bool {
 
 // judge measures a program against what it did before the change.
 type judge struct {
-	// now gives a changed column as it is after the change. A dropped one is zero.
+	// dropped are names in lower case. A feature that one source loses goes for all, as for a model's test data.
+	dropped map[string]bool
+	// now gives a renamed column as it is after the change.
 	now map[lineage.Port]lineage.Port
 	// tables gives a renamed table's old id, by its new one.
 	tables map[string]string
@@ -94,7 +96,10 @@ type conduct struct {
 }
 
 func newJudge(before *lineage.Graph, changes []schema.Change) *judge {
-	j := &judge{now: map[lineage.Port]lineage.Port{}, tables: map[string]string{}, names: map[string]bool{}, findings: map[fault]bool{}}
+	j := &judge{
+		now: map[lineage.Port]lineage.Port{}, tables: map[string]string{}, names: map[string]bool{},
+		dropped: map[string]bool{}, findings: map[fault]bool{},
+	}
 	for _, change := range changes {
 		j.names[strings.ToLower(change.Column)], j.names[strings.ToLower(change.To)] = true, true
 		switch port := folded(lineage.Port{Node: change.Source, Column: change.Column}); change.Kind {
@@ -106,7 +111,7 @@ func newJudge(before *lineage.Graph, changes []schema.Change) *judge {
 			}
 			j.now[port] = folded(lineage.Port{Node: change.Source, Column: change.To})
 		case schema.Drop:
-			j.now[port] = lineage.Port{}
+			j.dropped[port.Column] = true
 		}
 	}
 	places := placesOf(before, nil)
@@ -187,10 +192,12 @@ func (j *judge) maker(g *lineage.Graph, column lineage.Port) string {
 
 // consumed lists the reads that decide what a step does, and the columns that it delivers.
 func consumed(step *lineage.Step) []lineage.Read {
+	// Which of an open frame's columns are known depends on what the code has named.
+	closed := step.Result != nil && !step.Result.Open()
 	reads := slices.DeleteFunc(slices.Clone(step.Reads), func(r lineage.Read) bool {
-		return r.Optional || r.Carried && r.Use != lineage.UseFeature
+		return r.Optional || r.Carried && (r.Use != lineage.UseFeature || step.Result != nil && !closed)
 	})
-	if (step.Role == lineage.Output || step.Role == lineage.Escape) && step.Result != nil {
+	if (step.Role == lineage.Output || step.Role == lineage.Escape) && closed {
 		for _, column := range step.Result.Columns() {
 			reads = append(reads, lineage.Read{Use: delivered, From: column.From, Origins: column.Origins, Type: column.Type})
 		}
@@ -202,7 +209,10 @@ func consumed(step *lineage.Step) []lineage.Read {
 // since no edit can bring it back.
 func (j *judge) current(column lineage.Port, old bool) lineage.Port {
 	column.Node = cmp.Or(j.tables[column.Node], column.Node)
-	if now, changed := j.now[folded(column)]; changed && (old || now.Node == "") {
+	if j.dropped[strings.ToLower(column.Column)] {
+		return lineage.Port{}
+	}
+	if now, changed := j.now[folded(column)]; changed && old {
 		return now
 	}
 	return folded(column)

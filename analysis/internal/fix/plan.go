@@ -67,7 +67,7 @@ type remedy func(*planner, schema.Change) (Repair, error)
 var remedies = map[schema.ChangeKind][]remedy{
 	schema.Rename:  {(*planner).renameLiterals, (*planner).renameThroughViews, (*planner).renameAtRead, (*planner).renameInSubqueries},
 	schema.Retype:  {(*planner).castAtRead},
-	schema.Drop:    {(*planner).removeFeature, (*planner).alignDeclared},
+	schema.Drop:    {(*planner).removeFeature, (*planner).alignDeclared, (*planner).removeFeatureAndField},
 	schema.Add:     {(*planner).dropAtRead, (*planner).alignDeclared, (*planner).declareAll},
 	schema.Reorder: {(*planner).alignDeclared, (*planner).reorderAtRead},
 }
@@ -174,11 +174,24 @@ func (p *planner) repair(ctx context.Context, change schema.Change) (Repair, err
 			break
 		}
 	}
+	if best.edits == nil && change.Kind == schema.Rename && p.onlyNamesDiffer(change) {
+		if repair, left, err := p.try(ctx, (*planner).renameAtRead, change); err == nil {
+			best, least = repair, left
+		}
+	}
 	if best.edits == nil {
 		return best, errors.New(cmp.Or(strings.Join(refusals[:min(len(refusals), 2)], "; and "), errNoUse.Error()))
 	}
 	best.Change, p.edits, p.faults = change, append(p.edits, best.edits...), least
 	return best, nil
+}
+
+// onlyNamesDiffer reports whether programs do with a renamed column all that they
+// did, and pass its new name on to a model or an output.
+func (p *planner) onlyNamesDiffer(change schema.Change) bool {
+	return change.Column != "" && !slices.ContainsFunc(p.readers(change.Source), isQuery) && !slices.ContainsFunc(p.After.Findings, func(f lineage.Finding) bool {
+		return f.State == lineage.New && p.causeBehind(f) == causeOf(change) && !impact.Derived(f)
+	})
 }
 
 // try returns a remedy's repair and the faults that it leaves, unless it brings a new one.

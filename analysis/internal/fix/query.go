@@ -24,7 +24,7 @@ func (p *planner) blockOf(step *lineage.Step, source string) (sqltext.Block, err
 	if err != nil {
 		return sqltext.Block{}, err
 	}
-	return sqltext.BlockAt(text, step.At.Start, source), nil
+	return sqltext.BlockAt(text, step.At.Start, ownName(source)), nil
 }
 
 // aliasInQuery gives a statement's own mentions the new name, and its results the
@@ -79,7 +79,7 @@ func (p *planner) subqueryInQuery(step *lineage.Step, source string) ([]edit, er
 	for _, table := range block.Tables {
 		closing := ")"
 		if !table.Aliased {
-			closing += " " + sqlName(source[strings.LastIndexByte(source, '.')+1:])
+			closing += " " + sqlName(ownName(source))
 		}
 		edits = append(edits,
 			edit{part: partOf(step.At), start: table.Start, end: table.Start, text: "(SELECT " + columns + " FROM ", call: true},
@@ -138,6 +138,13 @@ func (p *planner) formerColumns(id string, wanted func(column string) bool) (str
 		return list, nil
 	}
 	return "", fmt.Errorf("a column of %s has a name that cannot be written into every kind of string", id)
+}
+
+// ownName is a table's name without its database, or the file and line that tell
+// one of its definitions from another.
+func ownName(id string) string {
+	name, _, _ := strings.Cut(id[strings.LastIndexAny(id, ".:")+1:], "@")
+	return name
 }
 
 func sqlName(name string) string {

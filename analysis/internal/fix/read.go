@@ -40,7 +40,7 @@ func (p *planner) editReads(source string, call func(span.Span) string, inQuery 
 			edits, err := inQuery(step)
 			repair.edits, refusal = append(repair.edits, edits...), cmp.Or(err, refusal)
 		case step.Expr.IsZero():
-			refusal = fmt.Errorf("%s: no call can be added to this read", step.At)
+			refusal = fmt.Errorf("%s: there is no read here to add a call to", step.At)
 		default:
 			if _, err := p.texts.at(step.Expr); err != nil {
 				return repair, err

@@ -128,7 +128,7 @@ func count(n int, noun string) string {
 // renameTable changes a table's name wherever a step now misses the table.
 func (p *planner) renameTable(change schema.Change) (Repair, error) {
 	var repair Repair
-	old, now := change.Source[strings.LastIndexByte(change.Source, '.')+1:], change.To[strings.LastIndexByte(change.To, '.')+1:]
+	old, now := ownName(change.Source), ownName(change.To)
 	for _, finding := range p.After.Findings {
 		at := finding.At
 		if finding.State != lineage.New || finding.Rule != rule.MissingColumn || finding.Source != change.Source || p.edited(at) {

@@ -69,7 +69,7 @@ func (b *Block) noteTable(e *editor, offset int, table string) {
 		return
 	}
 	first := e.peek()
-	if name := e.tableName(); e.err == nil && strings.EqualFold(lastPart(name.id()), lastPart(table)) {
+	if name := e.tableName(); e.err == nil && strings.EqualFold(lastPart(name.id()), table) {
 		next := e.peek()
 		aliased := next.key == "as" || (next.kind == wordToken || next.kind == quotedToken) && !clauseWords[next.key]
 		b.Tables = append(b.Tables, TableUse{offset + int(first.start), offset + e.endOf(e.at), aliased})

@@ -2,6 +2,7 @@ package sql
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -97,8 +98,11 @@ func (e *editor) editQuery(x extent, top bool) (emptied bool) {
 		}
 		emptied = e.cutEntries(items, doomed) || emptied
 	}
+	if len(lists) > 0 && slices.ContainsFunc(lists[0], func(item extent) bool { return item.to > item.from && e.tokens[item.to-1].key == "*" }) {
+		doomed = nil
+	}
 	for _, c := range clauses {
-		e.editClause(c, aliases)
+		e.editClause(c, aliases, doomed)
 	}
 	return emptied
 }
@@ -243,7 +247,8 @@ func (e *editor) tainted(x extent, aliases map[string]bool) (tainted bool) {
 	return tainted
 }
 
-func (e *editor) editClause(c clause, aliases map[string]bool) {
+// editClause takes the positions that the select list loses, or nil if a star hides them.
+func (e *editor) editClause(c clause, aliases map[string]bool, lost []bool) {
 	switch c.word {
 	case "select":
 	case "from":
@@ -261,7 +266,7 @@ func (e *editor) editClause(c clause, aliases map[string]bool) {
 		if e.at = keys.from; c.word == "group" && e.sees("(") && e.closing(keys.from) == keys.to-1 {
 			keys = extent{keys.from + 1, keys.to - 1}
 		}
-		if e.editList(keys, aliases) {
+		if e.editKeys(keys, aliases, lost) {
 			e.cutClause(c.whole)
 		}
 	default:
@@ -272,16 +277,32 @@ func (e *editor) editClause(c clause, aliases map[string]bool) {
 	}
 }
 
-func (e *editor) editList(x extent, aliases map[string]bool) (emptied bool) {
+func (e *editor) editKeys(x extent, aliases map[string]bool, lost []bool) (emptied bool) {
 	entries := e.split(x, ",")
 	doomed := make([]bool, len(entries))
 	for i, entry := range entries {
 		doomed[i] = e.tainted(entry, aliases)
-		if e.tokens[entry.from].kind == numberToken && entry.to-entry.from <= 2 && (len(e.Lost) > 0 || len(e.Outputs) > 0) {
-			e.refuse("it groups or sorts by position")
+		if entry.from < entry.to && e.tokens[entry.from].kind == numberToken && (entry.to-entry.from == 1 || e.tokens[entry.from+1].kind == wordToken) {
+			doomed[i] = e.renumber(e.tokens[entry.from], lost)
 		}
 	}
 	return e.cutEntries(entries, doomed)
+}
+
+// renumber lets a key that is a position follow its column, and reports whether that is lost.
+func (e *editor) renumber(key token, lost []bool) bool {
+	n, err := strconv.Atoi(e.raw(key))
+	if err != nil || n < 1 || n > len(lost) {
+		if len(e.Lost) > 0 || len(e.Outputs) > 0 {
+			e.refuse("it groups or sorts by position, behind a star")
+		}
+		return false
+	}
+	now := len(slices.DeleteFunc(slices.Clone(lost[:n]), func(gone bool) bool { return gone }))
+	if now != n && !lost[n-1] {
+		e.edits = append(e.edits, Edit{int(key.start), int(key.end), strconv.Itoa(now)})
+	}
+	return lost[n-1]
 }
 
 // editCondition leaves out the comparisons on lost columns, which makes them

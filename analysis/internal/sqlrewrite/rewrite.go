@@ -151,7 +151,7 @@ func (s *spread) plan(statements map[*module.Module]*statement, mark policy.Mark
 		if outcome.Mark == policy.Unchanged && m.Within == nil || outcome.Status != policy.Propagate || own == policy.Unchanged {
 			continue
 		}
-		inScript := m.Pipeline != nil && catalog.IsScript(m.Pipeline.At.File)
+		inScript := m.Pipeline != nil && (m.Pipeline.Kind == lineage.View || m.Pipeline.Kind == lineage.Query) && catalog.IsScript(m.Pipeline.At.File)
 		var versions []*sql.Rewrite
 		if inScript && own == mark {
 			if statements[owner] == nil {
