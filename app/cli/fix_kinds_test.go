@@ -103,10 +103,13 @@ func TestFixesInSQL(t *testing.T) {
 			"INSERT INTO old SELECT * FROM ‹t›«(SELECT id, age, plan FROM t) t»"},
 		"a new column that collides": {"a.sql", "--change=add t.band string",
 			"SELECT band FROM ‹t›«(SELECT id FROM t) t» JOIN u ON t.id = u.id"},
-		"a cell of a notebook": {"a.sql", renamed, "-- Databricks notebook source\nSELECT max(‹age›«years») AS m FROM db.t"},
-		"a magic cell":         {"a.py", renamed, "# Databricks notebook source\n# MAGIC %sql\n# MAGIC SELECT id\n# MAGIC FROM db.t WHERE ‹age›«years» > 1"},
-		"a Jupyter cell":       {"a.ipynb", renamed, notebookOf("python")("%%sql\nSELECT id\nFROM db.t WHERE ‹age›«years» > 1")},
-		"a renamed table":      {"a.py", "--change=rename table t to s", prelude + "spark.table('db.‹t›«s»').join(spark.sql('SELECT id FROM db.‹t›«s»'), 'id').show()"},
+		"a cell of a notebook":  {"a.sql", renamed, "-- Databricks notebook source\nSELECT max(‹age›«years») AS m FROM db.t"},
+		"a magic cell":          {"a.py", renamed, "# Databricks notebook source\n# MAGIC %sql\n# MAGIC SELECT id\n# MAGIC FROM db.t WHERE ‹age›«years» > 1"},
+		"a Jupyter cell":        {"a.ipynb", renamed, notebookOf("python")("%%sql\nSELECT id\nFROM db.t WHERE ‹age›«years» > 1")},
+		"a string with escapes": {"Job.java", renamed, javaJob + `spark.sql("SELECT\n‹age›«years» AS n\nFROM db.t WHERE plan = \"x\" AND ‹age›«years» > 1").show(); }}`},
+		"a text block":          {"Job.java", renamed, javaJob + "spark.sql(\"\"\"\n    SELECT ‹age›«years» AS n\n    FROM db.t WHERE ‹age›«years» > 1\"\"\").show(); }}"},
+		"a margin":              {"a.scala", renamed, scalaJob + "spark.sql(\"\"\"SELECT ‹age›«years» AS n\n  |FROM db.t WHERE ‹age›«years» > 1\"\"\".stripMargin).show()"},
+		"a renamed table":       {"a.py", "--change=rename table t to s", prelude + "spark.table('db.‹t›«s»').join(spark.sql('SELECT id FROM db.‹t›«s»'), 'id').show()"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			expectFix(t, files{"p/tables.sql": tables}, test.file, test.options, marked.ReplaceAllString(test.code, "$1"), marked.ReplaceAllString(test.code, "$2"))

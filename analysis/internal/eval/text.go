@@ -1,8 +1,10 @@
 package eval
 
 import (
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"faultline/analysis/internal/ir"
 )
@@ -142,7 +144,7 @@ func (s Str) Locate(start, end int) (at ir.Pos, exact bool) {
 	for _, p := range s.Slice(start, end).parts() {
 		if p.at.Src != nil {
 			if !p.exact && p.hole == nil {
-				return narrow(p.at, s.S[start:end]), false
+				return s.narrow(p.at, start, end)
 			}
 			return p.at, p.exact && p.end-p.start == end-start
 		}
@@ -150,14 +152,37 @@ func (s Str) Locate(start, end int) (at ir.Pos, exact bool) {
 	return ir.Pos{}, false
 }
 
-// narrow points into a literal whose offsets are shifted by escapes, where the
-// text occurs in it just once.
-func narrow(at ir.Pos, text string) ir.Pos {
-	if text == "" || strings.Count(at.Text(), text) != 1 {
-		return at
+// narrow points into a literal whose offsets are shifted by escapes or a margin.
+// A word that the value holds as often as the literal does is found by its turn.
+func (s Str) narrow(at ir.Pos, start, end int) (ir.Pos, bool) {
+	text := s.S[start:end]
+	for _, p := range s.parts() {
+		if p.start <= start && end <= p.end && !p.carried && text != "" {
+			inValue, inCode := wordsAt(s.S[p.start:p.end], text), wordsAt(at.Text(), text)
+			if turn := slices.Index(inValue, start-p.start); turn >= 0 && len(inValue) == len(inCode) {
+				return at.Src.Pos(int(at.Start)+inCode[turn], int(at.Start)+inCode[turn]+len(text)), true
+			}
+		}
 	}
-	start := int(at.Start) + strings.Index(at.Text(), text)
-	return at.Src.Pos(start, start+len(text))
+	return at, false
+}
+
+// wordsAt lists where a word stands alone in a text. An escape such as \n parts words.
+func wordsAt(text, word string) (offsets []int) {
+	joins := func(at int) bool {
+		return at >= 0 && at < len(text) && (text[at] == '_' || unicode.IsLetter(rune(text[at])) || unicode.IsDigit(rune(text[at])))
+	}
+	for at := 0; ; at++ {
+		next := strings.Index(text[at:], word)
+		if next < 0 {
+			return offsets
+		}
+		at += next
+		escaped := func(n int) bool { return at >= n && text[at-n] == '\\' }
+		if !joins(at+len(word)) && !escaped(1) && (!joins(at-1) || escaped(2)) {
+			offsets = append(offsets, at)
+		}
+	}
 }
 
 // IsCarried reports whether any of the bytes from start to end come from a schema.
