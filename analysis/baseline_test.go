@@ -104,6 +104,20 @@ func TestAgainstARevision(t *testing.T) {
 	expectError(t, openPath(t, data), Request{Against: "--help"}, `no revision "--help"`)
 }
 
+func TestANewMigrationIsAChange(t *testing.T) {
+	for text, want := range map[string]string{
+		"ALTER TABLE t DROP COLUMN b": "broken; drop b; missing-column b",
+		"DROP TABLE t":                "broken; drop table t; missing-column",
+		"DROP TABLE t; CREATE TABLE t (a INT, b INT, c INT)":              "ok; add c int",
+		"ALTER TABLE t ADD c INT;\n-- +goose Down\nALTER TABLE t DROP c;": "ok; add c int",
+	} {
+		root := folder{"db/V1__start.sql": "CREATE TABLE t (a INT, b INT)", "query.sql": "SELECT b FROM t"}.writeTo(t, t.TempDir())
+		commit(t, root)
+		folder{"db/V2__next.sql": text, "db/U2__next.sql": "ALTER TABLE t ADD z INT"}.writeTo(t, root)
+		expect(t, openPath(t, root), Request{Against: "HEAD"}, want)
+	}
+}
+
 func TestAgainstAnEarlierSnapshot(t *testing.T) {
 	project := folder{"train.py": trainJob}.open(t)
 	snapshot(t, project, pasted(churnCSV))

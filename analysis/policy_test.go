@@ -315,3 +315,8 @@ func TestAnUnreadStatementMayUseTheTablesThatItNames(t *testing.T) {
 	expect(t, project, whatIf("drop a"), "unknown; drop a; escaped a")
 	expect(t, project, whatIf("drop b"), "unknown; drop b")
 }
+
+func TestASuppressedBreakLeavesNoStaleInput(t *testing.T) {
+	project := folder{"a.sql": "CREATE TABLE t (a INT, b INT); SELECT * FROM u;\nCREATE TABLE u AS SELECT b FROM t -- faultline:ignore missing-column soon"}
+	expect(t, project.open(t), whatIf("drop t.b"), "ok; drop b")
+}

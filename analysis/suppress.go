@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"faultline/analysis/internal/impact"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/internal/settings"
 	"faultline/analysis/lineage"
@@ -46,8 +47,22 @@ func (p *Project) suppress(g *lineage.Graph) []lineage.Problem {
 	}
 	if accepted {
 		lineage.Link(g)
+		acceptStaleInputs(g)
 	}
 	return s.problems
+}
+
+// acceptStaleInputs suppresses what only follows from a break that is suppressed.
+func acceptStaleInputs(g *lineage.Graph) {
+	for i := range g.Findings {
+		finding := &g.Findings[i]
+		if finding.Rule == rule.StaleInput && finding.Open() && !slices.ContainsFunc(g.Pipelines, func(p *lineage.Pipeline) bool {
+			return p.Status == lineage.Broken && finding.Cause == impact.Breaks(p)
+		}) {
+			finding.Suppressed = "its cause is suppressed"
+		}
+	}
+	lineage.Link(g)
 }
 
 func (s *suppressor) bySettings(finding *lineage.Finding) string {

@@ -17,7 +17,9 @@ import (
 	"strings"
 	"sync"
 
+	"faultline/analysis/internal/notebook"
 	"faultline/analysis/internal/schemafile"
+	"faultline/analysis/internal/sql"
 	"faultline/analysis/internal/tree"
 )
 
@@ -186,27 +188,32 @@ func (r *Revision) export(folder string, files []string) error {
 	return nil
 }
 
-// readTables reads the tables of the scripts that have changed since.
+// readTables plays the scripts as they were, all together: a migration that has
+// been added since alters a table whose own script is as it was.
 func (r *Revision) readTables() map[string]*Version {
-	tables := map[string]*Version{}
+	var together []sql.Text
+	var projects [][]sql.Text
 	for _, script := range r.index.files {
 		if !IsScript(script) {
 			continue
 		}
-		if now, err := tree.ReadBytes(r.project.Abs(script)); err == nil && blobID(now) == r.blobs[script] {
-			continue
+		data, err := tree.ReadBytes(r.project.Abs(script))
+		changed := err != nil || blobID(data) != r.blobs[script]
+		if changed {
+			data, _ = r.Bytes(script) // What git cannot give defines nothing.
 		}
-		data, err := r.Bytes(script)
-		if err != nil {
-			continue
+		switch text, _, _ := tree.Decode(data); {
+		case !notebook.Is(script, text):
+			together = append(together, sql.FileText(script, text))
+		case changed:
+			projects = append(projects, []sql.Text{sql.FileText(script, text)})
 		}
-		file, err := schemafile.Parse(data)
-		if err != nil {
-			continue
-		}
-		for _, table := range file.Tables {
-			version := Described(table.Columns, script+" at "+r.Name)
-			version.Script = script
+	}
+	tables := map[string]*Version{}
+	for _, texts := range append(projects, together) {
+		for _, table := range sql.Parse(texts).Defined() {
+			version := Described(table.Columns, table.DefinedAt.File+" at "+r.Name)
+			version.Script = table.DefinedAt.File
 			tables[TableID(table.Name)] = version
 		}
 	}

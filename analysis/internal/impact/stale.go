@@ -99,7 +99,7 @@ func staleFinding(g *lineage.Graph, source *lineage.Source, culprit *lineage.Pip
 		Rule: rule.StaleInput, Status: lineage.Changed, Source: source.ID, At: source.At,
 		Message: fmt.Sprintf("%s goes stale, because %s breaks before it is written", source.ID, culprit.Name),
 		Hint:    "mend " + culprit.Name + " first",
-		Cause:   culprit.Name + " breaks",
+		Cause:   Breaks(culprit),
 	}
 	for _, pipeline := range g.PipelinesOf(source.ID) {
 		reader := readerOf(source, pipeline)
@@ -113,3 +113,6 @@ func staleFinding(g *lineage.Graph, source *lineage.Source, culprit *lineage.Pip
 	}
 	return finding
 }
+
+// Breaks is the Cause of the inputs that go stale because a pipeline is broken.
+func Breaks(pipeline *lineage.Pipeline) string { return pipeline.Name + " breaks" }

@@ -27,6 +27,8 @@ type definition struct {
 	main *definition
 	// replaced says that a later statement defines the table anew.
 	replaced bool
+	// dropped says that a migration has dropped the table.
+	dropped bool
 }
 
 // id is that of the table's source.
@@ -84,7 +86,26 @@ func (p *Project) Assumptions() (assumptions []lineage.Assumption) {
 	return assumptions
 }
 
-var digitRun = regexp.MustCompile(`\d+`)
+var (
+	digitRun      = regexp.MustCompile(`\d+`)
+	migrationName = regexp.MustCompile(`^V\d[\d._]*__|^\d{3,}_|\bup\.sql$`)
+	// undoName and undoMark begin the statements that take a migration back.
+	undoName = regexp.MustCompile(`^U\d[\d._]*__|(^|[._])(down|undo|rollback)\.sql$`)
+	undoMark = regexp.MustCompile(`(?im)^--\s*(\+goose down|\+migrate down|migrate:down|!downs)`)
+)
+
+// withoutUndo leaves out what a migration's file says about taking it back.
+func withoutUndo(file Text) string {
+	if undoName.MatchString(path.Base(file.name())) {
+		return ""
+	}
+	if strings.Contains(file.Value, "own") {
+		if mark := undoMark.FindStringIndex(file.Value); mark != nil {
+			return file.Value[:mark[0]]
+		}
+	}
+	return file.Value
+}
 
 // migrationOrder puts a folder's files before those of its subfolders, and
 // V2__b.sql before V10__a.sql.
@@ -121,6 +142,11 @@ func (p *Project) defineTables() {
 	for _, u := range waiting {
 		d.play(u)
 	}
+	for _, def := range slices.Clone(d.tables) {
+		if def.dropped && !def.replaced && d.dropped[def.key] {
+			d.remove(def)
+		}
+	}
 	for _, def := range d.tables {
 		d.copyModel(def)
 		if !def.replaced && d.exactly(def.key)[0] != def {
@@ -154,6 +180,10 @@ func (d *definer) play(u *unit) bool {
 	case *dropRelation:
 		for _, name := range c.names {
 			d.dropped[name.id()] = true
+			// Elsewhere a DROP only clears the way for a CREATE, or tidies up.
+			if def := d.find(name.id(), u.file); def != nil && def.by.file != u.file && migrationName.MatchString(path.Base(u.file)) {
+				def.dropped = true
+			}
 		}
 	case *alterTable:
 		def := d.find(c.name.id(), u.file)

@@ -39,7 +39,7 @@ func Parse(files []Text) *Project {
 	tokens := make([][]token, len(files))
 	var signs evidence
 	for i, file := range files {
-		tokens[i] = lex(file.Value)
+		tokens[i] = lex(withoutUndo(file))
 		signs.scan(tokens[i])
 	}
 	p := &Project{dialect: signs.dialect()}

@@ -60,11 +60,16 @@ func (t *Table) remove(at int) schema.Column {
 // ALTER TABLE statements, and the statements that could not be read.
 func Tables(text Text) ([]Table, []*SyntaxError) {
 	project := Parse([]Text{text})
-	var tables []Table
-	for _, definition := range project.tables {
+	return project.Defined(), project.Errors()
+}
+
+// Defined lists the tables that have a list of columns, after all ALTER TABLE
+// statements. Of several with one name it gives the usual one.
+func (p *Project) Defined() (tables []Table) {
+	for _, definition := range p.tables {
 		if len(definition.table.Columns) > 0 && definition.table.Name != "" && definition.main == nil {
 			tables = append(tables, definition.table)
 		}
 	}
-	return tables, project.Errors()
+	return tables
 }
