@@ -49,6 +49,7 @@ func (g *Graph) fitZoom() float64 {
 // look puts a point of the picture in the middle.
 func (g *Graph) look(at geom.Point, zoom float64) {
 	g.frame.Zoom, g.frame.Origin = zoom, at.Sub(g.room().Center().Mul(1/zoom))
+	g.MouseOut() // what was under the pointer has moved away
 	g.raster.Refresh()
 }
 

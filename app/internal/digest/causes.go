@@ -2,6 +2,7 @@ package digest
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -149,10 +150,17 @@ func renameBehind(result *analysis.Result, finding *lineage.Finding) *schema.Cha
 	return nil
 }
 
+var plainWord = regexp.MustCompile(`^[a-z]+ `)
+
 // Advice returns a finding's way out, or else what its rule has to say.
 func Advice(finding *lineage.Finding) string {
 	inWindow := strings.NewReplacer("`faultline fix`", "Fix", "`", "")
-	return Sentence(inWindow.Replace(cmp.Or(finding.Hint, Rule(finding.Rule).Text)))
+	advice := inWindow.Replace(cmp.Or(finding.Hint, Rule(finding.Rule).Text))
+	// Advice begins with a verb, unless with the name of what it is about.
+	if word := plainWord.FindString(advice); word != "" && !strings.Contains(finding.Source+" ", word) && word != finding.Column+" " {
+		return strings.ToUpper(advice[:1]) + advice[1:]
+	}
+	return Sentence(advice)
 }
 
 // Fixable reports whether a fix can be looked for: a change must have caused the finding.

@@ -98,7 +98,7 @@ var openers = func() map[string]bool {
 	words := map[string]bool{}
 	for _, word := range strings.Fields(`a an the this that these it its if no not nothing there only all each
 		types give drop restore rename add pass set use take check choose remove make move save cast put run
-		to what declare load define update alter retype change reorder keep rewrite write read open reading writing watching starting parsing checking listing export`) {
+		what alter retype change reorder keep rewrite write read open reading writing watching starting parsing checking listing export`) {
 		words[word] = true
 	}
 	return words

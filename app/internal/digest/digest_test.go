@@ -129,3 +129,13 @@ func TestEditedFindsWholeWords(t *testing.T) {
 		}
 	}
 }
+
+func TestAdviceIsASentenceButKeepsNames(t *testing.T) {
+	for hint, want := range map[string]string{
+		"retrain it": "Retrain it", "age is gone": "age is gone", "people has no age": "people has no age", "`faultline fix` can": "Fix can",
+	} {
+		if got := Advice(&lineage.Finding{Hint: hint, Source: "people", Column: "age"}); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
