@@ -75,6 +75,8 @@ type Graph struct {
 type Route struct {
 	Path  geom.Path
 	Label geom.Rect
+	// Approach orders the edges into one node by where they come from, from the top down.
+	Approach float64
 }
 
 // Result holds a rectangle for each node and a route for each edge, all between
@@ -84,15 +86,23 @@ type Result struct {
 	Routes []Route
 	Hints  []Hint
 	Size   geom.Point
+	// Crossings tells the better of two layouts of one graph.
+	Crossings int
 }
 
 // Arrange lays out a graph as one piece.
 func Arrange(g Graph) Result {
 	l := split(g, rank(g))
 	l.order()
+	crossings := l.crossings()
 	l.spreadPorts()
 	l.place()
 	l.stockShelves()
 	l.levelPorts()
-	return l.route()
+	result := l.route()
+	result.Crossings = crossings
+	for i, c := range l.courses {
+		result.Routes[i].Approach = c.segments[len(c.segments)-1].startY()
+	}
+	return result
 }

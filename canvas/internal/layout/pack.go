@@ -40,13 +40,14 @@ func Pack(g Graph) Result {
 	var origins []geom.Point
 	origins, whole.Size = stack(parts)
 	for k, c := range parts {
+		whole.Crossings += c.result.Crossings
 		for i, n := range c.nodes {
 			whole.Nodes[n] = c.result.Nodes[i].Move(origins[k])
 			whole.Hints[n] = Hint{Y: whole.Nodes[n].Center().Y, Column: c.column, Shelf: c.result.Hints[i].Shelf}
 		}
 		for i, e := range c.edges {
 			route := c.result.Routes[i]
-			whole.Routes[e] = Route{route.Path.Move(origins[k]), route.Label.Move(origins[k])}
+			whole.Routes[e] = Route{route.Path.Move(origins[k]), route.Label.Move(origins[k]), route.Approach}
 		}
 	}
 	return whole

@@ -21,6 +21,8 @@ type interior struct {
 	boxes, exits map[*diagram.Node]int
 	// exitEdges give the index of the edge from a box to its pin.
 	exitEdges map[*diagram.Node]int
+	// entering are the edges from outside, from the top down.
+	entering []*edge
 	// entries give the pin by which an edge enters, and edges the index of its part in here.
 	entries, edges map[*edge]int
 	// origin is where the layout's own lies, from the lane's corner.
@@ -33,13 +35,13 @@ type arranger struct {
 	previous  *Picture
 	interiors map[*diagram.Node]*interior
 	index     map[*diagram.Node]int
+	// found and crossings are what came of it.
+	found     approaches
+	crossings int
 }
 
-func (p *Picture) arrange(previous *Picture) {
-	a := arranger{p, nil, map[*diagram.Node]*interior{}, map[*diagram.Node]int{}}
-	if p.Continues(previous) {
-		a.previous = previous
-	}
+func (p *Picture) arrangeOnce(previous *Picture) *arranger {
+	a := &arranger{Picture: p, previous: previous, interiors: map[*diagram.Node]*interior{}, index: map[*diagram.Node]int{}, found: approaches{}}
 	for i, it := range p.outer {
 		a.index[it.Node] = i
 	}
@@ -56,9 +58,10 @@ func (p *Picture) arrange(previous *Picture) {
 		}
 	}
 	a.arrangeOuter()
+	return a
 }
 
-func (a arranger) layoutNode(it *item, stretch float64) layout.Node {
+func (a *arranger) layoutNode(it *item, stretch float64) layout.Node {
 	node := layout.Node{W: it.rect.W, H: it.rect.H, Stretch: stretch}
 	if a.previous == nil {
 		return node
@@ -80,7 +83,7 @@ func (in *interior) connect(from, to int, label geom.Point) int {
 	return len(in.graph.Edges) - 1
 }
 
-func (a arranger) arrangeLane(lane *item, entering, leaving []*edge) {
+func (a *arranger) arrangeLane(lane *item, entering, leaving []*edge) {
 	in := &interior{
 		graph: layout.Graph{NodeGap: 12, LayerGap: 8},
 		boxes: map[*diagram.Node]int{}, exits: map[*diagram.Node]int{}, exitEdges: map[*diagram.Node]int{},
@@ -105,6 +108,7 @@ func (a arranger) arrangeLane(lane *item, entering, leaving []*edge) {
 		}
 	}
 	in.result = layout.Arrange(in.graph)
+	a.crossings += in.result.Crossings
 	lane.rect.W = max(lane.rect.W, in.origin.X+in.result.Size.X+padding+2)
 	lane.rect.H = in.origin.Y + in.result.Size.Y + laneFoot
 	lane.labelled = entering
@@ -112,8 +116,8 @@ func (a arranger) arrangeLane(lane *item, entering, leaving []*edge) {
 }
 
 // addEntries adds the pins for edges from outside, in the order in which they
-// start. Edges from one port share a pin.
-func (a arranger) addEntries(in *interior, edges []*edge) {
+// approach or, if that is not known, start. Edges from one port share a pin.
+func (a *arranger) addEntries(in *interior, edges []*edge) {
 	type start struct {
 		node   *diagram.Node
 		row    int
@@ -123,6 +127,8 @@ func (a arranger) addEntries(in *interior, edges []*edge) {
 		return cmp.Or(a.index[e.From.Outermost()]-a.index[f.From.Outermost()],
 			cmp.Compare(a.startY(e.From, e.strands[0].row), a.startY(f.From, f.strands[0].row)))
 	})
+	a.entries.sort(edges)
+	in.entering = edges
 	pins := map[start]int{}
 	for _, e := range edges {
 		key := start{node: e.From, row: e.strands[0].row}
@@ -137,7 +143,7 @@ func (a arranger) addEntries(in *interior, edges []*edge) {
 }
 
 // startY is how far below the top of its outermost node an edge leaves it.
-func (a arranger) startY(from *diagram.Node, row int) float64 {
+func (a *arranger) startY(from *diagram.Node, row int) float64 {
 	if from.Lane == nil {
 		it := a.items[from]
 		return it.rowRect(row).Center().Y - it.rect.Y
@@ -149,7 +155,7 @@ func (a arranger) startY(from *diagram.Node, row int) float64 {
 }
 
 // endY is how far below the top of its outermost node an edge enters it.
-func (a arranger) endY(e *edge) float64 {
+func (a *arranger) endY(e *edge) float64 {
 	if in := a.interiors[e.To.Lane]; in != nil {
 		return in.origin.Y + in.result.Nodes[in.entries[e]].Y
 	}
@@ -158,7 +164,7 @@ func (a arranger) endY(e *edge) float64 {
 
 var stretch = map[diagram.Form]float64{diagram.Card: 80, diagram.Lane: 640, diagram.Module: 200}
 
-func (a arranger) arrangeOuter() {
+func (a *arranger) arrangeOuter() {
 	graph := layout.Graph{NodeGap: 14, LayerGap: 28, Buses: true}
 	if a.Detail != diagram.Columns {
 		graph.LayerGap = 64 // wide enough for most fans, so that the boxes of separate parts line up
@@ -170,6 +176,7 @@ func (a arranger) arrangeOuter() {
 	for _, e := range a.edges {
 		from, to := e.From.Outermost(), e.To.Outermost()
 		if from == to {
+			e.strands[0].path = nil // from an earlier try
 			continue
 		}
 		for i := range e.strands {
@@ -182,6 +189,7 @@ func (a arranger) arrangeOuter() {
 		}
 	}
 	result := layout.Pack(graph)
+	a.crossings += result.Crossings
 	a.Bounds = geom.Span(geom.Point{}, result.Size)
 	for i, it := range a.outer {
 		it.rect, it.hint = result.Nodes[i], result.Hints[i]
@@ -191,11 +199,14 @@ func (a arranger) arrangeOuter() {
 		s.path = result.Routes[route].Path
 	}
 	for _, e := range a.edges {
+		if route, ok := routes[&e.strands[0]]; ok {
+			a.found[entryOf(e)] = result.Routes[route].Approach
+		}
 		a.joinPieces(e)
 	}
 }
 
-func (a arranger) placeBoxes(lane *item) {
+func (a *arranger) placeBoxes(lane *item) {
 	in := a.interiors[lane.Node]
 	if in == nil {
 		return
@@ -207,7 +218,7 @@ func (a arranger) placeBoxes(lane *item) {
 }
 
 // joinPieces adds to an edge's strands their parts inside the lanes at either end.
-func (a arranger) joinPieces(e *edge) {
+func (a *arranger) joinPieces(e *edge) {
 	var head, tail geom.Path
 	if in := a.interiors[e.From.Lane]; in != nil && e.From.Lane != e.To.Lane {
 		head = in.result.Routes[in.exitEdges[e.From]].Path.Move(in.origin)

@@ -111,7 +111,7 @@ func plainPath(fields []string) geom.Path {
 // asDOT gives Graphviz the graph that the picture has: the same lanes, rows, edges and labels.
 func (p *Picture) asDOT() []byte {
 	var b bytes.Buffer
-	b.WriteString("digraph { rankdir=LR; node [shape=box];\n")
+	b.WriteString("digraph { rankdir=LR; node [shape=box, label=step];\n")
 	for i, it := range p.outer {
 		switch it.Form {
 		case diagram.Card:
@@ -147,6 +147,18 @@ func TestCrossingsAreCountedInBothProgramsOutput(t *testing.T) {
 	k33 := "digraph { rankdir=LR; {a b c} -> {x y z} }"
 	if lines, _ := runDot(t, []byte(k33)); len(lines) != 9 || crossings(lines) < 7 {
 		t.Errorf("three nodes joined to three have %d edges and %d crossings", len(lines), crossings(lines))
+	}
+}
+
+func TestEdgesEnterALaneInTheOrderInWhichTheyCome(t *testing.T) {
+	p := fixture.New("p")
+	first := p.Pipeline("job", "first", p.Source("d.csv", "a", "b")).Step("Make", "a", "x")
+	first.Fork("second").Step("Use", "b,x", "")
+	result := p.Result()
+	picture := build(result, diagram.Options{})
+	again := New(diagram.New(result, diagram.Options{}, nil), picture)
+	if now, later := crossings(picture.polylines()), crossings(again.polylines()); now+later > 0 {
+		t.Errorf("%d crossings, and %d after a recheck", now, later)
 	}
 }
 

@@ -19,6 +19,8 @@ type Picture struct {
 	outer []*item
 	items map[*diagram.Node]*item
 	edges []*edge
+	// entries decided the order in which edges enter their lanes.
+	entries approaches
 	// low and high are the ends of the shading's scale.
 	low, high float64
 	keys      []key
