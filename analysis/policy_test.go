@@ -320,3 +320,15 @@ func TestASuppressedBreakLeavesNoStaleInput(t *testing.T) {
 	project := folder{"a.sql": "CREATE TABLE t (a INT, b INT); SELECT * FROM u;\nCREATE TABLE u AS SELECT b FROM t -- faultline:ignore missing-column soon"}
 	expect(t, project.open(t), whatIf("drop t.b"), "ok; drop b")
 }
+
+func TestSQLFilesReadWhatAJobWrites(t *testing.T) {
+	project := folder{
+		"data/churn.csv": churnCSV,
+		"etl.py":         job(`spark.read.csv("data/churn.csv", header=True).filter("id > 0").write.saveAsTable("people")`),
+		"report.sql":     "CREATE TABLE ages AS SELECT age FROM people",
+		"late.py":        job(`spark.table("ages").select("age").show()`),
+	}.open(t)
+	expect(t, project, Request{}, "ok")
+	expect(t, project, whatIf("drop churn.csv:age"), "broken; drop age; missing-column age, output-changed age, stale-input")
+	expect(t, project, whatIf("drop churn.csv:id"), "broken; drop id; missing-column id, stale-input")
+}

@@ -46,7 +46,7 @@ type pass struct {
 	viewChanges []schema.Change
 	earlier     recollection
 
-	// base is the run of the SQL files, which all jobs come after.
+	// base is the run of the SQL files, which all jobs come after. It sees their tables too.
 	base    *slot
 	baseHas map[string][]*spark.Publication
 
@@ -81,6 +81,9 @@ func (p *Program) Evaluate(ctx context.Context, inputs Inputs) (*Evaluation, err
 	for attempt, settled := 1, false; !settled && attempt <= attempts && ctx.Err() == nil; attempt++ {
 		order = writersFirst(run.choose())
 		settled = run.settle(order, attempt == attempts)
+		if attempt < attempts && !run.settleScripts(order) {
+			settled = false
+		}
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -101,7 +104,7 @@ func (p *Program) Evaluate(ctx context.Context, inputs Inputs) (*Evaluation, err
 func (p *Program) newPass(ctx context.Context, inputs Inputs) *pass {
 	run := &pass{
 		Program: p, ctx: ctx, inputs: inputs, languages: languages(),
-		base: &slot{position: -1}, baseHas: map[string][]*spark.Publication{}, slots: make(map[entry]*slot, len(p.entries.programs)),
+		base: &slot{position: -1}, slots: make(map[entry]*slot, len(p.entries.programs)),
 	}
 	if inputs.Before != nil {
 		run.trained = inputs.Before.models
@@ -113,11 +116,9 @@ func (p *Program) newPass(ctx context.Context, inputs Inputs) *pass {
 	}
 	run.earlier = run.recall(inputs.Earlier)
 	if !run.takeOver(run.base, run.earlier.base) || run.base.stale {
-		run.base.job, run.base.reads = run.runScripts()
+		run.runScripts(func(string) []*spark.Publication { return nil })
 	}
-	for _, published := range run.base.Published {
-		run.baseHas[published.ID] = []*spark.Publication{published}
-	}
+	run.indexScripts()
 	return run
 }
 

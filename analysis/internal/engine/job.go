@@ -41,10 +41,16 @@ func (p *pass) contain(name, file string, others spark.Shelf, do func(*spark.Run
 	return run.End()
 }
 
-func (p *pass) runScripts() (*job, catalog.Reads) {
-	nothing := func(string) []*spark.Publication { return nil }
-	outcome, reads := p.contain("SQL", p.firstScript, nothing, (*spark.Run).RunScripts)
-	return &job{Outcome: outcome}, reads
+func (p *pass) runScripts(others spark.Shelf) {
+	outcome, reads := p.contain("SQL", p.firstScript, others, (*spark.Run).RunScripts)
+	p.base.job, p.base.reads = &job{Outcome: outcome}, reads
+}
+
+func (p *pass) indexScripts() {
+	p.baseHas = make(map[string][]*spark.Publication, len(p.base.Published))
+	for _, published := range p.base.Published {
+		p.baseHas[published.ID] = []*spark.Publication{published}
+	}
 }
 
 func (p *pass) runJob(e entry, others spark.Shelf) (j *job, reads catalog.Reads) {

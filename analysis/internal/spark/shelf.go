@@ -25,6 +25,11 @@ type Publication struct {
 	definition  *catalog.Read
 }
 
+// Describes reports whether it gives all the columns of a table or a file.
+func (p *Publication) Describes() bool {
+	return p.definition != nil || p.written != nil && !p.written.Open
+}
+
 // Shelf returns what the jobs that run earlier have published under an id, in their order.
 type Shelf func(id string) []*Publication
 
