@@ -10,7 +10,7 @@ FOR_WINDOWS = GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc
 LIBRARIES = gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri libgtk-3-dev \
 	libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev
 
-.PHONY: run build nogui test lint docs test-fixes test-drupal test-golden fuzz-sql pictures package package-linux package-windows libraries clean
+.PHONY: run build nogui test lint docs test-fixes test-drupal test-golden fuzz-sql fuzz-schemas pictures package package-linux package-windows libraries clean
 
 # Installs what is missing, builds, and opens the sample.
 run: build
@@ -55,6 +55,12 @@ fuzz-sql:
 	for target in FuzzProject FuzzExpr FuzzRewrite; do \
 		$(GO) test -run '^$$' -fuzz $$target -fuzztime $(FUZZTIME) -fuzzminimizetime 20x -parallel 1 ./analysis/internal/sql || exit; done
 	$(GO) test -run '^$$' -fuzz FuzzPolicy -fuzztime $(FUZZTIME) -fuzzminimizetime 20x -parallel 1 ./analysis/internal/policy
+
+# Left alone, the fuzzer spends most of its time on shrinking what it finds.
+fuzz-schemas:
+	for target in schemafile:FuzzParse schemafile:FuzzBinary stagesfile:FuzzParse settings:FuzzUpdate streams:FuzzContainer; do \
+		$(GO) test -tags nogui -run '^$$' -fuzz $${target#*:} -fuzztime $(FUZZTIME) -fuzzminimizetime 10x -parallel 1 \
+			./analysis/internal/$${target%:*} || exit; done
 
 # Retakes the screenshots in docs/images.
 pictures: libraries

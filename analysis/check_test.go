@@ -103,14 +103,14 @@ func TestBinding(t *testing.T) {
 func TestAnUnsureBindingRanksItsCandidates(t *testing.T) {
 	project := threeSources().open(t)
 	request := Request{Schemas: []Input{{Data: []byte("id,town,size")}, {Data: []byte("id,age,plan,spend")}}}
-	unsure, ok := errors.AsType[*BindingError](expectError(t, project, request, "data/feb.csv, data/jan.csv: has 4 of its 5 columns"))
+	unsure, ok := errors.AsType[*BindingError](refusal(t, project, request, "data/feb.csv, data/jan.csv: has 4 of its 5 columns"))
 	if !ok || len(unsure.Candidates) != 2 || unsure.Index != 1 {
 		t.Fatalf("got %+v", unsure)
 	}
 	expect(t, project, unsure.Choose(request, unsure.Candidates[0].Sources...), "ok; drop churned, drop churned, drop owner")
 
 	request = whatIf("drop id")
-	unsure, _ = errors.AsType[*BindingError](expectError(t, project, request, "several sources have the column"))
+	unsure, _ = errors.AsType[*BindingError](refusal(t, project, request, "several sources have the column"))
 	expect(t, project, unsure.Choose(request, "data/shops.csv"), "broken; drop id; missing-column id")
 }
 

@@ -129,7 +129,12 @@ func describeRequest(request Request) string {
 	return fmt.Sprintf("%.100q", parts)
 }
 
-func expectError(t *testing.T, project *Project, request Request, want string) error {
+func expectError(t *testing.T, project *Project, request Request, want string) {
+	t.Helper()
+	_ = refusal(t, project, request, want) // It has been checked.
+}
+
+func refusal(t *testing.T, project *Project, request Request, want string) error {
 	t.Helper()
 	_, err := project.Check(t.Context(), request)
 	if err == nil || !strings.Contains(err.Error(), want) {
