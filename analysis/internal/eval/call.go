@@ -194,7 +194,7 @@ func (m *Machine) invokeOwn(recv Value, c *Call) Value {
 		}
 		return orNull(m.missingMember(c))
 	}
-	if !c.Bare {
+	if _, method := member.(*Closure); !c.Bare && (method || len(c.Args) > 0 || !m.isAccessor(recv, c)) {
 		return m.applyOwn(member, c)
 	}
 	if getter, ok := member.(*Closure); ok && getter.Decl.Getter {
@@ -207,6 +207,15 @@ func (m *Machine) invokeOwn(recv Value, c *Call) Value {
 		return ref
 	}
 	return orNull(m.settle(member, c.At))
+}
+
+// isAccessor reports whether a call with no arguments is how Java reads a Scala val.
+func (m *Machine) isAccessor(recv Value, c *Call) bool {
+	class, _ := recv.(*Class)
+	if object, ok := recv.(*Object); ok {
+		class = object.Class
+	}
+	return class != nil && !c.New && m.Language().Traits().SeparateMethods && class.language != m.Language()
 }
 
 func orNull(v Value) Value {

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"faultline/analysis/internal/ir"
 )
@@ -322,6 +323,14 @@ func (m *Machine) initialise(object *Object, class *Class, c *Call) {
 			body.vars[param.Name] = object.fields.vars[param.Name]
 		}
 	}
+	// A lazy val is there before any of the body has run, and a subclass's stands.
+	body.fields = object.fields
+	for _, node := range class.Decl.Init {
+		if name := lazyName(node); name != "" && object.fields.vars[name] == nil {
+			m.eval(node, body)
+		}
+	}
+	body.fields = nil
 	for i, parent := range slices.Backward(class.parents) {
 		if parent == nil {
 			continue
@@ -336,7 +345,22 @@ func (m *Machine) initialise(object *Object, class *Class, c *Call) {
 		})
 	}
 	body.fields = object.fields
-	m.sequence(0, len(class.Decl.Init), func(i int) Value { return m.eval(class.Decl.Init[i], body) })
+	m.sequence(0, len(class.Decl.Init), func(i int) Value {
+		if lazyName(class.Decl.Init[i]) != "" {
+			return nil
+		}
+		return m.eval(class.Decl.Init[i], body)
+	})
+}
+
+// lazyName is the name of the lazy val that a node declares, or empty.
+func lazyName(node ir.Node) string {
+	if assign, ok := node.(*ir.Assign); ok && assign.Lazy && assign.Value != nil {
+		if name := declaredName(node); !strings.HasPrefix(name, ir.ImplicitPrefix) {
+			return name
+		}
+	}
+	return ""
 }
 
 // RecordValues lists the values of a record's parameters.

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"faultline/analysis/internal/ir"
 )
@@ -73,7 +74,7 @@ func (m *Machine) proceed(exit *Choice, rest func() Value) Value {
 	exits := m.Alternatives(exit)
 	if live := len(exits) - len(slices.DeleteFunc(slices.Clone(exits), func(v Value) bool { return v == running{} })); live > 1 {
 		// Run the rest once, not once for each way of getting there.
-		left := m.mapExit(exit, func(v Value) Value {
+		left := m.across(exit, func(v Value) Value {
 			if v == (running{}) {
 				return nil
 			}
@@ -90,20 +91,12 @@ func (m *Machine) proceed(exit *Choice, rest func() Value) Value {
 	})
 }
 
-// mapExit applies change to each alternative of an exit state.
-func (m *Machine) mapExit(exit Value, change func(Value) Value) Value {
-	if choice, ok := m.Decide(exit).(*Choice); ok {
-		return m.join(choice.cond, m.mapExit(choice.then, change), m.mapExit(choice.els, change))
-	}
-	return change(m.Decide(exit))
-}
-
 // absorb ends the jumps of some kinds, where they arrive.
 func (m *Machine) absorb(kinds ...ir.JumpKind) {
 	if m.exit.value == (running{}) {
 		return
 	}
-	m.Set(m.exit, m.mapExit(m.exit.value, func(v Value) Value {
+	m.Set(m.exit, m.across(m.exit.value, func(v Value) Value {
 		if j, ok := v.(*jump); ok && slices.Contains(kinds, j.kind) {
 			return running{}
 		}
@@ -236,6 +229,28 @@ func (m *Machine) attempt(n *ir.Try, run func() Value) (v Value, threw bool) {
 		return j.value, true
 	}
 	return v, false
+}
+
+// Recovers reports whether the innermost try has a handler that computes
+// something in place of what failed.
+func (m *Machine) Recovers() bool { return len(m.tries) > 0 && recovers(m.tries[len(m.tries)-1]) }
+
+func recovers(n *ir.Try) (found bool) {
+	for _, catch := range n.Catches {
+		ir.Walk(catch.Body, func(node ir.Node) bool {
+			if call, ok := node.(*ir.Call); ok {
+				found = found || startsOver(ir.CalleeName(call))
+			}
+			return !found
+		})
+	}
+	return found
+}
+
+// startsOver reports whether a function's name says that it makes anew what could not be loaded.
+func startsOver(name string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc([]string{"fit", "train", "create", "build", "compute", "prepare", "make"}, func(verb string) bool { return strings.HasPrefix(name, verb) })
 }
 
 func (m *Machine) tryNode(n *ir.Try, s *scope) Value {

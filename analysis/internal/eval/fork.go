@@ -10,6 +10,8 @@ import (
 // Cond is a condition whose outcome is not known.
 type Cond struct {
 	At ir.Pos
+	// reason is why it is not known.
+	reason string
 	// assumed says that outcome holds in the current branch.
 	assumed, outcome bool
 	// subject and equals say that the condition is `subject == equals`.
@@ -95,6 +97,7 @@ func (m *Machine) Branch(test Value, at ir.Pos, then, els func() Value) Value {
 	if unknown.cond.At.Src == nil && !unknown.negated {
 		unknown.cond.At = at
 	}
+	unknown.cond.reason = unknown.Reason
 	if unknown.negated {
 		then, els = els, then
 	}
@@ -218,6 +221,11 @@ func (m *Machine) Condition() string {
 	}
 	slices.Reverse(texts)
 	return strings.Join(texts, " and ")
+}
+
+// Assumes reports whether the current code runs under a condition that is unknown for such a reason.
+func (m *Machine) Assumes(reason func(string) bool) bool {
+	return slices.ContainsFunc(m.forks, func(f fork) bool { return reason(f.cond.reason) })
 }
 
 // splitDepth is how deep choices are looked for: a tuner holds a pipeline, which

@@ -164,7 +164,7 @@ func (m *Machine) run(fn *ir.Func, s *scope) Value {
 	if exit != outer {
 		m.Set(m.exit, outer)
 	}
-	return m.mapExit(exit, func(v Value) Value {
+	return m.across(exit, func(v Value) Value {
 		if j, ok := v.(*jump); ok {
 			return j.value
 		}

@@ -54,6 +54,9 @@ func (m *Machine) same(a, b Value) bool {
 	case *listState:
 		b, ok := b.(*listState)
 		return ok && (a.rest == nil) == (b.rest == nil) && slices.EqualFunc(a.items, b.items, m.same)
+	case *Choice:
+		b, ok := b.(*Choice)
+		return ok && a.cond == b.cond && m.same(a.then, b.then) && m.same(a.els, b.els)
 	case *Ref:
 		b, ok := b.(*Ref)
 		return ok && a.Path == b.Path
@@ -169,7 +172,15 @@ func (m *Machine) widen(choice *Choice) Value {
 	unknown := &Unknown{Reason: "it depends on too many conditions, such as " + choice.cond.At.Brief(), At: choice.cond.At}
 	alternatives := m.Alternatives(choice)
 	switch first := alternatives[0].(type) {
+	case *List:
+		if !slices.ContainsFunc(alternatives, func(v Value) bool { other, ok := v.(*List); return !ok || other.Kind != first.Kind }) {
+			state := m.across(choice, func(v Value) Value { return m.listState(v.(*List)) })
+			return &List{Kind: first.Kind, cell: Cell{value: state, born: m.branch}}
+		}
 	case *listState:
+		if zipped := m.zip(choice, first, alternatives); zipped != nil {
+			return zipped
+		}
 		common := first.items
 		for _, other := range alternatives[1:] {
 			common = common[:m.commonPrefix(common, other.(*listState).items)]
@@ -191,6 +202,30 @@ func (m *Machine) widen(choice *Choice) Value {
 	}
 	unknown.Type.Name = alternatives[0].TypeName()
 	return unknown
+}
+
+// across joins what part makes of each alternative, under the same conditions.
+func (m *Machine) across(v Value, part func(Value) Value) Value {
+	if choice, ok := m.Decide(v).(*Choice); ok {
+		return m.join(choice.cond, m.across(choice.then, part), m.across(choice.els, part))
+	}
+	return part(m.Decide(v))
+}
+
+// zip makes one list of choices of a choice of lists that are equally long, or returns nil.
+func (m *Machine) zip(choice *Choice, first *listState, states []Value) *listState {
+	const longest = 1024
+	if len(first.items) > longest || slices.ContainsFunc(states, func(v Value) bool {
+		other := v.(*listState)
+		return other.rest != nil || len(other.items) != len(first.items)
+	}) || !m.Spend(len(first.items)*len(states), choice.cond.At) {
+		return nil
+	}
+	zipped := &listState{items: make([]Value, len(first.items)), owner: shared}
+	for i := range zipped.items {
+		zipped.items[i] = m.across(choice, func(v Value) Value { return v.(*listState).items[i] })
+	}
+	return zipped
 }
 
 func (m *Machine) commonPrefix(a, b []Value) int {

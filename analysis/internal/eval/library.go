@@ -85,7 +85,7 @@ type Call struct {
 // turns are the applications of functions that one call has made.
 type turns struct {
 	seen  map[string]int
-	began int
+	began loopStart
 	// idle stands for the results of those that are no longer made.
 	idle *Unknown
 }
@@ -131,7 +131,7 @@ func (c *Call) Unknown(reason string) *Unknown { return &Unknown{Reason: reason,
 func (c *Call) Apply(fn Value, args ...Value) Value {
 	m := c.M
 	if c.turns == nil {
-		c.turns = &turns{seen: map[string]int{}, began: m.steps}
+		c.turns = &turns{seen: map[string]int{}, began: m.beginLoop()}
 	}
 	var subject Value
 	if len(args) > 0 {

@@ -58,10 +58,25 @@ func (m *Machine) giveUp(at ir.Pos, reason string) *Unknown {
 // Progress notes that the program has done something that the host cares about.
 func (m *Machine) Progress() { m.progressed, m.spelled = m.steps, m.steps }
 
+// maxRepeats is how much a loop may have the host do again, with nothing new between.
+const maxRepeats = 48
+
+// Repeated says whether the host's latest work was the same as some before.
+func (m *Machine) Repeated(same bool) {
+	if m.repeats++; !same {
+		m.repeats = 0
+	}
+}
+
+// loopStart is the machine's counts when a loop began.
+type loopStart struct{ steps, repeats int }
+
+func (m *Machine) beginLoop() loopStart { return loopStart{m.steps, m.repeats} }
+
 // idling says why a loop that began at a step is not worth unrolling further, or
 // is nil. Its remaining turns are then taken as one, with values that are unknown.
-func (m *Machine) idling(began int, at ir.Pos) *Unknown {
-	if m.steps-max(began, m.spelled) <= maxArithmetic && m.steps-max(began, m.progressed) <= maxIdle+stepsPerColumn*m.widest {
+func (m *Machine) idling(began loopStart, at ir.Pos) *Unknown {
+	if m.repeats-began.repeats <= maxRepeats && m.steps-max(began.steps, m.spelled) <= maxArithmetic && m.steps-max(began.steps, m.progressed) <= maxIdle+stepsPerColumn*m.widest {
 		return nil
 	}
 	return &Unknown{Reason: "it comes from a loop that is too long to unroll", At: at}

@@ -39,7 +39,7 @@ func (m *Machine) forLoop(n *ir.For, s *scope) Value {
 		if rest != nil {
 			turns++
 		}
-		began := m.steps
+		began := m.beginLoop()
 		m.sequence(0, turns, func(i int) Value {
 			why := rest
 			if i < len(items) {
@@ -80,7 +80,7 @@ func (m *Machine) textIn(item Value) (Str, bool) {
 
 // leaveLoop breaks out of the innermost loop, in the branches that still run.
 func (m *Machine) leaveLoop() {
-	m.Set(m.exit, m.mapExit(m.exit.value, func(v Value) Value {
+	m.Set(m.exit, m.across(m.exit.value, func(v Value) Value {
 		if v == (running{}) {
 			return &jump{ir.Break, Null{}}
 		}
@@ -120,7 +120,7 @@ func (m *Machine) whileLoop(n *ir.While, s *scope) Value {
 		m.absorb(ir.Continue)
 		m.eval(n.Next, s)
 	}
-	forks, limit, began := len(m.forks), maxCounted, m.steps
+	forks, limit, began := len(m.forks), maxCounted, m.beginLoop()
 	if _, endless := n.Cond.(*ir.Bool); endless || n.Cond == nil {
 		limit = maxEndless
 	}

@@ -66,6 +66,8 @@ type Machine struct {
 	spent         bool
 	// progressed and spelled are the steps at which the host, and a string, last had work.
 	progressed, spelled int
+	// repeats counts what the host has done again since it last did something new.
+	repeats int
 	// widest is the size of the largest thing that the program has observed.
 	widest int
 }

@@ -61,7 +61,7 @@ func (m *Machine) member(of Value, name string, at ir.Pos, calling bool) Value {
 func named(name string) func(*ir.Func) bool { return func(fn *ir.Func) bool { return fn.Name == name } }
 
 func (m *Machine) classMember(self Value, order []*Class, name string, calling bool) Value {
-	separate := calling && m.Language().Traits().SeparateMethods
+	separate := calling && m.Language().Traits().SeparateMethods && order[0].language == m.Language()
 	method := m.methods(self, order, named(name))
 	if method != nil && calling && method.Decl.Body != nil {
 		return method

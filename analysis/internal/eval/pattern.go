@@ -134,6 +134,8 @@ func (m *Machine) unpack(p *ir.Pattern, v Value, s *scope, bindOnly bool) fit {
 	var rest *Unknown
 	if object, ok := v.(*Object); ok && object.Class.Decl.Record {
 		items = m.RecordValues(object)
+	} else if native, ok := v.(Unpacker); ok && p.Type.Name != "" {
+		items = native.Parts(m)
 	} else {
 		items, rest = m.Iterate(v, p.Pos)
 	}

@@ -114,6 +114,11 @@ type Iterable interface {
 	Iterate(m *Machine) (items []Value, rest *Unknown)
 }
 
+// Unpacker is a Native that a pattern which names its class takes apart.
+type Unpacker interface {
+	Parts(m *Machine) []Value
+}
+
 // Typed is a Native that is an instance of more classes than its TypeName.
 type Typed interface {
 	InstanceOf(class string) bool

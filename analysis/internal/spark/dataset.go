@@ -52,8 +52,14 @@ func (d *dataset) Invoke(c *eval.Call) (eval.Value, bool) {
 	if inPython(c) && c.Bare && !pythonProperties[c.Name] {
 		return d.run.guarded(c, func() eval.Value { return d.attribute(c) })
 	}
+	if c.Bare && needArguments[c.Name] {
+		return bound(d, c.Name), true
+	}
 	return datasetMethods.invoke(d.run, d, c)
 }
+
+// needArguments are the methods that Scala takes as functions if it names them alone.
+var needArguments = words(`col apply drop filter where select selectExpr withColumn withColumnRenamed union unionAll unionByName join`)
 
 // pythonProperties are the members of a DataFrame that Python does not call.
 var pythonProperties = words(`columns dtypes schema rdd na stat write writeStream sparkSession sql_ctx isStreaming is_cached storageLevel plot`)

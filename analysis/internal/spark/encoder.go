@@ -68,6 +68,10 @@ func declaredType(c *eval.Call, declared ir.Type, depth int) schema.Type {
 func classType(c *eval.Call, class *eval.Class, depth int) *structType {
 	var fields []*structField
 	add := func(name string, at ir.Pos, declared ir.Type) {
+		if declared.Name == "java.util.Date" || declared.Name == "Date" && at.Src != nil && !strings.Contains(at.Src.Text, "java.sql.") {
+			// Only the Date of java.sql is a date. That of java.util is a bean.
+			declared = ir.Type{}
+		}
 		if !slices.ContainsFunc(fields, func(f *structField) bool { return f.name.S == name }) {
 			fields = append(fields, &structField{eval.Literal(name, at), &dataType{declaredType(c, declared, depth)}})
 		}

@@ -55,17 +55,36 @@ func (r *Run) fitOn(c *eval.Call, s *stage, id string, input *frame.Frame) *stag
 		id: id, function: c.M.Function(), at: cmp.Or(p.listedAt, s.at), listed: p.listedAt.Src != nil,
 		steps: p.steps, trained: append(p.learned, out),
 	}
-	// The alternatives of one call are one pipeline if they have the same stages.
-	if at := slices.IndexFunc(r.job.fits, func(f *fit) bool { return f.id == id && slices.Equal(f.steps, whole.steps) }); at >= 0 {
-		r.job.fits[at].trained = append(r.job.fits[at].trained, whole.trained...)
-		whole = r.job.fits[at]
-	} else {
-		r.job.fits = append(r.job.fits, whole)
-	}
-	if fitted.model.fit == nil {
+	if whole = r.addFit(whole); fitted.model.fit == nil {
 		fitted.model.fit = whole
 	}
 	return fitted
+}
+
+// maxVariants is how many pipelines the alternatives of one call may be.
+const maxVariants = 6
+
+// addFit returns the pipeline that a fit counts as. The alternatives of one call
+// are one if they have the same stages, or if there are too many.
+func (r *Run) addFit(whole *fit) *fit {
+	variants := r.job.variants[whole.id]
+	at := slices.IndexFunc(variants, func(f *fit) bool { return slices.Equal(f.steps, whole.steps) })
+	if at < 0 && len(variants) < maxVariants {
+		r.job.fits, r.job.variants[whole.id] = append(r.job.fits, whole), append(variants, whole)
+		return whole
+	}
+	same := variants[max(at, 0)]
+	same.trained = append(same.trained, whole.trained...)
+	same.include(whole.steps)
+	return same
+}
+
+func (f *fit) include(steps []string) {
+	for _, step := range steps {
+		if !slices.Contains(f.steps, step) {
+			f.steps = append(f.steps, step)
+		}
+	}
 }
 
 // nested lists the stages that a pipeline or a tuner holds.
@@ -119,11 +138,7 @@ func (s *stage) transform(c *eval.Call) eval.Value {
 	out := p.transform(s, input.Frame, nil)
 	if whole := s.model.fit; whole != nil {
 		whole.applied = append(whole.applied, out)
-		for _, step := range p.steps {
-			if !slices.Contains(whole.steps, step) {
-				whole.steps = append(whole.steps, step)
-			}
-		}
+		whole.include(p.steps)
 	}
 	return r.dataset(out)
 }

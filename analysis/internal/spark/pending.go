@@ -64,3 +64,14 @@ func dropEchoes(g *lineage.Graph) {
 		return echoes(f) && !slices.ContainsFunc(f.Pipelines, func(id string) bool { return !explained[id] })
 	})
 }
+
+// doubtIfAlsoFound takes back the certainty of a missing column that the step does
+// find in other branches, when it is the values that choose between them.
+func (r *Run) doubtIfAlsoFound(index int) {
+	finding := &r.rec.Findings()[index]
+	reads := r.rec.Begin(finding.Step, "", finding.At).Step.Reads
+	if finding.Status == lineage.Broken && slices.ContainsFunc(reads, func(read lineage.Read) bool { return read.Name == finding.Column && !read.Missing }) {
+		finding.Status = lineage.Unknown
+		finding.Message += ", depending on the values in the data"
+	}
+}

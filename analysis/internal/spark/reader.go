@@ -168,8 +168,13 @@ func (rd *reader) database(c *eval.Call, table eval.Value) eval.Value {
 		wanted = schemaOf(c, v)
 	}
 	read := catalog.Read{Table: name, Format: rd.format(c, "jdbc"), At: c.At.Span(), Job: rd.run.job.file}
-	if defined := rd.run.tables.definition(catalog.TableID(name)); defined != nil {
+	switch defined := rd.run.tables.definition(catalog.TableID(name)); {
+	case defined == nil:
+	case defined.Job == "":
 		read.Defined, read.DefinedAt = defined.Defined, defined.DefinedAt
+	default:
+		// What a job creates is in Spark's own catalog, and only a namesake of this table.
+		read.Table = read.Format + ":" + name
 	}
 	return rd.run.dataset(rd.run.read(op, read, wanted))
 }

@@ -178,5 +178,5 @@ func (w *row) byPosition(c *eval.Call, position int) eval.Value {
 
 // Iterate implements eval.Iterable.
 func (w *row) Iterate(*eval.Machine) ([]eval.Value, *eval.Unknown) {
-	return nil, &eval.Unknown{Reason: "it depends on the data", At: w.at}
+	return nil, &eval.Unknown{Reason: dependsOnData, At: w.at}
 }

@@ -62,6 +62,8 @@ type job struct {
 	// frames are all that the job has made, in order.
 	frames []*frame.Frame
 	fits   []*fit
+	// variants are the fits by their id.
+	variants map[string][]*fit
 	// listed are the Pipeline objects that were given stages.
 	listed []*stage
 	// shown are the tables that were printed, and cached the frames that are kept whole.
@@ -82,6 +84,8 @@ type job struct {
 	trained map[string]*stage
 	// inner maps the ids of calls within a custom stage to that stage's own.
 	inner []rebase
+	// calls are those of the API so far.
+	calls map[callKey]bool
 	// unread are the places where evaluation gave up.
 	unread []lineage.Finding
 }
@@ -94,7 +98,7 @@ func NewRun(name, file string, options Options) *Run {
 	r := &Run{Options: options, rec: frame.NewRecorder(frame.Defaults(options.Major)), probes: map[int]bool{}, shelf: shelf{others: options.Shelf}}
 	r.job = &job{
 		name: name, file: file, adopted: map[*eval.Unknown]eval.Value{}, derived: map[*eval.Unknown]derivation{},
-		omitted: map[string]omission{}, trained: map[string]*stage{},
+		omitted: map[string]omission{}, trained: map[string]*stage{}, calls: map[callKey]bool{}, variants: map[string][]*fit{},
 	}
 	r.tables.run = r
 	return r
@@ -141,6 +145,7 @@ func (r *Run) guarded(c *eval.Call, do func() eval.Value) (eval.Value, bool) {
 	if v != nil {
 		if _, names := v.(*column); names || len(r.rec.Steps()) > r.charged {
 			c.M.Progress()
+			r.noteRepeat(c, len(r.rec.Steps()) > r.charged)
 		}
 		c.M.Spend(stepCost*(len(r.rec.Steps())-r.charged), c.At)
 		r.charged = len(r.rec.Steps())
@@ -148,6 +153,9 @@ func (r *Run) guarded(c *eval.Call, do func() eval.Value) (eval.Value, bool) {
 	findings := r.rec.Findings()
 	for i := first; i < len(findings); i++ {
 		finding := &findings[i]
+		if finding.Status == lineage.Broken && finding.Rule == rule.MissingColumn && c.M.Assumes(isFromData) {
+			r.atEnd(func() { r.doubtIfAlsoFound(i) })
+		}
 		if finding.Status != lineage.Broken || !c.M.Swallowed(catcher(finding.Raises)) {
 			continue
 		}

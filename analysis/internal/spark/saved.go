@@ -149,10 +149,15 @@ func (r *Run) load(c *eval.Call, spec *stages.Spec, fitted bool) eval.Value {
 	if saved == nil {
 		saved = r.onDisk(c, path)
 	}
-	if saved == nil {
+	if saved == nil && !c.M.Recovers() {
 		if saved, stale = r.shelf.model(classKey(spec, !text.Known()), r.Trained); saved != nil && saved != disputed {
 			r.note(lineage.Assumption{At: c.At.Span(), Message: path + " is taken to hold the only " + cmp.Or(spec.Model, spec.Class) + " that the project saves"})
 		}
+	}
+	if saved == nil && c.M.Recovers() {
+		// try: load the model; except: train it.
+		c.M.Fail()
+		return eval.Null{}
 	}
 	if saved == nil || saved == disputed {
 		saved = unsaved(spec, fitted, path)

@@ -239,7 +239,7 @@ func (s *stage) Invoke(c *eval.Call) (eval.Value, bool) {
 	if len(c.Args) == 0 && (s.model == nil || isColumnParam(c.Name)) {
 		return &param{owner: s, name: c.Name}, true
 	}
-	return c.Unknown("it is learned from the data"), true
+	return c.Unknown(learnedFromData), true
 }
 
 // value is what a getter returns.
@@ -297,6 +297,14 @@ func init() {
 			return &param{owner: s, name: "stages"}
 		}
 		return c.M.Seq(s.model.members...)
+	})
+	t.on("subModels", func(s *stage, c *eval.Call) eval.Value {
+		// One stands for all, since they have the same columns.
+		models := c.M.Seq(c.Invoke(s, "bestModel"))
+		if s.spec.Class == "CrossValidator" {
+			return c.M.Seq(models)
+		}
+		return models
 	})
 	t.on("bestModel", func(s *stage, c *eval.Call) eval.Value {
 		if s.model == nil || len(s.model.members) == 0 {

@@ -44,9 +44,10 @@ func (f *structField) Equal(other eval.Value) (equal, known bool) {
 	return false, !ok || f.name.S != that.name.S
 }
 
-// Iterate implements eval.Iterable, for `case StructField(name, kind, _, _)`.
-func (f *structField) Iterate(*eval.Machine) ([]eval.Value, *eval.Unknown) {
-	return []eval.Value{f.name, f.kind, &eval.Unknown{}, &eval.Unknown{}}, nil
+// Parts implements eval.Unpacker, for `case StructField(name, kind, _, _)`.
+func (f *structField) Parts(m *eval.Machine) []eval.Value {
+	kind, _ := f.Invoke(&eval.Call{M: m, Name: "dataType"})
+	return []eval.Value{f.name, kind, &eval.Unknown{}, &eval.Unknown{}}
 }
 
 // newField reads StructField(name, type, …). name and kind stand for what is not given.
@@ -82,6 +83,9 @@ func (t *structType) Holds() []*eval.Cell { return []*eval.Cell{t.cell} }
 
 // Iterate implements eval.Iterable.
 func (t *structType) Iterate(m *eval.Machine) ([]eval.Value, *eval.Unknown) { return m.Items(t.fields) }
+
+// Parts implements eval.Unpacker, for `case StructType(fields)`.
+func (t *structType) Parts(*eval.Machine) []eval.Value { return []eval.Value{t.fields} }
 
 // Equal implements eval.Comparable. Whether fields may be null is not tracked,
 // so two structs are never known to be equal.

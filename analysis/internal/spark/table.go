@@ -47,7 +47,15 @@ func nothing[T eval.Value](T, *eval.Call) eval.Value { return eval.Null{} }
 // fromData is the member whose result depends on the rows.
 func fromData[T eval.Value](_ T, c *eval.Call) eval.Value { return dataValue(c) }
 
-func dataValue(c *eval.Call) *eval.Unknown { return c.Unknown("it depends on the data") }
+// The reasons of values that come from the rows.
+const (
+	dependsOnData   = "it depends on the data"
+	learnedFromData = "it is learned from the data"
+)
+
+func isFromData(reason string) bool { return reason == dependsOnData || reason == learnedFromData }
+
+func dataValue(c *eval.Call) *eval.Unknown { return c.Unknown(dependsOnData) }
 
 // set is a set of words.
 type set map[string]bool

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/config"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/schema"
@@ -51,6 +52,18 @@ func (t *dataType) InstanceOf(class string) bool {
 func (t *dataType) Equal(other eval.Value) (equal, known bool) {
 	that, ok := other.(*dataType)
 	return ok && t.Type.Equal(that.Type), true
+}
+
+// Parts implements eval.Unpacker, for `case ArrayType(element, _)`.
+func (t *dataType) Parts(m *eval.Machine) []eval.Value {
+	c, nullable := &eval.Call{M: m}, &eval.Unknown{Reason: "nulls are not tracked"}
+	switch t.Kind {
+	case schema.Array:
+		return []eval.Value{typeValue(c, t.Element()), nullable}
+	case schema.Map:
+		return []eval.Value{typeValue(c, *cmp.Or(t.Key, &schema.Type{})), typeValue(c, t.Element()), nullable}
+	}
+	return nil
 }
 
 // Invoke implements eval.Native.
@@ -145,14 +158,20 @@ func newType(c *eval.Call, class string) eval.Value {
 		}
 		return newStruct(c.M, nil, nil)
 	case "fromJson":
-		return typeFromJSON(c, c.Arg(0, "json"), 0)
+		given := c.Arg(0, "json")
+		if text, ok := eval.KnownString(given); ok {
+			if root, err := config.JSON.Parse("the text", text); err == nil {
+				given = root.Value(c.M)
+			}
+		}
+		return typeFromJSON(c, given, 0)
 	case "fromDDL", "_parse_datatype_string":
 		return typeValue(c, typeOf(c, c.Arg(0)))
 	}
 	return nil
 }
 
-// typeFromJSON reads a type from what Python has loaded of Spark's JSON for it, or returns nil.
+// typeFromJSON reads a type from Spark's JSON for it, once parsed, or returns nil.
 func typeFromJSON(c *eval.Call, v eval.Value, depth int) eval.Value {
 	object, ok := v.(*eval.Map)
 	if _, named := v.(eval.Str); named && depth > 0 {

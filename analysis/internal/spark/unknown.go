@@ -65,7 +65,7 @@ func (r *Run) usedAsFrame(c *eval.Call, derived bool) bool {
 	if frameMethods[c.Name] && !c.Bare || c.Name == "write" && c.Bare || c.Name == "groupBy" && inPython(c) {
 		return true
 	}
-	if datasetMethods[c.Name] == nil {
+	if datasetMethods[c.Name] == nil || c.Name == "apply" {
 		return false
 	}
 	return derived && (c.Name == "select" || c.Name == "write") || slices.ContainsFunc(flatten(c, c.Args...), func(v eval.Value) bool {

@@ -58,7 +58,7 @@ var features = []Spec{
 		out("outputCol", Generated, text, 0),
 	}},
 	{"Interaction", Transformer, "", []Param{
-		in("inputCols", "", Numbers, AtTransform),
+		in("inputCols", "", Numbers|Vectors, AtTransform),
 		out("outputCol", Generated, vector, Overwrites|Appends),
 	}},
 	{"MaxAbsScaler", Estimator, "MaxAbsScalerModel", []Param{
