@@ -45,6 +45,8 @@ func (m *Machine) member(of Value, name string, at ir.Pos, calling bool) Value {
 			return v
 		}
 		return m.member(m.singleton(of.companion), name, at, calling)
+	case *Closure:
+		return m.lambdaMember(of, name)
 	case *superView:
 		order := m.lineage(of.after)
 		if object, ok := of.self.(*Object); ok {
@@ -54,6 +56,20 @@ func (m *Machine) member(of Value, name string, at ir.Pos, calling bool) Value {
 			return method
 		}
 		return m.Field(of.self, name)
+	}
+	return nil
+}
+
+// lambdaMember finds a default method of one of the project's functional
+// interfaces. Its abstract method is the lambda itself.
+func (m *Machine) lambdaMember(lambda *Closure, name string) Value {
+	for _, fn := range m.Project.functional[name] {
+		if fn.Body == nil {
+			return lambda
+		}
+		if class, ok := m.ClassOf(fn.Class).(*Class); ok {
+			return m.bindMethod(lambda, class, fn)
+		}
 	}
 	return nil
 }
@@ -190,9 +206,23 @@ func (m *Machine) SetField(of Value, name string, v Value) {
 		m.declare(m.statics(of), name, v)
 	case *Module:
 		m.declare(of.scope, name, v)
+	case *Ref:
+		m.Put(m.Global(patches), Plain(of.Name()+"."+name), v)
 	case Native:
 		of.Invoke(&Call{M: m, Name: ".=", Operator: true, Recv: of, Args: []Value{of, Plain(name), v}, At: m.frame.site, Whole: m.frame.site})
 	}
+}
+
+const patches = "patches"
+
+// Patch returns what the program has set on a library's class, or nil:
+//
+//	DataFrame.keep = lambda self, names: self.select(names)
+func (m *Machine) Patch(class, name string) Value {
+	if m.globals[patches] == nil {
+		return nil
+	}
+	return m.Lookup(m.globals[patches], Plain(class+"."+name))
 }
 
 func enclosing(s *scope) *scope {

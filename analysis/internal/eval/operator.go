@@ -290,6 +290,9 @@ func (m *Machine) Index(of, key Value, at ir.Pos) Value {
 	case *List:
 		items, rest := m.Items(of)
 		i, ok := key.(Int)
+		if rest != nil && rest.Like != nil && len(items) == 1 && items[0] == rest.Like && (ok || IsUnknown(key)) {
+			return rest.Like
+		}
 		if !ok {
 			if v := m.OneOf(items, at); v != nil && rest == nil && IsUnknown(key) {
 				return v

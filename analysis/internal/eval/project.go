@@ -26,6 +26,8 @@ type Project struct {
 	packages   map[string]bool
 	children   map[string][]*ir.Class
 	extensions map[string][]*ir.Func
+	// functional are the methods of the interfaces that a lambda can implement.
+	functional map[string][]*ir.Func
 	// saw is told the path of each file that a machine comes to depend on.
 	saw func(path string)
 }
@@ -59,6 +61,9 @@ func (p *Project) Watched(saw func(path string)) *Project {
 func Outline(file *ir.File) []string {
 	lines := []string{file.Package}
 	for _, class := range file.Classes {
+		for i := 0; i < len(class.Methods) && isFunctional(class); i++ {
+			lines = append(lines, class.Name+"."+class.Methods[i].Name)
+		}
 		for _, parent := range class.Parents {
 			lines = append(lines, fmt.Sprint(class.Name, " extends ", referenceName(parent.Class), class.Abstract))
 		}
@@ -82,7 +87,7 @@ func NewProject(files []*ir.File) *Project {
 		Named:    func(string) []string { return nil },
 		Read:     func(string) *ir.Source { return nil },
 		saw:      func(string) {},
-		packages: map[string]bool{}, children: map[string][]*ir.Class{}, extensions: map[string][]*ir.Func{},
+		packages: map[string]bool{}, children: map[string][]*ir.Class{}, extensions: map[string][]*ir.Func{}, functional: map[string][]*ir.Func{},
 	}
 	declaring := map[string][]*ir.File{}
 	p.Declaring = func(name string) []*ir.File { return declaring[name] }
@@ -94,6 +99,11 @@ func NewProject(files []*ir.File) *Project {
 			}
 		}
 		for _, class := range file.Classes {
+			if isFunctional(class) {
+				for _, method := range class.Methods {
+					p.functional[method.Name] = append(p.functional[method.Name], method)
+				}
+			}
 			for _, parent := range class.Parents {
 				name := referenceName(parent.Class)
 				p.children[name] = append(p.children[name], class)
@@ -106,6 +116,17 @@ func NewProject(files []*ir.File) *Project {
 		}
 	}
 	return p
+}
+
+// isFunctional reports whether a class has one abstract method, and others that build on it.
+func isFunctional(class *ir.Class) bool {
+	abstract := 0
+	for _, method := range class.Methods {
+		if method.Body == nil {
+			abstract++
+		}
+	}
+	return class.Abstract && !class.Explicit && abstract == 1 && len(class.Methods) > 1 && len(class.Init)+len(class.Params) == 0
 }
 
 func declaredName(node ir.Node) string {

@@ -69,8 +69,11 @@ func (a *application) byTable() *frame.Frame {
 	blind(a.op, a.unknown)
 	a.unknown = nil
 
-	f := a.f
-	for _, param := range stages.Outputs(params) {
+	f, outputs := a.f, stages.Outputs(params)
+	if a.stage.inferred && len(outputs) == 0 {
+		return a.run.unlistedAfter(a.op, f, "the names of its outputs are the library's defaults")
+	}
+	for _, param := range outputs {
 		names := a.names(param)
 		for i, name := range names {
 			made := frame.Computed{Name: name.Text, Type: param.Type, Inputs: inputs}
@@ -123,7 +126,7 @@ func (a *application) lookup(param stages.Param) frame.Lookup {
 		how.Raises = "IllegalArgumentException"
 	}
 	if param.Is(stages.Skipped) {
-		how.Raises = "SparkException"
+		how.Raises = "SparkException: Input column does not exist"
 	}
 	return how
 }

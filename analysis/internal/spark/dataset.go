@@ -46,6 +46,9 @@ func (d *dataset) Invoke(c *eval.Call) (eval.Value, bool) {
 		d.attributes[c.M.Text(c.Args[1], c.At).S] = c.Args[2]
 		return eval.Null{}, true
 	}
+	if patch := c.M.Patch("DataFrame", c.Name); patch != nil && !c.Bare && datasetMethods[c.Name] == nil {
+		return applyWithNamed(c, patch, append([]eval.Value{d}, c.Args...)), true
+	}
 	if v := d.attributes[c.Name]; v != nil && c.Bare {
 		return v, true
 	}

@@ -3,6 +3,7 @@ package spark
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
@@ -26,7 +27,13 @@ var (
 		hypot ifnull least levenshtein make_date make_timestamp map_concat map_from_arrays max_by min_by months_between nanvl nullif nvl nvl2
 		overlay pmod pow power struct try_add try_divide try_multiply try_subtract xxhash64 zip_with map_zip_with
 		regr_avgx regr_avgy regr_count regr_intercept regr_r2 regr_slope contains startswith endswith array_repeat sequence slice`)
-	laterNameColumns  = words(`concat_ws format_string date_trunc locate`)
+	// allInPython are more of those, whose later places take only a Column or a constant on the JVM.
+	allInPython = words(`aes_decrypt aes_encrypt bit_get btrim dateadd elt find_in_set get getbit ilike left like log ltrim make_dt_interval
+		make_interval make_time make_timestamp_ltz make_timestamp_ntz make_ym_interval mask named_struct parse_url position printf regexp
+		regexp_count regexp_extract_all regexp_instr regexp_like regexp_substr regr_sxx regr_sxy regr_syy repeat replace right rlike rtrim
+		sentences split_part stack str_to_map substr substring to_binary to_char to_number to_timestamp_ltz to_timestamp_ntz to_unix_timestamp
+		to_varchar trim try_element_at try_mod try_to_binary try_to_number try_to_timestamp width_bucket xpath xpath_string`)
+	laterNameColumns  = words(`concat_ws format_string date_trunc locate bucket date_part datepart extract timestamp_add timestamp_diff`)
 	distinctFunctions = map[string]string{"countDistinct": "count", "count_distinct": "count", "sumDistinct": "sum", "sum_distinct": "sum"}
 )
 
@@ -91,7 +98,7 @@ func (r *Run) function(c *eval.Call, certain bool) eval.Value {
 		return nil
 	}
 	for i, arg := range c.Values() {
-		namesColumn := allNameColumns[c.Name] || (i > 0) == laterNameColumns[c.Name]
+		namesColumn := allNameColumns[c.Name] || inPython(c) && allInPython[c.Name] || (i > 0) == laterNameColumns[c.Name]
 		switch arg.(type) {
 		case *eval.Map:
 		case *eval.Closure, *eval.Builtin:
@@ -164,7 +171,7 @@ func (r *Run) newUDF(c *eval.Call, args []eval.Value) eval.Value {
 				declared = arg
 			}
 		default:
-			if fn == nil {
+			if kind, ok := arg.(*eval.Ref); fn == nil && (!ok || !strings.Contains(kind.Path, "PandasUDFType")) {
 				fn = arg
 			}
 		}

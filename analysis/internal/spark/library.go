@@ -50,6 +50,9 @@ func (r *Run) Static(c *eval.Call) (eval.Value, bool) {
 	if ours && segments[0] == "mllib" && !strings.HasPrefix(c.Name, "Vector") && c.Name != "LabeledPoint" && c.Name != "Rating" && !strings.Contains(c.Path, "Vectors.") || ours && segments[0] == "pandas" {
 		return nil, false
 	}
+	if ours && c.Name == "__name__" && len(segments) == 4 && segments[1] == "functions" {
+		return eval.Plain(segments[len(segments)-2]), true
+	}
 	owner := ""
 	if len(segments) > 1 {
 		owner = segments[len(segments)-2]
@@ -71,7 +74,7 @@ func (r *Run) static(c *eval.Call, owner string, ours bool) eval.Value {
 	if v := r.construct(c, ours); v != nil {
 		return v
 	}
-	if ours && owner != "functions" && owner != "window" && owner != "sql" {
+	if ours && owner != "functions" && (inPython(c) || owner != "sql" || !capitalised(c.Name)) {
 		return nil
 	}
 	if !ours && owner == "" {

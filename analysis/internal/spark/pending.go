@@ -30,6 +30,15 @@ type unlisted struct {
 	known int
 }
 
+// unlistedAfter opens a frame, unless the user has supplied what the step adds.
+func (r *Run) unlistedAfter(op *frame.Op, f *frame.Frame, reason string) *frame.Frame {
+	if supplied := r.supplied(op, f); supplied != nil {
+		return supplied
+	}
+	r.job.unlisted = append(r.job.unlisted, unlisted{op, reason, len(op.Step.Writes)})
+	return op.Reopen(f)
+}
+
 // reportUnlisted makes blind spots of those whose columns have been asked for, or of all.
 func (r *Run) reportUnlisted(all bool) {
 	r.job.unlisted = slices.DeleteFunc(r.job.unlisted, func(u unlisted) bool {

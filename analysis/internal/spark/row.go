@@ -26,6 +26,9 @@ func init() {
 		return rowsLike(c, d.escape(c).row(d.run.begin(c), lineage.UseValue))
 	})
 	t.on("toPandas toArrow pandas_api to_pandas_on_spark toJSON plot reduce groupByKey", func(d *dataset, c *eval.Call) eval.Value {
+		if c.Name == "groupByKey" {
+			mapElement(c, d.row(d.run.begin(c), lineage.UseGroup))
+		}
 		escaped := d.escape(c)
 		if c.Name == "toPandas" {
 			return &pandasFrame{rows: escaped}
@@ -80,7 +83,9 @@ func (d *dataset) row(op *frame.Op, use lineage.Use) *row { return &row{d: d, op
 
 // rowsLike is a list of rows, of which the first stands for all.
 func rowsLike(c *eval.Call, one eval.Value) eval.Value {
-	return c.M.NewList(ir.Sequence, []eval.Value{one}, dataValue(c))
+	more := dataValue(c)
+	more.Like = one
+	return c.M.NewList(ir.Sequence, []eval.Value{one}, more)
 }
 
 func (w *row) step() *frame.Op {

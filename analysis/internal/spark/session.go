@@ -216,9 +216,5 @@ func (r *Run) build(op *frame.Op, parent *frame.Frame, made declared) *frame.Fra
 	if made.unknown == nil {
 		return f
 	}
-	if supplied := r.supplied(op, f); supplied != nil {
-		return supplied
-	}
-	r.job.unlisted = append(r.job.unlisted, unlisted{op, "its columns are not known: " + made.unknown.Reason, len(op.Step.Writes)})
-	return op.Reopen(f)
+	return r.unlistedAfter(op, f, "its columns are not known: "+made.unknown.Reason)
 }

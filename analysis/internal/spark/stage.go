@@ -98,7 +98,7 @@ func loadedSpec(class string) *stages.Spec {
 
 func (r *Run) blankStage(m *eval.Machine, spec *stages.Spec, id string, at ir.Pos) *stage {
 	params := m.NewMap(nil)
-	return &stage{run: r, spec: spec, inferred: stages.Find(spec.Class) == nil, id: id, at: at, params: params, cell: m.NewCell(params)}
+	return &stage{run: r, spec: spec, inferred: stages.Find(spec.Class) != spec, id: id, at: at, params: params, cell: m.NewCell(params)}
 }
 
 func (r *Run) newStage(c *eval.Call, spec *stages.Spec) *stage {

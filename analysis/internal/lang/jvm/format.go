@@ -103,6 +103,10 @@ func (l *library) Text(m *eval.Machine, v eval.Value, at ir.Pos) (eval.Str, bool
 	switch v := v.(type) {
 	case *builder:
 		return v.text(c), true
+	case *joiner:
+		text, _ := v.Invoke(c.Call)
+		joined, ok := text.(eval.Str)
+		return joined, ok
 	case *regex:
 		return v.source, true
 	case *eval.Object:

@@ -1,7 +1,6 @@
 package jvm
 
 import (
-	"slices"
 	"strings"
 
 	"faultline/analysis/internal/eval"
@@ -150,13 +149,6 @@ func unknownMethods() table {
 				unknown = unknown.Derive("[" + c.text(c.arg(0)).Symbolic() + "]")
 			}
 			return c.M.Default(unknown.Label, c.arg(-1), c.Whole)
-		},
-		"foreach forEach map flatMap ifPresent": func(c call) eval.Value {
-			// What the function does must be seen, but the result stays unknown.
-			if mayBeList(c) && c.Recv.(*eval.Unknown).Maker == "" && slices.ContainsFunc(c.Args, isFunction) {
-				c.each(c.content(), c.arg(0))
-			}
-			return nil
 		},
 		"foldLeft":                        asList,
 		"getProperty getRequiredProperty": springProperty,

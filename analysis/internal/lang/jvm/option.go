@@ -40,27 +40,27 @@ func itself(v eval.Value) eval.Value { return v }
 func optionMethods() table {
 	stay := func(c call) func() eval.Value { return func() eval.Value { return c.Recv } }
 	return table{
-		"get getAsInt getAsDouble orElseThrow":  func(c call) eval.Value { return c.M.Index(c.seq(c.content()), eval.Int(0), c.Whole) },
-		"isDefined isPresent isSuccess isRight": nonEmpty,
-		"isFailure isLeft":                      negated(nonEmpty),
-		"getOrElse":                             getOrElse,
-		"orNull":                                func(c call) eval.Value { return getOrElse(c.on(c.Recv)) },
-		"orElseGet":                             func(c call) eval.Value { return c.either(itself, func() eval.Value { return c.run(c.arg(0)) }) },
-		"toOption":                              func(c call) eval.Value { return c.make(ir.Option, c.content()) },
-		"toEither toTry right":                  receiver,
+		"get getAsInt getAsDouble orElseThrow join": func(c call) eval.Value { return c.M.Index(c.seq(c.content()), eval.Int(0), c.Whole) },
+		"isDefined isPresent isSuccess isRight":     nonEmpty,
+		"isFailure isLeft":                          negated(nonEmpty),
+		"getOrElse":                                 getOrElse,
+		"orNull":                                    func(c call) eval.Value { return getOrElse(c.on(c.Recv)) },
+		"orElseGet":                                 func(c call) eval.Value { return c.either(itself, func() eval.Value { return c.run(c.arg(0)) }) },
+		"toOption":                                  func(c call) eval.Value { return c.make(ir.Option, c.content()) },
+		"toEither toTry right":                      receiver,
 		"orElse": func(c call) eval.Value {
 			if c.scala() && (c.arg(0).TypeName() == "Option" || isFunction(c.arg(0))) {
 				return c.either(c.some, func() eval.Value { return c.force(c.arg(0)) })
 			}
 			return getOrElse(c)
 		},
-		"map": func(c call) eval.Value {
+		"map thenApply thenApplyAsync": func(c call) eval.Value {
 			return c.either(func(v eval.Value) eval.Value { return c.some(c.run(c.arg(0), v)) }, stay(c))
 		},
-		"flatMap": func(c call) eval.Value {
+		"flatMap thenCompose": func(c call) eval.Value {
 			return c.either(func(v eval.Value) eval.Value { return c.run(c.arg(0), v) }, stay(c))
 		},
-		"foreach ifPresent ifPresentOrElse": func(c call) eval.Value {
+		"foreach ifPresent ifPresentOrElse thenAccept": func(c call) eval.Value {
 			c.either(func(v eval.Value) eval.Value { c.run(c.arg(0), v); return null }, func() eval.Value {
 				if len(c.Args) > 1 {
 					c.run(c.arg(1))

@@ -46,7 +46,14 @@ func (l *lowerer) class(n *syntax.Node, decorators []*syntax.Node) ir.Node {
 		c.finishEnum()
 	}
 	l.scope = outer
-	return c.out
+	// A decorator may register the class, and is taken to return it as it is.
+	statements := []ir.Node{c.out}
+	for _, decorator := range decorators {
+		if at := l.pos(decorator); !c.out.Record {
+			statements = append(statements, call(at, l.expr(decorator), &ir.Name{Pos: at, Name: c.out.Name}))
+		}
+	}
+	return l.several(n, statements)
 }
 
 func (c *classLowerer) parent(n *syntax.Node) {

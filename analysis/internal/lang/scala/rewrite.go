@@ -145,6 +145,8 @@ func (r *rewriter) mend(i int) {
 		r.blank(t.start, r.token(r.after(i+1)-1).end)
 	case t.text == "{" || t.text == "implicit":
 		r.dropParameterType(i + 1)
+	case t.text == "_" && (r.token(i+1).text == "andThen" || r.token(i+1).text == "compose") && endsOperand(r.token(i-1)):
+		r.blank(t.start, t.end) // f(a) _ andThen g
 	case t.text == "extends":
 		r.mergeArgumentLists(i + 1)
 	case t.kind == word && softKeywords[t.text] && r.usedAsName(i):

@@ -100,7 +100,9 @@ func indexList(c *eval.Call, of *eval.List, key eval.Value) eval.Value {
 		return sliceList(c, of, part)
 	}
 	items, rest := c.M.Items(of)
-	if rest != nil {
+	if rest != nil && rest.Like != nil {
+		return c.M.Index(of, key, c.Whole)
+	} else if rest != nil {
 		return c.M.Index(rest, key, c.Whole)
 	}
 	if at, ok := position(key, len(items)); ok {
