@@ -173,18 +173,22 @@ func (s *Scope) expand(star *Star) projection {
 			p = s.op.qualifiedBy(f, star.Qualifier)
 		}
 	}
-	defer s.summing()()
 	for _, name := range star.Without {
 		p.leaveOut(name, func(have *Attr) bool { return strings.EqualFold(have.Name, name) })
 	}
+	if len(star.Except) == 0 {
+		return p
+	}
+	// The names are looked up among the star's own columns.
+	own := s.op.scope(s.frame, s.use)
+	if len(star.Qualifier) > 0 || star.In != nil {
+		own.frame = &Frame{Step: s.frame.Step, attrs: listOf(p.attrs), feeds: p.feeds, ghosts: s.op.ghostsOf(s.frame)}
+	}
 	for _, ref := range star.Except {
-		if name := ref.Parts[0].Text; f == nil {
-			s.op.Lookup(&Frame{Step: s.op.Step, attrs: listOf(p.attrs), feeds: p.feeds}, ref.Parts[0], Lookup{Use: s.use, Plain: true, Raises: raisesUnresolved})
-			p.leaveOut(name, func(have *Attr) bool { return strings.EqualFold(have.Name, name) })
-		} else if attr, _ := s.resolve(ref); attr != nil {
+		if attr, _ := own.resolve(ref); attr != nil {
 			p.leaveOut(attr.Name, func(have *Attr) bool { return have.ID == attr.ID })
 		} else {
-			s.leaveOutField(&p, ref)
+			own.leaveOutField(&p, ref)
 		}
 	}
 	return p

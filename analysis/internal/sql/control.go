@@ -37,7 +37,7 @@ func (p *parser) control() command {
 		return &control{opens: true}
 	case p.accept("case", "when"), p.acceptAny("if", "elseif", "elsif", "when", "while", "case"):
 		c := p.computed(func() []frame.Expr { return []frame.Expr{p.expr()} })
-		if c.opens = true; !p.acceptAny("then", "do", "loop") && !p.sees("when") && !p.sees("begin") && !statementStarts[p.key()] {
+		if c.opens = true; !p.acceptAny("then", "do", "loop") && !p.sees("when") && !p.sees("begin") && !statementStarts[p.key()] && !inertWords[p.key()] {
 			p.expect("then")
 		}
 		return c

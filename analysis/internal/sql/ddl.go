@@ -148,7 +148,7 @@ func (p *parser) tableClauses(c *createTable) {
 				c.table.Format = p.next().key
 			}
 		case p.accept("location"):
-			c.table.Path = p.stringValue()
+			c.table.Path = p.optionText()
 		case p.accept("options"):
 			p.options(&c.table)
 		case p.accept("partitioned", "by"):

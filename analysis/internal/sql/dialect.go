@@ -1,5 +1,7 @@
 package sql
 
+import "path"
+
 // dialect is what the parser must know of whose SQL it reads. The zero value is
 // Spark's.
 type dialect struct {
@@ -18,14 +20,14 @@ const (
 	quoteEither
 )
 
-// evidence collects the signs of a dialect in a project's files.
+// evidence collects the signs of a dialect in SQL text.
 type evidence struct {
 	spark, foreign, mysql, quotedNames bool
 }
 
 var (
 	sparkFormats = setOf("parquet delta orc csv json iceberg hudi avro textfile hive")
-	mysqlWords   = setOf("auto_increment engine unsigned tinytext mediumtext longtext")
+	mysqlWords   = setOf("auto_increment unsigned tinytext mediumtext longtext")
 	beforeNames  = setOf("table from join into view update .")
 )
 
@@ -53,7 +55,7 @@ func (e *evidence) scanDefinition(before, t token) {
 	switch typePlace := isName(before); {
 	case (before.key == "using" || before.key == "as") && sparkFormats[t.key], t.key == "string" && typePlace, t.key == "tblproperties":
 		e.spark = true
-	case mysqlWords[t.key] && before.key != "," && before.key != "(":
+	case t.key == "engine" && before.key == ")", mysqlWords[t.key] && before.key != "," && before.key != "(":
 		e.mysql, e.foreign = true, true
 	case foreignType && typePlace && before.key != "table" && t.key != "set", before.key == "primary", t.key == "references":
 		e.foreign = true
@@ -64,10 +66,42 @@ func (e evidence) dialect() dialect {
 	switch {
 	case e.quotedNames:
 		return dialect{foreign: !e.spark, doubleQuotes: quoteNames}
-	case e.spark || !e.foreign:
-		return dialect{}
 	case e.mysql:
 		return dialect{foreign: true}
+	case e.spark || !e.foreign:
+		return dialect{}
 	}
 	return dialect{foreign: true, doubleQuotes: quoteEither}
+}
+
+// dialects holds the evidence in each folder, with that of the folders in it.
+type dialects map[string]*evidence
+
+func (d dialects) scan(file string, tokens []token) {
+	var own evidence
+	own.scan(tokens)
+	for folder := file; folder != "." && folder != "/"; {
+		if folder = path.Dir(folder); d[folder] == nil {
+			d[folder] = &evidence{}
+		}
+		e := d[folder]
+		*e = evidence{e.spark || own.spark, e.foreign || own.foreign, e.mysql || own.mysql, e.quotedNames || own.quotedNames}
+	}
+	d[file] = &own
+}
+
+// of gives a file's dialect: by its own signs, or else by those of the nearest
+// folder that has any. Where they point both ways, it is Spark's.
+func (d dialects) of(file string) dialect {
+	for place := file; ; place = path.Dir(place) {
+		if e := d[place]; e != nil && *e != (evidence{}) {
+			if place != file && e.spark {
+				return dialect{}
+			}
+			return e.dialect()
+		}
+		if place == "." || place == "/" {
+			return dialect{}
+		}
+	}
 }

@@ -37,6 +37,10 @@ var scriptCases = []struct{ text, want string }{
 	{"CREATE TABLE w (x int); SELECT x FROM w; DROP TABLE w; CREATE TABLE w (y int); SELECT y FROM w", "y <- w.y"},
 	{"CREATE TABLE w AS SELECT a FROM t; CREATE OR REPLACE TABLE w AS SELECT a AS k FROM w; SELECT nope FROM w", "missing-column nope"},
 	{"SELECT b FROM t; ALTER TABLE t RENAME COLUMN b TO n; SELECT n FROM t", "n <- t.n"},
+	{"SELECT u.* EXCEPT (a), t.* EXCEPT (a, xs) FROM t, u", "c b s <- t.a t.xs u.a"},
+	{"SELECT u.* EXCEPT (b) FROM t, u", "missing-column b"},
+	{"CREATE TABLE w (d date); INSERT INTO w VALUES ('2020-01-01')", "d <-"},
+	{"RENAME TABLE u TO w; TABLE w", "a c <-"},
 	{"ALTER TABLE u ADD (CONSTRAINT k PRIMARY KEY (a)); TABLE u", "a c <-"},
 }
 
@@ -66,5 +70,15 @@ func TestDBTModelsAreViews(t *testing.T) {
 		if got := outcome(evaluate(project(tables, staged, model))); got != want {
 			t.Errorf("%s\n got: %s\nwant: %s", model, got, want)
 		}
+	}
+}
+
+func TestEachFolderHasItsOwnDialect(t *testing.T) {
+	g := evaluate(Parse([]Text{
+		FileText("mysql/schema.sql", "CREATE TABLE m (a int) ENGINE=InnoDB"), FileText("mysql/query.sql", "SELECT 1 FROM m WHERE a"),
+		FileText("spark/schema.sql", "CREATE TABLE s (b int) USING parquet"), FileText("spark/query.sql", "SELECT 1 FROM s WHERE b"),
+	}))
+	if got := outcome(g); got != "wrong-type b" {
+		t.Error(got)
 	}
 }

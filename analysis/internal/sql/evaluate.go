@@ -36,7 +36,6 @@ type candidate struct {
 // no Column to the view itself.
 func (p *Project) Evaluate(rec *frame.Recorder, catalog Catalog, changes []schema.Change) []*lineage.Pipeline {
 	defer func(old frame.Settings) { rec.Settings = old }(rec.Settings)
-	rec.Settings.Foreign = p.dialect.foreign
 	e := p.newEvaluation(rec, catalog, changes)
 	first := len(rec.Steps())
 	entries := e.defineAll()
@@ -75,12 +74,7 @@ func (p *Project) OnDemand(rec *frame.Recorder, catalog Catalog, changes []schem
 	e := p.newEvaluation(rec, catalog, changes)
 	for _, made := range e.defineAll() {
 		evaluate := made.make
-		made.make = func() {
-			within(func() {
-				rec.Settings.Foreign = p.dialect.foreign
-				evaluate()
-			})
-		}
+		made.make = func() { within(evaluate) }
 	}
 	return e.session
 }
@@ -133,7 +127,7 @@ func (e *evaluation) newRun(u *unit) *run {
 	if e.variables[u.file] == nil {
 		e.variables[u.file] = variables{}
 	}
-	r.at, r.firstSubquery, r.variables = u.at, u.firstSubquery, e.variables[u.file]
+	r.at, r.firstSubquery, r.variables, r.foreign = u.at, u.firstSubquery, e.variables[u.file], u.foreign
 	r.local = func(id string) *entry {
 		found := e.session.find(id, u.database)
 		if found == nil {

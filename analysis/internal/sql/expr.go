@@ -45,7 +45,7 @@ var operators = map[string]operator{
 	"<>": {compareLevel, "!="}, "!=": {compareLevel, "!="},
 	"<": {compareLevel, "<"}, "<=": {compareLevel, "<="}, "!>": {compareLevel, "<="},
 	">": {compareLevel, ">"}, ">=": {compareLevel, ">="}, "!<": {compareLevel, ">="},
-	"~": {compareLevel, "rlike"},
+	"~": {compareLevel, "rlike"}, "@>": {compareLevel, "contains all"}, "<@": {compareLevel, "is contained in"},
 	"|": {bitOrLevel, "|"}, "^": {xorLevel, "^"}, "&": {bitAndLevel, "&"}, "<<": {shiftLevel, "shiftleft"},
 	"+": {addLevel, "+"}, "-": {addLevel, "-"}, "||": {addLevel, "concat"},
 	"*": {multiplyLevel, "*"}, "/": {multiplyLevel, "/"}, "%": {multiplyLevel, "%"}, "div": {multiplyLevel, "div"},

@@ -144,6 +144,7 @@ func (p *parser) relationOptions() {
 			p.expr()
 		case p.peek().kind == paramToken && p.raw(p.peek())[0] == '@':
 			p.next() // Delta's t@v3
+		case p.accept("with", "ordinality"):
 		case p.accept("watermark"):
 			for !p.done() && !p.accept("delay", "of") {
 				p.skip()

@@ -188,7 +188,7 @@ func (l *lexer) scan() tokenKind {
 		return quotedToken
 	case c == '$' && l.dollarQuoted():
 		return stringToken
-	case c == '?', c == '@', c == '$' && isWordByte(next), c == ':' && isWordByte(next) && !l.afterOperand(),
+	case c == '?', c == '@' && next != '>', c == '$' && isWordByte(next), c == ':' && isWordByte(next) && !l.afterOperand(),
 		c == '%' && (next == 's' || next == 'd') && !isWordByte(l.peek(2)) && !l.afterOperand():
 		for l.at++; isWordByte(l.peek(0)) || l.peek(0) == '@'; {
 			l.at++
@@ -303,7 +303,7 @@ func (l *lexer) digits() {
 }
 
 // longSymbols lacks >>, which would swallow the end of array<array<int>>.
-var longSymbols = []string{"<=>", "->>", "<=", ">=", "<>", "!=", "==", "||", "->", "=>", "::", "<<", "&&", "!<", "!>", "|>"}
+var longSymbols = []string{"<=>", "->>", "<=", ">=", "<>", "!=", "==", "||", "->", "=>", "::", "<<", "&&", "!<", "!>", "|>", "@>", "<@"}
 
 func (l *lexer) symbol() tokenKind {
 	if next := l.peek(1); next > ' ' && !isWordByte(next) {

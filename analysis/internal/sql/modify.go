@@ -44,19 +44,22 @@ func (c *insert) execute(r *run) *frame.Frame {
 		return op.Select(target)
 	}
 	receivers := c.receivers(op, target, rows)
-	if found := r.lookup(c.table); found != nil && found.table.Format == "delta" {
-		receivers = castsText(receivers, rows)
+	if found := r.lookup(c.table); found != nil {
+		receivers = castsText(found.table.Format, receivers, rows)
 	}
 	result := op.Insert(rows, r.targetID(c.table), receivers)
 	r.finish(op)
 	return result.After(target)
 }
 
-// castsText leaves the type out where a column gets text: Delta casts it, and
-// the values decide.
-func castsText(receivers []schema.Column, rows *frame.Frame) []schema.Column {
-	for i, given := range rows.Schema() {
-		if i < len(receivers) && given.Type.Kind == schema.String && receivers[i].Type.Kind != schema.String {
+// castsText leaves the type out where a Delta table's column gets text: it is cast,
+// and the values decide. A table of no stated format that is given a date as a
+// constant text is taken for one, since the statement could never have run otherwise.
+func castsText(format string, receivers []schema.Column, rows *frame.Frame) []schema.Column {
+	for i, given := range rows.Columns()[:min(len(receivers), rows.Len())] {
+		kind := receivers[i].Type.Kind
+		dated := format == "" && len(given.Origins) == 0 && (kind == schema.Date || kind == schema.Timestamp)
+		if given.Type.Kind == schema.String && kind != schema.String && (format == "delta" || dated) {
 			receivers[i].Type = schema.Type{}
 		}
 	}

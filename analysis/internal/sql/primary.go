@@ -72,7 +72,10 @@ func (p *parser) wordExpr() frame.Expr {
 		}
 	case word == "array" && next.key == "[":
 		p.at += 2
-		elements := list(p, p.value)
+		var elements []frame.Expr
+		if !p.sees("]") {
+			elements = list(p, p.value)
+		}
 		p.expect("]")
 		return frame.Fn("array", elements...)
 	}

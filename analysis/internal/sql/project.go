@@ -10,7 +10,6 @@ import (
 // Project is the parsed .sql and .ddl files of a project. It never changes, so
 // any number of evaluations may share it.
 type Project struct {
-	dialect dialect
 	// units are all statements, in the order of their files' names.
 	units []*unit
 	// tables are the tables that CREATE TABLE defines, after all ALTER TABLEs.
@@ -27,6 +26,8 @@ type unit struct {
 	firstSubquery int
 	// database is the one that USE has chosen above it.
 	database string
+	// foreign says that it is written for another database.
+	foreign bool
 	// skipped marks a statement that need not be checked.
 	skipped bool
 	// model marks a view that is a file of dbt.
@@ -37,19 +38,19 @@ type unit struct {
 func Parse(files []Text) *Project {
 	files = slices.SortedStableFunc(slices.Values(files), func(a, b Text) int { return cmp.Compare(a.name(), b.name()) })
 	tokens := make([][]token, len(files))
-	var signs evidence
+	signs := dialects{}
 	for i, file := range files {
 		tokens[i] = lex(withoutUndo(file))
-		signs.scan(tokens[i])
+		signs.scan(file.name(), tokens[i])
 	}
-	p := &Project{dialect: signs.dialect()}
+	p := &Project{}
 	for i, file := range files {
-		database := ""
-		for _, s := range parseScript(file, tokens[i], context{p.dialect, map[string]string{}}) {
+		database, spoken := "", signs.of(file.name())
+		for _, s := range parseScript(file, tokens[i], context{spoken, map[string]string{}}) {
 			if use, ok := s.command.(*useDatabase); ok {
 				database = use.name
 			}
-			p.units = append(p.units, &unit{statement: s, file: file.name(), database: database})
+			p.units = append(p.units, &unit{statement: s, file: file.name(), database: database, foreign: spoken.foreign})
 		}
 	}
 	p.defineModels(files)

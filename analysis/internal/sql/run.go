@@ -30,6 +30,7 @@ type run struct {
 	firstSubquery int
 
 	variables variables
+	foreign   bool
 
 	ctes     *binding
 	outer    *frame.Scope
@@ -63,12 +64,13 @@ func (r *run) execute(s *statement) *frame.Frame {
 	return result
 }
 
-// enter has expressions find this run's subqueries and variables, until the result is called.
+// enter has expressions find this run's subqueries, variables and dialect, until
+// the result is called.
 func (r *run) enter() func() {
 	rec := r.session.rec
-	query, variables := rec.RunQuery, rec.Variables
-	rec.RunQuery, rec.Variables = r.runSubquery, r.variables
-	return func() { rec.RunQuery, rec.Variables = query, variables }
+	query, variables, foreign := rec.RunQuery, rec.Variables, rec.Settings.Foreign
+	rec.RunQuery, rec.Variables, rec.Settings.Foreign = r.runSubquery, r.variables, r.foreign
+	return func() { rec.RunQuery, rec.Variables, rec.Settings.Foreign = query, variables, foreign }
 }
 
 func (r *run) runSubquery(q frame.Query, outer *frame.Scope) *frame.Frame {

@@ -46,7 +46,7 @@ type (
 )
 
 var (
-	inertWords = setOf(`add analyze begin call clear close comment commit compute convert deallocate delimiter deny dfs end exit export fetch
+	inertWords = setOf(`add analyze begin call clear close cluster comment commit compute convert deallocate delimiter deny dfs end exit export fetch
 		fsck generate grant import invalidate iterate leave load lock msck open optimize pragma print prompt quit refresh release
 		reload remove reorg repair reset resignal restore revoke rollback savepoint signal source start sync truncate uncache undrop unlock vacuum`)
 	listingWords = setOf("show describe desc explain list")
@@ -154,6 +154,12 @@ func (p *parser) definitionOrSetting() command {
 		return p.create()
 	case p.accept("alter"):
 		return p.alter()
+	case p.accept("rename"):
+		p.accept("table")
+		a := &alterTable{name: p.tableName()}
+		p.expect("to")
+		a.renameTo = p.tableName().id()
+		return a
 	case p.accept("drop"):
 		return p.drop()
 	case p.accept("cache"):
