@@ -16,6 +16,7 @@ import (
 	"faultline/analysis"
 	"faultline/analysis/report"
 	"faultline/app"
+	"faultline/app/internal/collector"
 )
 
 // Env is what the commands know of the world.
@@ -39,6 +40,7 @@ var errFailed = errors.New("the check failed")
 // Run runs one command and returns its exit status. It must be called from the
 // main goroutine, since it may open the window.
 func Run(args []string, env Env) int {
+	collector.Tune()
 	root := rootCommand(env)
 	root.SetArgs(append([]string{}, args...)) // With nil, cobra would read os.Args.
 	err := root.Execute()

@@ -98,7 +98,7 @@ func nameless(text string) bool {
 
 // TableID is the id of a table: its name as Spark's catalog keeps it.
 func TableID(name string) string {
-	id := strings.ToLower(strings.NewReplacer("`", "", `"`, "").Replace(strings.TrimSpace(name)))
+	id := strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(name), "`", ""), `"`, ""))
 	for _, prefix := range []string{"spark_catalog.", "hive_metastore.", "default."} {
 		id = strings.TrimPrefix(id, prefix)
 	}

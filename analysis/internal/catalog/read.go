@@ -34,8 +34,8 @@ type Read struct {
 	Written *Written
 }
 
-// plain reports whether the code says nothing of the source's columns.
-func (r *Read) plain() bool { return r.Declared == nil && r.Defined == nil && r.Written == nil }
+// plain reports whether the read brings no columns of its own, so that others can share its view.
+func (r *Read) plain() bool { return r.Declared == nil && r.Written == nil }
 
 // Unset is the value of an option that the code sets to something unknown.
 const Unset = "\x00unknown"

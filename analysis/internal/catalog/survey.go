@@ -79,6 +79,9 @@ func (c *Catalog) Under(other *Catalog, id string) State {
 
 // DiffersUnder reports whether another catalog would answer any read differently.
 func (c *Catalog) DiffersUnder(other *Catalog) bool {
+	if c.showsThePresent() && other.showsThePresent() && c.files == other.files && maps.Equal(c.forgiven, other.forgiven) {
+		return false
+	}
 	for _, e := range c.entries {
 		for i, read := range e.reads {
 			if i > 0 && read.view == e.reads[i-1].view {
@@ -92,6 +95,12 @@ func (c *Catalog) DiffersUnder(other *Catalog) bool {
 		}
 	}
 	return false
+}
+
+// showsThePresent reports whether all that the catalog knows is the project as it is now.
+func (s setting) showsThePresent() bool {
+	return len(s.baselines)+len(s.files.Snapshot)+len(s.files.Pinned) == 0 && s.revision == nil &&
+		(s.change == nil || len(s.change.Schemas)+len(s.change.Edits) == 0)
 }
 
 // Suspect is a file that some reader does not get as it was meant. That may be

@@ -53,13 +53,30 @@ func (v *view) rank() int {
 
 func (v *view) data() []schema.Column { return v.own[:len(v.own)-v.partitions] }
 
+// viewKey is all that the view of a plain read depends on.
+type viewKey struct {
+	id, assumption, format, options, definedIn string
+	// defined is the first of so many columns of a definition, which all reads of a table share.
+	defined *schema.Column
+	columns int
+}
+
 // view works out a read's view, once for all plain reads of a source.
 func (c *Catalog) view(read *Read) *view {
 	at := c.place(read)
 	if !read.plain() {
 		return c.newView(at, *read)
 	}
-	key := fmt.Sprint(at.id, "\x00", at.assumption, "\x00", read.Format, read.Options)
+	key := viewKey{id: at.id, assumption: at.assumption, format: read.Format, columns: len(read.Defined)}
+	if len(read.Options) > 0 {
+		key.options = fmt.Sprint(read.Options)
+	}
+	if read.Defined != nil {
+		key.definedIn = "in " + cmp.Or(read.DefinedAt.File, read.At.File)
+	}
+	if len(read.Defined) > 0 {
+		key.defined = &read.Defined[0]
+	}
 	cached, ok := c.views.Load(key)
 	if !ok {
 		cached, _ = c.views.LoadOrStore(key, c.newView(at, *read))

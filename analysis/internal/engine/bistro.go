@@ -47,11 +47,7 @@ func (p *Program) addBistro(ctx context.Context, inputs Inputs, g *lineage.Graph
 }
 
 func runBistro(e entry, m *eval.Machine, job *bistro.Job) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			job.GaveUp(ir.Pos{}, internalError(fault))
-		}
-	}()
+	defer contained(func(message string) { job.GaveUp(ir.Pos{}, message) })
 	e.run(m)
 	for _, fn := range m.Reached() {
 		if fn.File != nil {

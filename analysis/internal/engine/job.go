@@ -29,13 +29,11 @@ func (p *pass) options(file string, others spark.Shelf) spark.Options {
 
 // contain runs one job. A panic costs that job alone, which is then a blind spot.
 func (p *pass) contain(name, file string, others spark.Shelf, do func(*spark.Run)) (outcome *spark.Outcome, reads catalog.Reads) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			run := spark.NewRun(name, file, p.options(file, others))
-			run.GaveUp(ir.Pos{}, internalError(fault))
-			outcome, reads = run.End()
-		}
-	}()
+	defer contained(func(message string) {
+		run := spark.NewRun(name, file, p.options(file, others))
+		run.GaveUp(ir.Pos{}, message)
+		outcome, reads = run.End()
+	})
 	run := spark.NewRun(name, file, p.options(file, others))
 	do(run)
 	return run.End()
@@ -65,13 +63,9 @@ func (p *pass) runJob(e entry, others spark.Shelf) (j *job, reads catalog.Reads)
 			Project: project, Languages: p.languages, Libraries: []eval.Library{run}, Host: run, Supplied: p.inputs.Values, Budget: e.budget,
 		})
 		run.Begin(m)
+		defer func() { j.reached = m.Reached() }()
 		// What the job has found up to a panic still stands.
-		defer func() {
-			j.reached = m.Reached()
-			if fault := recover(); fault != nil {
-				run.GaveUp(ir.Pos{}, internalError(fault))
-			}
-		}()
+		defer contained(func(message string) { run.GaveUp(ir.Pos{}, message) })
 		e.run(m)
 		run.Finish(m)
 		p.reportUnparsed(run, e, m.Reached())

@@ -6,16 +6,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"faultline/analysis/internal/config"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/lang/python"
 	"faultline/analysis/internal/notebook"
+	"faultline/analysis/internal/parallel"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"
@@ -31,9 +30,10 @@ type Program struct {
 	units   map[string]*unit
 	project *eval.Project
 	// scripts are the SQL files, of which there are scriptCount.
-	scripts     *sql.Project
-	scriptCount int
-	firstScript string
+	scripts      *sql.Project
+	scriptCount  int
+	firstScript  string
+	scriptFaults []lineage.Problem
 	// parsed are the files that use Spark, and those that call into them.
 	parsed   []*ir.File
 	entries  entries
@@ -79,6 +79,7 @@ func Load(ctx context.Context, files *tree.Tree, progress Progress, previous *Pr
 	}
 	p.index(units, wanted)
 	p.loadScripts(units, previous)
+	p.Problems = append(p.Problems, p.scriptFaults...)
 	p.versions = readVersions(files)
 	return p, nil
 }
@@ -94,18 +95,11 @@ func (p *Program) unchanged(file tree.File) *unit {
 }
 
 func inParallel(ctx context.Context, count int, do func(i int)) error {
-	var next atomic.Int64
-	work := func() {
-		for i := int(next.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+	parallel.Each(count, func(i int) {
+		if ctx.Err() == nil {
 			do(i)
 		}
-	}
-	var others sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0)) - 1 {
-		others.Go(work)
-	}
-	work()
-	others.Wait()
+	})
 	return ctx.Err()
 }
 
@@ -188,10 +182,32 @@ func (p *Program) loadScripts(units []*unit, previous *Program) {
 	}
 	p.scriptCount = len(texts)
 	if same && previous.scriptCount == len(texts) {
-		p.scripts = previous.scripts
+		p.scripts, p.scriptFaults = previous.scripts, previous.scriptFaults
 	} else {
-		p.scripts = sql.Parse(texts)
+		p.scripts = p.parseScripts(texts)
 	}
+}
+
+// parseScripts contains a fault of the parser to the files that cause it.
+func (p *Program) parseScripts(texts []sql.Text) *sql.Project {
+	parse := func(texts ...sql.Text) (project *sql.Project, fault string) {
+		defer contained(func(message string) { fault = message })
+		return sql.Parse(texts), ""
+	}
+	project, fault := parse(texts...)
+	if fault == "" {
+		return project
+	}
+	for i, text := range texts {
+		if _, own := parse(text); own != "" {
+			at, _ := text.Place(0, 0)
+			p.scriptFaults, texts[i] = append(p.scriptFaults, lineage.Problem{At: at, Message: own}), sql.FileText(at.File, "")
+		}
+	}
+	if project, fault = parse(texts...); fault != "" {
+		p.scriptFaults, project = append(p.scriptFaults, lineage.Problem{At: span.Span{File: p.firstScript}, Message: fault}), sql.Parse(nil)
+	}
+	return project
 }
 
 // Scripts are the project's SQL files.

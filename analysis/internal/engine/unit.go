@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -80,8 +81,9 @@ func mayBeCode(file tree.File) bool {
 }
 
 // readUnit reads a file, and finds out what it is without parsing it.
-func readUnit(files *tree.Tree, file tree.File) *unit {
-	u := &unit{File: file}
+func readUnit(files *tree.Tree, file tree.File) (u *unit) {
+	defer contained(func(message string) { u = &unit{File: file, unreadable: errors.New(message)} })
+	u = &unit{File: file}
 	front, source := frontEnds[extension(file.Path)]
 	u.text, u.unreadable = files.Read(file.Path)
 	u.isNotebook = u.unreadable == nil && notebook.MayBe(file.Path) && notebook.Is(file.Path, u.text)
@@ -117,12 +119,10 @@ func (u *unit) isProgram() bool {
 // file parses the unit, once. A fault in a parser costs this file only.
 func (u *unit) file() *ir.File {
 	u.once.Do(func() {
-		defer func() {
-			if fault := recover(); fault != nil {
-				at := ir.NewSource(u.Path, "").Pos(0, 0)
-				u.parsed = &ir.File{Path: u.Path, Language: python.Name, Problems: []ir.Problem{{Pos: at, Message: internalError(fault)}}}
-			}
-		}()
+		defer contained(func(message string) {
+			at := ir.NewSource(u.Path, "").Pos(0, 0)
+			u.parsed = &ir.File{Path: u.Path, Language: python.Name, Problems: []ir.Problem{{Pos: at, Message: message}}}
+		})
 		if u.isNotebook {
 			u.parsed = notebook.Parse(u.Path, u.text, notebook.Languages{Python: python.Cell, Scala: scala.Cell})
 			return
@@ -132,8 +132,14 @@ func (u *unit) file() *ir.File {
 	return u.parsed
 }
 
-// internalError words a panic. recover has no narrower type to give.
-func internalError(fault any) string { return fmt.Sprintf("Faultline failed on this file (%v)", fault) }
+// contained, when deferred, ends a panic and has it reported.
+func contained(report func(message string)) {
+	if fault := recover(); fault != nil {
+		report(fmt.Sprintf("%s (%v)", faultMessage, fault))
+	}
+}
+
+const faultMessage = "Faultline failed on this file"
 
 // problems lists what could not be read of a file that is parsed from the start.
 func (u *unit) problems() []lineage.Problem {

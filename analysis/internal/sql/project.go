@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"faultline/analysis/internal/parallel"
 )
 
 // Project is the parsed .sql and .ddl files of a project. It never changes, so
@@ -38,19 +40,24 @@ type unit struct {
 func Parse(files []Text) *Project {
 	files = slices.SortedStableFunc(slices.Values(files), func(a, b Text) int { return cmp.Compare(a.name(), b.name()) })
 	tokens := make([][]token, len(files))
+	parallel.Each(len(files), func(i int) { tokens[i] = lex(withoutUndo(files[i])) })
 	signs := dialects{}
 	for i, file := range files {
-		tokens[i] = lex(withoutUndo(file))
 		signs.scan(file.name(), tokens[i])
 	}
+	spoken, scripts := make([]dialect, len(files)), make([][]*statement, len(files))
+	for i, file := range files {
+		spoken[i] = signs.of(file.name())
+	}
+	parallel.Each(len(files), func(i int) { scripts[i] = parseScript(files[i], tokens[i], context{spoken[i], map[string]string{}}) })
 	p := &Project{}
 	for i, file := range files {
-		database, spoken := "", signs.of(file.name())
-		for _, s := range parseScript(file, tokens[i], context{spoken, map[string]string{}}) {
+		database := ""
+		for _, s := range scripts[i] {
 			if use, ok := s.command.(*useDatabase); ok {
 				database = use.name
 			}
-			p.units = append(p.units, &unit{statement: s, file: file.name(), database: database, foreign: spoken.foreign})
+			p.units = append(p.units, &unit{statement: s, file: file.name(), database: database, foreign: spoken[i].foreign})
 		}
 	}
 	p.defineModels(files)

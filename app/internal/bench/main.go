@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"runtime"
 	"runtime/pprof"
+
+	"faultline/app/internal/collector"
 )
 
 // bench is one run of the measurements.
@@ -24,7 +26,7 @@ type bench struct {
 	// cpu says to count processor time, which a busy machine disturbs less than wall time.
 	cpu bool
 	// runs is the most times that any work is repeated.
-	runs int
+	runs   int
 	missed int
 }
 
@@ -45,6 +47,7 @@ var sections = []struct {
 
 func main() {
 	log.SetFlags(0)
+	collector.Tune()
 	var b bench
 	flag.StringVar(&b.faultline, "faultline", "bin/faultline-nogui", "the binary to measure")
 	flag.StringVar(&b.peers, "peers", "", "the folder with python, ast-grep and dot; what it lacks is looked for on PATH")
