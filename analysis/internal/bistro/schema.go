@@ -308,7 +308,7 @@ func (t *table) mention(c *eval.Call, name eval.Str) *mention {
 	}
 	found := &mention{table: t, column: t.own(name.Symbolic()), name: name, at: c.At}
 	if t.source != nil {
-		c.M.Observe(0)
+		c.M.Observe()
 		if found.column == nil && t.source.Open && !slices.Contains(t.source.Absent, name.S) {
 			found.column = &column{input: t, output: t.database.tables[0], name: name, loaded: true, assumed: true}
 			t.columns = append(t.columns, found.column)
@@ -329,7 +329,7 @@ func listColumns(c *eval.Call, tables ...*table) eval.Value {
 			}
 		}
 		if t.source != nil {
-			c.M.Observe(0)
+			c.M.Observe()
 			if t.source.Open {
 				rest = c.Unknown("the columns of " + t.source.Source.ID + " are not known")
 			}

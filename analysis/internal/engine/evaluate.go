@@ -93,6 +93,7 @@ func (p *Program) Evaluate(ctx context.Context, inputs Inputs) (*Evaluation, err
 		inputs.Catalog.Note(s.reads)
 		outcomes = append(outcomes, s.Outcome)
 	}
+	outcomes = append(outcomes, run.blindSpots()...)
 	graph := spark.Merge(inputs.Catalog, outcomes)
 	p.addBistro(ctx, inputs, graph)
 	if err := ctx.Err(); err != nil {

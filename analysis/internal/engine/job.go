@@ -51,6 +51,15 @@ func (p *pass) indexScripts() {
 	}
 }
 
+// blindSpots makes a job of each file that could not be read, so that the project is not green.
+func (p *pass) blindSpots() (outcomes []*spark.Outcome) {
+	for _, file := range p.unread {
+		outcome, _ := p.contain(stem(file.At.File), file.At.File, nil, func(run *spark.Run) { run.GaveUp(ir.Pos{}, file.Message) })
+		outcomes = append(outcomes, outcome)
+	}
+	return outcomes
+}
+
 func (p *pass) runJob(e entry, others spark.Shelf) (j *job, reads catalog.Reads) {
 	j = &job{consulted: []string{e.file.Path}}
 	project := p.project.Watched(func(path string) {

@@ -35,7 +35,9 @@ type Program struct {
 	firstScript  string
 	scriptFaults []lineage.Problem
 	// parsed are the files that use Spark, and those that call into them.
-	parsed   []*ir.File
+	parsed []*ir.File
+	// unread are the files that may hold a pipeline, and could not be read.
+	unread   []lineage.Problem
 	entries  entries
 	versions versions
 	// sources caches the configuration files that programs open.
@@ -79,7 +81,7 @@ func Load(ctx context.Context, files *tree.Tree, progress Progress, previous *Pr
 	}
 	p.index(units, wanted)
 	p.loadScripts(units, previous)
-	p.Problems = append(p.Problems, p.scriptFaults...)
+	p.Problems, p.unread = append(p.Problems, p.scriptFaults...), append(p.unread, p.scriptFaults...)
 	p.versions = readVersions(files)
 	return p, nil
 }
@@ -113,6 +115,9 @@ func (p *Program) index(units, wanted []*unit) {
 	for _, u := range units {
 		if u.unreadable != nil && (p.files.Only == "" || p.files.Only == u.Path) {
 			p.Problems = append(p.Problems, u.problems()...)
+			if u.mayHideWork() {
+				p.unread = append(p.unread, lineage.Problem{At: span.Span{File: u.Path}, Message: "the file " + u.unreadable.Error()})
+			}
 		}
 		for _, name := range u.declares {
 			declaring[name] = append(declaring[name], u)

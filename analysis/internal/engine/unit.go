@@ -52,6 +52,8 @@ type unit struct {
 	text string
 	// unreadable is why there is no text.
 	unreadable error
+	// harmless says that it is known to hold no Spark all the same.
+	harmless   bool
 	isNotebook bool
 	isSQL      bool
 	isTest     bool
@@ -97,17 +99,28 @@ func readUnit(files *tree.Tree, file tree.File) (u *unit) {
 		u.isSQL = true
 	case len(u.text) > maxSource:
 		u.unreadable = fmt.Errorf("is larger than %d MB", maxSource>>20)
+		u.harmless, u.text = !mentionsSpark(u.text), ""
 	case source && bistro.Implements(u.text):
 		// It declares nothing, so that calls into it reach package bistro.
 	case source:
 		u.usesBistro = bistro.Uses(u.text)
-		u.usesSpark = slices.ContainsFunc(spark.Words, func(word string) bool { return strings.Contains(u.text, word) })
+		u.usesSpark = mentionsSpark(u.text)
 		u.isTest = isTest(u.text)
 		if front.declares != nil {
 			u.declares = front.declares(u.text)
 		}
 	}
 	return u
+}
+
+func mentionsSpark(text string) bool {
+	return slices.ContainsFunc(spark.Words, func(word string) bool { return strings.Contains(text, word) })
+}
+
+// mayHideWork reports whether a file that could not be read may hold a pipeline.
+// macOS leaves a binary ._Job.scala beside each Job.scala in an archive.
+func (u *unit) mayHideWork() bool {
+	return u.unreadable != nil && !u.harmless && !strings.HasPrefix(path.Base(u.Path), "._")
 }
 
 // isProgram reports whether the file can be parsed to IR.

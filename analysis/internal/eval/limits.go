@@ -9,7 +9,7 @@ const (
 	MaxItems  = 200_000
 
 	// MaxSteps bounds the work of one entry. An entry may be given less, and then
-	// earns stepsPerColumn for each column of the widest thing that it observes.
+	// earns stepsPerColumn for each column of the widest thing that it handles.
 	MaxSteps       = 2_000_000
 	stepsPerColumn = 200
 	// A loop is unrolled until it has run for maxIdle steps without a call into the
@@ -55,8 +55,12 @@ func (m *Machine) giveUp(at ir.Pos, reason string) *Unknown {
 	return &Unknown{Reason: reason, At: at}
 }
 
-// Progress notes that the program has done something that the host cares about.
-func (m *Machine) Progress() { m.progressed, m.spelled = m.steps, m.steps }
+// Progress spends steps on something that the host cares about, done to a thing of some size.
+func (m *Machine) Progress(steps, size int, at ir.Pos) {
+	m.widest = max(m.widest, size)
+	m.Spend(steps, at)
+	m.progressed, m.spelled = m.steps, m.steps
+}
 
 // maxRepeats is how much a loop may have the host do again, with nothing new between.
 const maxRepeats = 48

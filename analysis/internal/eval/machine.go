@@ -68,7 +68,7 @@ type Machine struct {
 	progressed, spelled int
 	// repeats counts what the host has done again since it last did something new.
 	repeats int
-	// widest is the size of the largest thing that the program has observed.
+	// widest is the size of the largest thing that the host has handled.
 	widest int
 }
 
@@ -158,11 +158,8 @@ func (m *Machine) Keywords() []Named { return m.frame.named }
 func (m *Machine) Reached() []*ir.Func { return m.reached }
 
 // Observe notes that the program looked at something that the host varies,
-// such as a schema with so many columns. A throw that follows from it is reported to the host.
-func (m *Machine) Observe(size int) {
-	m.observed++
-	m.widest = max(m.widest, size)
-}
+// such as a schema. A throw that follows from it is reported to the host.
+func (m *Machine) Observe() { m.observed++ }
 
 // tick charges one step, and reports whether evaluation may go on.
 func (m *Machine) tick(node ir.Node) bool {

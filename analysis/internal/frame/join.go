@@ -1,7 +1,6 @@
 package frame
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -40,9 +39,6 @@ type Join struct {
 	On      Expr
 }
 
-// maxJoined bounds a join's columns, which a loop can double at every turn.
-const maxJoined = 50_000
-
 // lacking returns those of more that are not among have. A frame that is joined
 // with its own aggregate in a loop would otherwise double them at every turn.
 func lacking(have, more []*Attr) []*Attr {
@@ -58,10 +54,11 @@ func lacking(have, more []*Attr) []*Attr {
 
 // Join puts two frames side by side. Names may repeat until they are used.
 func (op *Op) Join(left, right *Frame, join Join) *Frame {
-	if left.Len()+right.Len() > maxJoined {
+	if left.Len()+right.Len() > maxColumns {
 		joined := op.Create(nil, false, left, right)
-		return op.Opaque(joined, fmt.Sprintf("its result has more than %d columns", maxJoined), op.Step.At)
+		return op.Opaque(joined, tooWide, op.Step.At)
 	}
+	op.rec.work += (left.Len() + right.Len()) / 8
 	if join.Natural {
 		for _, attr := range left.Attrs() {
 			if right.Has(attr.Name, op.exactCase()) {

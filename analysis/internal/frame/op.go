@@ -132,6 +132,7 @@ func (op *Op) addRead(read lineage.Read) {
 		op.reads[key] = true
 	}
 	op.Step.Reads = append(reads, read)
+	op.rec.work++
 }
 
 func keyOf(read *lineage.Read) readKey {
@@ -140,10 +141,12 @@ func keyOf(read *lineage.Read) readKey {
 
 // compute makes a column of this step from other values.
 func (op *Op) compute(name string, typ schema.Type, inputs []*Value) *Attr {
+	typ = op.bounded(typ)
 	value := &Value{
 		ID: op.rec.newID(), Type: typ, From: lineage.Port{Node: op.Step.ID, Column: name},
 		Origins: originsOf(inputs), inputs: inputs, maker: op.Step,
 	}
+	op.rec.work += len(value.Origins) / 8
 	value.write = op.addWrite(lineage.Write{Name: name, Type: typ, From: op.portsOf(inputs), Origins: value.Origins})
 	return &Attr{Name: name, Value: value}
 }

@@ -49,6 +49,10 @@ func (s *Scope) projectAll(exprs []Expr) projection {
 	p := projection{attrs: make([]*Attr, 0, len(exprs))}
 	for _, x := range exprs {
 		more := s.project(x)
+		if s.op.rec.work += len(more.attrs) / 8; len(more.attrs) > 1 && len(p.attrs) > 0 && len(p.attrs)+len(more.attrs) > maxColumns {
+			s.op.BlindSpot(tooWide, s.op.Step.At)
+			return projection{feeds: []feed{s.op.openFeed()}}
+		}
 		p.add(more)
 		if _, named := x.(*Alias); named {
 			s.aliases = s.aliases.appended(more.attrs...)

@@ -41,6 +41,7 @@ func (op *Op) fill(out *Frame, source Source) {
 	}
 	cells := make([]cell, len(source.Columns))
 	attrs := make([]*Attr, len(cells))
+	op.rec.work += len(cells)
 	for i, column := range source.Columns {
 		c := &cells[i]
 		c.origin[0] = lineage.Port{Node: source.ID, Column: column.Name}

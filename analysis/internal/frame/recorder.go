@@ -43,6 +43,7 @@ type Recorder struct {
 	needs    []Need
 	// asked holds the first spelling of each need, under its name in lower case.
 	asked    map[Need]string
+	work     int
 	lastID   int
 	lastMark int
 }

@@ -4,7 +4,7 @@
 package ir
 
 import (
-	"sort"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -19,17 +19,47 @@ type Source struct {
 	Cell   int
 	Text   string
 	lines  []int32
+	// extra counts, for each block, the bytes before it that start no character. It is nil for ASCII.
+	extra []int32
 }
 
 // NewSource indexes a file's text.
 func NewSource(file, text string) *Source {
 	lines := make([]int32, 1, strings.Count(text, "\n")+1)
-	for i := 0; i < len(text); i++ {
-		if text[i] == '\n' || text[i] == '\r' && !strings.HasPrefix(text[i+1:], "\n") {
+	var high byte
+	for i := range len(text) {
+		if high |= text[i]; text[i] <= '\r' && (text[i] == '\n' || text[i] == '\r' && !strings.HasPrefix(text[i+1:], "\n")) {
 			lines = append(lines, int32(i+1))
 		}
 	}
-	return &Source{File: file, Text: text, lines: lines}
+	s := &Source{File: file, Text: text, lines: lines}
+	if high >= utf8.RuneSelf {
+		s.extra = make([]int32, 1, len(text)/block+1)
+		for end := block; end <= len(text); end += block {
+			s.extra = append(s.extra, s.extra[len(s.extra)-1]+continuations(text[end-block:end]))
+		}
+	}
+	return s
+}
+
+// block bounds the bytes that are looked at to find a column, however long its line is.
+const block = 64
+
+func continuations(text string) (count int32) {
+	for i := range len(text) {
+		if !utf8.RuneStart(text[i]) {
+			count++
+		}
+	}
+	return count
+}
+
+// characters counts those before an offset.
+func (s *Source) characters(offset int32) int {
+	if s.extra == nil {
+		return int(offset)
+	}
+	return int(offset - s.extra[offset/block] - continuations(s.Text[offset/block*block:offset]))
 }
 
 // NewCell indexes the text of a notebook's cell.
@@ -43,8 +73,8 @@ func NewCell(file string, cell int, text string) *Source {
 func (s *Source) Pos(start, end int) Pos { return Pos{Src: s, Start: int32(start), End: int32(end)} }
 
 func (s *Source) locate(offset int32) (line, col int) {
-	line = sort.Search(len(s.lines), func(i int) bool { return s.lines[i] > offset })
-	return line, utf8.RuneCountInString(s.Text[s.lines[line-1]:offset]) + 1
+	line, _ = slices.BinarySearch(s.lines, offset+1)
+	return line, s.characters(offset) - s.characters(s.lines[line-1]) + 1
 }
 
 // Pos is a range of bytes in a Source. It is small, since every node has one.

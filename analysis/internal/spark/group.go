@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/spark/stages"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
@@ -19,6 +20,9 @@ type group struct {
 	fit    *fit
 	frames map[*frame.Frame]bool
 	steps  map[*lineage.Step]bool
+	// trainers are the other fits whose training data it has taken in.
+	trainers map[*fit]bool
+	kept     bool
 }
 
 // grouping sorts the steps of one job into pipelines.
@@ -33,6 +37,21 @@ type grouping struct {
 	holder map[*lineage.Step]*group
 	// bySources are the groups of steps that lead to no stage.
 	bySources map[string]*group
+	behind    map[*frame.Frame]*ancestry
+	// placements counts the frames of all groups.
+	placements int
+}
+
+// maxPlacements bounds those. Pipelines may share steps, so a loop that fits a
+// model at each link of a chain makes their number grow with its square.
+const maxPlacements = 1_000_000
+
+// ancestry is what decides the pipeline of a frame, of all that it is made from.
+type ancestry struct {
+	// latest is the last stage, if there is one.
+	latest *lineage.Step
+	// sources are sorted.
+	sources []string
 }
 
 // endJob turns the job's steps into pipelines. An outermost fit is one, with all
@@ -40,8 +59,18 @@ type grouping struct {
 // hand belongs to the pipeline that it feeds. The remaining steps group by their sources.
 func (r *Run) endJob() {
 	g := &grouping{job: r.job, order: r.order(), fitOf: map[string]*fit{}, holder: map[*lineage.Step]*group{}, bySources: map[string]*group{}}
+	g.behind = map[*frame.Frame]*ancestry{}
 	g.groupFits()
 	g.groupRest()
+	if g.placements > maxPlacements {
+		r.GaveUp(ir.Pos{}, "its pipelines are too many and too long to tell apart")
+		g.groups = nil
+		whole := g.newGroup(r.job.file+":"+r.job.name, lineage.DataFrame)
+		for _, step := range r.rec.Steps() {
+			whole.steps[step] = true
+		}
+		g.keep(whole)
+	}
 	g.addUnread(r)
 	for _, made := range g.groups {
 		for step := range made.steps {
@@ -79,34 +108,37 @@ func firstPlace(made *group) span.Span {
 func (g *grouping) newGroup(id string, kind lineage.PipelineKind) *group {
 	return &group{
 		Pipeline: &lineage.Pipeline{ID: id, Kind: kind, Job: g.job.name},
-		frames:   map[*frame.Frame]bool{}, steps: map[*lineage.Step]bool{},
+		frames:   map[*frame.Frame]bool{}, steps: map[*lineage.Step]bool{}, trainers: map[*fit]bool{},
 	}
 }
 
-// gather adds some frames to a group, with all that they are made from. For a
-// stage that was fitted elsewhere, that includes the data that it was fitted on.
-func (g *grouping) gather(into *group, ends ...*frame.Frame) {
-	for pending := slices.Clone(ends); len(pending) > 0; {
+// gather adds some frames to a group, with all that they are made from, and returns
+// those that are new to it. For a stage that was fitted elsewhere, that includes
+// the data that it was fitted on.
+func (g *grouping) gather(into *group, ends ...*frame.Frame) (added []*frame.Frame) {
+	for pending := slices.Clone(ends); len(pending) > 0 && g.placements <= maxPlacements; {
 		f := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
 		if into.frames[f] {
 			continue
 		}
-		into.frames[f] = true
-		if trainer := g.fitOf[f.Step.ID]; trainer != nil && (into.fit == nil || trainer.id != into.fit.id) && !into.steps[f.Step] {
-			pending = append(pending, trainer.trained...)
+		into.frames[f], added = true, append(added, f)
+		g.placements++
+		if trainer := g.fitOf[f.Step.ID]; trainer != nil && (into.fit == nil || trainer.id != into.fit.id) && !into.trainers[trainer] {
+			into.trainers[trainer], pending = true, append(pending, trainer.trained...)
 		}
 		into.steps[f.Step] = true
 		pending = append(pending, f.Parents...)
 	}
+	return added
 }
 
 func (g *grouping) keep(made *group) {
-	if !slices.Contains(g.groups, made) {
-		g.groups = append(g.groups, made)
-	}
-	for step := range made.steps {
-		g.holder[step] = made
+	if !made.kept {
+		made.kept, g.groups = true, append(g.groups, made)
+		for step := range made.steps {
+			g.holder[step] = made
+		}
 	}
 }
 
@@ -170,51 +202,62 @@ func (g *grouping) groupRest() {
 		if placed[f] {
 			continue
 		}
-		branch := g.newGroup(f.Step.ID, lineage.DataFrame)
-		g.gather(branch, f)
-		for f := range branch.frames {
-			placed[f] = true
+		adds := false
+		for pending := []*frame.Frame{f}; len(pending) > 0; pending = pending[1:] {
+			if next := pending[0]; !placed[next] {
+				placed[next], adds = true, adds || g.holder[next.Step] == nil
+				pending = append(pending, next.Parents...)
+			}
 		}
-		if home := g.home(branch); home != nil {
-			g.gather(home, f)
+		if !adds {
+			continue
+		}
+		home := g.home(g.ancestryOf(f))
+		for _, added := range g.gather(home, f) {
+			placed[added], g.holder[added.Step] = true, home
+		}
+		if len(home.steps) > 0 {
 			g.keep(home)
 		}
 	}
 }
 
+func (g *grouping) ancestryOf(f *frame.Frame) *ancestry {
+	if known := g.behind[f]; known != nil {
+		return known
+	}
+	own := &ancestry{}
+	g.behind[f] = own
+	if f.Step.Stage {
+		own.latest = f.Step
+	}
+	if f.Source != "" {
+		own.sources = []string{f.Source}
+	}
+	for _, parent := range f.Parents {
+		more := g.ancestryOf(parent)
+		if more.latest != nil && (own.latest == nil || g.order[more.latest] > g.order[own.latest]) {
+			own.latest = more.latest
+		}
+		if len(own.sources) == 0 {
+			own.sources = more.sources
+		} else if !slices.Equal(own.sources, more.sources) {
+			own.sources = slices.Compact(slices.Sorted(slices.Values(slices.Concat(own.sources, more.sources))))
+		}
+	}
+	return own
+}
+
 // home picks the pipeline for a branch: that of its latest stage, or else the
-// one for its sources. It returns nil for a branch that adds nothing.
-func (g *grouping) home(branch *group) *group {
-	var latest *lineage.Step
-	adds, fromSource := false, false
-	for step := range branch.steps {
-		if step.Stage && (latest == nil || g.order[step] > g.order[latest]) {
-			latest = step
-		}
-		adds = adds || g.holder[step] == nil
+// one for its sources.
+func (g *grouping) home(branch *ancestry) *group {
+	if latest := branch.latest; latest != nil {
+		return cmp.Or(g.holder[latest], g.newGroup(latest.ID+"/chain", lineage.ML))
 	}
-	var sources []string
-	for f := range branch.frames {
-		if f.Source != "" {
-			sources, fromSource = append(sources, f.Source), true
-		}
-	}
-	switch {
-	case !adds:
-		return nil
-	case latest != nil && g.holder[latest] != nil:
-		return g.holder[latest]
-	case latest != nil:
-		branch.ID, branch.Kind = latest.ID+"/chain", lineage.ML
-		return branch
-	}
-	key := "rows in memory"
-	if fromSource {
-		key = strings.Join(slices.Compact(slices.Sorted(slices.Values(sources))), "+")
-	}
+	key := cmp.Or(strings.Join(branch.sources, "+"), "rows in memory")
 	if g.bySources[key] == nil {
-		branch.ID, branch.Name = g.job.file+":"+g.job.name+"<"+key, sourceNames(key)
-		g.bySources[key] = branch
+		g.bySources[key] = g.newGroup(g.job.file+":"+g.job.name+"<"+key, lineage.DataFrame)
+		g.bySources[key].Name = sourceNames(key)
 	}
 	return g.bySources[key]
 }

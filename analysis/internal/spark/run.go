@@ -48,10 +48,10 @@ type Run struct {
 	links       []link
 	// probes are the findings that a program provokes to learn about a frame.
 	probes map[int]bool
-	// charged counts the steps that the budget has paid for.
-	charged int
-	shelf   shelf
-	tables  tables
+	// charged is how much the budget has paid for what is recorded, and for how many steps.
+	charged, chargedSteps int
+	shelf                 shelf
+	tables                tables
 }
 
 // job is the state of one entry.
@@ -132,7 +132,21 @@ func (r *Run) id(c *eval.Call) string {
 func (r *Run) begin(c *eval.Call) *frame.Op { return r.rec.Begin(r.id(c), c.Name, c.At.Span()) }
 
 // stepCost is what a recorded step takes from the budget, which so bounds their number.
-const stepCost = 20
+const stepCost = 40
+
+// charge has the machine pay for what a call has recorded.
+func (r *Run) charge(c *eval.Call, result eval.Value) {
+	cost := stepCost*len(r.rec.Steps()) + r.rec.Work()
+	width := 0
+	if d, ok := result.(*dataset); ok && d.Frame != nil {
+		width = d.Len()
+	}
+	if _, names := result.(*column); names || cost > r.charged {
+		c.M.Progress(cost-r.charged, width, c.At)
+		r.noteRepeat(c, len(r.rec.Steps()) > r.chargedSteps)
+	}
+	r.charged, r.chargedSteps = cost, len(r.rec.Steps())
+}
 
 // swallowed ends the message of a failure that a handler hides.
 const swallowed = "; the program catches the error and goes on without the result"
@@ -143,12 +157,7 @@ func (r *Run) guarded(c *eval.Call, do func() eval.Value) (eval.Value, bool) {
 	first := len(r.rec.Findings())
 	v := do()
 	if v != nil {
-		if _, names := v.(*column); names || len(r.rec.Steps()) > r.charged {
-			c.M.Progress()
-			r.noteRepeat(c, len(r.rec.Steps()) > r.charged)
-		}
-		c.M.Spend(stepCost*(len(r.rec.Steps())-r.charged), c.At)
-		r.charged = len(r.rec.Steps())
+		r.charge(c, v)
 	}
 	findings := r.rec.Findings()
 	for i := first; i < len(findings); i++ {
@@ -220,5 +229,5 @@ func (r *Run) Raised(at ir.Pos, message string) {
 // observe notes that the program looks at a frame's columns.
 func (r *Run) observe(c *eval.Call, f *frame.Frame) {
 	r.job.observed = f
-	c.M.Observe(f.Len())
+	c.M.Observe()
 }

@@ -7,10 +7,9 @@
 package sql
 
 import (
-	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"faultline/analysis/internal/ir"
 	"faultline/analysis/span"
 )
 
@@ -28,33 +27,8 @@ type Text struct {
 
 // FileText is the text of a whole file.
 func FileText(file, content string) Text {
-	starts := []int{0}
-	ascii := true
-	for i := range len(content) {
-		if ascii = ascii && content[i] < utf8.RuneSelf; content[i] == '\n' {
-			starts = append(starts, i+1)
-		}
-	}
-	position := func(offset int) (line, col int) {
-		line, atStart := slices.BinarySearch(starts, offset)
-		if atStart {
-			return line + 1, 1
-		}
-		if ascii {
-			return line, offset - starts[line-1] + 1
-		}
-		return line, utf8.RuneCountInString(content[starts[line-1]:offset]) + 1
-	}
-	return Text{Value: content, Place: func(start, end int) (span.Span, bool) {
-		at := span.Span{File: file, Start: start, End: end}
-		at.Line, at.Col = position(start)
-		if text := content[start:end]; !strings.Contains(text, "\n") {
-			at.EndLine, at.EndCol = at.Line, at.Col+utf8.RuneCountInString(text)
-		} else {
-			at.EndLine, at.EndCol = position(end)
-		}
-		return at, true
-	}}
+	source := ir.NewSource(file, content)
+	return Text{Value: content, Place: func(start, end int) (span.Span, bool) { return source.Pos(start, end).Span(), true }}
 }
 
 // name is that of the text's file.

@@ -38,7 +38,7 @@ func (r *recorder) Static(c *eval.Call) (eval.Value, bool) {
 		at, exact := s.Locate(start, start+len("age"))
 		return eval.Plain(fmt.Sprint(at.Span(), " ", exact)), true
 	case c.Path == "columns":
-		c.M.Observe(0)
+		c.M.Observe()
 		return c.M.Seq(eval.Carried("a"), eval.Carried("b")), true
 	}
 	return r.Language.Static(c)
