@@ -10,7 +10,7 @@ FOR_WINDOWS = GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc
 LIBRARIES = gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri libgtk-3-dev \
 	libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev
 
-.PHONY: run build nogui test lint docs test-fixes test-drupal test-golden fuzz-sql fuzz-schemas pictures package package-linux package-windows libraries clean
+.PHONY: run build nogui test lint docs test-fixes test-drupal test-golden bench fuzz-code fuzz-sql fuzz-schemas pictures package package-linux package-windows libraries clean
 
 # Installs what is missing, builds, and opens the sample.
 run: build
@@ -51,6 +51,11 @@ test-golden:
 	$(GO) test -tags golden -run Golden -v ./analysis/internal/sql -results "$(RESULTS)"
 
 FUZZTIME ?= 2m
+# Feeds each front end any text, and evaluates what it makes of it.
+fuzz-code:
+	for target in FuzzJava FuzzScala FuzzPython; do \
+		$(GO) test -run '^$$' -fuzz $$target -fuzztime $(FUZZTIME) -fuzzminimizetime 20x -parallel 1 ./analysis/internal/engine || exit; done
+
 fuzz-sql:
 	for target in FuzzProject FuzzExpr FuzzRewrite; do \
 		$(GO) test -run '^$$' -fuzz $$target -fuzztime $(FUZZTIME) -fuzzminimizetime 20x -parallel 1 ./analysis/internal/sql || exit; done
@@ -61,6 +66,19 @@ fuzz-schemas:
 	for target in schemafile:FuzzParse schemafile:FuzzBinary stagesfile:FuzzParse settings:FuzzUpdate streams:FuzzContainer; do \
 		$(GO) test -tags nogui -run '^$$' -fuzz $${target#*:} -fuzztime $(FUZZTIME) -fuzzminimizetime 10x -parallel 1 \
 			./analysis/internal/$${target%:*} || exit; done
+
+# Measures Faultline beside its peers, and prints the tables of docs/speed.md. REPOS is the
+# folder of real repositories that the page lists. PEERS is made if it is not there.
+PEERS ?= bin/peers
+TPCDS ?= $(RECORDED)/tpcds
+bench: nogui $(PEERS)/bin/ast-grep
+	$(GO) build -tags nogui -o bin/bench ./app/internal/bench
+	JAVA_HOME="$${JAVA_HOME:-$(wildcard $(abspath $(PEERS))/lib/jvm)}" \
+		bin/bench -peers "$(PEERS)/bin" -repos "$(REPOS)" -tpcds "$(TPCDS)" $(BENCHFLAGS)
+
+$(PEERS)/bin/ast-grep:
+	@command -v micromamba >/dev/null || { echo "The peers come from conda-forge: install micromamba, or set PEERS." >&2; exit 1; }
+	micromamba create -q -y -p "$(abspath $(PEERS))" -c conda-forge python=3.11 pyspark=4.1.2 openjdk=17 sqlglot ast-grep graphviz
 
 # Retakes the screenshots in docs/images.
 pictures: libraries

@@ -38,7 +38,10 @@ func TestAHostileFolderIsReadAsFarAsItCanBe(t *testing.T) {
 			t.Errorf("%s is not reported as %q in %v", file, cause, result.Problems)
 		}
 	}
-	text, err := project.Text(result.Graph.Findings[0].At)
+	if unread := slices.DeleteFunc(slices.Clone(result.Graph.Pipelines), func(p *lineage.Pipeline) bool { return p.Status != lineage.Unknown }); len(unread) != 3 {
+		t.Errorf("the three files that were not read give %d unknown pipelines", len(unread))
+	}
+	text, err := project.Text(result.Graph.Findings[len(result.Graph.Findings)-1].At)
 	if err != nil || text != trainJob {
 		t.Errorf("the finding's text is %q, %v", text, err)
 	}

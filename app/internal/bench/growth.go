@@ -67,7 +67,7 @@ func (w *workbench) changeFile() {
 
 func (b *bench) recheck() {
 	w, lines := b.workbench(1000, 100)
-	opening := b.medians(3, func() { sound(open(w.project.Root()), w.jobs) })[0]
+	opening := b.medians(7, func() { sound(open(w.project.Root()), w.jobs) })[0]
 	for i, took := range b.medians(31, w.changeSchema, w.changeFile) {
 		r := ratio(took, opening)
 		b.row(fmt.Sprintf("a recheck after %s changes, of 1,000 jobs (%d lines) on 100 sources", []string{"one source's schema", "one file"}[i], lines),
@@ -82,7 +82,8 @@ func memory() (stats runtime.MemStats) {
 }
 
 // scaling takes all the bytes that are allocated for the memory, since the peak
-// depends on when the collector runs.
+// depends on when the collector runs. For the same reason the usual size runs ten
+// times in a row: once, it would be over before the first collection.
 func (b *bench) scaling() {
 	for _, series := range []struct {
 		name string
@@ -102,12 +103,17 @@ func (b *bench) scaling() {
 			s.jobs = 6
 			series.set(&s, size)
 			root, _ := b.generate(s)
-			works = append(works, func() { sound(open(root), s.jobs*s.pipelines) })
+			works = append(works, func() {
+				for range 10 * series.size / size {
+					sound(open(root), s.jobs*s.pipelines)
+				}
+			})
 			before := memory().TotalAlloc
-			works[i]()
+			sound(open(root), s.jobs*s.pipelines)
 			allocated[i] = memory().TotalAlloc - before
 		}
-		times := b.medians(7, works...)
+		times := b.medians(5, works...)
+		times[0] /= 10
 		slower, larger := ratio(times[1], times[0]), float64(allocated[1])/float64(allocated[0])
 		b.row(fmt.Sprintf("ten times the %s (%d)", series.name, 10*series.size), spell(times[1])+", "+megabytes(allocated[1]),
 			fmt.Sprintf("%d: %s, %s", series.size, spell(times[0]), megabytes(allocated[0])),

@@ -8,6 +8,7 @@ import "C"
 import (
 	"errors"
 	"math"
+	"strings"
 	"sync"
 	"time"
 	"unsafe"
@@ -21,8 +22,12 @@ import (
 	"faultline/analysis/internal/ir"
 )
 
-// timeLimit ends a parse that error recovery has made hopeless.
-const timeLimit = 30 * time.Second
+// A parse that error recovery has made hopeless ends after timeLimit, and timePerByte
+// for each byte. Tree-sitter offers no count of its work to bound instead.
+const timeLimit, timePerByte = 10 * time.Second, 10 * time.Microsecond
+
+// maxRereading bounds what rereading gives.
+const maxRereading = 200_000_000
 
 // ErrLimit says that a text was given up as a whole.
 var ErrLimit = errors.New("the file is too large or too tangled to parse")
@@ -61,17 +66,37 @@ func (g *Grammar) Parse(text string) (*Tree, error) { return g.ParseAt(text, 0) 
 // ParseAt parses a text that starts at a byte offset of a longer one, to which
 // the positions of the nodes refer.
 func (g *Grammar) ParseAt(text string, offset int) (*Tree, error) {
-	if len(text)+offset > math.MaxInt32 {
+	if len(text)+offset > math.MaxInt32 || g == Scala && rereading(text) > maxRereading {
 		return nil, ErrLimit
 	}
 	var count C.uint32_t
 	flat := C.flatten(g.language, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)),
-		C.uint64_t(timeLimit.Microseconds()), ir.MaxDepth, &count)
+		C.uint64_t((timeLimit + time.Duration(len(text))*timePerByte).Microseconds()), ir.MaxDepth, &count)
 	if flat == nil {
 		return nil, ErrLimit
 	}
 	defer C.free(unsafe.Pointer(flat))
 	return g.build(unsafe.Slice(flat, count), offset), nil
+}
+
+// rereading estimates the bytes that Scala's scanner goes through to find the
+// columns of its tokens: it starts again at the start of the line for each.
+func rereading(text string) (bytes int64) {
+	const short = 1000
+	for line := range strings.Lines(text) {
+		quoted := false
+		for i := 0; i < len(line) && len(line) > short; i++ {
+			switch b := line[i]; {
+			case b == '\\':
+				i++
+			case b == '"':
+				quoted = !quoted
+			case !quoted && (b < '0' || b > '9') && (b|0x20 < 'a' || b|0x20 > 'z'):
+				bytes += int64(i)
+			}
+		}
+	}
+	return bytes
 }
 
 // build makes the tree in a few allocations, whatever its size.

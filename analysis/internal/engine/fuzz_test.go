@@ -1,0 +1,74 @@
+package engine
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/tree"
+	"faultline/analysis/lineage"
+)
+
+// fuzz runs any text as a project's one file, through its front end, the evaluator
+// and Spark. The seeds are the test programs in that language.
+func fuzz(f *testing.F, ending string) {
+	paths, _ := filepath.Glob("testdata/*/*.txt")
+	for _, path := range paths {
+		for name, text := range sections(read(f, path)) {
+			if strings.HasSuffix(name, ending) && len(text) < 3000 {
+				f.Add(text)
+			}
+		}
+	}
+	root, name := write(f, map[string]string{"people.csv": "id,name,age,city,income\n1,Ada,36,Oslo,1.5\n"}), "Job"+ending
+	f.Fuzz(func(t *testing.T, text string) {
+		files := (&tree.Tree{Root: root, Files: []tree.File{{Path: name}, {Path: "people.csv"}}}).Overlay(map[string]string{name: text})
+		h := &history{T: t}
+		var err error
+		h.program, err = Load(t.Context(), files, nil, nil)
+		h.check(err)
+		g := h.evaluate(Inputs{Catalog: catalog.Before(catalog.NewFiles(files, catalog.Memory{}, nil), nil, nil)}).Graph
+		if said := fmt.Sprint(h.program.Problems, g.Findings); strings.Contains(said, faultMessage) && !strings.Contains(text, faultMessage) {
+			t.Fatal(said)
+		}
+		for _, step := range g.Steps {
+			if step.At.Start > step.At.End || step.At.End > len(text) {
+				t.Errorf("%s stands outside the text, at %+v", step.ID, step.At)
+			}
+		}
+	})
+}
+
+func FuzzJava(f *testing.F)   { fuzz(f, ".java") }
+func FuzzScala(f *testing.F)  { fuzz(f, ".scala") }
+func FuzzPython(f *testing.F) { fuzz(f, ".py") }
+
+func TestAPanicCostsOneFile(t *testing.T) {
+	for phase, parse := range map[string]func(path, text string) *ir.File{
+		"parsing": func(string, string) *ir.File { panic("a fault") },
+		"evaluating": func(path, _ string) *ir.File {
+			return &ir.File{Path: path, Language: "a language with no library", Script: true, Body: []ir.Node{&ir.Name{Name: "x"}}}
+		},
+	} {
+		t.Run(phase, func(t *testing.T) {
+			frontEnds[".faulty"] = frontEnd{parse: parse}
+			defer delete(frontEnds, ".faulty")
+			g := evaluate(t, map[string]string{
+				"a.faulty": "spark", "b.py": `spark.read.csv("people.csv", header=True).select("name").show()`, "people.csv": "name,age\nAda,36\n",
+			}, Inputs{})
+			verdicts := map[string]lineage.Status{}
+			for _, pipeline := range g.Pipelines {
+				verdicts[pipeline.Job] = pipeline.Status
+			}
+			if verdicts["a"] != lineage.Unknown || verdicts["b"] != lineage.OK {
+				t.Errorf("the verdicts are %v", verdicts)
+			}
+			if len(g.Findings) != 1 || g.Findings[0].At.File != "a.faulty" || !strings.Contains(g.Findings[0].Message, faultMessage) {
+				t.Errorf("the findings are %v", g.Findings)
+			}
+		})
+	}
+}
