@@ -28,9 +28,15 @@ func argument(annotation *syntax.Node) *syntax.Node {
 	return first
 }
 
-// injected lowers the value that Spring's @Value gives a field or a parameter.
+// injected lowers the value that Spring's @Value gives a field or a parameter,
+// or the default of one of picocli's options.
 func (l *lowerer) injected(declaration *syntax.Node) ir.Node {
 	template := argument(l.annotation(declaration, "Value"))
+	for _, pair := range l.annotation(declaration, "Option", "Parameters").Field("arguments").All() {
+		if l.text(pair.Field("key")) == "defaultValue" {
+			template = pair.Field("value")
+		}
+	}
 	if template == nil {
 		return nil
 	}

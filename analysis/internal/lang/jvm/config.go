@@ -122,7 +122,10 @@ func (s *settings) Invoke(raw *eval.Call) (eval.Value, bool) {
 			other = &settings{layers: []*config.Node{nil}}
 		}
 		return &settings{s.lib, slices.Concat(s.layers, other.layers), s.prefix}, true
-	case c.Name == "getConfig":
+	case c.Name == "loadOrThrow":
+		v := s.bind(c)
+		return v, v != nil
+	case c.Name == "getConfig" || c.Name == "at":
 		return &settings{s.lib, s.layers, s.prefix + key.S + "."}, true
 	case c.Name == "hasPath" && (known || key.Known() && len(found) == 0 && len(s.layers) > 0):
 		return eval.Bool(known && found[0].Kind != config.Null), true
@@ -164,7 +167,10 @@ type yamlLoader struct{ lib *library }
 func (yamlLoader) TypeName() string { return "Yaml" }
 
 func (y yamlLoader) Invoke(raw *eval.Call) (eval.Value, bool) {
-	if c := (call{raw, y.lib}); c.Name == "load" {
+	if c := (call{raw, y.lib}); c.Name == "loadAs" {
+		v := c.bindFile(config.YAML)
+		return v, v != nil
+	} else if c.Name == "load" {
 		if root := c.readConfig(c.arg(0), config.YAML); root != nil && root.Kind == config.Map {
 			return c.javaMap(c.contentOf(root.Value(c.M))), true
 		}

@@ -253,6 +253,6 @@ func constants() table {
 		"Boolean.FALSE":                                       func(call) eval.Value { return eval.Bool(false) },
 		"sys.env":                                             variables(environment),
 		"sys.props":                                           variables(systemProperties),
-		"ConfigFactory.load":                                  loadConfig,
+		"ConfigFactory.load ConfigSource.default":             loadConfig,
 	}
 }

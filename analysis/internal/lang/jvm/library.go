@@ -51,7 +51,7 @@ type library struct {
 func NewLibrary(dialect Dialect) eval.Language {
 	return &library{
 		dialect:   dialect,
-		statics:   merge(constructors(), collectionStatics(), collectors(), textStatics(), numberStatics(), systemStatics(), futureStatics(), fileStatics(), configStatics()),
+		statics:   merge(constructors(), collectionStatics(), collectors(), textStatics(), numberStatics(), systemStatics(), futureStatics(), fileStatics(), configStatics(), bindingStatics()),
 		constants: merge(constants()),
 		texts:     merge(textMethods(), regexMethods(), pathMethods()),
 		numbers:   merge(numberMethods()),

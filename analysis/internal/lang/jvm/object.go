@@ -150,6 +150,13 @@ func unknownMethods() table {
 			}
 			return c.M.Default(unknown.Label, c.arg(-1), c.Whole)
 		},
+		"getOptionValue": func(c call) eval.Value { // Commons CLI
+			label := "--" + c.text(c.arg(0)).Symbolic()
+			if len(c.Args) == 2 {
+				return c.M.Default(label, c.arg(1), c.Whole)
+			}
+			return &eval.Unknown{Reason: "it comes from the command line", At: c.Whole, Label: label, Input: true}
+		},
 		"foldLeft":                        asList,
 		"getProperty getRequiredProperty": springProperty,
 	}

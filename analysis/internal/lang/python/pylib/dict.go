@@ -202,3 +202,12 @@ func equalDicts(c *eval.Call, a, b eval.Value) (equal, known bool) {
 	}
 	return c.M.Equal(union(c, itemsOf(c, left), nil), union(c, itemsOf(c, right), nil))
 }
+
+// attributeOfDict is settings.features. Only the dicts of configuration libraries
+// have it, but a program would not ask a plain one.
+func attributeOfDict(c *eval.Call, d *eval.Map) eval.Value {
+	if !c.Bare || dictMethods[c.Name] != nil || strings.HasPrefix(c.Name, "__") {
+		return nil
+	}
+	return c.M.Lookup(d, eval.Plain(c.Name))
+}

@@ -25,6 +25,14 @@ var fileFunctions = map[string]function{
 	"toml.loads":     load(config.TOML),
 	"toml.load":      loadByName(config.TOML),
 
+	// These give a dict whose keys are attributes too, as every dict's are here.
+	"omegaconf.OmegaConf.load":         loadByName(config.YAML),
+	"omegaconf.OmegaConf.to_container": first,
+	"box.Box":                          first,
+	"easydict.EasyDict":                first,
+	"munch.munchify":                   first,
+	"hydra.main":                       hydraMain,
+
 	"configparser.ConfigParser":     newSettings,
 	"configparser.RawConfigParser":  newSettings,
 	"configparser.SafeConfigParser": newSettings,
@@ -131,4 +139,17 @@ func loadFrom(c *eval.Call, format config.Format, from eval.Value) eval.Value {
 		return why
 	}
 	return root.Value(c.M)
+}
+
+// hydraMain is the decorator that passes a function its configuration file.
+func hydraMain(made *eval.Call) eval.Value {
+	name := eval.Concat(text(made, or(made.Arg(0, "config_path"), eval.Plain("."))), eval.Plain("/"), text(made, made.Arg(1, "config_name")))
+	if path.Ext(name.S) == "" {
+		name = eval.Concat(name, eval.Plain(".yaml"))
+	}
+	return &eval.Builtin{Name: "main", Do: func(decorating *eval.Call) eval.Value {
+		return &eval.Builtin{Name: "main", Do: func(c *eval.Call) eval.Value {
+			return c.Apply(keyArg(decorating), loadFrom(c, config.YAML, openFile(c, name, nil)))
+		}}
+	}}
 }

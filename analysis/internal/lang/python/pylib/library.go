@@ -73,6 +73,9 @@ func (library) Method(c *eval.Call) (eval.Value, bool) {
 	case *eval.List:
 		return listMethod(c, recv)
 	case *eval.Map:
+		if v := attributeOfDict(c, recv); v != nil {
+			return v, true
+		}
 		return dictMethod(c, recv)
 	case *eval.Unknown:
 		// dbutils is often a parameter, or made by hand.
