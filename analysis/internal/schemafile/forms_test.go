@@ -101,7 +101,7 @@ func TestSchemasAsChatsAndPromptsPassThemOn(t *testing.T) {
 	for want, texts := range map[string][]string{
 		"id unknown, name unknown": {
 			"- id\n- name\n", "1. `id`\n2. `name`", "`id`, `name`", "“id”,“name”", "[‘id’, ‘name’]", "'id', 'name'", "('id', 'name')", "id,\nname\n",
-			"columns: id, name", "> id,name", "`id,name`", "| id | name |", "[id, name]", "res0: Array[String] = Array(id, name)", "Out[3]: ['id',\n 'name']",
+			"sep=,\nid,name\n", "columns: id, name", "> id,name", "`id,name`", "| id | name |", "[id, name]", "res0: Array[String] = Array(id, name)", "Out[3]: ['id',\n 'name']",
 			"id       int64\nname    object\ndtype: object\n", "Here it is:\n```csv\nid,name\n```\nthanks", "# Exported\n# today\nid,name\n", "id,name\n,\n,\n",
 		},
 		"id int, name string": {

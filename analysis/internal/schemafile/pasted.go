@@ -121,7 +121,7 @@ func readNames(s sample) (*File, error) {
 		return edit(lines, func(line string) string { return strings.Trim(bullet().ReplaceAllString(line, ""), "`, ") }), nil
 	case lines[last] == "dtype: object" && all(lines[:last], dtype().MatchString):
 		return edit(lines[:last], func(line string) string { return dtype().ReplaceAllString(line, "") }), nil
-	case all(lines[:last], goesOn) && !goesOn(lines[last]) && !strings.ContainsAny(text, "\";\t|"):
+	case all(lines[:last], goesOn) && !goesOn(lines[last]) && !strings.ContainsAny(text, "\";\t|=#"):
 		// A header that was wrapped, unless some cell could only be a value.
 		if names := strings.Split(text, ","); all(names, func(name string) bool { return strings.TrimSpace(name) != "" && isText(name) }) {
 			return nameList(names), nil
