@@ -159,6 +159,8 @@ func (p *planner) repair(ctx context.Context, change schema.Change) (Repair, err
 		return Repair{}, errors.New("the code cannot do without what is gone")
 	case change.Guessed && !strings.EqualFold(change.Column, change.To):
 		return Repair{}, fmt.Errorf("the rename of %q to %q is a guess, and needs to be confirmed", change.Column, change.To)
+	case change.Kind == schema.Rename && p.escapes(change):
+		candidates = slices.Concat([]remedy{(*planner).renameAtRead}, candidates)
 	}
 	var best Repair
 	var refusals []string

@@ -76,6 +76,19 @@ func (p *planner) mentions(change schema.Change, passedOn bool) ([]span.Span, er
 	return places, nil
 }
 
+// escapes reports whether the column reaches, under its old name, code that cannot
+// be followed. That code may spell the name too, so the name had better stay.
+func (p *planner) escapes(change schema.Change) bool {
+	column := lineage.Port{Node: change.Source, Column: change.Column}
+	holds := func(c lineage.Column) bool { return c.Name == change.Column && slices.Contains(c.Origins, column) }
+	return slices.ContainsFunc(p.Before.PipelinesOf(change.Source), func(pipeline *lineage.Pipeline) bool {
+		return slices.ContainsFunc(pipeline.Steps, func(step *lineage.Step) bool {
+			unfollowed := step.Role == lineage.Escape || step.Role == lineage.Opaque
+			return unfollowed && step.Result != nil && (step.Result.Open() || slices.ContainsFunc(step.Result.Columns(), holds))
+		})
+	})
+}
+
 // renamedAlike reports whether another source's column gets the same new name.
 func (p *planner) renamedAlike(column lineage.Port, change schema.Change) bool {
 	return slices.ContainsFunc(p.Changes, func(other schema.Change) bool {
