@@ -64,6 +64,10 @@ spark.read.parquet('out').select('a' + 'ge').show()`},
 			code: reading + "\nStringIndexer(inputCol='‹plan›«tier»', outputCol='v').fit(df)"},
 		"a cast": {options: "--change=retype age string", message: "will raise an error",
 			code: reading + `‹›«.withColumn("age", F.col("age").cast("int"))»` + "\n" + assemble},
+		"a cast before a sort": {options: "--change=retype people.csv:age string",
+			code: reading + `‹›«.withColumn("age", F.col("age").cast("int"))»` + "\ndf.sort('age').select('id').show()"},
+		"a cast with no old type": {options: "--change=retype far.csv:age string", status: 1, message: "--baseline",
+			code: prelude + `df = spark.read.csv("far.csv", header=True, inferSchema=True)` + "\n" + assemble},
 		"a dropped feature": {options: "--change=drop age", message: "must be retrained", code: reading + `
 VectorAssembler(outputCol="v", inputCols=[
 ‹    "age",
@@ -105,6 +109,8 @@ spark.read.csv("other.csv", header=True).join(df, "age").select("band").show()`}
     reader.schema(type).csv("people.csv").select("age").show();
 }}`},
 		"Scala": {file: "job.scala", options: rename, code: scalaJob + `spark.read.option("header", true).csv("people.csv").filter($"‹age›«years»" > 1).select('‹age›«years»).show()`},
+		"a case class on a source with no schema": {file: "job.scala", options: "--change=rename far.json:age to years", code: scalaJob + `case class M(age: Long)
+spark.read.json("far.json")‹›«.withColumnRenamed("years", "age")».as[M].map(m => m.age).show()`},
 		"SQL, through a view": {file: "job.sql", options: "--change=rename staff:age to years", code: `CREATE TABLE staff (id INT, age INT);
 CREATE VIEW grown AS SELECT id, ‹age›«years» FROM staff WHERE staff.‹age›«years» > 17;
 SELECT max(‹age›«years») FROM grown;`},

@@ -76,6 +76,7 @@ func (f faults) anyBroken() bool {
 
 // judge measures a program against what it did before the change.
 type judge struct {
+	before *lineage.Graph
 	// dropped are names in lower case. A feature that one source loses goes for all, as for a model's test data.
 	dropped map[string]bool
 	// now gives a renamed column as it is after the change.
@@ -91,13 +92,13 @@ type judge struct {
 // conduct is what a program does with its sources' columns.
 type conduct struct {
 	facts map[place][]fact
-	// kinds are the types in which stages and files get them.
+	// kinds are the types in which stages, outputs and conditions get them.
 	kinds map[fault]schema.Kind
 }
 
 func newJudge(before *lineage.Graph, changes []schema.Change) *judge {
 	j := &judge{
-		now: map[lineage.Port]lineage.Port{}, tables: map[string]string{}, names: map[string]bool{},
+		before: before, now: map[lineage.Port]lineage.Port{}, tables: map[string]string{}, names: map[string]bool{},
 		dropped: map[string]bool{}, findings: map[fault]bool{},
 	}
 	for _, change := range changes {
@@ -163,7 +164,8 @@ func (j *judge) conductOf(g *lineage.Graph, places map[string]place, old bool) c
 				}
 				done := fact{read.Use, origin, places[j.maker(g, read.From)]}
 				c.facts[at] = append(c.facts[at], done)
-				if step.Stage || step.Target != "" {
+				// A value that is computed with is left out, or a cast would call for another.
+				if step.Stage || step.Target != "" || read.Use != lineage.UseValue && !read.AnyType {
 					c.kinds[fault{at: at, fact: done, column: "as text"}] = read.Type.Kind
 				}
 			}
@@ -228,6 +230,13 @@ func (j *judge) faultsOf(g *lineage.Graph, edits []edit) faults {
 		}
 	}
 	is := j.conductOf(g, places, false)
+	for at, facts := range is.facts {
+		// A step that takes whole rows of a source with no schema shows only the columns named so far.
+		is.facts[at] = slices.DeleteFunc(facts, func(f fact) bool {
+			source := j.before.Source(f.origin.Node)
+			return source != nil && source.Open && j.names[f.origin.Column] && !slices.Contains(j.was.facts[at], f)
+		})
+	}
 	for at, facts := range j.was.facts {
 		found.compare(at, facts, is.facts[at])
 	}

@@ -85,8 +85,11 @@ func (p *planner) reorderAtRead(change schema.Change) (Repair, error) {
 }
 
 func (p *planner) castAtRead(change schema.Change) (Repair, error) {
-	if !change.OldType.Known() {
-		return Repair{}, errNoUse
+	switch {
+	case !change.OldType.Known():
+		return Repair{}, fmt.Errorf("the type that %q had is not known, so there is none to cast to: give the old schema with --baseline", change.Column)
+	case !slices.ContainsFunc(p.readers(change.Source), func(s *lineage.Step) bool { return isQuery(s) || len(s.Writes) == 0 }):
+		return Repair{}, errors.New("the reader declares the column's type, so a cast would come too late: declare the new type and convert the values")
 	}
 	if p.mayHaveMoved(change) {
 		return Repair{}, errors.New("the file has no header, and several columns changed their type: they may have moved, which a cast would not mend")

@@ -47,6 +47,9 @@ func (c *comparison) reboundWrite(step *lineage.Step, was, write *lineage.Write)
 		return d, false // The code was written for the new order.
 	}
 	gone, come := without(was.Origins, write.Origins), without(write.Origins, was.Origins)
+	if len(gone) == 0 && len(come) > 0 && !slices.ContainsFunc(come, c.wasKnown) {
+		return d, false // A * took the column before, too.
+	}
 	d.cause = c.causes.behind(slices.Concat(gone, come))
 	if step.Positional {
 		d.cause = cmp.Or(c.causes.shifting(slices.Concat(gone, come)), d.cause)
@@ -63,6 +66,12 @@ func (c *comparison) reboundWrite(step *lineage.Step, was, write *lineage.Write)
 		d.Rule, d.Message = rule.Rebound, fmt.Sprintf("fills %q from %s instead of %s", write.Name, quotePorts(step, come), quotePorts(step, gone))
 	}
 	return d, true
+}
+
+// wasKnown reports whether the baseline shows if a source had the column.
+func (c *comparison) wasKnown(column lineage.Port) bool {
+	source := c.before.Source(column.Node)
+	return source == nil || !source.Open || c.causes.own([]lineage.Port{column}, schema.Add) != nil
 }
 
 func bindsItsNamesake(write *lineage.Write) bool {
