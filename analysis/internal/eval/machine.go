@@ -68,6 +68,8 @@ type Machine struct {
 	progressed, spelled int
 	// repeats counts what the host has done again since it last did something new.
 	repeats int
+	// merging counts the values whose parts are being merged.
+	merging int
 	// widest is the size of the largest thing that the host has handled.
 	widest int
 }

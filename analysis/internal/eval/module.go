@@ -112,17 +112,10 @@ func (m *Machine) resolveImport(n *ir.Import, s *scope) Value {
 			return m.moduleMember(m.Load(file), path[last], n.Pos, false)
 		}
 	}
-	if last := len(path) - 1; last > 0 && n.Alias != "" {
-		// The project's own package may be named like a library's constant, such as spark.
-		if v := m.declared(strings.Join(path[:last], "."), path[last]); v != nil {
-			return v
-		}
-	}
-	if n.Alias == "" && len(path) > 1 && m.Project.packages[strings.Join(path, ".")] {
-		return &Ref{Path: strings.Join(path, "."), Imported: true, At: n.Pos, file: from}
-	}
 	var v Value = &Ref{Path: path[0], Imported: true, At: n.Pos, file: from}
-	if n.Lexical && path[0] != n.Alias {
+	if own, rest := m.ownPackage(path, n.Pos); own != nil {
+		v, path = own, rest
+	} else if n.Lexical && path[0] != n.Alias {
 		if found := m.lookup(s, path[0], n.Pos, false); !IsUnknown(found) {
 			v = found
 		} else if ref, ok := found.(*Ref); ok && ref.Imported {
@@ -143,6 +136,27 @@ func (m *Machine) resolveImport(n *ir.Import, s *scope) Value {
 		return m.settle(v, n.Pos)
 	}
 	return v
+}
+
+// ownPackage follows a path as far as it names one of the project's packages, or a
+// class in one, which may be named like a library's constant such as spark. The
+// rest starts with the last name taken.
+func (m *Machine) ownPackage(path []string, at ir.Pos) (Value, []string) {
+	for end := len(path); end > 0 && m.frame.file.Hoisted; end-- {
+		name := strings.Join(path[:end], ".")
+		if !m.Project.packages[name] {
+			continue
+		}
+		if end < len(path) {
+			if v := m.declared(name, path[end]); v != nil {
+				return v, path[end:]
+			}
+		}
+		if end > 1 {
+			return &Ref{Path: name, Imported: true, At: at, file: m.frame.file}, path[end-1:]
+		}
+	}
+	return nil, nil
 }
 
 // refMember extends a dotted name, which may lead into the project.

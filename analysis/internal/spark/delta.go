@@ -100,3 +100,16 @@ func (t *deltaTable) change(c *eval.Call) {
 	}
 	r.dataset(changed)
 }
+
+// withChangeFeed adds the columns that Delta gives a reader of a table's changes.
+func (rd *reader) withChangeFeed(c *eval.Call, rows eval.Value) eval.Value {
+	d, ok := rows.(*dataset)
+	if !ok || !truthy(rd.get(c, "readchangefeed", "readchangedata")) {
+		return rows
+	}
+	var added []frame.Computed
+	for _, column := range columnsOf("_change_type string", "_commit_version bigint", "_commit_timestamp timestamp") {
+		added = append(added, frame.Computed{Name: column.Name, Type: column.Type})
+	}
+	return rd.run.dataset(rd.run.rec.Begin(rd.run.id(c)+"/changes", "change feed", c.At.Span()).Append(d.Frame, added...))
+}

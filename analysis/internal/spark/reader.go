@@ -39,7 +39,7 @@ func (rd *reader) Invoke(c *eval.Call) (eval.Value, bool) {
 		case c.Name == "load":
 			return rd.load(c, "")
 		case c.Name == "table":
-			return rd.run.readTable(c, c.Arg(0, "tableName"))
+			return rd.withChangeFeed(c, rd.run.readTable(c, c.Arg(0, "tableName")))
 		case c.Name == "jdbc":
 			return rd.database(c, c.Arg(1, "table"))
 		}
@@ -79,7 +79,7 @@ func (rd *reader) load(c *eval.Call, format string) eval.Value {
 	case *dataset, *rdd:
 		return rd.parseRows(c, inner, wanted)
 	}
-	return rd.run.dataset(rd.readPaths(c, format, paths, wanted))
+	return rd.withChangeFeed(c, rd.run.dataset(rd.readPaths(c, format, paths, wanted)))
 }
 
 // parseRows is spark.read.json(lines): the data decides the columns.

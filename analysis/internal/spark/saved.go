@@ -32,6 +32,8 @@ type savedStage struct {
 	custom *ir.Class
 	// unread names a stage whose work cannot be repeated from what is saved.
 	unread string
+	// missing is the path at which it was looked for in vain.
+	missing string
 }
 
 type savedParam struct {
@@ -79,7 +81,10 @@ func (r *Run) thaw(c *eval.Call, saved *savedStage, id string, stale bool) eval.
 		}
 	}
 	if saved.unread != "" {
-		why := &eval.Unknown{Reason: "no folder holds it, and no job alone saves it", At: c.At, Label: "what it does", Maker: saved.unread}
+		why := &eval.Unknown{Reason: "its code is not part of the saved model", At: c.At, Label: "what it does", Maker: saved.unread}
+		if saved.missing != "" {
+			why.Reason = "the project has no folder " + saved.missing + ", and no job alone saves it"
+		}
 		return &unreadStage{why: why, step: id}
 	}
 	s := r.blankStage(c.M, saved.spec, id, c.At)
@@ -159,7 +164,7 @@ func (r *Run) load(c *eval.Call, spec *stages.Spec, fitted bool) eval.Value {
 		c.M.Fail()
 		return eval.Null{}
 	}
-	if saved == nil || saved == disputed {
+	if saved == nil || saved == disputed || saved.spec != nil && saved.spec.Kind != spec.Kind {
 		saved = unsaved(spec, fitted, path)
 	}
 	if saved.unread != "" {
@@ -186,7 +191,7 @@ func unsaved(spec *stages.Spec, fitted bool, path string) *savedStage {
 		}
 		return saved
 	}
-	return &savedStage{spec: spec, fitted: fitted, members: []*savedStage{{unread: spec.Model + " at " + path}}}
+	return &savedStage{spec: spec, fitted: fitted, members: []*savedStage{{unread: cmp.Or(spec.Model, spec.Class), missing: path}}}
 }
 
 // modelWriter is what model.write returns.

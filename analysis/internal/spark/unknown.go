@@ -68,7 +68,7 @@ func (r *Run) usedAsFrame(c *eval.Call, derived bool) bool {
 	if datasetMethods[c.Name] == nil || c.Name == "apply" {
 		return false
 	}
-	return derived && (c.Name == "select" || c.Name == "write") || slices.ContainsFunc(flatten(c, c.Args...), func(v eval.Value) bool {
+	return derived && (c.Name == "select" || c.Name == "write" || c.Name == "toDF") || slices.ContainsFunc(flatten(c, c.Args...), func(v eval.Value) bool {
 		_, isColumn := v.(*column)
 		_, isFrame := v.(*dataset)
 		return isColumn || isFrame && c.Name != "transform"
