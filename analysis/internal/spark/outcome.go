@@ -76,6 +76,9 @@ func (o *Outcome) place(steps []*lineage.Step, pipelines []*lineage.Pipeline) {
 	for _, step := range steps {
 		if _, kept := position[step]; kept {
 			position[step], o.steps = len(o.steps), append(o.steps, step)
+			if spare := cap(step.Reads) - len(step.Reads); spare > 2 {
+				step.Reads = slices.Clone(step.Reads) // An outcome may be kept for long, and reads are most of it.
+			}
 		}
 		if len(o.Files) == 0 || o.Files[len(o.Files)-1] != step.At.File {
 			o.Files = append(o.Files, step.At.File)

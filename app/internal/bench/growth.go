@@ -10,7 +10,6 @@ import (
 	"log"
 	"runtime"
 	"strings"
-	"syscall"
 
 	"faultline/analysis"
 	"faultline/analysis/lineage"
@@ -119,24 +118,6 @@ func (b *bench) scaling() {
 			fmt.Sprintf("%d: %s, %s", series.size, spell(times[0]), megabytes(allocated[0])),
 			fmt.Sprintf("%.1f, %.1f", slower, larger), "at most 12", slower <= 12 && larger <= 12)
 	}
-}
-
-func (b *bench) millionLines() {
-	s := usual
-	s.jobs, s.sources, s.lines, s.pipelines = 5000, 500, 200, 2
-	root, lines := b.generate(s)
-	var peak uint64
-	took := b.medians(1, func() {
-		output, state := b.command(root, b.faultline, "check", "--strict", ".")
-		if !state.Success() {
-			log.Fatalf("bench: the project is not sound:\n%.600s", output)
-		}
-		if peak = uint64(state.SysUsage().(*syscall.Rusage).Maxrss); runtime.GOOS != "darwin" {
-			peak <<= 10
-		}
-	})[0]
-	b.row(fmt.Sprintf("a `check` of %d lines, all of them Spark jobs", lines), fmt.Sprintf("%s at its peak, %s", megabytes(peak), spell(took)),
-		"", "", "at most 1 GB", peak <= 1<<30)
 }
 
 func (b *bench) flatMemory() {

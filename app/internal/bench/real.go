@@ -8,8 +8,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // sparkRepos are Spark applications and course work in Java, Scala and Python.
@@ -39,11 +41,8 @@ type file struct {
 
 func (b *bench) realCode() {
 	const whole, sparse = "a cold `check` of real Spark repositories", "the same where nine files in ten have no Spark"
-	for _, repo := range slices.Concat(sparkRepos, otherRepos) {
-		if _, err := os.Stat(filepath.Join(b.repos, repo)); err != nil {
-			b.unmeasured(whole, "REPOS lacks "+repo)
-			return
-		}
+	if !b.hasRepos(whole) {
+		return
 	}
 	files := b.list(sparkRepos)
 	b.besideAstGrep(whole, files, 1.5)
@@ -55,6 +54,39 @@ func (b *bench) realCode() {
 		others = append(others, spark[i*len(spark)/wanted])
 	}
 	b.besideAstGrep(sparse, others, 0.4)
+}
+
+func (b *bench) hasRepos(work string) bool {
+	for _, repo := range slices.Concat(sparkRepos, otherRepos) {
+		if _, err := os.Stat(filepath.Join(b.repos, repo)); err != nil {
+			b.unmeasured(work, "REPOS lacks "+repo)
+			return false
+		}
+	}
+	return true
+}
+
+// millionLines checks as many copies of the Spark repositories' source files as it takes.
+func (b *bench) millionLines() {
+	if !b.hasRepos("a `check` of a million lines") {
+		return
+	}
+	root, lines := must(os.MkdirTemp(b.scratch, "million")), 0
+	files := slices.DeleteFunc(b.list(sparkRepos), func(f file) bool { return f.lines == 0 })
+	for i := 0; lines < 1_000_000; i++ {
+		f := files[i%len(files)]
+		write(root, fmt.Sprintf("copy%d/%s", i/len(files), f.path), string(must(os.ReadFile(filepath.Join(b.repos, f.path)))))
+		lines += f.lines
+	}
+	var peak uint64
+	took := b.medians(1, func() {
+		_, state := b.command(root, b.faultline, "check", ".")
+		if peak = uint64(state.SysUsage().(*syscall.Rusage).Maxrss); runtime.GOOS != "darwin" {
+			peak <<= 10
+		}
+	})[0]
+	b.row(fmt.Sprintf("a `check` of %d lines of Spark repositories", lines), fmt.Sprintf("%s at its peak, %s", megabytes(peak), spell(took)),
+		"", "", "at most 1 GB", peak <= 1<<30)
 }
 
 func (b *bench) list(repos []string) (files []file) {

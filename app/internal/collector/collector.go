@@ -16,6 +16,8 @@ const (
 	// leastHeap is the size that the runtime reckons with until the heap is larger.
 	leastHeap    = 4 << 20
 	leastPercent = 40
+	// A heap that can be held below ceiling is, by collecting more often.
+	ceiling, tightPercent = 850 << 20, 12
 )
 
 // Tune takes effect for the rest of the process, unless GOGC is set.
@@ -25,9 +27,19 @@ var Tune = sync.OnceFunc(func() {
 	}
 })
 
+// percent is how far a heap with so many live bytes may grow before the next collection.
+func percent(live uint64) int {
+	live = max(live, leastHeap)
+	usual := max(leastPercent, 100*slack/live)
+	if live >= ceiling {
+		return int(usual)
+	}
+	return int(min(usual, max(tightPercent, 100*(ceiling-live)/live)))
+}
+
 // adjust sets the pace for a heap with so many live bytes, and again after the next collection.
 func adjust(live uint64) {
-	debug.SetGCPercent(max(leastPercent, int(100*slack/max(live, leastHeap))))
+	debug.SetGCPercent(percent(live))
 	runtime.AddCleanup(new([32]byte), func(name string) {
 		sample := []metrics.Sample{{Name: name}}
 		metrics.Read(sample)
