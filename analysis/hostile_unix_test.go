@@ -53,6 +53,19 @@ func TestAHostileFolderIsReadAsFarAsItCanBe(t *testing.T) {
 	}
 }
 
+func TestOddPathsLeadToTheirFiles(t *testing.T) {
+	files := folder{
+		"données 2024/客户 list.csv": churnCSV,
+		"mes tâches/ünï job.py":    job(`spark.read.csv("..\\données 2024\\客户 list.csv", header=True).select("age").show()`),
+	}
+	project := openPath(t, files.writeTo(t, filepath.Join(t.TempDir(), "Мой проект [old]")))
+	expect(t, project, Request{}, "ok")
+	result := expect(t, project, Request{Schemas: []Input{{Source: `données 2024\客户 list.csv`, Data: []byte("id,plan,spend,churned")}}}, "broken; drop age; missing-column age")
+	if f := result.Graph.Findings[0]; f.Source != "données 2024/客户 list.csv" || f.At.File != "mes tâches/ünï job.py" {
+		t.Errorf("the finding is about %q in %q", f.Source, f.At.File)
+	}
+}
+
 func TestUnreadableDataIsNeverGreen(t *testing.T) {
 	for cause, write := range map[string]func(name string) error{
 		"pipe":      func(name string) error { return syscall.Mkfifo(name, 0o600) },

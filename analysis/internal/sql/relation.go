@@ -155,9 +155,6 @@ func (l *lateralView) open(r *run, op *frame.Op) *frame.Frame {
 	return l.extend(op, l.input.open(r, op))
 }
 
-// maxWidth stops a chain of self-joins that doubles its columns at every link.
-const maxWidth = 1 << 17
-
 func (j *joinRelation) open(r *run, op *frame.Op) *frame.Frame {
 	left := j.left.open(r, op)
 	if function, ok := j.right.(*functionRelation); ok && j.join.Using == nil {
@@ -171,9 +168,7 @@ func (j *joinRelation) open(r *run, op *frame.Op) *frame.Frame {
 		r.outer = op.Scope(left)
 	}
 	right := j.right.open(r, op)
-	if r.outer = outer; left.Len()+right.Len() > maxWidth {
-		return op.Opaque(nil, fmt.Sprintf("a join has more than %d columns", maxWidth), op.Step.At)
-	}
+	r.outer = outer
 	return op.Join(left, right, j.join)
 }
 
