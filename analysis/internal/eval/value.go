@@ -52,6 +52,8 @@ type Unknown struct {
 	Input bool
 	// Many marks an argument that stands for any number of arguments.
 	Many bool
+	// Unlisted says that it is the rest of a schema's names, and so is none of the known ones.
+	Unlisted bool
 	// Like, if it is the rest of a list, stands for any of the list's items.
 	Like Value
 	// Maker is the dotted path of the outside function or class that made it.

@@ -80,6 +80,14 @@ func (m *Machine) zip(choice *Choice, first *listState, states []Value) *listSta
 	return zipped
 }
 
+// losesItems reports whether some alternative of a list has known items that its widened state lacks.
+func (m *Machine) losesItems(choice *Choice, widened Value) bool {
+	kept, ok := widened.(*listState)
+	return ok && kept.rest != nil && slices.ContainsFunc(m.Alternatives(choice), func(v Value) bool {
+		return slices.ContainsFunc(v.(*listState).items[len(kept.items):], func(item Value) bool { _, known := KnownString(item); return known })
+	})
+}
+
 func (m *Machine) commonPrefix(a, b []Value) int {
 	n := 0
 	for n < len(a) && n < len(b) && m.same(a[n], b[n]) {

@@ -147,6 +147,8 @@ func (r *Run) construct(c *eval.Call, ours bool) eval.Value {
 		return &builder{r}
 	case "Window":
 		return &window{}
+	case "AttributeGroup":
+		return &structField{c.M.Text(orNone(c.Arg(0)), c.Whole), &dataType{schema.Of(schema.Vector)}}
 	case "DataFrameNaFunctions":
 		return &accessor{r.frameOf(c, c.Arg(0)), &naMethods}
 	case "Rating":

@@ -30,7 +30,7 @@ func (f *structField) Invoke(c *eval.Call) (eval.Value, bool) {
 		return f.kind, true
 	case "nullable", "metadata":
 		return dataValue(c), true
-	case "withComment":
+	case "withComment", "toStructField":
 		return f, true
 	case "copy":
 		return newField(c, f.name, f.kind), true
