@@ -186,6 +186,9 @@ func (d *Diagram) lastWrites(step *lineage.Step) []string {
 			names = append(names, write.Name)
 		}
 	}
+	if step.Stage {
+		slices.Reverse(names) // a classifier makes its prediction last
+	}
 	return names
 }
 
