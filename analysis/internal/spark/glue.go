@@ -26,12 +26,12 @@ func (r *Run) fromCatalog(c *eval.Call) eval.Value {
 // Invoke implements eval.Native.
 func (d *dynamicFrame) Invoke(c *eval.Call) (eval.Value, bool) {
 	return d.run.guarded(c, func() eval.Value {
-		switch {
-		case c.Name == "from_catalog":
+		switch c.Name {
+		case "from_catalog":
 			return d.run.fromCatalog(c)
-		case c.Name == "toDF":
+		case "toDF":
 			return d.rows
-		case c.Name == "count" || c.Name == "printSchema" || c.Name == "show":
+		case "count", "printSchema", "show":
 			return dataValue(c)
 		}
 		return nil
