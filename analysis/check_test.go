@@ -198,3 +198,11 @@ func TestBadRequests(t *testing.T) {
 		t.Errorf("a cancelled open gave %v", err)
 	}
 }
+
+func TestARenamedFeatureTrainsTheSameModel(t *testing.T) {
+	project := folder{"data/churn.csv": churnCSV, "train.py": job("from pyspark.ml.feature import VectorAssembler",
+		`df = spark.read.csv("data/churn.csv", header=True, inferSchema=True).drop("plan")`,
+		`VectorAssembler(inputCols=df.columns, outputCol="v").transform(df).select("v").write.parquet("out")`)}.open(t)
+	expect(t, project, whatIf("rename age to years"), "ok; rename age to years")
+	expect(t, project, pasted(renamedData["data/churn.csv"]), "changed; rename age to years?; features-changed years")
+}

@@ -122,6 +122,10 @@ type Write struct {
 	Origins []Port
 	// Used says that a later step reads it, or that it reaches an output.
 	Used bool
+	// Ordered says that the order of From decides its values, as in a concatenation.
+	Ordered bool
+	// Spells holds the types whose fields its values spell out, as to_json's do.
+	Spells string
 	// At is where a declared schema names it, if it does.
 	At span.Span
 }

@@ -212,3 +212,18 @@ func (op *Op) Unpivot(f *Frame, ids, values []Expr, nameColumn, valueColumn stri
 		op.compute(valueColumn, s.common("unpivot", operands), s.inputs))
 	return s.result(p)
 }
+
+// Describe is describe and summary: a column of text for each that holds numbers or text.
+func (op *Op) Describe(f *Frame) *Frame {
+	text := schema.Of(schema.String)
+	attrs := []*Attr{op.compute("summary", text, nil)}
+	for _, attr := range f.Attrs() {
+		if attr.Type.Numeric() || attr.Type.Kind == schema.String || !attr.Type.Known() {
+			op.carry(attr, lineage.UseValue)
+			attrs = append(attrs, op.compute(attr.Name, text, []*Value{attr.Value}))
+		}
+	}
+	out := op.Create(nil, f.Open(), f)
+	out.attrs = listOf(attrs)
+	return out
+}

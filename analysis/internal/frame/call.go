@@ -89,10 +89,28 @@ func (x *Call) prepare(s *Scope) (*call, *function) {
 		c.add(arg)
 		s.anyType = nil
 	}
+	c.noteLayout()
 	if fn != nil && !c.check(fn.params, x.At) {
 		return nil, fn
 	}
 	return c, fn
+}
+
+// symmetric are the functions to which the order of their arguments is all the same.
+var symmetric = setOf("+ * and or & | ^ = != <=> greatest least count corr covar_pop covar_samp")
+
+// noteLayout notes whether the result shows the order or the names of its inputs.
+func (c *call) noteLayout() {
+	columns := 0
+	for _, arg := range c.args {
+		if arg.culprit != nil {
+			columns++
+		}
+	}
+	c.ordered = c.ordered || columns > 1 && !symmetric[c.name]
+	if (c.name == "to_json" || c.name == "to_xml") && c.arg(0).Known() {
+		c.spells += c.arg(0).String()
+	}
 }
 
 // ignoresType reports whether a call gives the same for a column that has

@@ -175,6 +175,7 @@ func (x *Lambda) apply(s *Scope, types []schema.Type) schema.Type {
 func (x *UDF) eval(s *Scope) schema.Type {
 	defer s.summing()()
 	s.evalAs(s.use, x.Args)
+	s.ordered = true
 	return x.Returns
 }
 

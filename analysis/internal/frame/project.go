@@ -63,7 +63,7 @@ func (s *Scope) projectAll(exprs []Expr) projection {
 
 // project evaluates one entry of a select list.
 func (s *Scope) project(x Expr) projection {
-	s.inputs = nil
+	s.inputs, s.ordered, s.spells = nil, false, ""
 	var names []string
 	inner := x
 	for alias, ok := inner.(*Alias); ok; alias, ok = inner.(*Alias) {
@@ -90,9 +90,17 @@ func (s *Scope) project(x Expr) projection {
 	case 0:
 		return s.unnamed(inner, typ)
 	case 1:
-		return one(s.op.compute(names[0], typ, s.inputs))
+		return one(s.computed(names[0], typ))
 	}
 	return s.generated(nil, names)
+}
+
+// computed makes the column for the expression that has just been evaluated.
+func (s *Scope) computed(name string, typ schema.Type) *Attr {
+	attr := s.op.compute(name, typ, s.inputs)
+	write := &s.op.Step.Writes[attr.write]
+	write.Ordered, write.Spells = s.ordered, s.spells
+	return attr
 }
 
 func (s *Scope) unnamed(x Expr, typ schema.Type) projection {
@@ -104,7 +112,7 @@ func (s *Scope) unnamed(x Expr, typ schema.Type) projection {
 	if call, ok := x.(*Call); ok && (call.Name == "window" || call.Name == "session_window") {
 		name = call.Name
 	}
-	attr := s.op.compute(name, typ, s.inputs)
+	attr := s.computed(name, typ)
 	// Spark spells d + 1 as date_add(d, 1).
 	attr.guessedName = n.guessed || temporal(typ) || !typ.Known() && slices.ContainsFunc(s.inputs, func(v *Value) bool { return temporal(v.Type) })
 	return one(attr)

@@ -26,6 +26,9 @@ type Scope struct {
 	inputs []*Value
 	// subqueries collects the results of its subqueries.
 	subqueries []*Frame
+	// ordered and spells describe the expression at hand, as in lineage.Write.
+	ordered bool
+	spells  string
 	// bare, if set, collects the columns that are used outside any aggregate.
 	bare *[]mention
 }

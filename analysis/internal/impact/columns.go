@@ -18,7 +18,15 @@ func (c *comparison) changedFeatures(pair twin) []difference {
 	if !pair.now.Stage || isOpen(pair.old) || columnWise(pair.old) || columnWise(pair.now) {
 		return nil
 	}
-	found := c.differentColumns(features(pair.old), features(pair.now), strings.ToLower, "feature")
+	before, after := features(pair.old), features(pair.now)
+	for i := range min(len(before), len(after)) {
+		// A feature that has only been renamed trains the same model.
+		rename := c.causes.own(before[i].Origins, schema.Rename)
+		if rename != nil && !rename.Guessed && c.causes.same(before[i].Origins, after[i].Origins) {
+			before[i].Name = after[i].Name
+		}
+	}
+	found := c.differentColumns(before, after, strings.ToLower, "feature")
 	for i := range found {
 		found[i].Rule, found[i].Status = rule.FeaturesChanged, lineage.Changed
 		found[i].Hint = "retrain the model, or list the features by name"
@@ -102,7 +110,7 @@ func (c *comparison) changedResult(pair twin) []difference {
 	}
 	before, after := pair.old.Result.Columns(), step.Result.Columns()
 	found := c.differentColumns(before, after, func(name string) string { return name }, "column")
-	found = append(found, c.differentContents(before, after, step.Kind != "show")...)
+	found = append(found, c.differentContents(before, after)...)
 	verdict := lineage.Finding{Rule: rule.OutputChanged, Status: lineage.Changed, Hint: "to keep it as it was, select its columns by name"}
 	subject := "the output of " + step.Kind + " "
 	if step.Role == lineage.Escape {
@@ -174,7 +182,7 @@ func joins(step *lineage.Step) bool {
 
 // differentContents words the columns that keep their name, and have another
 // maker or type.
-func (c *comparison) differentContents(before, after []lineage.Column, typesShow bool) []difference {
+func (c *comparison) differentContents(before, after []lineage.Column) []difference {
 	var found []difference
 	former := map[string][]lineage.Column{}
 	for _, column := range before {
@@ -191,7 +199,7 @@ func (c *comparison) differentContents(before, after []lineage.Column, typesShow
 		case !c.sameMaker(was.From, column.From):
 			d.Message = fmt.Sprintf("gets %q from %s instead of %s", column.Name, maker(c.after, column.From), maker(c.before, was.From))
 			d.cause = c.causes.behind(slices.Concat(column.Origins, was.Origins))
-		case typesShow && was.Type.Known() && column.Type.Known() && !was.Type.Equal(column.Type):
+		case was.Type.Known() && column.Type.Known() && !was.Type.Equal(column.Type):
 			d.Message = fmt.Sprintf("has %q as %s instead of %s", column.Name, column.Type, was.Type)
 			d.cause = cmp.Or(c.causes.own(column.Origins, schema.Retype), c.causes.behind(column.Origins))
 		default:

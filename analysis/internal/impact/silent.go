@@ -37,6 +37,7 @@ var checks = []func(*comparison, twin) []difference{
 	(*comparison).changedFeatures,
 	(*comparison).changedMeanings,
 	(*comparison).textValues,
+	(*comparison).changedDigests,
 	(*comparison).changedKey,
 	(*comparison).changedResult,
 }

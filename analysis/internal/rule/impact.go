@@ -5,7 +5,7 @@ var (
 	FeaturesChanged = define("features-changed", "A model gets other features",
 		"The list of features is computed from the frame's columns, so it follows the change, or a feature turned between numeric and categorical. List the features by name, or drop the new column at the read, and retrain.")
 	Rebound = define("rebound", "A column gets other values",
-		"A declared schema, toDF, a union or an INSERT binds by position, or a name now resolves to another column. Bring the code's order in line with the file, or select by name.")
+		"A declared schema, toDF, a union or an INSERT binds by position, a name now resolves to another column, or a hash or a text is made of columns whose order, names or types have changed. Bring the code's order in line with the file, or select by name.")
 	NullValues = define("null-values", "A column is read as null",
 		"A declared field has no column behind it any more, or its values no longer fit the declared type. Spark fills it with null and raises nothing. Update the declared schema.")
 	OutputChanged = define("output-changed", "An output has other columns",

@@ -8,7 +8,6 @@ import (
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/ir"
 	"faultline/analysis/lineage"
-	"faultline/analysis/schema"
 )
 
 // accessor is df.na or df.stat.
@@ -117,18 +116,12 @@ func (d *dataset) replace(c *eval.Call) eval.Value {
 // describe has a row of text for each statistic, and a column for each number or string.
 func (d *dataset) describe(c *eval.Call) eval.Value {
 	op, f := d.run.begin(c), d.Frame
-	columns := columnsOf("summary string")
 	if c.Name == "describe" && len(c.Args) > 0 {
 		f = op.Select(f, d.selection(c, columnExpr)...)
 	} else if dotted(f) {
 		f = op.UseAll(f, lineage.UseValue)
 	}
-	for _, attr := range f.Attrs() {
-		if attr.Type.Numeric() || attr.Type.Kind == schema.String || !attr.Type.Known() {
-			columns = append(columns, schema.Column{Name: attr.Name, Type: schema.Of(schema.String)})
-		}
-	}
-	return d.run.dataset(op.Create(columns, f.Open(), f))
+	return d.run.dataset(op.Describe(f))
 }
 
 // dotted reports whether a column has a dot in its name, which fails every

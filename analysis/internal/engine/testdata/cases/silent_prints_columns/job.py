@@ -1,0 +1,7 @@
+from pyspark.sql import SparkSession, Window
+from pyspark.sql import functions as F
+
+spark = SparkSession.builder.getOrCreate()
+trips = spark.read.csv("data/trips.csv", header=True, inferSchema=True)
+trips.select("trip", "zone").orderBy("trip").show(2)
+trips.select("km").describe().show()
