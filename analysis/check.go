@@ -3,12 +3,12 @@ package analysis
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/engine"
 	"faultline/analysis/internal/impact"
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/policy"
 	"faultline/analysis/internal/settings"
 	"faultline/analysis/lineage"
@@ -54,11 +54,11 @@ type check struct {
 	viewChanges []schema.Change
 }
 
-var sparkVersion = regexp.MustCompile(`^([1-9](\.\d+){0,2})?$`)
+var sparkVersion = lazy.Pattern(`^([1-9](\.\d+){0,2})?$`)
 
 // prepare evaluates the baseline, and binds the request's inputs to its sources.
 func (p *Project) prepare(ctx context.Context, request Request) (*check, error) {
-	if !sparkVersion.MatchString(request.Spark) {
+	if !sparkVersion().MatchString(request.Spark) {
 		return nil, fmt.Errorf("%q is no version of Spark: write one such as 3.5 or 4.1.2", request.Spark)
 	}
 	if err := ctx.Err(); err != nil {

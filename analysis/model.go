@@ -55,7 +55,7 @@ func loadModel(ctx context.Context, files *tree.Tree) (program, error) {
 }
 
 func (m model) evaluate(ctx context.Context, in inputs) (*evaluation, error) {
-	if major, _, _ := strings.Cut(m.saved.SparkVersion, "."); in.spark == "" && sparkVersion.MatchString(major) {
+	if major, _, _ := strings.Cut(m.saved.SparkVersion, "."); in.spark == "" && sparkVersion().MatchString(major) {
 		in.spark = major
 	}
 	e, err := m.code.evaluate(ctx, in)

@@ -3,13 +3,13 @@ package analysis
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"faultline/analysis/internal/impact"
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/internal/settings"
 	"faultline/analysis/lineage"
@@ -19,7 +19,7 @@ import (
 // ignoreComment is a suppression in the code: the rules, then the reason.
 //
 //	df.select("age")  # faultline:ignore missing-column added by the loader
-var ignoreComment = regexp.MustCompile(`^(.*?)(?:#|//|--|/\*)\s*faultline:\s*ignore\b\s*([\w,-]*)[\s:–—-]*(.*?)\s*(?:\*/.*)?$`)
+var ignoreComment = lazy.Pattern(`^(.*?)(?:#|//|--|/\*)\s*faultline:\s*ignore\b\s*([\w,-]*)[\s:–—-]*(.*?)\s*(?:\*/.*)?$`)
 
 // suppressor marks the findings that a project accepts.
 type suppressor struct {
@@ -29,7 +29,7 @@ type suppressor struct {
 	problems []lineage.Problem
 }
 
-// suppress marks, in a graph that no one else holds yet, the findings that a
+// suppress marks, in a graph whose findings no one else holds yet, those that a
 // comment or faultline.toml accepts. It returns the suppressions that are faulty.
 func (p *Project) suppress(g *lineage.Graph) []lineage.Problem {
 	s := suppressor{project: p, lines: map[span.Span][]string{}}
@@ -46,6 +46,7 @@ func (p *Project) suppress(g *lineage.Graph) []lineage.Problem {
 		}
 	}
 	if accepted {
+		*g = *g.Clone()
 		lineage.Link(g)
 		acceptStaleInputs(g)
 	}
@@ -85,7 +86,7 @@ func (s *suppressor) byComment(finding *lineage.Finding) string {
 		if number < 1 || number > len(lines) {
 			continue
 		}
-		match := ignoreComment.FindStringSubmatch(lines[number-1])
+		match := ignoreComment().FindStringSubmatch(lines[number-1])
 		if match == nil || number != finding.At.Line && strings.TrimSpace(match[1]) != "" {
 			continue
 		}

@@ -3,12 +3,12 @@ package report
 import (
 	"cmp"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"faultline/analysis"
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -139,16 +139,16 @@ func datasetOf(id string, columns []schema.Column) olDataset {
 }
 
 var (
-	addressed = regexp.MustCompile(`^([a-z][a-z0-9+]*)://([^/]*)(.*)$`)
-	fileLike  = regexp.MustCompile(`(?i)[/\[$]|\.(csv|tsv|txt|data|jsonl?|parquet|orc|avro|gz|xlsx)$`)
+	addressed = lazy.Pattern(`^([a-z][a-z0-9+]*)://([^/]*)(.*)$`)
+	fileLike  = lazy.Pattern(`(?i)[/\[$]|\.(csv|tsv|txt|data|jsonl?|parquet|orc|avro|gz|xlsx)$`)
 )
 
 // datasetName follows OpenLineage's naming of files and buckets. A table's
 // metastore cannot be read from code, so tables go under Spark's own catalog.
 func datasetName(id string) olName {
-	parts := addressed.FindStringSubmatch(id)
+	parts := addressed().FindStringSubmatch(id)
 	switch {
-	case parts == nil && fileLike.MatchString(id):
+	case parts == nil && fileLike().MatchString(id):
 		return olName{"file", id}
 	case parts == nil:
 		return olName{"spark_catalog", id}

@@ -7,13 +7,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"faultline/analysis"
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -35,7 +35,7 @@ func Printable(text string) string {
 }
 
 // rawControls are the control characters that encoding/json lets through.
-var rawControls = regexp.MustCompile(`[\x{7f}-\x{9f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
+var rawControls = lazy.Pattern(`[\x{7f}-\x{9f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
 
 // writeJSON writes a document and a line end, on one line if indent is empty.
 func writeJSON[T any](w io.Writer, document T, indent string) error {
@@ -46,7 +46,7 @@ func writeJSON[T any](w io.Writer, document T, indent string) error {
 	if err := encoder.Encode(document); err != nil {
 		return err
 	}
-	_, err := w.Write(rawControls.ReplaceAllFunc(out.Bytes(), func(control []byte) []byte {
+	_, err := w.Write(rawControls().ReplaceAllFunc(out.Bytes(), func(control []byte) []byte {
 		return fmt.Appendf(nil, `\u%04x`, bytes.Runes(control)[0])
 	}))
 	return err

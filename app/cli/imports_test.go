@@ -13,7 +13,7 @@ var boundaries = []struct{ packages, only, never string }{
 	{packages: `analysis/(span|schema)`, only: `nothing`},
 	{packages: `analysis/lineage`, only: `analysis/(span|schema)`},
 	{packages: `analysis/internal/(ir|eval)`, only: `analysis/(span|internal/ir)`},
-	{packages: `analysis/internal/lang/.*`, only: `analysis/(span|internal/(ir|eval|config|lang/.*))`},
+	{packages: `analysis/internal/lang/.*`, only: `analysis/(span|internal/(ir|eval|config|lazy|lang/.*))`},
 	{packages: `analysis/internal/(frame|impact)`, only: `analysis/(span|schema|lineage|internal/rule)`},
 	{packages: `analysis/internal/(sql|schemafile|stagesfile|fix)`, never: `analysis/internal/(eval|spark|engine|lang/.*)`},
 	{packages: `analysis/internal/(spark|streams|bistro)`, never: `analysis/internal/(engine|lang/.*)`},

@@ -1,12 +1,12 @@
 package bistro
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lazy"
 )
 
 type kind int
@@ -245,8 +245,8 @@ func (e *expression) Invoke(c *eval.Call) (eval.Value, bool) {
 }
 
 var (
-	formulaPath = regexp.MustCompile(`\[[^\]]*\](?:\s*\.\s*\[[^\]]*\])*`)
-	formulaName = regexp.MustCompile(`\[([^\]]*)\]`)
+	formulaPath = lazy.Pattern(`\[[^\]]*\](?:\s*\.\s*\[[^\]]*\])*`)
+	formulaName = lazy.Pattern(`\[([^\]]*)\]`)
 )
 
 // formula reads new FormulaExp4j("[Qty] * [Item].[Price]", table).
@@ -256,13 +256,13 @@ func (j *Job) formula(c *eval.Call) *expression {
 	if hole := text.Hole(); hole != nil {
 		made.operands = []operand{{unknown: hole}}
 	}
-	for _, whole := range formulaPath.FindAllStringIndex(text.S, -1) {
+	for _, whole := range formulaPath().FindAllStringIndex(text.S, -1) {
 		written := text.Slice(whole[0], whole[1])
 		if strings.EqualFold(written.S, "[out]") || !written.Known() {
 			continue // [out] is the running total.
 		}
 		var hops []*mention
-		for t, names := start, formulaName.FindAllStringSubmatchIndex(written.S, -1); len(names) > 0; names = names[1:] {
+		for t, names := start, formulaName().FindAllStringSubmatchIndex(written.S, -1); len(names) > 0; names = names[1:] {
 			hop := t.mention(c, written.Slice(names[0][2], names[0][3]))
 			if hop.touched, hops = true, append(hops, hop); hop.column == nil {
 				break

@@ -8,13 +8,13 @@ package bistro
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 )
@@ -24,11 +24,11 @@ const root = "org.conceptoriented.bistro"
 // Uses reports whether a file's text mentions the library.
 func Uses(text string) bool { return strings.Contains(text, root) }
 
-var ownSource = regexp.MustCompile(`(?m)^package org\.conceptoriented\.bistro\.(?:core|formula|server)\b|\bclass ExUtils\b(?s:.*)\bTable readFromCsv\(`)
+var ownSource = lazy.Pattern(`(?m)^package org\.conceptoriented\.bistro\.(?:core|formula|server)\b|\bclass ExUtils\b(?s:.*)\bTable readFromCsv\(`)
 
 // Implements reports whether a file is a part of Bistro itself. A project may
 // hold a copy, which is not to be followed: this library stands in for it.
-func Implements(text string) bool { return Uses(text) && ownSource.MatchString(text) }
+func Implements(text string) bool { return Uses(text) && ownSource().MatchString(text) }
 
 // StartsWork reports whether a function that mentions the name is worth running
 // though nothing calls it.

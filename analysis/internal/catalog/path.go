@@ -5,19 +5,15 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
-)
 
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
+	"faultline/analysis/internal/lazy"
+)
 
 var (
 	// symbol is a part of a path that only run time knows.
-	symbol = lazyPattern(`\$\{(?:[^{}]|\{[^{}]*\})*\}|[\w.]*\b(?:args|argv)[\[(][^\])]*[\])]`)
-	scheme = lazyPattern(`^([a-zA-Z][a-zA-Z0-9+.-]+):(//[^/]*)?(/|$)`)
+	symbol = lazy.Pattern(`\$\{(?:[^{}]|\{[^{}]*\})*\}|[\w.]*\b(?:args|argv)[\[(][^\])]*[\])]`)
+	scheme = lazy.Pattern(`^([a-zA-Z][a-zA-Z0-9+.-]+):(//[^/]*)?(/|$)`)
 )
 
 // sameStores are the schemes that name one store in several ways.

@@ -8,15 +8,16 @@ import (
 	"gopkg.in/ini.v1"
 
 	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lazy"
 )
 
 // entry is where a key and its value start.
 type entry struct{ key, value int }
 
 var (
-	propertyLine = regexp.MustCompile(`^\s*([^\s=:#!]+)[ \t]*[=:]?`)
-	iniLine      = regexp.MustCompile(`^\s*([^=:#;\s][^=:]*?)\s*[=:]`)
-	iniSection   = regexp.MustCompile(`^\s*\[([^\]]+)\]`)
+	propertyLine = lazy.Pattern(`^\s*([^\s=:#!]+)[ \t]*[=:]?`)
+	iniLine      = lazy.Pattern(`^\s*([^=:#;\s][^=:]*?)\s*[=:]`)
+	iniSection   = lazy.Pattern(`^\s*\[([^\]]+)\]`)
 )
 
 // entries finds the places that the libraries don't report, by section and key.
@@ -24,7 +25,7 @@ func entries(text string, keyLine *regexp.Regexp) map[[2]string]entry {
 	found := map[[2]string]entry{}
 	section, at := ini.DefaultSection, 0
 	for line := range strings.Lines(text) {
-		if m := iniSection.FindStringSubmatch(line); m != nil && keyLine == iniLine {
+		if m := iniSection().FindStringSubmatch(line); m != nil && keyLine == iniLine() {
 			section = m[1]
 			found[[2]string{section}] = entry{key: at}
 		} else if m := keyLine.FindStringSubmatch(line); m != nil {
@@ -43,7 +44,7 @@ func readProperties(src *ir.Source) (*Node, error) {
 		return nil, err
 	}
 	loaded.DisableExpansion = true
-	root, places := &Node{Pos: src.Pos(0, 0), Kind: Map}, entries(src.Text, propertyLine)
+	root, places := &Node{Pos: src.Pos(0, 0), Kind: Map}, entries(src.Text, propertyLine())
 	for _, key := range loaded.Keys() {
 		at := places[[2]string{ini.DefaultSection, key}]
 		root.set(textAt(src, at.key, key), textAt(src, at.value, loaded.GetString(key, "")))
@@ -60,7 +61,7 @@ func readINI(src *ir.Source) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	root, places := &Node{Pos: src.Pos(0, 0), Kind: Map}, entries(src.Text, iniLine)
+	root, places := &Node{Pos: src.Pos(0, 0), Kind: Map}, entries(src.Text, iniLine())
 	for _, section := range file.Sections() {
 		name := textAt(src, places[[2]string{section.Name()}].key, section.Name())
 		values := &Node{Pos: name.Pos, Kind: Map}

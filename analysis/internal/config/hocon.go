@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lazy"
 )
 
 // hoconValue is a value as it is written: pieces side by side, over whatever
@@ -68,13 +69,13 @@ type hoconParser struct {
 // readHOCON does not follow an include: it leaves the object around it Open.
 func readHOCON(src *ir.Source) (*Node, error) {
 	p := &hoconParser{src: src}
-	p.match(hoconGap)
+	p.match(hoconGap())
 	closer := ""
 	if p.take("{") {
 		closer = "}"
 	}
 	root := p.object(closer, "", 0)
-	if p.match(hoconGap); p.at < len(src.Text) {
+	if p.match(hoconGap()); p.at < len(src.Text) {
 		p.fail("more text follows the closing brace")
 	}
 	if p.err != nil {
@@ -84,15 +85,15 @@ func readHOCON(src *ir.Source) (*Node, error) {
 }
 
 var (
-	hoconGap      = regexp.MustCompile(`^(\s|,|(#|//).*)*`)
-	hoconSpace    = regexp.MustCompile(`^[ \t]*`)
-	hoconInclude  = regexp.MustCompile(`^include[ \t]+("[^"\n]*"|\w+\(.*\))`)
-	hoconKey      = regexp.MustCompile(`^[^\s$"{}\[\]:=,+#.]+( +[^\s$"{}\[\]:=,+#.]+)*`)
-	hoconSign     = regexp.MustCompile(`^\s*(\+=|[=:])?\s*`)
-	hoconQuoted   = regexp.MustCompile(`^("""(?s:.*?)"*"""|"([^"\\\n]|\\.)*")`)
-	hoconBare     = regexp.MustCompile(`^[^\s$"{}\[\],#]+`)
-	hoconVariable = regexp.MustCompile(`^\$\{[^}\n]+\}`)
-	hoconNumber   = regexp.MustCompile(`^-?\d+(\.\d+)?([eE][-+]?\d+)?$`)
+	hoconGap      = lazy.Pattern(`^(\s|,|(#|//).*)*`)
+	hoconSpace    = lazy.Pattern(`^[ \t]*`)
+	hoconInclude  = lazy.Pattern(`^include[ \t]+("[^"\n]*"|\w+\(.*\))`)
+	hoconKey      = lazy.Pattern(`^[^\s$"{}\[\]:=,+#.]+( +[^\s$"{}\[\]:=,+#.]+)*`)
+	hoconSign     = lazy.Pattern(`^\s*(\+=|[=:])?\s*`)
+	hoconQuoted   = lazy.Pattern(`^("""(?s:.*?)"*"""|"([^"\\\n]|\\.)*")`)
+	hoconBare     = lazy.Pattern(`^[^\s$"{}\[\],#]+`)
+	hoconVariable = lazy.Pattern(`^\$\{[^}\n]+\}`)
+	hoconNumber   = lazy.Pattern(`^-?\d+(\.\d+)?([eE][-+]?\d+)?$`)
 )
 
 func (p *hoconParser) rest() string { return p.src.Text[p.at:] }
@@ -121,7 +122,7 @@ func (p *hoconParser) fail(why string) {
 
 // closed skips to the next member, and reports whether there is none.
 func (p *hoconParser) closed(closer string) bool {
-	if p.match(hoconGap); p.rest() != "" {
+	if p.match(hoconGap()); p.rest() != "" {
 		return closer != "" && p.take(closer)
 	}
 	if closer != "" {
@@ -133,7 +134,7 @@ func (p *hoconParser) closed(closer string) bool {
 func (p *hoconParser) object(closer, path string, depth int) *hoconObject {
 	out := &hoconObject{values: map[string]*hoconValue{}}
 	for !p.closed(closer) {
-		if p.match(hoconInclude) != "" {
+		if p.match(hoconInclude()) != "" {
 			out.open = true
 		} else {
 			p.field(out, path, depth)
@@ -147,7 +148,7 @@ func (p *hoconParser) field(into *hoconObject, path string, depth int) {
 	start := p.at
 	key := p.quoted()
 	if key == nil {
-		key = textAt(p.src, start, p.match(hoconKey))
+		key = textAt(p.src, start, p.match(hoconKey()))
 	}
 	if p.at == start || depth > maxDepth {
 		p.fail("a key is missing, or is nested too deeply")
@@ -159,7 +160,7 @@ func (p *hoconParser) field(into *hoconObject, path string, depth int) {
 		into.put(key, &hoconValue{pieces: []hoconPiece{{object: inner}}})
 		return
 	}
-	appends := strings.Contains(p.match(hoconSign), "+=")
+	appends := strings.Contains(p.match(hoconSign()), "+=")
 	value := p.value(path, depth+1)
 	if appends {
 		value = &hoconValue{pieces: []hoconPiece{{path: path, optional: true}, {items: []*hoconValue{value}}}}
@@ -171,7 +172,7 @@ func (p *hoconParser) value(path string, depth int) *hoconValue {
 	out := &hoconValue{}
 	for depth <= maxDepth {
 		start := p.at
-		space := p.match(hoconSpace)
+		space := p.match(hoconSpace())
 		piece, ok := p.piece(path, depth)
 		if !ok {
 			break
@@ -198,7 +199,7 @@ func (p *hoconParser) piece(path string, depth int) (hoconPiece, bool) {
 		}
 		return hoconPiece{items: items}, true
 	}
-	if text := p.match(hoconVariable); text != "" {
+	if text := p.match(hoconVariable()); text != "" {
 		name, optional := strings.CutPrefix(text[2:len(text)-1], "?")
 		return hoconPiece{path: strings.ReplaceAll(strings.TrimSpace(name), `"`, ""), optional: optional}, true
 	}
@@ -211,7 +212,7 @@ func (p *hoconParser) piece(path string, depth int) (hoconPiece, bool) {
 
 func (p *hoconParser) quoted() *Node {
 	start := p.at
-	text := p.match(hoconQuoted)
+	text := p.match(hoconQuoted())
 	if text == "" {
 		return nil
 	}
@@ -226,7 +227,7 @@ func (p *hoconParser) quoted() *Node {
 }
 
 func (p *hoconParser) bare() *Node {
-	text, _, _ := strings.Cut(hoconBare.FindString(p.rest()), "//")
+	text, _, _ := strings.Cut(hoconBare().FindString(p.rest()), "//")
 	if text == "" {
 		return nil
 	}
@@ -237,7 +238,7 @@ func (p *hoconParser) bare() *Node {
 		out.Kind = Bool
 	case text == "null":
 		out.Kind = Null
-	case hoconNumber.MatchString(text):
+	case hoconNumber().MatchString(text):
 		out.Kind = Number
 	}
 	return out

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,10 +11,11 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lazy"
 )
 
 // tomlToken matches a comment, a key with its sign, or a string.
-var tomlToken = regexp.MustCompile(`#.*|["']?([\w-]+)["']?[ \t]*=|"""(?s:(.*?))"""|'''(?s:(.*?))'''|"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'`)
+var tomlToken = lazy.Pattern(`#.*|["']?([\w-]+)["']?[ \t]*=|"""(?s:(.*?))"""|'''(?s:(.*?))'''|"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'`)
 
 type tomlReader struct {
 	src   *ir.Source
@@ -37,7 +37,7 @@ func readTOML(src *ir.Source) (*Node, error) {
 		}
 	}
 	key := ""
-	for _, m := range tomlToken.FindAllStringSubmatchIndex(src.Text, -1) {
+	for _, m := range tomlToken().FindAllStringSubmatchIndex(src.Text, -1) {
 		for group := 1; 2*group < len(m); group++ {
 			if start, end := m[2*group], m[2*group+1]; start >= 0 && group == 1 {
 				key = src.Text[start:end]

@@ -2,8 +2,9 @@ package fix
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
+
+	"faultline/analysis/internal/lazy"
 )
 
 // storedCell is a notebook's cell, and where its text lies in the notebook's JSON.
@@ -65,11 +66,11 @@ func (w *cellWalk) value(path string, code bool) {
 }
 
 // jsonUnit is one character of a JSON string: a surrogate pair, an escape, or itself.
-var jsonUnit = regexp.MustCompile(`(?s)\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.`)
+var jsonUnit = lazy.Pattern(`(?s)\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.`)
 
 func (c *storedCell) add(raw string, offset int) {
 	var text strings.Builder
-	for _, unit := range jsonUnit.FindAllStringIndex(raw, -1) {
+	for _, unit := range jsonUnit().FindAllStringIndex(raw, -1) {
 		decoded := raw[unit[0]:unit[1]]
 		if decoded[0] == '\\' {
 			_ = json.Unmarshal([]byte(`"`+decoded+`"`), &decoded) // The decoder has accepted it.

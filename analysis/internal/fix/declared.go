@@ -2,10 +2,10 @@ package fix
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -75,7 +75,7 @@ func (p *planner) align(text string, fields []field, source *lineage.Source, all
 		code := codeOf[strings.ToLower(column.Name)]
 		if code == "" {
 			like := slices.IndexFunc(fields, func(f field) bool { return f.Type.Equal(column.Type) || f.Type.Kind == schema.String })
-			if like < 0 || !identifier.MatchString(column.Name) {
+			if like < 0 || !identifier().MatchString(column.Name) {
 				return nil, fmt.Errorf("declare the new column %q here by hand, at position %d", column.Name, len(aligned)+1)
 			}
 			code = text[fields[like].start:fields[like].At.Start] + column.Name + text[fields[like].At.End:fields[like].end]
@@ -115,7 +115,7 @@ func rewrite(where part, text string, fields []field, codes []string) []edit {
 	tail := edit{part: where, start: fields[kept-1].end, end: fields[len(fields)-1].end}
 	separator := ", "
 	if len(fields) > 1 {
-		separator = comment.ReplaceAllString(text[fields[0].end:fields[1].start], "")
+		separator = comment().ReplaceAllString(text[fields[0].end:fields[1].start], "")
 	}
 	for _, code := range codes[kept:] {
 		tail.text += separator + code
@@ -127,9 +127,9 @@ func rewrite(where part, text string, fields []field, codes []string) []edit {
 }
 
 var (
-	comment = regexp.MustCompile(`[ \t]*(//|#|--)[^\r\n]*`)
+	comment = lazy.Pattern(`[ \t]*(//|#|--)[^\r\n]*`)
 	// fieldCall ends the text before a field's name in quotes.
-	fieldCall = regexp.MustCompile(`(\.add|(new\s+)?[\w.]*StructField(\.apply)?)\(\s*(name\s*=\s*)?$`)
+	fieldCall = lazy.Pattern(`(\.add|(new\s+)?[\w.]*StructField(\.apply)?)\(\s*(name\s*=\s*)?$`)
 )
 
 // fieldsOf finds the code of a reader's declared fields, which must stand in one text, in order.
@@ -162,7 +162,7 @@ func fieldAround(text string, name span.Span) (start, end int) {
 		start = len(strings.TrimSuffix(text[:name.Start], "`"))
 		return start, len(strings.TrimRight(text[:closing(text, name.End, `,"')`)], " \t\r\n"))
 	}
-	call := fieldCall.FindString(text[max(0, name.Start-120) : name.Start-1])
+	call := fieldCall().FindString(text[max(0, name.Start-120) : name.Start-1])
 	if end = closing(text, name.End+1, ")") + 1; call == "" || end > len(text) {
 		return -1, 0
 	}

@@ -2,10 +2,10 @@ package fix
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -62,13 +62,13 @@ func (p *planner) removeFeatureAndField(change schema.Change) (Repair, error) {
 var (
 	// listOpening ends the text before a list's first item, as against a call's
 	// first argument, whose position may carry a meaning.
-	listOpening = regexp.MustCompile(`(?:[\[{]|(?:\b(?:Array|List|Seq|Vector|Set|\w*Buffer|asList|of|select|newArrayList)(?:\[String\])?|[=,(]\s*|\bin\s+)\()$`)
-	commaAfter  = regexp.MustCompile(`^\s*,[ \t]*`)
-	commaBefore = regexp.MustCompile(`,\s*$`)
-	plusAfter   = regexp.MustCompile(`^ *\+ *`)
-	plusBefore  = regexp.MustCompile(` *\+ *$`)
-	restOfLine  = regexp.MustCompile(`^\r?\n`)
-	lineSoFar   = regexp.MustCompile(`\n[ \t]*$`)
+	listOpening = lazy.Pattern(`(?:[\[{]|(?:\b(?:Array|List|Seq|Vector|Set|\w*Buffer|asList|of|select|newArrayList)(?:\[String\])?|[=,(]\s*|\bin\s+)\()$`)
+	commaAfter  = lazy.Pattern(`^\s*,[ \t]*`)
+	commaBefore = lazy.Pattern(`,\s*$`)
+	plusAfter   = lazy.Pattern(`^ *\+ *`)
+	plusBefore  = lazy.Pattern(` *\+ *$`)
+	restOfLine  = lazy.Pattern(`^\r?\n`)
+	lineSoFar   = lazy.Pattern(`\n[ \t]*$`)
 )
 
 // removal deletes a name from a list, or a term from a formula, with one separator.
@@ -80,14 +80,14 @@ func (p *planner) removal(at span.Span, formula bool) (edit, error) {
 	after, before := plusAfter, plusBefore
 	if !formula || wholeString(text, at) != 0 {
 		opening := enclosing(text, at.Start-1)
-		if wholeString(text, at) == 0 || opening < 0 || !listOpening.MatchString(text[max(0, opening-40):opening+1]) {
+		if wholeString(text, at) == 0 || opening < 0 || !listOpening().MatchString(text[max(0, opening-40):opening+1]) {
 			return edit{}, fmt.Errorf("%s: this name is not an item of a list, so the call or the stage itself would have to go", at)
 		}
 		at.Start, at.End, after, before = at.Start-1, at.End+1, commaAfter, commaBefore
 	}
 	head := text[max(0, at.Start-200):at.Start]
-	following, preceding := after.FindString(text[at.End:]), before.FindString(head)
-	switch indent, lineEnd := lineSoFar.FindString(head), restOfLine.FindString(text[at.End+len(following):]); {
+	following, preceding := after().FindString(text[at.End:]), before().FindString(head)
+	switch indent, lineEnd := lineSoFar().FindString(head), restOfLine().FindString(text[at.End+len(following):]); {
 	case following != "" && indent != "" && lineEnd != "":
 		at.Start, at.End = at.Start-len(indent)+1, at.End+len(following)+len(lineEnd)
 	case following != "" && (lineEnd == "" || preceding == ""):

@@ -3,11 +3,11 @@ package fix
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/notebook"
 	"faultline/analysis/span"
 )
@@ -64,11 +64,11 @@ func reference(name string) string {
 }
 
 var (
-	identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	identifier = lazy.Pattern(`^[A-Za-z_]\w*$`)
 	// harmless names mean themselves in every kind of string: raw, formatted or interpolated.
-	harmless = regexp.MustCompile(`^[^\\"'{}$%\pC]+$`)
+	harmless = lazy.Pattern(`^[^\\"'{}$%\pC]+$`)
 	// prefixed is the end of the text before a string that is not an ordinary one.
-	prefixed = regexp.MustCompile(`[\w$"']$`)
+	prefixed = lazy.Pattern(`[\w$"']$`)
 )
 
 // wholeString returns the quote around a place that is all of a string literal, or 0.
@@ -87,10 +87,10 @@ func (t *texts) respell(at span.Span, name string) (edit, error) {
 	}
 	quote, inSQL := wholeString(text, at), t.languageAt(at) == sql
 	inTicks := strings.HasSuffix(text[:at.Start], "`") && strings.HasPrefix(text[at.End:], "`")
-	switch safe := inSQL || harmless.MatchString(name); {
-	case identifier.MatchString(name):
+	switch safe := inSQL || harmless().MatchString(name); {
+	case identifier().MatchString(name):
 		return replace(at, name), nil
-	case quote != 0 && !inSQL && (safe || !prefixed.MatchString(text[max(0, at.Start-2):at.Start-1])):
+	case quote != 0 && !inSQL && (safe || !prefixed().MatchString(text[max(0, at.Start-2):at.Start-1])):
 		return replace(at, escape(reference(name), quote)), nil
 	case safe && inTicks:
 		return replace(at, strings.ReplaceAll(name, "`", "``")), nil

@@ -134,7 +134,7 @@ func (p *planner) formerColumns(id string, wanted func(column string) bool) (str
 	if items == nil {
 		return "", errNoUse
 	}
-	if list := strings.Join(items, ", "); harmless.MatchString(list) {
+	if list := strings.Join(items, ", "); harmless().MatchString(list) {
 		return list, nil
 	}
 	return "", fmt.Errorf("a column of %s has a name that cannot be written into every kind of string", id)
@@ -148,7 +148,7 @@ func ownName(id string) string {
 }
 
 func sqlName(name string) string {
-	if identifier.MatchString(name) && !sqltext.IsReserved(name) {
+	if identifier().MatchString(name) && !sqltext.IsReserved(name) {
 		return name
 	}
 	return backticked(name)

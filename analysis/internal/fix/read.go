@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -109,10 +110,10 @@ func (p *planner) castAtRead(change schema.Change) (Repair, error) {
 	return repair, err
 }
 
-var positionName = regexp.MustCompile(`^_c\d+$`)
+var positionName = lazy.Pattern(`^_c\d+$`)
 
 func (p *planner) mayHaveMoved(change schema.Change) bool {
-	return positionName.MatchString(change.Column) && slices.ContainsFunc(p.Changes, func(other schema.Change) bool {
+	return positionName().MatchString(change.Column) && slices.ContainsFunc(p.Changes, func(other schema.Change) bool {
 		return other.Source == change.Source && other.Column != change.Column
 	})
 }

@@ -152,7 +152,7 @@ func (p *planner) renameTable(change schema.Change) (Repair, error) {
 			return repair, err
 		}
 		at.End = len(strings.TrimRight(text[:at.End], "`\"'"))
-		if at.End-len(old) < at.Start || !strings.EqualFold(text[at.End-len(old):at.End], old) || !identifier.MatchString(now) {
+		if at.End-len(old) < at.Start || !strings.EqualFold(text[at.End-len(old):at.End], old) || !identifier().MatchString(now) {
 			return repair, fmt.Errorf("%s: the table's name is not written out here", at)
 		}
 		at.Start = at.End - len(old)

@@ -20,10 +20,17 @@ type comparison struct {
 
 // Compare returns after, with each finding's state and cause, the findings that
 // the change resolves, and those of silent changes and stale inputs. Both graphs
-// must be linked, and neither is changed. With no change, pass one graph twice.
+// must be linked, and neither is changed. With no change, pass one graph twice:
+// the result may then share all but its findings with that graph.
 func Compare(before, after *lineage.Graph, changes []schema.Change) *lineage.Graph {
+	stale := staleInputs(after)
+	if before == after && len(stale) == 0 {
+		same := *after
+		same.Findings = slices.Clone(after.Findings)
+		return &same
+	}
 	c := comparison{before: before, after: after.Clone(), causes: indexCauses(changes)}
-	c.after.Findings = append(c.after.Findings, staleInputs(after)...)
+	c.after.Findings = append(c.after.Findings, stale...)
 	if before != after {
 		resolved := c.match(slices.Concat(before.Findings, staleInputs(before)))
 		c.restoreMissingReads()

@@ -2,18 +2,18 @@ package notebook
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lazy"
 )
 
 // runPath finds the path among the arguments of %run, after options such as -i.
-var runPath = regexp.MustCompile(`^\s*(?:-\w+\s+)*(?:"([^"\n]+)"|'([^'\n]+)'|((?:\\ |\S)+))`)
+var runPath = lazy.Pattern(`^\s*(?:-\w+\s+)*(?:"([^"\n]+)"|'([^'\n]+)'|((?:\\ |\S)+))`)
 
 func includeOf(c cell, start, end int) []ir.Node {
-	m := runPath.FindStringSubmatchIndex(c.code[start:end])
+	m := runPath().FindStringSubmatchIndex(c.code[start:end])
 	for i := 2; i < len(m); i += 2 {
 		if m[i] >= 0 {
 			from, to := start+m[i], start+m[i+1]

@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lazy"
 )
 
 // lines is a text that is stored whole, or as a list of its lines.
@@ -46,7 +46,7 @@ type jupyterFile struct {
 }
 
 // otherDatabase marks a notebook whose %%sql belongs to ipython-sql, not to Spark.
-var otherDatabase = regexp.MustCompile(`(?m)^\s*%(re)?load_ext\s+sql\s*$`)
+var otherDatabase = lazy.Pattern(`(?m)^\s*%(re)?load_ext\s+sql\s*$`)
 
 func readJupyter(file, text string) (document, error) {
 	var nb jupyterFile
@@ -61,7 +61,7 @@ func readJupyter(file, text string) (document, error) {
 	}
 	meta := nb.Metadata
 	doc := document{language: kernelLanguage(cmp.Or(meta.Databricks.Language, meta.Info.Name, meta.Kernel.Language, meta.Kernel.Name))}
-	notSpark := slices.ContainsFunc(nb.Cells, func(c jupyterCell) bool { return otherDatabase.MatchString(string(c.Source + c.Input)) })
+	notSpark := slices.ContainsFunc(nb.Cells, func(c jupyterCell) bool { return otherDatabase().MatchString(string(c.Source + c.Input)) })
 	for i, stored := range nb.Cells {
 		if stored.Type != "code" {
 			continue

@@ -1,8 +1,9 @@
 package notebook
 
 import (
-	"regexp"
 	"strings"
+
+	"faultline/analysis/internal/lazy"
 )
 
 // blank turns all but line ends into spaces, byte for byte.
@@ -29,15 +30,15 @@ var cellLanguages = map[string]string{
 var wrappers = map[string]bool{"time": true, "timeit": true, "capture": true, "prun": true, "memit": true, "spark": true, "pretty": true}
 
 var (
-	cellMagic = regexp.MustCompile(`^(?:\s*#[^\n]*\n)*\s*(%%?)([A-Za-z][\w-]*)([^\n]*)`)
-	sqlOption = regexp.MustCompile(`(-c|--context)\s+sql\b`)
+	cellMagic = lazy.Pattern(`^(?:\s*#[^\n]*\n)*\s*(%%?)([A-Za-z][\w-]*)([^\n]*)`)
+	sqlOption = lazy.Pattern(`(-c|--context)\s+sql\b`)
 	// sqlStart tells a query on the magic's own line from the magic's options.
-	sqlStart = regexp.MustCompile(`(?i)^\s*(select|with|create|insert|merge|drop|alter|use|update|delete|from|describe|show|cache)\b`)
+	sqlStart = lazy.Pattern(`(?i)^\s*(select|with|create|insert|merge|drop|alter|use|update|delete|from|describe|show|cache)\b`)
 )
 
 // withCellMagic applies the magic at the start of a cell, and blanks it.
 func withCellMagic(c cell) cell {
-	m := cellMagic.FindStringSubmatch(c.code)
+	m := cellMagic().FindStringSubmatch(c.code)
 	if m == nil {
 		return c
 	}
@@ -49,7 +50,7 @@ func withCellMagic(c cell) cell {
 		c.language, end = include, end-len(rest)
 	case known:
 		c.language = language
-		if !double || sqlStart.MatchString(rest) {
+		if !double || sqlStart().MatchString(rest) {
 			end -= len(rest)
 		}
 	case !double:
@@ -57,7 +58,7 @@ func withCellMagic(c cell) cell {
 			c.language = other
 		}
 		return c
-	case name == "spark" && sqlOption.MatchString(rest):
+	case name == "spark" && sqlOption().MatchString(rest):
 		c.language = sql
 	case !wrappers[name]:
 		c.language = other
@@ -85,14 +86,14 @@ type magic struct {
 }
 
 var (
-	lineMagic = regexp.MustCompile(`^%{1,2}([A-Za-z]\w*)[ \t]*`)
+	lineMagic = lazy.Pattern(`^%{1,2}([A-Za-z]\w*)[ \t]*`)
 	// assigned is `files = !ls` or `t = %time f()`, up to the magic.
-	assigned = regexp.MustCompile(`^([\w., ()]+=\s*)(!|%[A-Za-z])`)
-	help     = regexp.MustCompile(`^(\?\??[\w.*%]+|[\w.*]+(\(\))?\?\??)$`)
+	assigned = lazy.Pattern(`^([\w., ()]+=\s*)(!|%[A-Za-z])`)
+	help     = lazy.Pattern(`^(\?\??[\w.*%]+|[\w.*]+(\(\))?\?\??)$`)
 	// automagic is a magic that IPython accepts with no percent sign.
-	automagic = regexp.MustCompile(`^((pip3?|conda) +(install|uninstall|list|show|freeze)\b|(cd|ls|cat|mkdir) +[\w/~."'-][^=(]*$)`)
+	automagic = lazy.Pattern(`^((pip3?|conda) +(install|uninstall|list|show|freeze)\b|(cd|ls|cat|mkdir) +[\w/~."'-][^=(]*$)`)
 	// replCommand is a command of Scala's shell, or Almond's way to load a library.
-	replCommand = regexp.MustCompile(`^(:[a-z]+\b|import \$(ivy|cp|file|repo)\b)`)
+	replCommand = lazy.Pattern(`^(:[a-z]+\b|import \$(ivy|cp|file|repo)\b)`)
 )
 
 // blankMagics returns code that a parser accepts, of the same length, and the
@@ -114,7 +115,7 @@ func blankMagics(code, language string) (string, []magic) {
 			plain = blank(text)
 		case scan.atStatement():
 			plain = unmagic(text, language)
-			if m := lineMagic.FindStringSubmatch(text); m != nil {
+			if m := lineMagic().FindStringSubmatch(text); m != nil {
 				at := out.Len() + indent
 				magics = append(magics, magic{m[1], at + len(m[0]), at + len(text)})
 			}
@@ -129,9 +130,9 @@ func blankMagics(code, language string) (string, []magic) {
 // unmagic rewrites one trimmed line. In Python a 0 takes the magic's place, so
 // that the indentation stays and no block is left empty.
 func unmagic(text, language string) string {
-	m := lineMagic.FindStringSubmatch(text)
+	m := lineMagic().FindStringSubmatch(text)
 	if language == scala {
-		if m != nil || replCommand.MatchString(text) {
+		if m != nil || replCommand().MatchString(text) {
 			return blank(text)
 		}
 		return text
@@ -139,10 +140,10 @@ func unmagic(text, language string) string {
 	if m != nil && m[1] == "time" && len(m[0]) < len(text) {
 		return "0;" + blank(m[0][2:]) + text[len(m[0]):]
 	}
-	if m != nil || strings.HasPrefix(text, "!") || strings.HasPrefix(text, "%") || help.MatchString(text) || automagic.MatchString(text) {
+	if m != nil || strings.HasPrefix(text, "!") || strings.HasPrefix(text, "%") || help().MatchString(text) || automagic().MatchString(text) {
 		return "0" + blank(text[1:])
 	}
-	if a := assigned.FindStringSubmatch(text); a != nil {
+	if a := assigned().FindStringSubmatch(text); a != nil {
 		value := text[len(a[1]):]
 		if rest, timed := strings.CutPrefix(value, "%time "); timed {
 			return a[1] + blank("%time ") + rest

@@ -1,10 +1,10 @@
 package notebook
 
 import (
-	"regexp"
 	"strings"
 
 	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lazy"
 )
 
 type zeppelinNote struct {
@@ -19,16 +19,16 @@ type zeppelinNote struct {
 
 var (
 	// paragraphs tells a note from other JSON that has paragraphs, such as a text corpus.
-	paragraphs = regexp.MustCompile(`^\s*\{\s*"paragraphs"\s*:\s*\[\s*\{`)
-	noteFields = regexp.MustCompile(`"(dateUpdated|jobName|editorMode|colWidth)"\s*:|"text"\s*:\s*"%[a-z]`)
+	paragraphs = lazy.Pattern(`^\s*\{\s*"paragraphs"\s*:\s*\[\s*\{`)
+	noteFields = lazy.Pattern(`"(dateUpdated|jobName|editorMode|colWidth)"\s*:|"text"\s*:\s*"%[a-z]`)
 	// interpreter is a paragraph's first word, as in %spark.pyspark(pool=a).
-	interpreter = regexp.MustCompile(`^\s*%([\w.]+)(\([^)\n]*\))?`)
-	sparkGroup  = regexp.MustCompile(`^(spark|livy)\d*`)
+	interpreter = lazy.Pattern(`^\s*%([\w.]+)(\([^)\n]*\))?`)
+	sparkGroup  = lazy.Pattern(`^(spark|livy)\d*`)
 )
 
 func isZeppelin(file, text string) bool {
 	head := text[:min(len(text), HeadSize)]
-	return extension(file) == ".zpln" || paragraphs.MatchString(head) && noteFields.MatchString(head)
+	return extension(file) == ".zpln" || paragraphs().MatchString(head) && noteFields().MatchString(head)
 }
 
 // readZeppelin counts paragraphs as cells. The note's language is that of its first program.
@@ -47,7 +47,7 @@ func readZeppelin(file, text string) (document, error) {
 			continue
 		}
 		c := cell{src: ir.NewCell(file, i, p.Text), code: p.Text, language: usual}
-		if m := interpreter.FindStringSubmatch(p.Text); m != nil {
+		if m := interpreter().FindStringSubmatch(p.Text); m != nil {
 			c.language, c.code = interpreterLanguage(m[1]), blank(m[0])+p.Text[len(m[0]):]
 		}
 		if doc.language == "" && (c.language == python || c.language == scala) {
@@ -60,7 +60,7 @@ func readZeppelin(file, text string) (document, error) {
 
 // interpreterLanguage knows Spark's interpreters. %jdbc.sql and the like run elsewhere.
 func interpreterLanguage(name string) string {
-	switch strings.TrimPrefix(sparkGroup.ReplaceAllString(name, ""), ".") {
+	switch strings.TrimPrefix(sparkGroup().ReplaceAllString(name, ""), ".") {
 	case "", "spark", "scala":
 		return scala
 	case "pyspark", "ipyspark", "pyspark3", "python":

@@ -5,9 +5,9 @@ package policy
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/span"
 )
@@ -37,7 +37,7 @@ type Policy struct {
 	Rules []Rule
 }
 
-var tokenPattern = regexp.MustCompile("(?s)\\s+|\uFEFF|--[^\n]*|/\\*.*?\\*/|(\"[^\"\n]*\"|`[^`\n]*`|[\\pL\\pN_$#]+|.)")
+var tokenPattern = lazy.Pattern("(?s)\\s+|\uFEFF|--[^\n]*|/\\*.*?\\*/|(\"[^\"\n]*\"|`[^`\n]*`|[\\pL\\pN_$#]+|.)")
 
 type token struct {
 	text       string
@@ -55,7 +55,7 @@ type parser struct {
 // over a BLOCK would let a change through unseen.
 func Parse(file, text string) (*Policy, error) {
 	p := &parser{text: sql.FileText(file, text)}
-	for _, match := range tokenPattern.FindAllStringSubmatchIndex(text, -1) {
+	for _, match := range tokenPattern().FindAllStringSubmatchIndex(text, -1) {
 		if start, end := match[2], match[3]; start >= 0 {
 			p.tokens = append(p.tokens, token{strings.ToLower(text[start:end]), start, end})
 		}
@@ -130,12 +130,12 @@ func (p *parser) rule() Rule {
 	return rule
 }
 
-var plainName = regexp.MustCompile(`^[\pL\pN_$#]+$`)
+var plainName = lazy.Pattern(`^[\pL\pN_$#]+$`)
 
 func (p *parser) dotted() (parts []string) {
 	for more := true; more; more = p.accept(".") {
 		switch text := p.peek().text; {
-		case plainName.MatchString(text):
+		case plainName().MatchString(text):
 			parts = append(parts, text)
 		case len(text) > 2 && (text[0] == '"' || text[0] == '`'):
 			parts = append(parts, text[1:len(text)-1])

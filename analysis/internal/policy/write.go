@@ -88,7 +88,7 @@ func (b *Bound) scopeOf(setting Setting) string {
 
 func quote(name string) string {
 	switch {
-	case plainName.MatchString(name):
+	case plainName().MatchString(name):
 		return name
 	case strings.Contains(name, `"`):
 		return "`" + name + "`"

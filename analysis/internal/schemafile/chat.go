@@ -1,14 +1,18 @@
 package schemafile
 
-import "strings"
+import (
+	"strings"
+
+	"faultline/analysis/internal/lazy"
+)
 
 // What a chat, a mail or a terminal does to a schema on its way here.
 
 var (
 	// fenced is code in a Markdown fence, after at most a few lines of prose.
-	fenced = lazyPattern("(?s)^(?:[^\"\n`]*\n){0,5}?[ \t]*```(.*?)(?:```|$)")
+	fenced = lazy.Pattern("(?s)^(?:[^\"\n`]*\n){0,5}?[ \t]*```(.*?)(?:```|$)")
 	// leadIn is a prompt's answer, a quotation mark or a label before a line.
-	leadIn = lazyPattern(`^(?:> |Out ?\[\d+\]: *|(?:val )?res\d+: [^=]*= |(?i:(?:new |the )?(?:columns|header|fields|schema)): +)`)
+	leadIn = lazy.Pattern(`^(?:> |Out ?\[\d+\]: *|(?:val )?res\d+: [^=]*= |(?i:(?:new |the )?(?:columns|header|fields|schema)): +)`)
 )
 
 // unwrap takes off what is around a text and no part of it.
@@ -38,7 +42,7 @@ func unwrap(text string) string {
 }
 
 var (
-	colourCode = lazyPattern(`\x1b\[[\d;]*m`)
+	colourCode = lazy.Pattern(`\x1b\[[\d;]*m`)
 	typography = strings.NewReplacer("\u00a0", " ", "“", `"`, "”", `"`, "„", `"`, "‘", "'", "’", "'", "|–", "|--", "|—", "|--", "，", ",")
 )
 

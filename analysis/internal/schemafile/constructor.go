@@ -4,13 +4,14 @@ import (
 	"errors"
 	"strings"
 
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/schema"
 )
 
 var (
-	constructorStart = lazyPattern(`^\s*(?:[\w .:]*=\s*)?(?:new\s+|\[\s*)?(?:\w+\.)*(?:create)?Struct(?:Type|Field)\s*\(`)
+	constructorStart = lazy.Pattern(`^\s*(?:[\w .:]*=\s*)?(?:new\s+|\[\s*)?(?:\w+\.)*(?:create)?Struct(?:Type|Field)\s*\(`)
 	// A token is a string, a comment, an argument's keyword, a name or a parenthesis.
-	constructorToken = lazyPattern(`'[^']*'|"[^"]*"|(?:#|//).*|\w+\s*=|[^\s()\[\]{},'"=;\\][^()\[\]{},=\n]*|[()]`)
+	constructorToken = lazy.Pattern(`'[^']*'|"[^"]*"|(?:#|//).*|\w+\s*=|[^\s()\[\]{},'"=;\\][^()\[\]{},=\n]*|[()]`)
 )
 
 // call is a name with arguments, such as DecimalType(10, 2).

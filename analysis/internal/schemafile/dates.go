@@ -4,14 +4,10 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
-)
 
-// lazyPattern compiles on first use, which keeps the start of the program quick.
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
+	"faultline/analysis/internal/lazy"
+)
 
 func (s *spelling) isDate(value string) bool {
 	if s.date != nil {
@@ -32,8 +28,8 @@ const (
 )
 
 var (
-	looseDate  = lazyPattern(`^[+-]?(\d{4,6})(?:-(\d\d?)(?:-(\d\d?)(?:[ T]` + clockPattern + `)?)?)?$`)
-	looseClock = lazyPattern(`^T?` + clockPattern + `$`)
+	looseDate  = lazy.Pattern(`^[+-]?(\d{4,6})(?:-(\d\d?)(?:-(\d\d?)(?:[ T]` + clockPattern + `)?)?)?$`)
+	looseClock = lazy.Pattern(`^T?` + clockPattern + `$`)
 )
 
 func (s *spelling) isTimestamp(value string) bool {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/schema"
 )
@@ -19,10 +20,10 @@ func namedType(name string) schema.Type {
 }
 
 var (
-	scriptStart = lazyPattern(`^\s*(?i:--|/\*|#|(create|drop|use|set|begin|start|pragma|alter|if)\s|begin;|\\)`)
-	createTable = lazyPattern(`(?im)(?:^|;|\*/)\s*create\s+(?:\w+\s+){0,3}?table\s+(?:if\s+not\s+exists\s+)?([^\s(;]+)`)
-	firstField  = lazyPattern("^(?:`[^`]*`|[\\pL\\d_]+)[\\s:]+(\\w+)")
-	frameText   = lazyPattern(`(?s)^(?:DataFrame|.*DataFrame = )\[(.*)\]$`)
+	scriptStart = lazy.Pattern(`^\s*(?i:--|/\*|#|(create|drop|use|set|begin|start|pragma|alter|if)\s|begin;|\\)`)
+	createTable = lazy.Pattern(`(?im)(?:^|;|\*/)\s*create\s+(?:\w+\s+){0,3}?table\s+(?:if\s+not\s+exists\s+)?([^\s(;]+)`)
+	firstField  = lazy.Pattern("^(?:`[^`]*`|[\\pL\\d_]+)[\\s:]+(\\w+)")
+	frameText   = lazy.Pattern(`(?s)^(?:DataFrame|.*DataFrame = )\[(.*)\]$`)
 )
 
 func readDDL(s sample) (*File, error) {

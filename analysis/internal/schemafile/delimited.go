@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/schema"
 )
 
@@ -32,7 +33,7 @@ type layout struct {
 	decimalComma bool
 }
 
-var sepLine = lazyPattern(`^(?i)"?sep=(\\t|[^\r\n"])"?[^\w\r\n]*(\r\n?|\n|$)`)
+var sepLine = lazy.Pattern(`^(?i)"?sep=(\\t|[^\r\n"])"?[^\w\r\n]*(\r\n?|\n|$)`)
 
 // readDelimited reads delimited text generously, as whoever saved it meant it.
 func readDelimited(s sample) (*File, error) {
@@ -148,7 +149,7 @@ func (f *File) readTable(top []record, rows iter.Seq[*record], partial bool) {
 	}
 }
 
-var footerStart = lazyPattern(`(?i)^((grand )?totals?|sum):?$|^\(\d+ rows?( affected)?\)$`)
+var footerStart = lazy.Pattern(`(?i)^((grand )?totals?|sum):?$|^\(\d+ rows?( affected)?\)$`)
 
 // inferTypes goes through the table's rows, of which first may be the header.
 func (f *File) inferTypes(first record, rows iter.Seq[*record], partial bool) (guesses []guess, seen int) {
@@ -258,7 +259,7 @@ func typeNotes(columns []schema.Column, guesses []guess) (notes []string) {
 }
 
 // almostTyped is a date or a number in a form that Spark does not infer.
-var almostTyped = lazyPattern(`^(\d{1,4}[-/. ](\d\d?|\pL{3,9})[-/. ]\d{1,4}( [\d:]+.*)?|\pL{3,9} \d\d?, \d{4}|[(\p{Sc}−+-]*\d{1,6}([.,' ]\d+)*[ %)\p{Sc}-]*)$`)
+var almostTyped = lazy.Pattern(`^(\d{1,4}[-/. ](\d\d?|\pL{3,9})[-/. ]\d{1,4}( [\d:]+.*)?|\pL{3,9} \d\d?, \d{4}|[(\p{Sc}−+-]*\d{1,6}([.,' ]\d+)*[ %)\p{Sc}-]*)$`)
 
 // why names the value and the line that made the column a string, unless it is
 // plainly a column of text.

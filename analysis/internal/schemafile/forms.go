@@ -1,6 +1,10 @@
 package schemafile
 
-import "errors"
+import (
+	"errors"
+
+	"faultline/analysis/internal/lazy"
+)
 
 // binaryForms are tried first. What none of them matches is text.
 var binaryForms = []binaryForm{
@@ -53,7 +57,7 @@ func hasControl(head string) bool {
 	return false
 }
 
-var markup = lazyPattern(`^\s*<(\?xml|!(?i:doctype)|(?i:html)\b)`)
+var markup = lazy.Pattern(`^\s*<(\?xml|!(?i:doctype)|(?i:html)\b)`)
 
 func refuseMarkup(s sample) (*File, error) {
 	if markup().MatchString(s.head()) {

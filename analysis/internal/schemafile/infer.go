@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/schema"
 )
 
@@ -114,9 +115,9 @@ const maxPrecision = 38
 
 var (
 	// javaDouble is what Double.parseDouble takes, once it has trimmed the value.
-	javaDouble = lazyPattern(`^[+-]?(NaN|Infinity|((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|0[xX]([[:xdigit:]]+\.?[[:xdigit:]]*|\.[[:xdigit:]]+)[pP][+-]?\d+)[fFdD]?)$`)
-	scientific = lazyPattern(`^[+-]?(\d*)\.?(\d*)(?:[eE]([+-]?\d{1,4}))?$`)
-	withComma  = lazyPattern(`^[+-]?(\d+|\d{1,3}([. \x{a0}\x{202f}]\d{3})+),\d+([eE][+-]?\d+)?$`)
+	javaDouble = lazy.Pattern(`^[+-]?(NaN|Infinity|((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|0[xX]([[:xdigit:]]+\.?[[:xdigit:]]*|\.[[:xdigit:]]+)[pP][+-]?\d+)[fFdD]?)$`)
+	scientific = lazy.Pattern(`^[+-]?(\d*)\.?(\d*)(?:[eE]([+-]?\d{1,4}))?$`)
+	withComma  = lazy.Pattern(`^[+-]?(\d+|\d{1,3}([. \x{a0}\x{202f}]\d{3})+),\d+([eE][+-]?\d+)?$`)
 )
 
 func (s *spelling) numberKind(value string, soFar schema.Kind) (schema.Kind, int) {

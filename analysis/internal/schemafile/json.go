@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"strings"
 
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/schema"
 )
 
-var jsonStart = lazyPattern(`^\s*(\[\s*)?\{\s*(["'}]|$)`)
+var jsonStart = lazy.Pattern(`^\s*(\[\s*)?\{\s*(["'}]|$)`)
 
 // readJSON reads JSON records, whether one a line, in a list, or spread over lines.
 func readJSON(s sample) (*File, error) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/schema"
 )
 
@@ -50,14 +51,14 @@ func readList(s sample) (*File, error) {
 
 var (
 	// bareList is a list whose names have no quotes, as Scala and Java print one.
-	bareList = lazyPattern(`^(?:(?:Array|ArraySeq|WrappedArray|List|Seq|Vector)\(([^()]*)\)|\[([^\[\]()]*, [^\[\]()]*)\])$`)
+	bareList = lazy.Pattern(`^(?:(?:Array|ArraySeq|WrappedArray|List|Seq|Vector)\(([^()]*)\)|\[([^\[\]()]*, [^\[\]()]*)\])$`)
 	// quotedList is names in quotes, in any brackets or in none.
-	quotedList = lazyPattern(`^(?:\w*\(|\{)?\s*((?:` + quotedName + `\s*,\s*)+` + quotedName + `)\s*,?\s*[)}]?$`)
-	anyQuoted  = lazyPattern(quotedName)
+	quotedList = lazy.Pattern(`^(?:\w*\(|\{)?\s*((?:` + quotedName + `\s*,\s*)+` + quotedName + `)\s*,?\s*[)}]?$`)
+	anyQuoted  = lazy.Pattern(quotedName)
 	// bullet starts an item of a list in Markdown.
-	bullet = lazyPattern(`^\s*(?:[-*•]|\d+[.)]) +`)
+	bullet = lazy.Pattern(`^\s*(?:[-*•]|\d+[.)]) +`)
 	// dtype ends a line of pandas' dtypes.
-	dtype = lazyPattern(`\s{2,}\S+(?:, \S+\])?\s*$`)
+	dtype = lazy.Pattern(`\s{2,}\S+(?:, \S+\])?\s*$`)
 )
 
 const quotedName = "(?:'[^'\n]*'|\"[^\"\n]*\"|`[^`\n]*`)"
@@ -130,7 +131,7 @@ func readNames(s sample) (*File, error) {
 	return nil, nil
 }
 
-var gridRule = lazyPattern(`^[ \t]*(\+-[-+]*\+[ \t]*\r?\n[ \t]*(\|.*\|)|(\|.*\|)[ \t]*\r?\n[ \t]*\|[-: |]*-[-: |]*\||(\| .* \|)$)[ \t]*(\r?\n|$)`)
+var gridRule = lazy.Pattern(`^[ \t]*(\+-[-+]*\+[ \t]*\r?\n[ \t]*(\|.*\|)|(\|.*\|)[ \t]*\r?\n[ \t]*\|[-: |]*-[-: |]*\||(\| .* \|)$)[ \t]*(\r?\n|$)`)
 
 // readGrid reads the header of df.show()'s table, or of one in Markdown. Its
 // values are shortened and rounded, so they say nothing of types.
@@ -167,7 +168,7 @@ func describes(first, second string) bool {
 		slices.Contains([]string{"data_type", "column_type", "type"}, strings.ToLower(second))
 }
 
-var describeHeader = lazyPattern(`^\s*col_name([,\t])data_type[,\t]comment\r?\n`)
+var describeHeader = lazy.Pattern(`^\s*col_name([,\t])data_type[,\t]comment\r?\n`)
 
 // readDescribe reads the result of Spark's DESCRIBE, as a notebook copies or saves it.
 func readDescribe(s sample) (*File, error) {

@@ -5,14 +5,15 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/schema"
 )
 
 var (
-	treeStart    = lazyPattern(`(?m)^[^\w\n]*(root\s*$\s*[^\w\n]*)?\|-- .*: .*\((nullable|containsNull) = |^[^\w\n]*root\s+[^\w\n]*\|-- `)
-	joinedBranch = lazyPattern(`(?:\| +)*\|-- `)
+	treeStart    = lazy.Pattern(`(?m)^[^\w\n]*(root\s*$\s*[^\w\n]*)?\|-- .*: .*\((nullable|containsNull) = |^[^\w\n]*root\s+[^\w\n]*\|-- `)
+	joinedBranch = lazy.Pattern(`(?:\| +)*\|-- `)
 	// Names are not quoted and may hold anything, so a line is read from its end.
-	treeLine = lazyPattern(`^(.*?)\|-- (.*): ([^:]*?)(?: \((?:nullable|containsNull|valueContainsNull) = \w+\))?\s*$`)
+	treeLine = lazy.Pattern(`^(.*?)\|-- (.*): ([^:]*?)(?: \((?:nullable|containsNull|valueContainsNull) = \w+\))?\s*$`)
 )
 
 // branch is one line of printSchema's tree.

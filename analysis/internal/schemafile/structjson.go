@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/schema"
 )
 
@@ -123,7 +124,7 @@ func readJSONDescription(s sample) (*File, error) {
 }
 
 var (
-	ownType = lazyPattern(`"type"\s*:\s*"(struct|record)"`)
+	ownType = lazy.Pattern(`"type"\s*:\s*"(struct|record)"`)
 	// fieldList is a StructType's fields alone, with their keys in Python's order or in Scala's.
-	fieldList = lazyPattern(`^\[\s*\{\s*(?:"metadata"\s*:\s*\{[^{}]*\}\s*,\s*"name"\s*:\s*"[^"]*"|"name"\s*:\s*"[^"]*"\s*,\s*"type"\s*:\s*"[^"]*")\s*,\s*"nullable"`)
+	fieldList = lazy.Pattern(`^\[\s*\{\s*(?:"metadata"\s*:\s*\{[^{}]*\}\s*,\s*"name"\s*:\s*"[^"]*"|"name"\s*:\s*"[^"]*"\s*,\s*"type"\s*:\s*"[^"]*")\s*,\s*"nullable"`)
 )

@@ -9,6 +9,7 @@ import (
 	"io"
 	"strings"
 
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/tree"
 )
 
@@ -64,7 +65,7 @@ func damaged(err error) error {
 	return fmt.Errorf("cannot be read: %w", err)
 }
 
-var leadingComments = lazyPattern(`^(\s*(//|#).*\n)+`)
+var leadingComments = lazy.Pattern(`^(\s*(//|#).*\n)+`)
 
 // uncommented blanks the comment lines at the start of a text.
 func uncommented(text string) string {

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/xuri/excelize/v2"
+
+	"faultline/analysis/internal/lazy"
 )
 
 // maxSheetRows is how many rows of a sheet its types are inferred from.
@@ -189,7 +191,7 @@ func (s *sheet) text(raw string, column, line int) string {
 	return moment.Format(time.DateTime)
 }
 
-var formatLiteral = lazyPattern(`"[^"]*"|\[[^\]]*\]|\\.`)
+var formatLiteral = lazy.Pattern(`"[^"]*"|\[[^\]]*\]|\\.`)
 
 func (s *sheet) showsDate(cell string) bool {
 	id, err := s.book.GetCellStyle(s.name, cell)

@@ -1,12 +1,12 @@
 package spark
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/internal/spark/stages"
 	"faultline/analysis/lineage"
@@ -20,13 +20,13 @@ type formula struct {
 	dot            bool
 }
 
-var formulaToken = regexp.MustCompile("`[^`]*`|[\\p{L}\\p{N}_.]+|\\S")
+var formulaToken = lazy.Pattern("`[^`]*`|[\\p{L}\\p{N}_.]+|\\S")
 
 // parseFormula returns false for a text that Spark cannot parse.
 func parseFormula(text eval.Str) (formula, bool) {
 	var parsed formula
 	right, removing, afterName := false, false, false
-	for _, at := range formulaToken.FindAllStringIndex(text.S, -1) {
+	for _, at := range formulaToken().FindAllStringIndex(text.S, -1) {
 		token := text.Slice(at[0], at[1])
 		if len(token.S) == 1 && strings.Contains("~+-:*^()", token.S) {
 			right = right || token.S == "~"

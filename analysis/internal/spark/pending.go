@@ -72,6 +72,7 @@ func dropEchoes(g *lineage.Graph) {
 	g.Findings = slices.DeleteFunc(g.Findings, func(f lineage.Finding) bool {
 		return echoes(f) && !slices.ContainsFunc(f.Pipelines, func(id string) bool { return !explained[id] })
 	})
+	lineage.Link(g)
 }
 
 // doubtIfAlsoFound takes back the certainty of a missing column that the step does

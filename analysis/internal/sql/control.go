@@ -113,7 +113,7 @@ func (p *parser) setting() command {
 		return p.ignoreRest()
 	}
 	s := &setting{key: settingKey(p.text.Value[p.tokens[start].start:p.tokens[p.at-2].end])}
-	s.value = p.expand(p.text.Value[p.peek().start:p.tokens[len(p.tokens)-1].end], anyValue)
+	s.value = p.expand(p.text.Value[p.peek().start:p.tokens[len(p.tokens)-1].end], anyValue())
 	for at := p.at + 1; at < len(p.tokens); at++ {
 		if p.tokens[at-1].key == "(" && p.tokens[at].key == "select" {
 			return p.computed(func() []frame.Expr { return list(p, p.assignedValue) })

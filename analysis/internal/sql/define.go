@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -87,20 +87,20 @@ func (p *Project) Assumptions() (assumptions []lineage.Assumption) {
 }
 
 var (
-	digitRun      = regexp.MustCompile(`\d+`)
-	migrationName = regexp.MustCompile(`^V\d[\d._]*__|^\d{3,}_|\bup\.sql$`)
+	digitRun      = lazy.Pattern(`\d+`)
+	migrationName = lazy.Pattern(`^V\d[\d._]*__|^\d{3,}_|\bup\.sql$`)
 	// undoName and undoMark begin the statements that take a migration back.
-	undoName = regexp.MustCompile(`^U\d[\d._]*__|(^|[._])(down|undo|rollback)\.sql$`)
-	undoMark = regexp.MustCompile(`(?im)^--\s*(\+goose down|\+migrate down|migrate:down|!downs)`)
+	undoName = lazy.Pattern(`^U\d[\d._]*__|(^|[._])(down|undo|rollback)\.sql$`)
+	undoMark = lazy.Pattern(`(?im)^--\s*(\+goose down|\+migrate down|migrate:down|!downs)`)
 )
 
 // withoutUndo leaves out what a migration's file says about taking it back.
 func withoutUndo(file Text) string {
-	if undoName.MatchString(path.Base(file.name())) {
+	if undoName().MatchString(path.Base(file.name())) {
 		return ""
 	}
 	if strings.Contains(file.Value, "own") {
-		if mark := undoMark.FindStringIndex(file.Value); mark != nil {
+		if mark := undoMark().FindStringIndex(file.Value); mark != nil {
 			return file.Value[:mark[0]]
 		}
 	}
@@ -114,7 +114,7 @@ func (p *Project) migrationOrder() []*unit {
 	keys := map[string]string{}
 	for _, u := range p.units {
 		if _, seen := keys[u.file]; !seen {
-			padded := digitRun.ReplaceAllStringFunc(u.file, func(digits string) string { return fmt.Sprintf("%0*s", width, digits) })
+			padded := digitRun().ReplaceAllStringFunc(u.file, func(digits string) string { return fmt.Sprintf("%0*s", width, digits) })
 			keys[u.file] = fmt.Sprintf("%04d%s", strings.Count(u.file, "/"), padded)
 		}
 	}
@@ -181,7 +181,7 @@ func (d *definer) play(u *unit) bool {
 		for _, name := range c.names {
 			d.dropped[name.id()] = true
 			// Elsewhere a DROP only clears the way for a CREATE, or tidies up.
-			if def := d.find(name.id(), u.file); def != nil && def.by.file != u.file && migrationName.MatchString(path.Base(u.file)) {
+			if def := d.find(name.id(), u.file); def != nil && def.by.file != u.file && migrationName().MatchString(path.Base(u.file)) {
 				def.dropped = true
 			}
 		}

@@ -3,6 +3,8 @@ package sql
 import (
 	"regexp"
 	"strings"
+
+	"faultline/analysis/internal/lazy"
 )
 
 // tableName leaves out a qualifier that is only known at run time: in
@@ -16,7 +18,7 @@ func (p *parser) tableName() tableName {
 	if len(parts) == 2 && strings.EqualFold(parts[0], "live") {
 		parts = parts[1:] // A declarative pipeline's word for its own tables.
 	}
-	name := tableName{at: p.place(start), own: ownTable.MatchString(parts[0])}
+	name := tableName{at: p.place(start), own: ownTable().MatchString(parts[0])}
 	for i, part := range parts {
 		if name.unknown = hasHole(part); !name.unknown || i == len(parts)-1 {
 			name.parts = append(name.parts, part)
@@ -27,7 +29,7 @@ func (p *parser) tableName() tableName {
 	}
 	if last := parts[len(parts)-1]; name.unknown && !strings.ContainsRune(last, Hole) {
 		// A script's parameter is a source. Two scripts do not share their ${table}.
-		if name.unknown = false; placeholders.ReplaceAllString(last, "") == "" {
+		if name.unknown = false; placeholders().ReplaceAllString(last, "") == "" {
 			name.parts = []string{name.at.File + ":" + last}
 		}
 	}
@@ -50,20 +52,20 @@ func (p *parser) nameParts() []string {
 		if model := modelName(p.raw(t)); model != nil {
 			return model
 		}
-		return splitDots(p.expand(p.raw(t), anyValue))
+		return splitDots(p.expand(p.raw(t), anyValue()))
 	}
 	return []string{p.nameText()}
 }
 
 var (
-	placeholders = regexp.MustCompile(`\{\{.*?\}\}|\$?\{[^}]*\}`)
-	dottedPart   = regexp.MustCompile("(?:" + placeholders.String() + "|`[^`]*`|[^.])+")
-	anyValue     = regexp.MustCompile(``)
+	placeholders = lazy.Pattern(`\{\{.*?\}\}|\$?\{[^}]*\}`)
+	dottedPart   = lazy.Pattern("(?:" + placeholders().String() + "|`[^`]*`|[^.])+")
+	anyValue     = lazy.Pattern(``)
 )
 
 // splitDots parts a name at the dots outside backticks and placeholders.
 func splitDots(text string) []string {
-	parts := dottedPart.FindAllString(text, -1)
+	parts := dottedPart().FindAllString(text, -1)
 	for i, part := range parts {
 		parts[i] = strings.Trim(part, "`")
 	}
@@ -97,7 +99,7 @@ func (p *parser) expand(text string, form *regexp.Regexp) string {
 	if len(p.settings) == 0 || !strings.Contains(text, "${") {
 		return text
 	}
-	return placeholders.ReplaceAllStringFunc(text, func(placeholder string) string {
+	return placeholders().ReplaceAllStringFunc(text, func(placeholder string) string {
 		value, set := p.settings[settingKey(strings.Trim(placeholder, "${}"))]
 		if !set || placeholder[0] != '$' || !form.MatchString(value) || constants[strings.ToLower(value)] != nil {
 			return placeholder

@@ -246,7 +246,7 @@ func (p *parser) nameOf(t token) frame.Name {
 	if t.kind == holeToken {
 		form = plainWord
 	}
-	if filled := p.expand(name.Text, form); filled != name.Text {
+	if filled := p.expand(name.Text, form()); filled != name.Text {
 		name.Text, name.Literal = filled, false
 	}
 	return name
@@ -283,5 +283,5 @@ func (p *parser) stringValue() string {
 		p.expected("a string")
 		return ""
 	}
-	return p.expand(p.unquote(p.next()), anyValue)
+	return p.expand(p.unquote(p.next()), anyValue())
 }

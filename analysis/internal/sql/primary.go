@@ -2,11 +2,11 @@ package sql
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/schema"
 )
 
@@ -235,8 +235,8 @@ func (p *parser) reference() frame.Expr {
 	if first.kind == holeToken && p.sees("(") {
 		return &frame.UDF{Name: parts[0].Text, Args: enclosed(p, p.argument)}
 	}
-	if last := parts[len(parts)-1].Text; strings.HasPrefix(last, "(") && allBut.MatchString(last) {
-		return &frame.Star{Qualifier: parts[:len(parts)-1], Without: strings.Split(allBut.FindStringSubmatch(last)[1], "|")}
+	if last := parts[len(parts)-1].Text; strings.HasPrefix(last, "(") && allBut().MatchString(last) {
+		return &frame.Star{Qualifier: parts[:len(parts)-1], Without: strings.Split(allBut().FindStringSubmatch(last)[1], "|")}
 	}
 	for _, part := range parts {
 		if hasHole(part.Text) {
@@ -247,7 +247,7 @@ func (p *parser) reference() frame.Expr {
 }
 
 // allBut is Hive's way to leave columns out, `(a|b)?+.+`: a regular expression for a name.
-var allBut = regexp.MustCompile(`^\(([\w|]+)\)\?\+\.\+$`)
+var allBut = lazy.Pattern(`^\(([\w|]+)\)\?\+\.\+$`)
 
 // atCall tells f(…) from x(+), Oracle's mark of an outer join.
 func (p *parser) atCall() bool {

@@ -3,9 +3,10 @@ package sql
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
+
+	"faultline/analysis/internal/lazy"
 )
 
 // Rewrite says how one statement is to change. Places are byte offsets of names.
@@ -168,7 +169,7 @@ func nameStart(t token) int {
 	return int(t.start)
 }
 
-var plainWord = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
+var plainWord = lazy.Pattern(`^[\pL_][\pL\pN_]*$`)
 
 // IsReserved reports whether a word needs quotes to be sure to name a column.
 func IsReserved(word string) bool {
@@ -178,7 +179,7 @@ func IsReserved(word string) bool {
 
 func (e *editor) quoted(name string) string {
 	switch {
-	case plainWord.MatchString(name) && !IsReserved(name):
+	case plainWord().MatchString(name) && !IsReserved(name):
 		return name
 	case e.dialect.doubleQuotes != quoteStrings:
 		return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`

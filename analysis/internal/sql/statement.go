@@ -1,11 +1,11 @@
 package sql
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/span"
 )
 
@@ -90,14 +90,14 @@ func afterRoutine(tokens []token) []token {
 	return nil
 }
 
-var tablePlace = regexp.MustCompile("(?i)(?:\\b(?:from|join|into|update|using|table|on)\\s|,)\\s*([\\w.`\"]+)")
+var tablePlace = lazy.Pattern("(?i)(?:\\b(?:from|join|into|update|using|table|on)\\s|,)\\s*([\\w.`\"]+)")
 
 // mentionsIn lists the names that stand where a table's could, even within quotes.
 func mentionsIn(text string, tokens []token) (names []string) {
 	if len(tokens) == 0 {
 		return nil
 	}
-	for _, match := range tablePlace.FindAllStringSubmatch(text[tokens[0].start:tokens[len(tokens)-1].end], -1) {
+	for _, match := range tablePlace().FindAllStringSubmatch(text[tokens[0].start:tokens[len(tokens)-1].end], -1) {
 		names = append(names, strings.ToLower(strings.NewReplacer("`", "", `"`, "").Replace(match[1])))
 	}
 	slices.Sort(names)

@@ -2,8 +2,9 @@ package sql
 
 import (
 	"path"
-	"regexp"
 	"strings"
+
+	"faultline/analysis/internal/lazy"
 )
 
 // dbt's models are Jinja templates. Their tags count as blanks, so the first
@@ -11,10 +12,10 @@ import (
 // branches are holes.
 
 var (
-	templateTag = regexp.MustCompile(`(?s)\{%[-+]?\s*(\w+)(.*?)%\}`)
-	configCall  = regexp.MustCompile(`^\{\{-?\s*config\s*\(`)
-	modelCall   = regexp.MustCompile(`\{\{-?\s*(ref|source)\s*\(\s*['"]([^'"]+)['"]\s*(?:,\s*['"]([^'"]+)['"]\s*)?\)\s*-?\}\}`)
-	ownTable    = regexp.MustCompile(`^\{\{-?\s*this\s*-?\}\}$`)
+	templateTag = lazy.Pattern(`(?s)\{%[-+]?\s*(\w+)(.*?)%\}`)
+	configCall  = lazy.Pattern(`^\{\{-?\s*config\s*\(`)
+	modelCall   = lazy.Pattern(`\{\{-?\s*(ref|source)\s*\(\s*['"]([^'"]+)['"]\s*(?:,\s*['"]([^'"]+)['"]\s*)?\)\s*-?\}\}`)
+	ownTable    = lazy.Pattern(`^\{\{-?\s*this\s*-?\}\}$`)
 	// silentBlocks put nothing into the statement.
 	silentBlocks = setOf("macro test materialization call docs set")
 )
@@ -26,13 +27,13 @@ func (l *lexer) template() (length int, hole bool) {
 	if l.peek(0) != '{' {
 		return 0, false
 	}
-	if end := "}}"; l.peek(1) == '{' && configCall.MatchString(rest[:min(len(rest), 40)]) && strings.Contains(rest, end) {
+	if end := "}}"; l.peek(1) == '{' && configCall().MatchString(rest[:min(len(rest), 40)]) && strings.Contains(rest, end) {
 		return strings.Index(rest, end) + len(end), false
 	}
 	if l.peek(1) != '%' {
 		return 0, false
 	}
-	tag := templateTag.FindStringSubmatchIndex(rest)
+	tag := templateTag().FindStringSubmatchIndex(rest)
 	if tag == nil || tag[0] != 0 {
 		return len(rest), true
 	}
@@ -50,7 +51,7 @@ func (l *lexer) template() (length int, hole bool) {
 // blockEnd finds the end of the tag that closes a block, or of the text.
 func blockEnd(text string, at int, word string) int {
 	for depth := 1; depth > 0; {
-		tag := templateTag.FindStringSubmatchIndex(text[at:])
+		tag := templateTag().FindStringSubmatchIndex(text[at:])
 		if tag == nil {
 			return len(text)
 		}
@@ -69,7 +70,7 @@ func blockEnd(text string, at int, word string) int {
 
 // modelName gives the table that {{ ref('x') }} or {{ source('db', 'x') }} names, or nil.
 func modelName(text string) []string {
-	switch call := modelCall.FindStringSubmatch(text); {
+	switch call := modelCall().FindStringSubmatch(text); {
 	case call == nil || call[0] != text:
 		return nil
 	case call[3] == "":
@@ -89,7 +90,7 @@ func (p *Project) defineModels(files []Text) {
 		if !strings.Contains(file.Value, "{{") {
 			continue
 		}
-		for _, call := range modelCall.FindAllStringSubmatch(file.Value, -1) {
+		for _, call := range modelCall().FindAllStringSubmatch(file.Value, -1) {
 			models[file.name()] = true
 			named[tableName{parts: modelName(call[0])}.id()] = true
 		}

@@ -1,14 +1,15 @@
 package stagesfile
 
 import (
-	"regexp"
 	"slices"
+
+	"faultline/analysis/internal/lazy"
 )
 
 var (
-	learner    = regexp.MustCompile(`(Regression|Regressor|Classifier|NaiveBayes|LinearSVC|OneVsRest)$`)
-	selector   = regexp.MustCompile(`^(ChiSq|UnivariateFeature)Selector$`)
-	prediction = regexp.MustCompile(`(?i)predict|probab`)
+	learner    = lazy.Pattern(`(Regression|Regressor|Classifier|NaiveBayes|LinearSVC|OneVsRest)$`)
+	selector   = lazy.Pattern(`^(ChiSq|UnivariateFeature)Selector$`)
+	prediction = lazy.Pattern(`(?i)predict|probab`)
 )
 
 // findLabels tells each estimator's label from its features and outputs. We
@@ -24,8 +25,8 @@ func (p *pipeline) findLabels() {
 		}
 	}
 	for _, n := range p.nodes {
-		learns := learner.MatchString(n.kind)
-		if !learns && !selector.MatchString(n.kind) {
+		learns := learner().MatchString(n.kind)
+		if !learns && !selector().MatchString(n.kind) {
 			continue
 		}
 		if len(n.inputs) > 1 {
@@ -34,7 +35,7 @@ func (p *pipeline) findLabels() {
 		}
 		only := learns && len(n.outputs) == 1
 		n.outputs = slices.DeleteFunc(n.outputs, func(output name) bool {
-			isLabel := !prediction.MatchString(output.text) && (only || makers[output.text] > 1)
+			isLabel := !prediction().MatchString(output.text) && (only || makers[output.text] > 1)
 			if isLabel {
 				n.labels = append(n.labels, output)
 			}

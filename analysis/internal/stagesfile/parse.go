@@ -12,11 +12,11 @@ package stagesfile
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"sort"
 	"strings"
 	"unicode/utf8"
 
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
 )
@@ -56,16 +56,16 @@ type name struct {
 }
 
 var (
-	headerLine = regexp.MustCompile(`(?i)^columnsOfFile\s*:`)
-	startLine  = regexp.MustCompile(`(?i)^-*\s*start of\s+(.*?)\s*-*$`)
-	endLine    = regexp.MustCompile(`(?i)^-*\s*end of\b`)
-	listLine   = regexp.MustCompile(`(?i)^(inputs|outputs)\s+for\s+(\w+)\s*:`)
-	nodeLine   = regexp.MustCompile(`(?i)^(node\w*)\s*:\s*(\S.*)$`)
-	signature  = regexp.MustCompile(`(?im)^\s*(columnsOfFile\s*:|-*\s*start of\s+pipeline)`)
+	headerLine = lazy.Pattern(`(?i)^columnsOfFile\s*:`)
+	startLine  = lazy.Pattern(`(?i)^-*\s*start of\s+(.*?)\s*-*$`)
+	endLine    = lazy.Pattern(`(?i)^-*\s*end of\b`)
+	listLine   = lazy.Pattern(`(?i)^(inputs|outputs)\s+for\s+(\w+)\s*:`)
+	nodeLine   = lazy.Pattern(`(?i)^(node\w*)\s*:\s*(\S.*)$`)
+	signature  = lazy.Pattern(`(?im)^\s*(columnsOfFile\s*:|-*\s*start of\s+pipeline)`)
 )
 
 // Is reports whether a text is a stages.txt.
-func Is(text string) bool { return signature.MatchString(text) }
+func Is(text string) bool { return signature().MatchString(text) }
 
 type parser struct {
 	path, text string
@@ -108,15 +108,15 @@ func (p *parser) line() {
 	start := p.next + strings.Index(raw, line)
 	p.next += len(raw) + 1
 	at := p.span(start, start+len(line))
-	if match := headerLine.FindString(line); match != "" {
+	if match := headerLine().FindString(line); match != "" {
 		p.setHeader(p.list(start+len(match), at), at)
-	} else if match := listLine.FindStringSubmatch(line); match != nil {
+	} else if match := listLine().FindStringSubmatch(line); match != nil {
 		p.setList(match[2], strings.EqualFold(match[1], "inputs"), p.list(start+len(match[0]), at), at)
-	} else if match := nodeLine.FindStringSubmatch(line); match != nil {
+	} else if match := nodeLine().FindStringSubmatch(line); match != nil {
 		p.addNode(&node{label: match[1], kind: match[2], at: at})
-	} else if match := startLine.FindStringSubmatch(line); match != nil {
+	} else if match := startLine().FindStringSubmatch(line); match != nil {
 		p.start(match[1], at)
-	} else if endLine.MatchString(line) {
+	} else if endLine().MatchString(line) {
 		p.open = nil
 	} else if strings.Trim(line, "-") != "" {
 		p.complain(at, "this line is no header, node or list of columns")
@@ -169,26 +169,26 @@ func (p *parser) setList(label string, inputs bool, names []name, at span.Span) 
 }
 
 var (
-	listStart = regexp.MustCompile(`^\s*\[`)
+	listStart = lazy.Pattern(`^\s*\[`)
 	// listItem takes a quoted or a bare name, and the comma after it.
-	listItem = regexp.MustCompile(`^[\s,]*(?:("(?:[^"\\\n]|\\.)*")|'([^'\n]*)'|([^\s,\]"][^,\]\r\n]*))`)
-	listEnd  = regexp.MustCompile(`^[\s,]*\]`)
+	listItem = lazy.Pattern(`^[\s,]*(?:("(?:[^"\\\n]|\\.)*")|'([^'\n]*)'|([^\s,\]"][^,\]\r\n]*))`)
+	listEnd  = lazy.Pattern(`^[\s,]*\]`)
 )
 
 // list reads names in brackets from an offset on, over as many lines as they take.
 func (p *parser) list(offset int, at span.Span) []name {
 	names := []name{}
-	opening := listStart.FindString(p.text[offset:])
+	opening := listStart().FindString(p.text[offset:])
 	if opening == "" {
 		p.complain(at, "a list in brackets should follow the colon")
 		return names
 	}
 	for offset += len(opening); ; {
-		if closing := listEnd.FindString(p.text[offset:]); closing != "" {
+		if closing := listEnd().FindString(p.text[offset:]); closing != "" {
 			p.next = offset + len(closing)
 			return names
 		}
-		match := listItem.FindStringSubmatchIndex(p.text[offset:])
+		match := listItem().FindStringSubmatchIndex(p.text[offset:])
 		if match == nil || match[6] >= 0 && isStatement(p.text[offset+match[6]:offset+match[7]]) {
 			p.complain(at, "this list is not closed with ]")
 			p.next = max(p.next, offset)
@@ -202,8 +202,8 @@ func (p *parser) list(offset int, at span.Span) []name {
 }
 
 func isStatement(line string) bool {
-	return headerLine.MatchString(line) || listLine.MatchString(line) || nodeLine.MatchString(line) ||
-		strings.HasPrefix(line, "-") && (startLine.MatchString(line) || endLine.MatchString(line))
+	return headerLine().MatchString(line) || listLine().MatchString(line) || nodeLine().MatchString(line) ||
+		strings.HasPrefix(line, "-") && (startLine().MatchString(line) || endLine().MatchString(line))
 }
 
 func (p *parser) item(offset int, match []int) name {

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/lineage"
 )
 
@@ -155,14 +155,14 @@ func distinct(names []string) []string {
 	})
 }
 
-var plainName = regexp.MustCompile(`^[\pL\pN_]([\pL\pN_ .-]*[\pL\pN_])?$`)
+var plainName = lazy.Pattern(`^[\pL\pN_]([\pL\pN_ .-]*[\pL\pN_])?$`)
 
 // spell writes a list. The header's names go bare, where that loses nothing.
 func spell(names []string, separator string, bare bool) string {
 	items := make([]string, len(names))
 	for i, name := range names {
 		items[i] = name
-		if !bare || !plainName.MatchString(name) {
+		if !bare || !plainName().MatchString(name) {
 			var quoted strings.Builder
 			encoder := json.NewEncoder(&quoted)
 			encoder.SetEscapeHTML(false)

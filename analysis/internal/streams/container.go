@@ -8,13 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"faultline/analysis/internal/config"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/lineage"
 )
 
@@ -40,7 +40,7 @@ type Container struct {
 	data map[string]string
 }
 
-var startsWork = regexp.MustCompile(`(?i)<(process|stream|include)\s`)
+var startsWork = lazy.Pattern(`(?i)<(process|stream|include)\s`)
 
 // Is reports whether a text is a container. Android's manifests and others share
 // the names of its root, so it must hold a process, a stream or an include too.
@@ -51,7 +51,7 @@ func Is(text string) bool {
 			return false
 		}
 		if root, ok := token.(xml.StartElement); ok {
-			return slices.Contains([]string{"container", "application", "experiment"}, strings.ToLower(root.Name.Local)) && startsWork.MatchString(text)
+			return slices.Contains([]string{"container", "application", "experiment"}, strings.ToLower(root.Name.Local)) && startsWork().MatchString(text)
 		}
 	}
 }
@@ -92,7 +92,7 @@ func (l *loader) parse(path string) (*element, error) {
 	return parseXML(ir.NewSource(path, text))
 }
 
-var remote = regexp.MustCompile(`^(https?|ftp|hdfs|ssl|tcp|s3a?)://`)
+var remote = lazy.Pattern(`^(https?|ftp|hdfs|ssl|tcp|s3a?)://`)
 
 // locate finds the project's file behind a URL.
 func (l *loader) locate(url eval.Str, from *element) (string, error) {
@@ -100,7 +100,7 @@ func (l *loader) locate(url eval.Str, from *element) (string, error) {
 	if hole := url.Hole(); hole != nil {
 		return "", errors.New(hole.Reason)
 	}
-	if remote.MatchString(url.S) {
+	if remote().MatchString(url.S) {
 		return "", fmt.Errorf("%s is not fetched", url.Symbolic())
 	}
 	name := strings.TrimPrefix(url.S, "file:")
@@ -202,14 +202,14 @@ func (l *loader) findFiles(e *element) {
 // variables are what ${name} stands for.
 type variables map[string]eval.Str
 
-var variable = regexp.MustCompile(`\$\{[^${}]*\}`)
+var variable = lazy.Pattern(`\$\{[^${}]*\}`)
 
 // expand works from the inside out. A name that is not set may come from the
 // command line, and stays a hole.
 func (v variables) expand(s eval.Str) eval.Str {
 	const rounds, longest = 8, 1 << 16
-	for round := 0; variable.MatchString(s.S); round++ {
-		s = replaceAll(s, variable, func(use eval.Str) eval.Str {
+	for round := 0; variable().MatchString(s.S); round++ {
+		s = replaceAll(s, variable(), func(use eval.Str) eval.Str {
 			name := use.Slice(2, len(use.S)-1).Symbolic()
 			if value, ok := v[name]; ok && round < rounds && len(s.S) < longest {
 				return value

@@ -75,7 +75,7 @@ func rename(s *step) {
 
 func setValue(s *step) {
 	value, effect := s.get("value"), `the text "null" takes its place`
-	if dataKey.FindString(value.S) == value.S {
+	if dataKey().FindString(value.S) == value.S {
 		effect = fmt.Sprintf("%q holds the text %s", s.get("key").Symbolic(), value.S)
 	}
 	from := s.expression(value, lineage.UseValue, effect)

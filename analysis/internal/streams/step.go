@@ -3,11 +3,11 @@ package streams
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 )
@@ -167,9 +167,9 @@ func (s *step) narrow(list eval.Str) item {
 
 var (
 	// dataKey is %{data.k}, and whether it is only tested against null.
-	dataKey = regexp.MustCompile(`%\{data\.([^}]+)\}(\s*(?:[=!]?=|@n?eq)\s*null\b)?`)
+	dataKey = lazy.Pattern(`%\{data\.([^}]+)\}(\s*(?:[=!]?=|@n?eq)\s*null\b)?`)
 	// bareKey is the left side of a comparison in an old file.
-	bareKey = regexp.MustCompile(`(?i)(?:^|\(|\band\s|\bor\s)\s*([a-z_@][\w@.:]*)(\s*(?:[=!]?=|@n?eq)\s*null\b)?(?:\s*[=!<>]|\s+@|\s*$|\s*\))`)
+	bareKey = lazy.Pattern(`(?i)(?:^|\(|\band\s|\bor\s)\s*([a-z_@][\w@.:]*)(\s*(?:[=!]?=|@n?eq)\s*null\b)?(?:\s*[=!<>]|\s+@|\s*$|\s*\))`)
 )
 
 // expression reads the keys in a value or a condition.
@@ -179,7 +179,7 @@ func (s *step) expression(text eval.Str, use lineage.Use, otherwise string) []ke
 		pattern = bareKey
 	}
 	var keys []key
-	for _, m := range pattern.FindAllStringSubmatchIndex(text.S, -1) {
+	for _, m := range pattern().FindAllStringSubmatchIndex(text.S, -1) {
 		effect := otherwise
 		if m[4] >= 0 {
 			effect = ""

@@ -11,6 +11,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lazy"
 )
 
 // element is an XML element, whose attributes know where each piece is written.
@@ -111,16 +112,16 @@ func parseXML(src *ir.Source) (*element, error) {
 }
 
 var (
-	attributeText = regexp.MustCompile(`([^\s<=]+)\s*=\s*("[^"]*"|'[^']*')`)
-	entity        = regexp.MustCompile(`&#?\w+;`)
+	attributeText = lazy.Pattern(`([^\s<=]+)\s*=\s*("[^"]*"|'[^']*')`)
+	entity        = lazy.Pattern(`&#?\w+;`)
 )
 
 // attributesIn reads a start tag again, since the decoder does not say where its attributes are.
 func attributesIn(src *ir.Source, start, end int) []attribute {
 	var attributes []attribute
-	for _, m := range attributeText.FindAllStringSubmatchIndex(src.Text[start:end], -1) {
+	for _, m := range attributeText().FindAllStringSubmatchIndex(src.Text[start:end], -1) {
 		at := src.Pos(start+m[4]+1, start+m[5]-1)
-		value := replaceAll(eval.Literal(at.Text(), at), entity, func(s eval.Str) eval.Str { return eval.Plain(html.UnescapeString(s.S)) })
+		value := replaceAll(eval.Literal(at.Text(), at), entity(), func(s eval.Str) eval.Str { return eval.Plain(html.UnescapeString(s.S)) })
 		attributes = append(attributes, attribute{src.Text[start+m[2] : start+m[3]], value})
 	}
 	return attributes
@@ -138,12 +139,12 @@ func replaceAll(s eval.Str, pattern *regexp.Regexp, with func(match eval.Str) ev
 	return eval.Concat(append(pieces, s.Slice(done, len(s.S)))...)
 }
 
-var listItem = regexp.MustCompile(`[^,\s]([^,]*[^,\s])?`)
+var listItem = lazy.Pattern(`[^,\s]([^,]*[^,\s])?`)
 
 // commaList splits a list of names.
 func commaList(s eval.Str) []eval.Str {
 	var items []eval.Str
-	for _, m := range listItem.FindAllStringIndex(s.S, -1) {
+	for _, m := range listItem().FindAllStringIndex(s.S, -1) {
 		items = append(items, s.Slice(m[0], m[1]))
 	}
 	return items

@@ -17,7 +17,7 @@ const (
 	leastHeap    = 4 << 20
 	leastPercent = 40
 	// A heap that can be held below ceiling is, by collecting more often.
-	ceiling, tightPercent = 850 << 20, 12
+	ceiling, tightPercent = 800 << 20, 8
 )
 
 // Tune takes effect for the rest of the process, unless GOGC is set.

@@ -1,13 +1,13 @@
 package jvm
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"faultline/analysis/internal/config"
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/lazy"
 )
 
 // settings is a Typesafe Config: layers of files, of which the first wins.
@@ -179,10 +179,10 @@ func (y yamlLoader) Invoke(raw *eval.Call) (eval.Value, bool) {
 }
 
 // placeholder is Spring's ${key} or ${key:default}.
-var placeholder = regexp.MustCompile(`\$\{([^${}:]+)(:([^{}]*))?\}`)
+var placeholder = lazy.Pattern(`\$\{([^${}:]+)(:([^{}]*))?\}`)
 
 // splitExpression is the usual way to inject a list: #{'${key}'.split(',')}.
-var splitExpression = regexp.MustCompile(`^#\{'(.*)'\.split\(', ?'\)\}$`)
+var splitExpression = lazy.Pattern(`^#\{'(.*)'\.split\(', ?'\)\}$`)
 
 // springSetting finds a key in Spring's files, as written or with dashes.
 func (c call) springSetting(key string) eval.Value {
@@ -202,12 +202,12 @@ func (c call) springSetting(key string) eval.Value {
 
 func inject(c call) eval.Value {
 	template := c.text(c.arg(0))
-	if match := splitExpression.FindStringSubmatchIndex(template.S); match != nil {
+	if match := splitExpression().FindStringSubmatchIndex(template.S); match != nil {
 		template = groups(template, match)[1]
 	} else if strings.HasPrefix(template.S, "#{") {
 		return c.Unknown("it is a Spring expression")
 	}
-	if match := placeholder.FindStringSubmatch(template.S); match != nil && match[0] == template.S {
+	if match := placeholder().FindStringSubmatch(template.S); match != nil && match[0] == template.S {
 		v := c.springSetting(match[1])
 		if v == nil && len(c.Args) > 1 {
 			return c.arg(1)
@@ -221,7 +221,7 @@ func inject(c call) eval.Value {
 
 // expand fills in placeholders, and those in their values down to a depth.
 func (c call) expand(template eval.Str, depth int) eval.Str {
-	return substitute(template, placeholder, -1, func(parts []eval.Str) eval.Str {
+	return substitute(template, placeholder(), -1, func(parts []eval.Str) eval.Str {
 		switch v := c.springSetting(parts[1].S); {
 		case v != nil && depth > 0:
 			return c.expand(c.text(v), depth-1)

@@ -8,11 +8,12 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lazy"
 )
 
 var (
-	conversion  = regexp.MustCompile(`%(?:(\d{1,3})\$)?([-#+ 0,(<]*)(\d{0,3})(\.\d{1,2})?([tT]?[a-zA-Z%])`)
-	messageHole = regexp.MustCompile(`\{(\d{1,3})\}|''?`)
+	conversion  = lazy.Pattern(`%(?:(\d{1,3})\$)?([-#+ 0,(<]*)(\d{0,3})(\.\d{1,2})?([tT]?[a-zA-Z%])`)
+	messageHole = lazy.Pattern(`\{(\d{1,3})\}|''?`)
 )
 
 // substitute replaces the first limit matches of a pattern, or all if it is
@@ -41,7 +42,7 @@ func groups(s eval.Str, match []int) []eval.Str {
 func (c call) format(template eval.Str, args []eval.Value) eval.Value {
 	values, next := c.varargs(args), 0
 	c.M.Spend(len(template.S)/16, c.Whole)
-	return substitute(template, conversion, -1, func(spec []eval.Str) eval.Str {
+	return substitute(template, conversion(), -1, func(spec []eval.Str) eval.Str {
 		switch spec[5].S {
 		case "%":
 			return spec[5]
@@ -85,7 +86,7 @@ func (c call) convert(v eval.Value, options, verb string) eval.Str {
 
 func messageFormat(c call) eval.Value {
 	values := c.varargs(c.from(1))
-	return substitute(c.text(c.arg(0)), messageHole, -1, func(hole []eval.Str) eval.Str {
+	return substitute(c.text(c.arg(0)), messageHole(), -1, func(hole []eval.Str) eval.Str {
 		index, err := strconv.Atoi(hole[1].S)
 		switch {
 		case err != nil:

@@ -7,6 +7,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lazy"
 )
 
 // regex is a java.util.regex.Pattern or a Scala Regex.
@@ -119,7 +120,7 @@ func (r *regex) whole(s eval.Str) []eval.Str {
 	return nil
 }
 
-var groupReference = regexp.MustCompile(`\$(\d)|\\(.)`)
+var groupReference = lazy.Pattern(`\$(\d)|\\(.)`)
 
 func (r *regex) replace(c call, s eval.Str) eval.Value {
 	limit, with := -1, c.text(c.arg(1))
@@ -130,7 +131,7 @@ func (r *regex) replace(c call, s eval.Str) eval.Value {
 		return c.notFollowed()
 	}
 	replaced := substitute(s, r.compiled, limit, func(found []eval.Str) eval.Str {
-		return substitute(with, groupReference, -1, func(reference []eval.Str) eval.Str {
+		return substitute(with, groupReference(), -1, func(reference []eval.Str) eval.Str {
 			if group, err := strconv.Atoi(reference[1].S); err == nil && group < len(found) {
 				return found[group]
 			}

@@ -1,12 +1,12 @@
 package python
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/lang/syntax"
+	"faultline/analysis/internal/lazy"
 )
 
 // hole is a statement that was cut out because it does not parse.
@@ -55,15 +55,15 @@ func fill(text []byte) {
 	}
 }
 
-var laterClause = regexp.MustCompile(`^(elif|else|except|finally)\b`)
+var laterClause = lazy.Pattern(`^(elif|else|except|finally)\b`)
 
 func belongsTo(header, line logicalLine, code []byte) bool {
-	return line.indent > header.indent || line.indent == header.indent && laterClause.Match(code[line.start:line.end])
+	return line.indent > header.indent || line.indent == header.indent && laterClause().Match(code[line.start:line.end])
 }
 
 // faultOf parses a logical line with just enough around it to make it whole.
 func faultOf(line string) string {
-	clause := laterClause.FindString(line)
+	clause := laterClause().FindString(line)
 	whole := line
 	if strings.HasSuffix(line, ":") {
 		whole += " 0"
@@ -206,9 +206,9 @@ func stringEnd(code []byte, start int) int {
 }
 
 var (
-	assignedNames = regexp.MustCompile(`(?m)^\s*(?:(?:def|class) +(\w+)|\(?([\w, ]+)\)? *[-+|]?=[^=])`)
-	changedNames  = regexp.MustCompile(`(?m)^\s*([A-Za-z_]\w*)[.\[]`)
-	identifier    = regexp.MustCompile(`[A-Za-z_]\w*`)
+	assignedNames = lazy.Pattern(`(?m)^\s*(?:(?:def|class) +(\w+)|\(?([\w, ]+)\)? *[-+|]?=[^=])`)
+	changedNames  = lazy.Pattern(`(?m)^\s*([A-Za-z_]\w*)[.\[]`)
+	identifier    = lazy.Pattern(`[A-Za-z_]\w*`)
 )
 
 // unparsed stands for a statement that does not parse. What it seems to assign
@@ -216,12 +216,12 @@ var (
 func unparsed(at ir.Pos, text, reason string) ir.Node {
 	unknown := func() ir.Node { return &ir.Opaque{Pos: at, Reason: reason} }
 	out := block(at)
-	for _, m := range changedNames.FindAllStringSubmatch(text, -1) {
+	for _, m := range changedNames().FindAllStringSubmatch(text, -1) {
 		name := &ir.Name{Pos: at, Name: m[1]}
 		out.Body = append(out.Body, call(at, unknown(), name), op(at, OpForget, name))
 	}
-	for _, m := range assignedNames.FindAllStringSubmatch(text, -1) {
-		for _, name := range identifier.FindAllString(m[1]+m[2], -1) {
+	for _, m := range assignedNames().FindAllStringSubmatch(text, -1) {
+		for _, name := range identifier().FindAllString(m[1]+m[2], -1) {
 			out.Body = append(out.Body, declare(&ir.Name{Pos: at, Name: name}, unknown()))
 		}
 	}

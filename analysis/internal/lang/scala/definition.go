@@ -1,13 +1,13 @@
 package scala
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/lang/jvm"
 	"faultline/analysis/internal/lang/syntax"
+	"faultline/analysis/internal/lazy"
 )
 
 // definitions lower the statements that are no expressions. It is filled by
@@ -107,7 +107,7 @@ func (l *lowerer) selector(path []string, n *syntax.Node) []ir.Node {
 }
 
 // mutableMaker finds the sign of a mutable collection at the start of a definition.
-var mutableMaker = regexp.MustCompile(`^[^(\n]*(?:Buffer|Builder|mutable\.|Queue|Stack|ArrayList)`)
+var mutableMaker = lazy.Pattern(`^[^(\n]*(?:Buffer|Builder|mutable\.|Queue|Stack|ArrayList)`)
 
 func (l *lowerer) variables(n *syntax.Node) []ir.Node {
 	pattern, value := n.Field("pattern"), n.Field("value")
@@ -126,7 +126,7 @@ func (l *lowerer) variables(n *syntax.Node) []ir.Node {
 		}
 		if name.Is("identifier") {
 			assign.Target, assign.Lazy = &ir.Name{Pos: l.at(name), Name: l.word(name)}, n.Find("modifiers").Has("lazy")
-			l.rebinds[l.word(name)] = n.Kind == "var_definition" && !mutableMaker.MatchString(l.text(n))
+			l.rebinds[l.word(name)] = n.Kind == "var_definition" && !mutableMaker().MatchString(l.text(n))
 		} else {
 			assign.Target = l.pattern(name)
 		}
@@ -217,7 +217,7 @@ func (l *lowerer) parameters(list *syntax.Node) []ir.Param {
 		if name == nil && n.Kind != "binding" {
 			continue
 		}
-		l.rebinds[l.word(name)] = n.Has("var") && !mutableMaker.MatchString(l.text(n))
+		l.rebinds[l.word(name)] = n.Has("var") && !mutableMaker().MatchString(l.text(n))
 		params = append(params, ir.Param{
 			Pos:      l.at(name),
 			Name:     l.word(name),

@@ -1,12 +1,12 @@
 package scala
 
 import (
-	"regexp"
 	"strings"
 
 	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/lang/jvm"
 	"faultline/analysis/internal/lang/syntax"
+	"faultline/analysis/internal/lazy"
 )
 
 func (l *lowerer) integer(n *syntax.Node) ir.Node {
@@ -97,7 +97,7 @@ func (l *lowerer) template(n *syntax.Node, interpolator string) ir.Node {
 		if start += len(plain) + 1; found {
 			var value ir.Node
 			value, start = l.hole(start, end, blocks[start])
-			if spec := formatSpec.FindString(l.code[min(start, end):end]); interpolator == "f" && spec != "" {
+			if spec := formatSpec().FindString(l.code[min(start, end):end]); interpolator == "f" && spec != "" {
 				value = jvm.Method(value.Where(), l.piece(start, start+len(spec), true), "format", value)
 				start += len(spec)
 			}
@@ -109,7 +109,7 @@ func (l *lowerer) template(n *syntax.Node, interpolator string) ir.Node {
 
 var (
 	percents   = strings.NewReplacer("%%", "%", "%n", "\n")
-	formatSpec = regexp.MustCompile(`^%[-#+ 0,(]*\d*(?:\.\d+)?[a-mo-zA-Z]`)
+	formatSpec = lazy.Pattern(`^%[-#+ 0,(]*\d*(?:\.\d+)?[a-mo-zA-Z]`)
 )
 
 // hole lowers what follows a $, and says where that ends.

@@ -1,8 +1,9 @@
 package scala
 
 import (
-	"regexp"
 	"strings"
+
+	"faultline/analysis/internal/lazy"
 )
 
 // rewriter makes the copy of a text that the parser gets. The grammar rejects
@@ -20,7 +21,7 @@ type rewriter struct {
 }
 
 // shellLines are commands to the REPL, such as :paste, and a script's first line.
-var shellLines = regexp.MustCompile(`(?m)^(?:[ \t]*:(?:paste|pa|load|quit|q|require|silent|reset|sh|cp)\b|#!|!#|%[a-z]+).*`)
+var shellLines = lazy.Pattern(`(?m)^(?:[ \t]*:(?:paste|pa|load|quit|q|require|silent|reset|sh|cp)\b|#!|!#|%[a-z]+).*`)
 
 func rewrite(text string) string {
 	r := &rewriter{text: text, out: []byte(text), headers: map[int]bool{}, tokens: make([]token, 0, len(text)/8)}
@@ -91,7 +92,7 @@ func (r *rewriter) whole(t token) token {
 	}
 	if rest := r.text[t.start:]; t.breaks > 0 || len(r.tokens) == 0 {
 		line, _, _ := strings.Cut(rest, "\n")
-		if command := shellLines.FindString(line); command != "" {
+		if command := shellLines().FindString(line); command != "" {
 			r.blank(t.start, t.start+len(command))
 			return token{kind: punctuation, start: t.start, end: t.start + len(command)}
 		}
@@ -106,11 +107,11 @@ func (r *rewriter) whole(t token) token {
 	return t
 }
 
-var xmlStart = regexp.MustCompile(`^<([A-Za-z][\w:.-]*)(?:\s+[\w:.-]+=(?:"[^"]*"|'[^']*'|\{[^{}]*\}))*\s*(/?)>`)
+var xmlStart = lazy.Pattern(`^<([A-Za-z][\w:.-]*)(?:\s+[\w:.-]+=(?:"[^"]*"|'[^']*'|\{[^{}]*\}))*\s*(/?)>`)
 
 // xmlLength measures the XML element at the start of text, or gives 0.
 func xmlLength(text string) int {
-	tag := xmlStart.FindStringSubmatch(text)
+	tag := xmlStart().FindStringSubmatch(text)
 	if tag == nil {
 		return 0
 	}

@@ -7,6 +7,7 @@ import (
 
 	"faultline/analysis/internal/config"
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/lazy"
 )
 
 // settings is a ConfigParser, or one of its sections.
@@ -22,17 +23,17 @@ type settings struct {
 func (settings) TypeName() string { return "ConfigParser" }
 
 var (
-	basicReference    = regexp.MustCompile(`%%|%\(()([^)]+)\)s`)
-	extendedReference = regexp.MustCompile(`\$\$|\$\{(?:([^:}]+):)?([^}]+)\}`)
+	basicReference    = lazy.Pattern(`%%|%\(()([^)]+)\)s`)
+	extendedReference = lazy.Pattern(`\$\$|\$\{(?:([^:}]+):)?([^}]+)\}`)
 	defaultSection    = eval.Plain("DEFAULT")
 )
 
 func newSettings(c *eval.Call) eval.Value {
-	s := settings{sections: c.M.NewMap(nil), reference: basicReference}
+	s := settings{sections: c.M.NewMap(nil), reference: basicReference()}
 	if given := c.Arg(-1, "interpolation"); given == (eval.Null{}) || c.Name == "RawConfigParser" {
 		s.reference = nil
 	} else if made, ok := given.(*eval.Unknown); ok && strings.HasSuffix(made.Maker, "ExtendedInterpolation") {
-		s.reference = extendedReference
+		s.reference = extendedReference()
 	}
 	return s
 }

@@ -9,6 +9,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lazy"
 )
 
 // maxWidth bounds the width and the precision of a field.
@@ -34,8 +35,8 @@ func substitute(c *eval.Call, s eval.Str, pattern *regexp.Regexp, with func(grou
 }
 
 var (
-	braceField = regexp.MustCompile(`\{\{|\}\}|\{([^{}!:.\[]*)([^{}!:]*)(?:!([rsa]))?(?::((?:[^{}]|\{[^{}]*\})*))?\}`)
-	accessor   = regexp.MustCompile(`\.(\w+)|\[([^\]]*)\]`)
+	braceField = lazy.Pattern(`\{\{|\}\}|\{([^{}!:.\[]*)([^{}!:]*)(?:!([rsa]))?(?::((?:[^{}]|\{[^{}]*\})*))?\}`)
+	accessor   = lazy.Pattern(`\.(\w+)|\[([^\]]*)\]`)
 )
 
 // format is str.format, with its named arguments in a mapping.
@@ -54,9 +55,9 @@ func format(c *eval.Call, s eval.Str, named eval.Value) eval.Value {
 		if err != nil {
 			v = c.M.Operate("[]", c.Whole, named, groups[1])
 		}
-		return formatValue(c, access(c, v, groups[2].S), groups[3].S, substitute(c, groups[4], braceField, field))
+		return formatValue(c, access(c, v, groups[2].S), groups[3].S, substitute(c, groups[4], braceField(), field))
 	}
-	return substitute(c, s, braceField, field)
+	return substitute(c, s, braceField(), field)
 }
 
 // positional is an argument, unless an unknown number of them were spread.
@@ -69,7 +70,7 @@ func positional(c *eval.Call, args []eval.Value, at int) eval.Value {
 
 // access follows the .name and [key] parts of a field.
 func access(c *eval.Call, v eval.Value, path string) eval.Value {
-	for _, m := range accessor.FindAllStringSubmatch(path, -1) {
+	for _, m := range accessor().FindAllStringSubmatch(path, -1) {
 		if at, err := strconv.Atoi(m[2]); err == nil {
 			v = c.M.Operate("[]", c.Whole, v, eval.Int(at))
 		} else if m[1] == "" {
@@ -82,7 +83,7 @@ func access(c *eval.Call, v eval.Value, path string) eval.Value {
 }
 
 // specification is fill, alignment, sign, zero, width, grouping, precision and type.
-var specification = regexp.MustCompile(`^(?:(.)?([<>=^]))?([-+ ])?(0)?(\d{1,3})?([,_])?(?:\.(\d{1,3}))?([sdfFeEgG%xXob])?$`)
+var specification = lazy.Pattern(`^(?:(.)?([<>=^]))?([-+ ])?(0)?(\d{1,3})?([,_])?(?:\.(\d{1,3}))?([sdfFeEgG%xXob])?$`)
 
 func formatValue(c *eval.Call, v eval.Value, conversion string, spec eval.Str) eval.Str {
 	switch v = or(v, eval.Null{}); conversion {
@@ -95,7 +96,7 @@ func formatValue(c *eval.Call, v eval.Value, conversion string, spec eval.Str) e
 	if spec.S == "" || s.S == eval.Hole {
 		return s
 	}
-	m := specification.FindStringSubmatch(spec.S)
+	m := specification().FindStringSubmatch(spec.S)
 	if m == nil || !s.Known() {
 		return eval.HoleFor(vague(c))
 	}
@@ -118,7 +119,7 @@ func formatValue(c *eval.Call, v eval.Value, conversion string, spec eval.Str) e
 
 var (
 	bases     = map[string]int{"d": 10, "x": 16, "X": 16, "o": 8, "b": 2}
-	thousands = regexp.MustCompile(`^(-?\d+)(\d{3})`)
+	thousands = lazy.Pattern(`^(-?\d+)(\d{3})`)
 )
 
 func formatNumber(x float64, out, sign, grouping string, precision int, kind string) string {
@@ -139,8 +140,8 @@ func formatNumber(x float64, out, sign, grouping string, precision int, kind str
 	if kind != strings.ToLower(kind) {
 		out = strings.ToUpper(out)
 	}
-	for grouping != "" && thousands.MatchString(out) {
-		out = thousands.ReplaceAllString(out, "${1}"+grouping+"${2}")
+	for grouping != "" && thousands().MatchString(out) {
+		out = thousands().ReplaceAllString(out, "${1}"+grouping+"${2}")
 	}
 	if x >= 0 && sign != "-" {
 		out = sign + out
@@ -164,7 +165,7 @@ func pad(s eval.Str, filler string, align byte, width int) eval.Str {
 }
 
 // percentField is name, flags, width with precision, and type.
-var percentField = regexp.MustCompile(`%(?:\(([^)]*)\))?([-+0 ]*)(\d*(?:\.\d+)?)([sdirfFeEgGxXo%])`)
+var percentField = lazy.Pattern(`%(?:\(([^)]*)\))?([-+0 ]*)(\d*(?:\.\d+)?)([sdirfFeEgGxXo%])`)
 
 // percent is the % operator on a string.
 func percent(c *eval.Call, s eval.Str, operand eval.Value) eval.Value {
@@ -178,7 +179,7 @@ func percent(c *eval.Call, s eval.Str, operand eval.Value) eval.Value {
 		}
 	}
 	used := 0
-	return substitute(c, s, percentField, func(groups []eval.Str) eval.Str {
+	return substitute(c, s, percentField(), func(groups []eval.Str) eval.Str {
 		kind, flags := groups[4].S, groups[2].S
 		if kind == "%" {
 			return groups[4]
@@ -205,7 +206,7 @@ type template struct{ text eval.Str }
 
 func (template) TypeName() string { return "Template" }
 
-var dollarField = regexp.MustCompile(`\$(?:\$|([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})`)
+var dollarField = lazy.Pattern(`\$(?:\$|([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})`)
 
 // Invoke implements eval.Native.
 func (t template) Invoke(c *eval.Call) (eval.Value, bool) {
@@ -213,7 +214,7 @@ func (t template) Invoke(c *eval.Call) (eval.Value, bool) {
 		return nil, false
 	}
 	values := fill(c, c.M.NewMap(nil), c.Arg(0))
-	return substitute(c, t.text, dollarField, func(groups []eval.Str) eval.Str {
+	return substitute(c, t.text, dollarField(), func(groups []eval.Str) eval.Str {
 		if groups[0].S == "$$" {
 			return eval.Plain("$")
 		}

@@ -8,6 +8,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/lang/python"
+	"faultline/analysis/internal/lazy"
 )
 
 // The flags of the module re that are followed.
@@ -78,7 +79,7 @@ func compile(c *eval.Call, flagsAt int) eval.Value {
 
 var (
 	// A class is matched whole, since \w is written differently inside one.
-	classOrEscape = regexp.MustCompile(`\[\^?\]?(?:[^\]\\]|\\.)*\]|\\.`)
+	classOrEscape = lazy.Pattern(`\[\^?\]?(?:[^\]\\]|\\.)*\]|\\.`)
 	wideEscapes   = map[string]string{`\w`: `[\pL\pN_]`, `\W`: `[^\pL\pN_]`}
 )
 
@@ -87,7 +88,7 @@ func (p pattern) on(c *eval.Call, subject eval.Value) (*regexp.Regexp, eval.Str)
 	s, ok := known(subject)
 	source := p.source
 	if len(s.S) != utf8.RuneCountInString(s.S) {
-		source = classOrEscape.ReplaceAllStringFunc(source, func(part string) string {
+		source = classOrEscape().ReplaceAllStringFunc(source, func(part string) string {
 			if wide, found := wideEscapes[part]; found {
 				return wide
 			}
@@ -208,14 +209,14 @@ func (m *match) groups(fallback eval.Value) []eval.Value {
 	return groups
 }
 
-var reference = regexp.MustCompile(`\\(?:(\d\d?)|g<(\w+)>|.)`)
+var reference = lazy.Pattern(`\\(?:(\d\d?)|g<(\w+)>|.)`)
 
 func (m *match) expand(c *eval.Call, replacement eval.Value) eval.Str {
 	s, isText := replacement.(eval.Str)
 	if !isText {
 		return text(c, c.Apply(replacement, m))
 	}
-	return substitute(c, s, reference, func(groups []eval.Str) eval.Str {
+	return substitute(c, s, reference(), func(groups []eval.Str) eval.Str {
 		name := groups[1].S + groups[2].S
 		if name == "" {
 			return eval.Plain(python.Unescape(groups[0].S))
