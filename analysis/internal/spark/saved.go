@@ -151,8 +151,10 @@ func (r *Run) load(c *eval.Call, spec *stages.Spec, fitted bool) eval.Value {
 	text := c.M.Text(orNone(c.Arg(0, "path")), c.Whole)
 	path := symbolicPath(text)
 	saved, stale := r.shelf.model(r.Catalog.PathID(path, r.job.file), r.Trained)
+	onDisk := false
 	if saved == nil {
 		saved = r.onDisk(c, path)
+		onDisk = saved != nil
 	}
 	if saved == nil && !c.M.Recovers() {
 		if saved, stale = r.shelf.model(classKey(spec, !text.Known()), r.Trained); saved != nil && saved != disputed {
@@ -164,7 +166,7 @@ func (r *Run) load(c *eval.Call, spec *stages.Spec, fitted bool) eval.Value {
 		c.M.Fail()
 		return eval.Null{}
 	}
-	if saved == nil || saved == disputed || saved.spec != nil && saved.spec.Kind != spec.Kind {
+	if saved == nil || saved == disputed || !onDisk && saved.spec != nil && saved.spec.Kind != spec.Kind {
 		saved = unsaved(spec, fitted, path)
 	}
 	if saved.unread != "" {
