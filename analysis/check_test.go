@@ -206,3 +206,17 @@ func TestARenamedFeatureTrainsTheSameModel(t *testing.T) {
 	expect(t, project, whatIf("rename age to years"), "ok; rename age to years")
 	expect(t, project, pasted(renamedData["data/churn.csv"]), "changed; rename age to years?; features-changed years")
 }
+
+func TestCallsThatGoByAllColumnsNoticeANewOne(t *testing.T) {
+	for call, want := range map[string]string{
+		"exceptAll(df.limit(1))": "changed", "sort(*df.columns)": "changed",
+		`dropDuplicates(["id"])`: "ok", `dropna(subset=["id"])`: "ok",
+	} {
+		project := folder{"data/churn.csv": churnCSV, "job.py": job(
+			`df = spark.read.csv("data/churn.csv", header=True, inferSchema=True)`, `df.`+call+`.select("plan").write.parquet("out")`)}.open(t)
+		if got := checked(t, project, whatIf("add city string")).Status; string(got) != want {
+			t.Errorf("%s: got %s, want %s", call, got, want)
+		}
+		expect(t, project, whatIf("rename age to years"), "ok; rename age to years")
+	}
+}

@@ -140,12 +140,12 @@ func (c *comparison) statementEndingIn(step *lineage.Step) *lineage.Pipeline {
 	return nil
 }
 
-// deduplicating are the calls that, given no columns, compare whole rows.
-var deduplicating = []string{"distinct", "dropDuplicates", "drop_duplicates"}
+// rowComparing are the calls that compare whole rows.
+var rowComparing = []string{"intersect", "intersectAll", "except", "exceptAll", "subtract"}
 
 // changedKey finds the rows that are now told apart by other columns:
 //
-//	events.distinct() // the file gains the time of delivery, and no duplicate goes
+//	SELECT DISTINCT * FROM events -- it gains the time of delivery, and no duplicate goes
 func (c *comparison) changedKey(pair twin) []difference {
 	step := pair.now
 	if step.Result == nil || pair.old.Result == nil || isOpen(pair.old) {
@@ -153,31 +153,34 @@ func (c *comparison) changedKey(pair twin) []difference {
 	}
 	var found []difference
 	for _, d := range c.differentColumns(unnamedKeys(pair.old), unnamedKeys(step), strings.ToLower, "column") {
-		if d.swept && (d.cause == nil || d.cause.Kind != schema.Rename || joins(step) || joins(pair.old)) {
+		renamed := d.cause != nil && d.cause.Kind == schema.Rename && !carries(step, lineage.UseJoin) && !carries(pair.old, lineage.UseJoin)
+		// A key's name matters only to a natural join, and the keys' order only to a sort.
+		if d.swept && !renamed || !d.swept && carries(step, lineage.UseSort) {
 			d.Rule, d.Status, d.Hint = rule.KeyChanged, lineage.Changed, "name the columns to compare"
 			found = append(found, d)
 		}
 	}
-	return joinByCause(found, "what "+step.Kind+" compares rows by ")
+	return joinByCause(found, "what "+step.Kind+" judges rows by ")
 }
 
+var keyUses = []lineage.Use{lineage.UseGroup, lineage.UseJoin, lineage.UseSort}
+
 // unnamedKeys are the columns that a step compares rows by, although the code does
-// not name them: under distinct, DISTINCT *, PIVOT and NATURAL JOIN.
+// not name them: under except, DISTINCT *, PIVOT and NATURAL JOIN.
 func unnamedKeys(step *lineage.Step) (keys []lineage.Column) {
-	if slices.Contains(deduplicating, step.Kind) && !slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return !r.Carried }) {
+	if slices.Contains(rowComparing, step.Kind) && !slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return !r.Carried }) {
 		return step.Result.Columns()
 	}
 	for i := range step.Reads {
-		if read := &step.Reads[i]; read.Carried && (read.Use == lineage.UseGroup || read.Use == lineage.UseJoin) {
+		if read := &step.Reads[i]; read.Carried && slices.Contains(keyUses, read.Use) {
 			keys = append(keys, lineage.Column{Name: read.Name, From: read.From, Origins: origins(read)})
 		}
 	}
 	return slices.CompactFunc(keys, func(a, b lineage.Column) bool { return strings.EqualFold(a.Name, b.Name) })
 }
 
-// joins reports whether a step is a natural join, where a key's name matters.
-func joins(step *lineage.Step) bool {
-	return slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return r.Carried && r.Use == lineage.UseJoin })
+func carries(step *lineage.Step, use lineage.Use) bool {
+	return slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return r.Carried && r.Use == use })
 }
 
 // differentContents words the columns that keep their name, and have another

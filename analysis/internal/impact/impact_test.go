@@ -59,8 +59,8 @@ func escape(specs string) *lineage.Step {
 	return step
 }
 
-func distinct(specs string) *lineage.Step {
-	step := output("distinct", specs)
+func except(specs string) *lineage.Step {
+	step := output("except", specs)
 	step.Role = lineage.Transform
 	return step
 }
@@ -165,9 +165,9 @@ func TestCompare(t *testing.T) {
 		"text is cast": {chain(compute("x:int", schema.Double)), chain(compute("x:string", schema.Double)), text,
 			`new changed text-values: withColumn reads "x", which went from int to string: its values may now fail to convert, give null, or compare as text`},
 		"text is passed on": {chain(compute("x:int", schema.Int)), chain(compute("x:string", schema.String)), text, ""},
-		"rows are told apart by more": {chain(distinct("x")), chain(distinct("x n")), add,
-			`new changed key-changed: what distinct compares rows by gains the column "n"`},
-		"rows are told apart as before": {chain(distinct("x")), chain(distinct("n")), renamed, ""},
+		"rows are told apart by more": {chain(except("x")), chain(except("x n")), add,
+			`new changed key-changed: what except judges rows by gains the column "n"`},
+		"rows are told apart as before": {chain(except("x")), chain(except("n")), renamed, ""},
 		"a frame escapes": {chain(escape("z x")), chain(escape("z")), gone,
 			`new unknown escaped: the frame that goes into toPandas loses the column "x"`},
 		"a filter is skipped": {chain(filter(), output("show", "z")), chain(nil, output("show", "z")), gone,
