@@ -266,7 +266,7 @@ func (m *Machine) construct(object *Object, c *Call) Value {
 	decl := object.Class.Decl
 	var constructor *Closure
 	for _, class := range m.lineage(object.Class) {
-		constructor = m.methods(object, []*Class{class}, func(fn *ir.Func) bool { return fn.Constructor })
+		constructor = m.methods(object, []*Class{class}, wanted{pick: func(fn *ir.Func) bool { return fn.Constructor }})
 		if constructor != nil || len(class.Decl.Params) > 0 {
 			break
 		}
@@ -302,7 +302,7 @@ func (m *Machine) siblingConstructor(callee *ir.Get, s *scope) *Closure {
 	if object, ok := s.self.(*Object); ok && object.pending != "" {
 		return nil
 	}
-	return m.methods(s.self, []*Class{s.class}, func(fn *ir.Func) bool { return fn.Constructor && fn != running })
+	return m.methods(s.self, []*Class{s.class}, wanted{pick: func(fn *ir.Func) bool { return fn.Constructor && fn != running }})
 }
 
 // initialise binds a class's primary parameters and runs its Init, after its parents'.

@@ -52,7 +52,7 @@ func (m *Machine) member(of Value, name string, at ir.Pos, calling bool) Value {
 		if object, ok := of.self.(*Object); ok {
 			order = m.lineage(object.Class)
 		}
-		if method := m.methods(of.self, order[slices.Index(order, of.after)+1:], named(name)); method != nil {
+		if method := m.methods(of.self, order[slices.Index(order, of.after)+1:], wanted{name: name}); method != nil {
 			return method
 		}
 		return m.Field(of.self, name)
@@ -74,11 +74,22 @@ func (m *Machine) lambdaMember(lambda *Closure, name string) Value {
 	return nil
 }
 
-func named(name string) func(*ir.Func) bool { return func(fn *ir.Func) bool { return fn.Name == name } }
+// wanted says which methods are looked for: those of a name, or those that pick takes.
+type wanted struct {
+	name string
+	pick func(*ir.Func) bool
+}
+
+func (w wanted) takes(fn *ir.Func) bool {
+	if w.pick != nil {
+		return w.pick(fn)
+	}
+	return fn.Name == w.name
+}
 
 func (m *Machine) classMember(self Value, order []*Class, name string, calling bool) Value {
 	separate := calling && m.Language().Traits().SeparateMethods && order[0].language == m.Language()
-	method := m.methods(self, order, named(name))
+	method := m.methods(self, order, wanted{name: name})
 	if method != nil && calling && method.Decl.Body != nil {
 		return method
 	}
@@ -95,11 +106,11 @@ func (m *Machine) classMember(self Value, order []*Class, name string, calling b
 }
 
 // methods chains the overloads that pick selects, the nearest class first.
-func (m *Machine) methods(self Value, order []*Class, pick func(*ir.Func) bool) *Closure {
+func (m *Machine) methods(self Value, order []*Class, which wanted) *Closure {
 	var first, last *Closure
 	for _, class := range order {
-		for _, fn := range class.Decl.Methods {
-			if !pick(fn) {
+		for _, fn := range class.Decl.Candidates(which.name) {
+			if !which.takes(fn) {
 				continue
 			}
 			closure := m.bindMethod(self, class, fn)

@@ -103,6 +103,8 @@ type Class struct {
 	Init, Statics []Node
 	Methods       []*Func
 	Nested        []*Class
+	// byName indexes the methods of a class that has many.
+	byName map[string][]*Func
 	// Constants are an enum's instances, in order. Each has the fields named by
 	// EnumName and EnumOrdinal.
 	Constants []Constant

@@ -62,7 +62,7 @@ func (b *body) count(name string) int32 {
 
 func (b *body) function(fn *Func) {
 	fn.File = b.file
-	if b.class != nil && slices.Contains(b.class.Methods, fn) {
+	if b.class != nil && slices.Contains(b.class.Candidates(fn.Name), fn) {
 		fn.Class = b.class
 	}
 	inner := &body{file: b.file, counts: map[string]int32{}}
@@ -79,6 +79,13 @@ func (b *body) function(fn *Func) {
 
 func (b *body) declare(class *Class) {
 	class.File, class.Outer = b.file, b.class
+	const few = 16
+	if len(class.Methods) > few {
+		class.byName = make(map[string][]*Func, len(class.Methods))
+		for _, fn := range class.Methods {
+			class.byName[fn.Name] = append(class.byName[fn.Name], fn)
+		}
+	}
 	inner := &body{file: b.file, class: class, counts: map[string]int32{}, listed: b.listed && class.Name != ""}
 	if inner.listed {
 		b.file.Classes = append(b.file.Classes, class)
@@ -118,4 +125,12 @@ func CalleeName(call *Call) string {
 		return fn.Name
 	}
 	return "apply"
+}
+
+// Candidates are some of the class's methods, in order, among them all of a name.
+func (c *Class) Candidates(name string) []*Func {
+	if c.byName == nil || name == "" {
+		return c.Methods
+	}
+	return c.byName[name]
 }

@@ -10,12 +10,13 @@ import (
 )
 
 const (
-	// slack is how much garbage may gather. By default Go lets a heap double, which
-	// has a small one collected all the time and a large one take twice its size.
+	// slack is the least garbage that may gather. By default Go lets a heap double,
+	// which has a small one collected all the time.
 	slack = 96 << 20
 	// leastHeap is the size that the runtime reckons with until the heap is larger.
-	leastHeap    = 4 << 20
-	leastPercent = 40
+	leastHeap = 4 << 20
+	// usualPercent is how far a larger heap may grow, and hugePercent one above the ceiling.
+	usualPercent, hugePercent = 150, 40
 	// A heap that can be held below ceiling is, by collecting more often.
 	ceiling, tightPercent = 800 << 20, 8
 )
@@ -30,10 +31,10 @@ var Tune = sync.OnceFunc(func() {
 // percent is how far a heap with so many live bytes may grow before the next collection.
 func percent(live uint64) int {
 	live = max(live, leastHeap)
-	usual := max(leastPercent, 100*slack/live)
 	if live >= ceiling {
-		return int(usual)
+		return hugePercent
 	}
+	usual := max(usualPercent, 100*slack/live)
 	return int(min(usual, max(tightPercent, 100*(ceiling-live)/live)))
 }
 
