@@ -92,6 +92,10 @@ func (a *application) byTable() *frame.Frame {
 // sizeKeepers give a vector with the slots of their input.
 var sizeKeepers = words(`StandardScaler MinMaxScaler MaxAbsScaler RobustScaler Normalizer VectorIndexer ElementwiseProduct DCT`)
 
+// unnamedSlots give a vector whose metadata holds its size, but not its slots.
+var unnamedSlots = words(`FeatureHasher HashingTF Word2Vec StandardScaler MinMaxScaler MaxAbsScaler RobustScaler Normalizer
+	PCA DCT IDF PolynomialExpansion ElementwiseProduct Binarizer LogisticRegression`)
+
 // describe fills in what follows for an output from its inputs.
 func (a *application) describe(made frame.Computed, inputsKnown bool) frame.Computed {
 	if len(made.Inputs) == 0 || slices.Contains(made.Inputs, nil) {
@@ -164,9 +168,25 @@ func (a *application) input(param stages.Param, name frame.Name) *frame.Attr {
 		a.op.Report(lineage.Finding{Rule: rule.MissingColumn, Column: name.Text, At: name.At, Source: onlySource(attr), Raises: "ClassCastException",
 			Message: fmt.Sprintf("FeatureHasher reads %q, but needs the exact spelling of the string column %q", name.Text, attr.Name)})
 	}
+	a.checkSlots(name, attr)
 	a.compareFeatures(param, name, attr)
 	a.compareLabels(name, attr)
 	return attr
+}
+
+// checkSlots reports a vector that Interaction refuses, since it names its
+// result's slots after those of its inputs.
+func (a *application) checkSlots(name frame.Name, attr *frame.Attr) {
+	if a.stage.spec.Class != "Interaction" || attr.Type.Kind != schema.Vector {
+		return
+	}
+	if maker := strings.TrimSuffix(attr.MadeBy(), "Model"); unnamedSlots[maker] {
+		a.op.Report(lineage.Finding{
+			Rule: rule.WrongType, Column: name.Text, At: name.At, Raises: "SparkException: Vector attributes must be defined for interaction",
+			Message: fmt.Sprintf("Interaction needs the slots of %q to be described, and %s does not describe them", name.Text, maker),
+			Hint:    "pass it through a VectorAssembler first",
+		})
+	}
 }
 
 func lacks(f *frame.Frame, name string, exactCase bool) bool {

@@ -74,7 +74,7 @@ func TestTableAgreesWithMeasurements(t *testing.T) {
 				check("letter case", param.ExactCase(major, true) == (want.Measured.Recased == "fails" || want.Measured.RecasedInPipeline == "fails"))
 				for word, kind := range tried {
 					if class == "Interaction" && word == "vector" {
-						// It refused the measurement's vector for want of a known size, which a stage's output has.
+						// It refused the measurement's vector for want of described slots, which an assembler's output has.
 						continue
 					}
 					check("accepting "+word, param.Accepts.Has(kind) == slices.Contains(want.Measured.Accepts, word))
