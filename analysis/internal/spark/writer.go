@@ -2,16 +2,13 @@ package spark
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
-	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
-	"faultline/analysis/schema"
 	"faultline/analysis/span"
 )
 
@@ -101,7 +98,9 @@ func (w *writer) write(c *eval.Call, path, table eval.Value) eval.Value {
 	case table != nil:
 		target = catalog.TableID(c.M.Text(table, c.Whole).Symbolic())
 	}
-	verifyWritable(op, f, w.format(c, "parquet"))
+	if format := w.format(c, "parquet"); format != "console" && format != "memory" && format != "noop" {
+		op.RequireStorable(f, format)
+	}
 	r.job.delivers = true
 	if c.Name == "insertInto" {
 		r.dataset(r.tables.insert(op, f, target))
@@ -114,25 +113,6 @@ func (w *writer) write(c *eval.Call, path, table eval.Value) eval.Value {
 		r.shelf.publish(rowsOf(target, f, textsOf(partitions)...))
 	}
 	return dataValue(c)
-}
-
-// verifyWritable fails a write that the format cannot hold.
-func verifyWritable(op *frame.Op, f *frame.Frame, format string) {
-	if format == "console" || format == "memory" || format == "noop" {
-		return
-	}
-	for _, attr := range f.Attrs() {
-		if len(f.Named(attr.Name, op.Settings().CaseSensitive)) > 1 {
-			op.Report(lineage.Finding{Rule: rule.AmbiguousColumn, Column: attr.Name, Raises: "AnalysisException COLUMN_ALREADY_EXISTS",
-				Message: fmt.Sprintf("write has two columns named %q", attr.Name), Hint: "drop or rename one of them"})
-			return
-		}
-		if kind := attr.Type.Kind; format == "csv" && (kind == schema.Array || kind == schema.Map || kind == schema.Struct || kind == schema.Vector) {
-			op.Report(lineage.Finding{Rule: rule.WrongType, Column: attr.Name, Raises: "AnalysisException UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE",
-				Message: fmt.Sprintf("write cannot put %q, which is %s, into a CSV file", attr.Name, attr.Type), Hint: "drop the column, or cast it to a string"})
-			return
-		}
-	}
 }
 
 // shown is a table that a job prints.
