@@ -134,16 +134,31 @@ func TestAColumnsRiskIsWhatDroppingItBreaks(t *testing.T) {
 	f["data/churn.csv"], f["train.py"] = churnCSV, trainJob
 	f["more.sql"] = "SELECT * FROM term UNION SELECT * FROM student; SELECT * FROM subject UNION SELECT * FROM subject"
 	f["declared.py"] = job(`spark.read.csv("data/churn.csv", schema="a int, b int").select("b").show()`)
+	f["swept.py"] = job(`from pyspark.ml.feature import VectorAssembler
+df = spark.read.csv("data/wide.csv", header=True, inferSchema=True)
+VectorAssembler(inputCols=df.columns, outputCol="v").transform(df).write.parquet("v")`)
+	f["data/wide.csv"], f["data/keys.csv"] = "p,q\n1,2\n", "k,l\n1,2\n"
+	f["stream.xml"] = `<container><stream id="s" class="stream.io.CsvStream" url="file:data/keys.csv"/>
+<process input="s"><stream.flow.Skip condition="%{data.k} > 1"/></process></container>`
 	project := f.open(t)
+	var silent []string
 	for _, column := range checked(t, project, Request{}).Risk().Columns {
 		var broken []string
 		for _, pipeline := range checked(t, project, whatIf("drop "+column.Source+":"+column.Column)).Graph.Pipelines {
 			if pipeline.Status == lineage.Broken {
 				broken = append(broken, pipeline.ID)
 			}
+			if slices.Contains(column.Silent, pipeline.ID) && pipeline.Status == lineage.Changed {
+				silent = append(silent, column.Column)
+			}
 		}
 		if !slices.Equal(broken, column.Pipelines) {
 			t.Errorf("%s:%s breaks %v, and its risk lists %v", column.Source, column.Column, broken, column.Pipelines)
+		}
+	}
+	for _, want := range []string{"p", "q", "k"} {
+		if !slices.Contains(silent, want) {
+			t.Errorf("the silent losses %v lack %s", silent, want)
 		}
 	}
 }

@@ -46,6 +46,8 @@ type ColumnRisk struct {
 	Source, Column string
 	// Pipelines are the ids of those that would raise an error.
 	Pipelines []string
+	// Silent are the ids of those that use it, but would run on without it.
+	Silent []string
 }
 
 // Risk measures the project as it is after the change.
@@ -61,14 +63,16 @@ func (r *Result) Risk() Risk {
 	slices.SortStableFunc(ranked.Modules, func(a, b ModuleRisk) int {
 		return cmp.Or(b.TransitiveStrength.Out-a.TransitiveStrength.Out, b.TransitiveStrength.In-a.TransitiveStrength.In)
 	})
-	breaks := risk.Breaks(r.Graph)
+	losses := risk.Losses(r.Graph)
 	for _, source := range r.Graph.Sources {
 		for _, column := range source.Columns {
-			pipelines := breaks[lineage.Port{Node: source.ID, Column: strings.ToLower(column.Name)}]
-			ranked.Columns = append(ranked.Columns, ColumnRisk{source.ID, column.Name, pipelines})
+			loss := losses[lineage.Port{Node: source.ID, Column: strings.ToLower(column.Name)}]
+			ranked.Columns = append(ranked.Columns, ColumnRisk{source.ID, column.Name, loss.Breaks, loss.Silent})
 		}
 	}
-	slices.SortStableFunc(ranked.Columns, func(a, b ColumnRisk) int { return len(b.Pipelines) - len(a.Pipelines) })
+	slices.SortStableFunc(ranked.Columns, func(a, b ColumnRisk) int {
+		return cmp.Or(len(b.Pipelines)-len(a.Pipelines), len(b.Silent)-len(a.Silent))
+	})
 	return ranked
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
 	"faultline/analysis"
@@ -33,6 +34,7 @@ type jsonColumnRisk struct {
 	jsonNeed
 	Breaks    int      `json:"breaks"`
 	Pipelines []string `json:"pipelines"`
+	Silent    []string `json:"silent"`
 }
 
 // RiskJSON writes the ranked modules and columns for programs to read.
@@ -47,7 +49,7 @@ func RiskJSON(w io.Writer, result *analysis.Result) error {
 			}
 		}),
 		Columns: each(risk.Columns, func(c analysis.ColumnRisk) jsonColumnRisk {
-			return jsonColumnRisk{jsonNeed{c.Source, c.Column}, len(c.Pipelines), append([]string{}, c.Pipelines...)}
+			return jsonColumnRisk{jsonNeed{c.Source, c.Column}, len(c.Pipelines), append([]string{}, c.Pipelines...), append([]string{}, c.Silent...)}
 		}),
 	}, "  ")
 }
@@ -56,11 +58,13 @@ func RiskJSON(w io.Writer, result *analysis.Result) error {
 func RiskText(w io.Writer, result *analysis.Result) error {
 	risk := result.Risk()
 	var out bytes.Buffer
-	out.WriteString("Columns, by the pipelines that their loss would break\n")
-	rows := [][]string{{"breaks", "source", "column", "pipelines"}}
+	out.WriteString("Columns, by the pipelines that their loss would break, or change silently\n")
+	rows := [][]string{{"breaks", "silent", "source", "column", "pipelines"}}
 	for _, c := range risk.Columns {
-		if len(c.Pipelines) > 0 {
-			rows = append(rows, []string{strconv.Itoa(len(c.Pipelines)), c.Source, c.Column, pipelineNames(result.Graph, c.Pipelines)})
+		if users := slices.Concat(c.Pipelines, c.Silent); len(users) > 0 {
+			rows = append(rows, []string{
+				strconv.Itoa(len(c.Pipelines)), strconv.Itoa(len(c.Silent)), c.Source, c.Column, pipelineNames(result.Graph, users),
+			})
 		}
 	}
 	align(&out, "  ", rows)

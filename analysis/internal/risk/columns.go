@@ -7,26 +7,38 @@ import (
 	"faultline/analysis/lineage"
 )
 
-// Breaks gives, for each source column in lower case, the ids of the pipelines
-// that would raise an error without it.
-func Breaks(g *lineage.Graph) map[lineage.Port][]string {
-	breaks := map[lineage.Port][]string{}
-	vital := map[*lineage.Step][]lineage.Port{}
+// Loss holds the ids of the pipelines that use a column.
+type Loss struct {
+	// Breaks would raise an error without it, and Silent would run on.
+	Breaks, Silent []string
+}
+
+// Losses gives the loss of each source column, which it names in lower case.
+func Losses(g *lineage.Graph) map[lineage.Port]Loss {
+	losses := map[lineage.Port]Loss{}
+	uses := map[*lineage.Step][]use{}
 	for _, pipeline := range g.Pipelines {
-		declared := declaredSources(pipeline)
+		declared, raises := declaredSources(pipeline), map[lineage.Port]bool{}
 		for _, step := range pipeline.Steps {
-			if _, known := vital[step]; !known {
-				vital[step] = vitalTo(g, step)
+			if _, known := uses[step]; !known {
+				uses[step] = usesOf(g, step)
 			}
-			for _, column := range vital[step] {
-				column.Column = strings.ToLower(column.Column)
-				if ids := breaks[column]; !declared[column.Node] && (len(ids) == 0 || ids[len(ids)-1] != pipeline.ID) {
-					breaks[column] = append(ids, pipeline.ID)
-				}
+			for _, u := range uses[step] {
+				u.column.Column = strings.ToLower(u.column.Column)
+				raises[u.column] = raises[u.column] || u.vital && !declared[u.column.Node]
 			}
 		}
+		for column, broken := range raises {
+			loss := losses[column]
+			if broken {
+				loss.Breaks = append(loss.Breaks, pipeline.ID)
+			} else {
+				loss.Silent = append(loss.Silent, pipeline.ID)
+			}
+			losses[column] = loss
+		}
 	}
-	return breaks
+	return losses
 }
 
 // declaredSources are those that a pipeline reads only under a schema of its
@@ -42,19 +54,26 @@ func declaredSources(pipeline *lineage.Pipeline) map[string]bool {
 	return declared
 }
 
-// vitalTo lists the source columns that a step names, or counts on by position.
-func vitalTo(g *lineage.Graph, step *lineage.Step) []lineage.Port {
-	var columns []lineage.Port
+// use is a step's use of a source column.
+type use struct {
+	column lineage.Port
+	// vital says that the step names it, or counts on it by position. Otherwise
+	// it is a feature that was swept in.
+	vital bool
+}
+
+func usesOf(g *lineage.Graph, step *lineage.Step) []use {
+	var uses []use
 	for i := range step.Reads {
 		read := &step.Reads[i]
-		switch {
-		case !read.Carried:
-			columns = append(columns, g.Needed(read)...)
-		case step.Positional && len(read.Origins) == 1 && !onEverySide(step, read.Origins[0]):
-			columns = append(columns, read.Origins[0])
+		if read.Carried && step.Positional && len(read.Origins) == 1 && !onEverySide(step, read.Origins[0]) {
+			uses = append(uses, use{read.Origins[0], true})
+		}
+		for _, column := range g.Needed(read) {
+			uses = append(uses, use{column, !read.Carried})
 		}
 	}
-	return columns
+	return uses
 }
 
 // onEverySide reports whether a union pairs a column with itself alone, so that

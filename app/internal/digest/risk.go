@@ -73,7 +73,7 @@ func (o Order) Modules(risk analysis.Risk) []analysis.ModuleRisk {
 func (o Order) Columns(risk analysis.Risk) []analysis.ColumnRisk {
 	return sorted(risk.Columns, o, func(a, b analysis.ColumnRisk) int {
 		if o.By == Breaks {
-			return len(b.Pipelines) - len(a.Pipelines)
+			return cmp.Or(len(b.Pipelines)-len(a.Pipelines), len(b.Silent)-len(a.Silent))
 		}
 		return strings.Compare(a.Column, b.Column)
 	})

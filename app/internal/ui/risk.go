@@ -41,7 +41,7 @@ func (p *riskPage) content() kit.Object { return p.root }
 
 func (p *riskPage) draw(state session.State) {
 	if p.headed.changed(state.View) {
-		about, headings := "How many pipelines would raise an error if a column were lost.", p.columnHeadings(state.View)
+		about, headings := "How many pipelines would raise an error if a column were lost, and how many use it but would run on silently.", p.columnHeadings(state.View)
 		if state.View.RiskOfModules {
 			about = "In: what depends on a module. Out: what it depends on. Degree counts modules, and strength counts columns."
 			headings = p.moduleHeadings(state.View)
@@ -99,8 +99,10 @@ func riskRows(w *Window, state session.State) []kit.Row {
 	for _, column := range state.View.Order().Columns(risk) {
 		rows = append(rows, w.inspecting(state, sourceRef(column.Source, column.Column), func() kit.Object {
 			n, all := len(column.Pipelines), len(state.Digest.Graph.Pipelines)
+			silent := either(len(column.Silent) > 0, fmt.Sprintf("%d silent", len(column.Silent)), "")
 			return kit.Pad(margin, 0, kit.Even(7, kit.Line(8, columnName(column.Column), kit.Note(column.Source).Tail()),
-				kit.Line(10, kit.Sized(28, 0, figure(strconv.Itoa(n))), kit.Grow(kit.Meter(float64(n)/float64(max(all, 1)), look.Accent)))))
+				kit.Line(10, kit.Sized(28, 0, figure(strconv.Itoa(n))), kit.Grow(kit.Meter(float64(n)/float64(max(all, 1)), look.Accent)),
+					kit.Sized(entropyWidth, 0, kit.Anchor(1, 0.5, kit.Note(silent))))))
 		}))
 	}
 	return rows
