@@ -151,6 +151,11 @@ func (f *File) readTable(top []record, rows iter.Seq[*record], partial bool) {
 
 var footerStart = lazy.Pattern(`(?i)^((grand )?totals?|sum):?$|^\(\d+ rows?( affected)?\)$`)
 
+func startsFooter(field string) bool {
+	// The first letter spares nearly every row the pattern.
+	return field != "" && strings.Contains("gGtTsS(", field[:1]) && footerStart().MatchString(field)
+}
+
 // inferTypes goes through the table's rows, of which first may be the header.
 func (f *File) inferTypes(first record, rows iter.Seq[*record], partial bool) (guesses []guess, seen int) {
 	l := &f.layout
@@ -166,7 +171,7 @@ func (f *File) inferTypes(first record, rows iter.Seq[*record], partial bool) (g
 		if row.unclosed && !partial {
 			f.Doubt = unclosedQuote(row.line)
 		}
-		if l.footer = 0; seen > 0 && guesses[0].kind != schema.String && isText(row.fields[0]) && footerStart().MatchString(row.fields[0]) {
+		if l.footer = 0; seen > 0 && guesses[0].kind != schema.String && startsFooter(row.fields[0]) {
 			l.footer, withoutFooter = row.line, slices.Clone(guesses)
 		}
 		if filled(*row) > 0 {
