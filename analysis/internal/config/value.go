@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 	"sync"
 
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/lazy"
 )
 
 // Value converts a tree to lists, maps and strings that know their place. Each
@@ -44,9 +46,17 @@ func (n *Node) value(m *eval.Machine, made map[*Node]eval.Value) eval.Value {
 	return made[n]
 }
 
+// toBeFilledIn is a note to the reader in place of a value, such as <path to your data>.
+var toBeFilledIn = lazy.Pattern(`^<\pL+([ _-]\pL+)+>$`)
+
 func (n *Node) scalar() eval.Value {
 	switch n.Kind {
 	case String:
+		if strings.HasPrefix(n.Text, "<") && n.Src != nil && toBeFilledIn().MatchString(n.Text) {
+			// Two keys with the same such text are not the same file.
+			at := n.Span()
+			return &eval.Unknown{Reason: "the configuration holds only the placeholder " + n.Text, At: n.Pos, Label: fmt.Sprintf("%s:%d", path.Base(at.File), at.Line)}
+		}
 		return eval.Literal(n.Text, n.Pos)
 	case Bool:
 		return eval.Bool(n.Text == "true")
