@@ -92,9 +92,14 @@ type Result struct {
 
 // Arrange lays out a graph as one piece.
 func Arrange(g Graph) Result {
-	l := split(g, rank(g))
-	l.order()
-	crossings := l.crossings()
+	l, crossings := ordered(g, true)
+	// Edges that run together cannot pass a box on both sides. A few may part for that.
+	const fewEdges, oneCrossing = 24, edgeWeight * edgeWeight
+	if crossings > 0 && len(g.Edges) <= fewEdges && !g.Buses {
+		if parted, left := ordered(g, false); left < crossings && left <= oneCrossing {
+			l, crossings = parted, left
+		}
+	}
 	l.spreadPorts()
 	l.place()
 	l.stockShelves()
@@ -105,4 +110,10 @@ func Arrange(g Graph) Result {
 		result.Routes[i].Approach = c.segments[len(c.segments)-1].startY()
 	}
 	return result
+}
+
+func ordered(g Graph, shared bool) (l *layered, crossings int) {
+	l = split(g, rank(g), shared)
+	l.order()
+	return l, l.crossings()
 }

@@ -159,7 +159,7 @@ func TestTreesHaveNoCrossings(t *testing.T) {
 	for seed := uint64(1); seed < 40; seed += 2 {
 		g := generate("tree", seed)
 		g.Buses = false
-		l := split(g, rank(g))
+		l := split(g, rank(g), true)
 		if l.order(); l.crossings() != 0 {
 			t.Errorf("seed %d: %d crossings", seed, l.crossings())
 		}
@@ -190,7 +190,7 @@ func TestPortsDecideTheOrderUnlessHintsDo(t *testing.T) {
 
 func TestCrossingsCountsPairs(t *testing.T) {
 	g := fan()
-	if got := split(g, rank(g)).crossings(); got != 3*edgeWeight*edgeWeight {
+	if got := split(g, rank(g), true).crossings(); got != 3*edgeWeight*edgeWeight {
 		t.Errorf("three edges in reverse order weigh %d, want that of 3 crossings", got)
 	}
 }
@@ -198,5 +198,18 @@ func TestCrossingsCountsPairs(t *testing.T) {
 func TestEmptyGraph(t *testing.T) {
 	if got := fmt.Sprint(Pack(Graph{}).Size, Arrange(Graph{}).Size); got != "{0 0} {0 0}" {
 		t.Errorf("sizes are %s", got)
+	}
+}
+
+func TestEdgesPartToPassABoxOnBothSides(t *testing.T) {
+	g := Graph{Nodes: slices.Repeat([]Node{{W: 50, H: 20}}, 4), NodeGap: 10, LayerGap: 10}
+	for _, ends := range [][2]int{{0, 1}, {0, 2}, {0, 3}, {1, 2}, {1, 3}} {
+		g.Edges = append(g.Edges, Edge{From: ends[0], To: ends[1], ToY: Spread})
+	}
+	if _, together := ordered(g, true); together == 0 {
+		t.Fatal("the graph needs no parting")
+	}
+	if got := Arrange(g).Crossings; got != 0 {
+		t.Errorf("the crossings weigh %d", got)
 	}
 }

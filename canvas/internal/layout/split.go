@@ -61,6 +61,7 @@ type layered struct {
 	layers  [][]*vertex
 	courses []course
 	// trunks hold the segments that all edges from one port share.
+	// It is nil where each edge runs alone.
 	trunks map[port][]*segment
 	// feeds lead from the ports of a box to its bundles. They wait with the shelves.
 	feeds []*segment
@@ -76,10 +77,13 @@ type port struct {
 }
 
 // split puts the nodes into layers, with a layer for labels between each two
-// ranks, and cuts the edges into segments.
-func split(g Graph, ranks []int) *layered {
+// ranks, and cuts the edges into segments. If shared, the edges from one port run together.
+func split(g Graph, ranks []int, shared bool) *layered {
 	const margin = 2 // layers for the label and the turn of an edge back into rank 0
-	l := &layered{Graph: g, trunks: map[port][]*segment{}}
+	l := &layered{Graph: g}
+	if shared {
+		l.trunks = map[port][]*segment{}
+	}
 	stride := 1
 	for _, e := range g.Edges {
 		if e.Label.X > 0 {
@@ -165,7 +169,9 @@ func (l *layered) trunk(e Edge, length int) []*segment {
 		trunk = append(trunk, join(last, lastY, l.add(wire, e.From, last.layer+1, 0, 0), 0))
 		trunk[len(trunk)-1].apart = e.Apart
 	}
-	l.trunks[key] = trunk
+	if l.trunks != nil {
+		l.trunks[key] = trunk
+	}
 	trunk = slices.Clone(trunk[:length])
 	if length > 0 && key.bundled {
 		trunk[0] = l.feed(trunk[0], e)
