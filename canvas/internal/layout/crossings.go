@@ -8,8 +8,17 @@ import (
 // crossings counts the pairs of edges that cross between adjacent layers.
 func (l *layered) crossings() int { return crossingsAfter(l.layers) }
 
+// drawnCrossings counts a crossing once, however many edges share the two lines.
+func (l *layered) drawnCrossings() int {
+	return weighCrossings(l.layers, func(*segment) int { return 1 })
+}
+
 // crossingsAfter counts those in the gap to the right of each of some layers.
 func crossingsAfter(layers [][]*vertex) int {
+	return weighCrossings(layers, func(s *segment) int { return s.weight })
+}
+
+func weighCrossings(layers [][]*vertex, weight func(*segment) int) int {
 	total := 0
 	var ends, scratch []weightedEnd
 	for _, layer := range layers {
@@ -19,7 +28,7 @@ func crossingsAfter(layers [][]*vertex) int {
 				slices.SortStableFunc(v.out, topDown)
 			}
 			for _, s := range v.out {
-				ends = append(ends, weightedEnd{s.end(false), s.weight})
+				ends = append(ends, weightedEnd{s.end(false), weight(s)})
 			}
 		}
 		scratch = slices.Grow(scratch[:0], len(ends))

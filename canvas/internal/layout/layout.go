@@ -94,9 +94,9 @@ type Result struct {
 func Arrange(g Graph) Result {
 	l, crossings := ordered(g, true)
 	// Edges that run together cannot pass a box on both sides. A few may part for that.
-	const fewEdges, oneCrossing = 24, edgeWeight * edgeWeight
+	const fewEdges = 32
 	if crossings > 0 && len(g.Edges) <= fewEdges && !g.Buses {
-		if parted, left := ordered(g, false); left < crossings && left <= oneCrossing {
+		if parted, left := ordered(g, false); parted.drawnCrossings() < l.drawnCrossings() {
 			l, crossings = parted, left
 		}
 	}
