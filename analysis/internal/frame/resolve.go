@@ -142,6 +142,14 @@ func (op *Op) findOpen(f *Frame, parts []Name) match {
 	return match{}
 }
 
+// isTakenToHave reports whether a name was already asked of one of an open frame's
+// sources. Such a column goes before an alias of the same name.
+func (f *Frame) isTakenToHave(name string) bool {
+	return slices.ContainsFunc(f.feeds, func(feed feed) bool {
+		return feed.open != nil && feed.open.values[strings.ToLower(name)] != nil
+	})
+}
+
 // findLoosely takes the first part for a struct column of an open frame, or
 // the name for an automatic one that was not spelled quite as Spark does.
 func (op *Op) findLoosely(f *Frame, parts []Name) match {
@@ -190,7 +198,7 @@ func (s *Scope) find(parts []Name) match {
 					found = hidden
 				}
 			}
-			if found.attr == nil {
+			if found.attr == nil && (scope.aliases.size == 0 || !f.isTakenToHave(parts[0].Text)) {
 				found = s.op.findIn(scope.aliases, parts)
 			}
 			if found.attr == nil && scope != s && scope.seeThrough && f.ungrouped != nil {
