@@ -139,25 +139,36 @@ func (e *evaluation) newRun(u *unit) *run {
 }
 
 // choose picks, of the definitions of one name, the last above the statement in
-// its own file, else the one whose file is nearest. A view that replaces another
+// its own file, else the one whose file is nearest. Of two as near, it means one whose
+// columns it names, if it names none of the other's. A view that replaces another
 // never means itself.
 func (e *evaluation) choose(usual *entry, u *unit) *entry {
 	best, bestRank := usual, -1
-	for _, c := range e.named[usual.key] {
-		rank := 2 * nearness(c.by.file, u.file)
+	candidates := e.named[usual.key]
+	for _, c := range candidates {
+		rank := 4 * nearness(c.by.file, u.file)
 		switch {
 		case c.by == u, c.by.model && !u.model:
 			continue
 		case c.by.file == u.file && c.by.at.Start < u.at.Start:
-			rank += 2 + c.by.at.Start
+			rank += 4 + c.by.at.Start
 		case c.entry == usual:
 			rank++
+		}
+		if len(candidates) > 1 && c.by.file != u.file && u.namesAny(c.entry.table.Columns) {
+			rank += 2
 		}
 		if rank > bestRank {
 			best, bestRank = c.entry, rank
 		}
 	}
 	return best
+}
+
+func (s *statement) namesAny(columns []schema.Column) bool {
+	return slices.ContainsFunc(s.tokens, func(t token) bool {
+		return t.kind == wordToken && slices.ContainsFunc(columns, func(c schema.Column) bool { return strings.EqualFold(c.Name, t.key) })
+	})
 }
 
 func (e *evaluation) run(u *unit) {
