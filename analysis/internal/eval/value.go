@@ -118,6 +118,11 @@ type Iterable interface {
 	Iterate(m *Machine) (items []Value, rest *Unknown)
 }
 
+// Fielded is a Native whose parts have names and an order, as a named tuple's do.
+type Fielded interface {
+	Fields() *Map
+}
+
 // Unpacker is a Native that a pattern which names its class takes apart.
 type Unpacker interface {
 	Parts(m *Machine) []Value

@@ -75,6 +75,13 @@ func elementSchema(c *eval.Call, element eval.Value) declared {
 		return classType(c, v.Class, 0).declared()
 	case *record:
 		names, values = v.names, v.values
+	case eval.Fielded:
+		keys, fields, rest := c.M.Entries(v.Fields())
+		known, unknown := namesOf(c, keys...)
+		if rest != nil || unknown != nil {
+			return declared{unknown: dataValue(c)}
+		}
+		names, values = textsOf(known), fields
 	case *eval.Map:
 		keys, _, rest := c.M.Entries(v)
 		known, unknown := namesOf(c, keys...)

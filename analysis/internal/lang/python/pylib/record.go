@@ -55,6 +55,9 @@ func (r *record) entries(c *eval.Call) *eval.Map {
 	return out
 }
 
+// Fields implements eval.Fielded.
+func (r *record) Fields() *eval.Map { return r.fields }
+
 // Iterate implements eval.Iterable.
 func (r *record) Iterate(m *eval.Machine) ([]eval.Value, *eval.Unknown) {
 	_, values, rest := m.Entries(r.fields)
