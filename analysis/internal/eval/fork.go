@@ -17,6 +17,9 @@ type Cond struct {
 	// subject and equals say that the condition is `subject == equals`.
 	subject *Unknown
 	equals  Value
+	// observed is the machine's count of observations when it first tried a branch on this.
+	observed int
+	tried    bool
 }
 
 // Choice is one of two values, depending on a condition. Choices that share a
@@ -88,7 +91,17 @@ func (m *Machine) Branch(test Value, at ir.Pos, then, els func() Value) Value {
 		return els()
 	}
 	if choice, ok := m.Decide(test).(*Choice); ok {
-		return m.Distribute(choice, func(v Value) Value { return m.Branch(v, at, then, els) })
+		return m.Distribute(choice, func(v Value) Value {
+			truth, known := m.Truth(v)
+			switch {
+			case !known || choice.cond.observed < m.observed:
+				return m.Branch(v, at, then, els)
+			case truth:
+				// Nothing was observed since the ways parted, so the columns do not decide this.
+				return then()
+			}
+			return els()
+		})
 	}
 	unknown := m.Why(test, at)
 	if unknown.cond == nil {
@@ -151,6 +164,9 @@ func (m *Machine) try(cond *Cond, truth bool, run func() Value) outcome {
 	m.branches++
 	m.branch, m.decided = m.branches, false
 	m.forks = append(m.forks, fork{cond, m.observed})
+	if !cond.tried {
+		cond.tried, cond.observed = true, m.observed
+	}
 	m.assume(cond, truth)
 
 	result := outcome{value: m.Decide(run())}
