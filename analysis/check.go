@@ -29,11 +29,7 @@ type evaluation struct {
 // changes, and compares the two. It parses nothing. Where it is not clear which
 // source is meant, the error is a *BindingError.
 func (p *Project) Check(ctx context.Context, request Request) (*Result, error) {
-	c, err := p.prepare(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	after, err := c.evaluateAfter(ctx)
+	c, after, err := p.evaluateRequest(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +51,16 @@ type check struct {
 }
 
 var sparkVersion = lazy.Pattern(`^([1-9](\.\d+){0,2})?$`)
+
+// evaluateRequest gives a request's check, and the project after its changes.
+func (p *Project) evaluateRequest(ctx context.Context, request Request) (*check, *evaluation, error) {
+	c, err := p.prepare(ctx, request)
+	if err != nil {
+		return nil, nil, err
+	}
+	after, err := c.evaluateAfter(ctx)
+	return c, after, err
+}
 
 // prepare evaluates the baseline, and binds the request's inputs to its sources.
 func (p *Project) prepare(ctx context.Context, request Request) (*check, error) {

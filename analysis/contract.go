@@ -75,11 +75,7 @@ type Objection struct {
 // Contracts gives each source's contract, under the schemas that the request
 // leads to. What it calls safe or reserved, it has tried as a what-if change.
 func (p *Project) Contracts(ctx context.Context, request Request) ([]Contract, error) {
-	c, err := p.prepare(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	today, err := c.evaluateAfter(ctx)
+	c, today, err := p.evaluateRequest(ctx, request)
 	if err != nil {
 		return nil, err
 	}

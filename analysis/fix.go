@@ -53,11 +53,7 @@ type Unfixed struct {
 // PlanFixes works out the edits that make the code fit a request's changes. An
 // edit is offered only if a recheck finds that nothing gets worse. Nothing is written.
 func (p *Project) PlanFixes(ctx context.Context, request Request, options FixOptions) (*FixPlan, error) {
-	c, err := p.prepare(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	after, err := c.evaluateAfter(ctx)
+	c, after, err := p.evaluateRequest(ctx, request)
 	if err != nil {
 		return nil, err
 	}

@@ -26,11 +26,7 @@ type Saved struct {
 // project to check against the snapshot.
 func (p *Project) Snapshot(ctx context.Context, request Request) (*Saved, error) {
 	request.Changes = nil
-	c, err := p.prepare(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	after, err := c.evaluateAfter(ctx)
+	c, after, err := p.evaluateRequest(ctx, request)
 	if err != nil {
 		return nil, err
 	}
