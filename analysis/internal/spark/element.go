@@ -76,22 +76,9 @@ func elementSchema(c *eval.Call, element eval.Value) declared {
 	case *record:
 		names, values = v.names, v.values
 	case eval.Fielded:
-		keys, fields, rest := c.M.Entries(v.Fields())
-		known, unknown := namesOf(c, keys...)
-		if rest != nil || unknown != nil {
-			return declared{unknown: dataValue(c)}
-		}
-		names, values = textsOf(known), fields
+		return keyedSchema(c, v.Fields(), false)
 	case *eval.Map:
-		keys, _, rest := c.M.Entries(v)
-		known, unknown := namesOf(c, keys...)
-		if rest != nil || unknown != nil {
-			return declared{unknown: dataValue(c)}
-		}
-		names = slices.Sorted(slices.Values(textsOf(known)))
-		for _, name := range names {
-			values = append(values, c.M.Lookup(v, eval.Plain(name)))
-		}
+		return keyedSchema(c, v, true)
 	case *eval.List:
 		items, rest := c.M.Items(v)
 		if rest != nil {
@@ -106,6 +93,29 @@ func elementSchema(c *eval.Call, element eval.Value) declared {
 		}
 		names, values = []string{"value"}, []eval.Value{v}
 	}
+	return valuesSchema(c, names, values)
+}
+
+// keyedSchema makes a column of each entry. Spark sorts those of a dict by name.
+func keyedSchema(c *eval.Call, entries *eval.Map, sorted bool) declared {
+	keys, _, rest := c.M.Entries(entries)
+	known, unknown := namesOf(c, keys...)
+	if rest != nil || unknown != nil {
+		return declared{unknown: dataValue(c)}
+	}
+	names := textsOf(known)
+	if sorted {
+		slices.Sort(names)
+	}
+	values := make([]eval.Value, len(names))
+	for i, name := range names {
+		values[i] = c.M.Lookup(entries, eval.Plain(name))
+	}
+	return valuesSchema(c, names, values)
+}
+
+// valuesSchema makes a column of each value, and names by position those that have no name.
+func valuesSchema(c *eval.Call, names []string, values []eval.Value) declared {
 	var made declared
 	for i, v := range values {
 		if isMany(v) {
