@@ -2,7 +2,6 @@ package scene
 
 import (
 	"fmt"
-	"image/png"
 	"io"
 	"math"
 	"strings"
@@ -71,5 +70,5 @@ func writePNG(w io.Writer, sheet picture.Sheet, dark bool) (note string, err err
 		scale = largest
 		note = fmt.Sprintf("the PNG is scaled down to %.2fx so that viewers can open it; SVG keeps every detail", scale)
 	}
-	return note, png.Encode(w, sheet.Image(scale, dark))
+	return note, sheet.WritePNG(w, scale, dark)
 }

@@ -39,18 +39,23 @@ func (s Stroke) raster(r *Raster) {
 // hairline is the fast way for the wires of a distant view. It shares a width of
 // at most one pixel between the two pixels that the line runs between.
 func (r *Raster) hairline(a, b geom.Point, width float64, ink color.RGBA) {
-	size, along, across := r.Image.Rect.Size(), 4, r.Image.Stride
+	area, along, across := r.Image.Rect, 4, r.Image.Stride
 	if math.Abs(b.Y-a.Y) > math.Abs(b.X-a.X) {
-		a, b, size, along, across = geom.Pt(a.Y, a.X), geom.Pt(b.Y, b.X), image.Pt(size.Y, size.X), across, along
+		a, b, along, across = geom.Pt(a.Y, a.X), geom.Pt(b.Y, b.X), across, along
+		area = image.Rect(area.Min.Y, area.Min.X, area.Max.Y, area.Max.X)
 	}
 	if a.X > b.X {
 		a, b = b, a
 	}
 	slope := (b.Y - a.Y) / (b.X - a.X)
-	for x, end := max(0, int(math.Round(a.X))), min(size.X, int(math.Round(b.X))); x < end; x++ {
-		if y := a.Y + (float64(x)+0.5-a.X)*slope + 0.5; y >= 1 && y < float64(size.Y) {
-			share, at := y-float64(int(y)), x*along+int(y)*across
+	for x, end := max(area.Min.X, int(math.Round(a.X))), min(area.Max.X, int(math.Round(b.X))); x < end; x++ {
+		y := a.Y + (float64(x)+0.5-a.X)*slope + 0.5
+		row := int(math.Floor(y))
+		share, at := y-float64(row), (x-area.Min.X)*along+(row-area.Min.Y)*across
+		if row > area.Min.Y && row <= area.Max.Y {
 			r.blend(at-across, ink, uint8((1-share)*width*255))
+		}
+		if row >= area.Min.Y && row < area.Max.Y {
 			r.blend(at, ink, uint8(share*width*255))
 		}
 	}

@@ -64,16 +64,18 @@ func (p *Picture) differences(top, width float64) (shapes []paint.Shape, height 
 	return shapes, float64(lines) * lineHeight
 }
 
-// Image draws the sheet with so many pixels for each unit.
-func (s Sheet) Image(scale float64, dark bool) *image.RGBA {
-	img := image.NewRGBA(image.Rect(0, 0, int(math.Ceil(s.Bounds.W*scale)), int(math.Ceil(s.Bounds.H*scale))))
-	r := paint.Raster{Image: img, Palette: paint.Theme(dark), Origin: s.Bounds.Min(), Scale: scale, Density: 1}
-	r.Clear()
-	for _, layer := range s.picture.fullDetail() {
-		r.DrawLayer(layer)
-	}
-	r.Draw(s.around...)
-	return img
+// WritePNG draws the sheet with so many pixels for each unit.
+func (s Sheet) WritePNG(w io.Writer, scale float64, dark bool) error {
+	size := image.Pt(int(math.Ceil(s.Bounds.W*scale)), int(math.Ceil(s.Bounds.H*scale)))
+	r := paint.Raster{Palette: paint.Theme(dark), Origin: s.Bounds.Min(), Scale: scale, Density: 1}
+	return paint.WritePNG(w, size, func(strip *image.RGBA) {
+		r.Image = strip
+		r.Clear()
+		for _, layer := range s.picture.fullDetail() {
+			r.DrawLayer(layer)
+		}
+		r.Draw(s.around...)
+	})
 }
 
 // WriteSVG writes the sheet with a tooltip on each node, which gives its names in full.
