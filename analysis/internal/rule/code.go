@@ -14,6 +14,8 @@ var (
 		"A stage reads a column that only a later stage writes. Spark runs stages as listed, so move the writer first.")
 	ColumnCount = define("column-count", "The number of columns does not fit",
 		"toDF, a union, an INSERT or a fitted model expects another number of columns. Select the columns by name first.")
+	Ungrouped = define("ungrouped-column", "A column is neither grouped nor aggregated",
+		"A query with GROUP BY selects a column that is no key. Either * brings in a new column, or a new column has the name of an alias that GROUP BY meant. Name the columns, or group by the expression.")
 	SchemaMismatch = define("schema-mismatch", "The file does not fit the declared schema",
 		"The reader is told to verify its declared schema, and the file disagrees with it. Update the schema or the file.")
 	Misread = define("misread", "The reader would misread the file",
@@ -26,4 +28,14 @@ var (
 		"The project holds no data file, snapshot or declared schema for this source. Give it one with --schema or --baseline.")
 	StaleInput = define("stale-input", "The job is fed by a job that breaks",
 		"This job still runs, but what it reads is written by a job that fails, so its input goes stale.")
+)
+
+// What only the pipelines that are not Spark's can have: Bistro, stages.txt and streams containers.
+var (
+	Cycle = define("cycle", "Steps depend on each other",
+		"Each of these stages of a stages.txt, or definitions in Bistro, needs a column that another of them makes, so no order can run them. Correct the inputs or the outputs of one.")
+	WrongTable = define("wrong-table", "A definition does not fit its tables",
+		"A Bistro definition takes a column from another table than its own, follows a path whose columns do not meet, or matches values with keys that do not suit them. Bistro refuses some of these, and computes nonsense from the rest. Reach the column through a link, or correct the keys.")
+	MissingKey = define("missing-key", "A key is missing from a stream's items",
+		"A processor names a key that its items do not have. The streams framework raises nothing: a test is ignored, or a key is not made. Restore the key, or change the XML to the new name.")
 )

@@ -16,6 +16,8 @@ var (
 		"A column that is cast, compared, sorted or computed with is now a string. Its values decide whether Spark raises an error, gives null or orders it as text. Clean the values, or cast at the read.")
 	KeyChanged = define("key-changed", "Rows are compared by other columns",
 		"except, intersect, a sort by all columns, SELECT DISTINCT *, PIVOT and NATURAL JOIN go by whatever columns there are. A new column can keep rows apart, and a lost one can merge them. Name the columns to compare. A DataFrame's distinct and dropna with no columns are not reported, although their rows may differ too.")
+	ConditionsChanged = define("conditions-changed", "A view selects other rows",
+		"A what-if says that the view's filter, joins or grouping change. Its readers still run, on other rows. Check them, or keep the view in two versions.")
 	PathChanged = define("path-changed", "The program takes another path",
 		"A condition on the frame's columns now skips a filter, a join, a stage or a write, or newly runs one. Update the condition.")
 	Escaped = define("escaped", "Changed columns reach code that cannot be followed",
