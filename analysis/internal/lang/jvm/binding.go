@@ -12,14 +12,11 @@ import (
 
 // bindingStatics are the libraries that fill a class from a configuration file.
 func bindingStatics() table {
-	files := func(c call) eval.Value { return loadConfig(c.on(null)) }
 	return table{
 		"ObjectMapper YAMLMapper Gson GsonBuilder": func(c call) eval.Value { return mapper{c.lib} },
 		"ConfigSource.fromConfig":                  argument,
-		"ConfigSource.file ConfigSource.resources": func(c call) eval.Value {
-			return &settings{lib: c.lib, layers: []*config.Node{c.readConfig(c.arg(0), config.HOCON)}}
-		},
-		"loadConfigOrThrow": func(c call) eval.Value { return c.when(len(c.Args) == 0, files(c).(*settings).bind(c)) },
+		"ConfigSource.file ConfigSource.resources": parseConfig,
+		"loadConfigOrThrow":                        func(c call) eval.Value { return c.when(len(c.Args) == 0, loadConfig(c.on(null)).(*settings).bind(c)) },
 	}
 }
 

@@ -258,3 +258,20 @@ func (c call) each(of content, fn eval.Value) []eval.Value {
 	}
 	return results
 }
+
+// when gives a value if a call has the expected form.
+func (c call) when(fits bool, v eval.Value) eval.Value {
+	if !fits {
+		return nil
+	}
+	return v
+}
+
+func negated(test func(call) eval.Value) func(call) eval.Value {
+	return func(c call) eval.Value {
+		if v := test(c); v != nil {
+			return c.M.Distribute(v, c.not)
+		}
+		return nil
+	}
+}

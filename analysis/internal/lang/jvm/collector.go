@@ -73,19 +73,6 @@ func collectors() table {
 	}
 }
 
-func comparator(made call) eval.Value {
-	return made.curried(func(c call) eval.Value {
-		a, b := c.arg(0), c.arg(1)
-		if len(made.Args) > 0 {
-			a, b = c.run(made.arg(0), a), c.run(made.arg(0), b)
-		}
-		if sign, known := c.order(made.arg(1), a, b); known {
-			return eval.Int(sign)
-		}
-		return c.because(a, b)
-	})
-}
-
 func functionMethods() table {
 	chain := func(c call, first, second eval.Value) eval.Value {
 		return c.curried(func(inner call) eval.Value { return inner.run(second, inner.run(first, inner.Args...)) })

@@ -1,7 +1,8 @@
+// Package jvm holds what Java and Scala share: their literals, and the library
+// of strings, collections, files and configuration that both run on.
 package jvm
 
 import (
-	"maps"
 	"strings"
 
 	"faultline/analysis/internal/eval"
@@ -24,7 +25,7 @@ type table map[string]func(call) eval.Value
 func merge(tables ...table) table {
 	merged := table{}
 	for _, t := range tables {
-		for names, do := range maps.All(t) {
+		for names, do := range t {
 			for name := range strings.FieldsSeq(names) {
 				if merged[name] != nil {
 					panic("jvm: " + name + " is defined twice")
@@ -196,4 +197,15 @@ func words(list string) map[string]bool {
 		members[word] = true
 	}
 	return members
+}
+
+// members spells each of some members of each of some classes.
+func members(classes, names string) string {
+	var all []string
+	for class := range strings.FieldsSeq(classes) {
+		for name := range strings.FieldsSeq(names) {
+			all = append(all, class+"."+name)
+		}
+	}
+	return strings.Join(all, " ") + " "
 }

@@ -1,5 +1,3 @@
-// Package jvm holds what Java and Scala share: their literals, and the library
-// of strings, collections, files and configuration that both run on.
 package jvm
 
 import (
@@ -23,6 +21,25 @@ const (
 	// OpEscape gives a collection whose content is no longer known, since it is
 	// about to be changed through a view.
 	OpEscape = "escape"
+)
+
+// MethodItems turns a property into a list: text is split at its commas.
+const MethodItems = "$items"
+
+// Operators that only Scala's front end emits.
+const (
+	// OpEntries is a collection as a loop sees it: a map gives its pairs.
+	OpEntries = "entries"
+	// OpSubject turns the arguments of `{ case … }` into what it matches: the
+	// only one, or a tuple of them all.
+	OpSubject = "subject"
+)
+
+// A Try or an Either that holds a result is an Option. One that does not is a
+// tuple of one of these tags and the error.
+const (
+	TagFailure = "$Failure"
+	TagLeft    = "$Left"
 )
 
 // SyntaxError is the reason of an Opaque that stands for text that did not parse.
@@ -87,25 +104,6 @@ func Fits(at ir.Pos, value ir.Node, pattern *ir.Pattern) ir.Node {
 
 // SimpleName is the last segment of a dotted name.
 func SimpleName(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
-
-// MethodItems turns a property into a list: text is split at its commas.
-const MethodItems = "$items"
-
-// Operators that only Scala's front end emits.
-const (
-	// OpEntries is a collection as a loop sees it: a map gives its pairs.
-	OpEntries = "entries"
-	// OpSubject turns the arguments of `{ case … }` into what it matches: the
-	// only one, or a tuple of them all.
-	OpSubject = "subject"
-)
-
-// A Try or an Either that holds a result is an Option. One that does not is a
-// tuple of one of these tags and the error.
-const (
-	TagFailure = "$Failure"
-	TagLeft    = "$Left"
-)
 
 // Assigns reports whether there is an assignment anywhere in a node.
 func Assigns(node ir.Node) (found bool) {

@@ -139,7 +139,7 @@ func unknownMethods() table {
 		"toString trim intern asScala asJava toList toSeq toArray stream getPath getAbsolutePath toURI toUri toFile toPath getFile": func(c call) eval.Value {
 			return c.when(mayBeList(c) || !strings.HasPrefix(c.Recv.TypeName(), "Data"), c.Recv)
 		},
-		"++ :+ +: :: :::": asList,
+		"++ :+ +: :: ::: foldLeft": asList,
 		"getOrElse orElse getOrDefault": func(c call) eval.Value {
 			unknown := c.Recv.(*eval.Unknown)
 			if _, text := eval.KnownString(c.arg(-1)); !unknown.Input || !text {
@@ -157,7 +157,6 @@ func unknownMethods() table {
 			}
 			return &eval.Unknown{Reason: "it comes from the command line", At: c.Whole, Label: label, Input: true}
 		},
-		"foldLeft":                        asList,
 		"getProperty getRequiredProperty": springProperty,
 	}
 }

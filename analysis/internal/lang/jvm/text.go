@@ -52,14 +52,6 @@ func textMethods() table {
 	}
 }
 
-// when gives a value if a call has the expected form.
-func (c call) when(fits bool, v eval.Value) eval.Value {
-	if !fits {
-		return nil
-	}
-	return v
-}
-
 func asCharacters(c call) eval.Value { return c.Invoke(c.seq(c.content()), c.Name, c.Args...) }
 
 func characters(s eval.Str) content {

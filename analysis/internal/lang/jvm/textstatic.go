@@ -57,12 +57,3 @@ func textStatics() table {
 		},
 	}
 }
-
-func negated(test func(call) eval.Value) func(call) eval.Value {
-	return func(c call) eval.Value {
-		if v := test(c); v != nil {
-			return c.M.Distribute(v, c.not)
-		}
-		return nil
-	}
-}
