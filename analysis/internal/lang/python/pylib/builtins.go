@@ -18,7 +18,7 @@ var builtins = map[string]function{
 	"len":           length,
 	"str":           func(c *eval.Call) eval.Value { return text(c, c.Arg(0)) },
 	"unicode":       func(c *eval.Call) eval.Value { return text(c, c.Arg(0)) },
-	"repr":          func(c *eval.Call) eval.Value { return repr(c, or(c.Arg(0), eval.Null{}), maxNesting) },
+	"repr":          func(c *eval.Call) eval.Value { return repr(c, orNone(c, 0), maxNesting) },
 	"format":        func(c *eval.Call) eval.Value { return formatValue(c, c.Arg(0), "", text(c, c.Arg(1))) },
 	"bool":          func(c *eval.Call) eval.Value { return verdict(flag(c, c.Arg(0))) },
 	"int":           toInt,

@@ -78,7 +78,7 @@ var settingsMethods = methods[settings]{
 	"readfp":      readSettings,
 	"read_string": readSettings,
 	"set": func(c *eval.Call, s settings) eval.Value {
-		s.set(c, keyArg(c), c.Arg(1), c.Arg(2))
+		s.set(c, orNone(c, 0), c.Arg(1), c.Arg(2))
 		return eval.Null{}
 	},
 	"get":        setting(first),
@@ -92,7 +92,7 @@ var settingsMethods = methods[settings]{
 	"keys":        func(c *eval.Call, s settings) eval.Value { return keysOf(c, s.named(c)) },
 	"options":     func(c *eval.Call, s settings) eval.Value { return keysOf(c, s.named(c)) },
 	"values":      func(c *eval.Call, s settings) eval.Value { return valuesOf(c, s.named(c)) },
-	"has_section": func(c *eval.Call, s settings) eval.Value { return c.M.Operate("in", c.Whole, keyArg(c), s.sections) },
+	"has_section": func(c *eval.Call, s settings) eval.Value { return c.M.Operate("in", c.Whole, orNone(c, 0), s.sections) },
 	"has_option": func(c *eval.Call, s settings) eval.Value {
 		return c.M.Operate("in", c.Whole, optionName(c, c.Arg(1)), s.named(c))
 	},

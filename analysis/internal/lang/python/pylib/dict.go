@@ -8,27 +8,17 @@ import (
 	"faultline/analysis/internal/eval"
 )
 
-func dictMethod(c *eval.Call, d *eval.Map) (eval.Value, bool) {
-	if v, ok := dictMethods.call(c, d); ok {
-		return v, true
-	}
-	if !c.Bare && !strings.HasPrefix(c.Name, "__") {
-		forget(c, d)
-	}
-	return nil, false
-}
-
 var dictMethods = methods[*eval.Map]{
 	"keys": keysOf, "iterkeys": keysOf,
 	"values": valuesOf, "itervalues": valuesOf,
 	"items": itemsOf, "iteritems": itemsOf,
 	"get": func(c *eval.Call, d *eval.Map) eval.Value {
-		fallback := or(c.Arg(1), eval.Null{})
-		return or(eachEntry(c, d, keyArg(c), fallback), or(c.M.Lookup(d, keyArg(c)), fallback))
+		fallback := orNone(c, 1)
+		return or(eachEntry(c, d, orNone(c, 0), fallback), or(c.M.Lookup(d, orNone(c, 0)), fallback))
 	},
-	"has_key":    func(c *eval.Call, d *eval.Map) eval.Value { return c.M.Operate("in", c.Whole, keyArg(c), d) },
+	"has_key":    func(c *eval.Call, d *eval.Map) eval.Value { return c.M.Operate("in", c.Whole, orNone(c, 0), d) },
 	"copy":       func(c *eval.Call, d *eval.Map) eval.Value { return copyDict(c, d) },
-	"pop":        func(c *eval.Call, d *eval.Map) eval.Value { return or(removeKey(c, d, keyArg(c)), c.Arg(1)) },
+	"pop":        func(c *eval.Call, d *eval.Map) eval.Value { return or(removeKey(c, d, orNone(c, 0)), c.Arg(1)) },
 	"setdefault": setDefault,
 	"update": func(c *eval.Call, d *eval.Map) eval.Value {
 		fill(c, d, c.Arg(0))
@@ -39,8 +29,6 @@ var dictMethods = methods[*eval.Map]{
 		return eval.Null{}
 	},
 }
-
-func keyArg(c *eval.Call) eval.Value { return or(c.Arg(0), eval.Null{}) }
 
 func keysOf(c *eval.Call, d *eval.Map) eval.Value {
 	keys, _, rest := c.M.Entries(d)
@@ -62,8 +50,8 @@ func itemsOf(c *eval.Call, d *eval.Map) eval.Value {
 }
 
 func setDefault(c *eval.Call, d *eval.Map) eval.Value {
-	v := or(c.M.Lookup(d, keyArg(c)), or(c.Arg(1), eval.Null{}))
-	c.M.Put(d, keyArg(c), v)
+	v := or(c.M.Lookup(d, orNone(c, 0)), orNone(c, 1))
+	c.M.Put(d, orNone(c, 0), v)
 	return v
 }
 
@@ -113,7 +101,7 @@ func fromKeys(c *eval.Call) eval.Value {
 	keys, rest := each(c, c.Arg(0))
 	out := c.M.NewMap(rest)
 	for _, key := range keys {
-		c.M.Put(out, key, or(c.Arg(1), eval.Null{}))
+		c.M.Put(out, key, orNone(c, 1))
 	}
 	return out
 }

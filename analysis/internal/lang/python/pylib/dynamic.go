@@ -12,8 +12,8 @@ import (
 var dynamicFunctions = map[string]function{
 	"eval":    execute,
 	"exec":    execute,
-	"locals":  variablesOf(false),
-	"globals": variablesOf(true),
+	"locals":  func(c *eval.Call) eval.Value { return variables{c.M.Variables(false)}.entries(c) },
+	"globals": func(c *eval.Call) eval.Value { return variables{c.M.Variables(true)} },
 
 	"concurrent.futures.ThreadPoolExecutor":  constant(pool{}),
 	"concurrent.futures.ProcessPoolExecutor": constant(pool{}),
@@ -50,19 +50,10 @@ func execute(c *eval.Call) eval.Value {
 	return c.M.Execute(body, c)
 }
 
-// variables is what locals() and globals() give: a dict through which variables can be set.
+// variables is what globals() gives: a dict through which variables can be set.
 type variables struct{ of eval.Variables }
 
 func (variables) TypeName() string { return "Map" }
-
-func variablesOf(file bool) function {
-	return func(c *eval.Call) eval.Value {
-		if !file {
-			return variables{c.M.Variables(false)}.entries(c)
-		}
-		return variables{c.M.Variables(true)}
-	}
-}
 
 func (v variables) entries(c *eval.Call) *eval.Map {
 	return v.of.Snapshot(c.M, c.Unknown("it is not among the variables that are known"))
@@ -85,14 +76,12 @@ func (v variables) Invoke(c *eval.Call) (eval.Value, bool) {
 		}
 		return eval.Null{}, true
 	case "[]":
-		return index(c, v.entries(c), keyOf(c)), c.Args[0] == eval.Value(v)
+		return index(c, v.entries(c), orNone(c, 1)), c.Args[0] == eval.Value(v)
 	case "in":
 		return c.M.Operate("in", c.Whole, c.Args[0], v.entries(c)), c.Args[0] != eval.Value(v)
 	}
 	return dictMethods.call(c, v.entries(c))
 }
-
-func keyOf(c *eval.Call) eval.Value { return or(c.Arg(1), eval.Null{}) }
 
 // pool is an executor or a pool of workers.
 type pool struct{}

@@ -149,7 +149,7 @@ func hydraMain(made *eval.Call) eval.Value {
 	}
 	return &eval.Builtin{Name: "main", Do: func(decorating *eval.Call) eval.Value {
 		return &eval.Builtin{Name: "main", Do: func(c *eval.Call) eval.Value {
-			return c.Apply(keyArg(decorating), loadFrom(c, config.YAML, openFile(c, name, nil)))
+			return c.Apply(orNone(decorating, 0), loadFrom(c, config.YAML, openFile(c, name, nil)))
 		}}
 	}}
 }

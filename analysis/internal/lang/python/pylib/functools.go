@@ -62,6 +62,6 @@ func unchanged(c *eval.Call) eval.Value {
 // contextManager gives `with` what the generator yields.
 func contextManager(made *eval.Call) eval.Value {
 	return &eval.Builtin{Name: made.Name, Do: func(c *eval.Call) eval.Value {
-		return c.M.Operate("[]", c.Whole, c.M.Apply(keyArg(made), c), eval.Int(0))
+		return c.M.Operate("[]", c.Whole, c.M.Apply(orNone(made, 0), c), eval.Int(0))
 	}}
 }

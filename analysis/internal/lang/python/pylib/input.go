@@ -177,7 +177,7 @@ func clickOption(made *eval.Call) eval.Value {
 	o := argument(made, name, usual(made))
 	return &eval.Builtin{Name: "option", Do: func(decorating *eval.Call) eval.Value {
 		return &eval.Builtin{Name: "command", Do: func(c *eval.Call) eval.Value {
-			return c.M.Apply(keyArg(decorating), withDefaults(c, nil, []eval.Named{{Name: eval.Plain(name), Value: taken(c, o)}}))
+			return c.M.Apply(orNone(decorating, 0), withDefaults(c, nil, []eval.Named{{Name: eval.Plain(name), Value: taken(c, o)}}))
 		}}
 	}}
 }

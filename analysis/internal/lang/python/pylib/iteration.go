@@ -1,11 +1,9 @@
 package pylib
 
 import (
-	"cmp"
 	"slices"
 
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/ir"
 )
 
 var iteration = map[string]function{
@@ -182,67 +180,6 @@ func filter(keep bool) function {
 	}
 }
 
-// order compares as Python's < does, or reports that it can't.
-func order(c *eval.Call, a, b eval.Value, depth int) (int, bool) {
-	if x, ok := number(a); ok {
-		y, ok := number(b)
-		return cmp.Compare(x, y), ok
-	}
-	if x, ok := eval.KnownString(a); ok {
-		y, ok := eval.KnownString(b)
-		return cmp.Compare(x, y), ok
-	}
-	left, isList := a.(*eval.List)
-	right, alsoList := b.(*eval.List)
-	if !isList || !alsoList || depth == 0 || left.Kind == ir.Set || !c.M.Spend(1, c.Whole) {
-		return 0, false
-	}
-	xs, xRest := each(c, left)
-	ys, yRest := each(c, right)
-	if xRest != nil || yRest != nil {
-		return 0, false
-	}
-	for i := range min(len(xs), len(ys)) {
-		if result, ok := order(c, xs[i], ys[i], depth-1); !ok || result != 0 {
-			return result, ok
-		}
-	}
-	return cmp.Compare(len(xs), len(ys)), true
-}
-
-// sorted gives items that it can't order a rest, which says that their positions are not known.
-func sorted(c *eval.Call, collection eval.Value) ([]eval.Value, *eval.Unknown) {
-	items, rest := each(c, collection)
-	type keyed struct{ key, item eval.Value }
-	rows := make([]keyed, len(items))
-	for i, item := range items {
-		rows[i] = keyed{item, item}
-		if key := c.Arg(-1, "key"); !absent(key) {
-			rows[i].key = c.Apply(key, item)
-		}
-	}
-	reverse, sure := flag(c, c.Arg(-1, "reverse"))
-	slices.SortStableFunc(rows, func(a, b keyed) int {
-		if reverse {
-			a, b = b, a
-		}
-		result, ok := order(c, a.key, b.key, maxNesting)
-		sure = sure && ok
-		return result
-	})
-	if !sure {
-		if shuffled := c.M.Shuffled(items, c.Whole); shuffled != nil {
-			return shuffled, rest
-		}
-		return items, cmp.Or(rest, c.Unknown("the order that "+c.Whole.Brief()+" gives is not known"))
-	}
-	out := make([]eval.Value, len(rows))
-	for i, row := range rows {
-		out[i] = row.item
-	}
-	return out, rest
-}
-
 func reversed(c *eval.Call) eval.Value {
 	items, rest := each(c, c.Arg(0))
 	return list(c, backwards(items), rest)
@@ -299,33 +236,6 @@ func fold(c *eval.Call, total eval.Value, items []eval.Value, rest *eval.Unknown
 	})
 }
 
-func extreme(sign int) function {
-	return func(c *eval.Call) eval.Value {
-		items, rest := c.Args, (*eval.Unknown)(nil)
-		if len(items) == 1 {
-			items, rest = each(c, items[0])
-		}
-		if rest != nil {
-			return nil
-		}
-		best, bestKey := c.Arg(-1, "default"), eval.Value(nil)
-		for i, item := range items {
-			key := item
-			if fn := c.Arg(-1, "key"); !absent(fn) {
-				key = c.Apply(fn, item)
-			}
-			result, ok := order(c, key, bestKey, maxNesting)
-			if i > 0 && !ok {
-				return c.M.OneOf(items, c.Whole)
-			}
-			if i == 0 || result == sign {
-				best, bestKey = item, key
-			}
-		}
-		return best
-	}
-}
-
 func next(c *eval.Call) eval.Value {
 	from, ok := c.Arg(0).(*eval.List)
 	if !ok {
@@ -341,90 +251,6 @@ func next(c *eval.Call) eval.Value {
 	}
 	c.M.SetItems(from, items[1:], nil)
 	return items[0]
-}
-
-func chain(c *eval.Call, parts []eval.Value, rest *eval.Unknown) *eval.List {
-	out := list(c, nil, rest)
-	for _, part := range parts {
-		c.M.Extend(out, part, c.Whole)
-	}
-	return out
-}
-
-func product(c *eval.Call) eval.Value {
-	times, ok := whole(c.Arg(-1, "repeat"), 1)
-	if !ok || times < 0 || times > maxNesting {
-		return nil
-	}
-	rows := [][]eval.Value{nil}
-	var rest *eval.Unknown
-	for _, factor := range slices.Repeat(c.Args, times) {
-		items, open := each(c, factor)
-		if rest = cmp.Or(rest, open); len(rows)*len(items) > maxRange {
-			return nil
-		}
-		var longer [][]eval.Value
-		for _, row := range rows {
-			for _, item := range items {
-				longer = append(longer, append(slices.Clip(row), item))
-			}
-		}
-		rows = longer
-	}
-	return tuples(c, rows, rest)
-}
-
-func tuples(c *eval.Call, rows [][]eval.Value, rest *eval.Unknown) eval.Value {
-	items := make([]eval.Value, len(rows))
-	for i, row := range rows {
-		items[i] = c.M.Tuple(row...)
-	}
-	return list(c, items, rest)
-}
-
-// arrangements makes combinations, whose positions ascend, and permutations.
-func arrangements(ascending bool) function {
-	return func(c *eval.Call) eval.Value {
-		items, rest := each(c, c.Arg(0))
-		size, ok := whole(c.Arg(1, "r"), len(items))
-		if !ok || rest != nil || size > maxNesting {
-			return nil
-		}
-		picks := [][]int{nil}
-		for range size {
-			if len(picks)*len(items) > 4*maxRange {
-				return nil
-			}
-			var longer [][]int
-			for _, pick := range picks {
-				for i := range items {
-					if !slices.ContainsFunc(pick, func(j int) bool { return j == i || ascending && j > i }) {
-						longer = append(longer, append(slices.Clip(pick), i))
-					}
-				}
-			}
-			picks = longer
-		}
-		rows := make([][]eval.Value, len(picks))
-		for i, pick := range picks {
-			rows[i] = picked(items, pick)
-		}
-		return tuples(c, rows, nil)
-	}
-}
-
-func islice(c *eval.Call) eval.Value {
-	if len(c.Args) < 2 {
-		return nil
-	}
-	return sliceList(c, chain(c, c.Args[:1], nil), sliceOf(c.Args[1:]))
-}
-
-func repeatItem(c *eval.Call) eval.Value {
-	if len(c.Args) != 2 {
-		return nil
-	}
-	return repeat(c, c.M.Seq(c.Args[0]), c.Args[1])
 }
 
 // shuffle stands for the functions that change a list in a way that we don't follow.

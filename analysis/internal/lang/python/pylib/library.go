@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
@@ -26,16 +27,16 @@ type function func(c *eval.Call) eval.Value
 // methods are the methods of one type, under the same rule.
 type methods[T any] map[string]func(c *eval.Call, recv T) eval.Value
 
-// functions are keyed by dotted path. They are gathered in init because some call others.
-var functions = map[string]function{}
-
-func init() {
+// functions are keyed by dotted path.
+var functions = sync.OnceValue(func() map[string]function {
+	all := map[string]function{}
 	for _, table := range []map[string]function{
 		builtins, iteration, reflection, functional, operatorFunctions(), regexFunctions(), pathFunctions, inputFunctions, fileFunctions, dynamicFunctions,
 	} {
-		maps.Copy(functions, table)
+		maps.Copy(all, table)
 	}
-}
+	return all
+})
 
 func (library) Traits() eval.Traits { return eval.Traits{} }
 
@@ -47,7 +48,7 @@ func (library) Static(c *eval.Call) (eval.Value, bool) {
 		}
 		return nil, false
 	}
-	if fn, ok := functions[path]; ok {
+	if fn, ok := functions()[path]; ok {
 		return outcome(c, fn(c))
 	}
 	class, method, _ := strings.Cut(path, ".")
@@ -71,12 +72,12 @@ func (library) Method(c *eval.Call) (eval.Value, bool) {
 	case eval.Str:
 		return strMethods.call(c, recv)
 	case *eval.List:
-		return listMethod(c, recv)
+		return listMethods.callOrForget(c, recv)
 	case *eval.Map:
 		if v := attributeOfDict(c, recv); v != nil {
 			return v, true
 		}
-		return dictMethod(c, recv)
+		return dictMethods.callOrForget(c, recv)
 	case *eval.Unknown:
 		// dbutils is often a parameter, or made by hand.
 		if fn, ok := inputFunctions["dbutils.widgets."+c.Name]; ok && !c.Bare && strings.HasSuffix(recv.Label, ".widgets") {
@@ -101,6 +102,15 @@ func (table methods[T]) call(c *eval.Call, recv T) (eval.Value, bool) {
 		return v, true
 	}
 	return vague(c), true
+}
+
+// callOrForget is call for a collection, which a method that is not known may have changed.
+func (table methods[T]) callOrForget(c *eval.Call, recv T) (eval.Value, bool) {
+	v, ok := table.call(c, recv)
+	if !ok && !c.Bare && !strings.HasPrefix(c.Name, "__") {
+		forget(c, c.Recv)
+	}
+	return v, ok
 }
 
 func bound(recv eval.Value, name string) eval.Value {
@@ -174,6 +184,9 @@ func or(v, fallback eval.Value) eval.Value {
 	}
 	return v
 }
+
+// orNone is the argument at a position, or None.
+func orNone(c *eval.Call, position int) eval.Value { return or(c.Arg(position), eval.Null{}) }
 
 // whole reads an argument that is a whole number, and has a default.
 func whole(v eval.Value, fallback int) (int, bool) {

@@ -3,23 +3,12 @@ package pylib
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
 )
 
-// listMethod serves lists, tuples and sets. A method that we don't know may have changed anything.
-func listMethod(c *eval.Call, l *eval.List) (eval.Value, bool) {
-	if v, ok := listMethods.call(c, l); ok {
-		return v, true
-	}
-	if !c.Bare && !strings.HasPrefix(c.Name, "__") {
-		forget(c, l)
-	}
-	return nil, false
-}
-
+// listMethods serve lists, tuples and sets.
 var listMethods = methods[*eval.List]{
 	"append": appendItem,
 	"add":    appendItem,
@@ -89,7 +78,7 @@ func insert(c *eval.Call, l *eval.List, where, item eval.Value) eval.Value {
 func search(c *eval.Call, items []eval.Value) (at int, sure bool) {
 	sure = true
 	for i, item := range items {
-		equal, known := c.M.Equal(item, or(c.Arg(0), eval.Null{}))
+		equal, known := c.M.Equal(item, orNone(c, 0))
 		if equal && known {
 			return i, sure
 		}
@@ -103,7 +92,7 @@ func notIn(c *eval.Call, l *eval.List, items []eval.Value) eval.Value {
 	if l.Kind == ir.Set {
 		exception = "KeyError"
 	}
-	return fail(c, exception, items, repr(c, or(c.Arg(0), eval.Null{}), maxNesting).Symbolic()+" is not in "+c.Receiver.Brief())
+	return fail(c, exception, items, repr(c, orNone(c, 0), maxNesting).Symbolic()+" is not in "+c.Receiver.Brief())
 }
 
 func remove(c *eval.Call, l *eval.List) eval.Value {

@@ -23,7 +23,7 @@ func methodCalls[T any](receiver string, table methods[T]) (callees []string) {
 // A program that Python would reject must not stop the evaluation either.
 func TestAnyArgumentsAreSurvived(t *testing.T) {
 	callees := slices.Concat(
-		slices.DeleteFunc(slices.Sorted(maps.Keys(functions)), func(name string) bool { return strings.HasSuffix(name, "exit") || name == "quit" }),
+		slices.DeleteFunc(slices.Sorted(maps.Keys(functions())), func(name string) bool { return strings.HasSuffix(name, "exit") || name == "quit" }),
 		methodCalls("'a b,{}'", strMethods), methodCalls("f'{u} a'", strMethods), methodCalls("[1, 'a']", listMethods), methodCalls("{1, *u}", listMethods),
 		methodCalls("{'a': 1}", dictMethods), methodCalls("re.compile('(a)?')", patternMethods), methodCalls("pathlib.Path(u)", pathMethods),
 		methodCalls("configparser.ConfigParser()", settingsMethods), methodCalls("configparser.ConfigParser()['a']", settingsMethods),

@@ -236,7 +236,7 @@ func getter(get func(c *eval.Call, key, of eval.Value) eval.Value) function {
 		return &eval.Builtin{Name: made.Name, Do: func(c *eval.Call) eval.Value {
 			values := make([]eval.Value, len(made.Args))
 			for i, key := range made.Args {
-				values[i] = get(c, key, or(c.Arg(0), eval.Null{}))
+				values[i] = get(c, key, orNone(c, 0))
 			}
 			if len(values) == 1 {
 				return values[0]

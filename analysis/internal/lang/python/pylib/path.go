@@ -145,7 +145,7 @@ var pathMethods = methods[filePath]{
 	"__str__":    func(_ *eval.Call, p filePath) eval.Value { return p.text },
 	"joinpath":   func(c *eval.Call, _ filePath) eval.Value { return pathOf(joinPaths(c, c.Values())) },
 	"with_name": func(c *eval.Call, p filePath) eval.Value {
-		return pathOf(joinPaths(c, []eval.Value{parent(p.text), keyArg(c)}))
+		return pathOf(joinPaths(c, []eval.Value{parent(p.text), orNone(c, 0)}))
 	},
 	"with_suffix": func(c *eval.Call, p filePath) eval.Value {
 		return pathOf(eval.Concat(p.text.Slice(0, extensionAt(p.text)), text(c, c.Arg(0))))

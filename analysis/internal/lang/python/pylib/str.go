@@ -27,7 +27,7 @@ var strMethods = methods[eval.Str]{
 	"replace":      replace,
 	"join":         join,
 	"format":       func(c *eval.Call, s eval.Str) eval.Value { return format(c, s, fill(c, c.M.NewMap(nil), nil)) },
-	"format_map":   func(c *eval.Call, s eval.Str) eval.Value { return format(c, s, keyArg(c)) },
+	"format_map":   func(c *eval.Call, s eval.Str) eval.Value { return format(c, s, orNone(c, 0)) },
 	"zfill":        justify("0="),
 	"ljust":        justify(" <"),
 	"rjust":        justify(" >"),

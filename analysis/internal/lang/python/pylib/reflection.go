@@ -1,0 +1,153 @@
+package pylib
+
+import (
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/ir"
+)
+
+var reflection = map[string]function{
+	"isinstance": isInstance,
+	"type":       func(c *eval.Call) eval.Value { return typeOf(c.Arg(0)) },
+	"callable":   callable,
+	"getattr":    getAttr,
+	"hasattr":    func(c *eval.Call) eval.Value { return verdict(hasAttr(c)) },
+	"setattr":    setAttr,
+	"vars":       func(c *eval.Call) eval.Value { return fieldsOf(c, c.Arg(0)) },
+
+	"object.__setattr__":      setAttr,
+	"importlib.import_module": importModule,
+	"copy.copy":               func(c *eval.Call) eval.Value { return duplicate(c, c.Arg(0), 1) },
+	"copy.deepcopy":           func(c *eval.Call) eval.Value { return duplicate(c, c.Arg(0), maxNesting) },
+
+	"dataclasses.asdict":     func(c *eval.Call) eval.Value { return fieldsOf(c, c.Arg(0)) },
+	"dataclasses.astuple":    collection(ir.Tuple),
+	"dataclasses.replace":    func(c *eval.Call) eval.Value { return replaceFields(c, c.Arg(0)) },
+	"dataclasses.fields":     dataclassFields,
+	"collections.namedtuple": namedTuple,
+	"types.SimpleNamespace":  newNamespace,
+	"argparse.Namespace":     newNamespace,
+}
+
+func attribute(c *eval.Call, of eval.Value, name string) eval.Value {
+	return c.M.Invoke(of, &eval.Call{Name: name, Bare: true, At: c.Whole, Whole: c.Whole})
+}
+
+func hasAttr(c *eval.Call) (has, sure bool) {
+	name, ok := known(c.Arg(1))
+	if !ok {
+		return false, false
+	}
+	switch of := c.Arg(0).(type) {
+	case *eval.Object:
+		has = c.M.Member(of, name.S) != nil
+		return has, has || len(c.M.Outside(of.Class)) == 0 && c.M.Member(of, "__getattr__") == nil
+	case *eval.Class, *eval.Module:
+		found := c.M.Member(of, name.S)
+		_, outside := found.(*eval.Ref)
+		return found != nil && !outside, found != nil && !outside
+	case *record:
+		return c.M.Lookup(of.fields, name) != nil, true
+	}
+	return false, false
+}
+
+func getAttr(c *eval.Call) eval.Value {
+	name, ok := known(c.Arg(1))
+	if !ok || len(c.Args) < 2 {
+		return nil
+	}
+	if has, sure := hasAttr(c); sure && !has {
+		return c.Arg(2)
+	}
+	return attribute(c, c.Args[0], name.S)
+}
+
+func setAttr(c *eval.Call) eval.Value {
+	name, ok := known(c.Arg(1))
+	if !ok || len(c.Args) != 3 {
+		return nil
+	}
+	c.M.SetField(c.Args[0], name.S, c.Args[2])
+	return eval.Null{}
+}
+
+func importModule(c *eval.Call) eval.Value {
+	if name, ok := known(c.Arg(0)); ok {
+		return c.M.Import(strings.Split(name.S, "."), c.Whole)
+	}
+	return nil
+}
+
+// fieldsOf is vars(): a copy, through which nothing can be set.
+func fieldsOf(c *eval.Call, of eval.Value) eval.Value {
+	switch of := of.(type) {
+	case *record:
+		return of.entries(c)
+	case *eval.Object:
+		return c.M.Fields(of)
+	}
+	return nil
+}
+
+func replaceFields(c *eval.Call, of eval.Value) eval.Value {
+	object, ok := of.(*eval.Object)
+	if !ok || !object.Class.Decl.Record {
+		return nil
+	}
+	named := slices.Clone(c.Named)
+	for i, v := range c.M.RecordValues(object) {
+		named = append(named, eval.Named{Name: eval.Plain(object.Class.Decl.Params[i].Name), Value: v})
+	}
+	return c.M.Apply(object.Class, &eval.Call{Name: c.Name, Named: named, At: c.At, Whole: c.Whole})
+}
+
+func dataclassFields(c *eval.Call) eval.Value {
+	class, ok := c.Arg(0).(*eval.Class)
+	if object, isObject := c.Arg(0).(*eval.Object); isObject {
+		class, ok = object.Class, true
+	}
+	if !ok {
+		return nil
+	}
+	var fields []eval.Value
+	for _, param := range class.Decl.Params {
+		field := &record{name: "Field", fields: c.M.NewMap(c.Unknown("only a field's name is followed"))}
+		c.M.Put(field.fields, eval.Plain("name"), eval.Literal(param.Name, param.Pos))
+		fields = append(fields, field)
+	}
+	return c.M.Tuple(fields...)
+}
+
+// duplicate copies collections and objects, down to a depth. A library's value is asked for its copy().
+func duplicate(c *eval.Call, v eval.Value, depth int) eval.Value {
+	if depth == 0 || !c.M.Spend(1, c.Whole) {
+		return v
+	}
+	all := func(values []eval.Value) []eval.Value {
+		copies := make([]eval.Value, len(values))
+		for i, item := range values {
+			copies[i] = duplicate(c, item, depth-1)
+		}
+		return copies
+	}
+	switch v := v.(type) {
+	case *eval.List:
+		items, rest := c.M.Items(v)
+		return c.M.NewList(v.Kind, all(items), rest)
+	case *eval.Map:
+		keys, values, rest := c.M.Entries(v)
+		out := c.M.NewMap(nil)
+		c.M.SetEntries(out, keys, all(values), rest)
+		return out
+	case *record:
+		return &record{name: v.name, fields: duplicate(c, v.fields, depth).(*eval.Map)}
+	case *eval.Object:
+		return c.M.Twin(v, func(field eval.Value) eval.Value { return duplicate(c, field, depth-1) })
+	case eval.Holder:
+		return c.Invoke(v.(eval.Value), "copy")
+	}
+	return v
+}
