@@ -274,15 +274,3 @@ func (f faults) compare(at place, was, is []fact) {
 		f[fault{at: at}] = fmt.Sprintf("%s in %s would get its columns in another order", at.kind, at.file)
 	}
 }
-
-// renamedOutput warns of a written column that takes its source's new name.
-func renamedOutput(g *lineage.Graph, change schema.Change) string {
-	renamed := lineage.Port{Node: change.Source, Column: change.To}
-	for _, step := range g.Steps {
-		if change.Kind == schema.Rename && step.Target != "" && step.Result != nil &&
-			slices.ContainsFunc(step.Result.Columns(), func(c lineage.Column) bool { return c.Name == change.To && slices.Contains(c.Origins, renamed) }) {
-			return fmt.Sprintf("%s will have the new name too; to keep the old one there, rename at the read", step.Target)
-		}
-	}
-	return ""
-}

@@ -33,10 +33,12 @@ type Task struct {
 	AtRead bool
 	// Checked reports an error if a file is not as it was when it was checked.
 	Checked func(path string) error
-	// Recheck evaluates the changed project with other texts for some files.
-	Recheck func(ctx context.Context, texts map[string]string) (*lineage.Graph, error)
+	Recheck Recheck
 	SQL     SQLTask
 }
+
+// Recheck evaluates the changed project with other texts for some files.
+type Recheck func(ctx context.Context, texts map[string]string) (*lineage.Graph, error)
 
 // Repair is the answer to one change.
 type Repair struct {
@@ -127,21 +129,20 @@ func Make(ctx context.Context, task Task) (*Plan, error) {
 	rewritten, refusals := p.rewriteSQL(ctx)
 	plan := &Plan{Repairs: rewritten}
 	for _, change := range task.Changes {
-		if !task.Wanted(change) {
-			delete(pending, causeOf(change))
-		}
-		if !pending[causeOf(change)] || p.reasons[causeOf(change)] != "" {
+		why := causeOf(change)
+		if !task.Wanted(change) || !pending[why] || p.reasons[why] != "" {
 			continue
 		}
 		repair, err := p.repair(ctx, change)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if p.reasons[causeOf(change)] = cmp.Or(refusals[causeOf(change)], "the edit that was made does not reach it"); err != nil {
-			p.reasons[causeOf(change)] = cmp.Or(refusals[causeOf(change)], err.Error())
-		} else {
-			plan.Repairs = append(plan.Repairs, repair)
+		if err != nil {
+			p.reasons[why] = cmp.Or(refusals[why], err.Error())
+			continue
 		}
+		p.reasons[why] = cmp.Or(refusals[why], "the edit that was made does not reach it")
+		plan.Repairs = append(plan.Repairs, repair)
 	}
 	plan.Leftovers = p.leftovers(plan, atStart)
 	var err error
@@ -203,15 +204,7 @@ func (p *planner) try(ctx context.Context, propose remedy, change schema.Change)
 		return repair, nil, err
 	}
 	edits := slices.Concat(p.edits, repair.edits)
-	files, err := p.texts.files(edits)
-	if err != nil {
-		return repair, nil, err
-	}
-	overlay := map[string]string{}
-	for _, file := range files {
-		overlay[file.Path] = file.text
-	}
-	g, err := p.Recheck(ctx, overlay)
+	g, err := p.evaluate(ctx, p.Recheck, edits)
 	if err != nil {
 		return repair, nil, err
 	}
@@ -221,6 +214,19 @@ func (p *planner) try(ctx context.Context, propose remedy, change schema.Change)
 	}
 	repair.Warning = cmp.Or(repair.Warning, renamedOutput(g, change))
 	return repair, left, nil
+}
+
+// evaluate gives the graph of the project with some edits made in memory.
+func (p *planner) evaluate(ctx context.Context, recheck Recheck, edits []edit) (*lineage.Graph, error) {
+	files, err := p.texts.files(edits)
+	if err != nil {
+		return nil, err
+	}
+	overlay := make(map[string]string, len(files))
+	for _, file := range files {
+		overlay[file.Path] = file.text
+	}
+	return recheck(ctx, overlay)
 }
 
 // leftovers lists the new findings that still stand after the plan.

@@ -110,7 +110,7 @@ func (p *planner) formerColumns(id string, wanted func(column string) bool) (str
 		if !wanted(column.Name) {
 			continue
 		}
-		now, item := column.Name, ""
+		now, oldType := column.Name, ""
 		for _, change := range p.Changes {
 			switch {
 			case change.Source != id || !strings.EqualFold(change.Column, column.Name) && !strings.EqualFold(change.Column, now):
@@ -119,12 +119,12 @@ func (p *planner) formerColumns(id string, wanted func(column string) bool) (str
 			case change.Kind == schema.Rename:
 				now = change.To
 			case change.Kind == schema.Retype && change.OldType.Known() && p.Wanted(change):
-				item = "CAST(%s AS " + strings.ReplaceAll(change.OldType.String(), "%", "%%") + ")"
+				oldType = change.OldType.String()
 			}
 		}
 		switch {
-		case item != "":
-			items = append(items, fmt.Sprintf(item, sqlName(now))+" AS "+sqlName(column.Name))
+		case oldType != "":
+			items = append(items, fmt.Sprintf("CAST(%s AS %s) AS %s", sqlName(now), oldType, sqlName(column.Name)))
 		case now != column.Name:
 			items = append(items, sqlName(now)+" AS "+sqlName(column.Name))
 		default:

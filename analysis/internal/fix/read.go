@@ -119,10 +119,10 @@ func (p *planner) mayHaveMoved(change schema.Change) bool {
 }
 
 // colImports find Spark's col among a file's imports. The group is the module's alias.
-var colImports = map[language]*regexp.Regexp{
-	java:   regexp.MustCompile(`(?m)^import static org\.apache\.spark\.sql\.functions\.(?:col|\*);()`),
-	scala:  regexp.MustCompile(`(?m)^import org\.apache\.spark\.sql\.functions\.(?:col\b|_|\*|\{[^}=]*\bcol\b[^}=]*\})()`),
-	python: regexp.MustCompile(`(?m)^(?:from pyspark\.sql import (?:[\w ]+, *)*functions|import pyspark\.sql\.functions) as (\w+)`),
+var colImports = map[language]func() *regexp.Regexp{
+	java:   lazy.Pattern(`(?m)^import static org\.apache\.spark\.sql\.functions\.(?:col|\*);()`),
+	scala:  lazy.Pattern(`(?m)^import org\.apache\.spark\.sql\.functions\.(?:col\b|_|\*|\{[^}=]*\bcol\b[^}=]*\})()`),
+	python: lazy.Pattern(`(?m)^(?:from pyspark\.sql import (?:[\w ]+, *)*functions|import pyspark\.sql\.functions) as (\w+)`),
 }
 
 // colFunction spells Spark's col at a place without a new import. It is empty in
@@ -131,7 +131,7 @@ func (p *planner) colFunction(at span.Span) string {
 	text, _ := p.texts.at(at) // The caller has read it.
 	spoken := p.texts.languageAt(at)
 	if imports := colImports[spoken]; imports != nil {
-		if match := imports.FindStringSubmatch(text[:at.Start]); match != nil {
+		if match := imports().FindStringSubmatch(text[:at.Start]); match != nil {
 			return strings.TrimPrefix(match[1]+".col", ".")
 		}
 	}

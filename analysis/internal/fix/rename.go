@@ -169,3 +169,15 @@ func (p *planner) renameTable(change schema.Change) (Repair, error) {
 func (p *planner) edited(at span.Span) bool {
 	return slices.ContainsFunc(p.edits, func(e edit) bool { return e.part == partOf(at) && e.start < at.End && at.Start < e.end })
 }
+
+// renamedOutput warns of a written column that takes its source's new name.
+func renamedOutput(g *lineage.Graph, change schema.Change) string {
+	renamed := lineage.Port{Node: change.Source, Column: change.To}
+	for _, step := range g.Steps {
+		if change.Kind == schema.Rename && step.Target != "" && step.Result != nil &&
+			slices.ContainsFunc(step.Result.Columns(), func(c lineage.Column) bool { return c.Name == change.To && slices.Contains(c.Origins, renamed) }) {
+			return fmt.Sprintf("%s will have the new name too; to keep the old one there, rename at the read", step.Target)
+		}
+	}
+	return ""
+}

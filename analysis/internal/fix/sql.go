@@ -23,7 +23,7 @@ type SQLTask struct {
 	// Events are the changes that call for rewriting views and queries.
 	Events []sqlrewrite.Event
 	// Recheck is Task's, for texts in which the views have changed themselves.
-	Recheck func(ctx context.Context, texts map[string]string) (*lineage.Graph, error)
+	Recheck Recheck
 }
 
 // vetoed is the plan that leaves every new finding as it is.
@@ -79,15 +79,7 @@ func (p *planner) tryRewrite(ctx context.Context, events []sqlrewrite.Event) err
 		edits[i] = replace(e.At, e.Text)
 		edits[i].call = e.Clone
 	}
-	files, err := p.texts.files(edits)
-	if err != nil {
-		return err
-	}
-	overlay := map[string]string{}
-	for _, file := range files {
-		overlay[file.Path] = file.text
-	}
-	g, err := p.SQL.Recheck(ctx, overlay)
+	g, err := p.evaluate(ctx, p.SQL.Recheck, edits)
 	if err != nil {
 		return err
 	}
