@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -143,14 +142,17 @@ func (t *trial) remove(ctx context.Context, terms []*Term) error {
 		return errors.Join(t.remove(ctx, terms[:len(terms)/2]), t.remove(ctx, terms[len(terms)/2:]))
 	}
 	for _, finding := range findings {
-		standing := map[string]Standing{rule.OutputChanged: Passed}[finding.Rule]
-		if finding.Status == lineage.Unknown {
+		standing := Needed
+		switch {
+		case finding.Status == lineage.Unknown:
 			standing = Unsure
+		case finding.Rule == rule.OutputChanged:
+			standing = Passed
 		}
 		for _, id := range finding.Pipelines {
-			terms[0].rely(cmp.Or(standing, Needed), g.Pipeline(id), "without it, "+finding.Message, finding.At)
+			terms[0].rely(standing, g.Pipeline(id), "without it, "+finding.Message, finding.At)
 		}
-		terms[0].raise(cmp.Or(standing, Needed))
+		terms[0].raise(standing)
 	}
 	return nil
 }

@@ -19,7 +19,7 @@ const MisreadRule = "misread"
 func Rules() []Rule {
 	var rules []Rule
 	for _, r := range rule.All() {
-		rules = append(rules, Rule{ID: r.ID, Title: r.Title, Text: r.Text})
+		rules = append(rules, Rule(r))
 	}
 	return rules
 }

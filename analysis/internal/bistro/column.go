@@ -1,13 +1,10 @@
 package bistro
 
 import (
-	"fmt"
 	"slices"
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
-	"faultline/analysis/internal/rule"
-	"faultline/analysis/lineage"
 )
 
 // column is a function from the rows of one table to values, or to the rows of another.
@@ -98,8 +95,4 @@ func compareToNull(c *eval.Call, isNull bool) (eval.Value, bool) {
 		return nil, false
 	}
 	return eval.Bool(isNull == (c.Name != "!=")), true
-}
-
-func (j *Job) useOfNull(c *eval.Call, t *table) {
-	j.doubt(rule.MissingColumn, lineage.Broken, c.At, fmt.Sprintf("%s needs the table %q, which the schema does not have", c.Name, t.name))
 }

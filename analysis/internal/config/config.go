@@ -116,16 +116,7 @@ func FormatOf(file string) (Format, bool) {
 	return format, ok
 }
 
-// Parse reads a file in the format that its name implies.
-func Parse(file, text string) (*Node, error) {
-	format, ok := FormatOf(file)
-	if !ok {
-		return nil, fmt.Errorf("%s is not a configuration file of a known format", file)
-	}
-	return format.Parse(file, text)
-}
-
-// Parse reads a file in this format, whatever its name.
+// Parse reads a file in this format, whatever its name implies.
 func (f Format) Parse(file, text string) (*Node, error) {
 	if len(text) > maxSize {
 		return nil, fmt.Errorf("%s is larger than %d MB, too large for configuration", file, maxSize>>20)

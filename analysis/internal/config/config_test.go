@@ -42,7 +42,7 @@ var examples = []struct{ file, text, want, path, place string }{
 
 func TestParse(t *testing.T) {
 	for _, test := range examples {
-		root, err := Parse(test.file, test.text)
+		root, err := parse(test.file, test.text)
 		if err != nil {
 			t.Errorf("%q: %v", test.text, err)
 			continue
@@ -62,7 +62,7 @@ func TestErrorsNameTheFile(t *testing.T) {
 		"a.json": `{"a": `, "b.json": strings.Repeat("[", 500), "c.json": "{}\n{}", "a.yml": "a: [", "a.toml": "a =",
 		"a.ini": "[a", "a.conf": "a {\nb = ]", "b.conf": "a = " + strings.Repeat("[", 500), "a.txt": "",
 	} {
-		if _, err := Parse(file, text); err == nil || !strings.HasPrefix(err.Error(), file+" is not ") {
+		if _, err := parse(file, text); err == nil || !strings.HasPrefix(err.Error(), file+" is not ") {
 			t.Errorf("%s: got %v", file, err)
 		}
 	}
@@ -73,7 +73,7 @@ func TestSubstitutionsAreBounded(t *testing.T) {
 	for i := range 64 {
 		text += fmt.Sprintf("a%d = ${a%d}${a%[2]d}\n", i+1, i)
 	}
-	root, err := Parse("a.conf", text)
+	root, err := parse("a.conf", text)
 	if err != nil || root.Get("a2").Text != "xxxx" || root.Get("a64").Kind != Unknown {
 		t.Errorf("got error %v, or a wrong value", err)
 	}
@@ -84,7 +84,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(test.file, test.text)
 	}
 	f.Fuzz(func(t *testing.T, file, text string) {
-		if root, err := Parse(file, text); (root == nil) == (err == nil) {
+		if root, err := parse(file, text); (root == nil) == (err == nil) {
 			t.Errorf("got %v and %v", root, err)
 		}
 	})
@@ -106,4 +106,13 @@ func TestLocate(t *testing.T) {
 			t.Errorf("%s opens %s: got %q", test.from, test.name, got)
 		}
 	}
+}
+
+// parse reads a file in the format that its name implies.
+func parse(file, text string) (*Node, error) {
+	format, ok := FormatOf(file)
+	if !ok {
+		return nil, fmt.Errorf("%s is not a configuration file of a known format", file)
+	}
+	return format.Parse(file, text)
 }

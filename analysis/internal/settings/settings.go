@@ -4,13 +4,16 @@ package settings
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
 
 	"faultline/analysis/internal/sql"
+	"faultline/analysis/internal/tree"
 	"faultline/analysis/internal/whatif"
 	"faultline/analysis/schema"
 )
@@ -105,6 +108,30 @@ func Restored(stored []Column) (columns []schema.Column, err error) {
 		columns = append(columns, schema.Column{Name: entry.Name, Type: types[entry.Type]})
 	}
 	return columns, nil
+}
+
+// Load reads the settings of a project's folder. With no file they are empty.
+func Load(folder string) (*Settings, error) {
+	text, err := readText(filepath.Join(folder, Name))
+	if err != nil {
+		return nil, err
+	}
+	return Parse(text)
+}
+
+func readText(name string) (string, error) {
+	data, err := tree.ReadBytes(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	}
+	var text string
+	if err == nil {
+		text, _, err = tree.Decode(data)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", Name, err)
+	}
+	return text, nil
 }
 
 // Parse reads the file's text. A key that it does not know is an error, since a

@@ -91,7 +91,10 @@ func (b *builder) step(id string, n *node) *lineage.Step {
 		}
 		return step
 	}
-	use := map[bool]lineage.Use{true: lineage.UseFeature, false: lineage.UseValue}[step.Stage]
+	use := lineage.UseValue
+	if step.Stage {
+		use = lineage.UseFeature
+	}
 	var from []lineage.Port
 	for _, input := range n.inputs {
 		from = append(from, b.read(step, input, use))

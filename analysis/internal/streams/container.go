@@ -61,7 +61,9 @@ const maxElements = 50_000
 
 type loader struct {
 	*Container
-	files    Files
+	files Files
+	// named finds the paths of the files of a name.
+	named    func(name string) []string
 	elements int
 	// own are the variables of <property> elements, which win over those of files.
 	own variables
@@ -70,7 +72,7 @@ type loader struct {
 // Load reads a container and what it includes.
 func Load(path string, files Files) *Container {
 	c := &Container{path: path, Texts: map[string]string{}, variables: variables{}, tables: map[string]*config.Node{}, data: map[string]string{}}
-	l := &loader{Container: c, files: files, own: variables{}}
+	l := &loader{Container: c, files: files, named: config.ByName(files.Paths), own: variables{}}
 	root, err := l.parse(path)
 	if err != nil {
 		c.root = &element{}
@@ -107,7 +109,7 @@ func (l *loader) locate(url eval.Str, from *element) (string, error) {
 	if resource, ok := strings.CutPrefix(name, "classpath:"); ok {
 		name = "resources/" + strings.TrimLeft(resource, "/")
 	}
-	if found, ok := config.Locate(config.ByName(l.files.Paths), from.at.Src.File, name); ok {
+	if found, ok := config.Locate(l.named, from.at.Src.File, name); ok {
 		return found, nil
 	}
 	return "", fmt.Errorf("%s is not in the project", url.Symbolic())
@@ -197,38 +199,4 @@ func (l *loader) findFiles(e *element) {
 			l.data[url.S] = path
 		}
 	}
-}
-
-// variables are what ${name} stands for.
-type variables map[string]eval.Str
-
-var variable = lazy.Pattern(`\$\{[^${}]*\}`)
-
-// expand works from the inside out. A name that is not set may come from the
-// command line, and stays a hole.
-func (v variables) expand(s eval.Str) eval.Str {
-	const rounds, longest = 8, 1 << 16
-	for round := 0; variable().MatchString(s.S); round++ {
-		s = replaceAll(s, variable(), func(use eval.Str) eval.Str {
-			name := use.Slice(2, len(use.S)-1).Symbolic()
-			if value, ok := v[name]; ok && round < rounds && len(s.S) < longest {
-				return value
-			}
-			at, _ := use.Locate(0, len(use.S))
-			return eval.HoleFor(&eval.Unknown{Reason: "nothing sets ${" + name + "}", At: at, Label: name})
-		})
-	}
-	return s
-}
-
-// apply returns a copy of e, and of all below it, with the variables expanded.
-func (v variables) apply(e *element) *element {
-	out := &element{at: e.at, tag: e.tag, text: e.text}
-	for _, a := range e.attributes {
-		out.attributes = append(out.attributes, attribute{a.name, v.expand(a.value)})
-	}
-	for _, child := range e.children {
-		out.children = append(out.children, v.apply(child))
-	}
-	return out
 }
