@@ -181,3 +181,11 @@ func TestNamesStayTextInMermaid(t *testing.T) {
 		t.Error("a name became a directive")
 	}
 }
+
+func TestAColumnWithNoNameExports(t *testing.T) {
+	p := fixture.New("")
+	p.Pipeline("job", "job", p.Source("d.csv", "", "x")).Step("Scaler", "x", "y")
+	if _, err := png.Decode(bytes.NewReader(export(t, p.Result(), scene.PNG))); err != nil {
+		t.Error(err)
+	}
+}

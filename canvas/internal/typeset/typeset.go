@@ -164,7 +164,7 @@ type glyph struct {
 const cacheLimit = 20_000
 
 func (f *family) shape(text string) line {
-	if l, ok := f.lines[text]; ok {
+	if l, ok := f.lines[text]; ok || text == "" { // the shaper panics on no text
 		return l
 	}
 	const em = 1024 * 64
