@@ -99,12 +99,8 @@ func (d *Diagram) fillCard(card *Node, changes []schema.Change, links []*Link) {
 		card.Details = []string{"output"}
 		return
 	}
-	size := count(len(source.Columns), "column")
-	if source.Open {
-		size = "schema unknown"
-	}
-	card.Details = []string{typeset.OneLine(joinParts(source.Format, size))}
-	rows := markUsed(rowsOf(source, changes), links)
+	card.Details = []string{typeset.OneLine(joinParts(source.Format, stateOf(source, changes)))}
+	rows := markUsed(rowsOf(source, slices.DeleteFunc(slices.Clone(changes), isWhole)), links)
 	card.Rows = d.foldRows(card, rows, links)
 	shown := indexRows(card.Rows)
 	for _, link := range links {
@@ -117,6 +113,20 @@ func (d *Diagram) fillCard(card *Node, changes []schema.Change, links []*Link) {
 			}
 		}
 	}
+}
+
+// isWhole reports whether a change is to the source itself, and not to a column.
+func isWhole(change schema.Change) bool { return change.Column == "" }
+
+// stateOf is a card's small print: what became of the source, or else its size.
+func stateOf(source *lineage.Source, changes []schema.Change) string {
+	switch i := slices.IndexFunc(changes, isWhole); {
+	case i >= 0:
+		return whatBecame(changes[i])
+	case source.Open:
+		return "schema unknown"
+	}
+	return count(len(source.Columns), "column")
 }
 
 // rowsOf lists a source's columns, with those that it lost back in their old places.

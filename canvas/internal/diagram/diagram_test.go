@@ -223,3 +223,15 @@ func TestARenameOfWhatHasNoInkShows(t *testing.T) {
 	expect(t, "rows", rows(d.Nodes[0]), `"a "=renamed "a\u200b"=double`)
 	expect(t, "difference", d.Differences()[0].Text, `d.csv: "a " renamed to "a\u200b"`)
 }
+
+func TestAChangeToAWholeSourceMakesNoRow(t *testing.T) {
+	for _, change := range []schema.Change{{Kind: schema.Drop}, {Kind: schema.Rename, To: "b"}} {
+		p := fixture.New("p")
+		change.Source = p.Source("orders", "a", "b").ID
+		result := p.Result()
+		result.Changes = []schema.Change{change}
+		card := New(result, Options{}, nil).Nodes[0]
+		expect(t, "rows", card.Rows, []Row{{Column: "a", Name: "a", Note: "double"}, {Column: "b", Name: "b", Note: "double"}})
+		expect(t, "details", card.Details, []string{map[schema.ChangeKind]string{schema.Drop: "csv · dropped", schema.Rename: "csv · renamed to b"}[change.Kind]})
+	}
+}

@@ -165,20 +165,24 @@ func (d *Diagram) Differences() []Difference {
 		if d.Home(Ref{Kind: Source, ID: c.Source}) == nil && !slices.ContainsFunc(d.Pipelines, func(p *lineage.Pipeline) bool { return p.Name == c.Source }) {
 			continue
 		}
-		what := map[schema.ChangeKind]string{
-			schema.Add:        "added",
-			schema.Drop:       "dropped",
-			schema.Rename:     "renamed to " + spelt(c.To),
-			schema.Retype:     "was " + typeName(c.OldType) + ", is now " + typeName(c.NewType),
-			schema.Reorder:    "moved",
-			schema.Conditions: "selects other rows",
-		}[c.Kind]
-		if c.Guessed {
-			what += " (a guess)"
-		}
-		list = append(list, Difference{c.Kind, typeset.OneLine(shortName(c.Source) + ": " + strings.TrimSpace(spelt(c.Column)+" "+what))})
+		list = append(list, Difference{c.Kind, typeset.OneLine(shortName(c.Source) + ": " + strings.TrimSpace(spelt(c.Column)+" "+whatBecame(c)))})
 	}
 	return list
+}
+
+func whatBecame(c schema.Change) string {
+	what := map[schema.ChangeKind]string{
+		schema.Add:        "added",
+		schema.Drop:       "dropped",
+		schema.Rename:     "renamed to " + spelt(c.To),
+		schema.Retype:     "was " + typeName(c.OldType) + ", is now " + typeName(c.NewType),
+		schema.Reorder:    "moved",
+		schema.Conditions: "selects other rows",
+	}[c.Kind]
+	if c.Guessed {
+		what += " (a guess)"
+	}
+	return what
 }
 
 // Summary says what the picture shows, for the line under an export's title.

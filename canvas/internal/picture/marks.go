@@ -58,11 +58,12 @@ var verdicts = map[lineage.Status]sign{
 }
 
 var changes = map[schema.ChangeKind]sign{
-	schema.Add:     {plus, paint.Blue},
-	schema.Drop:    {minus, paint.Grey},
-	schema.Rename:  {chevronRight, paint.Blue},
-	schema.Retype:  {bang, paint.Amber},
-	schema.Reorder: {chevronDown, paint.Grey},
+	schema.Add:        {plus, paint.Blue},
+	schema.Drop:       {minus, paint.Grey},
+	schema.Rename:     {chevronRight, paint.Blue},
+	schema.Retype:     {bang, paint.Amber},
+	schema.Reorder:    {chevronDown, paint.Grey},
+	schema.Conditions: {bang, paint.Amber},
 }
 
 // ToneOf returns the hue of a verdict.
