@@ -197,7 +197,11 @@ func (s *Session) refuse(refused job, err error) {
 
 func (s *Session) accept(done job, out outcome) {
 	if done.folder != "" {
+		loaded := s.state.PolicyFile
 		s.enter(done.folder)
+		if done.history.now().Policy != nil { // it was loaded while the project was opening
+			s.state.PolicyFile, s.state.View.Side = loaded, Policy
+		}
 	}
 	moved := done.history.at != s.history.at
 	if notice := s.state.Notice; notice != nil && (notice.passing || moved) {

@@ -88,3 +88,12 @@ func TestRiskSortsAndShades(t *testing.T) {
 	u.click("Shaded")
 	u.seesNo("Shaded")
 }
+
+func TestAPolicyThatIsDroppedWithItsProjectIsSaved(t *testing.T) {
+	u := newUser(t)
+	project := u.file("shop.sql", "CREATE TABLE orders (id INT);\nCREATE VIEW big AS SELECT id FROM orders;\n")
+	u.drop(project, u.file("rules.plc", "big: ON * THEN BLOCK;"))
+	u.sees("rules.plc")
+	u.menu("File", "Close Project")
+	u.sees("Try a sample")
+}
