@@ -56,3 +56,13 @@ func TestContractFollowsTheScenario(t *testing.T) {
 		t.Errorf("the clipboard holds %q", text)
 	}
 }
+
+func TestADropPutsThePreviewAway(t *testing.T) {
+	u := withBrokenThesis(t)
+	u.menu("Edit", "Fix All…")
+	u.sees("Review the fix")
+	u.drop(u.file("dataset.csv", header))
+	if u.state().Preview != nil {
+		t.Error("the preview is still waiting, with no sheet to show it")
+	}
+}

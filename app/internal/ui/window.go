@@ -123,7 +123,7 @@ func (w *Window) dropped(at fyne.Position, items []fyne.URI) {
 			source = ref.ID
 		}
 	}
-	w.closeModal()
+	w.dismissModal()
 	w.session.Drop(paths, source)
 }
 
