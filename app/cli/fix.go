@@ -85,7 +85,9 @@ func explainPlan(w io.Writer, plan *analysis.FixPlan, changes []schema.Change) {
 		say(w, fmt.Sprintf("%s: not fixed: %s\n   %s", left.Finding.At, left.Finding.Message, left.Reason))
 	}
 	for _, change := range changes {
-		repaired := slices.ContainsFunc(plan.Fixes, func(fix analysis.Fix) bool { return fix.Change.Column == change.Column })
+		repaired := slices.ContainsFunc(plan.Fixes, func(fix analysis.Fix) bool {
+			return fix.Change.Source == change.Source && fix.Change.Column == change.Column
+		})
 		if change.Guessed && !repaired && len(plan.Unfixed) > 0 {
 			say(w, fmt.Sprintf("To confirm a guess, add --change '%s', or --accept-renames for all.", analysis.ChangeText(change)))
 		}

@@ -147,3 +147,17 @@ SELECT max(‹age›«years») FROM grown;`},
 		})
 	}
 }
+
+func TestAGuessIsPointedOutBesideItsRepairedNamesake(t *testing.T) {
+	job := func(file string) string {
+		return prelude + `spark.read.csv("` + file + `", header=True).select("years_old").show()`
+	}
+	enter(t, files{
+		"p/a.csv": "id,years_old\n", "p/a.py": job("a.csv"), "p/b.csv": "key,years_old\n", "p/b.py": job("b.csv"),
+		"new.csv": "key,yearsOld\n",
+	})
+	got := faultline("fix", "p", "--change", "rename a.csv:years_old to age", "--schema", "b.csv=new.csv")
+	if !strings.Contains(got.stderr, "fix for a.csv") || !strings.Contains(got.stderr, "To confirm a guess") {
+		t.Errorf("%+v", got)
+	}
+}
