@@ -280,14 +280,3 @@ func TestSmallCommands(t *testing.T) {
 		}
 	}
 }
-
-func TestSplitSource(t *testing.T) {
-	enter(t, files{"day=1/a.csv": "", "b.csv": ""})
-	for arg, want := range map[string]string{
-		"day=1/a.csv": "|day=1/a.csv", "t=day=1/a.csv": "t|day=1/a.csv", "s3://x/day=1=b.csv": "s3://x/day=1|b.csv", "t=-": "t|-", "t=absent": "t|absent",
-	} {
-		if source, path := splitSource(arg); source+"|"+path != want {
-			t.Errorf("%s: got %q and %q", arg, source, path)
-		}
-	}
-}

@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"faultline/analysis"
+	"faultline/app/internal/argument"
 )
 
 // choice is an option that takes one of a few words.
@@ -126,7 +126,7 @@ func sayContext(cmd *cobra.Command, result *analysis.Result) {
 func inputsOf(cmd *cobra.Command, args []string) ([]analysis.Input, error) {
 	var inputs []analysis.Input
 	for _, arg := range args {
-		source, path := splitSource(arg)
+		source, path := argument.Split(arg)
 		input, err := inputOf(cmd, path)
 		if err != nil {
 			return nil, err
@@ -153,19 +153,4 @@ func inputOf(cmd *cobra.Command, path string) (analysis.Input, error) {
 		return analysis.Input{}, fmt.Errorf("standard input: %w", err)
 	}
 	return analysis.Input{Path: "standard input", Data: data}, nil
-}
-
-// splitSource parts SOURCE=FILE. Either may hold "=", as a partition's folder
-// does, so the longest ending that names a file wins.
-func splitSource(arg string) (source, path string) {
-	for start := 0; ; {
-		if _, err := os.Stat(arg[start:]); err == nil || arg[start:] == "-" {
-			return strings.TrimSuffix(arg[:start], "="), arg[start:]
-		}
-		next := strings.IndexByte(arg[start:], '=')
-		if next < 0 {
-			return strings.TrimSuffix(arg[:start], "="), arg[start:]
-		}
-		start += next + 1
-	}
 }

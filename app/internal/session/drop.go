@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"faultline/analysis"
+	"faultline/app/internal/argument"
 )
 
 var (
@@ -94,14 +95,9 @@ func isDataset(folder string) bool {
 // ParseSchemas reads the command line's schemas, each FILE or SOURCE=FILE.
 func ParseSchemas(arguments []string) []analysis.Input {
 	var inputs []analysis.Input
-	for _, argument := range arguments {
-		input := analysis.Input{Path: argument}
-		if _, err := os.Stat(argument); err != nil { // a partition's folder has "=" in its own name
-			if source, path, ok := strings.Cut(argument, "="); ok {
-				input = analysis.Input{Source: source, Path: path}
-			}
-		}
-		inputs = append(inputs, input)
+	for _, text := range arguments {
+		source, path := argument.Split(text)
+		inputs = append(inputs, analysis.Input{Source: source, Path: path})
 	}
 	return inputs
 }

@@ -31,4 +31,7 @@ func TestCodeIsToldFromData(t *testing.T) {
 	if inputs[0].Source != "" || inputs[0].Path != partition || inputs[1].Source != "events" || inputs[1].Path != partition {
 		t.Errorf("got %+v", inputs)
 	}
+	if got := ParseSchemas([]string{"s3://lake/day=1=" + partition})[0]; got.Source != "s3://lake/day=1" || got.Path != partition {
+		t.Errorf("got %+v", got)
+	}
 }
