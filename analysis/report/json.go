@@ -1,9 +1,13 @@
 package report
 
 import (
+	"bytes"
+	"encoding/json"
+	"fmt"
 	"io"
 
 	"faultline/analysis"
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -133,8 +137,8 @@ func JSON(w io.Writer, result *analysis.Result) error {
 		Edges:       each(g.Edges, edgeJSON),
 		Findings:    each(g.Findings, findingJSON),
 		BlindSpots:  blindSpots(result),
-		Assumptions: each(g.Assumptions, func(a lineage.Assumption) jsonRemark { return remarkJSON(a.At, a.Message) }),
-		Problems:    each(result.Problems, func(p lineage.Problem) jsonRemark { return remarkJSON(p.At, p.Message) }),
+		Assumptions: each(g.Assumptions, func(a lineage.Assumption) jsonRemark { return problemJSON(lineage.Problem(a)) }),
+		Problems:    each(result.Problems, problemJSON),
 		Notes:       append([]string{}, result.Notes...),
 		Policy:      policyJSON(result.Policy),
 	}, "  ")
@@ -151,6 +155,8 @@ func placeJSON(at span.Span) jsonPlace {
 func remarkJSON(at span.Span, message string) jsonRemark {
 	return jsonRemark{placeJSON(at), at.Col, message}
 }
+
+func problemJSON(p lineage.Problem) jsonRemark { return remarkJSON(p.At, p.Message) }
 
 func columnJSON(column schema.Column) jsonColumn {
 	return jsonColumn{column.Name, column.Type.String()}
@@ -202,4 +208,22 @@ func findingJSON(f lineage.Finding) jsonFinding {
 		Step: f.Step, Source: f.Source, Column: f.Column, jsonRemark: remarkJSON(f.At, f.Message),
 		Hint: f.Hint, Cause: f.Cause, Raises: f.Raises, Condition: f.Condition, Suppressed: f.Suppressed,
 	}
+}
+
+// rawControls are the control characters that encoding/json lets through.
+var rawControls = lazy.Pattern(`[\x{7f}-\x{9f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
+
+// writeJSON writes a document and a line end, on one line if indent is empty.
+func writeJSON[T any](w io.Writer, document T, indent string) error {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	if err := encoder.Encode(document); err != nil {
+		return err
+	}
+	_, err := w.Write(rawControls().ReplaceAllFunc(out.Bytes(), func(control []byte) []byte {
+		return fmt.Appendf(nil, `\u%04x`, bytes.Runes(control)[0])
+	}))
+	return err
 }

@@ -49,7 +49,7 @@ func policyJSON(policy *analysis.PolicyResult) *jsonPolicy {
 		Decisions: each(policy.Decisions, func(d analysis.Decision) jsonDecision {
 			return jsonDecision{changeJSON(d.Change), d.Vetoed, len(d.Modules) - 1, rounded(d.EffortSaved), each(d.Modules, outcomeJSON)}
 		}),
-		Warnings: each(policy.Warnings, func(p lineage.Problem) jsonRemark { return remarkJSON(p.At, p.Message) }),
+		Warnings: each(policy.Warnings, problemJSON),
 	}
 }
 

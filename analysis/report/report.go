@@ -3,17 +3,13 @@
 package report
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"faultline/analysis"
-	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -32,24 +28,6 @@ func Printable(text string) string {
 		}
 	}
 	return out.String()
-}
-
-// rawControls are the control characters that encoding/json lets through.
-var rawControls = lazy.Pattern(`[\x{7f}-\x{9f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
-
-// writeJSON writes a document and a line end, on one line if indent is empty.
-func writeJSON[T any](w io.Writer, document T, indent string) error {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	if err := encoder.Encode(document); err != nil {
-		return err
-	}
-	_, err := w.Write(rawControls().ReplaceAllFunc(out.Bytes(), func(control []byte) []byte {
-		return fmt.Appendf(nil, `\u%04x`, bytes.Runes(control)[0])
-	}))
-	return err
 }
 
 // each maps a list, and never returns nil, which JSON would spell null.
@@ -206,4 +184,38 @@ func visible(name string) string {
 		return strconv.Quote(name)
 	}
 	return name
+}
+
+// bindingTexts says where each file went, in one line for all the tables of a script.
+func bindingTexts(result *analysis.Result) (texts []string) {
+	for rest := result.Bindings; len(rest) > 0; {
+		first := rest[0]
+		var sources []string
+		for ; len(rest) > 0 && rest[0].File == first.File && rest[0].Reason == first.Reason; rest = rest[1:] {
+			sources = append(sources, rest[0].Source)
+		}
+		texts = append(texts, fmt.Sprintf("%s: applied to %s (%s)", first.File, strings.Join(sources, ", "), first.Reason))
+	}
+	return texts
+}
+
+// listed are the pipelines that a report names: all of a few, and of many only
+// those that are not ok.
+func listed(pipelines []*lineage.Pipeline) []*lineage.Pipeline {
+	const few = 20
+	if len(pipelines) <= few {
+		return pipelines
+	}
+	return slices.DeleteFunc(slices.Clone(pipelines), func(p *lineage.Pipeline) bool { return p.Status == lineage.OK })
+}
+
+// shortPlace names a line, in a form that is not taken for a finding's.
+func shortPlace(at span.Span) string {
+	switch {
+	case at.Line == 0:
+		return at.File
+	case at.InCell:
+		return fmt.Sprintf("%s, cell %d, line %d", at.File, at.Cell, at.Line)
+	}
+	return fmt.Sprintf("%s:%d", at.File, at.Line)
 }

@@ -3,9 +3,6 @@ package report
 import (
 	"bytes"
 	"io"
-	"strings"
-
-	"github.com/mattn/go-runewidth"
 
 	"faultline/analysis"
 	"faultline/analysis/schema"
@@ -37,26 +34,4 @@ func SchemaText(w io.Writer, read *analysis.Schema) error {
 	}
 	_, err := out.WriteTo(w)
 	return err
-}
-
-// align writes rows of equal length as columns. One very long cell does not
-// push the others out.
-func align(out *bytes.Buffer, indent string, rows [][]string) {
-	const widest = 40
-	var measure runewidth.Condition
-	widths := map[int]int{}
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], min(widest, measure.StringWidth(Printable(cell))))
-		}
-	}
-	for _, row := range rows {
-		line := indent
-		for i, cell := range row {
-			if widths[i] > 0 {
-				line += measure.FillRight(Printable(cell), widths[i]) + "  "
-			}
-		}
-		out.WriteString(strings.TrimRight(line, " ") + "\n")
-	}
 }

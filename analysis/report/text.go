@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -96,19 +95,6 @@ func (p *page) changes(result *analysis.Result) {
 	p.gap()
 }
 
-// bindingTexts says where each file went, in one line for all the tables of a script.
-func bindingTexts(result *analysis.Result) (texts []string) {
-	for rest := result.Bindings; len(rest) > 0; {
-		first := rest[0]
-		var sources []string
-		for ; len(rest) > 0 && rest[0].File == first.File && rest[0].Reason == first.Reason; rest = rest[1:] {
-			sources = append(sources, rest[0].Source)
-		}
-		texts = append(texts, fmt.Sprintf("%s: applied to %s (%s)", first.File, strings.Join(sources, ", "), first.Reason))
-	}
-	return texts
-}
-
 // baselineOf says where a source's columns before the change came from.
 func baselineOf(result *analysis.Result, id string) string {
 	if source := result.Before.Source(id); source != nil && source.Origin != "" {
@@ -198,31 +184,10 @@ func (p *page) remarks(result *analysis.Result) {
 	p.gap()
 }
 
-// listed are the pipelines that a report names: all of a few, and of many only
-// those that are not ok.
-func listed(pipelines []*lineage.Pipeline) []*lineage.Pipeline {
-	const few = 20
-	if len(pipelines) <= few {
-		return pipelines
-	}
-	return slices.DeleteFunc(slices.Clone(pipelines), func(p *lineage.Pipeline) bool { return p.Status == lineage.OK })
-}
-
 func (p *page) pipelines(pipelines []*lineage.Pipeline) {
 	for _, pipeline := range listed(pipelines) {
 		verdict := fmt.Sprintf("%s %-8s", marks[pipeline.Status], pipeline.Status)
 		p.line(p.styled(colors[pipeline.Status], verdict), p.styled("", pipeline.Name), p.styled(faint, "  "+shortPlace(pipeline.At)))
 	}
 	p.gap()
-}
-
-// shortPlace names a line, in a form that is not taken for a finding's.
-func shortPlace(at span.Span) string {
-	switch {
-	case at.Line == 0:
-		return at.File
-	case at.InCell:
-		return fmt.Sprintf("%s, cell %d, line %d", at.File, at.Cell, at.Line)
-	}
-	return fmt.Sprintf("%s:%d", at.File, at.Line)
 }
