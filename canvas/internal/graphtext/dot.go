@@ -27,7 +27,7 @@ func dotHTML(text string) string { return strings.ReplaceAll(html.EscapeString(t
 // WriteDOT writes a diagram for Graphviz: a cluster for each lane, and a table with ports for each card.
 func WriteDOT(out io.Writer, d *diagram.Diagram) error {
 	w := newWriter(out, d)
-	heading := []string{title(d)}
+	heading := []string{d.Title()}
 	for _, difference := range d.Differences() {
 		heading = append(heading, difference.Text)
 	}

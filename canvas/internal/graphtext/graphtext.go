@@ -13,7 +13,6 @@ import (
 	"faultline/canvas/internal/diagram"
 	"faultline/canvas/internal/paint"
 	"faultline/canvas/internal/picture"
-	"faultline/canvas/internal/typeset"
 )
 
 // labelLines is the most columns that an edge's label names.
@@ -95,5 +94,3 @@ func linkColour(link *diagram.Link) string {
 	}
 	return hex(paint.Wire)
 }
-
-func title(d *diagram.Diagram) string { return typeset.OneLine(d.Result.Name) + ": " + d.Summary() }

@@ -42,7 +42,7 @@ func mermaidString(lines ...string) string {
 func WriteMermaid(out io.Writer, d *diagram.Diagram) error {
 	w := newWriter(out, d)
 	w.line("flowchart LR")
-	w.line("  %%%% %s", mermaidString(title(d)))
+	w.line("  %%%% %s", mermaidString(d.Title()))
 	for _, node := range d.Nodes {
 		w.mermaidNode(node, "  ")
 	}

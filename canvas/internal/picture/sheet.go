@@ -81,7 +81,7 @@ func (s Sheet) WritePNG(w io.Writer, scale float64, dark bool) error {
 // WriteSVG writes the sheet with a tooltip on each node, which gives its names in full.
 func (s Sheet) WriteSVG(w io.Writer, dark bool) error {
 	p := s.picture
-	svg := paint.NewSVG(w, s.Bounds, paint.Theme(dark), typeset.OneLine(p.Result.Name)+": "+p.Summary())
+	svg := paint.NewSVG(w, s.Bounds, paint.Theme(dark), p.Title())
 	for _, layer := range p.fullDetail() {
 		svg.Draw(layer.Shapes()...)
 	}
