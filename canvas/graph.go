@@ -237,7 +237,7 @@ func (g *Graph) hit(at geom.Point) picture.Hit {
 
 // onScreen returns where in the widget a point of the picture is.
 func (g *Graph) onScreen(at geom.Point) fyne.Position {
-	at = at.Sub(g.frame.Origin).Mul(g.frame.Zoom)
+	at = g.frame.ToWindow(at)
 	return fyne.NewPos(float32(at.X), float32(at.Y))
 }
 

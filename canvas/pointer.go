@@ -189,7 +189,7 @@ func (g *Graph) hover(hit picture.Hit, at geom.Point) {
 func (g *Graph) under(ref scene.Ref, at geom.Point) geom.Point {
 	const farthest, gap = 140, 12 // the tip keeps more than this gap of its own
 	if rect, ok := g.picture.Locate(ref); ok && rect.H*g.frame.Zoom < farthest {
-		at.Y = max(at.Y, (rect.Bottom()-g.frame.Origin.Y)*g.frame.Zoom-gap)
+		at.Y = max(at.Y, g.frame.ToWindow(rect.Max()).Y-gap)
 	}
 	return at
 }

@@ -126,8 +126,7 @@ func (g *Graph) centre(rect geom.Rect) {
 
 func (g *Graph) inView(rect geom.Rect) bool {
 	area := g.picture.Clear(g.frame)
-	visible := geom.Span(g.frame.Origin, g.frame.ToPicture(geom.Pt(area.W, area.H)))
-	return visible.Contains(rect.Min()) && visible.Contains(geom.Pt(rect.Right(), rect.Bottom()))
+	return geom.Span(g.frame.Origin, g.frame.ToPicture(area.Max())).Encloses(rect)
 }
 
 // scrollTo pans just far enough to show a rectangle, or its top left part.
@@ -136,7 +135,7 @@ func (g *Graph) scrollTo(rect geom.Rect) {
 		return
 	}
 	room := g.room()
-	rect = geom.Span(rect.Min().Sub(g.frame.Origin).Mul(g.frame.Zoom), geom.Pt(rect.Right(), rect.Bottom()).Sub(g.frame.Origin).Mul(g.frame.Zoom))
+	rect = geom.Span(g.frame.ToWindow(rect.Min()), g.frame.ToWindow(rect.Max()))
 	g.pan(geom.Pt(max(room.X-rect.X, min(0, room.Right()-rect.Right())), max(room.Y-rect.Y, min(0, room.Bottom()-rect.Bottom()))))
 }
 

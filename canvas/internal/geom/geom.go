@@ -32,6 +32,9 @@ func Span(a, b Point) Rect {
 // Min is the top left corner.
 func (r Rect) Min() Point { return Point{r.X, r.Y} }
 
+// Max is the bottom right corner.
+func (r Rect) Max() Point { return Point{r.Right(), r.Bottom()} }
+
 // Right is the x of the right side.
 func (r Rect) Right() float64 { return r.X + r.W }
 
@@ -51,6 +54,9 @@ func (r Rect) Grow(d float64) Rect { return Rect{r.X - d, r.Y - d, r.W + 2*d, r.
 func (r Rect) Contains(p Point) bool {
 	return p.X >= r.X && p.X <= r.Right() && p.Y >= r.Y && p.Y <= r.Bottom()
 }
+
+// Encloses reports whether all of s lies in r.
+func (r Rect) Encloses(s Rect) bool { return r.Contains(s.Min()) && r.Contains(s.Max()) }
 
 // Overlaps reports whether two rectangles share more than a border.
 func (r Rect) Overlaps(s Rect) bool {

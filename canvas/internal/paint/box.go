@@ -10,7 +10,7 @@ import (
 
 func (b Box) raster(r *Raster) {
 	const speck = 3 // pixels: a box smaller than this has no room for corners or a border
-	from, to := r.toPixels(b.Rect.Min()), r.toPixels(geom.Pt(b.Rect.Right(), b.Rect.Bottom()))
+	from, to := r.toPixels(b.Rect.Min()), r.toPixels(b.Rect.Max())
 	area := geom.Span(from, to)
 	if 2*b.Radius < b.Rect.W { // all but circles get crisp sides
 		area = geom.Span(geom.Pt(math.Round(from.X), math.Round(from.Y)), geom.Pt(math.Round(to.X), math.Round(to.Y)))

@@ -42,7 +42,7 @@ func (m Minimap) ToPicture(at geom.Point) geom.Point { return m.view.ToPicture(a
 func (p *Picture) Minimap(f Frame) (m Minimap, shown bool) {
 	const largestW, largestH, smallest, inset = 160, 130, 48, 6
 	visible, area := f.Visible().Grow(1), p.Clear(f)
-	if !f.Minimap || len(p.outer) == 0 || visible.Contains(p.Bounds.Min()) && visible.Contains(geom.Pt(p.Bounds.Right(), p.Bounds.Bottom())) {
+	if !f.Minimap || len(p.outer) == 0 || visible.Encloses(p.Bounds) {
 		return Minimap{}, false
 	}
 	zoom := min(min(largestW, area.W/5)/p.Bounds.W, min(largestH, area.H/4)/p.Bounds.H)
@@ -67,7 +67,7 @@ func (s *Screen) drawMinimap(p *Picture, f Frame, m Minimap) {
 	r.Draw(paint.Box{Rect: m.Panel.Grow(3), Radius: boxRadius, Fill: paint.Paper, Border: paint.Border, Width: 1})
 	draw.Draw(r.Image, area, s.thumb, image.Point{}, draw.Src)
 	onPanel := func(at geom.Point) geom.Point {
-		at = at.Sub(m.view.Origin).Mul(m.view.Zoom)
+		at = m.view.ToWindow(at)
 		return m.Panel.Min().Add(geom.Pt(min(max(at.X, 1), m.Panel.W-1), min(max(at.Y, 1), m.Panel.H-1)))
 	}
 	window := geom.Span(onPanel(f.Origin), onPanel(f.ToPicture(f.Size))).Grow(1.5)

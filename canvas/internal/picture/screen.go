@@ -20,6 +20,9 @@ type View struct {
 // ToPicture converts a point of the window.
 func (v View) ToPicture(at geom.Point) geom.Point { return v.Origin.Add(at.Mul(1 / v.Zoom)) }
 
+// ToWindow converts a point of the picture.
+func (v View) ToWindow(at geom.Point) geom.Point { return at.Sub(v.Origin).Mul(v.Zoom) }
+
 // Visible is the part of the picture in view.
 func (v View) Visible() geom.Rect { return geom.Span(v.Origin, v.ToPicture(v.Size)) }
 
