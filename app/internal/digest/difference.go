@@ -2,7 +2,6 @@ package digest
 
 import (
 	"slices"
-	"strings"
 
 	"faultline/analysis"
 	"faultline/analysis/lineage"
@@ -152,25 +151,4 @@ func alone(change schema.Change) Pair {
 		pair.After.Name = change.To
 	}
 	return pair
-}
-
-// Choices follows each group of like sources with its members, one by one.
-func Choices(candidates []analysis.Candidate) []analysis.Candidate {
-	var choices []analysis.Candidate
-	for _, candidate := range candidates {
-		choices = append(choices, candidate)
-		if len(candidate.Sources) > 1 {
-			for _, source := range candidate.Sources {
-				choices = append(choices, analysis.Candidate{Sources: []string{source}, Reason: candidate.Reason})
-			}
-		}
-	}
-	return choices
-}
-
-// Typed words an added or retyped column whose type is as the user wrote it, so
-// that the check is what reads the type, and reports one that is wrong.
-func Typed(change schema.Change, typeName string) string {
-	change.NewType = schema.Of(schema.String)
-	return strings.TrimSuffix(analysis.ChangeText(change), change.NewType.String()) + typeName
 }

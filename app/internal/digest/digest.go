@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -135,11 +134,6 @@ func Clipped(name string) string {
 	}
 	return name
 }
-
-var changeSource = regexp.MustCompile("^(\\w+) (?:`[^`]*`|[^\\s`])+:")
-
-// Brief leaves the source out of a what-if change, where room is short.
-func Brief(change string) string { return changeSource.ReplaceAllString(change, "$1 ") }
 
 // Base shortens an absolute path to its last part, and leaves other text alone.
 func Base(subject string) string {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"faultline/analysis"
-	"faultline/analysis/lineage"
 	"faultline/canvas/scene"
 )
 
@@ -71,12 +70,14 @@ func (o Order) Modules(risk analysis.Risk) []analysis.ModuleRisk {
 
 // Columns returns the columns in this order.
 func (o Order) Columns(risk analysis.Risk) []analysis.ColumnRisk {
-	return sorted(risk.Columns, o, func(a, b analysis.ColumnRisk) int {
-		if o.By == Breaks {
-			return cmp.Or(len(b.Pipelines)-len(a.Pipelines), len(b.Silent)-len(a.Silent))
-		}
-		return strings.Compare(a.Column, b.Column)
-	})
+	if o.By != Breaks {
+		return sorted(risk.Columns, o, func(a, b analysis.ColumnRisk) int { return strings.Compare(a.Column, b.Column) })
+	}
+	ranked := slices.Clone(risk.Columns) // the analysis gives them by what they break
+	if o.Reversed {
+		slices.Reverse(ranked)
+	}
+	return ranked
 }
 
 // RefOfModule returns the source or the pipeline that a module is, or is part of.
@@ -105,15 +106,4 @@ func Shading(risk analysis.Risk, name string) *scene.Shading {
 		return nil
 	}
 	return &scene.Shading{Name: name, Values: values}
-}
-
-// Pipelines returns the pipelines with these ids.
-func (d *Digest) Pipelines(ids []string) []*lineage.Pipeline {
-	var pipelines []*lineage.Pipeline
-	for _, id := range ids {
-		if pipeline := d.Graph.Pipeline(id); pipeline != nil {
-			pipelines = append(pipelines, pipeline)
-		}
-	}
-	return pipelines
 }

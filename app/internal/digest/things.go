@@ -197,3 +197,14 @@ func (d *Digest) Reached(port lineage.Port) []*lineage.Pipeline {
 	}
 	return slices.DeleteFunc(slices.Clone(d.Graph.Pipelines), func(p *lineage.Pipeline) bool { return !reached[p] })
 }
+
+// Pipelines returns the pipelines with these ids.
+func (d *Digest) Pipelines(ids []string) []*lineage.Pipeline {
+	var pipelines []*lineage.Pipeline
+	for _, id := range ids {
+		if pipeline := d.Graph.Pipeline(id); pipeline != nil {
+			pipelines = append(pipelines, pipeline)
+		}
+	}
+	return pipelines
+}
