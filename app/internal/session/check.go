@@ -47,13 +47,7 @@ func (s *Session) Open(folder string, schemas ...analysis.Input) {
 
 // OpenSample opens a fresh copy of a built-in project.
 func (s *Session) OpenSample(name string) {
-	background(context.Background(), s, func() (string, error) { return sample.Unpack(name) }, func(folder string, err error) {
-		if err != nil {
-			s.Fail(err)
-			return
-		}
-		s.Open(folder)
-	})
+	attempt(s, func() (string, error) { return sample.Unpack(name) }, func(folder string) { s.Open(folder) })
 }
 
 // CloseProject goes back to the welcome screen.

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -28,7 +27,7 @@ type dropped struct {
 func (s *Session) Drop(paths []string, source string) {
 	hasProject := s.project != nil || s.running != nil
 	sort := func() (dropped, error) { return sortDrop(paths, source, hasProject), nil }
-	background(context.Background(), s, sort, func(drop dropped, _ error) {
+	attempt(s, sort, func(drop dropped) {
 		switch {
 		case drop.project != "":
 			s.Open(drop.project, drop.schemas...)

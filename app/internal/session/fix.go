@@ -1,7 +1,6 @@
 package session
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -82,11 +81,7 @@ func filesOf(plan *analysis.FixPlan) string {
 
 // edit writes to the project, and rechecks without waiting for the watcher.
 func (s *Session) edit(write func() error, written func() *Notice) {
-	background(context.Background(), s, func() (struct{}, error) { return struct{}{}, write() }, func(_ struct{}, err error) {
-		if err != nil {
-			s.Fail(err)
-			return
-		}
+	attempt(s, func() (struct{}, error) { return struct{}{}, write() }, func(struct{}) {
 		s.state.Notice = written()
 		s.state.CanUndoFix = len(s.applied) > 0
 		s.filesChanged()

@@ -31,11 +31,7 @@ func (s *Session) UnlessUnsaved(act func()) {
 
 // LoadPolicy puts a .plc file in force. Undo brings back the rules that it replaces.
 func (s *Session) LoadPolicy(path string) {
-	background(context.Background(), s, func() (*analysis.Policy, error) { return analysis.ReadPolicy(path) }, func(policy *analysis.Policy, err error) {
-		if err != nil {
-			s.Fail(err)
-			return
-		}
+	attempt(s, func() (*analysis.Policy, error) { return analysis.ReadPolicy(path) }, func(policy *analysis.Policy) {
 		s.state.PolicyFile, s.state.View.Side = PolicyFile{path, policy.Text}, Policy
 		s.try(func(sc *Scenario) { sc.Policy = policy })
 	})
@@ -67,13 +63,9 @@ func (s *Session) SavePolicy(path string) {
 	if policy == nil {
 		return
 	}
-	background(context.Background(), s, func() (PolicyFile, error) {
+	attempt(s, func() (PolicyFile, error) {
 		return PolicyFile{path, policy.Text}, whole.Write(path, []byte(policy.Text))
-	}, func(saved PolicyFile, err error) {
-		if err != nil {
-			s.Fail(err)
-			return
-		}
+	}, func(saved PolicyFile) {
 		s.state.PolicyFile = saved
 		s.Tell("Saved the policy in " + path + ".")
 	})

@@ -83,15 +83,11 @@ func (s *Session) CopyContracts(clipboard func(string)) {
 }
 
 func (s *Session) copyMarkdown(what string, clipboard func(string), write func(io.Writer) error) {
-	background(context.Background(), s, func() (string, error) {
+	attempt(s, func() (string, error) {
 		var text strings.Builder
 		err := write(&text)
 		return text.String(), err
-	}, func(text string, err error) {
-		if err != nil {
-			s.Fail(err)
-			return
-		}
+	}, func(text string) {
 		clipboard(text)
 		s.Tell("Copied " + what + " as Markdown.")
 	})
