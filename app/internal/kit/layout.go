@@ -6,6 +6,7 @@
 package kit
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -139,12 +140,12 @@ func (f frame) MinSize(objects []Object) fyne.Size {
 	for _, o := range shown(objects) {
 		size = size.Max(o.MinSize())
 	}
-	return fyne.NewSize(fixed(f.width, size.Width+f.left+f.right), fixed(f.height, size.Height+f.top+f.bottom))
+	return fyne.NewSize(cmp.Or(f.width, size.Width+f.left+f.right), cmp.Or(f.height, size.Height+f.top+f.bottom))
 }
 
 func (f frame) naturalWidth(objects []Object) float32 {
 	width := largest(objects, naturalWidth) + f.left + f.right
-	return fixed(f.width, min(width, fixed(f.widest, width)))
+	return cmp.Or(f.width, min(width, cmp.Or(f.widest, width)))
 }
 
 func (f frame) heightAt(objects []Object, width float32) float32 {
@@ -152,13 +153,6 @@ func (f frame) heightAt(objects []Object, width float32) float32 {
 		return f.height
 	}
 	return f.top + f.bottom + largest(objects, func(o Object) float32 { return heightAt(o, width-f.left-f.right) })
-}
-
-func fixed(given, own float32) float32 {
-	if given > 0 {
-		return given
-	}
-	return own
 }
 
 func largest(objects []Object, measure func(Object) float32) float32 {

@@ -3,6 +3,8 @@
 package kit
 
 import (
+	"cmp"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
@@ -34,7 +36,7 @@ func (m *Modal) CreateRenderer() fyne.WidgetRenderer {
 func (m *Modal) draw(size fyne.Size) []Object {
 	const margin = 48
 	width := min(m.width, size.Width-margin)
-	height := min(fixed(m.height, heightAt(m.card, width)), size.Height-margin)
+	height := min(cmp.Or(m.height, heightAt(m.card, width)), size.Height-margin)
 	place(m.card, (size.Width-width)/2, (size.Height-height)*0.35, width, height)
 	return []Object{Surface{Fill: look.Scrim}.Rectangle(size), m.card}
 }
@@ -45,35 +47,4 @@ func (m *Modal) Tapped(event *fyne.PointEvent) {
 	if at.X < 0 || at.Y < 0 || at.X > size.Width || at.Y > size.Height {
 		m.dismiss()
 	}
-}
-
-// Field is a one-line entry that lets Escape reach the window.
-type Field struct {
-	widget.Entry
-	// Steers, if set, is the list that gets the up and down keys and Enter.
-	Steers *List
-}
-
-// NewField returns an empty field.
-func NewField(placeholder string) *Field {
-	f := &Field{}
-	f.PlaceHolder = placeholder
-	f.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
-	f.ExtendBaseWidget(f)
-	return f
-}
-
-// TypedKey implements fyne.Focusable.
-func (f *Field) TypedKey(key *fyne.KeyEvent) {
-	switch key.Name {
-	case fyne.KeyEscape:
-		passOn(f, key)
-		return
-	case fyne.KeyUp, fyne.KeyDown, fyne.KeyPageUp, fyne.KeyPageDown, fyne.KeyReturn, fyne.KeyEnter:
-		if f.Steers != nil {
-			f.Steers.TypedKey(key)
-			return
-		}
-	}
-	f.Entry.TypedKey(key)
 }

@@ -73,8 +73,8 @@ func (t *toolbar) scenario(state session.State) kit.Object {
 	}
 	line, earlier := kit.Line(6), parts[:max(len(parts)-shown, 0)]
 	if len(earlier) > 0 {
-		line.Add(t.menuButton(kit.Chosen, "", fmt.Sprintf("%d more", len(earlier)), func() []*fyne.MenuItem {
-			var items []*fyne.MenuItem
+		line.Add(t.menuButton(kit.Chosen, "", fmt.Sprintf("%d more", len(earlier)), func() menuItems {
+			var items menuItems
 			for _, p := range earlier {
 				items = append(items, fyne.NewMenuItem("Remove "+p.label, p.remove))
 			}

@@ -121,10 +121,6 @@ func (in *inspector) portRow(port lineage.Port) kit.Row {
 	})
 }
 
-func quietTag(wanted bool, text string) kit.Object {
-	return only(wanted, kit.Tag(text, look.Muted, look.GreyTint))
-}
-
 func (in *inspector) step(step *lineage.Step) {
 	in.findings(func(f *lineage.Finding) bool { return f.Step == step.ID })
 	if step.Inferred {

@@ -12,7 +12,6 @@ import (
 	"faultline/analysis"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
-	"faultline/analysis/span"
 	"faultline/app/internal/digest"
 	"faultline/app/internal/kit"
 	"faultline/app/internal/look"
@@ -23,8 +22,6 @@ const (
 	problemsFold = "problems"
 	// firstFindings of a cause are shown until the user asks for all.
 	firstFindings = 30
-	// indent lines a finding up with its cause's title.
-	indent = margin + 24
 )
 
 // lesser titles a cause's findings that are not as grave as its first.
@@ -213,28 +210,6 @@ func (w *Window) path(stops []digest.Stop) kit.Object {
 		way.Add(kit.Line(3, only(i > 0, kit.BigIcon(look.Arrow, look.Muted, 12)), chip))
 	}
 	return way
-}
-
-// remarkRows lists what qualifies the result, folded away at first.
-func (w *Window) remarkRows(state session.State, key, title string, remarks []lineage.Problem) []kit.Row {
-	if len(remarks) == 0 {
-		return nil
-	}
-	open := state.View.Folds.Open(key, false)
-	rows := []kit.Row{w.foldRow(key, open, func() kit.Object {
-		return across(kit.Icon(look.Info, look.Muted), kit.Text(title), kit.Grow(kit.Note(fmt.Sprint(len(remarks)))), chevron(open))
-	})}
-	for i, remark := range either(open, remarks, nil) {
-		rows = append(rows, w.placeRow(fmt.Sprint(key, i), remark.Message, remark.At))
-	}
-	return rows
-}
-
-func (w *Window) placeRow(key, message string, at span.Span) kit.Row {
-	return kit.Row{Key: key, Select: func() { w.session.ShowCode(at) }, Open: func() { w.edit(at) }, Build: func() kit.Object {
-		return kit.Inset(4, margin, 4, indent, kit.Column(2, kit.Text(digest.Sentence(message)).Wrapped(),
-			only(!at.IsZero(), kit.Note(digest.Where(at)).In(look.Accent).Ends())))
-	}}
 }
 
 func misread(finding *lineage.Finding) bool {

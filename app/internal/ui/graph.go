@@ -102,7 +102,7 @@ func (g *graphPane) tools(state session.State) kit.Object {
 	return kit.Line(2,
 		only(state.View.Shade != "", kit.Chosen.Button(look.Close, "Shaded", g.looking(func(v *session.View) { v.Shade = "" }))),
 		affected.Button("", "Affected only", g.toggleAffected),
-		g.menuButton(kit.Quiet, "", level, func() []*fyne.MenuItem { return g.items(g.detailCommands()) }),
+		g.menuButton(kit.Quiet, "", level, func() menuItems { return g.items(g.detailCommands()) }),
 		kit.Quiet.IconButton(look.Minus, "Zoom Out", func() { g.widget.Zoom(1 / zoomStep) }),
 		kit.Quiet.IconButton(look.Plus, "Zoom In", func() { g.widget.Zoom(zoomStep) }),
 		kit.Quiet.IconButton(look.Fit, "Fit", g.widget.Fit),

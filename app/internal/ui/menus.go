@@ -6,12 +6,9 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
 
 	"faultline/app/internal/kit"
-	"faultline/app/internal/look"
 	"faultline/app/internal/session"
-	"faultline/canvas/scene"
 )
 
 // command is one thing that the user can ask for. The menus, the shortcuts and
@@ -27,16 +24,6 @@ type command struct {
 }
 
 type menuItems = []*fyne.MenuItem
-
-func key(name fyne.KeyName, modifier fyne.KeyModifier) fyne.KeyboardShortcut {
-	return &desktop.CustomShortcut{KeyName: name, Modifier: modifier}
-}
-
-func ctrl(name fyne.KeyName) fyne.KeyboardShortcut { return key(name, fyne.KeyModifierShortcutDefault) }
-
-func ctrlShift(name fyne.KeyName) fyne.KeyboardShortcut {
-	return key(name, fyne.KeyModifierShortcutDefault|fyne.KeyModifierShift)
-}
 
 func (w *Window) items(commands []command) menuItems {
 	var items menuItems
@@ -70,59 +57,6 @@ func (w *Window) perform(c command) {
 		w.dismissModal()
 		c.run()
 	}
-}
-
-// typedKey takes the keys that no widget wanted.
-func (w *Window) typedKey(event *fyne.KeyEvent) {
-	if event.Name == fyne.KeyEscape {
-		w.escape()
-		return
-	}
-	for _, menu := range w.menus() {
-		for _, c := range menu.sub {
-			if c.keys != nil && c.keys.Mod() == 0 && c.keys.Key() == event.Name {
-				w.perform(c)
-			}
-		}
-	}
-}
-
-// keysOf spells the shortcut of the command with this label, if it has one.
-func (w *Window) keysOf(label string) string {
-	for _, menu := range w.menus() {
-		for _, c := range menu.sub {
-			if c.keys != nil && strings.TrimSuffix(c.label, "…") == label {
-				return spell(c.keys)
-			}
-		}
-	}
-	return ""
-}
-
-// escape backs out of one thing at a time, the most pressing first.
-func (w *Window) escape() {
-	switch state := w.state(); {
-	case w.modal != nil:
-		w.dismissModal()
-	case state.Work.Label != "":
-		w.session.Cancel()
-	case state.Notice != nil:
-		w.session.Dismiss()
-	case state.Digest != nil:
-		w.session.Pick(scene.Ref{})
-	}
-}
-
-func (w *Window) popUp(items menuItems, at fyne.Position) {
-	if len(items) > 0 {
-		w.showMenu(fyne.NewMenu("", items...), w.window.Canvas(), at)
-	}
-}
-
-func (w *Window) menuButton(style kit.Style, glyph look.Glyph, label string, items func() menuItems) *kit.Button {
-	var button *kit.Button
-	button = style.MenuButton(glyph, label, func() { w.popUp(items(), kit.Below(button)) })
-	return button
 }
 
 // menuBar keeps the window's menus in step with what is possible.

@@ -15,7 +15,6 @@ import (
 	"faultline/app/internal/kit"
 	"faultline/app/internal/look"
 	"faultline/app/internal/session"
-	"faultline/canvas/scene"
 )
 
 // pipelineList is the left pane: the verdict, the pipelines by job, the sources.
@@ -141,11 +140,4 @@ func share(job []*lineage.Pipeline, worst lineage.Status) string {
 		return strconv.Itoa(len(job))
 	}
 	return fmt.Sprintf("%d of %d", len(job)-len(others), len(job))
-}
-
-// inspecting is a thingRow that also brings up the details.
-func (w *Window) inspecting(state session.State, ref scene.Ref, build func() kit.Object) kit.Row {
-	row := w.thingRow(state, ref, build)
-	row.Select = func() { w.session.Inspect(ref) }
-	return row
 }

@@ -3,12 +3,15 @@
 package ui
 
 import (
+	"fmt"
+	"strconv"
 	"strings"
 
 	"fyne.io/fyne/v2"
 
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
+	"faultline/analysis/span"
 	"faultline/app/internal/digest"
 	"faultline/app/internal/kit"
 	"faultline/app/internal/look"
@@ -18,7 +21,9 @@ import (
 
 const (
 	// margin is the room between a panel's edge and its text.
-	margin    = 14
+	margin = 14
+	// indent lines a row up with the title of its group.
+	indent    = margin + 24
 	rowHeight = 26
 )
 
@@ -116,4 +121,41 @@ func pipelineRef(pipeline *lineage.Pipeline) scene.Ref {
 
 func sourceRef(id, column string) scene.Ref {
 	return scene.Ref{Kind: scene.Source, ID: id, Column: column}
+}
+
+func countBadge(n int, color, tint look.Color) kit.Object {
+	return only(n > 0, kit.Tag(strconv.Itoa(n), color, tint))
+}
+
+// inspecting is a thingRow that also brings up the details.
+func (w *Window) inspecting(state session.State, ref scene.Ref, build func() kit.Object) kit.Row {
+	row := w.thingRow(state, ref, build)
+	row.Select = func() { w.session.Inspect(ref) }
+	return row
+}
+
+// remarkRows lists what qualifies the result, folded away at first.
+func (w *Window) remarkRows(state session.State, key, title string, remarks []lineage.Problem) []kit.Row {
+	if len(remarks) == 0 {
+		return nil
+	}
+	open := state.View.Folds.Open(key, false)
+	rows := []kit.Row{w.foldRow(key, open, func() kit.Object {
+		return across(kit.Icon(look.Info, look.Muted), kit.Text(title), kit.Grow(kit.Note(fmt.Sprint(len(remarks)))), chevron(open))
+	})}
+	for i, remark := range either(open, remarks, nil) {
+		rows = append(rows, w.placeRow(fmt.Sprint(key, i), remark.Message, remark.At))
+	}
+	return rows
+}
+
+func (w *Window) placeRow(key, message string, at span.Span) kit.Row {
+	return kit.Row{Key: key, Select: func() { w.session.ShowCode(at) }, Open: func() { w.edit(at) }, Build: func() kit.Object {
+		return kit.Inset(4, margin, 4, indent, kit.Column(2, kit.Text(digest.Sentence(message)).Wrapped(),
+			only(!at.IsZero(), kit.Note(digest.Where(at)).In(look.Accent).Ends())))
+	}}
+}
+
+func quietTag(wanted bool, text string) kit.Object {
+	return only(wanted, kit.Tag(text, look.Muted, look.GreyTint))
 }
