@@ -17,6 +17,7 @@ import (
 	"faultline/analysis/report"
 	"faultline/app"
 	"faultline/app/internal/collector"
+	"faultline/app/internal/sample"
 )
 
 // Env is what the commands know of the world.
@@ -65,7 +66,7 @@ func say(w io.Writer, message string) {
 }
 
 func rootCommand(env Env) *cobra.Command {
-	var sample string
+	var example string
 	root := &cobra.Command{
 		Use:   "faultline [FOLDER [SCHEMA_FILE...]]",
 		Short: "Show what a change of schema breaks in Spark pipelines",
@@ -81,13 +82,13 @@ With no command it opens the window. FOLDER may also be one source file or a sta
 		SilenceErrors:              true,
 		SilenceUsage:               true,
 		SuggestionsMinimumDistance: 2,
-		RunE:                       func(cmd *cobra.Command, args []string) error { return openWindow(cmd, sample, args) },
+		RunE:                       func(cmd *cobra.Command, args []string) error { return openWindow(cmd, example, args) },
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return nil, cobra.ShellCompDirectiveDefault
 		},
 	}
-	root.Flags().StringVar(&sample, "sample", "", "open the built-in example project `NAME`")
-	root.Flags().Lookup("sample").NoOptDefVal = "thesis"
+	root.Flags().StringVar(&example, "sample", "", "open the built-in example project `NAME`")
+	root.Flags().Lookup("sample").NoOptDefVal = sample.First
 	root.SetIn(env.Stdin)
 	root.SetOut(env.Stdout)
 	root.SetErr(env.Stderr)
@@ -110,9 +111,9 @@ func versionOf(metadata string) string {
 	return app.Details.Version
 }
 
-func openWindow(cmd *cobra.Command, sample string, args []string) error {
-	if sample != "" {
-		folder, err := app.Sample(sample)
+func openWindow(cmd *cobra.Command, example string, args []string) error {
+	if example != "" {
+		folder, err := app.Sample(example)
 		if err != nil {
 			return err
 		}

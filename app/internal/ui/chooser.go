@@ -15,21 +15,12 @@ import (
 // chooser asks which source a schema or a change is for.
 type chooser struct {
 	*Window
-	drawn memo[*session.Question]
-	shown *modal
+	prompt[session.Question]
 }
 
-func (c *chooser) draw(state session.State) {
-	question := state.Question
-	if !c.drawn.changed(question) {
-		return
-	}
-	if c.modal == c.shown {
-		c.closeModal()
-	}
-	if question == nil {
-		return
-	}
+func (c *chooser) draw(state session.State) { c.follow(c.Window, state.Question, c.open) }
+
+func (c *chooser) open(question *session.Question) {
 	const height, shown = 50, 6
 	var rows []kit.Row
 	for _, candidate := range digest.Choices(question.Candidates) {
@@ -46,5 +37,4 @@ func (c *chooser) draw(state session.State) {
 	body := well(kit.Sized(0, float32(min(len(rows), shown)*height), list))
 	about := "It is not clear where " + digest.Base(question.Subject) + " belongs. The likeliest source comes first."
 	c.openModal(540, 0, sheet("Which source is this for?", about, body, c.cancelButton()), list, c.session.Cancel)
-	c.shown = c.modal
 }

@@ -27,21 +27,12 @@ func (w *Window) fixButton(finding *lineage.Finding) kit.Object {
 // fixSheet previews a fix as a diff.
 type fixSheet struct {
 	*Window
-	drawn memo[*session.Preview]
-	shown *modal
+	prompt[session.Preview]
 }
 
-func (f *fixSheet) draw(state session.State) {
-	preview := state.Preview
-	if !f.drawn.changed(preview) {
-		return
-	}
-	if f.modal == f.shown {
-		f.closeModal()
-	}
-	if preview == nil {
-		return
-	}
+func (f *fixSheet) draw(state session.State) { f.follow(f.Window, state.Preview, f.open) }
+
+func (f *fixSheet) open(preview *session.Preview) {
 	list := kit.NewList()
 	list.SetRows(previewRows(preview))
 	title, about := "Review the fix", "These edits were checked in memory, and nothing gets worse. Everything else in the files stays as it is."
@@ -53,7 +44,6 @@ func (f *fixSheet) draw(state session.State) {
 	}
 	height := min(340+float32(len(preview.Lines))*codeLine, 640)
 	f.openModal(820, height, sheet(title, about, well(list), buttons...), first, f.session.DiscardFix)
-	f.shown = f.modal
 }
 
 // otherWay offers the choice between changing a renamed column's literals and renaming it back.

@@ -40,6 +40,26 @@ func (w *Window) dismissModal() {
 	}
 }
 
+// prompt is a modal that is open for as long as a part of the state asks for it.
+type prompt[T any] struct {
+	drawn memo[*T]
+	shown *modal
+}
+
+// follow closes the modal of the last subject, and opens one for this unless it is nil.
+func (p *prompt[T]) follow(w *Window, subject *T, open func(*T)) {
+	if !p.drawn.changed(subject) {
+		return
+	}
+	if w.modal == p.shown {
+		w.closeModal()
+	}
+	if subject != nil {
+		open(subject)
+		p.shown = w.modal
+	}
+}
+
 // sheet is the usual content of a modal: a title, a line about it, a body and buttons.
 func sheet(title, about string, body kit.Object, buttons ...kit.Object) kit.Object {
 	top := kit.Column(4, kit.Text(title).Sized(look.Heading).Bold().Wrapped(), only(about != "", kit.Text(about).In(look.Muted).Wrapped()))

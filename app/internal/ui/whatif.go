@@ -3,6 +3,8 @@
 package ui
 
 import (
+	"cmp"
+
 	"faultline/analysis"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -22,11 +24,11 @@ func (w *Window) whatIfs(ref scene.Ref) []command {
 	case ref.Kind == scene.Source && ref.Column != "":
 		return append(w.columnWhatIfs(ref.ID, ref.Column, now), w.addColumn(ref.ID))
 	case ref.Kind == scene.Source:
-		return append(w.sourceWhatIfs(ref.ID), w.addColumn(ref.ID))
+		return append(w.dropOrRename(ref.ID, ""), w.addColumn(ref.ID))
 	case view != nil && ref.Column != "":
 		return w.columnWhatIfs(view.Name, ref.Column, now)
 	case view != nil:
-		return append(w.sourceWhatIfs(view.Name), w.viewWhatIfs(view)...)
+		return append(w.dropOrRename(view.Name, ""), w.viewWhatIfs(view)...)
 	}
 	// A computed column changes only with the columns that it comes from.
 	var commands []command
@@ -66,24 +68,18 @@ func (w *Window) columnWhatIfs(source, column string, now schema.Type) []command
 			w.session.WhatIf(digest.Typed(schema.Change{Source: source, Kind: schema.Retype, Column: column}, answers[0]))
 		}, question{label: "New type", example: "decimal(10,2)"})
 	}})
+	return append(w.dropOrRename(source, column), command{label: "What If Its Type Becomes", sub: types})
+}
+
+// dropOrRename offers both for a column or, if that is empty, for its whole source.
+func (w *Window) dropOrRename(source, column string) []command {
+	name := either(column == "", source, digest.Visible(column))
 	return []command{
 		{label: "What If " + digest.Clipped(name) + " Is Dropped", run: func() { w.try(schema.Change{Source: source, Kind: schema.Drop, Column: column}) }},
 		{label: "What If It Is Renamed…", run: func() {
 			w.ask("What if "+name+" were renamed?", "", "Check", func(answers []string) {
 				w.try(schema.Change{Source: source, Kind: schema.Rename, Column: column, To: answers[0]})
-			}, question{label: "New name", value: column})
-		}},
-		{label: "What If Its Type Becomes", sub: types},
-	}
-}
-
-func (w *Window) sourceWhatIfs(source string) []command {
-	return []command{
-		{label: "What If " + digest.Clipped(source) + " Is Dropped", run: func() { w.try(schema.Change{Source: source, Kind: schema.Drop}) }},
-		{label: "What If It Is Renamed…", run: func() {
-			w.ask("What if "+source+" were renamed?", "", "Check", func(answers []string) {
-				w.try(schema.Change{Source: source, Kind: schema.Rename, To: answers[0]})
-			}, question{label: "New name", value: source})
+			}, question{label: "New name", value: cmp.Or(column, source)})
 		}},
 	}
 }
