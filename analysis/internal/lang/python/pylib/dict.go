@@ -18,7 +18,7 @@ var dictMethods = methods[*eval.Map]{
 	},
 	"has_key":    func(c *eval.Call, d *eval.Map) eval.Value { return c.M.Operate("in", c.Whole, orNone(c, 0), d) },
 	"copy":       func(c *eval.Call, d *eval.Map) eval.Value { return copyDict(c, d) },
-	"pop":        func(c *eval.Call, d *eval.Map) eval.Value { return or(removeKey(c, d, orNone(c, 0)), c.Arg(1)) },
+	"pop":        func(c *eval.Call, d *eval.Map) eval.Value { return removeKey(c, d, orNone(c, 0), c.Arg(1)) },
 	"setdefault": setDefault,
 	"update": func(c *eval.Call, d *eval.Map) eval.Value {
 		fill(c, d, c.Arg(0))
@@ -51,7 +51,7 @@ func itemsOf(c *eval.Call, d *eval.Map) eval.Value {
 
 func setDefault(c *eval.Call, d *eval.Map) eval.Value {
 	v := or(c.M.Lookup(d, orNone(c, 0)), orNone(c, 1))
-	c.M.Put(d, orNone(c, 0), v)
+	store(c, d, orNone(c, 0), v)
 	return v
 }
 
@@ -61,7 +61,7 @@ func newDict(c *eval.Call) eval.Value { return fill(c, c.M.NewMap(nil), c.Arg(0)
 func fill(c *eval.Call, d *eval.Map, from eval.Value) *eval.Map {
 	merge(c, d, from)
 	for _, arg := range c.Named {
-		c.M.Put(d, arg.Name, arg.Value)
+		store(c, d, arg.Name, arg.Value)
 	}
 	return d
 }
@@ -76,7 +76,7 @@ func merge(c *eval.Call, d *eval.Map, from eval.Value) {
 	pairs, rest := each(c, from)
 	for _, pair := range pairs {
 		if parts, open := each(c, pair); len(parts) == 2 && open == nil {
-			c.M.Put(d, parts[0], parts[1])
+			store(c, d, parts[0], parts[1])
 		} else {
 			rest = cmp.Or(rest, open, vague(c))
 		}
@@ -106,9 +106,12 @@ func fromKeys(c *eval.Call) eval.Value {
 	return out
 }
 
-// removeKey returns the value that it removed, or nil.
-func removeKey(c *eval.Call, d *eval.Map, key eval.Value) eval.Value {
-	found := c.M.Lookup(d, key)
+// removeKey returns the value that it removed. otherwise is nil if the key must be there.
+func removeKey(c *eval.Call, d *eval.Map, key, otherwise eval.Value) eval.Value {
+	found := or(c.M.Lookup(d, key), otherwise)
+	if found == nil {
+		return noSuchKey(c, d, key)
+	}
 	keys, values, rest := c.M.Entries(d)
 	c.M.Spend(len(keys), c.Whole)
 	if why := doubt(c, key, 1); why != nil {
@@ -178,6 +181,10 @@ func indexDict(c *eval.Call, d *eval.Map, key eval.Value) eval.Value {
 		c.M.Put(d, key, v)
 		return v
 	}
+	return noSuchKey(c, d, key)
+}
+
+func noSuchKey(c *eval.Call, d *eval.Map, key eval.Value) eval.Value {
 	keys, _, _ := c.M.Entries(d)
 	return fail(c, "KeyError", keys, repr(c, key, maxNesting).Symbolic())
 }

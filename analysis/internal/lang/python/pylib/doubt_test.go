@@ -30,6 +30,7 @@ var doubts = []struct{ name, program, want string }{
 
 	{"a table that is picked from", "print({'a': 1, 'b': 'x'}[sys.argv[1]], {'a': 1}[u])", "1 ?;x ?"},
 	{"callbacks", "ys = []\ndef each(x): ys.append(x); print('runs', x)\nschedule(each); print(ys)\n@route('/')\ndef later(): print('never')", "runs ?;[?]"},
+	{"functions of the rest", "f = lambda *x: print('runs')\nmap(f, u); filter(f, u); sorted(u, key=f); max(u, key=f); map(lambda a, b: print(a, b), u, u)", "runs;runs;runs;runs;? ?"},
 	{"exec", "exec(u)\nexec('exec(')", "gave up: the code that exec runs is not known;gave up: the code that exec runs does not parse"},
 
 	{"environment", "print(os.getenv('A', 'x'), os.environ['B'], os.environ.get('C') or 'y'); os.environ['D'] = 'z'; print(os.getenv('D'))", "assumes env[A]=x;assumes env[C]=y;x ? y;z"},
@@ -44,6 +45,8 @@ var doubts = []struct{ name, program, want string }{
 	{"yaml", "import yaml\nprint(yaml.safe_load(open(u + '/conf.yml'))['cols'])", "['age']"},
 
 	{"a schema's list raises", "columns().remove('z')\ndict.fromkeys(columns())['z']\n['a'].remove('z')", "raises ValueError: 'z' is not in columns();raises KeyError: 'z'"},
+	{"so does removing what it lacks", "d = dict.fromkeys(columns())\nd.pop('x', 0); d.pop('y')\ndel d['z']\ndel columns()[2]\n{'a': 1}.pop('z')",
+		"raises KeyError: 'y';raises KeyError: 'z';raises IndexError: list index out of range"},
 	{"Python 2", "print 'a', 10L <> 1, (lambda (k, v): v)((1, 2)), reduce(lambda a, b: a + b, xrange(3)), {1: 2}.iteritems()", "a True 2 3 [(1, 2)]"},
 
 	{"places in code", "print(where('{}_{}'.format('x', 'age')), where('%s, age' % 1), where(' x,age '.strip().split(',')[1]), where('AGE'.lower()))",

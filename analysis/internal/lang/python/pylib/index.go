@@ -173,6 +173,10 @@ func indexText(c *eval.Call, s eval.Str, key eval.Value) eval.Value {
 }
 
 func setIndex(c *eval.Call, of, key, v eval.Value) eval.Value {
+	if d, ok := of.(*eval.Map); ok && d.Class == ownedDict && v != nil {
+		store(c, d, key, v)
+		return v
+	}
 	target, ok := of.(*eval.List)
 	if !ok || v == nil {
 		return nil
@@ -195,13 +199,16 @@ func setIndex(c *eval.Call, of, key, v eval.Value) eval.Value {
 func deleteIndex(c *eval.Call, of, key eval.Value) eval.Value {
 	switch of := of.(type) {
 	case *eval.Map:
-		return or(removeKey(c, of, key), eval.Null{})
+		return removeKey(c, of, key, nil)
 	case *eval.List:
 		items, rest := each(c, of)
 		at, ok := position(key, len(items))
 		positions := []int{at}
 		if part, isSlice := key.(slice); isSlice {
 			positions, ok = part.positions(len(items))
+		}
+		if _, isWhole := key.(eval.Int); isWhole && !ok && rest == nil {
+			fail(c, "IndexError", items, "list index out of range")
 		}
 		if !ok || rest != nil {
 			c.M.SetItems(of, nil, vague(c))

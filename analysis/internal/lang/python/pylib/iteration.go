@@ -158,12 +158,14 @@ func applyEach(c *eval.Call, collection eval.Value, spread bool) eval.Value {
 		}
 		results = append(results, c.Apply(c.Args[0], args...))
 	}
+	applyToRest(c, c.Args[0], rest, spread)
 	return list(c, results, rest)
 }
 
 func filter(keep bool) function {
 	return func(c *eval.Call) eval.Value {
 		items, rest := each(c, c.Arg(1))
+		applyToRest(c, c.Arg(0), rest, false)
 		var kept []eval.Value
 		for _, item := range items {
 			test := item

@@ -170,6 +170,19 @@ func each(c *eval.Call, v eval.Value) ([]eval.Value, *eval.Unknown) {
 	return items, rest
 }
 
+// applyToRest calls a function once for all the items that are not known, as a
+// loop does, so that what it does besides giving a result is seen.
+func applyToRest(c *eval.Call, fn eval.Value, rest *eval.Unknown, spread bool) {
+	if _, outside := fn.(*eval.Ref); rest == nil || absent(fn) || outside || c.M.Stopped() {
+		return
+	}
+	item := rest.Derive("[]")
+	if spread {
+		item = &eval.Unknown{Reason: rest.Reason, At: rest.At, Input: rest.Input, Maker: rest.Maker, Many: true}
+	}
+	c.M.Repeat(rest, func() { c.Apply(fn, item) })
+}
+
 func list(c *eval.Call, items []eval.Value, rest *eval.Unknown) *eval.List {
 	return c.M.NewList(ir.Sequence, items, rest)
 }

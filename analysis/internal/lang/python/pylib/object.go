@@ -120,7 +120,9 @@ func objectMember(c *eval.Call, object *eval.Object) eval.Value {
 	switch c.Name {
 	case "__class__":
 		return object.Class
-	case "__dict__", "_asdict":
+	case "__dict__":
+		return ownDict(c, object)
+	case "_asdict":
 		return fieldsOf(c, object)
 	case "_replace":
 		return replaceFields(c, object)

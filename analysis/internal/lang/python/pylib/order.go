@@ -47,6 +47,7 @@ func sorted(c *eval.Call, collection eval.Value) ([]eval.Value, *eval.Unknown) {
 			rows[i].key = c.Apply(key, item)
 		}
 	}
+	applyToRest(c, c.Arg(-1, "key"), rest, false)
 	reverse, sure := flag(c, c.Arg(-1, "reverse"))
 	slices.SortStableFunc(rows, func(a, b keyed) int {
 		if reverse {
@@ -76,6 +77,7 @@ func extreme(sign int) function {
 			items, rest = each(c, items[0])
 		}
 		if rest != nil {
+			applyToRest(c, c.Arg(-1, "key"), rest, false)
 			return nil
 		}
 		best, bestKey := c.Arg(-1, "default"), eval.Value(nil)

@@ -1,8 +1,6 @@
 package pylib
 
 import (
-	"slices"
-
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
 )
@@ -74,7 +72,9 @@ func (r *record) Invoke(c *eval.Call) (eval.Value, bool) {
 		return c.M.Operate("[]", c.Whole, joinLists(c, ir.Tuple, r), c.Args[1]), true
 	case c.Operator:
 		return nil, false
-	case slices.Contains([]string{"_asdict", "__dict__"}, c.Name):
+	case c.Name == "__dict__":
+		return ownDict(c, r), true
+	case c.Name == "_asdict":
 		return r.entries(c), true
 	case c.Name == "_fields":
 		return joinLists(c, ir.Tuple, r.fields), true

@@ -15,7 +15,7 @@ var reflection = map[string]function{
 	"getattr":    getAttr,
 	"hasattr":    func(c *eval.Call) eval.Value { return verdict(hasAttr(c)) },
 	"setattr":    setAttr,
-	"vars":       func(c *eval.Call) eval.Value { return fieldsOf(c, c.Arg(0)) },
+	"vars":       func(c *eval.Call) eval.Value { return ownDict(c, c.Arg(0)) },
 
 	"object.__setattr__":      setAttr,
 	"importlib.import_module": importModule,
@@ -81,7 +81,7 @@ func importModule(c *eval.Call) eval.Value {
 	return nil
 }
 
-// fieldsOf is vars(): a copy, through which nothing can be set.
+// fieldsOf copies an object's fields into a dict.
 func fieldsOf(c *eval.Call, of eval.Value) eval.Value {
 	switch of := of.(type) {
 	case *record:
@@ -90,6 +90,27 @@ func fieldsOf(c *eval.Call, of eval.Value) eval.Value {
 		return c.M.Fields(of)
 	}
 	return nil
+}
+
+// ownedDict is the class of a dict that ownDict has made.
+const ownedDict = "__dict__"
+
+// ownDict is vars() and __dict__: a copy of the fields that remembers whose they are.
+func ownDict(c *eval.Call, of eval.Value) eval.Value {
+	fields := fieldsOf(c, of)
+	if d, ok := fields.(*eval.Map); ok {
+		d.Class = ownedDict
+		c.M.Put(c.M.Global(ownedDict), identity{d}, of)
+	}
+	return fields
+}
+
+// store puts an entry into a dict, and sets the field that it may stand for.
+func store(c *eval.Call, d *eval.Map, key, v eval.Value) {
+	c.M.Put(d, key, v)
+	if name, ok := known(key); ok && d.Class == ownedDict {
+		c.M.SetField(c.M.Lookup(c.M.Global(ownedDict), identity{d}), name.S, v)
+	}
 }
 
 func replaceFields(c *eval.Call, of eval.Value) eval.Value {

@@ -76,3 +76,14 @@ class Level(Enum):
         return self.name.lower()
 print([c.value for c in Column], Column.AGE == "age", Column.AGE + "_ix", Column["PLAN"].name, Column.AGE.upper(), Level.HIGH.value, Level.LOW.describe(), Level.LOW)
 print(Level(2) is Level.HIGH, Column("age").name, Level.LOW == Level.HIGH, "age" in [Column.AGE])
+
+class Settings:
+    label = "y"
+    def __init__(self, **given):
+        self.weight = "w"
+        self.__dict__.update(given)
+settings = Settings(label="churned")
+vars(settings)["weight"] = "age"
+settings.__dict__.setdefault("key", "id")
+dict(vars(settings))["key"] = "other"
+print(settings.label, settings.weight, settings.key, Settings().label)
