@@ -2,6 +2,7 @@ package jvm
 
 import (
 	"slices"
+	"strings"
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
@@ -74,6 +75,24 @@ func (c call) force(v eval.Value) eval.Value {
 
 func (c call) notFollowed() *eval.Unknown {
 	return c.Unknown("it is the result of " + c.Name + "(), which is not followed")
+}
+
+// catchAll are the handlers that take any error of a collection.
+var catchAll = []string{"Throwable", "Exception", "RuntimeException", "NonFatal"}
+
+// lacks raises the error for an item that is not among a schema's names. For any
+// other collection it gives nil: it is likelier that we missed what put the item there.
+func (c call) lacks(among []eval.Value, exception, message string) eval.Value {
+	if !slices.ContainsFunc(among, func(v eval.Value) bool { s, ok := v.(eval.Str); return ok && s.IsCarried(0, len(s.S)) }) {
+		return nil
+	}
+	if c.M.Swallowed(func(class string) bool {
+		return strings.HasSuffix(class, exception) || slices.Contains(catchAll, class)
+	}) {
+		c.M.Fail()
+		return c.Unknown(c.Whole.Brief() + " raises " + exception)
+	}
+	return c.M.Throw(c.Whole, exception+": "+message)
 }
 
 // because is a new unknown that is caused by the first value that is not fully known.

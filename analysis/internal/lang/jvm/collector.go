@@ -46,12 +46,7 @@ func collectors() table {
 			}
 			return mkString(c.on(c.seq(all), made.Args...))
 		}),
-		"Collectors.toMap Collectors.toUnmodifiableMap": collecting(func(made, c call, all content) eval.Value {
-			pair := c.curried(func(inner call) eval.Value {
-				return c.M.Tuple(inner.run(made.arg(0), inner.arg(0)), inner.run(made.arg(1), inner.arg(0)))
-			})
-			return c.javaMap(content{c.each(all, pair), all.rest})
-		}),
+		"Collectors.toMap Collectors.toUnmodifiableMap": collecting(collectMap),
 		"Collectors.groupingBy": collecting(func(made, c call, all content) eval.Value {
 			return c.group(all, made.arg(0), func(same content) eval.Value { return c.collect(made.arg(max(1, len(made.Args)-1)), same) })
 		}),
@@ -71,6 +66,23 @@ func collectors() table {
 		"Function.identity UnaryOperator.identity":                                                        func(c call) eval.Value { return c.curried(argument) },
 		"Predicate.not": shifted("negate"),
 	}
+}
+
+// collectMap is Collectors.toMap, whose third function merges the values of one key.
+func collectMap(made, c call, all content) eval.Value {
+	entries := c.javaMap(content{})
+	pairs := c.each(all, c.curried(func(inner call) eval.Value {
+		return c.M.Tuple(inner.run(made.arg(0), inner.arg(0)), inner.run(made.arg(1), inner.arg(0)))
+	}))
+	for _, pair := range pairs {
+		if key, value, ok := c.pair(pair); ok && len(made.Args) > 2 {
+			if found, _ := c.M.Truth(c.operate("in", key, entries)); found {
+				pair = c.M.Tuple(key, c.run(made.arg(2), c.M.Lookup(entries, key), value))
+			}
+		}
+		c.putAll(entries, content{items: []eval.Value{pair}})
+	}
+	return c.putAll(entries, content{rest: all.rest})
 }
 
 func functionMethods() table {

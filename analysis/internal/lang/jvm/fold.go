@@ -80,15 +80,3 @@ func optional(do func(call) eval.Value) func(call) eval.Value {
 		return c.branch(nonEmpty(c), func() eval.Value { return c.some(do(c)) }, c.none)
 	}
 }
-
-func extreme(position eval.Int) func(call) eval.Value {
-	pick := closed(func(c call, items []eval.Value) eval.Value {
-		return c.M.Index(c.seq(c.sorted(content{items: items})), position, c.Whole)
-	})
-	return func(c call) eval.Value {
-		if c.scala() {
-			return pick(c)
-		}
-		return optional(pick)(c)
-	}
-}

@@ -1,6 +1,8 @@
 package jvm
 
 import (
+	"fmt"
+
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
 )
@@ -52,7 +54,24 @@ func element(c call) eval.Value {
 	if c.Recv.TypeName() == "Set" {
 		return contains(c)
 	}
+	if raised := c.outOfBounds(c.Recv, c.arg(0)); raised != nil {
+		return raised
+	}
 	return c.M.Index(c.Recv, c.arg(0), c.Whole)
+}
+
+// outOfBounds raises the error for a position that a list lacks, or gives nil.
+func (c call) outOfBounds(of, position eval.Value) eval.Value {
+	list, isList := of.(*eval.List)
+	at, known := position.(eval.Int)
+	if !isList || !known {
+		return nil
+	}
+	items, rest := c.M.Items(list)
+	if rest != nil || at >= 0 && at < eval.Int(len(items)) {
+		return nil
+	}
+	return c.lacks(items, "IndexOutOfBoundsException", fmt.Sprintf("index %d, length %d", at, len(items)))
 }
 
 func lift(c call) eval.Value {
@@ -86,8 +105,12 @@ func closed(do func(c call, items []eval.Value) eval.Value) func(call) eval.Valu
 }
 
 func indexOf(c call, items []eval.Value) eval.Value {
-	for i, item := range items {
-		if equal, known := c.M.Equal(item, c.arg(0)); !known {
+	from, known := c.integer(1)
+	if len(c.Args) > 1 && !known {
+		return nil
+	}
+	for i := max(from, 0); i < len(items); i++ {
+		if equal, known := c.M.Equal(items[i], c.arg(0)); !known {
 			return nil
 		} else if equal {
 			return eval.Int(i)

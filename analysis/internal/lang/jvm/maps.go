@@ -61,6 +61,24 @@ func (c call) lookupOr(absent func() eval.Value) eval.Value {
 	return c.branch(hasKey(c), func() eval.Value { return v }, absent)
 }
 
+// mapDefaults is not empty once the program has given any map a default. Its
+// copies inherit that, and are not told apart.
+const mapDefaults = "Map.withDefault"
+
+// entry is Scala's map(key).
+func entry(c call) eval.Value {
+	if v := c.lookup(); v != nil {
+		return v
+	}
+	if c.M.Lookup(c.M.Global(mapDefaults), eval.Bool(true)) == nil {
+		keys, _, _ := c.M.Entries(c.entries())
+		if raised := c.lacks(keys, "NoSuchElementException", "key not found: "+c.text(c.arg(0)).Symbolic()); raised != nil {
+			return raised
+		}
+	}
+	return c.Unknown(c.Whole.Brief() + " is not there")
+}
+
 func hasKey(c call) eval.Value { return c.operate("in", c.arg(0), c.Recv) }
 
 func mapQueries() table {
@@ -72,12 +90,7 @@ func mapQueries() table {
 		}
 	}
 	return table{
-		"apply": func(c call) eval.Value {
-			if v := c.lookup(); v != nil {
-				return v
-			}
-			return c.Unknown(c.Whole.Brief() + " is not there")
-		},
+		"apply": entry,
 		"get getProperty": func(c call) eval.Value {
 			if c.Name == "get" && c.scala() && c.entries().Class != javaMap {
 				return c.perhaps(c.lookup())
@@ -94,13 +107,16 @@ func mapQueries() table {
 		"values valuesIterator":            func(c call) eval.Value { return c.column(1) },
 		"entrySet":                         func(c call) eval.Value { return c.seq(c.content()) },
 		"head":                             func(c call) eval.Value { return c.M.Index(c.seq(c.content()), eval.Int(0), c.Whole) },
-		"withDefaultValue withDefault":     receiver,
-		"asScala":                          func(c call) eval.Value { return c.toMap(c.content()) },
-		"asJava":                           func(c call) eval.Value { return c.javaMap(c.content()) },
+		"withDefaultValue withDefault": func(c call) eval.Value {
+			c.M.Put(c.M.Global(mapDefaults), eval.Bool(true), null)
+			return c.Recv
+		},
+		"asScala": func(c call) eval.Value { return c.toMap(c.content()) },
+		"asJava":  func(c call) eval.Value { return c.javaMap(c.content()) },
 	}
 }
 
-func (c call) javaMap(pairs content) eval.Value {
+func (c call) javaMap(pairs content) *eval.Map {
 	entries := c.toMap(pairs)
 	entries.Class = javaMap
 	return entries

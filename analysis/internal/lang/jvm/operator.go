@@ -30,6 +30,7 @@ func operators() table {
 			}
 			return c.M.Index(c.arg(0), eval.Int(0), c.Whole)
 		},
+		"[]":            func(c call) eval.Value { return c.outOfBounds(c.arg(0), c.arg(1)) },
 		"+= -= ++= --=": compound,
 		"+ - & |": func(c call) eval.Value {
 			if _, text := c.arg(1).(eval.Str); !c.scala() || !isCollection(c.arg(0)) || text && c.Name == "+" && c.Recv.TypeName() != "Set" {

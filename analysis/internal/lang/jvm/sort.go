@@ -10,8 +10,8 @@ import (
 // less-than. If one comparison is not known, nothing is known of any position.
 func (c call) sorted(all content) content {
 	keys, fn := all.items, c.arg(0)
-	if byKey := c.Name == "sortBy" || c.Name == "minBy" || c.Name == "maxBy"; byKey {
-		keys, fn = c.each(content{items: all.items}, fn), null
+	if c.byKey() {
+		keys, fn = c.each(all, fn), null
 	}
 	order, known := make([]int, len(keys)), len(keys) == len(all.items)
 	for i := range order {
@@ -35,6 +35,9 @@ func (c call) sorted(all content) content {
 	}
 	return content{items, all.rest}
 }
+
+// byKey reports whether the call's function gives what to compare, and does not compare itself.
+func (c call) byKey() bool { return c.Name == "sortBy" || c.Name == "minBy" || c.Name == "maxBy" }
 
 // order compares two values by a function, or naturally if that is null.
 func (c call) order(fn, a, b eval.Value) (sign int, known bool) {
@@ -70,4 +73,19 @@ func comparator(made call) eval.Value {
 		}
 		return c.because(a, b)
 	})
+}
+
+func extreme(position eval.Int) func(call) eval.Value {
+	pick := closed(func(c call, items []eval.Value) eval.Value {
+		return c.M.Index(c.seq(c.sorted(content{items: items})), position, c.Whole)
+	})
+	return func(c call) eval.Value {
+		if all := c.content(); all.rest != nil && c.byKey() {
+			c.each(all, c.arg(0))
+		}
+		if c.scala() {
+			return pick(c)
+		}
+		return optional(pick)(c)
+	}
 }

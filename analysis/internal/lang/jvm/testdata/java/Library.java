@@ -71,6 +71,7 @@ public class Library {
         groups.remove("l");
         is("[k1, l0, k, l]", seen);
         is("null [k]", groups.get("l") + " [" + String.join("", groups.keySet()) + "]");
+        is("[1=a, 2=cc]", Stream.of("a", "b", "cc").collect(toMap(String::length, s -> s, (first, second) -> first)));
         Set<String> once = new LinkedHashSet<>(List.of("a", "a"));
         is("false true", once.add("a") + " " + once.add("b"));
         is("d", Optional.<String>ofNullable(null).map(s -> s + s).orElseGet(() -> "d"));

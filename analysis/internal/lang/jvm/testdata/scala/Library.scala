@@ -14,6 +14,7 @@ object Library {
     is("Ab ab-- b", "ab".capitalize + " " + "ab_ix".stripSuffix("_ix") + "-" * 2 + " " + "a.b".split('.').last)
     is("ab c", "abc".dropRight(1) + " " + "a c".filter(_ != ' ').drop(1))
 
+    is("2", Seq("a", "b", "a").indexOf("a", 1))
     is("[a, ccc, z]", xs.filterNot(_ == "b") :+ "z")
     is("[[b, 0], [a, 1]]", xs.zipWithIndex.take(2))
     is("[b_b, a_a]", xs.init.zip(xs).map { case (l, r) => s"${l}_$r" })

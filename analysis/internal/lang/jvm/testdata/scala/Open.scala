@@ -13,6 +13,8 @@ object Open {
     is("[...]", some.foldLeft(List[String]())(_ :+ _))
     is("true ?", some.exists(_ == "a") + " " + some.forall(_.nonEmpty))
     is("[a, b] | [a]", Seq("a") ++ (if (Outside.flag) Seq("b") else Nil))
+    some.filter(_ => false).sortBy(name => is("?", name))
+    some.filter(_ => false).maxBy(name => is("?", name))
     val buffer = scala.collection.mutable.Buffer("a")
     buffer.toDF()
     is("[a]", buffer)
