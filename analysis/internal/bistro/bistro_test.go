@@ -95,6 +95,8 @@ func TestDefinitions(t *testing.T) {
 		{x + `x.calculate(p -> 1, qty); x.noop(false);`, []string{"sales.qty -> sales.getColumn [value]"}},
 		{x + `if (args.length > 0) x.calculate(p -> 1, qty); else x.calculate(p -> 1, s.getColumn("sales.csv", "sku"));`,
 			[]string{"sales.qty -> sales.X [value]", "sales.sku -> sales.X [value]"}},
+		{x + `if (Flags.fastest) x.calculate(p -> 1, qty); if (Flags.fast) x.calculate(p -> 1, sales.getColumn("sku"));`,
+			[]string{"sales.qty -> sales.X [value]", "sales.sku -> sales.X [value]"}},
 		{`List<Column> all = new ArrayList<>(); for (String n : "sku qty".split(" ")) all.add(s.getColumn(sales, n));
 		  s.createColumn("X", "sales.csv").calculate(p -> 1, all.toArray(new Column[0]));`,
 			[]string{"sales.qty -> sales.X [value]", "sales.sku -> sales.X [value]"}},

@@ -44,7 +44,7 @@ type definitions []*definition
 // with replaces those that were made in the same branch, or in one inside it.
 func (all definitions) with(made *definition) definitions {
 	all = slices.DeleteFunc(all, func(old *definition) bool {
-		return strings.HasPrefix(old.condition, made.condition)
+		return made.condition == "" || strings.HasPrefix(old.condition+" and ", made.condition+" and ")
 	})
 	if made.kind == undefined {
 		return all
