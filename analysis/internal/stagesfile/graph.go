@@ -184,12 +184,18 @@ func (b *builder) reportCycle(cycle []*lineage.Step) {
 	})
 }
 
-// reportGaps keeps a pipeline from passing on what was not read or not given.
+// reportGaps keeps a pipeline from passing on what was not read, is not given or is gone.
 func (b *builder) reportGaps(p *pipeline) {
 	gap := lineage.Finding{Status: lineage.Unknown, Pipelines: []string{b.id}}
 	for _, problem := range p.unread {
 		gap.Rule, gap.At, gap.Message = rule.BlindSpot, problem.At, problem.Message
 		b.graph.Findings = append(b.graph.Findings, gap)
+	}
+	if id := b.source.Source.ID; b.source.Gone {
+		b.graph.Findings = append(b.graph.Findings, lineage.Finding{
+			Rule: rule.MissingColumn, Status: lineage.Broken, Pipelines: []string{b.id}, Source: id, At: p.at,
+			Message: p.name + " reads " + id + ", which is gone",
+		})
 	}
 	if b.source.Open {
 		gap.Rule, gap.At, gap.Source = rule.OpenSource, p.at, b.source.Source.ID
