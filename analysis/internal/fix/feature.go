@@ -2,10 +2,9 @@ package fix
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
-	"strings"
 
-	"faultline/analysis/internal/lazy"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -14,104 +13,142 @@ import (
 // listing are the calls, beside stages, that only list the columns to keep.
 var listing = []string{"select", "na.drop", "na.fill", "dropna", "fillna"}
 
+// encoders are the stages that make one feature of each input, and so need not outlive it.
+var encoders = []string{"StringIndexer", "OneHotEncoder", "OneHotEncoderEstimator", "TargetEncoder", "Bucketizer", "QuantileDiscretizer", "Binarizer", "Imputer"}
+
+func encodes(step *lineage.Step) bool { return step.Stage && slices.Contains(encoders, step.Kind) }
+
+const retrain = "the model must be retrained, and will predict differently"
+
+// lists reports whether a read is a name that a list can do without.
+func lists(step *lineage.Step, read lineage.Read) bool {
+	return read.Literal && !read.Optional && (read.Use == lineage.UseFeature || slices.Contains(listing, step.Kind))
+}
+
 // removeFeature takes a dropped column out of the lists of features that name it.
 func (p *planner) removeFeature(change schema.Change) (Repair, error) {
-	repair := Repair{
-		Summary: fmt.Sprintf("remove %q from the features", change.Column),
-		Warning: "the model must be retrained, and will predict differently",
-	}
 	column, isFeature := lineage.Port{Node: change.Source, Column: change.Column}, false
+	e, removed := &eraser{planner: p}, false
 	var refusal error
-	removed := false
 	for _, step := range p.Before.Steps {
 		for _, read := range step.Reads {
 			isFeature = isFeature || read.Use == lineage.UseFeature && slices.Contains(read.Origins, column)
-			if read.From != column || !read.Literal || read.Optional || read.Use != lineage.UseFeature && !slices.Contains(listing, step.Kind) {
+			if read.From != column || !lists(step, read) {
 				continue
 			}
-			removal, err := p.removal(read.At, step.Kind == "RFormula")
-			if err != nil {
+			if err := e.eraseName(step, read.At); err != nil {
 				refusal = err
-				continue
+			} else if read.Use == lineage.UseFeature {
+				removed = true
 			}
-			repair.edits, removed = append(repair.edits, removal), removed || read.Use == lineage.UseFeature
 		}
 	}
 	switch {
 	case removed:
-		return repair, nil
+		return Repair{Summary: fmt.Sprintf("remove %q from the features", change.Column), Warning: retrain, edits: e.erased}, nil
 	case isFeature && refusal != nil:
-		return repair, refusal
+		return Repair{}, refusal
 	case isFeature:
-		return repair, fmt.Errorf("features are computed from %q: take out that code, and retrain", change.Column)
+		return Repair{}, fmt.Errorf("features are computed from %q: take out that code, and retrain", change.Column)
 	}
-	return repair, fmt.Errorf("%q is in no list of features, and its values cannot be made up", change.Column)
+	return Repair{}, fmt.Errorf("%q is in no list of features, and its values cannot be made up", change.Column)
 }
 
-// removeFeatureAndField also takes the column out of a schema that binds by position.
-func (p *planner) removeFeatureAndField(change schema.Change) (Repair, error) {
-	repair, err := p.removeFeature(change)
-	fields, unaligned := p.alignDeclared(change)
-	if err != nil || unaligned != nil {
-		return repair, errNoUse
-	}
-	repair.Summary, repair.edits = repair.Summary+", and from the declared schema", append(repair.edits, fields.edits...)
-	return repair, nil
-}
-
-var (
-	// listOpening ends the text before a list's first item, as against a call's
-	// first argument, whose position may carry a meaning.
-	listOpening = lazy.Pattern(`(?:[\[{]|(?:\b(?:Array|List|Seq|Vector|Set|\w*Buffer|asList|of|select|newArrayList)(?:\[String\])?|[=,(]\s*|\bin\s+)\()$`)
-	commaAfter  = lazy.Pattern(`^\s*,[ \t]*`)
-	commaBefore = lazy.Pattern(`,\s*$`)
-	plusAfter   = lazy.Pattern(`^ *\+ *`)
-	plusBefore  = lazy.Pattern(` *\+ *$`)
-	restOfLine  = lazy.Pattern(`^\r?\n`)
-	lineSoFar   = lazy.Pattern(`\n[ \t]*$`)
-)
-
-// removal deletes a name from a list, or a term from a formula, with one separator.
-func (p *planner) removal(at span.Span, formula bool) (edit, error) {
-	text, err := p.texts.at(at)
-	if err != nil {
-		return edit{}, err
-	}
-	after, before := plusAfter, plusBefore
-	if !formula || wholeString(text, at) != 0 {
-		opening := enclosing(text, at.Start-1)
-		if wholeString(text, at) == 0 || opening < 0 || !listOpening().MatchString(text[max(0, opening-40):opening+1]) {
-			return edit{}, fmt.Errorf("%s: this name is not an item of a list, so the call or the stage itself would have to go", at)
+// removeEncodedFeature also takes out what encodes a dropped column, and the
+// features that this makes of it.
+func (p *planner) removeEncodedFeature(change schema.Change) (Repair, error) {
+	doomed := map[lineage.Port]bool{{Node: change.Source, Column: change.Column}: true}
+	e, learnt := &eraser{planner: p}, false
+	for _, step := range p.Before.Steps {
+		if encodes(step) {
+			if err := e.eraseEncoding(step, doomed); err != nil {
+				return Repair{}, err
+			}
+			continue
 		}
-		at.Start, at.End, after, before = at.Start-1, at.End+1, commaAfter, commaBefore
-	}
-	head := text[max(0, at.Start-200):at.Start]
-	following, preceding := after().FindString(text[at.End:]), before().FindString(head)
-	switch indent, lineEnd := lineSoFar().FindString(head), restOfLine().FindString(text[at.End+len(following):]); {
-	case following != "" && indent != "" && lineEnd != "":
-		at.Start, at.End = at.Start-len(indent)+1, at.End+len(following)+len(lineEnd)
-	case following != "" && (lineEnd == "" || preceding == ""):
-		at.End += len(following)
-	case preceding != "":
-		at.Start -= len(preceding)
-	default:
-		return edit{}, fmt.Errorf("%s: it is the only item of its list", at)
-	}
-	return replace(at, ""), nil
-}
-
-// enclosing returns the offset of the bracket that is open at an offset, or -1.
-// Brackets in strings and comments can mislead it, and then the recheck refuses.
-func enclosing(text string, offset int) int {
-	depth := 0
-	for i := offset - 1; i >= 0; i-- {
-		if strings.IndexByte(")]}", text[i]) >= 0 {
-			depth++
-		} else if strings.IndexByte("([{", text[i]) >= 0 {
-			if depth--; depth < 0 {
-				return i
+		for _, read := range step.Reads {
+			encoded := doomed[read.From] && read.From.Node != change.Source
+			learnt = learnt || encoded && read.Use == lineage.UseFeature
+			if doomed[read.From] && lists(step, read) {
+				if err := e.eraseName(step, read.At); err != nil && encoded {
+					return Repair{}, err
+				}
 			}
 		}
 	}
-	return -1
+	if !learnt || e.erased == nil {
+		return Repair{}, errNoUse
+	}
+	return Repair{Summary: fmt.Sprintf("remove %q and its encoding from the features", change.Column), Warning: retrain, edits: e.erased}, nil
+}
+
+// eraseEncoding takes the doomed columns out of an encoder, and dooms what it makes of them.
+func (e *eraser) eraseEncoding(step *lineage.Step, doomed map[lineage.Port]bool) error {
+	var outputs []string
+	for _, write := range step.Writes {
+		if slices.ContainsFunc(write.From, func(from lineage.Port) bool { return doomed[from] }) {
+			doomed[lineage.Port{Node: step.ID, Column: write.Name}], outputs = true, append(outputs, write.Name)
+		}
+	}
+	whole := len(outputs) == len(step.Writes)
+	for _, read := range step.Reads {
+		// A name that is computed follows the list that it comes from.
+		if !doomed[read.From] || !read.Literal {
+			continue
+		}
+		// If its only input is one of a list, a loop makes the stage, and will no longer.
+		switch err := e.eraseName(step, read.At); {
+		case err != nil && whole:
+			return e.eraseStage(step.At)
+		case err != nil:
+			return err
+		}
+	}
+	if whole {
+		return nil
+	}
+	return e.eraseOutputs(step.At, outputs)
+}
+
+// eraseOutputs takes names out of the list of outputs where a stage is made, if they are spelt there.
+func (e *eraser) eraseOutputs(stage span.Span, names []string) error {
+	text, err := e.texts.at(stage)
+	if err != nil {
+		return err
+	}
+	stage = stageAround(text, stage)
+	for _, name := range names {
+		spelt := regexp.MustCompile(`(?s)[oO]utputCols\b.*?["'](` + regexp.QuoteMeta(name) + `)["']`)
+		if match := spelt.FindStringSubmatchIndex(text[stage.Start:stage.End]); match != nil {
+			at := stage
+			at.Start, at.End = stage.Start+match[2], stage.Start+match[3]
+			if err := e.erase(at, nameInList); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// withField makes a remedy also take the column out of a schema that binds by position.
+func withField(remove remedy) remedy {
+	return func(p *planner, change schema.Change) (Repair, error) {
+		repair, err := remove(p, change)
+		fields, unaligned := p.alignDeclared(change)
+		if err != nil || unaligned != nil {
+			return repair, errNoUse
+		}
+		repair.Summary, repair.edits = repair.Summary+", and from the declared schema", append(repair.edits, fields.edits...)
+		return repair, nil
+	}
+}
+
+// eraseName deletes a name that a step reads from its list, or from its formula.
+func (e *eraser) eraseName(step *lineage.Step, at span.Span) error {
+	return e.erase(at, func(text string, at span.Span) ([]span.Span, error) {
+		if step.Kind == "RFormula" && wholeString(text, at) == 0 {
+			return withSeparator(text, at, plusAfter, plusBefore)
+		}
+		return nameInList(text, at)
+	})
 }

@@ -229,6 +229,11 @@ func (j *judge) faultsOf(g *lineage.Graph, edits []edit) faults {
 			found[key] = fmt.Sprintf("%s: %s", finding.At, finding.Message)
 		}
 	}
+	for _, step := range g.Steps {
+		if at := places[step.ID]; encodes(step) && !paired(step) {
+			found[fault{at: at, column: "unpaired"}] = fmt.Sprintf("%s in %s would not have one output for each input", at.kind, at.file)
+		}
+	}
 	is := j.conductOf(g, places, false)
 	for at, facts := range is.facts {
 		// A step that takes whole rows of a source with no schema shows only the columns named so far.
@@ -251,6 +256,20 @@ func (j *judge) faultsOf(g *lineage.Graph, edits []edit) faults {
 		}
 	}
 	return found
+}
+
+// paired reports whether a stage has as many outputs as features.
+func paired(step *lineage.Step) bool {
+	inputs, outputs := map[string]bool{}, map[string]bool{}
+	for _, read := range step.Reads {
+		if read.Use == lineage.UseFeature {
+			inputs[read.Name] = true
+		}
+	}
+	for _, write := range step.Writes {
+		outputs[write.Name] = true
+	}
+	return len(inputs) == len(outputs)
 }
 
 func (f faults) compare(at place, was, is []fact) {

@@ -67,9 +67,12 @@ type remedy func(*planner, schema.Change) (Repair, error)
 
 // remedies are tried in order, and the first that mends most is taken.
 var remedies = map[schema.ChangeKind][]remedy{
-	schema.Rename:  {(*planner).renameLiterals, (*planner).renameThroughViews, (*planner).renameAtRead, (*planner).renameInSubqueries},
-	schema.Retype:  {(*planner).castAtRead},
-	schema.Drop:    {(*planner).removeFeature, (*planner).alignDeclared, (*planner).removeFeatureAndField},
+	schema.Rename: {(*planner).renameLiterals, (*planner).renameThroughViews, (*planner).renameAtRead, (*planner).renameInSubqueries},
+	schema.Retype: {(*planner).castAtRead},
+	schema.Drop: {
+		(*planner).removeFeature, (*planner).removeEncodedFeature, (*planner).alignDeclared,
+		withField((*planner).removeFeature), withField((*planner).removeEncodedFeature),
+	},
 	schema.Add:     {(*planner).dropAtRead, (*planner).alignDeclared, (*planner).declareAll},
 	schema.Reorder: {(*planner).alignDeclared, (*planner).reorderAtRead},
 }

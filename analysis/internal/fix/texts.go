@@ -161,6 +161,18 @@ func (t *texts) at(place span.Span) (string, error) {
 	return text, nil
 }
 
+// codeAfter gives where the code after a place goes on: at its end, and in a
+// notebook at the start of each later cell of its language.
+func (t *texts) codeAfter(at span.Span) []span.Span {
+	rest := []span.Span{{File: at.File, InCell: at.InCell, Cell: at.Cell, Start: at.End, End: at.End}}
+	for cell := at.Cell + 1; at.InCell && cell < len(t.read[at.File].cells); cell++ {
+		if start := (span.Span{File: at.File, InCell: true, Cell: cell}); t.languageAt(start) == t.languageAt(at) {
+			rest = append(rest, start)
+		}
+	}
+	return rest
+}
+
 // files applies edits in memory.
 func (t *texts) files(edits []edit) ([]File, error) {
 	byFile := map[string][]edit{}
