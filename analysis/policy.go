@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/module"
 	"faultline/analysis/internal/policy"
 	"faultline/analysis/internal/tree"
@@ -174,11 +175,16 @@ func decisionOf(change schema.Change, decided *policy.Decision, consumers int) D
 
 // gains reports whether a job delivers something of a new column.
 func (r *Result) gains(job *module.Module, column string) bool {
+	// Another source may have had a column of this name all along.
+	isNew := func(origin lineage.Port) bool {
+		was := r.Before.Source(origin.Node)
+		return strings.EqualFold(origin.Column, column) && (was == nil || was.Open || catalog.Index(was.Columns, column) < 0)
+	}
 	pipeline := r.Graph.Pipeline(job.ID)
 	return pipeline != nil && slices.ContainsFunc(pipeline.Steps, func(step *lineage.Step) bool {
 		delivers := step.Role == lineage.Output && (job.Writer == nil || job.Writer.ID == step.ID)
 		return delivers && step.Result != nil && slices.ContainsFunc(step.Result.Columns(), func(c lineage.Column) bool {
-			return slices.ContainsFunc(c.Origins, func(origin lineage.Port) bool { return strings.EqualFold(origin.Column, column) })
+			return slices.ContainsFunc(c.Origins, isNew)
 		})
 	})
 }

@@ -28,7 +28,11 @@ func viewNamed(g *lineage.Graph, name string) *lineage.Pipeline {
 		have, want := "."+strings.ToLower(view.Name), "."+strings.ToLower(name)
 		return view.Kind != lineage.View || !strings.HasSuffix(have, want) && !strings.HasSuffix(want, have)
 	})
-	if len(found) != 1 || slices.ContainsFunc(g.Sources, func(s *lineage.Source) bool { return strings.HasSuffix(s.ID, strings.ToLower(name)) }) {
+	namesake := func(source *lineage.Source) bool {
+		start, ends := strings.CutSuffix(strings.ToLower(source.ID), strings.ToLower(name))
+		return ends && (start == "" || strings.TrimRight(start, "/.:") != start)
+	}
+	if len(found) != 1 || slices.ContainsFunc(g.Sources, namesake) {
 		return nil
 	}
 	return found[0]
