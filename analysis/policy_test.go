@@ -133,10 +133,16 @@ func TestAColumnsRiskIsWhatDroppingItBreaks(t *testing.T) {
 	f := university()
 	f["data/churn.csv"], f["train.py"] = churnCSV, trainJob
 	f["more.sql"] = "SELECT * FROM term UNION SELECT * FROM student; SELECT * FROM subject UNION SELECT * FROM subject"
+	f["load.sql"] = `CREATE TABLE log(at INT, what TEXT); CREATE TABLE spare(m INT, n INT); CREATE TABLE twice(o INT, p INT);
+INSERT INTO log VALUES (1, 'a'); INSERT INTO spare (m) SELECT credits FROM subject; INSERT INTO twice SELECT * FROM twice`
+	f["copy.py"] = job(`spark.read.csv("data/churn.csv", header=True).write.parquet("first")`)
+	f["again.py"] = job(`spark.read.parquet("first").withColumnRenamed("id", "key").write.parquet("second")`)
+	f["report.py"] = job(`spark.read.parquet("second").select("spend").show()`)
 	f["declared.py"] = job(`spark.read.csv("data/churn.csv", schema="a int, b int").select("b").show()`)
 	f["swept.py"] = job(`from pyspark.ml.feature import VectorAssembler
 df = spark.read.csv("data/wide.csv", header=True, inferSchema=True)
-VectorAssembler(inputCols=df.columns, outputCol="v").transform(df).write.parquet("v")`)
+VectorAssembler(inputCols=df.columns, outputCol="v").transform(df).select("v").write.parquet("v")`)
+	f["append.py"] = job(`spark.table("subject").select("credits", "title").write.insertInto("log")`)
 	f["data/wide.csv"], f["data/keys.csv"] = "p,q\n1,2\n", "k,l\n1,2\n"
 	f["stream.xml"] = `<container><stream id="s" class="stream.io.CsvStream" url="file:data/keys.csv"/>
 <process input="s"><stream.flow.Skip condition="%{data.k} > 1"/></process></container>`
@@ -266,6 +272,18 @@ func TestAPolicyFreezesWhatAJobWrites(t *testing.T) {
 	}
 }
 
+func TestANamesakeOfANewColumnVetoesNothing(t *testing.T) {
+	project := folder{"data/churn.csv": churnCSV, "data/homes.csv": "id,city\n1,Oslo\n", "etl.py": job(
+		`plans = spark.read.csv("data/churn.csv", header=True).select("id", "plan")`,
+		`plans.join(spark.read.csv("data/homes.csv", header=True), "id").write.parquet("out")`,
+	)}.open(t)
+	for change, vetoed := range map[string]bool{"add churn.csv:city string": false, "add homes.csv:age int": true} {
+		if policy := checked(t, project, under("out: ON * THEN BLOCK;", change)).Policy; policy.Vetoed != vetoed {
+			t.Errorf("%s: %s", change, spread(policy.Decisions[0]))
+		}
+	}
+}
+
 func TestWhatIfChangesToAView(t *testing.T) {
 	project := university().open(t)
 	expect(t, project, whatIf("drop v_tr:label"), "broken; drop label; missing-column label")
@@ -322,6 +340,14 @@ func TestADatabaseMayBeLeftOut(t *testing.T) {
 	expect(t, project, whatIf("drop v.a"), "broken; drop a; missing-column a")
 	if policy := checked(t, project, under("t.b: ON * THEN BLOCK;", "drop t.b")).Policy; !policy.Vetoed {
 		t.Errorf("warnings %v", policy.Warnings)
+	}
+}
+
+func TestAViewGoesBeforeATableThatOnlyEndsLikeIt(t *testing.T) {
+	project := folder{"a.sql": "CREATE TABLE raw_orders (id INT, n INT); CREATE VIEW shop.orders AS SELECT id, n FROM raw_orders; SELECT id FROM shop.orders"}.open(t)
+	expect(t, project, whatIf("alter view orders"), "changed; alter view shop.orders; conditions-changed")
+	if changes := checked(t, project, whatIf("drop orders.n")).Changes; len(changes) != 1 || changes[0].Source != "shop.orders" {
+		t.Errorf("the change is %+v", changes)
 	}
 }
 

@@ -24,8 +24,8 @@ func Losses(g *lineage.Graph) map[lineage.Port]Loss {
 				uses[step] = usesOf(g, step)
 			}
 			for _, u := range uses[step] {
-				u.column.Column = strings.ToLower(u.column.Column)
-				raises[u.column] = raises[u.column] || u.vital && !declared[u.column.Node]
+				column := port(u.column.Node, u.column.Column)
+				raises[column] = raises[column] || u.vital && !declared[column.Node]
 			}
 		}
 		for column, broken := range raises {
@@ -38,7 +38,50 @@ func Losses(g *lineage.Graph) map[lineage.Port]Loss {
 			losses[column] = loss
 		}
 	}
+	handOn(g, losses)
 	return losses
+}
+
+// handOn adds to a column's loss that of its copies in what the project writes:
+// a job that only passes it on runs without it, and those who read the copy do not.
+func handOn(g *lineage.Graph, losses map[lineage.Port]Loss) {
+	// Writers come before their readers, so a copy's own loss is complete first.
+	for _, step := range slices.Backward(g.Steps) {
+		if g.Source(step.Target) == nil || step.Result == nil {
+			continue
+		}
+		for _, column := range step.Result.Columns() {
+			if g.Source(column.From.Node) == nil || column.From.Node == step.Target {
+				continue
+			}
+			own := port(column.From.Node, column.From.Column)
+			loss, further := losses[own], losses[port(step.Target, column.Name)]
+			stops := func(writer *lineage.Pipeline) bool { return slices.Contains(loss.Breaks, writer.ID) }
+			if !slices.ContainsFunc(g.PipelinesOf(step.ID), stops) {
+				losses[own] = loss.plus(g, further)
+			}
+		}
+	}
+}
+
+// plus joins two losses, in the order of the graph's pipelines.
+func (l Loss) plus(g *lineage.Graph, other Loss) (both Loss) {
+	if other.Breaks == nil && other.Silent == nil {
+		return l
+	}
+	for _, pipeline := range g.Pipelines {
+		switch id := pipeline.ID; {
+		case slices.Contains(l.Breaks, id) || slices.Contains(other.Breaks, id):
+			both.Breaks = append(both.Breaks, id)
+		case slices.Contains(l.Silent, id) || slices.Contains(other.Silent, id):
+			both.Silent = append(both.Silent, id)
+		}
+	}
+	return both
+}
+
+func port(source, column string) lineage.Port {
+	return lineage.Port{Node: source, Column: strings.ToLower(column)}
 }
 
 // declaredSources are those that a pipeline reads only under a schema of its
@@ -69,16 +112,36 @@ func usesOf(g *lineage.Graph, step *lineage.Step) []use {
 		if read.Carried && step.Positional && len(read.Origins) == 1 && !onEverySide(step, read.Origins[0]) {
 			uses = append(uses, use{read.Origins[0], true})
 		}
+		// A vector outlives one of its features. If that is named, it is vital where it goes in.
+		maker := g.Step(read.From.Node)
+		assembled := maker != nil && maker.Stage && len(read.Origins) > 1
 		for _, column := range g.Needed(read) {
-			uses = append(uses, use{column, !read.Carried})
+			uses = append(uses, use{column, !read.Carried && !assembled})
+		}
+	}
+	if inserts(step) {
+		// With one column fewer in the table, it gives one value too many.
+		for _, write := range step.Writes {
+			if column := (lineage.Port{Node: step.Target, Column: write.Name}); !onEverySide(step, column) {
+				uses = append(uses, use{column, true})
+			}
 		}
 	}
 	return uses
 }
 
-// onEverySide reports whether a union pairs a column with itself alone, so that
-// all its sides would lose it together.
+// inserts reports whether a step is an INSERT or an insertInto. A CREATE TABLE AS
+// binds by position too, but makes its table and does not read it.
+func inserts(step *lineage.Step) bool {
+	return step.Positional && (step.Kind == "write" || step.Kind == "insert" && slices.Contains(step.Parents, step.Target))
+}
+
+// onEverySide reports whether a union pairs a column with itself alone, or an
+// insert puts it back into its own table, so that all sides would lose it together.
 func onEverySide(step *lineage.Step, column lineage.Port) bool {
-	return len(step.Parents) > 1 && step.Role != lineage.Input && !strings.HasPrefix(step.Kind, "insert") &&
+	if inserts(step) {
+		return column.Node == step.Target && slices.ContainsFunc(step.Writes, func(write lineage.Write) bool { return slices.Contains(write.From, column) })
+	}
+	return len(step.Parents) > 1 && step.Role != lineage.Input &&
 		slices.ContainsFunc(step.Writes, func(write lineage.Write) bool { return len(write.Origins) == 1 && write.Origins[0] == column })
 }
