@@ -113,6 +113,7 @@ func bases(from string) []string {
 // exact tries a relative path as it is written. An absolute one is never tried
 // outside the project, so that a result does not depend on the machine.
 func (f *Files) exact(a address, from string) string {
+	first, _, _ := strings.Cut(strings.TrimPrefix(a.path, "/"), "/")
 	for _, base := range bases(from) {
 		if !a.relative() && (a.store != "" || !strings.HasSuffix(base, "resources")) {
 			continue
@@ -122,7 +123,7 @@ func (f *Files) exact(a address, from string) string {
 			return name
 		}
 		// Most bases lack even the first folder, which one look tells for all paths.
-		if first, _, _ := strings.Cut(strings.TrimPrefix(a.path, "/"), "/"); f.exists(path.Join(base, first)) && f.exists(name) && name != "." && !strings.HasSuffix(name, "..") {
+		if f.exists(base) && f.exists(path.Join(base, first)) && f.exists(name) && name != "." && !strings.HasSuffix(name, "..") {
 			return name
 		}
 	}
@@ -240,8 +241,9 @@ func (f *Files) glob(pattern string) (matches []string) {
 	if !doublestar.ValidatePattern(pattern) {
 		return nil
 	}
+	spelled := longestLiteral(pattern)
 	for _, file := range f.names().under(pattern[:max(0, strings.IndexAny(pattern, `*?[{`))]) {
-		if schemafile.Hidden(path.Base(file)) || isCode(file) || strings.Contains(file, "/_delta_log/") || strings.Contains(file, "*") {
+		if !strings.Contains(file, spelled) || schemafile.Hidden(path.Base(file)) || isCode(file) || strings.Contains(file, "/_delta_log/") || strings.Contains(file, "*") {
 			continue
 		}
 		if doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file) {
@@ -249,6 +251,19 @@ func (f *Files) glob(pattern string) (matches []string) {
 		}
 	}
 	return matches
+}
+
+// longestLiteral is a text that every match of a pattern holds.
+func longestLiteral(pattern string) (longest string) {
+	if at := strings.IndexAny(pattern, `[{\`); at >= 0 {
+		pattern = pattern[:at]
+	}
+	for piece := range strings.FieldsFuncSeq(pattern, func(r rune) bool { return r == '*' || r == '?' || r == '/' }) {
+		if len(piece) > len(longest) {
+			longest = piece
+		}
+	}
+	return longest
 }
 
 // split parts matches into a folder and the files in it. Spark finds partition

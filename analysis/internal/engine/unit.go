@@ -86,12 +86,16 @@ func mayBeCode(file tree.File) bool {
 func readUnit(files *tree.Tree, file tree.File) (u *unit) {
 	defer contained(func(message string) { u = &unit{File: file, unreadable: errors.New(message)} })
 	u = &unit{File: file}
+	if extension(file.Path) == ".json" {
+		// Nearly all are data, which need not be read.
+		if head, err := files.Head(file.Path, notebook.HeadSize); err != nil || !notebook.Is(file.Path, head) {
+			return u
+		}
+	}
 	front, source := frontEnds[extension(file.Path)]
 	u.text, u.unreadable = files.Read(file.Path)
 	u.isNotebook = u.unreadable == nil && notebook.MayBe(file.Path) && notebook.Is(file.Path, u.text)
 	switch {
-	case extension(file.Path) == ".json" && !u.isNotebook:
-		return &unit{File: file}
 	case u.unreadable != nil:
 	case u.isNotebook:
 		u.usesSpark = notebook.Mentions(file.Path, u.text, spark.Words...)

@@ -8,7 +8,8 @@ import (
 
 // call evaluates a call. next is the list of arguments that follows it, or nil.
 func (m *Machine) call(n *ir.Call, s *scope, next *offer) Value {
-	c := Call{offer: next, Name: ir.CalleeName(n), Types: n.Types, New: n.New, At: n.Pos, Whole: n.Pos, ordinal: n.Ordinal}
+	c := m.borrow()
+	*c = Call{offer: next, Name: ir.CalleeName(n), Types: n.Types, New: n.New, At: n.Pos, Whole: n.Pos, ordinal: n.Ordinal}
 	var target Value
 	get, method := n.Fn.(*ir.Get)
 	switch fn := n.Fn.(type) {
@@ -35,7 +36,10 @@ func (m *Machine) call(n *ir.Call, s *scope, next *offer) Value {
 	default:
 		target = m.eval(n.Fn, s)
 	}
-	return m.withArgs(n.Args, s, &c, func(c *Call) Value {
+	if _, own := target.(*Closure); own && !method {
+		defer m.giveBack(c)
+	}
+	return m.withArgs(n.Args, s, c, func(c *Call) Value {
 		m.caller = s
 		if method {
 			return m.invokeOwn(target, c)
@@ -269,11 +273,13 @@ func (m *Machine) libraryMethod(c *Call) Value {
 func (m *Machine) static(ref *Ref, c *Call) Value {
 	c.Name = ref.Name()
 	if ref.host != nil && !c.New {
-		inherited := *c
+		inherited := m.borrow()
+		*inherited = *c
 		inherited.Recv = ref.host
-		if v := m.libraryMethod(&inherited); v != nil {
+		if v := m.libraryMethod(inherited); v != nil {
 			return v
 		}
+		m.giveBack(inherited)
 	}
 	for i := 0; i <= len(ref.Via); i++ {
 		c.Path = ref.Path
@@ -328,8 +334,8 @@ func (m *Machine) unfollowed(c *Call) Value {
 		if c.Bare {
 			return m.supply(unknown.Derive("." + c.Name))
 		}
-		if key, ok := hashed(c.Arg(0)); ok && len(c.Args) == 1 {
-			return m.supply(unknown.Derive(applied(c.Name) + "(" + m.Text(key, c.At).S + ")"))
+		if _, plain := hashed(c.Arg(0)); plain && len(c.Args) == 1 {
+			return m.supply(unknown.Derive(applied(c.Name) + "(" + m.Text(c.Args[0], c.At).S + ")"))
 		}
 		return &Unknown{Reason: unknown.Reason, At: unknown.At, Input: unknown.Input, Maker: unknown.Maker}
 	}

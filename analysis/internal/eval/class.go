@@ -60,7 +60,7 @@ func (m *Machine) classNode(n *ir.Class, s *scope) Value {
 	if n.Name == "" {
 		return m.newClass(n, s)
 	}
-	if cell := s.vars[n.Name]; cell != nil {
+	if cell := s.vars.get(n.Name); cell != nil {
 		// It is hoisted already, or is reached through its companion class.
 		if class, ok := cell.value.(*Class); ok && m.frame.file.Hoisted && (class.Decl == n || class.Decl.Companion == n) {
 			return class
@@ -318,15 +318,15 @@ func (m *Machine) initialise(object *Object, class *Class, c *Call) {
 	m.bind(class.Decl.Params, c, body)
 	for _, param := range class.Decl.Params {
 		// Where a subclass has a parameter of the same name, its value stands.
-		if object.fields.vars[param.Name] == nil {
+		if object.fields.vars.get(param.Name) == nil {
 			m.declare(object.fields, param.Name, m.own(body, param.Name))
-			body.vars[param.Name] = object.fields.vars[param.Name]
+			body.vars.rebind(param.Name, object.fields.vars.get(param.Name))
 		}
 	}
 	// A lazy val is there before any of the body has run, and a subclass's stands.
 	body.fields = object.fields
 	for _, node := range class.Decl.Init {
-		if name := lazyName(node); name != "" && object.fields.vars[name] == nil {
+		if name := lazyName(node); name != "" && object.fields.vars.get(name) == nil {
 			m.eval(node, body)
 		}
 	}

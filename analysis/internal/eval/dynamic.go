@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"maps"
 	"slices"
 
 	"faultline/analysis/internal/ir"
@@ -42,11 +41,10 @@ func (v Variables) Set(m *Machine, name string, value Value) { m.declare(v.scope
 // Snapshot returns a new map of the variables, by name. Imports are among its rest.
 func (v Variables) Snapshot(m *Machine, rest *Unknown) *Map {
 	all := m.NewMap(rest)
-	m.steps += len(v.scope.vars)
-	for _, name := range slices.Sorted(maps.Keys(v.scope.vars)) {
-		cell := v.scope.vars[name]
-		if _, lazy := cell.value.(*thunk); !lazy && cell.value != nil {
-			m.Put(all, Plain(name), m.Get(cell))
+	m.steps += len(v.scope.vars.all)
+	for _, bound := range v.scope.vars.sorted("") {
+		if _, lazy := bound.cell.value.(*thunk); !lazy && bound.cell.value != nil {
+			m.Put(all, Plain(bound.name), m.Get(bound.cell))
 		}
 	}
 	return all

@@ -126,9 +126,12 @@ func (m *Machine) settle(v Value, at ir.Pos) Value {
 			return m.singleton(v)
 		}
 	case *Ref:
-		if constant := m.static(v, &Call{M: m, Bare: true, At: at, Whole: at}); constant != nil {
+		c := m.borrow()
+		c.M, c.Bare, c.At, c.Whole = m, true, at, at
+		if constant := m.static(v, c); constant != nil {
 			return constant
 		}
+		m.giveBack(c)
 	}
 	return v
 }

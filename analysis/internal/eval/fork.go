@@ -16,7 +16,7 @@ type Cond struct {
 	assumed, outcome bool
 	// subject and equals say that the condition is `subject == equals`.
 	subject *Unknown
-	equals  Value
+	equals  plainKey
 	// observed is the machine's count of observations when it first tried a branch on this.
 	observed int
 	tried    bool

@@ -1,9 +1,8 @@
 package eval
 
 import (
-	"maps"
+	"cmp"
 	"slices"
-	"strings"
 
 	"faultline/analysis/internal/ir"
 )
@@ -39,15 +38,8 @@ func (m *Machine) implicitArg(param ir.Param, caller *scope) Value {
 		return nil
 	}
 	for s := caller; s != nil; s = s.parent {
-		vars := s.vars
-		if s.fields != nil {
-			vars = s.fields.vars
-		}
-		for _, name := range slices.Sorted(maps.Keys(vars)) {
-			if !strings.HasPrefix(name, ir.ImplicitPrefix) {
-				continue
-			}
-			if v := m.Get(vars[name]); v != nil && m.suits(v, param.Type) > 0 {
+		for _, bound := range cmp.Or(s.fields, s).vars.sorted(ir.ImplicitPrefix) {
+			if v := m.Get(bound.cell); v != nil && m.suits(v, param.Type) > 0 {
 				return v
 			}
 		}

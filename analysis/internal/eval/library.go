@@ -82,6 +82,22 @@ type Call struct {
 	turns   *turns
 }
 
+// borrow returns a blank call. Calls are large and many, so one that surely has not
+// been kept is given back: that is, if no library has made anything of it but a plain value.
+func (m *Machine) borrow() *Call {
+	if len(m.idle) == 0 {
+		return &Call{}
+	}
+	c := m.idle[len(m.idle)-1]
+	m.idle = m.idle[:len(m.idle)-1]
+	return c
+}
+
+func (m *Machine) giveBack(c *Call) {
+	*c = Call{}
+	m.idle = append(m.idle, c)
+}
+
 // turns are the applications of functions that one call has made.
 type turns struct {
 	seen  map[string]int

@@ -47,6 +47,9 @@ type Machine struct {
 	// caller is the scope of the latest call, where implicit arguments are found.
 	caller *scope
 
+	// idle are calls that nothing refers to any more.
+	idle []*Call
+
 	// exit holds running, or the jump that is under way.
 	exit  *Cell
 	tries []*ir.Try

@@ -14,8 +14,8 @@ type Map struct {
 
 type mapState struct {
 	keys, values []Value
-	// index finds the keys that are strings or numbers.
-	index map[Value]int
+	// index finds the keys that are plain, once there are more than a few.
+	index map[plainKey]int
 	rest  *Unknown
 	owner int
 }
@@ -91,23 +91,40 @@ func (m *Machine) SetEntries(d *Map, keys, values []Value, rest *Unknown) {
 	}
 }
 
-// hashed returns a form of key that Go can index by.
-func hashed(key Value) (Value, bool) {
-	switch key := key.(type) {
+// plainKey is a known string, a whole number, a truth value or null, in a form that Go can index by.
+type plainKey struct {
+	text  string
+	other Value
+}
+
+func hashed(key Value) (plainKey, bool) {
+	switch s := key.(type) {
 	case Str:
-		return Plain(key.S), key.Known()
+		return plainKey{text: s.S}, s.Known()
 	case Int, Bool, Null:
-		return key, true
+		return plainKey{other: key}, true
 	}
-	return nil, false
+	return plainKey{}, false
+}
+
+func (s *mapState) findPlain(wanted plainKey) int {
+	if s.index == nil {
+		return slices.IndexFunc(s.keys, func(key Value) bool {
+			if text, ok := key.(Str); ok {
+				return wanted.other == nil && text.S == wanted.text && text.Known()
+			}
+			return key == wanted.other
+		})
+	}
+	if at, ok := s.index[wanted]; ok {
+		return at
+	}
+	return -1
 }
 
 func (m *Machine) find(state *mapState, key Value) int {
 	if hash, ok := hashed(key); ok {
-		if at, ok := state.index[hash]; ok {
-			return at
-		}
-		return -1
+		return state.findPlain(hash)
 	}
 	if !m.Spend(len(state.keys)/4, m.frame.site) {
 		return -1
@@ -119,13 +136,20 @@ func (m *Machine) find(state *mapState, key Value) int {
 }
 
 func (s *mapState) add(key, value Value) {
-	if hash, ok := hashed(key); ok {
-		if s.index == nil {
-			s.index = map[Value]int{}
-		}
-		s.index[hash] = len(s.keys)
-	}
+	const few = 12
+	from := len(s.keys)
 	s.keys, s.values = append(s.keys, key), append(s.values, value)
+	if len(s.keys) <= few {
+		return
+	}
+	if s.index == nil {
+		s.index, from = map[plainKey]int{}, 0
+	}
+	for at := from; at < len(s.keys); at++ {
+		if hash, ok := hashed(s.keys[at]); ok {
+			s.index[hash] = at
+		}
+	}
 }
 
 func (s *mapState) clone(owner int) *mapState {

@@ -32,11 +32,12 @@ func (m *Machine) member(of Value, name string, at ir.Pos, calling bool) Value {
 	case *Module:
 		return m.moduleMember(of, name, at, calling)
 	case *Object:
-		if method, ok := m.classMember(of, m.lineage(of.Class), name, calling).(*Closure); ok && of.constructs(name) && slices.Contains(m.stack, method.Decl) && method.next == nil {
+		found := m.classMember(of, m.lineage(of.Class), name, calling)
+		if method, ok := found.(*Closure); ok && of.constructs(name) && slices.Contains(m.stack, method.Decl) && method.next == nil {
 			// The only auxiliary constructor cannot be calling itself.
 			return nil
 		}
-		return m.classMember(of, m.lineage(of.Class), name, calling)
+		return found
 	case *Class:
 		if of.Decl.Singleton {
 			return m.member(m.singleton(of), name, at, calling)
@@ -175,7 +176,7 @@ func (m *Machine) nestedClass(self Value, order []*Class, name string) Value {
 func (m *Machine) fieldCell(of Value, name string) *Cell {
 	class, _ := of.(*Class)
 	if object, ok := of.(*Object); ok {
-		if cell := object.fields.vars[name]; cell != nil {
+		if cell := object.fields.vars.get(name); cell != nil {
 			return cell
 		}
 		class = object.Class
@@ -184,7 +185,7 @@ func (m *Machine) fieldCell(of Value, name string) *Cell {
 		return nil
 	}
 	for _, ancestor := range m.lineage(class) {
-		if cell := m.statics(ancestor).vars[name]; cell != nil {
+		if cell := m.statics(ancestor).vars.get(name); cell != nil {
 			return cell
 		}
 	}

@@ -55,7 +55,7 @@ func (m *Machine) exported(module *Module, ref *Ref, calling bool) Value {
 func (m *Machine) moduleMember(module *Module, name string, at ir.Pos, calling bool) Value {
 	ref := &Ref{Path: name, At: at, file: module.File}
 	// `from . import x` in a package's own file binds x to what is being looked for.
-	if cell := module.scope.vars[name]; cell == nil || !underway(cell) {
+	if cell := module.scope.vars.get(name); cell == nil || !underway(cell) {
 		if v := m.exported(module, ref, calling); v != nil {
 			return v
 		}

@@ -21,12 +21,27 @@ func (m *Machine) Operate(name string, at ir.Pos, operands ...Value) Value {
 	}
 	m.frame.site = at
 	return m.Split(split, func() Value {
-		c := &Call{M: m, Name: name, Operator: true, Args: make([]Value, len(operands)), At: at, Whole: at}
+		c := m.borrow()
+		c.M, c.Name, c.Operator, c.Args, c.At, c.Whole = m, name, true, make([]Value, len(operands)), at, at
 		for i, operand := range operands {
 			c.Args[i] = m.Decide(operand)
 		}
-		return m.supply(m.operate(c))
+		simple := !slices.ContainsFunc(c.Args, func(v Value) bool { return !isSimple(v) })
+		v := m.operate(c)
+		if simple && isSimple(v) {
+			m.giveBack(c)
+		}
+		return m.supply(v)
 	})
+}
+
+// isSimple reports whether a value has no code of its own, and holds none.
+func isSimple(v Value) bool {
+	switch v.(type) {
+	case Int, Float, Bool, Null, Str, *Unknown:
+		return true
+	}
+	return false
 }
 
 func (m *Machine) operate(c *Call) Value {
@@ -232,7 +247,7 @@ func (m *Machine) equality(a, b Value, at ir.Pos) Value {
 			return Bool(cond.equals == constant)
 		}
 	}
-	result := subject.Derive(" == " + m.Text(constant, at).S)
+	result := subject.Derive(" == " + m.Text(b, at).S)
 	if result.cond == nil {
 		result.Input = false
 		result.cond = &Cond{At: at, subject: subject, equals: constant}

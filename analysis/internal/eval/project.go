@@ -2,7 +2,6 @@ package eval
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -192,15 +191,16 @@ func (p *Project) inPackage(from *ir.File, pkg, name string) []*ir.File {
 	return files
 }
 
-// nearness counts the leading folders that two paths share.
-func nearness(a, b string) int {
-	left, right := strings.Split(path.Dir(a), "/"), strings.Split(path.Dir(b), "/")
-	n := 0
-	for n < len(left) && n < len(right) && left[n] == right[n] {
-		n++
+// nearness counts the leading folders that two paths share, and one more if they share all.
+func nearness(a, b string) (count int) {
+	same := 0
+	for ; same < min(len(a), len(b)) && a[same] == b[same]; same++ {
+		if a[same] == '/' {
+			count++
+		}
 	}
-	if n == len(left) && n == len(right) {
-		n++
+	if !strings.Contains(a[same:], "/") && !strings.Contains(b[same:], "/") {
+		count++
 	}
-	return n
+	return count
 }

@@ -10,9 +10,7 @@ import (
 // scope holds the variables of a file, a class, a call or a block.
 type scope struct {
 	parent *scope
-	vars   map[string]*Cell
-	// order lists the names of an object's fields as they were first set.
-	order []string
+	vars   bindings
 	// wildcards are the imports whose members are all visible, in order.
 	wildcards []*thunk
 	// self is the object or class whose members are visible here, and class the
@@ -41,23 +39,17 @@ func (m *Machine) declare(s *scope, name string, v Value) {
 	if s.fields != nil {
 		s = s.fields
 	}
-	cell := s.vars[name]
+	cell := s.vars.get(name)
 	if cell == nil {
-		if s.vars == nil {
-			s.vars = map[string]*Cell{}
-		}
 		cell = &Cell{born: s.born, depth: s.depth}
-		s.vars[name] = cell
-		if s.parent == nil && !s.top {
-			s.order = append(s.order, name)
-		}
+		s.vars.add(name, cell)
 	}
 	m.Set(cell, v)
 }
 
 // own reads a variable of this very scope, or returns nil.
 func (m *Machine) own(s *scope, name string) Value {
-	if cell := s.vars[name]; cell != nil {
+	if cell := s.vars.get(name); cell != nil {
 		return m.Get(cell)
 	}
 	return nil
@@ -66,7 +58,7 @@ func (m *Machine) own(s *scope, name string) Value {
 // reassign sets the nearest variable or field of a name, or else declares it in the file.
 func (m *Machine) reassign(from *scope, name string, v Value) {
 	for s := from; s != nil; s = s.parent {
-		if cell := s.vars[name]; cell != nil {
+		if cell := s.vars.get(name); cell != nil {
 			m.Set(cell, v)
 			return
 		}
@@ -210,9 +202,9 @@ func (m *Machine) Global(name string) *Map {
 // Fields returns a new map of an object's fields, in the order in which they were set.
 func (m *Machine) Fields(object *Object) *Map {
 	fields := m.NewMap(nil)
-	for _, name := range object.fields.order {
-		if v := m.own(object.fields, name); v != nil {
-			m.Put(fields, Plain(name), v)
+	for _, field := range object.fields.vars.all {
+		if v := m.Get(field.cell); v != nil {
+			m.Put(fields, Plain(field.name), v)
 		}
 	}
 	return fields
@@ -222,9 +214,9 @@ func (m *Machine) Fields(object *Object) *Map {
 // makes of the original's. No constructor runs.
 func (m *Machine) Twin(object *Object, duplicate func(Value) Value) *Object {
 	twin := &Object{Class: object.Class, made: object.made, At: object.At, fields: m.newScope(nil), bodies: object.bodies}
-	for _, name := range object.fields.order {
-		if v := m.own(object.fields, name); v != nil {
-			m.declare(twin.fields, name, duplicate(v))
+	for _, field := range object.fields.vars.all {
+		if v := m.Get(field.cell); v != nil {
+			m.declare(twin.fields, field.name, duplicate(v))
 		}
 	}
 	return twin

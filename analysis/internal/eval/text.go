@@ -21,6 +21,16 @@ type Str struct {
 
 type origin struct{ parts []part }
 
+// originOf makes the origin of a string of one part, as most are, in one allocation.
+func originOf(only part) *origin {
+	both := &struct {
+		origin
+		only [1]part
+	}{only: [1]part{only}}
+	both.parts = both.only[:]
+	return &both.origin
+}
+
 // part says where the bytes from start to end come from.
 type part struct {
 	start, end int
@@ -37,15 +47,15 @@ func Plain(s string) Str { return Str{S: s} }
 
 // Literal returns a string that is written at a place, without its quotes.
 func Literal(s string, at ir.Pos) Str {
-	return Str{s, &origin{[]part{{end: len(s), at: at, exact: at.Text() == s}}}}
+	return Str{s, originOf(part{end: len(s), at: at, exact: at.Text() == s})}
 }
 
 // Carried returns a name that comes from a schema and not from the code.
-func Carried(s string) Str { return Str{s, &origin{[]part{{end: len(s), carried: true}}}} }
+func Carried(s string) Str { return Str{s, originOf(part{end: len(s), carried: true})} }
 
 // HoleFor returns a string of which nothing is known.
 func HoleFor(u *Unknown) Str {
-	return Str{Hole, &origin{[]part{{end: len(Hole), at: u.At, hole: u}}}}
+	return Str{Hole, originOf(part{end: len(Hole), at: u.At, hole: u})}
 }
 
 func (s Str) parts() []part {
@@ -70,16 +80,16 @@ func (s Str) Hole() *Unknown {
 
 // Concat joins strings, and keeps the origin of each piece.
 func Concat(pieces ...Str) Str {
-	size := 0
+	size, count := 0, 0
 	for _, piece := range pieces {
-		size += len(piece.S)
+		size, count = size+len(piece.S), count+len(piece.parts())
 	}
 	if size > MaxString {
 		return HoleFor(&Unknown{Reason: "the string grows too long"})
 	}
 	var text strings.Builder
 	text.Grow(size)
-	var parts []part
+	parts := make([]part, 0, min(count, maxParts))
 	for _, piece := range pieces {
 		for _, p := range piece.parts() {
 			if p.start == p.end || len(parts) >= maxParts && p.hole == nil {
@@ -101,18 +111,22 @@ func Concat(pieces ...Str) Str {
 func (s Str) Slice(start, end int) Str {
 	var parts []part
 	for _, p := range s.parts() {
-		from, to := max(p.start, start), min(p.end, end)
-		if from >= to {
-			continue
+		if p, overlaps := p.within(start, end); overlaps {
+			parts = append(parts, p)
 		}
-		if p.exact {
-			p.at.Start += int32(from - p.start)
-			p.at.End = p.at.Start + int32(to-from)
-		}
-		p.start, p.end = from-start, to-start
-		parts = append(parts, p)
 	}
 	return Str{s.S[start:end], &origin{parts}}
+}
+
+// within cuts a part down to a range, from whose start it then counts.
+func (p part) within(start, end int) (cut part, overlaps bool) {
+	from, to := max(p.start, start), min(p.end, end)
+	if p.exact {
+		p.at.Start += int32(from - p.start)
+		p.at.End = p.at.Start + int32(to-from)
+	}
+	p.start, p.end = from-start, to-start
+	return p, from < to
 }
 
 // Derive returns text that was computed from s, as by changing its case. It
@@ -135,14 +149,14 @@ func (s Str) Derive(text string) Str {
 		return Concat(pieces...)
 	}
 	at, _ := s.Locate(0, len(s.S))
-	return Str{text, &origin{[]part{{end: len(text), at: at, carried: s.IsCarried(0, len(s.S))}}}}
+	return Str{text, originOf(part{end: len(text), at: at, carried: s.IsCarried(0, len(s.S))})}
 }
 
 // Locate finds where the bytes from start to end are written. exact says that
 // they stand there as they are, so that editing the place edits them.
 func (s Str) Locate(start, end int) (at ir.Pos, exact bool) {
-	for _, p := range s.Slice(start, end).parts() {
-		if p.at.Src != nil {
+	for _, p := range s.parts() {
+		if p, overlaps := p.within(start, end); overlaps && p.at.Src != nil {
 			if !p.exact && p.hole == nil {
 				return s.narrow(p.at, start, end)
 			}

@@ -133,9 +133,9 @@ func (m *Machine) mergeObjects(choice *Choice, first *Object, objects []Value) *
 	m.merging++
 	defer func() { m.merging-- }()
 	merged := m.Twin(first, func(v Value) Value { return v })
-	for _, name := range first.fields.order {
+	for _, field := range first.fields.vars.all {
 		m.Spend(len(objects), choice.cond.At)
-		m.declare(merged.fields, name, m.across(choice, func(v Value) Value { return m.own(v.(*Object).fields, name) }))
+		m.declare(merged.fields, field.name, m.across(choice, func(v Value) Value { return m.own(v.(*Object).fields, field.name) }))
 	}
 	return merged
 }

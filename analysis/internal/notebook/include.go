@@ -37,6 +37,7 @@ func Resolve(from, target string, paths []string) (string, bool) {
 		}
 	}
 	segments := strings.Split(strings.TrimLeft(path.Clean(target), "./"), "/")
+	paths = slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !strings.Contains(p, segments[len(segments)-1]) })
 	for i := range segments {
 		for _, ending := range endings {
 			suffix := "/" + strings.Join(segments[i:], "/") + ending

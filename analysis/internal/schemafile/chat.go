@@ -1,6 +1,7 @@
 package schemafile
 
 import (
+	"slices"
 	"strings"
 
 	"faultline/analysis/internal/lazy"
@@ -50,7 +51,8 @@ var (
 // spaces that do not break. It comes after them, and leaves a plain header
 // alone, since there such a character may really be part of a name.
 func readRetyped(s sample) (*File, error) {
-	if s.partial || !strings.ContainsAny(s.text, "\x1b\u00a0“”‘’–—，") {
+	// One search for each is many times quicker than ContainsAny.
+	if s.partial || !slices.ContainsFunc([]rune("\x1b\u00a0“”‘’–—，"), func(r rune) bool { return strings.ContainsRune(s.text, r) }) {
 		return nil, nil
 	}
 	s.text = typography.Replace(colourCode().ReplaceAllString(s.text, ""))

@@ -13,7 +13,7 @@ func (s *spelling) isDate(value string) bool {
 	if s.date != nil {
 		return s.date.MatchString(value)
 	}
-	if len(value) != len(time.DateOnly) {
+	if len(value) != len(time.DateOnly) || value[4] != '-' {
 		return false
 	}
 	_, err := time.Parse(time.DateOnly, value)
@@ -36,15 +36,24 @@ func (s *spelling) isTimestamp(value string) bool {
 	if s.timestamp != nil {
 		return s.timestamp.MatchString(value)
 	}
-	if value = strings.TrimSpace(value); value == "" || !strings.Contains("0123456789+-T", value[:1]) {
-		return false
-	}
-	if _, err := time.Parse(time.DateTime, value); err == nil && !strings.Contains(value, ",") {
+	value = strings.TrimSpace(value)
+	const end = len(time.DateOnly)
+	if isPlainClock(value) || len(value) > end && (value[end] == ' ' || value[end] == 'T') && isPlainClock(value[end+1:]) && defaultSpelling.isDate(value[:end]) {
 		return true
+	}
+	// What follows the first number says which pattern can fit, if any.
+	rest := strings.TrimLeft(value, "+-T")
+	switch digits := leadingDigits(rest); {
+	case digits == 0:
+		return false
+	case digits <= 2:
+		return (strings.HasPrefix(rest[digits:], ":") || value[0] == 'T') && looseClock().MatchString(value)
+	case digits < len(rest) && rest[digits] != '-':
+		return false
 	}
 	parts := looseDate().FindStringSubmatch(value)
 	if parts == nil {
-		return strings.ContainsAny(value, "T:") && looseClock().MatchString(value)
+		return false
 	}
 	date := [3]int{1, 1, 1}
 	for i, part := range parts[1:] {
@@ -54,6 +63,23 @@ func (s *spelling) isTimestamp(value string) bool {
 	}
 	_, month, day := time.Date(date[0], time.Month(date[1]), date[2], 0, 0, 0, 0, time.UTC).Date()
 	return int(month) == date[1] && day == date[2]
+}
+
+// isPlainClock is the quick test for what nearly all times of day look like: 7:05, 23:59:00 or 23:59:00.123Z.
+func isPlainClock(value string) bool {
+	hours, rest, _ := strings.Cut(value, ":")
+	if !allDigits(hours) || len(hours) > 2 || len(hours) == 2 && hours > "23" {
+		return false
+	}
+	sixtieth := func(text string) bool { return leadingDigits(text) == 2 && text[0] <= '5' }
+	if !sixtieth(rest) || len(rest) == 2 {
+		return sixtieth(rest)
+	}
+	if rest[2] != ':' || !sixtieth(rest[3:]) {
+		return false
+	}
+	rest = strings.TrimSuffix(rest[5:], "Z")
+	return rest == "" || rest[0] == '.' && leadingDigits(rest[1:]) == len(rest)-1
 }
 
 // datePattern turns one of Java's date formats into a test of a value's shape.

@@ -195,7 +195,7 @@ func read(content *io.SectionReader) (file *File, err error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, tree.Cause(err)
 	}
-	reader := func(content *io.SectionReader) (*File, error) { return readText(content) }
+	reader := func(content *io.SectionReader) (*File, error) { return readText(content, content.Size()) }
 	if i := slices.IndexFunc(binaryForms, func(form binaryForm) bool { return form.matches(string(head[:n])) }); i >= 0 {
 		reader = binaryForms[i].read
 	}

@@ -100,10 +100,10 @@ func (s *spelling) kindOf(value string, soFar schema.Kind) (schema.Kind, int) {
 			return kind, digits
 		}
 	}
-	switch from := ladder[soFar]; {
-	case from <= ladder[schema.Date] && !s.noDates && s.isDate(value):
+	switch {
+	case soFar != schema.Timestamp && soFar != schema.Boolean && !s.noDates && s.isDate(value):
 		return schema.Date, 0
-	case from <= ladder[schema.Timestamp] && s.isTimestamp(value):
+	case soFar != schema.Boolean && s.isTimestamp(value):
 		return schema.Timestamp, 0
 	case strings.EqualFold(value, "true") || strings.EqualFold(value, "false"):
 		return schema.Boolean, 0
@@ -132,9 +132,9 @@ func (s *spelling) numberKind(value string, soFar schema.Kind) (schema.Kind, int
 	case value != "" && soFar != schema.Double && !strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsDigit(r) }):
 		digits := strings.Repeat("1", utf8.RuneCountInString(value)) // Java reads the digits of any script.
 		return wholeKind(digits, digits, soFar)
-	case s.decimalComma && withComma().MatchString(value):
+	case s.decimalComma && strings.Contains(value, ",") && withComma().MatchString(value):
 		return schema.Double, 0
-	case !javaDouble().MatchString(strings.TrimFunc(value, func(r rune) bool { return r <= ' ' })):
+	case !isJavaDouble(strings.TrimFunc(value, func(r rune) bool { return r <= ' ' })):
 		return schema.Unknown, 0
 	}
 	// "5." and "1.5e1" have a scale of zero, which makes them decimals.
@@ -147,27 +147,43 @@ func (s *spelling) numberKind(value string, soFar schema.Kind) (schema.Kind, int
 	return schema.Double, 0
 }
 
+func isJavaDouble(value string) bool {
+	// These tests spare nearly all words, dates and times the pattern.
+	for i := 1; i < len(value); i++ {
+		if c := value[i]; c == '/' || c == ':' || c == ' ' || c == '-' && value[i-1]-'0' <= 9 {
+			return false
+		}
+	}
+	return value != "" && strings.IndexByte("0123456789.+-NI", value[0]) >= 0 && javaDouble().MatchString(value)
+}
+
 // plainNumber is the quick test for what nearly all numbers look like: -12 or 3.5.
 func plainNumber(value string) (whole string, fraction, ok bool) {
 	if value != "" && (value[0] == '-' || value[0] == '+') {
 		value = value[1:]
 	}
-	whole, rest, fraction := strings.Cut(value, ".")
-	return whole, fraction, allDigits(whole) && (!fraction || allDigits(rest))
+	digits := leadingDigits(value)
+	whole, rest := value[:digits], value[digits:]
+	fraction = len(rest) > 1 && rest[0] == '.' && leadingDigits(rest[1:]) == len(rest)-1
+	return whole, fraction, digits > 0 && (rest == "" || fraction)
 }
 
-func allDigits(text string) bool {
-	for i := range len(text) {
-		if text[i] < '0' || text[i] > '9' {
-			return false
-		}
+func leadingDigits(text string) (count int) {
+	for count < len(text) && text[count]-'0' <= 9 {
+		count++
 	}
-	return text != ""
+	return count
 }
+
+func allDigits(text string) bool { return text != "" && leadingDigits(text) == len(text) }
 
 func precision(digits string) int { return max(1, len(strings.TrimLeft(digits, "0"))) }
 
 func wholeKind(value, digits string, soFar schema.Kind) (schema.Kind, int) {
+	const alwaysInt = 9
+	if len(digits) <= alwaysInt && soFar != schema.Long && soFar != schema.Decimal {
+		return schema.Int, 0
+	}
 	number, err := strconv.ParseInt(value, 10, 64)
 	switch {
 	case precision(digits) > maxPrecision:

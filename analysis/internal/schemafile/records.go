@@ -64,14 +64,24 @@ type scanner struct {
 	record
 	text        string
 	at, lineEnd int
+	// feed and carriage are where the next of each kind of line end stands.
+	feed, carriage int
 }
 
 func (s *scanner) findLineEnd() {
-	end := s.at
-	for end < len(s.text) && s.text[end] != '\n' && s.text[end] != '\r' {
-		end++
+	s.feed, s.carriage = s.next('\n', s.feed), s.next('\r', s.carriage)
+	s.lineEnd = min(s.feed, s.carriage)
+}
+
+// next finds a byte from here on, or else the end. It searches only if known, the last that it found, lies behind.
+func (s *scanner) next(c byte, known int) int {
+	if known > s.at {
+		return known
 	}
-	s.lineEnd = end
+	if ahead := strings.IndexByte(s.text[s.at:], c); ahead >= 0 {
+		return s.at + ahead
+	}
+	return len(s.text)
 }
 
 func (s *scanner) readRecord(line int) {
@@ -119,7 +129,14 @@ func (s *scanner) field() string {
 
 func (s *scanner) toBoundary() string {
 	value := s.text[s.at:s.lineEnd]
-	if end := strings.Index(value, s.sep); end >= 0 {
+	if len(s.sep) == 1 {
+		// Most fields are too short for a search to pay.
+		end, sep := 0, s.sep[0]
+		for end < len(value) && value[end] != sep {
+			end++
+		}
+		value = value[:end]
+	} else if end := strings.Index(value, s.sep); end >= 0 {
 		value = value[:end]
 	}
 	s.at += len(value)

@@ -39,14 +39,15 @@ func (s sample) head() string {
 var errNeedMore = fmt.Errorf("has a header, a first record or a description of more than %d MB, which is the limit", maxHead>>20)
 
 // readText tries a short sample, and a long one only if a form asks for it. So
-// neither a huge file nor a compression bomb costs more than maxHead.
-func readText(stream io.Reader) (*File, error) {
-	var data bytes.Buffer
+// neither a huge file nor a compression bomb costs more than maxHead. size is a
+// guess at the stream's.
+func readText(stream io.Reader, size int64) (*File, error) {
+	data := bytes.NewBuffer(make([]byte, 0, min(size, sampleSize)+1+bytes.MinRead))
 	for _, limit := range []int{sampleSize, maxHead} {
 		if _, err := data.ReadFrom(io.LimitReader(stream, int64(limit+1-data.Len()))); err != nil {
 			return nil, damaged(tree.Cause(err))
 		}
-		text, encoding, err := tree.Decode(data.Bytes())
+		text, encoding, err := tree.DecodeInPlace(data.Bytes())
 		if err != nil {
 			return nil, fmt.Errorf("%w, and is not Parquet, Avro, .xlsx or gzip", err)
 		}
@@ -114,7 +115,7 @@ func readGzip(content *io.SectionReader) (*File, error) {
 }
 
 func readPacked(stream io.Reader) (*File, error) {
-	file, err := readText(stream)
+	file, err := readText(stream, 0)
 	if errors.Is(err, tree.ErrBinary) {
 		return nil, errors.New("is compressed, and what it holds is no text: unpack it")
 	}

@@ -2,6 +2,7 @@ package spark
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"faultline/analysis/internal/eval"
@@ -15,7 +16,7 @@ import (
 // becomes one unknown value.
 func flatten(c *eval.Call, values ...eval.Value) []eval.Value {
 	const depth = 4
-	var flat []eval.Value
+	flat := make([]eval.Value, 0, len(values))
 	var add func(v eval.Value, left int)
 	add = func(v eval.Value, left int) {
 		list, ok := c.M.Decide(v).(*eval.List)
@@ -26,6 +27,7 @@ func flatten(c *eval.Call, values ...eval.Value) []eval.Value {
 			return
 		}
 		items, rest := c.M.Items(list)
+		flat = slices.Grow(flat, len(items))
 		for _, item := range items {
 			add(item, left-1)
 		}

@@ -16,7 +16,7 @@ var declarativeModules = words(`dlt pyspark.pipelines`)
 //
 // It returns nil for any other call.
 func (r *Run) declarative(c *eval.Call) eval.Value {
-	if c.Bare || !declarativeModules[strings.TrimSuffix(c.Path, "."+c.Name)] {
+	if c.Bare || !declarativeModules[c.Path[:max(0, strings.LastIndexByte(c.Path, '.'))]] {
 		return nil
 	}
 	switch {

@@ -2,6 +2,7 @@ package spark
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"faultline/analysis/internal/eval"
@@ -20,16 +21,16 @@ func StartsWork(name string) bool { return starters[name] || stageSpec(name) != 
 
 var starters = words(`read readStream sql table createDataFrame createDataset toDF PipelineModel setInputCol setInputCols`)
 
-// qualified splits a path that leads into Spark. ours says that it is certain
+// qualified takes the root off a path that leads into Spark. ours says that it is certain
 // to; otherwise the path starts with a name that nothing binds, as in a
 // notebook or after a wildcard import that was not seen.
-func qualified(path string) (segments []string, ours bool) {
+func qualified(path string) (rest string, ours bool) {
 	for _, root := range roots {
 		if rest, ok := strings.CutPrefix(path, root); ok {
-			return strings.Split(rest, "."), true
+			return rest, true
 		}
 	}
-	return strings.Split(path, "."), false
+	return path, false
 }
 
 // customaryAliases stand for Spark's modules in a notebook whose imports are elsewhere.
@@ -40,7 +41,8 @@ func (r *Run) Static(c *eval.Call) (eval.Value, bool) {
 	if v := cmp.Or(r.declarative(c), newPandasFrame(c)); v != nil {
 		return v, true
 	}
-	segments, ours := qualified(c.Path)
+	rest, ours := qualified(c.Path)
+	segments := slices.AppendSeq(make([]string, 0, 8), strings.SplitSeq(rest, "."))
 	if module, ok := customaryAliases[segments[0]]; ok && len(segments) == 2 && inPython(c) && c.M.File().Script {
 		segments[0] = module
 	}

@@ -68,6 +68,12 @@ type ignoreRules struct {
 type ignorePattern struct {
 	glob                           string
 	negated, anchored, foldersOnly bool
+	// start and end are what the glob spells out at either end. They spare most names the match.
+	start, end string
+}
+
+func (p *ignorePattern) matches(subject string) bool {
+	return strings.HasPrefix(subject, p.start) && strings.HasSuffix(subject, p.end) && doublestar.MatchUnvalidated(p.glob, subject)
 }
 
 // with adds the .gitignore of a folder. One that cannot be read ignores nothing.
@@ -91,6 +97,11 @@ func (r *ignoreRules) with(tree *Tree, folder string) *ignoreRules {
 			line += "/*" // For git, this is what a folder holds and not the folder.
 		}
 		if p.glob = braces.Replace(strings.TrimPrefix(line, "/")); doublestar.ValidatePattern(p.glob) {
+			const special = `*?[]\/`
+			p.start, p.end = p.glob, p.glob[strings.LastIndexAny(p.glob, special)+1:]
+			if at := strings.IndexAny(p.glob, special); at >= 0 {
+				p.start = p.glob[:at]
+			}
 			rules.patterns = append(rules.patterns, p)
 		}
 	}
@@ -101,12 +112,12 @@ func (r *ignoreRules) with(tree *Tree, folder string) *ignoreRules {
 func (r *ignoreRules) match(name string, isFolder bool) bool {
 	base := path.Base(name)
 	for ; r != nil; r = r.outer {
-		for _, p := range slices.Backward(r.patterns) {
-			subject := base
+		for i := len(r.patterns) - 1; i >= 0; i-- {
+			p, subject := &r.patterns[i], base
 			if p.anchored {
 				subject = strings.TrimPrefix(name, r.prefix)
 			}
-			if (isFolder || !p.foldersOnly) && doublestar.MatchUnvalidated(p.glob, subject) {
+			if (isFolder || !p.foldersOnly) && p.matches(subject) {
 				return !p.negated
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
@@ -37,7 +38,27 @@ func (t *Tree) Read(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, _, err := Decode(data)
+	text, _, err := DecodeInPlace(data)
+	return text, err
+}
+
+// Head returns the start of a file's text, which is of about so many bytes.
+func (t *Tree) Head(path string, size int) (string, error) {
+	if text, ok := t.overlay[path]; ok {
+		return text, nil
+	}
+	file, _, err := Open(t.Abs(path))
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	const widestCharacter = 4
+	data := make([]byte, widestCharacter*(size+1))
+	read, err := file.ReadAt(data, 0)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return "", Cause(err)
+	}
+	text, _, err := DecodeInPlace(data[:read])
 	return text, err
 }
 
@@ -108,7 +129,10 @@ var (
 )
 
 // Decode works out the encoding of data, and returns it as UTF-8.
-func Decode(data []byte) (string, Encoding, error) {
+func Decode(data []byte) (string, Encoding, error) { return DecodeInPlace(bytes.Clone(data)) }
+
+// DecodeInPlace is Decode for data that will never change, whose memory the text may then share.
+func DecodeInPlace(data []byte) (string, Encoding, error) {
 	found := detect(data)
 	data = data[len(found.Mark):]
 	if found.codec != nil {
@@ -121,7 +145,7 @@ func Decode(data []byte) (string, Encoding, error) {
 	if isBinary(data) {
 		return "", found, ErrBinary
 	}
-	return string(data), found, nil
+	return unsafe.String(unsafe.SliceData(data), len(data)), found, nil
 }
 
 // Encode is the reverse of Decode. It fails if the encoding lacks a character.
@@ -187,7 +211,7 @@ func isBinary(data []byte) bool {
 	head := data[:min(len(data), 8192)]
 	odd := 0
 	for _, b := range head {
-		if b < ' ' && !strings.ContainsRune("\x01\x02\x03\t\n\v\f\r\x1a\x1b\x1e\x1f", rune(b)) {
+		if b < ' ' && b != '\n' && !strings.ContainsRune("\x01\x02\x03\t\v\f\r\x1a\x1b\x1e\x1f", rune(b)) {
 			odd++
 		}
 	}

@@ -3,13 +3,11 @@ package tree
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"faultline/analysis/internal/parallel"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
 )
@@ -28,42 +26,31 @@ type walker struct {
 	entries, aside int
 }
 
-// folder is one that waits to be listed.
-type folder struct {
-	path    string
-	rules   *ignoreRules
-	ignored bool
-	// inSource says that it lies in a source root or in a Python package.
-	inSource bool
-	// besideBuild says that a build file stands beside it.
-	besideBuild bool
-}
-
 // walk goes breadth first, so that a spent budget costs the deepest files.
 func walk(ctx context.Context, tree *Tree) error {
 	w := &walker{tree: tree}
 	if real, err := filepath.EvalSymlinks(tree.Root); err == nil {
 		w.seen = []string{real}
 	}
-	for queue := []folder{{path: "."}}; len(queue) > 0; queue = queue[1:] {
+	const batch = 256
+	for queue := []folder{{path: "."}}; len(queue) > 0; {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		at := queue[0]
-		if w.aside > maxAside && (at.ignored || tree.Only != "") {
-			continue
-		}
-		entries, err := os.ReadDir(tree.Abs(at.path))
-		if err != nil {
-			if at.path == "." && tree.Only == "" {
-				return fmt.Errorf("%s: %w", tree.Root, Cause(err))
+		listings := make([]listing, min(len(queue), batch))
+		parallel.Each(len(listings), func(i int) {
+			if !w.isSpent(queue[i]) {
+				listings[i] = tree.list(queue[i])
 			}
-			w.report(at, err)
+		})
+		for i, found := range listings {
+			inner, err := w.take(queue[i], found)
+			if err != nil {
+				return err
+			}
+			queue = append(queue, inner...)
 		}
-		if w.entries += len(entries); w.entries > maxEntries {
-			return fmt.Errorf("%s: holds more than %d files: open a folder inside it", tree.Root, maxEntries)
-		}
-		queue = append(queue, w.list(at, entries)...)
+		queue = queue[len(listings):]
 	}
 	sortFiles(tree.Files)
 	sortFiles(tree.Ignored)
@@ -72,7 +59,7 @@ func walk(ctx context.Context, tree *Tree) error {
 }
 
 func (w *walker) report(at folder, err error) {
-	if at.ignored || w.tree.Only != "" || os.IsNotExist(err) {
+	if w.isAside(at) || os.IsNotExist(err) {
 		return
 	}
 	w.tree.Problems = append(w.tree.Problems, lineage.Problem{
@@ -80,72 +67,48 @@ func (w *walker) report(at folder, err error) {
 	})
 }
 
-// list records a folder's files, and returns its folders.
-func (w *walker) list(at folder, entries []fs.DirEntry) (inner []folder) {
-	if at.path != "." && isGenerated(at, entries) {
-		return nil
+// isAside reports whether a folder is listed only as far as is cheap.
+func (w *walker) isAside(at folder) bool { return at.ignored || w.tree.Only != "" }
+
+func (w *walker) isSpent(at folder) bool { return w.aside > maxAside && w.isAside(at) }
+
+// take records a folder's files, and returns its folders.
+func (w *walker) take(at folder, found listing) (inner []folder, err error) {
+	switch {
+	case w.isSpent(at):
+		return nil, nil
+	case found.err != nil && at.path == "." && w.tree.Only == "":
+		return nil, fmt.Errorf("%s: %w", w.tree.Root, Cause(found.err))
+	case found.err != nil:
+		w.report(at, found.err)
 	}
-	if at.ignored || w.tree.Only != "" {
-		w.aside += len(entries)
+	if w.entries += found.entries; w.entries > maxEntries {
+		return nil, fmt.Errorf("%s: holds more than %d files: open a folder inside it", w.tree.Root, maxEntries)
+	}
+	if found.generated {
+		return nil, nil
+	}
+	if w.isAside(at) {
+		w.aside += found.entries
 	}
 	if !at.ignored {
 		w.tree.Folders = append(w.tree.Folders, at.path)
-		if holds(entries, ".gitignore") {
-			at.rules = at.rules.with(w.tree, at.path)
-		}
 	}
-	hasBuild := holds(entries, buildFiles...)
-	inSource := at.inSource && !hasBuild || path.Base(at.path) == "src" || holds(entries, "__init__.py")
-	for _, entry := range entries {
-		name := path.Join(at.path, entry.Name())
-		info, ok := w.stat(name, entry)
-		if !ok {
-			continue
-		}
-		ignored := at.ignored || at.rules.match(name, info.IsDir())
-		switch file := (File{Path: name, Size: info.Size(), ModTime: info.ModTime()}); {
-		case info.IsDir():
-			inner = append(inner, folder{name, at.rules, ignored, inSource, hasBuild})
-		case ignored:
-			w.tree.Ignored = append(w.tree.Ignored, file)
-		default:
-			w.tree.Files = append(w.tree.Files, file)
-		}
-	}
-	return inner
+	w.tree.Files, w.tree.Ignored = append(w.tree.Files, found.files...), append(w.tree.Ignored, found.ignored...)
+	return slices.DeleteFunc(found.folders, func(inner folder) bool { return inner.linked && !w.leadsSomewhereNew(inner.path) }), nil
 }
 
-// stat describes a file or a folder that is worth listing. A link to a folder
-// is followed only if it leads somewhere new, which rules out loops and doubles.
-func (w *walker) stat(name string, entry fs.DirEntry) (fs.FileInfo, bool) {
-	if toolFolders[entry.Name()] {
-		return nil, false
-	}
-	info, err := os.Stat(w.tree.Abs(name))
-	if err != nil || !info.IsDir() && !info.Mode().IsRegular() {
-		return nil, false
-	}
-	if entry.Type()&fs.ModeSymlink == 0 || !info.IsDir() {
-		return info, true
-	}
-	real, err := filepath.EvalSymlinks(w.tree.Abs(name))
+// leadsSomewhereNew decides whether a link to a folder is followed, which rules out loops and doubles.
+func (w *walker) leadsSomewhereNew(link string) bool {
+	real, err := filepath.EvalSymlinks(w.tree.Abs(link))
 	if err != nil || slices.ContainsFunc(w.seen, func(seen string) bool { return within(real, seen) || within(seen, real) }) {
-		return nil, false
+		return false
 	}
 	w.seen = append(w.seen, real)
-	return info, true
+	return true
 }
 
 func within(inner, outer string) bool {
 	relative, err := filepath.Rel(outer, inner)
 	return err == nil && filepath.IsLocal(relative)
-}
-
-func holds(entries []fs.DirEntry, names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool {
-		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int {
-			return strings.Compare(e.Name(), name)
-		})
-		return found
-	})
 }

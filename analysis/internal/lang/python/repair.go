@@ -83,10 +83,11 @@ func faultOf(line string) string {
 		whole = "match 0:\n " + whole
 	}
 	tree, err := syntax.Python.Parse(whole + "\n")
-	switch {
-	case err != nil:
+	if err != nil {
 		return err.Error()
-	case len(tree.Faults) > 0:
+	}
+	defer tree.Release()
+	if len(tree.Faults) > 0 {
 		return tree.Faults[0].Message
 	}
 	return ""

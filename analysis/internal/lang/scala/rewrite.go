@@ -2,6 +2,7 @@ package scala
 
 import (
 	"strings"
+	"sync"
 
 	"faultline/analysis/internal/lazy"
 )
@@ -23,8 +24,13 @@ type rewriter struct {
 // shellLines are commands to the REPL, such as :paste, and a script's first line.
 var shellLines = lazy.Pattern(`(?m)^(?:[ \t]*:(?:paste|pa|load|quit|q|require|silent|reset|sh|cp)\b|#!|!#|%[a-z]+).*`)
 
+// rewriters are kept for their tokens, which are many times the size of a text.
+var rewriters = sync.Pool{New: func() any { return &rewriter{} }}
+
 func rewrite(text string) string {
-	r := &rewriter{text: text, out: []byte(text), headers: map[int]bool{}, tokens: make([]token, 0, len(text)/8)}
+	r := rewriters.Get().(*rewriter)
+	defer rewriters.Put(r)
+	*r = rewriter{text: text, out: append(r.out[:0], text...), headers: map[int]bool{}, tokens: r.tokens[:0]}
 	if strings.ContainsAny(text, "\r") {
 		r.text = r.endLines()
 	}

@@ -61,12 +61,8 @@ func newGrammar(language *C.TSLanguage) *Grammar {
 
 // Parse parses text. A syntax error is no error here: see Tree.Faults. It may
 // be called from several goroutines.
-func (g *Grammar) Parse(text string) (*Tree, error) { return g.ParseAt(text, 0) }
-
-// ParseAt parses a text that starts at a byte offset of a longer one, to which
-// the positions of the nodes refer.
-func (g *Grammar) ParseAt(text string, offset int) (*Tree, error) {
-	if len(text)+offset > math.MaxInt32 || g == Scala && rereading(text) > maxRereading {
+func (g *Grammar) Parse(text string) (*Tree, error) {
+	if len(text) > math.MaxInt32 || g == Scala && rereading(text) > maxRereading {
 		return nil, ErrLimit
 	}
 	var count C.uint32_t
@@ -76,7 +72,7 @@ func (g *Grammar) ParseAt(text string, offset int) (*Tree, error) {
 		return nil, ErrLimit
 	}
 	defer C.free(unsafe.Pointer(flat))
-	return g.build(unsafe.Slice(flat, count), offset), nil
+	return g.build(unsafe.Slice(flat, count)), nil
 }
 
 // rereading estimates the bytes that Scala's scanner goes through to find the
@@ -99,11 +95,11 @@ func rereading(text string) (bytes int64) {
 	return bytes
 }
 
-// build makes the tree in a few allocations, whatever its size.
-func (g *Grammar) build(flat []C.FlatNode, offset int) *Tree {
+// build makes the tree in the room of one that was released.
+func (g *Grammar) build(flat []C.FlatNode) *Tree {
 	kinds, fields := g.names()
-	type counts struct{ children, tokens int32 }
-	sizes := make([]counts, len(flat))
+	tree := newTree(len(flat))
+	nodes, links, sizes := tree.nodes, tree.links, tree.sizes
 	for i := range flat[1:] {
 		if f := &flat[i+1]; f.named {
 			sizes[f.parent].children++
@@ -111,19 +107,17 @@ func (g *Grammar) build(flat []C.FlatNode, offset int) *Tree {
 			sizes[f.parent].tokens++
 		}
 	}
-	nodes, links := make([]Node, len(flat)), make([]*Node, len(flat))
 	reserve := func(size int32) (room []*Node) {
 		room, links = links[:0:size], links[size:]
 		return room
 	}
-	tree := &Tree{Root: &nodes[0]}
 	for i := range flat {
 		f, node := &flat[i], &nodes[i]
-		node.Kind, node.Role = Error, fields[f.field]
+		node.Kind, node.Role, node.Faulty = Error, fields[f.field], false
 		if int(f.symbol) < len(kinds) && !f.cut {
 			node.Kind = kinds[f.symbol]
 		}
-		node.Start, node.End, node.Missing = int(f.start)+offset, int(f.end)+offset, bool(f.missing)
+		node.Start, node.End, node.Missing = int(f.start), int(f.end), bool(f.missing)
 		node.Children, node.Tokens = reserve(sizes[i].children), reserve(sizes[i].tokens)
 		if i > 0 {
 			nodes[f.parent].adopt(node, bool(f.named))

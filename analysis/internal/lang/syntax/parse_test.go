@@ -33,11 +33,8 @@ func TestKindsAndRoles(t *testing.T) {
 
 func TestOffsetsAndTokens(t *testing.T) {
 	const text = "é\nx = a + b"
-	tree, err := Python.ParseAt(text[3:], 3)
-	if err != nil {
-		t.Fatal(err)
-	}
-	sum := tree.Root.Child(0).Child(-1).Field("right")
+	tree := parse(t, Python, text)
+	sum := tree.Root.Child(1).Child(-1).Field("right")
 	if sum.Text(text) != "a + b" || !sum.Field("operator").Is("+") || !sum.Has("+") || sum.Field("none").Child(0) != nil {
 		t.Errorf("got %s at %q", sum, sum.Text(text))
 	}
@@ -67,5 +64,13 @@ func BenchmarkJava(b *testing.B) {
 		if _, err := Java.Parse(text); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+func TestAReleasedTreeLeavesNoTrace(t *testing.T) {
+	parse(t, Java, "class A { int a = 1 }\nclass B { void f( }").Release()
+	tree := parse(t, Java, "class C {}")
+	if got := tree.Root.String(); tree.Root.Faulty || len(tree.Faults) > 0 || got != "(program (class_declaration name: (identifier) body: (class_body)))" {
+		t.Errorf("got %s with faults %v", got, tree.Faults)
 	}
 }

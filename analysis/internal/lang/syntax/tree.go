@@ -2,7 +2,9 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 
 	"faultline/analysis/internal/ir"
 )
@@ -16,7 +18,28 @@ type Tree struct {
 	Root *Node
 	// Faults are the syntax errors in order, without those inside another.
 	Faults []Fault
+
+	// nodes and links hold all nodes and their lists, and sizes the lengths of those.
+	nodes []Node
+	links []*Node
+	sizes []listSizes
 }
+
+type listSizes struct{ children, tokens int32 }
+
+// released keeps trees for their room: their nodes are many times the size of the text.
+var released = sync.Pool{New: func() any { return &Tree{} }}
+
+func newTree(size int) *Tree {
+	t := released.Get().(*Tree)
+	t.nodes, t.links, t.sizes = slices.Grow(t.nodes[:0], size)[:size], slices.Grow(t.links[:0], size)[:size], slices.Grow(t.sizes[:0], size)[:size]
+	clear(t.sizes)
+	t.Root, t.Faults = &t.nodes[0], nil
+	return t
+}
+
+// Release ends the use of the tree and of all its nodes.
+func (t *Tree) Release() { released.Put(t) }
 
 // Fault is a place where the text does not parse.
 type Fault struct {
