@@ -46,8 +46,8 @@ type pass struct {
 	viewChanges []schema.Change
 	earlier     recollection
 
-	// base is the run of the SQL files, which all jobs come after. It sees their tables too.
-	base    *slot
+	// base holds the runs of the SQL files' parts, which all jobs come after. They see the jobs' tables too.
+	base    []*slot
 	baseHas map[string][]*spark.Publication
 
 	mutex sync.Mutex
@@ -88,24 +88,29 @@ func (p *Program) Evaluate(ctx context.Context, inputs Inputs) (*Evaluation, err
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	outcomes := make([]*spark.Outcome, 0, 1+len(order))
-	for _, s := range append([]*slot{run.base}, order...) {
-		inputs.Catalog.Note(s.reads)
-		outcomes = append(outcomes, s.Outcome)
-	}
-	outcomes = append(outcomes, run.blindSpots()...)
-	graph := spark.Merge(inputs.Catalog, outcomes)
+	scripts, jobs := run.outcomes(run.base), append(run.outcomes(order), run.blindSpots()...)
+	graph := spark.Merge(inputs.Catalog, scripts, jobs)
 	p.addBistro(ctx, inputs, graph)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return &Evaluation{Graph: graph, ran: run.ran, models: spark.Saved(outcomes), memory: run.remember(order)}, nil
+	return &Evaluation{Graph: graph, ran: run.ran, models: spark.Saved(jobs), memory: run.remember(order)}, nil
+}
+
+// outcomes gives those of some slots, whose reads the catalog then counts.
+func (p *pass) outcomes(slots []*slot) []*spark.Outcome {
+	outcomes := make([]*spark.Outcome, len(slots))
+	for i, s := range slots {
+		p.inputs.Catalog.Note(s.reads)
+		outcomes[i] = s.Outcome
+	}
+	return outcomes
 }
 
 func (p *Program) newPass(ctx context.Context, inputs Inputs) *pass {
 	run := &pass{
 		Program: p, ctx: ctx, inputs: inputs, languages: languages(),
-		base: &slot{position: -1}, slots: make(map[entry]*slot, len(p.entries.programs)),
+		slots: make(map[entry]*slot, len(p.entries.programs)),
 	}
 	if inputs.Before != nil {
 		run.trained = inputs.Before.models
@@ -116,10 +121,7 @@ func (p *Program) newPass(ctx context.Context, inputs Inputs) *pass {
 		}
 	}
 	run.earlier = run.recall(inputs.Earlier)
-	if !run.takeOver(run.base, run.earlier.base) || run.base.stale {
-		run.runScripts(func(string) []*spark.Publication { return nil })
-	}
-	run.indexScripts()
+	run.startScripts()
 	return run
 }
 

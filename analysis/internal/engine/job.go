@@ -39,18 +39,6 @@ func (p *pass) contain(name, file string, others spark.Shelf, do func(*spark.Run
 	return run.End()
 }
 
-func (p *pass) runScripts(others spark.Shelf) {
-	outcome, reads := p.contain("SQL", p.firstScript, others, (*spark.Run).RunScripts)
-	p.base.job, p.base.reads = &job{Outcome: outcome}, reads
-}
-
-func (p *pass) indexScripts() {
-	p.baseHas = make(map[string][]*spark.Publication, len(p.base.Published))
-	for _, published := range p.base.Published {
-		p.baseHas[published.ID] = []*spark.Publication{published}
-	}
-}
-
 // blindSpots makes a job of each file that could not be read, so that the project is not green.
 func (p *pass) blindSpots() (outcomes []*spark.Outcome) {
 	for _, file := range p.unread {

@@ -19,14 +19,17 @@ type memory struct {
 	values, outputs map[string][]string
 	viewChanges     []schema.Change
 
-	base *job
+	base []*job
 	jobs map[entry]*job
 }
 
 func (p *pass) remember(order []*slot) memory {
 	m := memory{
 		program: p.Program, spark: p.inputs.Spark, values: p.inputs.Values, outputs: p.inputs.Outputs, viewChanges: p.viewChanges,
-		base: p.base.job, jobs: make(map[entry]*job, len(order)),
+		jobs: make(map[entry]*job, len(order)),
+	}
+	for _, s := range p.base {
+		m.base = append(m.base, s.job)
 	}
 	for _, s := range order {
 		m.jobs[s.entry] = s.job
@@ -36,7 +39,7 @@ func (p *pass) remember(order []*slot) memory {
 
 // recollection is the part of a memory that may serve an evaluation.
 type recollection struct {
-	base *job
+	base []*job
 	jobs map[entry]*job
 	// edited are the paths of the files that have changed since, and scripted says
 	// that the SQL files, or the changes to their views, have.

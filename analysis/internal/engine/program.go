@@ -3,7 +3,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -173,50 +172,6 @@ func (p *Program) source(path string) *ir.Source {
 	cached, _ := p.sources.LoadOrStore(path, source)
 	return cached.(*ir.Source)
 }
-
-// loadScripts parses the SQL files, unless none of them has changed.
-func (p *Program) loadScripts(units []*unit, previous *Program) {
-	var texts []sql.Text
-	same := previous != nil
-	for _, u := range units {
-		if u.isSQL && (p.files.Only == "" || isSQL(p.files.Only)) {
-			p.firstScript = cmp.Or(p.firstScript, u.Path)
-			texts = append(texts, sql.FileText(u.Path, u.text))
-			same = same && previous.units[u.Path] == u
-		}
-	}
-	p.scriptCount = len(texts)
-	if same && previous.scriptCount == len(texts) {
-		p.scripts, p.scriptFaults = previous.scripts, previous.scriptFaults
-	} else {
-		p.scripts = p.parseScripts(texts)
-	}
-}
-
-// parseScripts contains a fault of the parser to the files that cause it.
-func (p *Program) parseScripts(texts []sql.Text) *sql.Project {
-	parse := func(texts ...sql.Text) (project *sql.Project, fault string) {
-		defer contained(func(message string) { fault = message })
-		return sql.Parse(texts), ""
-	}
-	project, fault := parse(texts...)
-	if fault == "" {
-		return project
-	}
-	for i, text := range texts {
-		if _, own := parse(text); own != "" {
-			at, _ := text.Place(0, 0)
-			p.scriptFaults, texts[i] = append(p.scriptFaults, lineage.Problem{At: at, Message: own}), sql.FileText(at.File, "")
-		}
-	}
-	if project, fault = parse(texts...); fault != "" {
-		p.scriptFaults, project = append(p.scriptFaults, lineage.Problem{At: span.Span{File: p.firstScript}, Message: fault}), sql.Parse(nil)
-	}
-	return project
-}
-
-// Scripts are the project's SQL files.
-func (p *Program) Scripts() *sql.Project { return p.scripts }
 
 // Text returns the text of the file, or of the notebook's cell, that holds a place.
 func (p *Program) Text(at span.Span) (string, error) {

@@ -80,27 +80,6 @@ func (p *pass) settle(order []*slot, oneByOne bool) (settled bool) {
 	return settled
 }
 
-// settleScripts runs the SQL files again if they read a table that only a job
-// makes, and have not seen it as it is. It reports whether they had.
-func (p *pass) settleScripts(order []*slot) (settled bool) {
-	if len(p.base.Lookups) == 0 {
-		return true
-	}
-	all := writersAmong(order)
-	shelf := func(id string) (found []*spark.Publication) {
-		if p.baseHas[id] == nil {
-			found = p.shelfOf(&slot{position: len(order)}, all)(id)
-		}
-		return slices.DeleteFunc(found, func(p *spark.Publication) bool { return !p.Describes() })
-	}
-	if !slices.ContainsFunc(p.base.Lookups, func(l *spark.Lookup) bool { return !l.Holds(shelf, p.trained) }) {
-		return true
-	}
-	p.runScripts(shelf)
-	p.indexScripts()
-	return false
-}
-
 func (p *pass) holds(s *slot, all writers) bool {
 	shelf := p.shelfOf(s, all)
 	return !slices.ContainsFunc(s.Lookups, func(l *spark.Lookup) bool { return !l.Holds(shelf, p.trained) })

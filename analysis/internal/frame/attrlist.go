@@ -81,8 +81,9 @@ func (l attrList) at(at int) *Attr {
 }
 
 // find returns the positions of the attributes of this name, in order.
-func (l attrList) find(name string, exactCase bool) []int {
-	var found []int
+func (l attrList) find(name string, exactCase bool) []int { return l.appendFound(nil, name, exactCase) }
+
+func (l attrList) appendFound(found []int, name string, exactCase bool) []int {
 	consider := func(at int) {
 		if _, edited := l.editAt(at); !edited {
 			found = append(found, at)
@@ -96,7 +97,7 @@ func (l attrList) find(name string, exactCase bool) []int {
 		}
 	} else {
 		for at := range l.size {
-			if sameName(l.store.attrs[at].Name, name, exactCase) {
+			if have := l.store.attrs[at].Name; len(have) == len(name) && sameName(have, name, exactCase) {
 				consider(at)
 			}
 		}

@@ -60,17 +60,31 @@ func (c *call) literal(i int) (string, bool) {
 }
 
 func (x *Call) eval(s *Scope) schema.Type {
-	c, fn := x.prepare(s)
-	if x.Type.Known() || fn == nil || fn.result == nil || c == nil {
+	c := s.op.rec.borrowCall()
+	defer s.op.rec.returnCall(c)
+	fn, fits := x.prepare(s, c)
+	if x.Type.Known() || fn == nil || fn.result == nil || !fits {
 		return x.Type
 	}
 	return fn.result(c)
 }
 
-// prepare evaluates and checks the arguments. The call is nil if they do not fit.
-func (x *Call) prepare(s *Scope) (*call, *function) {
-	c := &call{Scope: s, name: strings.ToLower(x.Name), args: make([]operand, 0, len(x.Args))}
-	fn := functions[c.name]
+// borrowCall gives a blank call, with the room for arguments that an earlier one had.
+func (r *Recorder) borrowCall() *call {
+	if len(r.idle) == 0 {
+		return &call{}
+	}
+	c := r.idle[len(r.idle)-1]
+	r.idle = r.idle[:len(r.idle)-1]
+	return c
+}
+
+func (r *Recorder) returnCall(c *call) { *c, r.idle = call{args: c.args[:0]}, append(r.idle, c) }
+
+// prepare evaluates the arguments into a blank call, and checks them.
+func (x *Call) prepare(s *Scope, c *call) (fn *function, fits bool) {
+	c.Scope, c.name = s, strings.ToLower(x.Name)
+	fn = functions[c.name]
 	// A function of the user's may be an aggregate too.
 	if fn == nil || fn.aggregate {
 		defer s.summing()()
@@ -80,7 +94,7 @@ func (x *Call) prepare(s *Scope) (*call, *function) {
 	}
 	s.evalAs(s.use, x.Also)
 	if countsRows(x) {
-		return c, fn
+		return fn, true
 	}
 	for _, arg := range x.Args {
 		if ref, ok := arg.(*Ref); ok && ignoresType(c.name, x.Args) {
@@ -90,10 +104,7 @@ func (x *Call) prepare(s *Scope) (*call, *function) {
 		s.anyType = nil
 	}
 	c.noteLayout()
-	if fn != nil && !c.check(fn.params, x.At) {
-		return nil, fn
-	}
-	return c, fn
+	return fn, fn == nil || c.check(fn.params, x.At)
 }
 
 // symmetric are the functions to which the order of their arguments is all the same.

@@ -24,18 +24,14 @@ type Op struct {
 
 // record is what the ops of one step share.
 type record struct {
-	rec    *Recorder
-	reads  map[readKey]bool
+	rec   *Recorder
+	reads map[readKey]bool
+	// room, if any, is what the step has borrowed for its reads.
+	room *[]lineage.Read
+	// writes finds the step's writes by name, once there are more than a few.
 	writes map[string]int
 	// failed holds the names that were not found in each input frame.
 	failed map[*Frame]attrList
-}
-
-type readKey struct {
-	name, via string
-	from      lineage.Port
-	use       lineage.Use
-	at        span.Span
 }
 
 // Finish moves the step behind those that began after it: a query's step
@@ -89,56 +85,6 @@ func (op *Op) place(at span.Span) span.Span {
 	return at
 }
 
-// read notes that the step mentions a column.
-func (op *Op) read(attr *Attr, name Name, use lineage.Use, optional bool) {
-	if !optional && (!name.Carried || use != lineage.UseValue) {
-		attr.markUsed()
-	}
-	if attr.From.Node == op.Step.ID {
-		return // An alias of the same SELECT is no edge.
-	}
-	op.addRead(lineage.Read{
-		Name: name.Text, From: attr.From, Origins: attr.Origins, Type: attr.Type, Use: use, At: op.place(name.At),
-		Literal: name.Literal, Carried: name.Carried, Missing: attr.Ghost, Optional: optional,
-		AnyType: name.AnyType, Via: attr.via,
-	})
-}
-
-// carry notes that the step takes a column that the code does not name.
-func (op *Op) carry(attr *Attr, use lineage.Use) {
-	op.read(attr, Name{Text: attr.Name, Carried: true}, use, false)
-}
-
-func (op *Op) addRead(read lineage.Read) {
-	const indexFrom = 64
-	key := keyOf(&read)
-	reads := op.Step.Reads
-	if len(reads) < indexFrom {
-		for i := range reads {
-			if reads[i].At.Start == read.At.Start && keyOf(&reads[i]) == key {
-				return
-			}
-		}
-	} else {
-		if op.reads == nil {
-			op.reads = map[readKey]bool{}
-			for i := range reads {
-				op.reads[keyOf(&reads[i])] = true
-			}
-		}
-		if op.reads[key] {
-			return
-		}
-		op.reads[key] = true
-	}
-	op.Step.Reads = append(reads, read)
-	op.rec.work++
-}
-
-func keyOf(read *lineage.Read) readKey {
-	return readKey{read.Name, read.Via, read.From, read.Use, read.At}
-}
-
 // compute makes a column of this step from other values.
 func (op *Op) compute(name string, typ schema.Type, inputs []*Value) *Attr {
 	typ = op.bounded(typ)
@@ -161,20 +107,30 @@ func (op *Op) copyOf(name string, old *Value) *Attr {
 // addWrite returns the write's index. A port is a step and a name, so writes of
 // one name are merged.
 func (op *Op) addWrite(write lineage.Write) int {
+	const few = 8
+	writes := op.Step.Writes
 	at, seen := op.writes[write.Name]
+	if op.writes == nil {
+		at = slices.IndexFunc(writes, func(have lineage.Write) bool { return have.Name == write.Name })
+		seen = at >= 0
+	}
 	if seen {
-		have := &op.Step.Writes[at]
+		have := &writes[at]
 		have.From = distinct(slices.Concat(have.From, write.From))
 		have.Origins = distinct(slices.Concat(have.Origins, write.Origins))
 		return at
 	}
-	if op.writes == nil {
+	op.Step.Writes = append(writes, write)
+	if op.writes == nil && len(writes) >= few {
 		op.writes = map[string]int{}
+		for i := range writes {
+			op.writes[writes[i].Name] = i
+		}
 	}
-	at = len(op.Step.Writes)
-	op.writes[write.Name] = at
-	op.Step.Writes = append(op.Step.Writes, write)
-	return at
+	if op.writes != nil {
+		op.writes[write.Name] = len(writes)
+	}
+	return len(writes)
 }
 
 // portsOf says where values enter the step, looking through those that the

@@ -139,7 +139,8 @@ func (s *Scope) projectRef(ref *Ref, names []string) *Attr {
 
 func (s *Scope) generate(x *Call, names []string) projection {
 	var columns []schema.Column
-	if c, fn := x.prepare(s); c != nil {
+	c := &call{}
+	if fn, fits := x.prepare(s, c); fits {
 		columns = fn.generate(c)
 	}
 	if len(names) > 0 && len(columns) > 0 && len(names) != len(columns) {

@@ -42,7 +42,9 @@ type Recorder struct {
 	reported map[findingKey]int
 	needs    []Need
 	// asked holds the first spelling of each need, under its name in lower case.
-	asked    map[Need]string
+	asked map[Need]string
+	// idle are calls whose results are known.
+	idle     []*call
 	work     int
 	lastID   int
 	lastMark int
@@ -70,6 +72,18 @@ func (r *Recorder) Begin(id, kind string, at span.Span) *Op {
 
 // Steps are all steps, in the order in which they began.
 func (r *Recorder) Steps() []*lineage.Step { return r.steps }
+
+// Close ends the recording. The steps stay, and the recorder lets go of all else.
+func (r *Recorder) Close() {
+	for _, op := range r.ops {
+		if len(op.Step.Reads) > 0 {
+			op.Step.Reads = append(make([]lineage.Read, 0, len(op.Step.Reads)), op.Step.Reads...)
+		}
+		op.returnRoom()
+		op.reads, op.writes = nil, nil
+	}
+	*r = Recorder{}
+}
 
 // Findings are all findings, in the order in which they were made.
 func (r *Recorder) Findings() []lineage.Finding { return r.findings }

@@ -95,7 +95,7 @@ const longestQualifier = 3
 func (op *Op) findIn(list attrList, parts []Name) match {
 	for at := min(len(parts)-1, longestQualifier); at >= 0 && list.size > 0; at-- {
 		found := match{at: at}
-		for _, position := range list.find(parts[at].Text, op.exactCase()) {
+		for _, position := range list.appendFound(make([]int, 0, 4), parts[at].Text, op.exactCase()) {
 			switch attr := list.at(position); {
 			case !op.qualifies(attr.Qualifier, parts[:at]):
 			case found.attr == nil:

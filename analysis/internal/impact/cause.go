@@ -132,9 +132,9 @@ func Describe(change *schema.Change) string {
 	case change.Kind == schema.Add:
 		return change.Column + " was added"
 	case change.Kind == schema.Drop:
-		return change.Column + " was dropped"
+		return cmp.Or(change.Column, change.Source) + " was dropped"
 	case change.Kind == schema.Rename:
-		return change.Column + " was renamed to " + change.To
+		return cmp.Or(change.Column, change.Source) + " was renamed to " + change.To
 	case change.Kind == schema.Retype:
 		return fmt.Sprintf("%s went from %s to %s", change.Column, change.OldType, change.NewType)
 	}

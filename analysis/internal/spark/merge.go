@@ -7,6 +7,7 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/rule"
+	"faultline/analysis/internal/sql"
 	"faultline/analysis/lineage"
 )
 
@@ -28,9 +29,10 @@ type merger struct {
 
 type findingKey struct{ rule, step, source, column, message string }
 
-// Merge makes the linked graph of the SQL files' outcome, which comes first, and
-// those of the jobs. The catalog must have been given their reads.
-func Merge(sources *catalog.Catalog, outcomes []*Outcome) *lineage.Graph {
+// Merge makes the linked graph of the outcomes of the SQL files' parts and of the
+// jobs. The catalog must have been given their reads.
+func Merge(sources *catalog.Catalog, scripts, jobs []*Outcome) *lineage.Graph {
+	outcomes := slices.Concat(scripts, jobs)
 	steps := 0
 	for _, o := range outcomes {
 		steps += len(o.steps)
@@ -40,11 +42,13 @@ func Merge(sources *catalog.Catalog, outcomes []*Outcome) *lineage.Graph {
 		position: make(map[string]int, steps), endingIn: make(map[int][]*lineage.Pipeline, len(outcomes)),
 		pipelineIDs: make(map[string]int, len(outcomes)), reported: map[findingKey]int{}, assumed: map[lineage.Assumption]bool{},
 	}
-	for i, o := range outcomes {
+	for _, o := range scripts {
 		m.add(o)
-		if i == 0 {
-			m.scripted = len(m.Steps)
-		}
+	}
+	m.scripted = len(m.Steps)
+	sql.SortPipelines(m.Pipelines)
+	for _, o := range jobs {
+		m.add(o)
 	}
 	m.Sources = sources.Sources()
 	m.linkWriters(outcomes)

@@ -49,8 +49,6 @@ func (r *Run) End() (*Outcome, catalog.Reads) {
 		assumptions: r.assumptions, needs: r.rec.Needs(), links: r.links,
 	}
 	o.place(r.rec.Steps(), r.pipelines)
-	// The copies in each graph then have their edges and needs already.
-	lineage.Link(&lineage.Graph{Steps: o.steps, Pipelines: r.pipelines})
 	for i, finding := range r.rec.Findings() {
 		if !r.probes[i] {
 			o.findings = append(o.findings, finding)
@@ -61,7 +59,9 @@ func (r *Run) End() (*Outcome, catalog.Reads) {
 			o.defined = append(o.defined, p.definition.Table)
 		}
 	}
-	*r.rec = frame.Recorder{}
+	r.rec.Close()
+	// The copies in each graph then have their edges and needs already.
+	lineage.Link(&lineage.Graph{Steps: o.steps, Pipelines: r.pipelines})
 	return o, r.Catalog.Close()
 }
 
@@ -76,9 +76,6 @@ func (o *Outcome) place(steps []*lineage.Step, pipelines []*lineage.Pipeline) {
 	for _, step := range steps {
 		if _, kept := position[step]; kept {
 			position[step], o.steps = len(o.steps), append(o.steps, step)
-			if spare := cap(step.Reads) - len(step.Reads); spare > 2 {
-				step.Reads = slices.Clone(step.Reads) // An outcome may be kept for long, and reads are most of it.
-			}
 		}
 		if len(o.Files) == 0 || o.Files[len(o.Files)-1] != step.At.File {
 			o.Files = append(o.Files, step.At.File)

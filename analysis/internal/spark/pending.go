@@ -69,10 +69,18 @@ func dropEchoes(g *lineage.Graph) {
 			explained[id] = explained[id] || f.Status == lineage.Unknown && !echoes(f)
 		}
 	}
+	// No pipeline's verdict changes, so only the steps need to be judged again.
 	g.Findings = slices.DeleteFunc(g.Findings, func(f lineage.Finding) bool {
+		if step := g.Step(f.Step); step != nil {
+			step.Status = lineage.OK
+		}
 		return echoes(f) && !slices.ContainsFunc(f.Pipelines, func(id string) bool { return !explained[id] })
 	})
-	lineage.Link(g)
+	for _, f := range g.Findings {
+		if step := g.Step(f.Step); step != nil && f.Open() {
+			step.Status = lineage.Worst(step.Status, f.Status)
+		}
+	}
 }
 
 // doubtIfAlsoFound takes back the certainty of a missing column that the step does

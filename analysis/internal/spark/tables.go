@@ -22,11 +22,13 @@ type tables struct {
 	inScripts, sawScripts bool
 }
 
-// RunScripts makes this the run of the project's SQL files.
-func (r *Run) RunScripts() {
+// RunScripts makes this the run of one part of the project's SQL files.
+func (r *Run) RunScripts(part int) {
 	r.rec.Settings, r.tables.inScripts = frame.Defaults(r.ScriptMajor), true
-	r.pipelines = r.Scripts.Evaluate(r.rec, &r.tables, r.ViewChanges)
-	r.assumptions = append(r.assumptions, r.Scripts.Assumptions()...)
+	r.pipelines = r.Scripts.Evaluate(part, r.rec, &r.tables, r.ViewChanges)
+	if part == 0 {
+		r.assumptions = append(r.assumptions, r.Scripts.Assumptions()...)
+	}
 }
 
 // open starts the job's session. The job evaluates for itself the views of the SQL

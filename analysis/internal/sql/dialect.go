@@ -77,9 +77,7 @@ func (e evidence) dialect() dialect {
 // dialects holds the evidence in each folder, with that of the folders in it.
 type dialects map[string]*evidence
 
-func (d dialects) scan(file string, tokens []token) {
-	var own evidence
-	own.scan(tokens)
+func (d dialects) add(file string, own evidence) {
 	for folder := file; folder != "." && folder != "/"; {
 		if folder = path.Dir(folder); d[folder] == nil {
 			d[folder] = &evidence{}

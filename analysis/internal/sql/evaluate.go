@@ -29,17 +29,17 @@ type candidate struct {
 	entry *entry
 }
 
-// Evaluate runs all statements, each after the views and tables that it reads.
+// Evaluate runs the statements of one part, each after the views and tables that it reads.
 // It returns their pipelines.
 //
 // Of the changes it applies those whose Source is a view: to a column, or with
 // no Column to the view itself.
-func (p *Project) Evaluate(rec *frame.Recorder, catalog Catalog, changes []schema.Change) []*lineage.Pipeline {
+func (p *Project) Evaluate(part int, rec *frame.Recorder, catalog Catalog, changes []schema.Change) []*lineage.Pipeline {
 	defer func(old frame.Settings) { rec.Settings = old }(rec.Settings)
 	e := p.newEvaluation(rec, catalog, changes)
 	first := len(rec.Steps())
 	entries := e.defineAll()
-	for _, u := range p.units {
+	for _, u := range p.parts[part] {
 		if made := entries[u]; made != nil {
 			made.force()
 		} else if !u.skipped {
@@ -47,7 +47,7 @@ func (p *Project) Evaluate(rec *frame.Recorder, catalog Catalog, changes []schem
 		}
 	}
 	for _, def := range p.tables {
-		if def.main != nil {
+		if def.main != nil || part > 0 {
 			continue
 		}
 		if table := e.session.entries[def.key].table; table.Name != "" {
@@ -55,7 +55,7 @@ func (p *Project) Evaluate(rec *frame.Recorder, catalog Catalog, changes []schem
 			catalog.Declare(table)
 		}
 	}
-	return e.pipelines(rec.Steps()[first:])
+	return e.pipelines(p.parts[part], rec.Steps()[first:])
 }
 
 func (p *Project) newEvaluation(rec *frame.Recorder, catalog Catalog, changes []schema.Change) *evaluation {
@@ -243,13 +243,13 @@ func (e *entry) checkPresent(op *frame.Op, name tableName) {
 
 // pipelines gives each statement its steps and those of the views behind it,
 // since it fails with any of them.
-func (e *evaluation) pipelines(steps []*lineage.Step) []*lineage.Pipeline {
+func (e *evaluation) pipelines(units []*unit, steps []*lineage.Step) []*lineage.Pipeline {
 	position := make(map[*lineage.Step]int, len(steps))
 	for i, step := range steps {
 		position[step] = i
 	}
 	var pipelines []*lineage.Pipeline
-	for _, u := range e.units {
+	for _, u := range units {
 		result := e.results[u]
 		if result == nil {
 			continue

@@ -27,7 +27,11 @@ func (c *definedOnly) Read(op *frame.Op, table Table) *frame.Frame {
 
 func evaluate(project *Project, changes ...schema.Change) *lineage.Graph {
 	rec, catalog := frame.NewRecorder(frame.Defaults(4)), &definedOnly{}
-	pipelines := project.Evaluate(rec, catalog, changes)
+	var pipelines []*lineage.Pipeline
+	for part := range project.Parts() {
+		pipelines = append(pipelines, project.Evaluate(part, rec, catalog, changes)...)
+	}
+	SortPipelines(pipelines)
 	g := &lineage.Graph{Sources: catalog.sources, Steps: rec.Steps(), Pipelines: pipelines, Findings: rec.Findings()}
 	lineage.Link(g)
 	return g

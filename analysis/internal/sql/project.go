@@ -16,6 +16,8 @@ type Project struct {
 	units []*unit
 	// tables are the tables that CREATE TABLE defines, after all ALTER TABLEs.
 	tables []*definition
+	// parts hold each of the units once.
+	parts [][]*unit
 }
 
 // unit is a statement in a file.
@@ -40,10 +42,14 @@ type unit struct {
 func Parse(files []Text) *Project {
 	files = slices.SortedStableFunc(slices.Values(files), func(a, b Text) int { return cmp.Compare(a.name(), b.name()) })
 	tokens := make([][]token, len(files))
-	parallel.Each(len(files), func(i int) { tokens[i] = lex(withoutUndo(files[i])) })
+	own := make([]evidence, len(files))
+	parallel.Each(len(files), func(i int) {
+		tokens[i] = lex(withoutUndo(files[i]))
+		own[i].scan(tokens[i])
+	})
 	signs := dialects{}
 	for i, file := range files {
-		signs.scan(file.name(), tokens[i])
+		signs.add(file.name(), own[i])
 	}
 	spoken, scripts := make([]dialect, len(files)), make([][]*statement, len(files))
 	for i, file := range files {
@@ -63,6 +69,7 @@ func Parse(files []Text) *Project {
 	p.defineModels(files)
 	p.nameUnits()
 	p.defineTables()
+	p.divide()
 	return p
 }
 

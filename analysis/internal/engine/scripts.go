@@ -1,0 +1,104 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"faultline/analysis/internal/parallel"
+	"faultline/analysis/internal/spark"
+	"faultline/analysis/internal/sql"
+	"faultline/analysis/lineage"
+	"faultline/analysis/span"
+)
+
+// loadScripts parses the SQL files, unless none of them has changed.
+func (p *Program) loadScripts(units []*unit, previous *Program) {
+	var texts []sql.Text
+	same := previous != nil
+	for _, u := range units {
+		if u.isSQL && (p.files.Only == "" || isSQL(p.files.Only)) {
+			p.firstScript = cmp.Or(p.firstScript, u.Path)
+			texts = append(texts, sql.FileText(u.Path, u.text))
+			same = same && previous.units[u.Path] == u
+		}
+	}
+	p.scriptCount = len(texts)
+	if same && previous.scriptCount == len(texts) {
+		p.scripts, p.scriptFaults = previous.scripts, previous.scriptFaults
+	} else {
+		p.scripts = p.parseScripts(texts)
+	}
+}
+
+// parseScripts contains a fault of the parser to the files that cause it.
+func (p *Program) parseScripts(texts []sql.Text) *sql.Project {
+	parse := func(texts ...sql.Text) (project *sql.Project, fault string) {
+		defer contained(func(message string) { fault = message })
+		return sql.Parse(texts), ""
+	}
+	project, fault := parse(texts...)
+	if fault == "" {
+		return project
+	}
+	for i, text := range texts {
+		if _, own := parse(text); own != "" {
+			at, _ := text.Place(0, 0)
+			p.scriptFaults, texts[i] = append(p.scriptFaults, lineage.Problem{At: at, Message: own}), sql.FileText(at.File, "")
+		}
+	}
+	if project, fault = parse(texts...); fault != "" {
+		p.scriptFaults, project = append(p.scriptFaults, lineage.Problem{At: span.Span{File: p.firstScript}, Message: fault}), sql.Parse(nil)
+	}
+	return project
+}
+
+// Scripts are the project's SQL files.
+func (p *Program) Scripts() *sql.Project { return p.scripts }
+
+// startScripts runs those parts of the SQL files that no earlier run stands for.
+func (p *pass) startScripts() {
+	p.base = make([]*slot, p.scripts.Parts())
+	for part := range p.base {
+		p.base[part] = &slot{position: -1}
+	}
+	p.runScripts(func(string) []*spark.Publication { return nil }, func(part int) bool {
+		return p.earlier.base == nil || !p.takeOver(p.base[part], p.earlier.base[part]) || p.base[part].stale
+	})
+}
+
+// settleScripts runs a part of the SQL files again if it reads a table that only a
+// job makes, and has not seen it as it is. It reports whether all had.
+func (p *pass) settleScripts(order []*slot) (settled bool) {
+	all := sync.OnceValue(func() writers { return writersAmong(order) })
+	shelf := func(id string) (found []*spark.Publication) {
+		if p.baseHas[id] == nil {
+			found = p.shelfOf(&slot{position: len(order)}, all())(id)
+		}
+		return slices.DeleteFunc(found, func(p *spark.Publication) bool { return !p.Describes() })
+	}
+	isOutdated := func(s *slot) bool {
+		return slices.ContainsFunc(s.Lookups, func(l *spark.Lookup) bool { return !l.Holds(shelf, p.trained) })
+	}
+	if !slices.ContainsFunc(p.base, isOutdated) {
+		return true
+	}
+	p.runScripts(shelf, func(part int) bool { return isOutdated(p.base[part]) })
+	return false
+}
+
+// runScripts runs the wanted parts on all cores, and notes what all parts publish.
+func (p *pass) runScripts(others spark.Shelf, wanted func(part int) bool) {
+	parallel.Each(len(p.base), func(part int) {
+		if wanted(part) {
+			outcome, reads := p.contain("SQL", p.firstScript, others, func(run *spark.Run) { run.RunScripts(part) })
+			p.base[part].job, p.base[part].reads = &job{Outcome: outcome}, reads
+		}
+	})
+	p.baseHas = map[string][]*spark.Publication{}
+	for _, s := range slices.Backward(p.base) {
+		for _, published := range s.Published {
+			p.baseHas[published.ID] = []*spark.Publication{published}
+		}
+	}
+}

@@ -1,0 +1,102 @@
+package frame
+
+import (
+	"math/bits"
+	"sync"
+
+	"faultline/analysis/lineage"
+	"faultline/analysis/span"
+)
+
+type readKey struct {
+	name, via string
+	from      lineage.Port
+	use       lineage.Use
+	at        span.Span
+}
+
+// read notes that the step mentions a column.
+func (op *Op) read(attr *Attr, name Name, use lineage.Use, optional bool) {
+	if !optional && (!name.Carried || use != lineage.UseValue) {
+		attr.markUsed()
+	}
+	if attr.From.Node == op.Step.ID {
+		return // An alias of the same SELECT is no edge.
+	}
+	op.addRead(lineage.Read{
+		Name: name.Text, From: attr.From, Origins: attr.Origins, Type: attr.Type, Use: use, At: op.place(name.At),
+		Literal: name.Literal, Carried: name.Carried, Missing: attr.Ghost, Optional: optional,
+		AnyType: name.AnyType, Via: attr.via,
+	})
+}
+
+// carry notes that the step takes a column that the code does not name.
+func (op *Op) carry(attr *Attr, use lineage.Use) {
+	op.read(attr, Name{Text: attr.Name, Carried: true}, use, false)
+}
+
+func (op *Op) addRead(read lineage.Read) {
+	const indexFrom = 64
+	key := keyOf(&read)
+	reads := op.Step.Reads
+	if len(reads) < indexFrom {
+		for i := range reads {
+			if reads[i].At.Start == read.At.Start && keyOf(&reads[i]) == key {
+				return
+			}
+		}
+	} else {
+		if op.reads == nil {
+			op.reads = map[readKey]bool{}
+			for i := range reads {
+				op.reads[keyOf(&reads[i])] = true
+			}
+		}
+		if op.reads[key] {
+			return
+		}
+		op.reads[key] = true
+	}
+	op.Step.Reads = append(op.roomForRead(), read)
+	op.rec.work++
+}
+
+func keyOf(read *lineage.Read) readKey {
+	return readKey{read.Name, read.Via, read.From, read.Use, read.At}
+}
+
+// Reads are large and most of a graph. So they gather in room that is used again,
+// and a step gets no more than it needs when the recorder is closed.
+const leastRoom, roomSizes = 4, 8
+
+// rooms holds, at each position, those of twice the size of the one before.
+var rooms [roomSizes]sync.Pool
+
+func roomSize(capacity int) int { return bits.Len(uint(capacity / leastRoom)) }
+
+// roomForRead returns the step's reads, with room for another if that can be borrowed.
+func (op *Op) roomForRead() []lineage.Read {
+	reads := op.Step.Reads
+	if len(reads) < cap(reads) {
+		return reads
+	}
+	size := roomSize(cap(reads))
+	if size >= roomSizes {
+		return reads
+	}
+	room, _ := rooms[size].Get().(*[]lineage.Read)
+	if room == nil {
+		room = new(make([]lineage.Read, 0, leastRoom<<size))
+	}
+	reads = append(*room, reads...)
+	op.returnRoom()
+	op.room = room
+	return reads
+}
+
+func (op *Op) returnRoom() {
+	if op.room != nil {
+		rooms[roomSize(cap(*op.room))-1].Put(op.room)
+		op.room = nil
+	}
+}
