@@ -56,13 +56,16 @@ type unit struct {
 	harmless   bool
 	isNotebook bool
 	isSQL      bool
-	isTest     bool
 	// usesSpark and usesBistro say that it mentions the library.
 	usesSpark, usesBistro bool
 	declares              []string
+	// leads are the stretches of its text in which it may import, run or extend another file.
+	leads []string
 
 	once   sync.Once
 	parsed *ir.File
+	// isTest is set with parsed.
+	isTest bool
 }
 
 func extension(file string) string { return strings.ToLower(path.Ext(file)) }
@@ -109,10 +112,12 @@ func readUnit(files *tree.Tree, file tree.File) (u *unit) {
 	case source:
 		u.usesBistro = bistro.Uses(u.text)
 		u.usesSpark = mentionsSpark(u.text)
-		u.isTest = isTest(u.text)
 		if front.declares != nil {
 			u.declares = front.declares(u.text)
 		}
+	}
+	if u.isProgram() && !u.usesSpark && !bistro.Implements(u.text) {
+		u.leads = u.findLeads()
 	}
 	return u
 }
@@ -144,6 +149,7 @@ func (u *unit) file() *ir.File {
 			u.parsed = notebook.Parse(u.Path, u.text, notebook.Languages{Python: python.Cell, Scala: scala.Cell})
 			return
 		}
+		u.isTest = isTest(u.text)
 		u.parsed = frontEnds[extension(u.Path)].parse(u.Path, u.text)
 	})
 	return u.parsed

@@ -4,8 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"faultline/analysis/internal/bistro"
+	"unicode/utf8"
 )
 
 // wanted lists the files to parse from the start: those that use Spark, and
@@ -32,7 +31,7 @@ func (p *Program) wanted(units []*unit) []*unit {
 		}
 		added = nil
 		for _, u := range units {
-			if round < rounds && !taken[u] && u.isProgram() && u.leadsTo(names) && !bistro.Implements(u.text) {
+			if round < rounds && !taken[u] && u.leadsTo(names) {
 				added = append(added, u)
 			}
 		}
@@ -57,18 +56,26 @@ func stem(file string) string {
 
 // leadsTo reports whether a file imports, runs or extends one of some names.
 func (u *unit) leadsTo(names map[string]bool) bool {
-	mentions := func(text string) bool {
-		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < 128 && !isWordByte(byte(r)) }) {
-			if names[word] {
+	for _, lead := range u.leads {
+		for start := 0; start < len(lead); start++ {
+			end := start
+			for end < len(lead) && isWordByte(lead[end]) {
+				end++
+			}
+			if end > start && names[lead[start:end]] {
 				return true
 			}
+			start = end
 		}
-		return false
 	}
+	return false
+}
+
+func (u *unit) findLeads() (leads []string) {
 	markers := []string{"import ", "%run "}
 	if u.declares != nil {
 		if strings.Contains(u.text, " main(") || strings.Contains(u.text, " App") || strings.Contains(u.text, "@main") {
-			return mentions(u.text)
+			return []string{u.text}
 		}
 		markers = []string{" extends ", " implements "}
 	}
@@ -82,15 +89,12 @@ func (u *unit) leadsTo(names map[string]bool) bool {
 			if length := strings.IndexByte(rest[at:], '\n'); length >= 0 {
 				end = at + length
 			}
-			if mentions(rest[start:end]) {
-				return true
-			}
-			rest = rest[end:]
+			leads, rest = append(leads, rest[start:end]), rest[end:]
 		}
 	}
-	return false
+	return leads
 }
 
 func isWordByte(b byte) bool {
-	return b == '_' || b >= '0' && b <= '9' || b >= 'a' && b <= 'z' || b >= 'A' && b <= 'Z'
+	return b == '_' || b >= utf8.RuneSelf || b >= '0' && b <= '9' || b >= 'a' && b <= 'z' || b >= 'A' && b <= 'Z'
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"syscall"
 	"unicode/utf8"
 	"unsafe"
 
@@ -74,7 +75,8 @@ func Open(name string) (*os.File, os.FileInfo, error) {
 	if !info.Mode().IsRegular() {
 		return nil, nil, ErrIrregular
 	}
-	file, err := os.Open(name)
+	// The flag does nothing to a regular file, and spares Go the calls that would set and clear it.
+	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	return file, info, Cause(err)
 }
 

@@ -7,6 +7,10 @@ func Declares(text string) []string {
 	var names []string
 	depth, previous := 0, ""
 	for i := 0; i < len(text); {
+		if depth > 0 && !matterInBodies[text[i]] {
+			i++
+			continue
+		}
 		end := tokenEnd(text, i)
 		switch token := text[i:end]; {
 		case token == "{" || token == "(":
@@ -26,6 +30,9 @@ func Declares(text string) []string {
 	return names
 }
 
+// matterInBodies are the brackets, and what may start a text in which those do not count.
+var matterInBodies = [256]bool{'{': true, '}': true, '(': true, ')': true, '/': true, '"': true, '\'': true}
+
 // tokenEnd passes over a word, a comment, a literal or else one byte.
 func tokenEnd(text string, start int) int {
 	switch c := text[start]; {
@@ -38,7 +45,10 @@ func tokenEnd(text string, start int) int {
 	case c == '/' && strings.HasPrefix(text[start:], "//"):
 		return closedBy(text, start+2, "\n", false)
 	case c == '/' && strings.HasPrefix(text[start:], "/*"):
-		return closedBy(text, start+2, "*/", false)
+		if length := strings.Index(text[start+2:], "*/"); length >= 0 {
+			return start + 2 + length + 2
+		}
+		return len(text)
 	case c == '"' && strings.HasPrefix(text[start:], `"""`):
 		return closedBy(text, start+3, `"""`, true)
 	case c == '"' || c == '\'':
