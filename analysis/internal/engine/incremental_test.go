@@ -160,3 +160,36 @@ func TestOnlyWhatIsAffectedRunsAgain(t *testing.T) {
 		t.Errorf("jobs that ran after a change to each (-want +got):\n%s", diff)
 	}
 }
+
+func TestQueriesInPartsAreOneProject(t *testing.T) {
+	files := map[string]string{
+		"ddl.sql": "CREATE TABLE t (a INT, b INT); CREATE TABLE u (a INT); CREATE VIEW v AS SELECT b FROM t;",
+		"m.sql":   "SELECT b FROM v",
+		"job.py":  "spark.table('v').select('b').show()",
+	}
+	for i := range 40 {
+		files[fmt.Sprintf("%c%d.sql", 'k'+i%4, i)] = []string{"SELECT a FROM u", "SELECT b FROM t"}[i%2]
+	}
+	h := &history{T: t, root: write(t, files)}
+	sources := h.reload()
+	if parts := h.program.scripts.Parts(); parts < 3 {
+		t.Fatalf("there are %d parts", parts)
+	}
+	dropped := catalog.Change{Edits: []schema.Change{{Source: "t", Kind: schema.Drop, Column: "b"}}}
+	after := h.evaluate(Inputs{Catalog: sources.After(dropped), Before: h.latest, Earlier: h.latest}).Graph
+	if diff := cmp.Diff(transcript(h.evaluate(Inputs{Catalog: sources.After(dropped), Before: h.latest}).Graph), transcript(after)); diff != "" {
+		t.Errorf("(-fresh +incremental):\n%s", diff)
+	}
+	var scripts []string
+	for _, p := range after.Pipelines {
+		if readsB := strings.Contains(files[p.At.File], "b"); readsB != (p.Status == lineage.Broken) {
+			t.Errorf("%s is %s", p.ID, p.Status)
+		}
+		if p.Kind != lineage.DataFrame {
+			scripts = append(scripts, p.Job)
+		}
+	}
+	if len(scripts) != 42 || !slices.IsSorted(scripts) {
+		t.Errorf("the statements are %v", scripts)
+	}
+}

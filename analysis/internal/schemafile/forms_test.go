@@ -311,7 +311,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte, option string) {
 		// readText, unlike Parse, lets a panic through.
-		file, err := readText(bytes.NewReader(data))
+		file, err := readText(bytes.NewReader(data), 0)
 		if err != nil {
 			return
 		}
@@ -321,7 +321,7 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("the short cut gives %s, and the full reading %s", spell(quick.Columns), spell(full.Columns))
 		}
 		file.As(Options{"sep": option, "quote": option, "multiline": "true", "dateformat": option, "encoding": option})
-		if again, _ := readText(bytes.NewReader(data)); spell(again.Columns) != spell(file.Columns) {
+		if again, _ := readText(bytes.NewReader(data), 0); spell(again.Columns) != spell(file.Columns) {
 			t.Errorf("two readings differ: %s and %s", spell(file.Columns), spell(again.Columns))
 		}
 	})
