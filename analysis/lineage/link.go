@@ -17,7 +17,10 @@ import (
 func Link(g *Graph) {
 	g.index = newIndex(g, g.index.ids)
 	for _, step := range g.Steps {
-		step.derived = derive(step)
+		// A step that stays as it is may be another graph's too, and is not written to.
+		if !step.derived.fits(step) {
+			step.derived = derive(step)
+		}
 	}
 	g.Edges = edgesOf(g.Steps)
 	for _, pipeline := range g.Pipelines {
@@ -119,7 +122,9 @@ func (g *Graph) affectedBy(finding *Finding) []string {
 // judge gives each step and pipeline the worst status of its open findings.
 func (g *Graph) judge() {
 	for _, step := range g.Steps {
-		step.Status = OK
+		if step.Status != OK {
+			step.Status = OK
+		}
 	}
 	for _, pipeline := range g.Pipelines {
 		pipeline.Status = OK

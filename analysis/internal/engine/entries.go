@@ -7,6 +7,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/spark"
 )
 
@@ -89,12 +90,17 @@ func share(entries []entry, total, least, most int) {
 	}
 }
 
-// isTest reports whether a file uses a test framework. Tests feed code with
-// made-up frames, and with wrong ones on purpose.
-func isTest(text string) bool {
-	return slices.ContainsFunc([]string{"import org.junit", "org.scalatest", "import org.testng", "import pytest", "import unittest", "from unittest import Test"},
-		func(mark string) bool { return strings.Contains(text, mark) })
+// isTest reports whether a file uses a test framework, or is named and placed like
+// a JVM test, where it may inherit one. Tests feed code with made-up frames, and with wrong
+// ones on purpose.
+func isTest(file, text string) bool {
+	return strings.Contains(file, "/test/") && testName().MatchString(file) || slices.ContainsFunc(testMarks, func(mark string) bool { return strings.Contains(text, mark) })
 }
+
+var (
+	testMarks = []string{"import org.junit", "org.scalatest", "import org.testng", "import pytest", "import unittest", "from unittest import Test"}
+	testName  = lazy.Pattern(`(?:^|/)src[\w.-]*/test/.*(?:Suite|Suites|Spec|Test|Tests)(?:Base|Trait|Utils?)?\.(?:java|scala)$`)
+)
 
 // calls lists the ways to call a function: once for each class that inherits it
 // from an abstract one.

@@ -149,7 +149,7 @@ func (u *unit) file() *ir.File {
 			u.parsed = notebook.Parse(u.Path, u.text, notebook.Languages{Python: python.Cell, Scala: scala.Cell})
 			return
 		}
-		u.isTest = isTest(u.text)
+		u.isTest = isTest(u.Path, u.text)
 		u.parsed = frontEnds[extension(u.Path)].parse(u.Path, u.text)
 	})
 	return u.parsed

@@ -36,16 +36,13 @@ func (m *Machine) call(n *ir.Call, s *scope, next *offer) Value {
 	default:
 		target = m.eval(n.Fn, s)
 	}
-	if _, own := target.(*Closure); own && !method {
-		defer m.giveBack(c)
-	}
-	return m.withArgs(n.Args, s, c, func(c *Call) Value {
+	return m.done(c, m.withArgs(n.Args, s, c, func(c *Call) Value {
 		m.caller = s
 		if method {
 			return m.invokeOwn(target, c)
 		}
 		return m.applyOwn(target, c)
-	})
+	}))
 }
 
 // withArgs evaluates arguments into c or a copy, and passes that to do: once
@@ -66,12 +63,13 @@ func (m *Machine) withArgs(args []ir.Arg, s *scope, c *Call, do func(*Call) Valu
 		c.Args = values
 		return do(c)
 	}
+	c.spent = true
 	return m.Split(spread, func() Value {
-		filled := *c
+		filled := m.borrowCopy(c)
 		for i, arg := range args {
-			m.pass(&filled, arg, values[i])
+			m.pass(filled, arg, values[i])
 		}
-		return do(&filled)
+		return m.done(filled, do(filled))
 	})
 }
 
@@ -139,8 +137,8 @@ func (m *Machine) isPlain(c *Call) bool {
 func (m *Machine) Apply(fn Value, c *Call) Value {
 	c.M = m
 	return orNull(m.Distribute(fn, func(fn Value) Value {
-		call := *c
-		return m.applyOwn(fn, &call)
+		call := m.borrowCopy(c)
+		return m.done(call, m.applyOwn(fn, call))
 	}))
 }
 
@@ -151,8 +149,10 @@ func (m *Machine) applyOwn(fn Value, c *Call) Value {
 	case *Choice:
 		return m.Apply(fn, c)
 	case *Closure:
+		c.spent = true
 		return orNull(m.callClosure(fn, c))
 	case *Class:
+		c.spent = true
 		return orNull(m.callClass(fn, c))
 	case *Builtin:
 		return orNull(m.plain(c, fn.Do))
@@ -179,8 +179,8 @@ func (m *Machine) Invoke(recv Value, c *Call) Value {
 			// The program counts on not getting here, as with `best = None` before a search.
 			return nil
 		}
-		call := *c
-		return m.invokeOwn(recv, &call)
+		call := m.borrowCopy(c)
+		return m.done(call, m.invokeOwn(recv, call))
 	}))
 }
 
@@ -201,11 +201,13 @@ func (m *Machine) invokeOwn(recv Value, c *Call) Value {
 	if _, method := member.(*Closure); !c.Bare && (method || len(c.Args) > 0 || !m.isAccessor(recv, c)) {
 		return m.applyOwn(member, c)
 	}
+	c.spent = true
 	if getter, ok := member.(*Closure); ok && getter.Decl.Getter {
 		return orNull(m.callClosure(getter, c))
 	}
 	if ref, ok := member.(*Ref); ok {
 		if constant := m.static(ref, c); constant != nil {
+			c.spent = false
 			return constant
 		}
 		return ref
@@ -259,6 +261,7 @@ func (m *Machine) missingMember(c *Call) Value {
 
 func (m *Machine) libraryMethod(c *Call) Value {
 	if v, ok := m.Language().Method(c); ok {
+		c.spent = isPassive(v)
 		return orNull(v)
 	}
 	for _, library := range m.Libraries {
@@ -273,8 +276,7 @@ func (m *Machine) libraryMethod(c *Call) Value {
 func (m *Machine) static(ref *Ref, c *Call) Value {
 	c.Name = ref.Name()
 	if ref.host != nil && !c.New {
-		inherited := m.borrow()
-		*inherited = *c
+		inherited := m.borrowCopy(c)
 		inherited.Recv = ref.host
 		if v := m.libraryMethod(inherited); v != nil {
 			return v
@@ -287,6 +289,7 @@ func (m *Machine) static(ref *Ref, c *Call) Value {
 			c.Path = ref.Via[i] + "." + ref.Path
 		}
 		if v, ok := m.Language().Static(c); ok {
+			c.spent = isPassive(v)
 			return m.supply(orNull(v))
 		}
 		for _, library := range m.Libraries {
@@ -329,6 +332,7 @@ func (m *Machine) unfollowed(c *Call) Value {
 	if v := m.host.Unfollowed(c); v != nil {
 		return v
 	}
+	c.spent = true
 	m.openResults(c)
 	if unknown, ok := c.Recv.(*Unknown); ok {
 		if c.Bare {

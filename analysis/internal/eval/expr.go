@@ -37,7 +37,9 @@ func (m *Machine) dispatch(node ir.Node, s *scope) Value {
 	case *ir.Get:
 		of := m.eval(n.Of, s)
 		m.caller = s
-		return m.invokeOwn(of, &Call{Name: n.Name, Bare: true, Types: n.Types, At: n.Pos, Whole: through(n), Receiver: n.Of.Where(), ordinal: n.Ordinal})
+		c := m.borrow()
+		*c = Call{Name: n.Name, Bare: true, Types: n.Types, At: n.Pos, Whole: through(n), Receiver: n.Of.Where(), ordinal: n.Ordinal}
+		return m.done(c, m.invokeOwn(of, c))
 	case *ir.Call:
 		return m.spelling(m.call(n, s, nil))
 	case *ir.Op:

@@ -77,25 +77,11 @@ type Call struct {
 	// Receiver is the place of the receiver's expression, if there is one.
 	Receiver ir.Pos
 
+	// spent says that whoever has answered the call has not kept it.
+	spent   bool
 	ordinal int32
 	offer   *offer
 	turns   *turns
-}
-
-// borrow returns a blank call. Calls are large and many, so one that surely has not
-// been kept is given back: that is, if no library has made anything of it but a plain value.
-func (m *Machine) borrow() *Call {
-	if len(m.idle) == 0 {
-		return &Call{}
-	}
-	c := m.idle[len(m.idle)-1]
-	m.idle = m.idle[:len(m.idle)-1]
-	return c
-}
-
-func (m *Machine) giveBack(c *Call) {
-	*c = Call{}
-	m.idle = append(m.idle, c)
 }
 
 // turns are the applications of functions that one call has made.
@@ -155,7 +141,9 @@ func (c *Call) Apply(fn Value, args ...Value) Value {
 	}
 	apply := func(args []Value) Value {
 		defer m.enter(c.label() + turnLabel(m, subject, c.turns.seen))()
-		return m.applyOwn(fn, &Call{Name: "apply", Args: args, At: c.At, Whole: c.Whole})
+		call := m.borrow()
+		call.Name, call.Args, call.At, call.Whole = "apply", args, c.At, c.Whole
+		return m.done(call, m.applyOwn(fn, call))
 	}
 	if _, native := subject.(Native); native || subject == nil || len(c.turns.seen) < fewTurns && m.holdsText(subject) {
 		return apply(args)

@@ -26,22 +26,8 @@ func (m *Machine) Operate(name string, at ir.Pos, operands ...Value) Value {
 		for i, operand := range operands {
 			c.Args[i] = m.Decide(operand)
 		}
-		simple := !slices.ContainsFunc(c.Args, func(v Value) bool { return !isSimple(v) })
-		v := m.operate(c)
-		if simple && isSimple(v) {
-			m.giveBack(c)
-		}
-		return m.supply(v)
+		return m.supply(m.done(c, m.operate(c)))
 	})
-}
-
-// isSimple reports whether a value has no code of its own, and holds none.
-func isSimple(v Value) bool {
-	switch v.(type) {
-	case Int, Float, Bool, Null, Str, *Unknown:
-		return true
-	}
-	return false
 }
 
 func (m *Machine) operate(c *Call) Value {
@@ -59,6 +45,7 @@ func (m *Machine) operate(c *Call) Value {
 			return v
 		}
 	}
+	c.spent = true
 	if v := m.plainOperator(c); v != nil {
 		return v
 	}

@@ -76,14 +76,35 @@ func (r *Recorder) Steps() []*lineage.Step { return r.steps }
 // Close ends the recording. The steps stay, and the recorder lets go of all else.
 func (r *Recorder) Close() {
 	for _, op := range r.ops {
-		if len(op.Step.Reads) > 0 {
-			op.Step.Reads = append(make([]lineage.Read, 0, len(op.Step.Reads)), op.Step.Reads...)
-		}
+		step := op.Step
+		step.Reads = exact(step.Reads)
 		op.returnRoom()
-		op.reads, op.writes = nil, nil
+		if len(step.Writes) < cap(step.Writes) {
+			step.Writes = exact(step.Writes)
+		}
+		if f, ok := step.Result.(*Frame); ok {
+			step.Result = &shape{f.attrs, f.Open()}
+		}
 	}
 	*r = Recorder{}
 }
+
+func exact[T any](items []T) []T {
+	if len(items) == 0 {
+		return nil
+	}
+	return append(make([]T, 0, len(items)), items...)
+}
+
+// shape is what stays of a frame.
+type shape struct {
+	attrs attrList
+	open  bool
+}
+
+func (s *shape) Columns() []lineage.Column { return (&Frame{attrs: s.attrs}).Columns() }
+
+func (s *shape) Open() bool { return s.open }
 
 // Findings are all findings, in the order in which they were made.
 func (r *Recorder) Findings() []lineage.Finding { return r.findings }

@@ -70,7 +70,8 @@ func (b *body) function(fn *Func) {
 	walker(inner.visit).params(fn.Params)
 	Walk(fn.Body, inner.visit)
 	if b.listed && fn.Name != "" {
-		fn.Mentions = slices.Sorted(maps.Keys(inner.counts))
+		fn.Mentions = slices.AppendSeq(make([]string, 0, len(inner.counts)), maps.Keys(inner.counts))
+		slices.Sort(fn.Mentions)
 		b.file.Funcs = append(b.file.Funcs, fn)
 		return
 	}

@@ -16,12 +16,15 @@ import (
 type merger struct {
 	*lineage.Graph
 	sources *catalog.Catalog
-	// room holds the graph's copies of the steps, and position finds them by id.
-	room     []lineage.Step
+	// position finds the steps by id. They are the outcomes' own, but for those that
+	// are listed in copied, which alone may be changed.
 	position map[string]int
+	copied   map[int]bool
 	// scripted counts the steps of the SQL files, which come first.
-	scripted    int
-	endingIn    map[int][]*lineage.Pipeline
+	scripted int
+	// placed are the pipelines with the positions of their steps, and endingIn finds those by the last.
+	placed      []placed
+	endingIn    map[int][][]int
 	pipelineIDs map[string]int
 	reported    map[findingKey]int
 	assumed     map[lineage.Assumption]bool
@@ -39,7 +42,7 @@ func Merge(sources *catalog.Catalog, scripts, jobs []*Outcome) *lineage.Graph {
 	}
 	m := &merger{
 		Graph: &lineage.Graph{Steps: make([]*lineage.Step, 0, steps)}, sources: sources,
-		position: make(map[string]int, steps), endingIn: make(map[int][]*lineage.Pipeline, len(outcomes)),
+		position: make(map[string]int, steps), copied: map[int]bool{}, endingIn: make(map[int][][]int, len(outcomes)),
 		pipelineIDs: make(map[string]int, len(outcomes)), reported: map[findingKey]int{}, assumed: map[lineage.Assumption]bool{},
 	}
 	for _, o := range scripts {
@@ -61,6 +64,7 @@ func Merge(sources *catalog.Catalog, scripts, jobs []*Outcome) *lineage.Graph {
 			})
 		}
 	}
+	m.settleSteps()
 	lineage.Link(m.Graph)
 	dropEchoes(m.Graph)
 	return m.Graph
@@ -125,15 +129,19 @@ func respelled(step *lineage.Step, spellings map[lineage.Port]string) *lineage.S
 
 func (m *merger) addStep(step *lineage.Step) (position int) {
 	if at, shared := m.position[step.ID]; shared {
-		unite(m.Steps[at], step)
+		unite(m.own(at), step)
 		return at
 	}
-	if len(m.room) == cap(m.room) {
-		m.room = make([]lineage.Step, 0, min(1024, cap(m.Steps)-len(m.Steps)))
-	}
-	m.room = append(m.room, *step)
-	m.position[step.ID], m.Steps = len(m.Steps), append(m.Steps, &m.room[len(m.room)-1])
+	m.position[step.ID], m.Steps = len(m.Steps), append(m.Steps, step)
 	return len(m.Steps) - 1
+}
+
+// own returns a step as a copy that may be changed.
+func (m *merger) own(position int) *lineage.Step {
+	if !m.copied[position] {
+		m.copied[position], m.Steps[position] = true, new(*m.Steps[position])
+	}
+	return m.Steps[position]
 }
 
 // unite adds to a step what another job has recorded on it. It replaces the
@@ -197,22 +205,33 @@ func (m *merger) addPipeline(own placed, positions []int) {
 		order[i] = positions[at]
 	}
 	slices.Sort(order)
-	pipeline.Steps = make([]*lineage.Step, len(order))
-	for i, at := range order {
-		pipeline.Steps[i] = m.Steps[at]
-	}
 	last := order[len(order)-1]
 	inProgram := pipeline.Kind == lineage.ML || pipeline.Kind == lineage.DataFrame
-	if inProgram && slices.ContainsFunc(m.endingIn[last], func(p *lineage.Pipeline) bool { return slices.Equal(p.Steps, pipeline.Steps) }) {
+	if inProgram && slices.ContainsFunc(m.endingIn[last], func(other []int) bool { return slices.Equal(other, order) }) {
 		return
 	}
 	if inProgram {
-		m.endingIn[last] = append(m.endingIn[last], &pipeline)
+		m.endingIn[last] = append(m.endingIn[last], order)
 	}
 	if m.pipelineIDs[pipeline.ID]++; m.pipelineIDs[pipeline.ID] > 1 {
 		pipeline.ID += fmt.Sprintf("~%d", m.pipelineIDs[pipeline.ID])
 	}
-	m.Pipelines = append(m.Pipelines, &pipeline)
+	m.Pipelines, m.placed = append(m.Pipelines, &pipeline), append(m.placed, placed{&pipeline, order})
+}
+
+// settleSteps copies the steps that get a verdict, and gives the pipelines their steps.
+func (m *merger) settleSteps() {
+	for i := range m.Findings {
+		if at, kept := m.position[m.Findings[i].Step]; kept {
+			m.own(at)
+		}
+	}
+	for _, pipeline := range m.placed {
+		pipeline.Steps = make([]*lineage.Step, len(pipeline.positions))
+		for i, at := range pipeline.positions {
+			pipeline.Steps[i] = m.Steps[at]
+		}
+	}
 }
 
 // addFinding adds each finding once. What a job finds in a view of the SQL files
@@ -249,8 +268,8 @@ func (m *merger) linkWriters(outcomes []*Outcome) {
 	defined := map[string]bool{}
 	for _, o := range outcomes {
 		for _, l := range o.links {
-			if at, kept := m.position[l.step]; kept {
-				m.Steps[at].Target = l.source
+			if at, kept := m.position[l.step]; kept && m.Steps[at].Target != l.source {
+				m.own(at).Target = l.source
 			}
 			add(l)
 		}

@@ -90,14 +90,19 @@ func ReadBytes(name string) ([]byte, error) {
 	if info.Size() > MaxText {
 		return nil, ErrTooLarge
 	}
-	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	if _, err := data.ReadFrom(io.LimitReader(file, MaxText+1)); err != nil {
+	// The text keeps this memory. One byte more shows that the file has not grown.
+	data := make([]byte, info.Size()+1)
+	size, err := file.ReadAt(data, 0)
+	if errors.Is(err, io.EOF) {
+		return data[:size], nil
+	}
+	if data, err = io.ReadAll(io.LimitReader(file, MaxText+1)); err != nil {
 		return nil, Cause(err)
 	}
-	if data.Len() > MaxText {
+	if len(data) > MaxText {
 		return nil, ErrTooLarge
 	}
-	return data.Bytes(), nil
+	return data, nil
 }
 
 // Encoding is how a text is stored.

@@ -15,35 +15,38 @@ const (
 	slack = 96 << 20
 	// leastHeap is the size that the runtime reckons with until the heap is larger.
 	leastHeap = 4 << 20
-	// usualPercent is how far a larger heap may grow, and hugePercent one above the ceiling.
-	usualPercent, hugePercent = 150, 40
-	// A heap that can be held below ceiling is, by collecting more often.
-	ceiling, tightPercent = 800 << 20, 8
+	// usualPercent is how far a larger heap may grow.
+	usualPercent = 300
+	// The runtime is held below ceiling by collecting more often, until the live heap
+	// alone is tooLarge. With the program itself and C's memory, that is 1 GB.
+	ceiling, tooLarge = 930 << 20, 860 << 20
 )
 
-// Tune takes effect for the rest of the process, unless GOGC is set.
+// Tune takes effect for the rest of the process, unless GOGC or GOMEMLIMIT is set.
 var Tune = sync.OnceFunc(func() {
-	if os.Getenv("GOGC") == "" {
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
 		adjust(0)
 	}
 })
 
 // percent is how far a heap with so many live bytes may grow before the next collection.
-func percent(live uint64) int {
-	live = max(live, leastHeap)
-	if live >= ceiling {
-		return hugePercent
+func percent(live int64) int { return int(max(usualPercent, 100*slack/max(live, leastHeap))) }
+
+// limit is the memory that the runtime may then take.
+func limit(live int64) int64 {
+	if live < tooLarge {
+		return ceiling
 	}
-	usual := max(usualPercent, 100*slack/live)
-	return int(min(usual, max(tightPercent, 100*(ceiling-live)/live)))
+	return live + live/2
 }
 
 // adjust sets the pace for a heap with so many live bytes, and again after the next collection.
-func adjust(live uint64) {
+func adjust(live int64) {
 	debug.SetGCPercent(percent(live))
+	debug.SetMemoryLimit(limit(live))
 	runtime.AddCleanup(new([32]byte), func(name string) {
 		sample := []metrics.Sample{{Name: name}}
 		metrics.Read(sample)
-		adjust(sample[0].Value.Uint64())
+		adjust(int64(sample[0].Value.Uint64()))
 	}, "/gc/heap/live:bytes")
 }
