@@ -87,10 +87,17 @@ func (c *EdgeColumn) add(read *Read) {
 
 // edgesOf gives one edge for each pair of maker and reader, in the order of the reads.
 func edgesOf(steps []*Step) []Edge {
-	all, count := make([]*derived, len(steps)), 0
+	all := make([]*derived, len(steps))
 	for i, step := range steps {
 		all[i] = derive(step)
-		count += len(all[i].edges)
+	}
+	return joinEdges(all)
+}
+
+func joinEdges(all []*derived) []Edge {
+	count := 0
+	for _, d := range all {
+		count += len(d.edges)
 	}
 	edges := slices.Grow([]Edge(nil), count)
 	for _, d := range all {

@@ -51,7 +51,7 @@ func newIndex(g *Graph, ids *stepIDs) index {
 	}
 	ix := index{
 		sources: sources, pipelines: make(map[string]*Pipeline, len(pipelines)), steps: steps, ids: ids,
-		holders: sync.OnceValue(func() [][]*Pipeline { return holdersOf(pipelines, ids) }),
+		holders: sync.OnceValue(func() [][]*Pipeline { return holdersOf(pipelines, steps, ids) }),
 		readers: sync.OnceValue(func() map[string][]*Pipeline { return readersOf(pipelines, sources) }),
 		inFile:  sync.OnceValue(func() map[string][]*Pipeline { return byFile(pipelines) }),
 		flow:    sync.OnceValue(func() *flow { return newFlow(steps) }),
@@ -62,11 +62,16 @@ func newIndex(g *Graph, ids *stepIDs) index {
 	return ix
 }
 
-func holdersOf(pipelines []*Pipeline, ids *stepIDs) [][]*Pipeline {
-	holders, positions := make([][]*Pipeline, len(ids.all)), ids.positions()
+func holdersOf(pipelines []*Pipeline, steps []*Step, ids *stepIDs) [][]*Pipeline {
+	holders := make([][]*Pipeline, len(steps))
+	var next int32 // Most steps follow the one before, which spares the search.
 	for i, pipeline := range pipelines {
 		for _, step := range pipeline.Steps {
-			at, listed := positions[step.ID]
+			at, listed := next, int(next) < len(steps) && steps[next] == step
+			if !listed {
+				at, listed = ids.positions()[step.ID]
+			}
+			next = at + 1
 			switch {
 			case !listed:
 			case holders[at] == nil:

@@ -16,13 +16,18 @@ import (
 // To change a linked step's Reads, replace the slice. A finding that already lists pipelines keeps them.
 func Link(g *Graph) {
 	g.index = newIndex(g, g.index.ids)
-	for _, step := range g.Steps {
+	all := make([]*derived, len(g.Steps))
+	for i, step := range g.Steps {
 		// A step that stays as it is may be another graph's too, and is not written to.
 		if !step.derived.fits(step) {
 			step.derived = derive(step)
 		}
+		if step.Status != OK {
+			step.Status = OK
+		}
+		all[i] = step.derived
 	}
-	g.Edges = edgesOf(g.Steps)
+	g.Edges = joinEdges(all)
 	for _, pipeline := range g.Pipelines {
 		g.linkNeeds(pipeline)
 	}
@@ -119,13 +124,8 @@ func (g *Graph) affectedBy(finding *Finding) []string {
 	return ids
 }
 
-// judge gives each step and pipeline the worst status of its open findings.
+// judge gives each pipeline, and each step that is ok so far, the worst status of its open findings.
 func (g *Graph) judge() {
-	for _, step := range g.Steps {
-		if step.Status != OK {
-			step.Status = OK
-		}
-	}
 	for _, pipeline := range g.Pipelines {
 		pipeline.Status = OK
 	}

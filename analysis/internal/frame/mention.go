@@ -67,7 +67,7 @@ func keyOf(read *lineage.Read) readKey {
 
 // Reads are large and most of a graph. So they gather in room that is used again,
 // and a step gets no more than it needs when the recorder is closed.
-const leastRoom, roomSizes = 4, 8
+const leastRoom, roomSizes = 4, 16
 
 // rooms holds, at each position, those of twice the size of the one before.
 var rooms [roomSizes]sync.Pool

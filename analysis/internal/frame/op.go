@@ -133,54 +133,6 @@ func (op *Op) addWrite(write lineage.Write) int {
 	return len(writes)
 }
 
-// portsOf says where values enter the step, looking through those that the
-// step has made itself.
-func (op *Op) portsOf(values []*Value) []lineage.Port {
-	var ports []lineage.Port
-	for _, value := range values {
-		switch {
-		case value.maker == op.Step && value.From.Node == op.Step.ID:
-			ports = append(ports, op.Step.Writes[value.write].From...)
-		case value.From.Node != "" && value.From.Node != op.Step.ID:
-			ports = append(ports, value.From)
-		}
-	}
-	return distinct(ports)
-}
-
-func originsOf(values []*Value) []lineage.Port {
-	if len(values) == 1 {
-		return values[0].Origins
-	}
-	var origins []lineage.Port
-	for _, value := range values {
-		origins = append(origins, value.Origins...)
-	}
-	return distinct(origins)
-}
-
-// distinct removes repeats in place, keeping the order.
-func distinct(ports []lineage.Port) []lineage.Port {
-	const scanUpTo = 16
-	kept := ports[:0]
-	if len(ports) <= scanUpTo {
-		for _, port := range ports {
-			if !slices.Contains(kept, port) {
-				kept = append(kept, port)
-			}
-		}
-		return kept
-	}
-	seen := make(map[lineage.Port]bool, len(ports))
-	for _, port := range ports {
-		if !seen[port] {
-			seen[port] = true
-			kept = append(kept, port)
-		}
-	}
-	return kept
-}
-
 // Follow notes that rows flow into the step from a step or source.
 func (op *Op) Follow(id string) {
 	if id != op.Step.ID && !slices.Contains(op.Step.Parents, id) {

@@ -47,7 +47,7 @@ func (s *spelling) isTimestamp(value string) bool {
 	case digits == 0:
 		return false
 	case digits <= 2:
-		return (strings.HasPrefix(rest[digits:], ":") || value[0] == 'T') && looseClock().MatchString(value)
+		return (value[0] == 'T' || strings.Count(rest, ":") > 1) && looseClock().MatchString(value)
 	case digits < len(rest) && rest[digits] != '-':
 		return false
 	}
@@ -65,21 +65,25 @@ func (s *spelling) isTimestamp(value string) bool {
 	return int(month) == date[1] && day == date[2]
 }
 
-// isPlainClock is the quick test for what nearly all times of day look like: 7:05, 23:59:00 or 23:59:00.123Z.
+// isPlainClock is the quick test for all times of day without seconds, and for
+// nearly all others: 7:05, 23:59:00 or 23:59:00.123Z.
 func isPlainClock(value string) bool {
-	hours, rest, _ := strings.Cut(value, ":")
-	if !allDigits(hours) || len(hours) > 2 || len(hours) == 2 && hours > "23" {
-		return false
+	for i, most := range [...]string{"23", "59", "59"} {
+		digits := leadingDigits(value)
+		if digits == 0 || digits > 2 || digits == 2 && value[:2] > most {
+			return false
+		}
+		if value = value[digits:]; value == "" {
+			return i > 0
+		}
+		if i < 2 && value[0] != ':' {
+			return false
+		} else if i < 2 {
+			value = value[1:]
+		}
 	}
-	sixtieth := func(text string) bool { return leadingDigits(text) == 2 && text[0] <= '5' }
-	if !sixtieth(rest) || len(rest) == 2 {
-		return sixtieth(rest)
-	}
-	if rest[2] != ':' || !sixtieth(rest[3:]) {
-		return false
-	}
-	rest = strings.TrimSuffix(rest[5:], "Z")
-	return rest == "" || rest[0] == '.' && leadingDigits(rest[1:]) == len(rest)-1
+	value = strings.TrimSuffix(value, "Z")
+	return value == "" || value[0] == '.' && leadingDigits(value[1:]) == len(value)-1
 }
 
 // datePattern turns one of Java's date formats into a test of a value's shape.

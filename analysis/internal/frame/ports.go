@@ -1,0 +1,70 @@
+package frame
+
+import (
+	"slices"
+	"sync"
+
+	"faultline/analysis/lineage"
+)
+
+// portsOf says where values enter the step, looking through those that the
+// step has made itself.
+func (op *Op) portsOf(values []*Value) []lineage.Port {
+	ports := slices.Grow([]lineage.Port(nil), len(values))
+	for _, value := range values {
+		switch {
+		case value.maker == op.Step && value.From.Node == op.Step.ID:
+			ports = append(ports, op.Step.Writes[value.write].From...)
+		case value.From.Node != "" && value.From.Node != op.Step.ID:
+			ports = append(ports, value.From)
+		}
+	}
+	if len(ports) == 0 {
+		return nil
+	}
+	return distinct(ports)
+}
+
+func originsOf(values []*Value) []lineage.Port {
+	if len(values) == 1 {
+		return values[0].Origins
+	}
+	size := 0
+	for _, value := range values {
+		size += len(value.Origins)
+	}
+	origins := slices.Grow([]lineage.Port(nil), size)
+	for _, value := range values {
+		origins = append(origins, value.Origins...)
+	}
+	return distinct(origins)
+}
+
+// distinct removes repeats in place, keeping the order.
+func distinct(ports []lineage.Port) []lineage.Port {
+	const scanUpTo = 16
+	kept := ports[:0]
+	if len(ports) <= scanUpTo {
+		for _, port := range ports {
+			if !slices.Contains(kept, port) {
+				kept = append(kept, port)
+			}
+		}
+		return kept
+	}
+	seen := seenPorts.Get().(map[lineage.Port]bool)
+	for _, port := range ports {
+		if !seen[port] {
+			seen[port] = true
+			kept = append(kept, port)
+		}
+	}
+	// Clearing a map costs its largest size ever, so the keys go one by one.
+	for _, port := range kept {
+		delete(seen, port)
+	}
+	seenPorts.Put(seen)
+	return kept
+}
+
+var seenPorts = sync.Pool{New: func() any { return map[lineage.Port]bool{} }}
