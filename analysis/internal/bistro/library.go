@@ -19,10 +19,11 @@ import (
 	"faultline/analysis/lineage"
 )
 
-const root = "org.conceptoriented.bistro"
+// Root is the package that the library lies in.
+const Root = "org.conceptoriented.bistro"
 
 // Uses reports whether a file's text mentions the library.
-func Uses(text string) bool { return strings.Contains(text, root) }
+func Uses(text string) bool { return strings.Contains(text, Root) }
 
 var ownSource = lazy.Pattern(`(?m)^package org\.conceptoriented\.bistro\.(?:core|formula|server)\b|\bclass ExUtils\b(?s:.*)\bTable readFromCsv\(`)
 
@@ -58,7 +59,7 @@ func (j *Job) Static(c *eval.Call) (eval.Value, bool) {
 		return nil, false
 	case strings.HasSuffix("."+c.Path, ".ExUtils.readFromCsv") && len(c.Args) == 3:
 		return j.database(c, c.Args[0]).readCSV(c), true
-	case !strings.HasPrefix(c.Path, root+"."):
+	case !strings.HasPrefix(c.Path, Root+"."):
 		return nil, false
 	}
 	switch c.Name {

@@ -94,7 +94,7 @@ func share(entries []entry, total, least, most int) {
 // a JVM test, where it may inherit one. Tests feed code with made-up frames, and with wrong
 // ones on purpose.
 func isTest(file, text string) bool {
-	return strings.Contains(file, "/test/") && testName().MatchString(file) || slices.ContainsFunc(testMarks, func(mark string) bool { return strings.Contains(text, mark) })
+	return strings.Contains(file, "/test/") && testName().MatchString(file) || containsAny(text, testMarks...)
 }
 
 var (

@@ -78,10 +78,8 @@ func Load(ctx context.Context, files *tree.Tree, progress Progress, previous *Pr
 	if err := inParallel(ctx, len(wanted), func(i int) { wanted[i].file() }); err != nil {
 		return nil, err
 	}
-	p.index(units, wanted)
-	p.loadScripts(units, previous)
+	parallel.All(func() { p.index(units, wanted) }, func() { p.loadScripts(units, previous) }, func() { p.versions = readVersions(files) })
 	p.Problems, p.unread = append(p.Problems, p.scriptFaults...), append(p.unread, p.scriptFaults...)
-	p.versions = readVersions(files)
 	return p, nil
 }
 

@@ -106,24 +106,21 @@ func readUnit(files *tree.Tree, file tree.File) (u *unit) {
 		u.isSQL = true
 	case len(u.text) > maxSource:
 		u.unreadable = fmt.Errorf("is larger than %d MB", maxSource>>20)
-		u.harmless, u.text = !mentionsSpark(u.text), ""
-	case source && bistro.Implements(u.text):
-		// It declares nothing, so that calls into it reach package bistro.
+		u.harmless, u.text = !containsAny(u.text, spark.Words...), ""
 	case source:
-		u.usesBistro = bistro.Uses(u.text)
-		u.usesSpark = mentionsSpark(u.text)
+		if u.usesBistro = containsAny(u.text, bistro.Root); u.usesBistro && bistro.Implements(u.text) {
+			// It declares nothing, so that calls into it reach package bistro.
+			return &unit{File: file, text: u.text}
+		}
+		u.usesSpark = containsAny(u.text, spark.Words...)
 		if front.declares != nil {
 			u.declares = front.declares(u.text)
 		}
 	}
-	if u.isProgram() && !u.usesSpark && !bistro.Implements(u.text) {
+	if u.isProgram() && !u.usesSpark {
 		u.leads = u.findLeads()
 	}
 	return u
-}
-
-func mentionsSpark(text string) bool {
-	return slices.ContainsFunc(spark.Words, func(word string) bool { return strings.Contains(text, word) })
 }
 
 // mayHideWork reports whether a file that could not be read may hold a pipeline.

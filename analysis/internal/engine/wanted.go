@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"faultline/analysis/internal/parallel"
 )
 
 // wanted lists the files to parse from the start: those that use Spark, and
@@ -29,12 +31,13 @@ func (p *Program) wanted(units []*unit) []*unit {
 				names[name] = true
 			}
 		}
-		added = nil
-		for _, u := range units {
-			if round < rounds && !taken[u] && u.leadsTo(names) {
-				added = append(added, u)
+		leading := make([]*unit, len(units))
+		parallel.Each(len(units), func(i int) {
+			if u := units[i]; round < rounds && !taken[u] && u.leadsTo(names) {
+				leading[i] = u
 			}
-		}
+		})
+		added = slices.DeleteFunc(leading, func(u *unit) bool { return u == nil })
 	}
 	return slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !taken[u] })
 }
@@ -74,14 +77,14 @@ func (u *unit) leadsTo(names map[string]bool) bool {
 func (u *unit) findLeads() (leads []string) {
 	markers := []string{"import ", "%run "}
 	if u.declares != nil {
-		if strings.Contains(u.text, " main(") || strings.Contains(u.text, " App") || strings.Contains(u.text, "@main") {
+		if containsAny(u.text, " main(", " App", "@main") {
 			return []string{u.text}
 		}
 		markers = []string{" extends ", " implements "}
 	}
 	for _, marker := range markers {
 		for rest := u.text; ; {
-			at := strings.Index(rest, marker)
+			at := index(rest, marker)
 			if at < 0 {
 				break
 			}

@@ -72,7 +72,7 @@ func (m *Machine) classNode(n *ir.Class, s *scope) Value {
 }
 
 // inClass evaluates code of a class under that class's file and language.
-func (m *Machine) inClass(class *Class, label string) (leave func()) {
+func (m *Machine) inClass(class *Class, label label) (leave func()) {
 	leave = m.enter(label)
 	m.frame.language = class.language
 	if class.Decl.File != nil {
@@ -87,7 +87,7 @@ func (m *Machine) lineage(class *Class) []*Class {
 		return class.order
 	}
 	class.order = []*Class{class}
-	defer m.inClass(class, class.Decl.Name)()
+	defer m.inClass(class, label{name: class.Decl.Name})()
 	class.parents = make([]*Class, len(class.Decl.Parents))
 	var order []*Class
 	for i, parent := range class.Decl.Parents {

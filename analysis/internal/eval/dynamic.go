@@ -58,6 +58,9 @@ func (v Variables) Snapshot(m *Machine, rest *Unknown) *Map {
 //
 // A decorator only keeps its function for later.
 func (m *Machine) runCallbacks(c *Call) {
+	if len(c.Args)+len(c.Named) == 0 {
+		return
+	}
 	for _, v := range c.Values() {
 		if v == c.Recv {
 			continue

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"slices"
-	"strconv"
 
 	"faultline/analysis/internal/ir"
 )
@@ -86,7 +85,7 @@ type Call struct {
 
 // turns are the applications of functions that one call has made.
 type turns struct {
-	seen  map[string]int
+	seen  turnCounts
 	began loopStart
 	// idle stands for the results of those that are no longer made.
 	idle *Unknown
@@ -133,19 +132,19 @@ func (c *Call) Unknown(reason string) *Unknown { return &Unknown{Reason: reason,
 func (c *Call) Apply(fn Value, args ...Value) Value {
 	m := c.M
 	if c.turns == nil {
-		c.turns = &turns{seen: map[string]int{}, began: m.beginLoop()}
+		c.turns = &turns{began: m.beginLoop()}
 	}
 	var subject Value
 	if len(args) > 0 {
 		subject = args[len(args)-1]
 	}
 	apply := func(args []Value) Value {
-		defer m.enter(c.label() + turnLabel(m, subject, c.turns.seen))()
+		defer m.enterTurn(c.label(), subject, &c.turns.seen)()
 		call := m.borrow()
 		call.Name, call.Args, call.At, call.Whole = "apply", args, c.At, c.Whole
 		return m.done(call, m.applyOwn(fn, call))
 	}
-	if _, native := subject.(Native); native || subject == nil || len(c.turns.seen) < fewTurns && m.holdsText(subject) {
+	if _, native := subject.(Native); native || subject == nil || c.turns.seen.kinds() < fewTurns && m.holdsText(subject) {
 		return apply(args)
 	}
 	if c.turns.idle == nil {
@@ -162,32 +161,4 @@ func (c *Call) Apply(fn Value, args ...Value) Value {
 func (c *Call) Invoke(recv Value, name string, args ...Value) Value {
 	defer c.M.enter(c.label())()
 	return c.M.Invoke(recv, &Call{Name: name, Args: args, At: c.At, Whole: c.Whole})
-}
-
-// ID names the call by its entry, call path and ordinal. The alternatives of a
-// split share it.
-func (c *Call) ID() string { return c.M.frame.path() + "/" + c.label() }
-
-func (c *Call) label() string {
-	if c.ordinal == 0 {
-		return c.Name
-	}
-	return c.Name + "#" + strconv.Itoa(int(c.ordinal))
-}
-
-// turnLabel names a loop's turn by its element, so that the other turns keep
-// their ids when one is added.
-func turnLabel(m *Machine, item Value, seen map[string]int) string {
-	label := ""
-	if s, ok := m.textIn(item); ok {
-		m.spelled = m.steps
-		if len(s.S) < maxLabel {
-			label = s.Symbolic()
-		}
-	}
-	seen[label]++
-	if label == "" || seen[label] > 1 {
-		label += "~" + strconv.Itoa(seen[label])
-	}
-	return "[" + label + "]"
 }

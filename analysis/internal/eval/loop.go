@@ -21,9 +21,9 @@ func (m *Machine) forLoop(n *ir.For, s *scope) Value {
 		if len(items) > maxTurns {
 			items, rest = nil, m.giveUp(n.Pos, "the loop has too many turns")
 		}
-		seen := map[string]int{}
+		var seen turnCounts
 		turn := func(item Value) Value {
-			defer m.enter("for" + turnLabel(m, item, seen))()
+			defer m.enterTurn(label{name: "for"}, item, &seen)()
 			if pattern, ok := n.Target.(*ir.Pattern); ok {
 				if m.match(pattern, item, s, false) == never {
 					return nil
@@ -113,9 +113,9 @@ func (m *Machine) Repeat(why *Unknown, turn func()) {
 const maxEndless = 32
 
 func (m *Machine) whileLoop(n *ir.While, s *scope) Value {
-	seen := map[string]int{}
+	var seen turnCounts
 	turn := func() {
-		defer m.enter("while" + turnLabel(m, nil, seen))()
+		defer m.enterTurn(label{name: "while"}, nil, &seen)()
 		m.eval(n.Body, s)
 		m.absorb(ir.Continue)
 		m.eval(n.Next, s)

@@ -77,33 +77,6 @@ type Machine struct {
 	widest int
 }
 
-// frame is a segment of the path that ids are made of: a call or a loop's turn.
-type frame struct {
-	parent *frame
-	label  string
-	full   string
-	activation
-}
-
-// activation is what a function call sets.
-type activation struct {
-	file     *ir.File
-	language Language
-	fn       *ir.Func
-	named    []Named
-	site     ir.Pos
-}
-
-func (f *frame) path() string {
-	if f.parent == nil {
-		return f.label
-	}
-	if f.full == "" {
-		f.full = f.parent.path() + "/" + f.label
-	}
-	return f.full
-}
-
 // New makes a machine with nothing evaluated yet.
 func New(ctx context.Context, config Config) *Machine {
 	m := &Machine{
@@ -125,20 +98,6 @@ func (deaf) Unfollowed(*Call) Value         { return nil }
 func (deaf) GaveUp(ir.Pos, string)          {}
 func (deaf) Assumed(ir.Pos, string, string) {}
 func (deaf) Raised(ir.Pos, string)          {}
-
-// enter adds a segment to the path of ids, until the result is called.
-func (m *Machine) enter(label string) (leave func()) {
-	outer := m.frame
-	m.frame = &frame{parent: outer, label: label, activation: outer.activation}
-	return func() { m.frame = outer }
-}
-
-// restart begins a new path of ids, for code that runs once whoever needs it.
-func (m *Machine) restart(label string, file *ir.File) (leave func()) {
-	outer := m.frame
-	m.frame = &frame{label: label, activation: activation{file: file, language: m.Languages[file.Language]}}
-	return func() { m.frame = outer }
-}
 
 // Language is the language of the code that is running.
 func (m *Machine) Language() Language { return m.frame.language }

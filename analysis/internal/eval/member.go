@@ -163,7 +163,7 @@ func (m *Machine) nestedClass(self Value, order []*Class, name string) Value {
 			*made = map[*ir.Class]*Class{}
 		}
 		if (*made)[decl] == nil {
-			leave := m.inClass(class, name)
+			leave := m.inClass(class, label{name: name})
 			(*made)[decl] = m.newClass(decl, outer)
 			leave()
 		}

@@ -78,7 +78,7 @@ func underway(cell *Cell) bool {
 func (m *Machine) importNode(n *ir.Import, s *scope) Value {
 	activation := m.frame.activation
 	target := &thunk{compute: func() Value {
-		defer m.enter("import")()
+		defer m.enter(label{name: "import"})()
 		m.frame.activation = activation
 		return m.resolveImport(n, s)
 	}}
@@ -165,7 +165,7 @@ func (m *Machine) refMember(ref *Ref, name string, at ir.Pos) Value {
 	if v := m.declared(ref.Path, name); v != nil {
 		return v
 	}
-	if ref.Imported && ref.file != nil {
+	if ref.Imported && ref.file != nil && !ref.file.Hoisted {
 		if file := m.Project.Module(ref.file, strings.Split(path, ".")); file != nil {
 			return m.Load(file)
 		}
@@ -209,7 +209,7 @@ func (m *Machine) foreign(n *ir.Foreign) Value {
 	if language == nil {
 		return Null{}
 	}
-	defer m.enter(n.Language)()
+	defer m.enter(label{name: n.Language})()
 	m.frame.language = language
 	return m.block(n.Body, m.foreignScope(n.Language))
 }

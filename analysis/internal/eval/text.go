@@ -212,6 +212,9 @@ func (s Str) IsCarried(start, end int) bool {
 // Symbolic spells the string with its holes named, as in "${dir}/day/*". A
 // string that is one hole is spelt as that hole's label.
 func (s Str) Symbolic() string {
+	if s.Known() {
+		return s.S
+	}
 	var text strings.Builder
 	done := 0
 	for _, p := range s.parts() {

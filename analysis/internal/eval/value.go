@@ -52,6 +52,8 @@ type Unknown struct {
 	Input bool
 	// Many marks an argument that stands for any number of arguments.
 	Many bool
+	// negated says that it is true where cond is false.
+	negated bool
 	// Unlisted says that it is the rest of a schema's names, and so is none of the known ones.
 	Unlisted bool
 	// Like, if it is the rest of a list, stands for any of the list's items.
@@ -59,8 +61,9 @@ type Unknown struct {
 	// Maker is the dotted path of the outside function or class that made it.
 	Maker string
 
-	cond    *Cond
-	negated bool
+	cond *Cond
+	// first is the first unknown that was derived from it, and derived holds any others.
+	first   *Unknown
 	derived map[string]*Unknown
 	parent  *Unknown
 	suffix  string
@@ -71,6 +74,9 @@ func (u *Unknown) TypeName() string { return u.Type.Name }
 // Derive returns the unknown that results from applying suffix, such as ".name"
 // or "[0]", to u. The same suffix gives the same unknown.
 func (u *Unknown) Derive(suffix string) *Unknown {
+	if u.first != nil && u.first.suffix == suffix {
+		return u.first
+	}
 	if known := u.derived[suffix]; known != nil {
 		return known
 	}
@@ -78,10 +84,14 @@ func (u *Unknown) Derive(suffix string) *Unknown {
 	if u.Label != "" && len(u.Label) < maxLabel {
 		next.Label = u.Label + suffix
 	}
-	if u.derived == nil {
-		u.derived = map[string]*Unknown{}
+	switch {
+	case u.first == nil:
+		u.first = next
+	case u.derived == nil:
+		u.derived = map[string]*Unknown{suffix: next}
+	default:
+		u.derived[suffix] = next
 	}
-	u.derived[suffix] = next
 	return next
 }
 

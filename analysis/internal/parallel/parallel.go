@@ -35,3 +35,6 @@ func Each(count int, do func(i int)) {
 	}()
 	work()
 }
+
+// All does several works at once, as Each does.
+func All(works ...func()) { Each(len(works), func(i int) { works[i]() }) }

@@ -4,18 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"hash/fnv"
 	"io"
 	"os"
-	"strings"
 	"syscall"
-	"unicode/utf8"
-	"unsafe"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
 )
 
 // MaxText is the size of the largest file that is read whole. Notebooks that
@@ -35,13 +26,36 @@ func (t *Tree) Read(path string) (string, error) {
 	if text, ok := t.overlay[path]; ok {
 		return text, nil
 	}
-	data, err := ReadBytes(t.Abs(path))
-	if err != nil {
-		return "", err
+	data, unchanged := t.readAsListed(path)
+	if !unchanged {
+		var err error
+		if data, err = ReadBytes(t.Abs(path)); err != nil {
+			return "", err
+		}
 	}
 	text, _, err := DecodeInPlace(data)
 	return text, err
 }
+
+// readAsListed reads a file in few calls and into no more memory than it takes, if it
+// still has the size that was listed.
+func (t *Tree) readAsListed(path string) (data []byte, unchanged bool) {
+	listed, found := t.Find(path)
+	if !found || listed.Size > MaxText {
+		return nil, false
+	}
+	file, err := os.OpenFile(t.Abs(path), readOnly, 0)
+	if err != nil {
+		return nil, false
+	}
+	defer file.Close()
+	data = make([]byte, listed.Size+1)
+	size, err := file.ReadAt(data, 0)
+	return data[:size], errors.Is(err, io.EOF) && int64(size) == listed.Size
+}
+
+// readOnly does not wait for a pipe that has taken the place of a file.
+const readOnly = os.O_RDONLY | syscall.O_NONBLOCK
 
 // Head returns the start of a file's text, which is of about so many bytes.
 func (t *Tree) Head(path string, size int) (string, error) {
@@ -75,8 +89,7 @@ func Open(name string) (*os.File, os.FileInfo, error) {
 	if !info.Mode().IsRegular() {
 		return nil, nil, ErrIrregular
 	}
-	// The flag does nothing to a regular file, and spares Go the calls that would set and clear it.
-	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := os.OpenFile(name, readOnly, 0)
 	return file, info, Cause(err)
 }
 
@@ -90,143 +103,12 @@ func ReadBytes(name string) ([]byte, error) {
 	if info.Size() > MaxText {
 		return nil, ErrTooLarge
 	}
-	// The text keeps this memory. One byte more shows that the file has not grown.
-	data := make([]byte, info.Size()+1)
-	size, err := file.ReadAt(data, 0)
-	if errors.Is(err, io.EOF) {
-		return data[:size], nil
-	}
-	if data, err = io.ReadAll(io.LimitReader(file, MaxText+1)); err != nil {
+	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	if _, err := data.ReadFrom(io.LimitReader(file, MaxText+1)); err != nil {
 		return nil, Cause(err)
 	}
-	if len(data) > MaxText {
+	if data.Len() > MaxText {
 		return nil, ErrTooLarge
 	}
-	return data, nil
-}
-
-// Encoding is how a text is stored.
-type Encoding struct {
-	// Name is the one that Java knows it by.
-	Name string
-	// Mark is the byte order mark that the text starts with, if any.
-	Mark string
-
-	codec encoding.Encoding
-}
-
-// The names of the encodings that are not wide.
-const (
-	UTF8        = "UTF-8"
-	Windows1252 = "windows-1252"
-)
-
-var (
-	utf16LE = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	utf16BE = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-
-	// UTF-32LE comes first, since its mark starts with that of UTF-16LE.
-	marked = []Encoding{
-		{"UTF-32LE", "\xff\xfe\x00\x00", utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)},
-		{"UTF-32BE", "\x00\x00\xfe\xff", utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)},
-		{"UTF-16LE", "\xff\xfe", utf16LE},
-		{"UTF-16BE", "\xfe\xff", utf16BE},
-		{UTF8, "\xef\xbb\xbf", nil},
-	}
-)
-
-// Decode works out the encoding of data, and returns it as UTF-8.
-func Decode(data []byte) (string, Encoding, error) { return DecodeInPlace(bytes.Clone(data)) }
-
-// DecodeInPlace is Decode for data that will never change, whose memory the text may then share.
-func DecodeInPlace(data []byte) (string, Encoding, error) {
-	found := detect(data)
-	data = data[len(found.Mark):]
-	if found.codec != nil {
-		decoded, err := found.codec.NewDecoder().Bytes(data)
-		if err != nil {
-			return "", found, fmt.Errorf("is not valid %s: %w", found.Name, err)
-		}
-		data = decoded
-	}
-	if isBinary(data) {
-		return "", found, ErrBinary
-	}
-	return unsafe.String(unsafe.SliceData(data), len(data)), found, nil
-}
-
-// Encode is the reverse of Decode. It fails if the encoding lacks a character.
-func (e Encoding) Encode(text string) ([]byte, error) {
-	if e.codec != nil {
-		encoded, err := e.codec.NewEncoder().String(text)
-		if err != nil {
-			return nil, fmt.Errorf("cannot be written as %s: %w", e.Name, err)
-		}
-		text = encoded
-	}
-	return []byte(e.Mark + text), nil
-}
-
-func detect(data []byte) Encoding {
-	for _, candidate := range marked {
-		if bytes.HasPrefix(data, []byte(candidate.Mark)) {
-			return candidate
-		}
-	}
-	// Without a mark, UTF-16 shows in the zero half of each Latin letter.
-	var zeros [2]int
-	head := data[:min(len(data), 512)]
-	for i, b := range head {
-		if b == 0 {
-			zeros[i%2]++
-		}
-	}
-	switch pairs := len(head) / 2; {
-	case zeros[1] > pairs/2 && zeros[0] <= pairs/16:
-		return Encoding{Name: "UTF-16LE", codec: utf16LE}
-	case zeros[0] > pairs/2 && zeros[1] <= pairs/16:
-		return Encoding{Name: "UTF-16BE", codec: utf16BE}
-	case mostlyUTF8(data):
-		return Encoding{Name: UTF8}
-	}
-	return Encoding{Name: Windows1252, codec: charmap.Windows1252}
-}
-
-// mostlyUTF8 forgives a few stray bytes, such as a sample that ends within a
-// character: other encodings hardly ever form a valid sequence by chance.
-func mostlyUTF8(data []byte) bool {
-	if utf8.Valid(data) {
-		return true
-	}
-	good, bad := 0, 0
-	for len(data) > 0 {
-		_, size := utf8.DecodeRune(data)
-		switch {
-		case size > 1:
-			good++
-		case data[0] >= utf8.RuneSelf:
-			bad++
-		}
-		data = data[size:]
-	}
-	return good >= bad
-}
-
-// isBinary looks for control characters that text does not use. The first
-// three stay out of the count, since Hive separates values with them.
-func isBinary(data []byte) bool {
-	head := data[:min(len(data), 8192)]
-	odd := 0
-	for _, b := range head {
-		if b < ' ' && b != '\n' && !strings.ContainsRune("\x01\x02\x03\t\v\f\r\x1a\x1b\x1e\x1f", rune(b)) {
-			odd++
-		}
-	}
-	return odd > 1 && odd*50 > len(head) || odd > 0 && odd == len(head)
-}
-
-func revision(text string) uint64 {
-	hash := fnv.New64a()
-	_, _ = io.WriteString(hash, text) // A hash takes any input.
-	return hash.Sum64() | 1
+	return data.Bytes(), nil
 }

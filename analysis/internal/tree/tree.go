@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/fnv"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -132,4 +134,10 @@ func (t *Tree) Overlay(texts map[string]string) *Tree {
 		}
 	}
 	return &edited
+}
+
+func revision(text string) uint64 {
+	hash := fnv.New64a()
+	_, _ = io.WriteString(hash, text) // A hash takes any input.
+	return hash.Sum64() | 1
 }

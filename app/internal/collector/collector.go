@@ -25,6 +25,7 @@ const (
 // Tune takes effect for the rest of the process, unless GOGC or GOMEMLIMIT is set.
 var Tune = sync.OnceFunc(func() {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
+		preferHugePages()
 		adjust(0)
 	}
 })

@@ -1,0 +1,17 @@
+package collector
+
+import (
+	"runtime"
+	"syscall"
+)
+
+// preferHugePages marks the start of the heap for huge pages, which many systems give
+// only on request. A short run spends a tenth of its time on the faults of small ones.
+//
+// Go has no setting for this. So a large block is marked and at once collected: it
+// has not been touched, and the runtime goes on to allocate from it.
+func preferHugePages() {
+	const size = 256 << 20
+	_ = syscall.Madvise(make([]byte, size), syscall.MADV_HUGEPAGE) // A kernel without them refuses.
+	runtime.GC()
+}
