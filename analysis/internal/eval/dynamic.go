@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"slices"
-
 	"faultline/analysis/internal/ir"
 )
 
@@ -48,53 +46,4 @@ func (v Variables) Snapshot(m *Machine, rest *Unknown) *Map {
 		}
 	}
 	return all
-}
-
-// runCallbacks runs the functions that are passed to a call which is not followed,
-// with arguments that are not known, since the columns that they use are needed
-// all the same:
-//
-//	fmin(fn=objective, space=space)
-//
-// A decorator only keeps its function for later.
-func (m *Machine) runCallbacks(c *Call) {
-	if len(c.Args)+len(c.Named) == 0 {
-		return
-	}
-	for _, v := range c.Values() {
-		if v == c.Recv {
-			continue
-		}
-		for _, fn := range m.callbacksIn(v) {
-			if fn.Decl.File == nil || slices.Contains(m.stack, fn.Decl) ||
-				slices.ContainsFunc(fn.Decl.Decorators, func(d ir.Node) bool { return d.Where() == c.Whole }) {
-				continue
-			}
-			why := c.Unknown("it depends on how " + c.Name + "() calls " + fn.Decl.Brief())
-			m.Repeat(why, func() { c.Apply(fn, &Unknown{Reason: why.Reason, At: why.At, Many: true}) })
-		}
-	}
-}
-
-// callbacksIn finds the functions in an argument: itself, the items of a list of
-// them, or the method of a Runnable or a Callable.
-func (m *Machine) callbacksIn(v Value) []*Closure {
-	candidates := []Value{v}
-	switch v := v.(type) {
-	case *List:
-		if items, _ := m.Items(v); len(items) > 0 && items[0].TypeName() == "Function" {
-			candidates = items
-		}
-	case *Object:
-		if m.Extends(v.Class, "Runnable") || m.Extends(v.Class, "Callable") {
-			candidates = []Value{m.Member(v, "run"), m.Member(v, "call")}
-		}
-	}
-	var found []*Closure
-	for _, candidate := range candidates {
-		if fn, ok := candidate.(*Closure); ok {
-			found = append(found, fn)
-		}
-	}
-	return found
 }

@@ -91,8 +91,8 @@ func (m *Machine) spelling(v Value) Value {
 }
 
 // through is the place of a member access together with its receiver.
-func through(n *ir.Get) ir.Pos {
-	of := n.Of
+func through(n ir.Node) ir.Pos {
+	of := n
 	for {
 		inner, ok := of.(*ir.Get)
 		if !ok {
@@ -100,7 +100,7 @@ func through(n *ir.Get) ir.Pos {
 		}
 		of = inner.Of
 	}
-	at := n.Pos
+	at := n.Where()
 	if start := of.Where(); start.Src == at.Src && start.Start < at.Start {
 		at.Start = start.Start
 	}

@@ -59,3 +59,35 @@ func (m *Machine) InstanceOf(v Value, class string) (is, known bool) {
 	}
 	return familyOf[class] == v.TypeName(), true
 }
+
+// Fields returns a new map of an object's fields, in the order in which they were set.
+func (m *Machine) Fields(object *Object) *Map {
+	fields := m.NewMap(nil)
+	for _, field := range object.fields.vars.all {
+		if v := m.Get(field.cell); v != nil {
+			m.Put(fields, Plain(field.name), v)
+		}
+	}
+	return fields
+}
+
+// Twin makes another object of the same class, whose fields are what duplicate
+// makes of the original's. No constructor runs.
+func (m *Machine) Twin(object *Object, duplicate func(Value) Value) *Object {
+	twin := &Object{Class: object.Class, made: object.made, At: object.At, fields: m.newScope(nil), bodies: object.bodies}
+	for _, field := range object.fields.vars.all {
+		if v := m.Get(field.cell); v != nil {
+			m.declare(twin.fields, field.name, duplicate(v))
+		}
+	}
+	return twin
+}
+
+// RecordValues lists the values of a record's parameters.
+func (m *Machine) RecordValues(object *Object) []Value {
+	values := make([]Value, len(object.Class.Decl.Params))
+	for i, param := range object.Class.Decl.Params {
+		values[i] = orNull(m.Field(object, param.Name))
+	}
+	return values
+}

@@ -198,26 +198,3 @@ func (m *Machine) Global(name string) *Map {
 	}
 	return m.globals[name]
 }
-
-// Fields returns a new map of an object's fields, in the order in which they were set.
-func (m *Machine) Fields(object *Object) *Map {
-	fields := m.NewMap(nil)
-	for _, field := range object.fields.vars.all {
-		if v := m.Get(field.cell); v != nil {
-			m.Put(fields, Plain(field.name), v)
-		}
-	}
-	return fields
-}
-
-// Twin makes another object of the same class, whose fields are what duplicate
-// makes of the original's. No constructor runs.
-func (m *Machine) Twin(object *Object, duplicate func(Value) Value) *Object {
-	twin := &Object{Class: object.Class, made: object.made, At: object.At, fields: m.newScope(nil), bodies: object.bodies}
-	for _, field := range object.fields.vars.all {
-		if v := m.Get(field.cell); v != nil {
-			m.declare(twin.fields, field.name, duplicate(v))
-		}
-	}
-	return twin
-}
