@@ -231,7 +231,18 @@ func (c *Catalog) place(read *Read) place {
 	case read.Written != nil:
 		return place{id: c.files.linkID(read.Path, job)}
 	}
-	return c.files.locate(read.Path, read.At.File, job)
+	at := c.files.locate(read.Path, read.At.File, job)
+	if at.assumption != "" && namesItsColumns(formatOf(*read)) {
+		// lake/json/orders is not csv/orders, whose lines have no names.
+		if own := c.files.own(at); own != nil && own.File != nil && own.File.Format == schemafile.CSV && own.File.Unnamed() {
+			return place{id: c.files.pathID(read.Path, job)}
+		}
+	}
+	return at
+}
+
+func namesItsColumns(format string) bool {
+	return slices.Contains([]string{schemafile.JSON, schemafile.Parquet, schemafile.Avro, schemafile.Delta, "orc"}, format)
 }
 
 // baseline is a source's version before the change, or nil if none is known.

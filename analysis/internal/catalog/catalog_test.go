@@ -199,3 +199,12 @@ func TestASourceKeepsItsIDWhenItsFileIsGone(t *testing.T) {
 		t.Errorf("got %s of %s", spell(a), a.Source.ID)
 	}
 }
+
+func TestANamesakeWithoutNamesIsNoJSON(t *testing.T) {
+	c := project(t, Memory{}, map[string]string{"a.py": "", "data/orders/part-0": "1,open\n2,sent\n"})
+	for format, want := range map[string]string{"csv": "data/orders", "json": "s3://lake/orders", "parquet": "s3://lake/orders"} {
+		if got := c.Read(Read{Path: "s3://lake/orders", Format: format, At: span.Span{File: "a.py"}}); got.Source.ID != want {
+			t.Errorf("%s is read from %s, want %s", format, got.Source.ID, want)
+		}
+	}
+}
