@@ -72,6 +72,16 @@ func (c causes) behind(columns []lineage.Port) *schema.Change {
 	return nil
 }
 
+// ofWhole returns the change that drops or renames a source itself, or nil.
+func (c causes) ofWhole(source string) *schema.Change {
+	for _, change := range c.bySource[source] {
+		if change.Column == "" && (change.Kind == schema.Drop || change.Kind == schema.Rename) {
+			return change
+		}
+	}
+	return nil
+}
+
 // shifting returns a change that moves the columns of their sources, or nil.
 func (c causes) shifting(columns []lineage.Port) *schema.Change {
 	for _, column := range columns {
@@ -157,6 +167,10 @@ func (c *comparison) explainNewFindings() {
 			change = lost
 			c.sayWhatWasLost(finding, lost)
 		}
+		if finding.Rule == rule.MissingColumn && finding.Column == "" && finding.Hint == "" {
+			whole := c.causes.ofWhole(finding.Source)
+			change, finding.Hint = cmp.Or(whole, change), hintForLostSource(whole)
+		}
 		if change != nil {
 			finding.Cause = Describe(change)
 			// A missing column's message names the source that lacks it, which may be a job's output.
@@ -165,6 +179,13 @@ func (c *comparison) explainNewFindings() {
 			}
 		}
 	}
+}
+
+func hintForLostSource(change *schema.Change) string {
+	if change != nil && change.Kind == schema.Rename {
+		return "read " + change.To + " in its place"
+	}
+	return "restore it, or take what reads it out of the code"
 }
 
 // columnsBehind lists the sources' columns that a finding may be about, the
