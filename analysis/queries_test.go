@@ -8,9 +8,8 @@ import (
 	"faultline/analysis/lineage"
 )
 
-// unchecked are the errors that docs/sql.md lists as not found: the type of a
-// RANGE frame's key, and of a recursive query's columns.
-var unchecked = map[string]bool{"DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE": true, "CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE": true}
+// unchecked is the error that docs/sql.md lists as not found: the type of a RANGE frame's key.
+const unchecked = "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE"
 
 // TestStatementsAgreeWithSpark replays what internal/sql/testdata/record_queries.py
 // recorded: each statement is broken exactly where Spark fails, and is not ok
@@ -32,13 +31,35 @@ func TestStatementsAgreeWithSpark(t *testing.T) {
 				request = whatIf(strings.Replace(changes[j], " ", " orders:", 1))
 			}
 			result := checked(t, project, request)
-			if branchNotTaken := strings.HasPrefix(statement, "BEGIN") && changes[j] == "drop status"; branchNotTaken || unchecked[spark] {
+			if branchNotTaken := strings.HasPrefix(statement, "BEGIN") && changes[j] == "drop status"; branchNotTaken || spark == unchecked {
 				continue
 			}
 			fails := spark != "." && spark != "~"
 			if fails != (result.Status == lineage.Broken) || spark == "~" && result.Status == lineage.OK || j == 0 && !fails && result.Status != lineage.OK {
 				t.Errorf("%s\n\t%s: Spark gives %s, and we say %s", statement, changes[j], spark, verdict(result))
 			}
+		}
+	}
+}
+
+func TestALostTableHasAHint(t *testing.T) {
+	project := folder{"a.sql": "CREATE TABLE orders (id int); SELECT id FROM orders"}.open(t)
+	for change, want := range map[string]string{
+		"drop table orders":            "restore it, or take what reads it out of the code",
+		"rename table orders to sales": "read sales in its place",
+	} {
+		if findings := checked(t, project, whatIf(change)).Graph.Findings; len(findings) != 1 || findings[0].Hint != want {
+			t.Errorf("%s: %+v", change, findings)
+		}
+	}
+}
+
+func TestAssignedTypesDecideAMerge(t *testing.T) {
+	project := folder{"a.sql": `CREATE TABLE stock (id int, n int) USING delta; CREATE TABLE news (id int, count int) USING delta;
+		MERGE INTO stock USING news ON stock.id = news.id WHEN MATCHED THEN UPDATE SET n = count`}.open(t)
+	for to, want := range map[string]lineage.Status{"bigint": lineage.OK, "string": lineage.Changed, "date": lineage.Broken} {
+		if result := checked(t, project, whatIf("retype count "+to)); result.Status != want {
+			t.Errorf("%s: %s, want %s", to, verdict(result), want)
 		}
 	}
 }

@@ -22,6 +22,8 @@ type definition struct {
 	later []*alterTable
 	// also are the other statements that create it alike.
 	also []*unit
+	// past are the definitions that it has replaced.
+	past []*definition
 	// main is set if another definition of the name comes first. This one then
 	// serves only the statements that stand nearer to it, under an id of its own.
 	main *definition
@@ -48,6 +50,13 @@ func (d *definition) named(table Table) Table {
 		table.Name = d.id()
 	}
 	return table
+}
+
+// was reports whether the table was once created with these columns. A CREATE TABLE
+// IF NOT EXISTS that repeats them finds the table there, and does not bring them back.
+func (d *definition) was(table Table) bool {
+	return len(table.Columns) > 0 && sameColumns(d.by.command.(*createTable).table, table) ||
+		slices.ContainsFunc(d.past, func(past *definition) bool { return past.was(table) })
 }
 
 // nearness is higher the more of their paths two files share.
@@ -231,6 +240,8 @@ func (d *definer) create(u *unit, c *createTable) {
 	case dropped && path.Dir(old.by.file) == path.Dir(u.file), old.by.file == u.file && !c.ifNotExists:
 		d.replace(old, def)
 	case old.by.file == u.file:
+	case c.ifNotExists && !dropped && path.Dir(old.by.file) == path.Dir(u.file) && old.was(def.table):
+		old.also = append(old.also, u)
 	case c.query == nil && len(old.later) == 0 && sameColumns(old.table, def.table):
 		old.also = append(old.also, u)
 	default:
@@ -242,11 +253,11 @@ func (d *definer) create(u *unit, c *createTable) {
 // in its own file.
 func (d *definer) replace(old, def *definition) {
 	if def.by.command.(*createTable).query == nil && sameColumns(old.table, def.table) {
-		def.also = append(old.also, old.by)
+		def.also, def.past = append(old.also, old.by), old.past
 	} else {
 		past := *old
-		past.main, past.replaced = old, true
-		d.tables = append(d.tables, &past)
+		past.main, past.replaced, past.past = old, true, nil
+		d.tables, def.past = append(d.tables, &past), append(old.past, &past)
 	}
 	*old = *def
 }

@@ -23,6 +23,12 @@ const (
 // evidence collects the signs of a dialect in SQL text.
 type evidence struct {
 	spark, foreign, mysql, quotedNames bool
+	// hiveLike is STRING, LATERAL VIEW or INSERT OVERWRITE. These mean Spark, unless
+	// olap says that the tables are those of Doris or StarRocks, which have them too.
+	hiveLike, olap bool
+	// foreignCast is CAST(x AS INT64). It tells only of its own file, since a dbt
+	// project may keep models for several databases side by side.
+	foreignCast bool
 }
 
 var (
@@ -42,9 +48,11 @@ func (e *evidence) scan(tokens []token) {
 		case t.key == "table" || t.key == ";" || t.key == "select":
 			defining = t.key == "table"
 		case before.key == "lateral" && t.key == "view", before.key == "insert" && t.key == "overwrite":
-			e.spark = true
+			e.hiveLike = true
 		case defining && t.kind == wordToken:
 			e.scanDefinition(before, t)
+		case t.key == ")" && (before.key == "int64" || before.key == "float64"):
+			e.foreignCast = e.foreignCast || i > 1 && tokens[i-2].key == "as"
 		}
 	}
 }
@@ -53,8 +61,12 @@ func (e *evidence) scan(tokens []token) {
 func (e *evidence) scanDefinition(before, t token) {
 	_, foreignType := foreignTypes[t.key]
 	switch typePlace := isName(before); {
-	case (before.key == "using" || before.key == "as") && sparkFormats[t.key], t.key == "string" && typePlace, t.key == "tblproperties":
+	case (before.key == "using" || before.key == "as") && sparkFormats[t.key], t.key == "tblproperties":
 		e.spark = true
+	case t.key == "string" && typePlace:
+		e.hiveLike = true
+	case before.key == "=" && t.key == "olap":
+		e.olap = true
 	case t.key == "engine" && before.key == ")", mysqlWords[t.key] && before.key != "," && before.key != "(":
 		e.mysql, e.foreign = true, true
 	case foreignType && typePlace && before.key != "table" && t.key != "set", before.key == "primary", t.key == "references":
@@ -62,13 +74,15 @@ func (e *evidence) scanDefinition(before, t token) {
 	}
 }
 
+func (e evidence) isSpark() bool { return e.spark || e.hiveLike && !e.olap }
+
 func (e evidence) dialect() dialect {
 	switch {
 	case e.quotedNames:
-		return dialect{foreign: !e.spark, doubleQuotes: quoteNames}
-	case e.mysql:
+		return dialect{foreign: !e.isSpark(), doubleQuotes: quoteNames}
+	case e.mysql, e.foreignCast && !e.isSpark():
 		return dialect{foreign: true}
-	case e.spark || !e.foreign:
+	case e.isSpark() || !e.foreign:
 		return dialect{}
 	}
 	return dialect{foreign: true, doubleQuotes: quoteEither}
@@ -83,7 +97,10 @@ func (d dialects) add(file string, own evidence) {
 			d[folder] = &evidence{}
 		}
 		e := d[folder]
-		*e = evidence{e.spark || own.spark, e.foreign || own.foreign, e.mysql || own.mysql, e.quotedNames || own.quotedNames}
+		*e = evidence{
+			spark: e.spark || own.spark, foreign: e.foreign || own.foreign, mysql: e.mysql || own.mysql,
+			quotedNames: e.quotedNames || own.quotedNames, hiveLike: e.hiveLike || own.hiveLike, olap: e.olap || own.olap,
+		}
 	}
 	d[file] = &own
 }
@@ -92,8 +109,8 @@ func (d dialects) add(file string, own evidence) {
 // folder that has any. Where they point both ways, it is Spark's.
 func (d dialects) of(file string) dialect {
 	for place := file; ; place = path.Dir(place) {
-		if e := d[place]; e != nil && *e != (evidence{}) {
-			if place != file && e.spark {
+		if e := d[place]; e != nil && *e != (evidence{hiveLike: e.hiveLike}) {
+			if place != file && e.isSpark() {
 				return dialect{}
 			}
 			return e.dialect()

@@ -40,6 +40,9 @@ var scriptCases = []struct{ text, want string }{
 	{"SELECT u.* EXCEPT (a), t.* EXCEPT (a, xs) FROM t, u", "c b s <- t.a t.xs u.a"},
 	{"SELECT u.* EXCEPT (b) FROM t, u", "missing-column b"},
 	{"CREATE TABLE w (d date); INSERT INTO w VALUES ('2020-01-01')", "d <-"},
+	{"CREATE TABLE w (n int); INSERT INTO w VALUES ('1'), ('2')", "blind-spot n"},
+	{"CREATE TABLE w (n int); INSERT INTO w VALUES ('1'), ('two')", "wrong-type col1"},
+	{"INSERT INTO u VALUES ('1', 2)", "wrong-type col1"},
 	{"RENAME TABLE u TO w; TABLE w", "a c <-"},
 	{"ALTER TABLE u ADD (CONSTRAINT k PRIMARY KEY (a)); TABLE u", "a c <-"},
 }
@@ -62,6 +65,7 @@ func TestDBTModelsAreViews(t *testing.T) {
 	const staged = "{{ config(materialized='table') }}\n{% set n = 1 %}SELECT a, b AS k FROM {{ source('db', 't') }}"
 	for model, want := range map[string]string{
 		"SELECT k FROM {{ ref('b') }} {% if is_incremental() %} WHERE a > (SELECT max(a) FROM {{ this }}) {% endif %}": "k <- t.a t.b",
+		`{{ config(post_hook="ANALYZE {{ this }};") }} SELECT k FROM {{ ref('b') }}`:                                   "k <- t.a t.b",
 		"SELECT b FROM {{ ref('b') }}":                                                              "missing-column b",
 		"SELECT {% for c in columns %} {{ c }}, {% endfor %} a FROM {{ ref('b') }}":                 "blind-spot",
 		"SELECT a FROM {{ ref('b') }} {% if x %} WHERE k > 1 {% else %} WHERE nope {% endif %}":     "blind-spot",
@@ -79,6 +83,48 @@ func TestEachFolderHasItsOwnDialect(t *testing.T) {
 		FileText("spark/schema.sql", "CREATE TABLE s (b int) USING parquet"), FileText("spark/query.sql", "SELECT 1 FROM s WHERE b"),
 	}))
 	if got := outcome(g); got != "wrong-type b" {
+		t.Error(got)
+	}
+}
+
+func TestLookalikesOfSparkAreToldApart(t *testing.T) {
+	const (
+		doris = "CREATE TABLE m (a int, s STRING) ENGINE=OLAP"
+		hive  = "CREATE TABLE h (b int) STORED AS orc"
+		query = "SELECT 1 FROM m LATERAL VIEW explode(array(1)) e AS n WHERE a"
+	)
+	for _, test := range []struct {
+		files map[string]string
+		want  string
+	}{
+		{map[string]string{"ddl/m.sql": doris, "etl/q.sql": query}, "1 <- m.a"},
+		{map[string]string{"ddl/m.sql": doris, "ddl/h.sql": hive, "etl/q.sql": query}, "wrong-type a"},
+		{map[string]string{"a.sql": tables, "bq.sql": "SELECT CAST(b AS INT64) n FROM t WHERE a"}, "n <- t.a t.b"},
+		{map[string]string{"a.sql": "CREATE TABLE t (a int)", "bq.sql": "SELECT CAST(1 AS INT64)", "q.sql": "SELECT 1 FROM t WHERE a"}, "wrong-type a"},
+	} {
+		if got := outcome(evaluate(projectOf(test.files))); got != test.want {
+			t.Errorf("%v\n got: %s\nwant: %s", test.files, got, test.want)
+		}
+	}
+}
+
+func TestIfNotExistsDoesNotBringBackAnEarlierTable(t *testing.T) {
+	const first = "CREATE TABLE IF NOT EXISTS w (line string);"
+	for _, test := range []struct{ earlier, later, want string }{
+		{first + "DROP TABLE w; CREATE TABLE w (id int)", first + "SELECT id FROM w", "id <- w.id"},
+		{first + "ALTER TABLE w RENAME COLUMN line TO text", first + "SELECT line FROM w", "missing-column line"},
+		{first + "DROP TABLE w; CREATE TABLE w (id int)", "DROP TABLE w;" + first + "SELECT line FROM w", "line <- w.line"},
+		{"CREATE TABLE w (id int)", first + "SELECT line FROM w", "line <- b.sql:w.line"},
+	} {
+		if got := outcome(evaluate(project(test.earlier, test.later))); got != test.want {
+			t.Errorf("%s\n%s\n got: %s\nwant: %s", test.earlier, test.later, got, test.want)
+		}
+	}
+}
+
+func TestATableThatAMacroCreatesIsNotItsNamesake(t *testing.T) {
+	const macro = "{% macro m() %} CREATE TABLE IF NOT EXISTS {{ target.schema }}.w (n int) {% endmacro %}"
+	if got := outcome(evaluate(project("CREATE TABLE db.w (k int)", macro, "SELECT n FROM {{ target.schema }}.w"))); got != "n <- w.n" {
 		t.Error(got)
 	}
 }

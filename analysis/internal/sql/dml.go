@@ -1,6 +1,8 @@
 package sql
 
 import (
+	"slices"
+
 	"faultline/analysis/internal/frame"
 )
 
@@ -44,9 +46,10 @@ type modification struct {
 type action struct {
 	sees      visibility
 	condition frame.Expr
-	// columns of the target receive the values.
-	columns []frame.Expr
-	values  []frame.Expr
+	// columns of the target receive the values, pair by pair.
+	columns, values []frame.Expr
+	// reads are the other expressions: ORDER BY, RETURNING.
+	reads []frame.Expr
 	// all is SET * or INSERT *: every column of the target, by name.
 	all bool
 }
@@ -199,9 +202,9 @@ func (p *parser) finishModification(m *modification, work action) command {
 	var tail query
 	p.queryTail(&tail)
 	for _, hole := range tail.holes {
-		work.values = append(work.values, &frame.Unknown{Reason: holeReason, At: hole})
+		work.reads = append(work.reads, &frame.Unknown{Reason: holeReason, At: hole})
 	}
-	work.values = append(append(work.values, tail.order...), p.returning()...)
+	work.reads = slices.Concat(work.reads, tail.order, p.returning())
 	m.actions = []action{work}
 	return m
 }
@@ -211,9 +214,21 @@ func (p *parser) assignments() (work action) {
 		return action{all: true}
 	}
 	for more := true; more; more = p.accept(",") {
-		work.columns = append(work.columns, oneOrEnclosed(p, p.reference)...)
-		p.expect("=")
-		work.values = append(work.values, p.valueOrDefault())
+		columns := oneOrEnclosed(p, p.reference)
+		if !p.accept("==") {
+			p.expect("=")
+		}
+		value := p.valueOrDefault()
+		if len(columns) > 1 {
+			// (a, b) = (SELECT …) gives no column a type of its own.
+			if row, ok := value.(*frame.Subquery); ok {
+				row.Width = len(columns)
+			}
+			work.reads, value = append(work.reads, value), parameter
+		}
+		for _, column := range columns {
+			work.columns, work.values = append(work.columns, column), append(work.values, value)
+		}
 	}
 	return work
 }

@@ -104,14 +104,25 @@ func (e *evaluation) defineAll() map[*unit]*entry {
 			e.newRun(u).variables.declare(c.declares)
 		}
 		if key != "" {
-			made := &entry{}
+			made := &entry{model: u.model}
 			made.make = func() { e.makeView(u, made) }
 			entries[u] = made
+			if u.model {
+				e.noteRivals(key, made)
+			}
 			// A view's later definition in one file replaces the earlier.
 			e.define(key, u, made, len(e.named[key]) == 0 || e.named[key][0].by.file == u.file)
 		}
 	}
 	return entries
+}
+
+func (e *evaluation) noteRivals(key string, model *entry) {
+	for _, c := range e.named[key] {
+		if c.by.model {
+			c.entry.rivalled, model.rivalled = true, true
+		}
+	}
 }
 
 // define enters a name. The usual definition is the one that programs see.
@@ -133,7 +144,13 @@ func (e *evaluation) newRun(u *unit) *run {
 		if found == nil {
 			return nil
 		}
-		return e.choose(found, u)
+		if e.macroTables[id] && found.key != id {
+			return &entry{key: id, table: Table{Name: id}} // It is not another database's table of that name.
+		}
+		if found = e.choose(found, u); found.rivalled && !u.model {
+			return nil
+		}
+		return found
 	}
 	return r
 }

@@ -58,3 +58,11 @@ func sharedFiles(t testing.TB, patterns ...string) []Text {
 	}
 	return texts
 }
+
+func projectOf(files map[string]string) *Project {
+	var texts []Text
+	for name, text := range files {
+		texts = append(texts, FileText(name, text))
+	}
+	return Parse(texts)
+}

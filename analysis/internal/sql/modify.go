@@ -1,103 +1,17 @@
 package sql
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
 
-func (c *prefixed) execute(r *run) *frame.Frame {
-	defer r.bind(c.with, c.recursive)()
-	var result *frame.Frame
-	for _, command := range c.commands {
-		if result != nil {
-			r.side = append(r.side, result)
-		}
-		result = command.execute(r)
-	}
-	return result
-}
-
-// targetID is the id under which a statement's rows are published.
-func (r *run) targetID(name tableName) string {
-	if found := r.lookup(name); found != nil && found.table.Name != "" {
-		return found.table.Name
-	}
-	return name.id()
-}
-
-func (c *insert) execute(r *run) *frame.Frame {
-	var rows *frame.Frame
-	if c.query != nil {
-		_, rows = c.query.evaluate(r)
-	}
-	op := r.begin(c.part, "insert")
-	if c.directory != "" && rows != nil {
-		return op.Output(rows, c.directory)
-	}
-	target := r.table(op, c.table, c.table.parts)
-	op.Use(target, lineage.UseFilter, c.after...)
-	if rows == nil {
-		return op.Select(target)
-	}
-	receivers := c.receivers(op, target, rows)
-	if found := r.lookup(c.table); found != nil {
-		receivers = castsText(found.table.Format, receivers, rows)
-	}
-	result := op.Insert(rows, r.targetID(c.table), receivers)
-	r.finish(op)
-	return result.After(target)
-}
-
-// castsText leaves the type out where a Delta table's column gets text: it is cast,
-// and the values decide. A table of no stated format that is given a date as a
-// constant text is taken for one, since the statement could never have run otherwise.
-func castsText(format string, receivers []schema.Column, rows *frame.Frame) []schema.Column {
-	for i, given := range rows.Columns()[:min(len(receivers), rows.Len())] {
-		kind := receivers[i].Type.Kind
-		dated := format == "" && len(given.Origins) == 0 && (kind == schema.Date || kind == schema.Timestamp)
-		if given.Type.Kind == schema.String && kind != schema.String && (format == "delta" || dated) {
-			receivers[i].Type = schema.Type{}
-		}
-	}
-	return receivers
-}
-
-// receivers are the target's columns in the order in which they take the values.
-func (c *insert) receivers(op *frame.Op, target, rows *frame.Frame) []schema.Column {
-	lookup := frame.Lookup{Use: lineage.UseValue, Plain: true, Raises: "AnalysisException UNRESOLVED_COLUMN"}
-	for _, name := range c.static {
-		op.Lookup(target, name, lookup)
-	}
-	names := c.columns
-	if c.byName {
-		names = plainNames(rows.Schema())
-	}
-	if names == nil {
-		if target.Open() {
-			return nil
-		}
-		return slices.DeleteFunc(target.Schema(), func(column schema.Column) bool {
-			return slices.ContainsFunc(c.static, func(name frame.Name) bool { return strings.EqualFold(name.Text, column.Name) })
-		})
-	}
-	var columns []schema.Column
-	for _, name := range names {
-		if hasHole(name.Text) {
-			op.BlindSpot(nameReason, name.At)
-			return nil
-		}
-		attr := op.Lookup(target, name, lookup)
-		columns = append(columns, schema.Column{Name: attr.Name, Type: attr.Type})
-	}
-	return columns
-}
-
-// execute checks the statement's names. It delivers no columns: the table keeps
-// the ones that it has.
+// execute checks the statement's names and types. It delivers no columns: the table
+// keeps the ones that it has.
 func (m *modification) execute(r *run) *frame.Frame {
 	op := r.begin(m.part, m.kind)
 	target := m.target.open(r, op)
@@ -106,16 +20,99 @@ func (m *modification) execute(r *run) *frame.Frame {
 		sides[sourceOnly] = m.others.open(r, op)
 		sides[bothSides] = op.Join(target, sides[sourceOnly], frame.Join{On: m.on})
 	}
+	found := r.lookup(m.table)
+	into := store{op: op, table: r.targetID(m.table), strict: found != nil && found.table.Format == "iceberg"}
 	for _, work := range m.actions {
 		target = op.Use(target, lineage.UseValue, work.columns...)
 		if work.all && !m.evolves {
-			for _, name := range plainNames(target.Schema()) {
-				op.Use(sides[sourceOnly], lineage.UseValue, frame.Exactly(frame.Name{Text: name.Text}))
+			for _, column := range target.Schema() {
+				value := frame.Exactly(frame.Name{Text: column.Name})
+				into.assign(column, op.Use(sides[sourceOnly], lineage.UseValue, value), value)
 			}
 		}
-		visible := filtered(op, sides[work.sees], work.condition)
-		r.side = append(r.side, op.Use(visible, lineage.UseValue, work.values...))
+		rows := op.Use(filtered(op, sides[work.sees], work.condition), lineage.UseValue, slices.Concat(work.values, work.reads)...)
+		r.side = append(r.side, rows)
+		if columns := work.receivers(op, target); len(columns) == len(work.values) {
+			for i, column := range columns {
+				into.assign(column, rows, work.values[i])
+			}
+		} else if len(columns) > 0 && !r.foreign {
+			op.Report(lineage.Finding{
+				Rule: rule.ColumnCount, Source: into.table, Hint: "give one value for each column, and list the columns after INSERT",
+				Message: fmt.Sprintf("%s fills %d columns of %s, and its list of values has %d", op.Subject, len(columns), into.table, len(work.values)),
+			})
+		}
 	}
 	r.finish(op)
 	return op.Select(target).After(sides[bothSides])
+}
+
+// receivers are the columns that take the action's values, or none if they are not known.
+func (a action) receivers(op *frame.Op, target *frame.Frame) (columns []schema.Column) {
+	if a.columns == nil && a.values != nil && !target.Open() {
+		return target.Schema()
+	}
+	for _, column := range a.columns {
+		columns = append(columns, schema.Column{Name: frame.AutoName(column), Type: op.TypeOf(target, lineage.UseValue, column)})
+	}
+	return columns
+}
+
+// store is the table that an UPDATE or a MERGE assigns to.
+type store struct {
+	op    *frame.Op
+	table string
+	// strict says that Spark's own rule for storing holds. Delta and Hive cast instead.
+	strict bool
+}
+
+func (s store) assign(column schema.Column, rows *frame.Frame, value frame.Expr) {
+	if s.op.Settings().Foreign || !column.Type.Known() {
+		return
+	}
+	switch given := s.op.TypeOf(rows, lineage.UseValue, value); {
+	case !s.accepts(given, column.Type):
+		name := frame.AutoName(value)
+		s.op.Report(lineage.Finding{
+			Rule: rule.WrongType, Column: name, Raises: "AnalysisException DATATYPE_MISMATCH", Hint: fmt.Sprintf("cast %q first", name),
+			Message: fmt.Sprintf("%s puts %q (%s) into %s.%s, which is %s", s.op.Subject, name, given, s.table, column.Name, column.Type),
+		})
+	case given.Kind == schema.String && column.Type.Kind != schema.String:
+		// The step shows the cast, so that a column which turns into text is a change.
+		s.op.Select(rows, frame.As(&frame.Cast{X: value, To: column.Type}, column.Name))
+	}
+}
+
+// family groups the kinds that are stored into each other as they are.
+func family(t schema.Type) schema.Kind {
+	switch {
+	case t.Numeric():
+		return schema.Double
+	case t.Kind == schema.Date || t.Kind == schema.TimestampNTZ:
+		return schema.Timestamp
+	case t.Kind == schema.Null || t.Kind == schema.Variant:
+		return schema.Unknown
+	}
+	return t.Kind
+}
+
+func isNested(t schema.Type) bool {
+	return t.Kind == schema.Array || t.Kind == schema.Map || t.Kind == schema.Struct || t.Kind == schema.Vector
+}
+
+func (s store) accepts(from, to schema.Type) bool {
+	castsWithNumbers := func(t schema.Type) bool {
+		return t.Kind == schema.Boolean || t.Kind == schema.Timestamp || t.Kind == schema.Interval
+	}
+	switch {
+	case family(from) == schema.Unknown || family(to) == schema.Unknown:
+		return true
+	case family(from) == family(to):
+		return s.accepts(from.Element(), to.Element())
+	case to.Kind == schema.String:
+		return !s.strict || !isNested(from)
+	case s.strict:
+		return false
+	}
+	return from.Kind == schema.String && !isNested(to) || from.Numeric() && castsWithNumbers(to) || castsWithNumbers(from) && to.Numeric()
 }

@@ -16,6 +16,8 @@ type Project struct {
 	units []*unit
 	// tables are the tables that CREATE TABLE defines, after all ALTER TABLEs.
 	tables []*definition
+	// macroTables are created by dbt's macros, which are not read.
+	macroTables map[string]bool
 	// parts hold each of the units once.
 	parts [][]*unit
 }
@@ -56,7 +58,7 @@ func Parse(files []Text) *Project {
 		spoken[i] = signs.of(file.name())
 	}
 	parallel.Each(len(files), func(i int) { scripts[i] = parseScript(files[i], tokens[i], context{spoken[i], map[string]string{}}) })
-	p := &Project{}
+	p := &Project{macroTables: macroTables(files)}
 	for i, file := range files {
 		database := ""
 		for _, s := range scripts[i] {

@@ -18,7 +18,9 @@ func (r *run) lookup(name tableName) *entry {
 		found = r.local(name.id())
 	}
 	if found == nil {
-		found = r.session.find(name.id(), r.session.database)
+		if found = r.session.find(name.id(), r.session.database); found != nil && found.rivalled {
+			return nil
+		}
 	}
 	if found != nil {
 		found.force()
@@ -30,6 +32,7 @@ func (r *run) lookup(name tableName) *entry {
 func (r *run) table(op *frame.Op, name tableName, qualifier []string) *frame.Frame {
 	for b := r.ctes; b != nil && len(name.parts) == 1; b = b.next {
 		if strings.EqualFold(b.name, name.parts[0]) {
+			b.read = true
 			return op.Alias(b.frame, qualifier...)
 		}
 	}

@@ -25,6 +25,9 @@ type entry struct {
 	making bool
 	// gone marks a view that a what-if change has dropped or renamed.
 	gone bool
+	// model marks a dbt model, and rivalled one whose name another has too. Only a
+	// model can tell which of those is meant.
+	model, rivalled bool
 }
 
 // Session holds the views and tables of one program, and runs its statements in
@@ -283,8 +286,10 @@ func (c *createTable) fill(r *run, table string) *frame.Frame {
 }
 
 func (c *createTable) execute(r *run) *frame.Frame {
-	if c.ifNotExists && c.query == nil && r.lookup(c.name) != nil {
-		return nil
+	if c.ifNotExists && c.query == nil {
+		if found := r.lookup(c.name); found != nil && !found.model {
+			return nil
+		}
 	}
 	if c.flow && !r.lookup(c.name).awaitsColumns() {
 		return c.fill(r, r.targetID(c.name))
@@ -298,6 +303,9 @@ func (c *createTable) execute(r *run) *frame.Frame {
 		if model := r.lookup(*c.like); model != nil {
 			table.Columns = slices.Concat(model.columns(), table.Columns)
 		}
+	} else if table.partial && table.Name != "" && !c.ifNotExists {
+		// Its columns are new, so what other jobs know of the name does not hold.
+		table.Written = r.begin(c.part, "create").Create(nil, true)
 	}
 	r.session.define(c.name.id(), &entry{table: table, temporary: c.temporary})
 	return written

@@ -14,8 +14,13 @@ import (
 var (
 	templateTag = lazy.Pattern(`(?s)\{%[-+]?\s*(\w+)(.*?)%\}`)
 	configCall  = lazy.Pattern(`^\{\{-?\s*config\s*\(`)
-	modelCall   = lazy.Pattern(`\{\{-?\s*(ref|source)\s*\(\s*['"]([^'"]+)['"]\s*(?:,\s*['"]([^'"]+)['"]\s*)?\)\s*-?\}\}`)
-	ownTable    = lazy.Pattern(`^\{\{-?\s*this\s*-?\}\}$`)
+	// wholeCall passes over strings, since a hook may hold "{{ this }}".
+	wholeCall  = lazy.Pattern(`(?s)^\{\{(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|.)*?\}\}`)
+	modelCall  = lazy.Pattern(`\{\{-?\s*(ref|source)\s*\(\s*['"]([^'"]+)['"]\s*(?:,\s*['"]([^'"]+)['"]\s*)?\)\s*-?\}\}`)
+	ownTable   = lazy.Pattern(`^\{\{-?\s*this\s*-?\}\}$`)
+	macroBlock = lazy.Pattern(`(?s)\{%[-+]?\s*macro\b.*?endmacro`)
+	// createdName is the last part of the name in a CREATE TABLE.
+	createdName = lazy.Pattern(`(?i)\bcreate\s[\w ]*?\btable\s+(?:if\s+not\s+exists\s+)?(?:(?:\{\{.*?\}\}|\w+)\.)*(\w+)`)
 	// silentBlocks put nothing into the statement.
 	silentBlocks = setOf("macro test materialization call docs set")
 )
@@ -27,8 +32,8 @@ func (l *lexer) template() (length int, hole bool) {
 	if l.peek(0) != '{' {
 		return 0, false
 	}
-	if end := "}}"; l.peek(1) == '{' && configCall().MatchString(rest[:min(len(rest), 40)]) && strings.Contains(rest, end) {
-		return strings.Index(rest, end) + len(end), false
+	if l.peek(1) == '{' && configCall().MatchString(rest[:min(len(rest), 40)]) {
+		return len(wholeCall().FindString(rest)), false
 	}
 	if l.peek(1) != '%' {
 		return 0, false
@@ -80,6 +85,22 @@ func modelName(text string) []string {
 	default:
 		return call[2:]
 	}
+}
+
+// macroTables are the names of the tables that macros create, in lower case.
+func macroTables(files []Text) map[string]bool {
+	names := map[string]bool{}
+	for _, file := range files {
+		if !strings.Contains(file.Value, "{%") {
+			continue
+		}
+		for _, macro := range macroBlock().FindAllString(file.Value, -1) {
+			for _, create := range createdName().FindAllStringSubmatch(macro, -1) {
+				names[strings.ToLower(create[1])] = true
+			}
+		}
+	}
+	return names
 }
 
 // defineModels makes a view, named after its file, of each file that is one
