@@ -43,10 +43,11 @@ func TestStatementsAgreeWithSpark(t *testing.T) {
 }
 
 func TestALostTableHasAHint(t *testing.T) {
-	project := folder{"a.sql": "CREATE TABLE orders (id int); SELECT id FROM orders"}.open(t)
+	project := folder{"a.sql": "CREATE TABLE orders (id int); CREATE VIEW v AS SELECT id FROM orders; TABLE v"}.open(t)
 	for change, want := range map[string]string{
 		"drop table orders":            "restore it, or take what reads it out of the code",
 		"rename table orders to sales": "read sales in its place",
+		"rename table v to w":          "read w in its place",
 	} {
 		if findings := checked(t, project, whatIf(change)).Graph.Findings; len(findings) != 1 || findings[0].Hint != want {
 			t.Errorf("%s: %+v", change, findings)

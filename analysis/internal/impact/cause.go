@@ -168,8 +168,8 @@ func (c *comparison) explainNewFindings() {
 			c.sayWhatWasLost(finding, lost)
 		}
 		if finding.Rule == rule.MissingColumn && finding.Column == "" && finding.Hint == "" {
-			whole := c.causes.ofWhole(finding.Source)
-			change, finding.Hint = cmp.Or(whole, change), hintForLostSource(whole)
+			change = cmp.Or(c.causes.ofWhole(finding.Source), change)
+			finding.Hint = hintForLostSource(change)
 		}
 		if change != nil {
 			finding.Cause = Describe(change)
@@ -182,7 +182,7 @@ func (c *comparison) explainNewFindings() {
 }
 
 func hintForLostSource(change *schema.Change) string {
-	if change != nil && change.Kind == schema.Rename {
+	if change != nil && change.Kind == schema.Rename && change.Column == "" {
 		return "read " + change.To + " in its place"
 	}
 	return "restore it, or take what reads it out of the code"

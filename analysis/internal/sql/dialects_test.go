@@ -43,6 +43,7 @@ var scriptCases = []struct{ text, want string }{
 	{"CREATE TABLE w (n int); INSERT INTO w VALUES ('1'), ('2')", "blind-spot n"},
 	{"CREATE TABLE w (n int); INSERT INTO w VALUES ('1'), ('two')", "wrong-type col1"},
 	{"INSERT INTO u VALUES ('1', 2)", "wrong-type col1"},
+	{"INSERT INTO u VALUES (NULL, 1); INSERT INTO u VALUES ('one', 2)", "wrong-type col1"},
 	{"RENAME TABLE u TO w; TABLE w", "a c <-"},
 	{"ALTER TABLE u ADD (CONSTRAINT k PRIMARY KEY (a)); TABLE u", "a c <-"},
 }

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/parallel"
+	"faultline/analysis/schema"
 )
 
 // Project is the parsed .sql and .ddl files of a project. It never changes, so
@@ -148,5 +150,21 @@ func (u *unit) loadShape() string {
 	for _, name := range slices.Concat(in.columns, in.static) {
 		shape += " " + name.Text
 	}
+	if !u.foreign {
+		shape += v.literalKinds()
+	}
 	return shape
+}
+
+// literalKinds spells the kind of each column's first constant that is not NULL.
+func (v *values) literalKinds() string {
+	kinds := make([]string, len(v.rows[0]))
+	for _, row := range v.rows {
+		for i, x := range row[:min(len(row), len(kinds))] {
+			if literal, ok := x.(*frame.Literal); ok && kinds[i] == "" && literal.Type.Kind != schema.Null {
+				kinds[i] = string(literal.Type.Kind)
+			}
+		}
+	}
+	return ":" + strings.Join(kinds, ",")
 }
