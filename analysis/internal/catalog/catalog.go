@@ -187,7 +187,7 @@ func (c *Catalog) Sources() []*lineage.Source {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	sources := make([]*lineage.Source, 0, len(c.entries))
-	for _, id := range slices.Sorted(maps.Keys(c.entries)) {
+	for _, id := range c.ids() {
 		c.entries[id].complete()
 		sources = append(sources, c.entries[id].source)
 	}

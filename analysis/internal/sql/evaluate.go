@@ -1,12 +1,10 @@
 package sql
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"faultline/analysis/internal/frame"
-	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -237,25 +235,6 @@ func (e *evaluation) makeView(u *unit, made *entry) {
 	}
 	made.view = op.View(result, u.name, changes).After(r.side...)
 	e.results[u] = made.view
-}
-
-// force evaluates the statement behind the entry, unless that is under way.
-func (e *entry) force() {
-	if e.make != nil && !e.making {
-		e.making = true
-		e.make()
-		e.make, e.making = nil, false
-	}
-}
-
-// checkPresent reports the read of a view that a what-if change has removed.
-func (e *entry) checkPresent(op *frame.Op, name tableName) {
-	if e.gone {
-		op.Report(lineage.Finding{
-			Rule: rule.MissingColumn, At: name.at, Raises: "AnalysisException TABLE_OR_VIEW_NOT_FOUND",
-			Message: fmt.Sprintf("%s reads the view %s, which is no longer there", op.Subject, e.key),
-		})
-	}
 }
 
 // pipelines gives each statement its steps and those of the views behind it,

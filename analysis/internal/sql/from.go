@@ -232,10 +232,3 @@ func (p *parser) unpivot(input relation) relation {
 	p.expect(")")
 	return unpivot
 }
-
-func oneOrEnclosed[T any](p *parser, item func() T) []T {
-	if p.sees("(") {
-		return enclosed(p, item)
-	}
-	return []T{item()}
-}

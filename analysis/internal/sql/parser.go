@@ -186,6 +186,22 @@ func enclosed[T any](p *parser, item func() T) []T {
 	return items
 }
 
+// oneOrEnclosed parses one item, or a list in parentheses.
+func oneOrEnclosed[T any](p *parser, item func() T) []T {
+	if p.sees("(") {
+		return enclosed(p, item)
+	}
+	return []T{item()}
+}
+
+// listOrEnclosed parses a list, with or without parentheses.
+func listOrEnclosed[T any](p *parser, item func() T) []T {
+	if p.sees("(") {
+		return enclosed(p, item)
+	}
+	return list(p, item)
+}
+
 // skip passes one token, or a whole group in parentheses.
 func (p *parser) skip() {
 	if p.sees("(") {

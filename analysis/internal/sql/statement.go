@@ -78,18 +78,6 @@ func parseScript(text Text, tokens []token, with context) []*statement {
 	return statements
 }
 
-// afterRoutine passes what still belongs to a body that is not read. Its
-// statements name variables, which would be taken for missing columns.
-func afterRoutine(tokens []token) []token {
-	if len(tokens) > 0 && tokens[0].key == "/" {
-		return tokens[1:]
-	}
-	if at := slices.IndexFunc(tokens, func(t token) bool { return t.key == "create" || t.key == "delimiter" }); at >= 0 {
-		return tokens[at:]
-	}
-	return nil
-}
-
 var tablePlace = lazy.Pattern("(?i)(?:\\b(?:from|join|into|update|using|table|on)\\s|,)\\s*([\\w.`\"]+)")
 
 // mentionsIn lists the names that stand where a table's could, even within quotes.
