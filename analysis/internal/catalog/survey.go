@@ -121,16 +121,17 @@ type Suspect struct {
 func (c *Catalog) Suspects() []Suspect {
 	var suspects []Suspect
 	for _, id := range c.ids() {
-		for _, read := range slices.SortedStableFunc(slices.Values(c.entries[id].reads), compareReads) {
-			if v := read.view; v.reading != nil && v.reading.Misread != nil {
-				suspects = append(suspects, Suspect{
-					Source: id, Version: v.version, At: read.At, Misread: *v.reading.Misread,
-					Lumped:   len(v.reading.Columns) == 1 && len(v.version.File.Columns) > 1,
-					Forgiven: c.forgiven[v.version.File],
-				})
-				break
-			}
+		wrong := slices.DeleteFunc(slices.Clone(c.entries[id].reads), func(read asked) bool { return read.view.reading == nil || read.view.reading.Misread == nil })
+		if len(wrong) == 0 {
+			continue
 		}
+		first := slices.MinFunc(wrong, compareReads)
+		v := first.view
+		suspects = append(suspects, Suspect{
+			Source: id, Version: v.version, At: first.At, Misread: *v.reading.Misread,
+			Lumped:   len(v.reading.Columns) == 1 && len(v.version.File.Columns) > 1,
+			Forgiven: c.forgiven[v.version.File],
+		})
 	}
 	return suspects
 }

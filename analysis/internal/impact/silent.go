@@ -72,10 +72,16 @@ type sweep struct {
 	altered map[string]map[string]int
 	// listed are the pipelines that each finding names.
 	listed map[int]map[string]bool
+	// stirred are the pipelines in which something has happened, and near their steps.
+	stirred map[*lineage.Pipeline]bool
+	near    map[*lineage.Step]bool
 }
 
 func (c *comparison) addSilentChanges() {
-	s := sweep{comparison: c, trails: map[string]trail{}, altered: map[string]map[string]int{}, listed: map[int]map[string]bool{}}
+	s := sweep{
+		comparison: c, trails: map[string]trail{}, altered: map[string]map[string]int{}, listed: map[int]map[string]bool{},
+		stirred: map[*lineage.Pipeline]bool{}, near: map[*lineage.Step]bool{},
+	}
 	breaks := map[string][]int{}
 	for i, finding := range c.after.Findings {
 		if finding.State == lineage.New && finding.Status == lineage.Broken {
@@ -83,11 +89,16 @@ func (c *comparison) addSilentChanges() {
 		}
 	}
 	for i, step := range c.after.Steps {
+		old := c.former(i)
+		same := old != nil && untouched(old, step)
+		if same && step.Status != lineage.Broken && !s.near[step] {
+			continue
+		}
 		s.inherit(step)
 		for _, found := range breaks[step.ID] {
 			s.leave(step, c.after.Findings[found].Cause, mark{finding: found})
 		}
-		if old := c.former(i); old != nil && !untouched(old, step) && old.Status != lineage.Broken && step.Status != lineage.Broken {
+		if old != nil && !same && old.Status != lineage.Broken && step.Status != lineage.Broken {
 			s.visit(twin{old, step})
 		}
 		s.passOnAltered(step)
@@ -128,6 +139,18 @@ func (s *sweep) visit(pair twin) {
 	}
 }
 
+// stir has the sweep look at all that may follow from a step or a source.
+func (s *sweep) stir(id string) {
+	for _, pipeline := range s.after.PipelinesOf(id) {
+		if !s.stirred[pipeline] {
+			s.stirred[pipeline] = true
+			for _, step := range pipeline.Steps {
+				s.near[step] = true
+			}
+		}
+	}
+}
+
 func (s *sweep) inherit(step *lineage.Step) {
 	var merged trail
 	for _, parent := range step.Parents {
@@ -149,6 +172,7 @@ func (s *sweep) leave(step *lineage.Step, cause string, m mark) {
 		own := trail{}
 		maps.Copy(own, s.trails[step.ID])
 		s.trails[step.ID], s.copied = own, step
+		s.stir(step.ID)
 	}
 	s.trails[step.ID][cause] = m
 }
@@ -243,6 +267,7 @@ func (s *sweep) extend(index int, step *lineage.Step) {
 func (s *sweep) alter(column lineage.Port, finding int) {
 	if s.altered[column.Node] == nil {
 		s.altered[column.Node] = map[string]int{}
+		s.stir(column.Node)
 	}
 	s.altered[column.Node][strings.ToLower(column.Column)] = finding
 }
