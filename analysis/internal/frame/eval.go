@@ -85,7 +85,13 @@ func (x *Alias) eval(s *Scope) schema.Type { return x.X.eval(s) }
 func (x *Order) eval(s *Scope) schema.Type { return x.X.eval(s) }
 
 func (x *Cast) eval(s *Scope) schema.Type {
-	if o := s.operand(x.X); !castable(o.typ, x.To, x.Try || s.op.Settings().ANSI) {
+	o := s.operand(x.X)
+	fits := castable(o.typ, x.To, x.Try || s.op.Settings().ANSI)
+	if x.Store {
+		// Structs are reconciled by their fields' names.
+		fits = storable(o.typ, x.To) || nested(o.typ) && o.typ.Kind == x.To.Kind
+	}
+	if !fits {
 		s.op.wrongType(o.culprit, o.place(), raisesMismatch, fmt.Sprintf("%s cannot cast %s to %s", s.op.subject(), o.describe(), x.To))
 	}
 	return x.To

@@ -58,11 +58,11 @@ type Alias struct {
 	Names []string
 }
 
-// Cast converts a value; Try makes it try_cast.
+// Cast converts a value. Try makes it try_cast, and Store refuses to parse a string.
 type Cast struct {
-	X   Expr
-	To  schema.Type
-	Try bool
+	X          Expr
+	To         schema.Type
+	Try, Store bool
 }
 
 // Call applies a function, by its SQL name in any case. Operators are calls too:

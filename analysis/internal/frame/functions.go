@@ -76,7 +76,7 @@ var mathSignatures = []signature{
 var textSignatures = []signature{
 	{"s", toString, `upper ucase lower lcase initcap trim ltrim rtrim btrim replace translate
 		overlay substring_index split_part regexp_replace regexp_extract regexp_substr hex
-		conv url_encode url_decode try_url_decode 
+		conv url_encode url_decode try_url_decode
 		to_char to_varchar xpath_string quote collate collation randstr make_valid_utf8 validate_utf8 try_validate_utf8`},
 	{"s*", toString, "schema_of_json schema_of_csv schema_of_xml"},
 	{"ys", toString, "md5 sha sha1 sha2"},

@@ -2,6 +2,7 @@ package frame
 
 import (
 	"fmt"
+	"slices"
 
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
@@ -53,17 +54,57 @@ func (op *Op) checkStore(attr *Attr, table string, column schema.Column) {
 // RequireStorable fails a view, a table or a file that cannot hold the columns.
 func (op *Op) RequireStorable(f *Frame, format string) {
 	for _, attr := range f.Attrs() {
-		if twins := f.Named(attr.Name, op.exactCase()); len(twins) > 1 && !attr.guessedName && !op.Settings().Foreign {
-			op.Report(lineage.Finding{
-				Rule: rule.AmbiguousColumn, Column: attr.Name, Raises: "AnalysisException COLUMN_ALREADY_EXISTS",
-				Message: fmt.Sprintf("%s has two columns named %q", op.subject(), attr.Name), Hint: "drop or rename one of them",
-			})
+		if !op.Settings().Foreign && len(f.attrs.appendFound(make([]int, 0, 2), attr.Name, op.exactCase())) > 1 {
+			op.namesakes(attr)
 			return
 		}
 		if format == "csv" && nested(attr.Type) {
-			op.wrongType(attr.Value, op.Step.At, "AnalysisException UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE",
+			op.wrongType(attr.Value, op.Step.At, raisesUnsupported,
 				fmt.Sprintf("%s puts %q (%s) into a CSV file, which cannot hold it", op.subject(), attr.Name, attr.Type))
 		}
+	}
+}
+
+const raisesUnsupported = "AnalysisException UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE"
+
+// namesakes reports a result that has a name twice. However Spark spells an automatic
+// name, it spells equal expressions alike; but ours may leave out what tells them apart.
+func (op *Op) namesakes(attr *Attr) {
+	finding := lineage.Finding{
+		Rule: rule.AmbiguousColumn, Column: attr.Name, Raises: "AnalysisException COLUMN_ALREADY_EXISTS",
+		Message: fmt.Sprintf("%s has two columns named %q", op.subject(), attr.Name), Hint: "drop or rename one of them",
+	}
+	if attr.guessedName && (!attr.Type.Known() || abridged(attr.Name)) {
+		finding.Status, finding.Hint = lineage.Unknown, "give each an alias"
+		finding.Message = fmt.Sprintf("%s has two columns that Spark may name alike, as %q", op.subject(), attr.Name)
+	}
+	op.Report(finding)
+}
+
+// RequireContent fails a file that has no column beside those in its folders'
+// names, or a text file that has anything but one string.
+func (op *Op) RequireContent(f *Frame, format string, partitions []string) {
+	if f.Open() || !f.Complete() || format != "text" && len(partitions) < max(f.Len(), 1) {
+		return
+	}
+	content := slices.DeleteFunc(slices.Clone(f.Attrs()), func(attr *Attr) bool {
+		return slices.ContainsFunc(partitions, func(name string) bool { return sameName(name, attr.Name, op.exactCase()) })
+	})
+	switch {
+	case len(content) == 0:
+		op.Report(lineage.Finding{
+			Rule: rule.ColumnCount, Raises: "AnalysisException ALL_PARTITION_COLUMNS_NOT_ALLOWED",
+			Message: op.subject() + " has no column beside those that it partitions by",
+		})
+	case format != "text":
+	case len(content) > 1:
+		op.Report(lineage.Finding{
+			Rule: rule.ColumnCount, Raises: raisesUnsupported, Hint: "join them into one string",
+			Message: fmt.Sprintf("%s puts %d columns into a text file, which holds one", op.subject(), len(content)),
+		})
+	case !vague(content[0].Type) && content[0].Type.Kind != schema.String:
+		op.wrongType(content[0].Value, op.Step.At, raisesUnsupported,
+			fmt.Sprintf("%s puts %q (%s) into a text file, which holds a string", op.subject(), content[0].Name, content[0].Type))
 	}
 }
 

@@ -223,6 +223,18 @@ func (x *Call) spell(n *namer) {
 		n.WriteString(", 0")
 	}
 	n.WriteString(")")
+	if len(x.Also) > 0 {
+		n.WriteString(elided)
+	}
+}
+
+// elided stands for the clauses after a call, such as FILTER (WHERE …).
+const elided = " …"
+
+// abridged reports whether a guessed name leaves out a part of its expression: a
+// value that is not known, a window's frame or a clause.
+func abridged(name string) bool {
+	return strings.Contains(name, "?") || strings.Contains(name, " OVER (") || strings.Contains(name, elided)
 }
 
 // countsRows reports whether the call is count(*), which reads no column.

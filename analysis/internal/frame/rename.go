@@ -6,6 +6,7 @@ import (
 
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
 )
 
 // renaming is a rename that did not act, kept to explain a later failure.
@@ -124,7 +125,7 @@ func (op *Op) ToDF(f *Frame, names ...string) *Frame {
 			op.carry(old[i], lineage.UseValue)
 			attrs[i] = op.copyOf(name, old[i].Value)
 		} else {
-			attrs[i] = op.compute(name, unknownType, nil)
+			attrs[i] = op.compute(name, schema.Type{}, nil)
 		}
 	}
 	out := op.begin(f)

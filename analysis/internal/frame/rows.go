@@ -10,9 +10,7 @@ import (
 	"faultline/analysis/span"
 )
 
-var unknownType schema.Type
-
-// Pass is an operation that keeps all columns: cache, limit, distinct, sample.
+// Pass is an operation that keeps all columns: cache, limit, sample.
 func (op *Op) Pass(f *Frame) *Frame { return op.derive(f) }
 
 // Filter is filter, where and HAVING. It sees the columns that a projection
@@ -82,7 +80,7 @@ func (op *Op) requireOrder(key operand) {
 	}
 }
 
-// Distinct is SQL's DISTINCT, and what EXCEPT and its kin do. With wholesale, the
+// Distinct is distinct and DISTINCT, and what EXCEPT and its kin do. With wholesale, the
 // code does not name the columns that tell the rows apart.
 func (op *Op) Distinct(f *Frame, wholesale bool) *Frame {
 	for _, attr := range f.Attrs() {

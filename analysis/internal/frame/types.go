@@ -92,6 +92,11 @@ func widenNested(a, b schema.Type, settings Settings) (schema.Type, bool) {
 		elem, ok := widen(a.Element(), b.Element(), settings)
 		return schema.ArrayOf(elem), ok
 	}
+	if a.Kind == schema.Map && a.Elem != nil && b.Elem != nil {
+		key, keysFit := widen(keyType(a), keyType(b), settings)
+		elem, ok := widen(a.Element(), b.Element(), settings)
+		return schema.MapOf(key, elem), keysFit && ok
+	}
 	if a.Kind != schema.Struct || len(a.Fields) == 0 || len(b.Fields) == 0 {
 		return a, true
 	}
@@ -148,6 +153,8 @@ func castable(from, to schema.Type, ansi bool) bool {
 		return true
 	case from.Kind == schema.Array && to.Kind == schema.Array:
 		return castable(from.Element(), to.Element(), ansi)
+	case len(from.Fields) > 0 && len(to.Fields) > 0:
+		return slices.EqualFunc(from.Fields, to.Fields, func(a, b schema.Column) bool { return castable(a.Type, b.Type, ansi) })
 	case nested(from) || nested(to):
 		return from.Kind == to.Kind
 	case from.Kind == to.Kind || from.Kind == schema.String || from.Kind == schema.Interval || to.Kind == schema.Interval:

@@ -51,13 +51,17 @@ func (op *Op) unite(attr, other *Attr) *Attr {
 		var ok bool
 		if typ, ok = widen(attr.Type, other.Type, op.Settings()); !ok {
 			typ = schema.Type{}
-			op.wrongType(other.Value, op.Step.At, "AnalysisException INCOMPATIBLE_COLUMN_TYPE",
-				fmt.Sprintf("%s pairs %q (%s) with %q (%s), which do not go together", op.subject(), attr.Name, attr.Type, other.Name, other.Type))
+			op.unpaired(attr, other)
 		}
 	}
 	united := op.compute(attr.Name, typ, inputs)
 	united.ID, united.Tag, united.Qualifier, united.guessedName = attr.ID, attr.Tag, attr.Qualifier, attr.guessedName
 	return united
+}
+
+func (op *Op) unpaired(attr, other *Attr) {
+	op.wrongType(other.Value, op.Step.At, "AnalysisException INCOMPATIBLE_COLUMN_TYPE",
+		fmt.Sprintf("%s pairs %q (%s) with %q (%s), which do not go together", op.subject(), attr.Name, attr.Type, other.Name, other.Type))
 }
 
 // UnionByName pairs columns by name. With allowMissing, one that a side lacks
@@ -73,7 +77,7 @@ func (op *Op) UnionByName(left, right *Frame, allowMissing bool) *Frame {
 				found, complete = op.missing(right, name, "AnalysisException UNRESOLVED_COLUMN_AMONG_FIELD_NAMES"), false
 			}
 		}
-		attrs[i] = op.unite(attr, op.alignFields(attr, found.attr))
+		attrs[i] = op.uniteByName(attr, found.attr, allowMissing)
 	}
 	for _, attr := range right.Attrs() {
 		switch {
@@ -102,13 +106,44 @@ func (op *Op) UnionByName(left, right *Frame, allowMissing bool) *Frame {
 	return out
 }
 
-// alignFields gives a nested column its partner's type, since unionByName pairs
-// the fields of structs by name as well.
-func (op *Op) alignFields(attr, other *Attr) *Attr {
-	if other == nil || !nested(other.Type) || other.Type.Kind != attr.Type.Kind {
-		return other
+// uniteByName is unite for unionByName, which pairs the fields of structs by name as well.
+func (op *Op) uniteByName(attr, other *Attr, allowMissing bool) *Attr {
+	if other == nil || !nested(other.Type) {
+		return op.unite(attr, other)
 	}
-	aligned := *other.Value
-	aligned.Type, aligned.inputs = attr.Type, []*Value{other.Value}
-	return &Attr{Name: other.Name, Value: &aligned}
+	left, right, paired := op.pairFields(attr.Type, other.Type)
+	if !paired && !allowMissing {
+		op.unpaired(attr, other)
+	}
+	return op.unite(attr.retyped(left), other.retyped(right))
+}
+
+func (attr *Attr) retyped(typ schema.Type) *Attr {
+	twin, value := *attr, *attr.Value
+	twin.Value, value.Type, value.inputs = &value, typ, []*Value{attr.Value}
+	return &twin
+}
+
+// pairFields gives the structs in two types the same fields in the same order, and
+// says whether both had them all. A field that one lacks is null there.
+func (op *Op) pairFields(a, b schema.Type) (left, right schema.Type, paired bool) {
+	if a.Kind == schema.Array && b.Kind == schema.Array {
+		left, right, paired = op.pairFields(a.Element(), b.Element())
+		return schema.ArrayOf(left), schema.ArrayOf(right), paired
+	}
+	if len(a.Fields) == 0 || len(b.Fields) == 0 {
+		return a, b, true
+	}
+	ours, theirs, unmatched := slices.Clone(a.Fields), slices.Clone(a.Fields), slices.Clone(b.Fields)
+	paired = true
+	for i, field := range a.Fields {
+		at := slices.IndexFunc(unmatched, func(other schema.Column) bool { return sameName(other.Name, field.Name, op.exactCase()) })
+		within := false
+		if at >= 0 {
+			ours[i].Type, theirs[i].Type, within = op.pairFields(field.Type, unmatched[at].Type)
+			unmatched = slices.Delete(unmatched, at, at+1)
+		}
+		paired = paired && within
+	}
+	return schema.StructOf(append(ours, unmatched...)), schema.StructOf(append(theirs, unmatched...)), paired && len(unmatched) == 0
 }

@@ -25,7 +25,7 @@ func (d *dataset) Join(other eval.Value) (eval.Value, bool) {
 
 func sameColumns(a, b *frame.Frame) bool {
 	return a.Open() == b.Open() && slices.EqualFunc(a.Attrs(), b.Attrs(), func(x, y *frame.Attr) bool {
-		return x == y || x.Name == y.Name && x.Type.Equal(y.Type) && x.Tag == nil && y.Tag == nil
+		return x == y || x.Name == y.Name && x.Type.Equal(y.Type) && sameTags(x.Tag, y.Tag)
 	})
 }
 

@@ -44,7 +44,7 @@ func flatten(c *eval.Call, values ...eval.Value) []eval.Value {
 
 // asText converts a constant of a Python enum that is a string too.
 func asText(c *eval.Call, v eval.Value) eval.Value {
-	if object, ok := v.(*eval.Object); ok && c.M.Extends(object.Class, "str") || ok && c.M.Extends(object.Class, "StrEnum") {
+	if object, ok := v.(*eval.Object); ok && (c.M.Extends(object.Class, "str") || c.M.Extends(object.Class, "StrEnum")) {
 		return cmp.Or(c.M.Field(object, "value"), v)
 	}
 	return v
@@ -206,4 +206,21 @@ func applyWithNamed(c *eval.Call, fn eval.Value, args []eval.Value) eval.Value {
 		inner.Named = c.Named
 		return c.M.Apply(fn, inner)
 	}}, args...)
+}
+
+func orNone(v eval.Value) eval.Value {
+	if v == nil {
+		return eval.Null{}
+	}
+	return v
+}
+
+// placeOf is where a string is written, or else the call that takes it.
+func placeOf(v eval.Value, fallback ir.Pos) ir.Pos {
+	if s, ok := v.(eval.Str); ok {
+		if at, _ := s.Locate(0, len(s.S)); at.Src != nil {
+			return at
+		}
+	}
+	return fallback
 }

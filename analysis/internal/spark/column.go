@@ -5,7 +5,6 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
-	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/schema"
 )
@@ -286,14 +285,4 @@ func (w *window) Invoke(c *eval.Call) (eval.Value, bool) {
 		return w, true
 	}
 	return nil, false
-}
-
-// placeOf is where a string is written, or else the call that takes it.
-func placeOf(v eval.Value, fallback ir.Pos) ir.Pos {
-	if s, ok := v.(eval.Str); ok {
-		if at, _ := s.Locate(0, len(s.S)); at.Src != nil {
-			return at
-		}
-	}
-	return fallback
 }

@@ -73,6 +73,9 @@ func (a *application) byTable() *frame.Frame {
 	if a.stage.inferred && len(outputs) == 0 {
 		return a.run.unlistedAfter(a.op, f, "the names of its outputs are the library's defaults")
 	}
+	if inputsKnown {
+		a.checkPairs(len(paired))
+	}
 	for _, param := range outputs {
 		names := a.names(param)
 		for i, name := range names {
@@ -89,12 +92,35 @@ func (a *application) byTable() *frame.Frame {
 	return uncertain(a.op, f, a.unknown)
 }
 
-// sizeKeepers give a vector with the slots of their input.
-var sizeKeepers = words(`StandardScaler MinMaxScaler MaxAbsScaler RobustScaler Normalizer VectorIndexer ElementwiseProduct DCT`)
-
-// unnamedSlots give a vector whose metadata holds its size, but not its slots.
-var unnamedSlots = words(`FeatureHasher HashingTF Word2Vec StandardScaler MinMaxScaler MaxAbsScaler RobustScaler Normalizer
-	PCA DCT IDF PolynomialExpansion ElementwiseProduct Binarizer LogisticRegression`)
+// checkPairs reports a stage that makes one output of each of its inputs, and is
+// not given as many outputs, or settings, as it has inputs.
+func (a *application) checkPairs(inputs int) {
+	s := a.stage
+	outputCols, paired := s.spec.Param("outputCols")
+	if !paired {
+		return
+	}
+	isSet := func(name string) bool { return s.get(a.c, name) != nil }
+	several := isSet("inputCols")
+	outputs, unknown := namesOf(a.c, s.get(a.c, outputCols.Name))
+	finding := lineage.Finding{Rule: rule.ColumnCount, Raises: "IllegalArgumentException", Hint: "make all of its lists from one list of columns"}
+	switch settings, given := s.size(a.c); {
+	case unknown != nil:
+		return
+	case several && isSet("inputCol"), several && isSet("outputCol"), isSet("inputCol") && isSet("outputCols"):
+		finding.Message = a.op.Step.Kind + " is set up both for one column and for several"
+		finding.Hint = "set inputCol with outputCol, or inputCols with outputCols"
+	case several && len(outputs) != inputs:
+		finding.Message = fmt.Sprintf("%s needs one output for each input, and has %d inputCols and %d outputCols", a.op.Step.Kind, inputs, len(outputs))
+	case several && inputs == 0 && s.spec.Class == "Imputer":
+		finding.Message, finding.Hint = "Imputer has no inputCols", "leave the stage out when its list is empty"
+	case several && given && settings != inputs:
+		finding.Message = fmt.Sprintf("%s has %d inputCols, and %s for %d", a.op.Step.Kind, inputs, sizing[s.spec.Class].param, settings)
+	default:
+		return
+	}
+	a.op.Report(finding)
+}
 
 // describe fills in what follows for an output from its inputs.
 func (a *application) describe(made frame.Computed, inputsKnown bool) frame.Computed {
@@ -104,17 +130,7 @@ func (a *application) describe(made frame.Computed, inputsKnown bool) frame.Comp
 	if !made.Type.Known() && !a.stage.inferred {
 		made.Type = made.Inputs[0].Type
 	}
-	switch class := a.stage.spec.Class; {
-	case sizeKeepers[class]:
-		made.Tag = made.Inputs[0].Tag
-	case class == "VectorAssembler" && inputsKnown:
-		tag := features{scalars: true}
-		for _, input := range made.Inputs {
-			tag.names = append(tag.names, strings.ToLower(input.Name))
-			tag.scalars = tag.scalars && input.Type.Known() && input.Type.Kind != schema.Vector
-		}
-		made.Tag = tag
-	}
+	made.Tag = a.slotsOf(made, inputsKnown)
 	return made
 }
 
@@ -172,21 +188,6 @@ func (a *application) input(param stages.Param, name frame.Name) *frame.Attr {
 	a.compareFeatures(param, name, attr)
 	a.compareLabels(name, attr)
 	return attr
-}
-
-// checkSlots reports a vector that Interaction refuses, since it names its
-// result's slots after those of its inputs.
-func (a *application) checkSlots(name frame.Name, attr *frame.Attr) {
-	if a.stage.spec.Class != "Interaction" || attr.Type.Kind != schema.Vector {
-		return
-	}
-	if maker := strings.TrimSuffix(attr.MadeBy(), "Model"); unnamedSlots[maker] {
-		a.op.Report(lineage.Finding{
-			Rule: rule.WrongType, Column: name.Text, At: name.At, Raises: "SparkException: Vector attributes must be defined for interaction",
-			Message: fmt.Sprintf("Interaction needs the slots of %q to be described, and %s does not describe them", name.Text, maker),
-			Hint:    "pass it through a VectorAssembler first",
-		})
-	}
 }
 
 func lacks(f *frame.Frame, name string, exactCase bool) bool {

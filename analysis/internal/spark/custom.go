@@ -234,7 +234,7 @@ func (r *Run) applyInherited(c *eval.Call, object *eval.Object, store paramStore
 		return nil
 	}
 	f := r.frameOf(c, c.Arg(0)).Frame
-	op := called(c, r, "withColumn")
+	op := r.beginAs(c, "withColumn")
 	attr := op.Lookup(f, input, frame.Lookup{Use: lineage.UseValue})
 	return r.dataset(op.Replace(f, frame.Computed{Name: output, Inputs: []*frame.Attr{attr}}))
 }

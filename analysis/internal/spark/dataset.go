@@ -80,7 +80,7 @@ func (d *dataset) attribute(c *eval.Call) eval.Value {
 	}
 	name := frame.Name{Text: c.Name, At: c.At.Span(), Literal: true}
 	if !d.Open() && !d.Has(c.Name, true) && !d.HasGhost(c.Name) {
-		op := d.run.rec.Begin(d.run.id(c), "attribute", c.At.Span())
+		op := d.run.beginAs(c, "attribute")
 		op.Subject = c.Whole.Brief()
 		op.Lookup(d.Frame, name, frame.Lookup{Use: lineage.UseValue, ExactCase: true, Plain: true, Raises: "PySparkAttributeError ATTRIBUTE_NOT_SUPPORTED"})
 		d.run.dataset(op.Pass(d.Frame))
@@ -92,7 +92,7 @@ func (d *dataset) attribute(c *eval.Call) eval.Value {
 func init() {
 	t := datasetMethods
 	// These keep the columns and name none, so they make no step.
-	t.on(`unpersist checkpoint localCheckpoint limit offset sample coalesce distinct hint observe`, itself)
+	t.on(`unpersist checkpoint localCheckpoint limit offset sample coalesce hint`, itself)
 	t.on("cache persist", func(d *dataset, _ *eval.Call) eval.Value {
 		d.run.job.cached = append(d.run.job.cached, d.Frame)
 		return d
@@ -120,11 +120,13 @@ func init() {
 	t.on("filter where", (*dataset).filter)
 	t.on("sort orderBy sortWithinPartitions", (*dataset).sort)
 	t.on("repartition repartitionByRange", (*dataset).repartition)
-	t.on("dropDuplicates drop_duplicates dropDuplicatesWithinWatermark", func(d *dataset, c *eval.Call) eval.Value {
-		return d.use(c, lineage.UseGroup, true, c.Values()[1:]...)
+	t.on("distinct dropDuplicates drop_duplicates dropDuplicatesWithinWatermark", (*dataset).distinct)
+	t.on("withMetadata sampleBy", func(d *dataset, c *eval.Call) eval.Value {
+		return d.use(c, lineage.UseFilter, c.Arg(0, "columnName", "col"))
 	})
-	t.on("withWatermark withMetadata sampleBy", func(d *dataset, c *eval.Call) eval.Value {
-		return d.use(c, lineage.UseFilter, false, c.Arg(0, "eventTime", "columnName", "col"))
+	t.on("withWatermark", (*dataset).withWatermark)
+	t.on("observe", func(d *dataset, c *eval.Call) eval.Value {
+		return d.use(c, lineage.UseValue, c.Args[min(1, len(c.Args)):]...)
 	})
 	t.on("unpivot melt", (*dataset).unpivot)
 	t.on("transform pipe", func(d *dataset, c *eval.Call) eval.Value {

@@ -33,14 +33,7 @@ func (r *Run) declarative(c *eval.Call) eval.Value {
 	return nil
 }
 
-func orNone(v eval.Value) eval.Value {
-	if v == nil {
-		return eval.Null{}
-	}
-	return v
-}
-
-// declareTable runs the decorated function, after which the decorator's call is named.
+// declareTable runs the decorated function, and names the decorator's call after its table.
 func declareTable(c *eval.Call, kind string, name eval.Value) eval.Value {
 	if name == nil {
 		name = eval.Plain(c.Name)

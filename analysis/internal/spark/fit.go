@@ -48,7 +48,7 @@ func (r *Run) fitOn(c *eval.Call, s *stage, id string, input *frame.Frame) *stag
 	made, out := p.fit(s, input, nil)
 	fitted, ok := made.(*stage)
 	if !ok {
-		fitted = r.blankStage(c.M, stageSpec("Pipeline"), id, c.At)
+		fitted = r.blankStage(c.M, stages.Find("Pipeline"), id, c.At)
 		fitted.model = &model{members: []eval.Value{made}}
 	}
 	whole := &fit{
@@ -128,27 +128,30 @@ func signature(c *eval.Call, s *stage, depth int) string {
 
 // transform is the call of transform.
 func (s *stage) transform(c *eval.Call) eval.Value {
-	r := s.run
-	input := r.frameOf(c, c.Arg(0, "dataset"))
-	p := r.newPass(c)
+	input := s.run.frameOf(c, c.Arg(0, "dataset"))
+	return s.run.dataset(s.transformFrame(s.run.newPass(c), input.Frame))
+}
+
+func (s *stage) transformFrame(p *pass, f *frame.Frame) *frame.Frame {
 	if s.model == nil {
 		// Spark 2's OneHotEncoder transforms without a fit, and so may another library's stage.
-		s = s.clone(c.M).asUsed(c, s)
+		s = s.byHand(p.c)
 	}
-	out := p.transform(s, input.Frame, nil)
+	out := p.transform(s, f, nil)
 	if whole := s.model.fit; whole != nil {
 		whole.applied = append(whole.applied, out)
 		whole.include(p.steps)
 	}
-	return r.dataset(out)
+	return out
 }
 
-// asUsed makes a copy of original ready to be applied by hand. Its step stays
+// byHand makes a copy of a stage ready to be applied by hand. Its step stays
 // the same until its columns are set anew, so that the training and the test
 // data go through one step.
-func (s *stage) asUsed(c *eval.Call, original *stage) *stage {
-	s.model = &model{step: original.handStep(c), members: nested(c, s)}
-	return s
+func (s *stage) byHand(c *eval.Call) *stage {
+	twin := s.clone(c.M)
+	twin.model = &model{step: s.handStep(c), members: nested(c, twin)}
+	return twin
 }
 
 func (s *stage) handStep(c *eval.Call) string {

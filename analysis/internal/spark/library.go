@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/spark/stages"
 	"faultline/analysis/schema"
 )
 
@@ -17,7 +18,7 @@ var Words = []string{"spark", "Spark", "sqlContext", "DataFrame"}
 
 // StartsWork reports whether a function that mentions the name builds a stage
 // or reads data, and so is worth running though nothing calls it.
-func StartsWork(name string) bool { return starters[name] || stageSpec(name) != nil }
+func StartsWork(name string) bool { return starters[name] || stages.Find(name) != nil }
 
 var starters = words(`read readStream sql table createDataFrame createDataset toDF PipelineModel setInputCol setInputCols`)
 
@@ -49,7 +50,7 @@ func (r *Run) Static(c *eval.Call) (eval.Value, bool) {
 	if !ours && (len(segments) > 3 || len(segments) > 1 && !capitalised(segments[0]) && segments[0] != "functions" && segments[0] != "types") {
 		return nil, false
 	}
-	if ours && segments[0] == "mllib" && !strings.HasPrefix(c.Name, "Vector") && c.Name != "LabeledPoint" && c.Name != "Rating" && !strings.Contains(c.Path, "Vectors.") || ours && segments[0] == "pandas" {
+	if ours && (segments[0] == "pandas" || segments[0] == "mllib" && !makesRows(c)) {
 		return nil, false
 	}
 	if ours && c.Name == "__name__" && len(segments) == 4 && segments[1] == "functions" {
@@ -60,6 +61,11 @@ func (r *Run) Static(c *eval.Call) (eval.Value, bool) {
 		owner = segments[len(segments)-2]
 	}
 	return r.guarded(c, func() eval.Value { return r.static(c, owner, ours) })
+}
+
+// makesRows reports whether a name of the RDD-based mllib is one that frames are made of.
+func makesRows(c *eval.Call) bool {
+	return strings.HasPrefix(c.Name, "Vector") || c.Name == "LabeledPoint" || c.Name == "Rating" || strings.Contains(c.Path, "Vectors.")
 }
 
 // static handles c.Name, a member of the package or class owner.
@@ -157,7 +163,10 @@ func (r *Run) construct(c *eval.Call, ours bool) eval.Value {
 		if !ours {
 			return nil
 		}
-		item := map[bool]string{false: "item", true: "product"}[strings.Contains(c.Path, "mllib")]
+		item := "item"
+		if strings.Contains(c.Path, "mllib") {
+			item = "product"
+		}
 		return &record{names: []string{"user", item, "rating"}, values: []eval.Value{eval.Int(0), eval.Int(0), eval.Float(0)}}
 	case "SparkContext", "JavaSparkContext":
 		return &sparkContext{r}

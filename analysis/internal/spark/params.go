@@ -72,6 +72,9 @@ func (g *grid) Invoke(c *eval.Call) (eval.Value, bool) {
 		for _, candidate := range candidates {
 			axis = append(axis, setting{p, candidate})
 		}
+		if owner, ok := p.owner.(*stage); ok {
+			owner.noteSize(c, p.name, eval.Null{}) // The grid overrides it.
+		}
 		if bearsOnColumns(p) && len(axis) > 0 {
 			g.axes = append(g.axes, axis)
 		}

@@ -8,7 +8,6 @@ import (
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/ir"
 	"faultline/analysis/lineage"
-	"faultline/analysis/schema"
 )
 
 // rdd is a collection that has left the DataFrame API. One element stands for
@@ -127,7 +126,7 @@ func (d *dataset) mapRows(c *eval.Call) eval.Value {
 	switch given := c.Arg(1, "schema").(type) {
 	case *encoder:
 		if given.value.Known() {
-			made = declared{columns: []schema.Column{{Name: "value", Type: given.value}}}
+			made = valuesOf(given.value)
 		} else if given.fields != nil {
 			made = given.fields.declared()
 		}

@@ -62,7 +62,7 @@ func (rd *reader) load(c *eval.Call, format string) eval.Value {
 		format, _ = eval.KnownString(rd.get(c, "cloudfiles.format"))
 	}
 	if columns, fixed := fixedFormats[format]; fixed {
-		return rd.run.dataset(rd.run.rec.Begin(rd.run.id(c), format, c.At.Span()).Create(columns, false))
+		return rd.run.dataset(rd.run.beginAs(c, format).Create(columns, false))
 	}
 	paths := flatten(c, cmp.Or(c.Arg(0), rd.get(c, "path", "paths")))
 	if len(paths) == 0 {
@@ -71,15 +71,20 @@ func (rd *reader) load(c *eval.Call, format string) eval.Value {
 	if !inPython(c) || format == "parquet" || format == "orc" {
 		paths = append(paths, flatten(c, c.Args[min(1, len(c.Args)):]...)...)
 	}
-	var wanted declared
-	if v := rd.get(c, schemaKey); v != nil {
-		wanted = schemaOf(c, v)
-	}
+	wanted := rd.schema(c)
 	switch inner := paths[0].(type) {
 	case *dataset, *rdd:
 		return rd.parseRows(c, inner, wanted)
 	}
 	return rd.withChangeFeed(c, rd.run.dataset(rd.readPaths(c, format, paths, wanted)))
+}
+
+// schema is the one that the reader is given, if any.
+func (rd *reader) schema(c *eval.Call) declared {
+	if v := rd.get(c, schemaKey); v != nil {
+		return schemaOf(c, v)
+	}
+	return declared{}
 }
 
 // parseRows is spark.read.json(lines): the data decides the columns.
@@ -157,16 +162,13 @@ func (rd *reader) database(c *eval.Call, table eval.Value) eval.Value {
 	if table != nil {
 		name = c.M.Text(table, c.Whole).Symbolic()
 	}
-	op := rd.run.rec.Begin(rd.run.id(c), "read", c.At.Span())
+	op := rd.run.beginAs(c, "read")
 	op.Step.Expr = c.Whole.Span()
 	if strings.ContainsAny(strings.TrimSpace(name), " \n(") {
 		// A query in another system's dialect is a source of its own.
 		name = fmt.Sprintf("query of %s.%s", rd.run.job.name, c.Name)
 	}
-	var wanted declared
-	if v := rd.get(c, schemaKey); v != nil {
-		wanted = schemaOf(c, v)
-	}
+	wanted := rd.schema(c)
 	read := catalog.Read{Table: name, Format: rd.format(c, "jdbc"), At: c.At.Span(), Job: rd.run.job.file}
 	switch defined := rd.run.tables.definition(catalog.TableID(name)); {
 	case defined == nil:

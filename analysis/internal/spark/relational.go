@@ -16,8 +16,7 @@ func init() {
 		other := d.run.frameOf(c, c.Arg(0))
 		op := d.run.begin(c)
 		joined := op.Join(d.Frame, other.Frame, frame.Join{On: requiredExpr(c, c.Arg(1))})
-		pair := []schema.Column{{Name: "_1", Type: schema.StructOf(d.Schema())}, {Name: "_2", Type: schema.StructOf(other.Schema())}}
-		return d.run.dataset(op.Create(pair, false, joined))
+		return d.run.dataset(op.Append(op.Create(nil, false, joined), packed("_1", d.Frame), packed("_2", other.Frame)))
 	})
 	t.on("union unionAll intersect intersectAll except exceptAll subtract", func(d *dataset, c *eval.Call) eval.Value {
 		other := d.run.frameOf(c, c.Arg(0, "other"))
@@ -113,7 +112,7 @@ func init() {
 }
 
 func (g *grouped) begin(c *eval.Call) *frame.Op {
-	return g.d.run.rec.Begin(g.d.run.id(c), "agg", c.At.Span())
+	return g.d.run.beginAs(c, "agg")
 }
 
 func aggregateName(name string) string {

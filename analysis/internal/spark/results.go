@@ -1,6 +1,7 @@
 package spark
 
 import (
+	"cmp"
 	"strings"
 
 	"faultline/analysis/internal/eval"
@@ -66,20 +67,37 @@ func init() {
 	t.on("PowerIterationClustering.assignClusters", mine("id bigint", "cluster int"))
 	t.on("PrefixSpan.findFrequentSequentialPatterns", mine("sequence", "freq bigint"))
 	t.on("MinHashLSH.approxNearestNeighbors BucketedRandomProjectionLSH.approxNearestNeighbors", func(s *stage, c *eval.Call) eval.Value {
-		name, given := eval.KnownString(c.Arg(3, "distCol"))
-		if !given {
-			name = "distCol"
-		}
-		f := s.run.frameOf(c, c.Arg(0, "dataset"))
-		return s.run.dataset(s.run.begin(c).Replace(s.run.begin(c).Reopen(f.Frame), frame.Computed{Name: name, Type: schema.Of(schema.Double)}))
+		hashed := s.hashed(c, c.Arg(0, "dataset"))
+		return s.run.dataset(s.run.begin(c).Replace(hashed, distance(c)))
 	})
 	t.on("MinHashLSH.approxSimilarityJoin BucketedRandomProjectionLSH.approxSimilarityJoin", func(s *stage, c *eval.Call) eval.Value {
-		name, given := eval.KnownString(c.Arg(3, "distCol"))
-		if !given {
-			name = "distCol"
-		}
-		return s.learnedFrame(c, columnsOf("datasetA", "datasetB", name+" double"))
+		a, b := s.hashed(c, c.Arg(0, "datasetA")), s.hashed(c, c.Arg(1, "datasetB"))
+		op := s.run.begin(c)
+		return s.run.dataset(op.Append(op.Create(nil, false, a, b), packed("datasetA", a), packed("datasetB", b), distance(c)))
 	})
+}
+
+// hashed is a frame with the hashes of a model, which adds them only if it lacks them.
+func (s *stage) hashed(c *eval.Call, v eval.Value) *frame.Frame {
+	d := s.run.frameOf(c, v)
+	if output, _ := eval.KnownString(s.value(c, "outputCol")); d.Has(output, true) {
+		return d.use(c, lineage.UseFeature, s.value(c, "inputCol")).Frame
+	}
+	return s.transformFrame(s.run.newPass(c), d.Frame)
+}
+
+func distance(c *eval.Call) frame.Computed {
+	name, _ := eval.KnownString(c.Arg(3, "distCol"))
+	return frame.Computed{Name: cmp.Or(name, "distCol"), Type: schema.Of(schema.Double)}
+}
+
+// packed is a column that holds whole rows of a frame.
+func packed(name string, f *frame.Frame) frame.Computed {
+	column := frame.Computed{Name: name, Inputs: f.Attrs()}
+	if !f.Open() && f.Complete() {
+		column.Type = schema.StructOf(f.Schema())
+	}
+	return column
 }
 
 // learnedFrame is a frame that a model makes of what it has learned.
@@ -98,7 +116,7 @@ func (s *stage) recommend(c *eval.Call) eval.Value {
 		key, other = other, key
 	}
 	if subset, ok := c.Arg(0, "dataset").(*dataset); ok {
-		subset.use(c, lineage.UseValue, false, eval.Plain(key))
+		subset.use(c, lineage.UseValue, eval.Plain(key))
 	}
 	pair := schema.StructOf([]schema.Column{{Name: other, Type: schema.Of(schema.Int)}, {Name: "rating", Type: schema.Of(schema.Float)}})
 	return s.learnedFrame(c, []schema.Column{{Name: key, Type: schema.Of(schema.Int)}, {Name: "recommendations", Type: schema.ArrayOf(pair)}})
@@ -123,6 +141,6 @@ func statistic(r *Run, c *eval.Call, _ bool) eval.Value {
 	if strings.Contains(c.Path, "ChiSquareTest") {
 		names = append(names, c.Arg(2, "labelCol"))
 	}
-	used := d.use(c, lineage.UseFeature, false, names...)
+	used := d.use(c, lineage.UseFeature, names...)
 	return r.dataset(r.begin(c).Create(nil, true, used.Frame))
 }

@@ -96,9 +96,19 @@ func (w *row) step() *frame.Op {
 	return w.op
 }
 
-// cell is the value of a column in some row.
-func cell(c *eval.Call, t schema.Type) eval.Value {
-	if t.Kind == schema.Vector {
+// cell is the value of a column in the row. The JVM's getters cast it, and convert nothing.
+func (w *row) cell(c *eval.Call, attr *frame.Attr) eval.Value {
+	have, want := attr.Type.Kind, declaredKinds[strings.TrimPrefix(c.Name, "get")]
+	finding := lineage.Finding{Rule: rule.WrongType, Column: attr.Name, At: c.At.Span(), Raises: "ClassCastException", Hint: "cast the column first"}
+	if c.Name == "getAs" && len(c.Types) > 0 {
+		// This one casts only where its result is used as a T.
+		want, finding.Status = declaredKinds[simple(c.Types[0].Name)], lineage.Unknown
+	}
+	if want != schema.Unknown && attr.Type.Known() && have != want && have != schema.Null && len(c.Args) > 0 {
+		finding.Source, finding.Message = onlySource(attr), fmt.Sprintf("%s takes %q for %s, but it is %s", c.Name, attr.Name, want, attr.Type)
+		w.step().Report(finding)
+	}
+	if have == schema.Vector {
 		return vectorValue{}
 	}
 	return dataValue(c)
@@ -118,6 +128,8 @@ func (w *row) Invoke(c *eval.Call) (eval.Value, bool) {
 			return w.get(c, c.Args[len(c.Args)-1])
 		case c.Name == "asDict":
 			return w
+		case c.Name == "schema" && !inPython(c) && !w.d.Has(c.Name, false):
+			return w.d.schema(c)
 		case c.Bare && w.d.Len() == 1 && w.d.Attrs()[0].Name == "value" && c.Name != "value":
 			return nil // The object is the value itself.
 		case c.Bare && (inPython(c) && c.Name[0] != '_' || w.d.Has(c.Name, false)):
@@ -133,7 +145,7 @@ func (w *row) get(c *eval.Call, key eval.Value) eval.Value {
 	if name, ok := nameOf(key); ok {
 		op := w.step()
 		attr := op.Lookup(w.d.Frame, name, frame.Lookup{Use: w.use, ExactCase: !c.Bare || inPython(c), Plain: true, Raises: "IllegalArgumentException FIELD_NOT_FOUND"})
-		return cell(c, attr.Type)
+		return w.cell(c, attr)
 	}
 	if position, ok := key.(eval.Int); ok {
 		return w.byPosition(c, int(position))
@@ -178,10 +190,13 @@ func (w *row) byPosition(c *eval.Call, position int) eval.Value {
 		op.Step.Positional = true
 		op.Step.Writes = append(op.Step.Writes, lineage.Write{Name: slot, Type: attr.Type, From: []lineage.Port{attr.From}, Origins: attr.Origins, Used: true})
 	}
-	return cell(c, attr.Type)
+	return w.cell(c, attr)
 }
 
-// Iterate implements eval.Iterable.
+// Iterate implements eval.Iterable. Code that takes a row apart counts on all its columns.
 func (w *row) Iterate(*eval.Machine) ([]eval.Value, *eval.Unknown) {
+	if op := w.step(); op.Step.Role != lineage.Escape {
+		w.d.run.dataset(op.Escape(w.d.Frame))
+	}
 	return nil, &eval.Unknown{Reason: dependsOnData, At: w.at}
 }

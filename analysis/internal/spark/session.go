@@ -2,7 +2,6 @@ package spark
 
 import (
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/frame"
 	"faultline/analysis/schema"
 )
 
@@ -11,6 +10,8 @@ type session struct {
 	run *Run
 	// udfs are the result types of the functions registered for SQL.
 	udfs map[string]schema.Type
+	// streams says that the job has read a stream.
+	streams bool
 }
 
 func (*session) TypeName() string { return "SparkSession" }
@@ -41,7 +42,10 @@ func init() {
 	t.on("setConf", func(s *session, c *eval.Call) eval.Value { return s.run.configure(c) })
 	t.on("udf", func(s *session, _ *eval.Call) eval.Value { return &registry{s} })
 	t.on("registerFunction", func(s *session, c *eval.Call) eval.Value { return (&registry{s}).register(c) })
-	t.on("read readStream", func(s *session, c *eval.Call) eval.Value { return s.run.newReader(c) })
+	t.on("read readStream", func(s *session, c *eval.Call) eval.Value {
+		s.streams = s.streams || c.Name == "readStream"
+		return s.run.newReader(c)
+	})
 	t.on("table", func(s *session, c *eval.Call) eval.Value { return s.run.readTable(c, c.Arg(0, "tableName")) })
 	t.on("sql", func(s *session, c *eval.Call) eval.Value { return s.run.query(c) })
 	t.on("registerDataFrameAsTable", func(s *session, c *eval.Call) eval.Value {
@@ -159,62 +163,4 @@ func (b *broadcast) Invoke(c *eval.Call) (eval.Value, bool) {
 		return c.Apply(b.value, c.Args...), true
 	}
 	return b.value, true
-}
-
-// create makes a frame of objects: createDataFrame, or toDF on a list or an RDD.
-// given is a schema, a list of names, a class or an encoder, or nil.
-func (r *Run) create(c *eval.Call, data, given eval.Value) eval.Value {
-	if table, ok := data.(*pandasFrame); ok {
-		return table.create(r, c, given)
-	}
-	source, ok := data.(*rdd)
-	if !ok {
-		source = &rdd{run: r, element: sample(c, data)}
-	}
-	if list, ok := given.(*eval.List); ok && len(flatten(c, list)) == 0 || given == (eval.Null{}) {
-		given = nil
-	} else if ok && len(flatten(c, list)) == 1 && flatten(c, list)[0].TypeName() == "StructType" {
-		given = flatten(c, list)[0]
-	}
-	parent := source.frame()
-	op := r.begin(c)
-	made := elementSchema(c, source.element)
-	if e, ok := given.(*encoder); ok && e.value.Known() {
-		made, given = declared{columns: []schema.Column{{Name: "value", Type: e.value}}}, nil
-	}
-	if t, ok := given.(*dataType); ok {
-		made, given = declared{columns: []schema.Column{{Name: "value", Type: t.Type}}}, nil
-	}
-	if given != nil {
-		made = nameColumns(made, schemaOf(c, given), given.TypeName() == "List")
-	}
-	return r.dataset(r.build(op, parent, made))
-}
-
-// nameColumns applies a schema, or just names, to the columns of some objects.
-func nameColumns(found, given declared, namesOnly bool) declared {
-	if !namesOnly || found.unknown != nil {
-		return given
-	}
-	for i, column := range found.columns {
-		if i < len(given.columns) {
-			given.columns[i].Type = column.Type
-		} else if given.unknown == nil {
-			given.columns = append(given.columns, column)
-		}
-	}
-	return given
-}
-
-// build makes a frame with these columns, whose rows come from parent if it is not nil.
-func (r *Run) build(op *frame.Op, parent *frame.Frame, made declared) *frame.Frame {
-	var parents []*frame.Frame
-	if parent != nil {
-		parents = append(parents, parent)
-	}
-	f := op.Create(made.columns, false, parents...)
-	if made.unknown == nil {
-		return f
-	}
-	return r.unlistedAfter(op, f, "its columns are not known: "+made.unknown.Reason)
 }

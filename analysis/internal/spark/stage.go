@@ -26,6 +26,8 @@ type stage struct {
 	params   *eval.Map
 	cell     *eval.Cell
 	settings []lineage.Param
+	// sized holds the size of input that a setting asks for. Most stages have none.
+	sized *eval.Cell
 
 	// uses counts the ways in which it has been set up and applied by hand, and
 	// lastUse spells the latest. Each is a step.
@@ -86,8 +88,6 @@ func (s *stage) InstanceOf(class string) bool {
 // Holds implements eval.Holder.
 func (s *stage) Holds() []*eval.Cell { return []*eval.Cell{s.cell} }
 
-func stageSpec(class string) *stages.Spec { return stages.Find(class) }
-
 // loadedSpec finds the row of a stage's class or of a model's.
 func loadedSpec(class string) *stages.Spec {
 	if !capitalised(class) {
@@ -98,7 +98,11 @@ func loadedSpec(class string) *stages.Spec {
 
 func (r *Run) blankStage(m *eval.Machine, spec *stages.Spec, id string, at ir.Pos) *stage {
 	params := m.NewMap(nil)
-	return &stage{run: r, spec: spec, inferred: stages.Find(spec.Class) != spec, id: id, at: at, params: params, cell: m.NewCell(params)}
+	s := &stage{run: r, spec: spec, inferred: stages.Find(spec.Class) != spec, id: id, at: at, params: params, cell: m.NewCell(params)}
+	if _, has := sizing[spec.Class]; has {
+		s.sized = m.NewCell(eval.Null{})
+	}
+	return s
 }
 
 func (r *Run) newStage(c *eval.Call, spec *stages.Spec) *stage {
@@ -125,6 +129,9 @@ func (s *stage) clone(m *eval.Machine) *stage {
 	}
 	m.SetEntries(twin.params, keys, values, rest)
 	twin.settings, twin.listedAt, twin.model = slices.Clone(s.settings), s.listedAt, s.model
+	if s.sized != nil {
+		m.Set(twin.sized, m.Get(s.sized))
+	}
 	return twin
 }
 
@@ -150,6 +157,7 @@ func (s *stage) set(c *eval.Call, name string, v eval.Value) {
 	switch name = camel(name); {
 	case v == nil || v == (eval.Null{}):
 	case !isColumnParam(name) && !structural[name]:
+		s.noteSize(c, name, v)
 		text, _ := display(c, v)
 		s.settings = slices.DeleteFunc(s.settings, func(p lineage.Param) bool { return p.Name == name })
 		if !secret(strings.ToLower(name)) {
@@ -233,7 +241,7 @@ func (s *stage) Invoke(c *eval.Call) (eval.Value, bool) {
 		}
 		return v, true
 	}
-	if do := modelMethods[s.spec.Class+"."+c.Name]; do != nil && s.model != nil || s.spec.Kind == stages.Miner && do != nil {
+	if do := modelMethods[s.spec.Class+"."+c.Name]; do != nil && (s.model != nil || s.spec.Kind == stages.Miner) {
 		return s.run.guarded(c, func() eval.Value { return do(s, c) })
 	}
 	if len(c.Args) == 0 && (s.model == nil || isColumnParam(c.Name)) {

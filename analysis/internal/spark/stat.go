@@ -7,6 +7,7 @@ import (
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/spark/stages"
 	"faultline/analysis/lineage"
 )
 
@@ -40,15 +41,19 @@ func init() {
 	t.on("fillna", (*dataset).fillNulls)
 	t.on("replace", (*dataset).replace)
 	t.on("corr cov", func(d *dataset, c *eval.Call) eval.Value {
-		d.use(c, lineage.UseValue, false, c.Arg(0, "col1"), c.Arg(1, "col2"))
+		d.useAs(c, lineage.UseValue, stages.Numbers, c.Arg(0, "col1"), c.Arg(1, "col2"))
 		return dataValue(c)
 	})
-	t.on("approxQuantile bloomFilter countMinSketch", func(d *dataset, c *eval.Call) eval.Value {
-		d.use(c, lineage.UseValue, false, c.Arg(0, "col"))
+	t.on("approxQuantile", func(d *dataset, c *eval.Call) eval.Value {
+		d.useAs(c, lineage.UseValue, stages.Numbers, c.Arg(0, "col"))
+		return dataValue(c)
+	})
+	t.on("bloomFilter countMinSketch", func(d *dataset, c *eval.Call) eval.Value {
+		d.use(c, lineage.UseValue, c.Arg(0, "col"))
 		return dataValue(c)
 	})
 	t.on("crosstab", func(d *dataset, c *eval.Call) eval.Value {
-		used := d.use(c, lineage.UseGroup, false, c.Arg(0, "col1"), c.Arg(1, "col2"))
+		used := d.use(c, lineage.UseGroup, c.Arg(0, "col1"), c.Arg(1, "col2"))
 		return d.run.dataset(d.run.begin(c).Create(nil, true, used.Frame))
 	})
 	t.on("freqItems", func(d *dataset, c *eval.Call) eval.Value {
@@ -63,11 +68,6 @@ func init() {
 	t.on("describe summary", (*dataset).describe)
 }
 
-// called begins the step of a call under another name than the code's.
-func called(c *eval.Call, r *Run, kind string) *frame.Op {
-	return r.rec.Begin(r.id(c), kind, c.At.Span())
-}
-
 // subset finds the list of columns among the arguments of a method of na.
 func subset(c *eval.Call, position int) eval.Value {
 	if named := c.Arg(position, "subset", "cols"); named != nil && named != (eval.Null{}) {
@@ -77,7 +77,7 @@ func subset(c *eval.Call, position int) eval.Value {
 }
 
 func (d *dataset) dropNulls(c *eval.Call) eval.Value {
-	op := called(c, d.run, "na.drop")
+	op := d.run.beginAs(c, "na.drop")
 	columns := subset(c, 2)
 	if at := slices.IndexFunc(c.Args, func(v eval.Value) bool { return v.TypeName() == "List" }); at >= 0 {
 		columns = c.Args[at]
@@ -85,7 +85,7 @@ func (d *dataset) dropNulls(c *eval.Call) eval.Value {
 	if columns == nil {
 		return d.run.dataset(op.UseAll(d.Frame, lineage.UseFilter))
 	}
-	return d.run.dataset(op.Pass(d.use(c, lineage.UseFilter, false, columns).Frame))
+	return d.run.dataset(op.Pass(d.use(c, lineage.UseFilter, columns).Frame))
 }
 
 func (d *dataset) fillNulls(c *eval.Call) eval.Value {
@@ -97,8 +97,8 @@ func (d *dataset) fillNulls(c *eval.Call) eval.Value {
 	if len(flatten(c, columns)) == 0 {
 		return d
 	}
-	called(c, d.run, "na.fill")
-	return d.use(c, lineage.UseValue, false, columns)
+	d.run.beginAs(c, "na.fill")
+	return d.use(c, lineage.UseValue, columns)
 }
 
 func (d *dataset) replace(c *eval.Call) eval.Value {
@@ -109,8 +109,8 @@ func (d *dataset) replace(c *eval.Call) eval.Value {
 	if all, _ := eval.KnownString(columns); all == "*" || len(flatten(c, columns)) == 0 {
 		return d
 	}
-	called(c, d.run, "na.replace")
-	return d.use(c, lineage.UseValue, false, columns)
+	d.run.beginAs(c, "na.replace")
+	return d.use(c, lineage.UseValue, columns)
 }
 
 // describe has a row of text for each statistic, and a column for each number or string.

@@ -155,7 +155,7 @@ func (r *Run) interpolate(c *eval.Call, text eval.Str) eval.Str {
 
 // readTable is spark.table.
 func (r *Run) readTable(c *eval.Call, name eval.Value) eval.Value {
-	op := called(c, r, "read")
+	op := r.beginAs(c, "read")
 	op.Step.Expr = c.Whole.Span()
 	text := c.M.Text(name, c.Whole)
 	if !text.Known() {

@@ -9,25 +9,12 @@ import (
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/internal/spark/stages"
 	"faultline/analysis/lineage"
-	"faultline/analysis/schema"
 )
-
-// features is the tag of a vector: the columns that were assembled into it.
-type features struct {
-	names []string
-	// scalars says that each fills one slot, so that their count is the vector's size.
-	scalars bool
-	// kind is set instead for a plain column that an indexer has learned.
-	kind schema.Kind
-}
-
-// ColumnTag implements frame.Tag.
-func (features) ColumnTag() {}
 
 // compareFeatures holds a vector against the one that the model was fitted on.
 func (a *application) compareFeatures(param stages.Param, name frame.Name, attr *frame.Attr) {
 	now, tagged := attr.Tag.(features)
-	if !tagged || a.model == nil || a.stage.spec.Kind != stages.Estimator {
+	if !tagged || now.names == nil || a.model == nil || a.stage.spec.Kind != stages.Estimator {
 		return
 	}
 	if a.fitting {
@@ -69,10 +56,8 @@ func (a *application) compareLabels(name frame.Name, attr *frame.Attr) {
 		a.model.trainedOn[name.Text] = features{kind: attr.Type.Kind}
 		return
 	}
-	whole := []schema.Kind{schema.Byte, schema.Short, schema.Int, schema.Long}
-	fractional := []schema.Kind{schema.Float, schema.Double}
 	was, now := a.model.trainedOn[name.Text].kind, attr.Type.Kind
-	if slices.Contains(whole, was) && slices.Contains(fractional, now) || slices.Contains(fractional, was) && slices.Contains(whole, now) {
+	if isWhole(was) && isFloating(now) || isFloating(was) && isWhole(now) {
 		finding := lineage.Finding{Rule: rule.WrongType, Column: name.Text, At: name.At, Source: onlySource(attr), Raises: "SparkException: Unseen label",
 			Message: fmt.Sprintf("StringIndexer was fitted on %q as %s, and knows none of its values as %s", name.Text, was, now),
 			Hint:    "cast the column back, or retrain the model"}

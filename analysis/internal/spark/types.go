@@ -2,7 +2,6 @@ package spark
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"faultline/analysis/internal/config"
@@ -34,14 +33,13 @@ func (t *dataType) TypeName() string {
 
 // InstanceOf implements eval.Typed.
 func (t *dataType) InstanceOf(class string) bool {
-	integral := slices.Contains([]schema.Kind{schema.Byte, schema.Short, schema.Int, schema.Long}, t.Kind)
 	switch class {
 	case "NumericType":
 		return t.Numeric()
 	case "IntegralType":
-		return integral
+		return isWhole(t.Kind)
 	case "FractionalType":
-		return t.Numeric() && !integral
+		return t.Numeric() && !isWhole(t.Kind)
 	case "AtomicType":
 		return t.Elem == nil && t.Kind != schema.Vector
 	}
@@ -199,3 +197,9 @@ func typeFromJSON(c *eval.Call, v eval.Value, depth int) eval.Value {
 	}
 	return structOf(c, fields, rest)
 }
+
+func isWhole(kind schema.Kind) bool {
+	return kind == schema.Byte || kind == schema.Short || kind == schema.Int || kind == schema.Long
+}
+
+func isFloating(kind schema.Kind) bool { return kind == schema.Float || kind == schema.Double }

@@ -31,7 +31,7 @@ func (r *Run) adopt(c *eval.Call, u *eval.Unknown) eval.Value {
 	if adopted := r.job.adopted[u]; adopted != nil {
 		return adopted
 	}
-	declared, label := u.Type.Name, strings.ToLower(simple(u.Label))
+	declared := u.Type.Name
 	_, derived := r.job.derived[u]
 	var adopted eval.Value
 	switch {
@@ -39,7 +39,7 @@ func (r *Run) adopt(c *eval.Call, u *eval.Unknown) eval.Value {
 		return nil
 	case slices.Contains([]string{"SparkSession", "SQLContext", "HiveContext"}, simple(declared)),
 		c.Name == "createDataFrame" || c.Name == "readStream" || c.Name == "read" && c.Bare && declared == "",
-		sessionMethods[c.Name] != nil && (strings.HasSuffix(label, "spark") || strings.HasSuffix(label, "session") && c.Name != "close" && strings.Contains(label, "spark") || strings.HasSuffix(label, "sqlcontext")):
+		sessionMethods[c.Name] != nil && namedLikeSession(u, c.Name):
 		adopted = r.session()
 	case strings.HasSuffix(declared, "SparkContext"):
 		adopted = &sparkContext{r}
@@ -54,6 +54,12 @@ func (r *Run) adopt(c *eval.Call, u *eval.Unknown) eval.Value {
 	}
 	r.job.adopted[u] = adopted
 	return adopted
+}
+
+func namedLikeSession(u *eval.Unknown, method string) bool {
+	label := strings.ToLower(simple(u.Label))
+	return strings.HasSuffix(label, "spark") || strings.HasSuffix(label, "sqlcontext") ||
+		strings.HasSuffix(label, "session") && strings.Contains(label, "spark") && method != "close"
 }
 
 func isFrameType(declared string) bool {

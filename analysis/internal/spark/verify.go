@@ -66,8 +66,7 @@ func (r *Run) parsedColumns(read *lineage.Step) set {
 
 // parses reports whether text that holds values of one type can be read as a declared number.
 func parses(held, declared schema.Type) bool {
-	whole := slices.Contains([]schema.Kind{schema.Byte, schema.Short, schema.Int, schema.Long}, declared.Kind)
-	return !declared.Numeric() || held.Kind != schema.String && (!whole || held.Kind != schema.Double)
+	return !declared.Numeric() || held.Kind != schema.String && (!isWhole(declared.Kind) || held.Kind != schema.Double)
 }
 
 // verifyTypes fails the read of a typed format whose column holds text where a number is declared.

@@ -86,7 +86,7 @@ func (w *writer) Invoke(c *eval.Call) (eval.Value, bool) {
 func (w *writer) write(c *eval.Call, path, table eval.Value) eval.Value {
 	r := w.d.run
 	w.takeNamed(c)
-	op := r.rec.Begin(r.id(c), "write", c.At.Span())
+	op := r.beginAs(c, "write")
 	f := w.d.Frame
 	if keys := columnExprs(c, w.get(c, "partitionby", "partitionedby"), w.get(c, "bucketby"), w.get(c, "sortby"), w.get(c, "clusterby")); len(keys) > 0 {
 		f = op.Use(f, lineage.UseGroup, keys...)
@@ -98,8 +98,12 @@ func (w *writer) write(c *eval.Call, path, table eval.Value) eval.Value {
 	case table != nil:
 		target = catalog.TableID(c.M.Text(table, c.Whole).Symbolic())
 	}
+	partitions, unknown := namesOf(c, w.get(c, "partitionby"))
 	if format := w.format(c, "parquet"); format != "console" && format != "memory" && format != "noop" {
 		op.RequireStorable(f, format)
+		if unknown == nil {
+			op.RequireContent(f, format, textsOf(partitions))
+		}
 	}
 	r.job.delivers = true
 	if c.Name == "insertInto" {
@@ -109,7 +113,6 @@ func (w *writer) write(c *eval.Call, path, table eval.Value) eval.Value {
 	f = op.Output(f, target)
 	r.dataset(f)
 	if target != "" {
-		partitions, _ := namesOf(c, w.get(c, "partitionby"))
 		r.shelf.publish(rowsOf(target, f, textsOf(partitions)...))
 	}
 	return dataValue(c)

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/frame"
 )
 
 // methods is a table of the members of one kind of value. A member returns nil
@@ -36,6 +37,11 @@ func (t methods[T]) invoke(r *Run, recv T, c *eval.Call) (eval.Value, bool) {
 		return nil, false
 	}
 	return r.guarded(c, func() eval.Value { return do(recv, c) })
+}
+
+// beginAs begins the step of a call under another name than the code's.
+func (r *Run) beginAs(c *eval.Call, kind string) *frame.Op {
+	return r.rec.Begin(r.id(c), kind, c.At.Span())
 }
 
 // itself is the member that returns its receiver.

@@ -1,0 +1,47 @@
+package spark_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"faultline/analysis"
+	"faultline/analysis/lineage"
+)
+
+func TestChangesThatNoNameShows(t *testing.T) {
+	const read = "df = spark.read.csv('d.csv', header=True, inferSchema=True)\n"
+	for _, test := range []struct {
+		code, change string
+		want         lineage.Status
+	}{
+		{"df.distinct().select('a').write.json('out')", "add c", lineage.Changed},
+		{"df.dropDuplicates().select('a').write.json('out')", "drop b", lineage.Changed},
+		{"df.dropDuplicates(subset=None).select('a').write.json('out')", "add c", lineage.Changed},
+		{"df.distinct().select('a').write.json('out')", "rename b to c", lineage.OK},
+		{"df.dropDuplicates(['a']).select('a').write.json('out')", "add c", lineage.OK},
+		{"df.select('a').distinct().write.json('out')", "add c", lineage.OK},
+		{"a, b = df.first()", "add c", lineage.Unknown},
+		{"a, b = df.select('a', 'b').first()", "add c", lineage.OK},
+	} {
+		t.Run(test.code+" after "+test.change, func(t *testing.T) {
+			root := t.TempDir()
+			for name, text := range map[string]string{"d.csv": "a,b\n1,2\n", "job.py": read + test.code} {
+				if err := os.WriteFile(filepath.Join(root, name), []byte(text), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			}
+			project, err := analysis.Open(t.Context(), root, analysis.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			result, err := project.Check(t.Context(), analysis.Request{Changes: []string{test.change}})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if result.Status != test.want {
+				t.Errorf("got %s, want %s: %v", result.Status, test.want, result.Graph.Findings)
+			}
+		})
+	}
+}
