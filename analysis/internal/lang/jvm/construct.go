@@ -51,6 +51,9 @@ func constructors() table {
 			if c.New && c.Name == "Array" {
 				return c.array(c.arg(0), null)
 			}
+			if c.Name == "Stack" && (!c.scala() || strings.HasSuffix(c.Path, "util.Stack")) {
+				return c.javaStack()
+			}
 			return c.seq(c.initial())
 		},
 		scalaSets:  func(c call) eval.Value { return c.make(ir.Set, c.initial()) },

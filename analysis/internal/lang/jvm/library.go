@@ -42,31 +42,32 @@ func merge(tables ...table) table {
 type library struct {
 	dialect Dialect
 	// statics are keyed by the last two segments of their path, or the last one.
-	statics, constants                       table
-	texts, numbers, lists, options, tuples   table
-	maps, functions, objects, classes, other table
-	unknowns, operators, mutators            table
+	statics, constants                         table
+	texts, numbers, lists, options, tuples     table
+	maps, functions, objects, classes, other   table
+	unknowns, operators, mutators, mapMutators table
 }
 
 // NewLibrary gives the standard library of a dialect. It holds no state.
 func NewLibrary(dialect Dialect) eval.Language {
 	return &library{
-		dialect:   dialect,
-		statics:   merge(constructors(), collectionStatics(), collectors(), textStatics(), numberStatics(), systemStatics(), futureStatics(), fileStatics(), configStatics(), bindingStatics()),
-		constants: merge(constants()),
-		texts:     merge(textMethods(), regexMethods(), pathMethods()),
-		numbers:   merge(numberMethods()),
-		lists:     merge(listQueries(), listConversions(), listSlices(), listTransforms(), listFolds()),
-		mutators:  merge(listMutators()),
-		options:   merge(optionMethods()),
-		tuples:    merge(tupleMethods()),
-		maps:      merge(mapQueries(), mapTransforms(), mapMutators()),
-		functions: merge(functionMethods()),
-		objects:   merge(objectMethods()),
-		classes:   merge(classMethods()),
-		other:     merge(universalMethods()),
-		unknowns:  merge(unknownMethods()),
-		operators: merge(operators()),
+		dialect:     dialect,
+		statics:     merge(constructors(), collectionStatics(), collectors(), textStatics(), numberStatics(), systemStatics(), futureStatics(), fileStatics(), configStatics(), bindingStatics()),
+		constants:   merge(constants()),
+		texts:       merge(textMethods(), regexMethods(), pathMethods()),
+		numbers:     merge(numberMethods()),
+		lists:       merge(listQueries(), listConversions(), listSlices(), listTransforms(), listFolds()),
+		mutators:    merge(listMutators()),
+		options:     merge(optionMethods()),
+		tuples:      merge(tupleMethods()),
+		maps:        merge(mapQueries(), mapTransforms()),
+		mapMutators: merge(mapMutators()),
+		functions:   merge(functionMethods()),
+		objects:     merge(objectMethods()),
+		classes:     merge(classMethods()),
+		other:       merge(universalMethods()),
+		unknowns:    merge(unknownMethods()),
+		operators:   merge(operators()),
 	}
 }
 
@@ -139,7 +140,7 @@ func (c call) listMethod(list *eval.List) eval.Value {
 		v = c.first(c.lib.tuples[c.Name])
 	}
 	if v == nil {
-		v = c.first(c.lib.lists[c.Name], c.lib.mutators[c.Name])
+		v = c.first(c.asStack(list), c.lib.lists[c.Name], c.lib.mutators[c.Name])
 	}
 	if v == nil && c.mayMutate() {
 		c.M.SetItems(list, nil, c.notFollowed())

@@ -1,6 +1,8 @@
 package jvm
 
 import (
+	"cmp"
+
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
 )
@@ -10,10 +12,17 @@ const javaMap = "java.util.Map"
 
 // mapMethod falls back on the methods of a list, which see the map's pairs.
 func (c call) mapMethod(entries *eval.Map) eval.Value {
-	v := c.first(c.lib.maps[c.Name], c.lib.lists[c.Name])
-	if v == nil && c.mayMutate() {
+	if v := c.first(c.lib.maps[c.Name]); v != nil {
+		return v
+	}
+	v := c.first(c.lib.mapMutators[c.Name])
+	if v == nil {
+		if v = c.first(c.lib.lists[c.Name]); v != nil || !c.mayMutate() {
+			return v
+		}
 		c.forget(entries)
 	}
+	c.mirror(entries)
 	return v
 }
 
@@ -111,8 +120,8 @@ func mapQueries() table {
 			c.M.Put(c.M.Global(mapDefaults), eval.Bool(true), null)
 			return c.Recv
 		},
-		"asScala": func(c call) eval.Value { return c.toMap(c.content()) },
-		"asJava":  func(c call) eval.Value { return c.javaMap(c.content()) },
+		"asScala": func(c call) eval.Value { return c.view("") },
+		"asJava":  func(c call) eval.Value { return c.view(javaMap) },
 	}
 }
 
@@ -157,6 +166,23 @@ func (c call) without(keys content) content {
 	return kept
 }
 
+// mapBuilder marks one of Guava's builders.
+const mapBuilder = "ImmutableMap.Builder"
+
+// put gives the value that it replaces. A builder's gives the builder.
+func put(c call) eval.Value {
+	entries := c.entries()
+	old := c.M.Lookup(entries, c.arg(0))
+	c.putAll(entries, c.onePair())
+	switch {
+	case entries.Class == mapBuilder:
+		return entries
+	case c.scala() && entries.Class != javaMap:
+		return c.perhaps(old)
+	}
+	return cmp.Or(old, null)
+}
+
 func mapMutators() table {
 	ifAbsent := func(compute func(call) eval.Value) func(call) eval.Value {
 		return func(c call) eval.Value {
@@ -168,8 +194,8 @@ func mapMutators() table {
 		}
 	}
 	return table{
-		// These give the map back, as the builders of Guava do.
-		"put update setProperty":      func(c call) eval.Value { return c.putAll(c.entries(), c.onePair()) },
+		"put setProperty":             put,
+		"update":                      func(c call) eval.Value { return c.putAll(c.entries(), c.onePair()) },
 		"+= addOne":                   func(c call) eval.Value { return c.putAll(c.entries(), spread(c.Args)) },
 		"++= putAll addAll":           func(c call) eval.Value { return c.putAll(c.entries(), c.contentOf(c.arg(0))) },
 		"putIfAbsent getOrElseUpdate": ifAbsent(func(c call) eval.Value { return c.force(c.arg(1)) }),

@@ -30,7 +30,13 @@ func operators() table {
 			}
 			return c.M.Index(c.arg(0), eval.Int(0), c.Whole)
 		},
-		"[]":            func(c call) eval.Value { return c.outOfBounds(c.arg(0), c.arg(1)) },
+		"[]": func(c call) eval.Value { return c.outOfBounds(c.arg(0), c.arg(1)) },
+		"[]=": func(c call) eval.Value {
+			if entries, ok := c.arg(0).(*eval.Map); ok && c.scala() && c.twin(entries) != nil {
+				return c.Invoke(entries, "update", c.from(1)...)
+			}
+			return nil
+		},
 		"+= -= ++= --=": compound,
 		"+ - & |": func(c call) eval.Value {
 			if _, text := c.arg(1).(eval.Str); !c.scala() || !isCollection(c.arg(0)) || text && c.Name == "+" && c.Recv.TypeName() != "Set" {

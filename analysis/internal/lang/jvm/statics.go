@@ -13,14 +13,19 @@ func collectionStatics() table {
 		members("Set ImmutableSet EnumSet", "of") + "Sets.newHashSet Sets.newLinkedHashSet Collections.emptySet Collections.singleton": func(c call) eval.Value {
 			return c.make(ir.Set, c.varargs(c.Args))
 		},
-		members("Map ImmutableMap", "of builder") + "Collections.emptyMap Collections.singletonMap": alternating,
-		"Map.ofEntries Maps.newHashMap Maps.newLinkedHashMap":                                       func(c call) eval.Value { return c.javaMap(spread(c.Args)) },
-		"Map.copyOf ImmutableMap.copyOf":                                                            func(c call) eval.Value { return c.javaMap(c.contentOf(c.arg(0))) },
-		"Set.copyOf ImmutableSet.copyOf":                                                            shifted("toSet"),
-		"List.copyOf ImmutableList.copyOf Iterables.toArray StreamSupport.stream ArrayUtils.clone":  copyOf,
-		"Collections.singletonList":                                                                 func(c call) eval.Value { return c.M.Seq(c.Args...) },
-		"Collections.nCopies":                                                                       func(c call) eval.Value { return c.array(c.arg(0), c.arg(1)) },
-		"EnumSet.allOf":                                                                             shifted("values"),
+		members("Map ImmutableMap", "of") + "Collections.emptyMap Collections.singletonMap": alternating,
+		"ImmutableMap.builder": func(c call) eval.Value {
+			builder := c.M.NewMap(nil)
+			builder.Class = mapBuilder
+			return builder
+		},
+		"Map.ofEntries Maps.newHashMap Maps.newLinkedHashMap":                                      func(c call) eval.Value { return c.javaMap(spread(c.Args)) },
+		"Map.copyOf ImmutableMap.copyOf":                                                           func(c call) eval.Value { return c.javaMap(c.contentOf(c.arg(0))) },
+		"Set.copyOf ImmutableSet.copyOf":                                                           shifted("toSet"),
+		"List.copyOf ImmutableList.copyOf Iterables.toArray StreamSupport.stream ArrayUtils.clone": copyOf,
+		"Collections.singletonList":                                                                func(c call) eval.Value { return c.M.Seq(c.Args...) },
+		"Collections.nCopies":                                                                      func(c call) eval.Value { return c.array(c.arg(0), c.arg(1)) },
+		"EnumSet.allOf":                                                                            shifted("values"),
 		"Arrays.asList": func(c call) eval.Value {
 			if array, ok := c.arg(0).(*eval.List); ok && len(c.Args) == 1 && array.Kind == ir.Sequence && !c.scala() {
 				return array

@@ -11,7 +11,13 @@ func listTransforms() table {
 		"map mapToObj mapToInt mapToLong mapToDouble": mapped,
 		"flatMap": func(c call) eval.Value { all := c.content(); return c.flatten(c.each(all, c.arg(0)), all.rest) },
 		"foreach forEach forEachOrdered forEachRemaining": func(c call) eval.Value { c.each(c.content(), c.arg(0)); return null },
-		"peek tapEach":      func(c call) eval.Value { c.each(c.content(), c.arg(0)); return c.Recv },
+		"peek tapEach": func(c call) eval.Value {
+			if len(c.Args) == 0 { // A queue's, and not a stream's.
+				return c.M.Index(c.Recv, eval.Int(0), c.Whole)
+			}
+			c.each(c.content(), c.arg(0))
+			return c.Recv
+		},
 		"filter withFilter": tested(func(c call, v verdicts) eval.Value { return c.like(v.keep(true)) }),
 		"filterNot":         tested(func(c call, v verdicts) eval.Value { return c.like(v.keep(false)) }),
 		"partition":         tested(func(c call, v verdicts) eval.Value { return c.M.Tuple(c.like(v.keep(true)), c.like(v.keep(false))) }),

@@ -82,7 +82,7 @@ func merge(c *eval.Call, d *eval.Map, from eval.Value) {
 		}
 	}
 	if rest != nil {
-		c.M.Put(d, rest, eval.Null{})
+		store(c, d, rest, eval.Null{})
 	}
 }
 

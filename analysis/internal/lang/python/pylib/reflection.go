@@ -66,12 +66,42 @@ func getAttr(c *eval.Call) eval.Value {
 }
 
 func setAttr(c *eval.Call) eval.Value {
-	name, ok := known(c.Arg(1))
-	if !ok || len(c.Args) != 3 {
+	if len(c.Args) != 3 {
+		return nil
+	}
+	name, ok := known(c.Args[1])
+	if !ok {
+		forgetFields(c, c.Args[0], c.M.Why(c.Args[1], c.Whole))
 		return nil
 	}
 	c.M.SetField(c.Args[0], name.S, c.Args[2])
 	return eval.Null{}
+}
+
+// forgetFields makes the names that an object holds unknown, since any of its
+// fields may have been set. Those of its class count, which it may now hide.
+func forgetFields(c *eval.Call, of eval.Value, why *eval.Unknown) {
+	object, ok := of.(*eval.Object)
+	if !ok {
+		return
+	}
+	forget := func(name string) {
+		switch c.M.Field(object, name).(type) {
+		case eval.Str, *eval.List, *eval.Map, *eval.Choice:
+			c.M.SetField(object, name, &eval.Unknown{Reason: "a field is set whose name is not known, as " + why.Reason, At: c.Whole, Label: name})
+		}
+	}
+	names, _, _ := c.M.Entries(c.M.Fields(object))
+	for _, name := range names {
+		forget(name.(eval.Str).S)
+	}
+	for _, class := range c.M.Ancestors(object.Class) {
+		for _, statement := range class.Statics {
+			if assign, ok := statement.(*ir.Assign); ok {
+				forget(assign.Target.Where().Text())
+			}
+		}
+	}
 }
 
 func importModule(c *eval.Call) eval.Value {
@@ -108,8 +138,14 @@ func ownDict(c *eval.Call, of eval.Value) eval.Value {
 // store puts an entry into a dict, and sets the field that it may stand for.
 func store(c *eval.Call, d *eval.Map, key, v eval.Value) {
 	c.M.Put(d, key, v)
-	if name, ok := known(key); ok && d.Class == ownedDict {
-		c.M.SetField(c.M.Lookup(c.M.Global(ownedDict), identity{d}), name.S, v)
+	if d.Class != ownedDict {
+		return
+	}
+	owner := c.M.Lookup(c.M.Global(ownedDict), identity{d})
+	if name, ok := known(key); ok {
+		c.M.SetField(owner, name.S, v)
+	} else {
+		forgetFields(c, owner, c.M.Why(key, c.Whole))
 	}
 }
 
