@@ -21,6 +21,11 @@ func TestChangesThatNoNameShows(t *testing.T) {
 		{"df.distinct().select('a').write.json('out')", "rename b to c", lineage.OK},
 		{"df.dropDuplicates(['a']).select('a').write.json('out')", "add c", lineage.OK},
 		{"df.select('a').distinct().write.json('out')", "add c", lineage.OK},
+		{"df.orderBy(-2).select('a').write.json('out')", "drop b", lineage.Broken},
+		{"import acme; acme.compare(df.select('a'), df)", "drop b", lineage.Unknown},
+		{"import acme; acme.train(df.rdd)", "drop b", lineage.Unknown},
+		{"df.select('a').rdd.zip(df.rdd).collect()", "drop b", lineage.Unknown},
+		{"df.groupBy('a').cogroup(df.groupBy('b')).applyInPandas(max, 'a int')", "drop b", lineage.Broken},
 		{"a, b = df.first()", "add c", lineage.Unknown},
 		{"a, b = df.select('a', 'b').first()", "add c", lineage.OK},
 	} {

@@ -92,7 +92,7 @@ func (d *dataset) attribute(c *eval.Call) eval.Value {
 func init() {
 	t := datasetMethods
 	// These keep the columns and name none, so they make no step.
-	t.on(`unpersist checkpoint localCheckpoint limit offset sample coalesce hint`, itself)
+	t.on(`unpersist checkpoint localCheckpoint limit offset sample coalesce`, itself)
 	t.on("cache persist", func(d *dataset, _ *eval.Call) eval.Value {
 		d.run.job.cached = append(d.run.job.cached, d.Frame)
 		return d
@@ -119,7 +119,8 @@ func init() {
 	t.on("to", (*dataset).to)
 	t.on("filter where", (*dataset).filter)
 	t.on("sort orderBy sortWithinPartitions", (*dataset).sort)
-	t.on("repartition repartitionByRange", (*dataset).repartition)
+	t.on("repartition repartitionByRange", func(d *dataset, c *eval.Call) eval.Value { return d.partitioned(c, c.Args) })
+	t.on("hint", (*dataset).hint)
 	t.on("distinct dropDuplicates drop_duplicates dropDuplicatesWithinWatermark", (*dataset).distinct)
 	t.on("withMetadata sampleBy", func(d *dataset, c *eval.Call) eval.Value {
 		return d.use(c, lineage.UseFilter, c.Arg(0, "columnName", "col"))

@@ -3,6 +3,7 @@ package spark
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
@@ -30,12 +31,27 @@ func (d *dataset) filter(c *eval.Call) eval.Value {
 }
 
 func (d *dataset) sort(c *eval.Call) eval.Value {
-	keys := slices.DeleteFunc(flatten(c, c.Args...), func(v eval.Value) bool { _, position := v.(eval.Int); return position })
-	return d.run.dataset(d.run.begin(c).Sort(d.Frame, columnExprs(c, keys...)...))
+	keys, sortBy := flatten(c, c.Args...), (*frame.Op).Sort
+	for i, key := range keys {
+		if position, ok := key.(eval.Int); ok {
+			// PySpark counts from 1, and a sign gives the direction.
+			keys[i], sortBy = max(position, -position), (*frame.Op).SortQuery
+		}
+	}
+	return d.run.dataset(sortBy(d.run.begin(c), d.Frame, columnExprs(c, keys...)...))
 }
 
-func (d *dataset) repartition(c *eval.Call) eval.Value {
-	keys := slices.DeleteFunc(flatten(c, c.Args...), func(v eval.Value) bool {
+// hint names columns only where it asks for partitions.
+func (d *dataset) hint(c *eval.Call) eval.Value {
+	name, _ := eval.KnownString(c.Arg(0))
+	if name = strings.ToLower(name); name != "rebalance" && !strings.HasPrefix(name, "repartition") {
+		return d
+	}
+	return d.partitioned(c, c.Args[1:])
+}
+
+func (d *dataset) partitioned(c *eval.Call, by []eval.Value) eval.Value {
+	keys := slices.DeleteFunc(flatten(c, by...), func(v eval.Value) bool {
 		_, count := v.(eval.Int)
 		return count || eval.IsUnknown(v)
 	})

@@ -32,7 +32,10 @@ var (
 		make_interval make_time make_timestamp_ltz make_timestamp_ntz make_ym_interval mask named_struct parse_url position printf regexp
 		regexp_count regexp_extract_all regexp_instr regexp_like regexp_substr regr_sxx regr_sxy regr_syy repeat replace right rlike rtrim
 		sentences split_part stack str_to_map substr substring to_binary to_char to_number to_timestamp_ltz to_timestamp_ntz to_unix_timestamp
-		to_varchar trim try_element_at try_mod try_to_binary try_to_number try_to_timestamp width_bucket xpath xpath_string`)
+		to_varchar trim try_element_at try_mod try_to_binary try_to_number try_to_timestamp width_bucket xpath xpath_string
+		aggregate array_insert convert_timezone hll_union reduce theta_difference theta_intersection theta_union time_diff time_trunc to_time
+		try_aes_decrypt try_make_interval try_make_timestamp try_make_timestamp_ltz try_make_timestamp_ntz try_parse_url try_to_time
+		xpath_boolean xpath_double xpath_float xpath_int xpath_long xpath_number xpath_short`)
 	laterNameColumns  = words(`concat_ws format_string date_trunc locate bucket date_part datepart extract timestamp_add timestamp_diff`)
 	distinctFunctions = map[string]string{"countDistinct": "count", "count_distinct": "count", "sumDistinct": "sum", "sum_distinct": "sum"}
 )
@@ -97,7 +100,7 @@ func (r *Run) function(c *eval.Call, certain bool) eval.Value {
 	if !known && !certain || c.Bare && (inPython(c) || !niladic[c.Name]) {
 		return nil
 	}
-	for i, arg := range c.Values() {
+	for i, arg := range inSignatureOrder(c) {
 		namesColumn := allNameColumns[c.Name] || inPython(c) && allInPython[c.Name] || (i > 0) == laterNameColumns[c.Name]
 		switch arg.(type) {
 		case *eval.Map:
@@ -112,6 +115,27 @@ func (r *Run) function(c *eval.Call, certain bool) eval.Value {
 		}
 	}
 	return r.column(c, call)
+}
+
+// subjectKeywords are what PySpark calls the column that a function works on.
+var subjectKeywords = words(`col col1 column src str date timestamp`)
+
+// inSignatureOrder lists a function's arguments, with its column in its place
+// although it is given as a keyword: date_format(format="y", date="day").
+func inSignatureOrder(c *eval.Call) []eval.Value {
+	args := c.Values()
+	at := slices.IndexFunc(c.Named, func(arg eval.Named) bool { return subjectKeywords[arg.Name.S] })
+	place := 0
+	if laterNameColumns[c.Name] {
+		place = 1
+	}
+	if at < 0 || place < len(c.Args) || place >= len(args) {
+		return args
+	}
+	args = slices.Clone(args)
+	at += len(args) - len(c.Named)
+	args[place], args[at] = args[at], args[place]
+	return args
 }
 
 // niladic are the functions that Scala calls without parentheses.

@@ -40,6 +40,13 @@ func (x *rdd) frame() *frame.Frame {
 	return x.run.dataset(op.Escape(x.from.Frame)).Frame
 }
 
+// escape notes that code looks at the elements, unless some has already.
+func (x *rdd) escape() {
+	if x.element == nil {
+		x.frame()
+	}
+}
+
 var (
 	rddKeeps = words(`cache persist unpersist repartition coalesce distinct sample sortBy sortByKey union subtract rdd toJavaRDD setName reduceByKey`)
 	// rddCounts do not depend on what the elements hold.
@@ -54,8 +61,11 @@ func (x *rdd) Invoke(c *eval.Call) (eval.Value, bool) {
 	if rddCounts[c.Name] {
 		return dataValue(c), true
 	}
-	if x.element == nil {
-		x.frame()
+	x.escape()
+	for _, arg := range c.Args {
+		if other, ok := arg.(*rdd); ok {
+			other.escape()
+		}
 	}
 	next := *x
 	switch c.Name {

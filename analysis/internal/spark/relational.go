@@ -100,9 +100,9 @@ func init() {
 		}
 		return &grouped{g.d, by}
 	})
-	t.on("applyInPandas applyInArrow apply", func(g *grouped, c *eval.Call) eval.Value {
+	t.on("applyInPandas applyInPandasWithState applyInArrow apply", func(g *grouped, c *eval.Call) eval.Value {
 		op := g.d.run.begin(c)
-		made := schemaOf(c, c.Arg(1, "schema"))
+		made := schemaOf(c, c.Arg(1, "schema", "outputStructType"))
 		if u, ok := c.Arg(0).(*udf); ok && u.returns.Kind == schema.Struct {
 			made = declared{columns: u.returns.Fields}
 		}

@@ -2,6 +2,7 @@ package spark
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"faultline/analysis/internal/eval"
@@ -76,6 +77,9 @@ func (a *application) checkSlots(name frame.Name, attr *frame.Attr) {
 			Hint:    "pass it through a VectorAssembler first",
 		})
 	}
+	if class == "VectorSlicer" && tag.scalars {
+		a.checkSliced(name, tag)
+	}
 	size, given := a.stage.size(a.c)
 	if !given || !tag.scalars {
 		return
@@ -86,6 +90,19 @@ func (a *application) checkSlots(name frame.Name, attr *frame.Attr) {
 			Message: fmt.Sprintf("%s is set up for %d features by %s, but %q has %d", a.op.Step.Kind, size, by.param, name.Text, slots),
 			Hint:    "work out " + by.param + " from the list of features",
 		})
+	}
+}
+
+// checkSliced reports the features that a VectorSlicer names and its vector lacks.
+func (a *application) checkSliced(vector frame.Name, tag features) {
+	wanted, _ := namesOf(a.c, a.stage.get(a.c, "names"))
+	for _, name := range wanted {
+		if !slices.Contains(tag.names, strings.ToLower(name.Text)) {
+			a.op.Report(lineage.Finding{
+				Rule: rule.MissingColumn, Column: name.Text, At: name.At, Raises: "IllegalArgumentException",
+				Message: fmt.Sprintf("VectorSlicer takes the feature %q, which %q does not hold", name.Text, vector.Text),
+			})
+		}
 	}
 }
 

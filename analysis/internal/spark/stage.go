@@ -140,7 +140,7 @@ func isColumnParam(name string) bool {
 }
 
 // structural are the other parameters that bear on columns.
-var structural = words(`stages estimator evaluator estimatorParamMaps classifier formula statement metricName`)
+var structural = words(`stages estimator evaluator estimatorParamMaps classifier formula statement metricName names`)
 
 // camel turns features_col into featuresCol.
 func camel(name string) string {

@@ -150,24 +150,21 @@ func (r *Run) Unfollowed(c *eval.Call) eval.Value {
 	if c.Path != "" && capitalised(c.Name) && slices.ContainsFunc(c.Named, func(arg eval.Named) bool { return isColumnParam(arg.Name.S) }) {
 		return r.newStage(c, inferredSpec(c.Name))
 	}
-	if u, ok := c.Recv.(*eval.Unknown); ok {
-		if d, adopted := r.job.adopted[u].(*dataset); adopted {
-			return r.escapeInto(c, d)
+	var frames []*frame.Frame
+	var columns []eval.Value
+	for _, v := range flatten(c, c.Values()...) {
+		if _, ok := v.(*column); ok {
+			columns = append(columns, v)
+		} else if f := r.rowsIn(c, v); f != nil && !slices.Contains(frames, f) {
+			frames = append(frames, f)
 		}
 	}
-	for _, v := range flatten(c, c.Values()...) {
-		switch v := v.(type) {
-		case *dataset:
-			return r.escapeInto(c, v)
-		case *dynamicFrame:
-			if rows, ok := v.rows.(*dataset); ok {
-				return r.escapeInto(c, rows)
-			}
-		case *column:
-			// An unknown function of columns is taken to read just those.
-			args := slices.DeleteFunc(flatten(c, c.Values()...), func(v eval.Value) bool { _, ok := v.(*column); return !ok })
-			return r.column(c, &frame.UDF{Name: c.Name, Args: columnExprs(c, args...)})
-		}
+	if len(frames) > 0 {
+		return r.escapeInto(c, frames)
+	}
+	if len(columns) > 0 {
+		// An unknown function of columns is taken to read just those.
+		return r.column(c, &frame.UDF{Name: c.Name, Args: columnExprs(c, columns...)})
 	}
 	if u, ok := c.Recv.(*eval.Unknown); ok {
 		if made, derived := r.job.derived[u]; derived {
@@ -179,17 +176,40 @@ func (r *Run) Unfollowed(c *eval.Call) eval.Value {
 	return nil
 }
 
-func (r *Run) escapeInto(c *eval.Call, d *dataset) eval.Value {
+// rowsIn returns the frame that a value hands to unknown code, or nil. An RDD
+// escapes at a step of its own.
+func (r *Run) rowsIn(c *eval.Call, v eval.Value) *frame.Frame {
+	switch v := v.(type) {
+	case *dataset:
+		return v.Frame
+	case *dynamicFrame:
+		return r.rowsIn(c, v.rows)
+	case *grouped:
+		return r.rec.Begin(r.id(c)+"/keys", "groupBy", c.At.Span()).Use(v.d.Frame, lineage.UseGroup, v.by.Keys...)
+	case *rdd:
+		v.escape()
+	case *eval.Unknown:
+		return r.rowsIn(c, r.job.adopted[v])
+	}
+	return nil
+}
+
+// escapeInto hands frames to unknown code. What comes back is taken to be made of the first.
+func (r *Run) escapeInto(c *eval.Call, frames []*frame.Frame) eval.Value {
+	from := frames[0]
+	for i, other := range frames[1:] {
+		r.dataset(r.rec.Begin(r.id(c)+"/"+strconv.Itoa(i+2), c.Name, c.At.Span()).Escape(other))
+	}
 	op := r.begin(c)
 	if u, ok := c.Recv.(*eval.Unknown); ok && (c.Name == "transform" || c.Name == "fit") {
 		op.Step.Stage = true
 		op.Subject = cmp.Or(u.Label, "a stage")
 		op.Step.Kind = cmp.Or(className(u.Maker), "Transformer")
 	}
-	r.dataset(op.Escape(d.Frame))
+	r.dataset(op.Escape(from))
 	result := c.Unknown("it is the result of " + c.Name + "(), which is not followed")
 	result.Maker = c.Path
-	r.job.derived[result] = derivation{op: op, from: d.Frame}
+	r.job.derived[result] = derivation{op: op, from: from}
 	return result
 }
 
