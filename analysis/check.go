@@ -170,7 +170,7 @@ func (c *check) evaluateAfter(ctx context.Context) (*evaluation, error) {
 	}
 	literal.misreads = stillMisread(c.before.misreads, sources)
 	verdicts := func(after *evaluation) *lineage.Graph {
-		return impact.Compare(c.before.graph, after.graph, c.changes(after.catalog))
+		return impact.Compare(c.before.graph, after.graph, c.changes(after.catalog), samplesOf(c.before, after))
 	}
 	return c.project.forgive(ctx, literal, c.request.Spark, c.before, verdicts)
 }
@@ -180,12 +180,12 @@ func (c *check) result(after *evaluation) *Result {
 	r := &Result{Name: p.Name(), Root: p.Root(), Status: lineage.OK, Bindings: c.bindings}
 	was := c.before.withMisreads(c.request.ColumnsOnly)
 	if after == c.before {
-		r.Graph = impact.Compare(was, was, nil)
+		r.Graph = impact.Compare(was, was, nil, nil)
 		r.Before = r.Graph
 	} else {
 		r.Changes = c.changes(after.catalog)
 		now := adding(after.withMisreads(c.request.ColumnsOnly), c.changedConditions(after.graph))
-		r.Before, r.Graph = was, impact.Compare(was, now, r.Changes)
+		r.Before, r.Graph = was, impact.Compare(was, now, r.Changes, samplesOf(c.before, after))
 		adviseOnModels(r.Graph, r.Changes)
 	}
 	faulty := p.suppress(r.Graph)
@@ -198,6 +198,14 @@ func (c *check) result(after *evaluation) *Result {
 		r.Policy = r.decide(c.policy)
 	}
 	return r
+}
+
+// samplesOf looks for a new column in the files after a change, and for a lost one in those before.
+func samplesOf(before, after *evaluation) impact.Samples {
+	return func(change *schema.Change) bool {
+		return change.Kind == schema.Add && after.catalog.IsGapless(change.Source, change.Column) ||
+			change.Kind == schema.Drop && before.catalog.IsGapless(change.Source, change.Column)
+	}
 }
 
 // adding returns a graph with more findings, and leaves the given one as it is.

@@ -119,7 +119,7 @@ func (t *trial) findings(ctx context.Context, changes []schema.Change) (*lineage
 	if err != nil {
 		return nil, nil, err
 	}
-	g := impact.Compare(t.today.graph, after.graph, changes)
+	g := impact.Compare(t.today.graph, after.graph, changes, samplesOf(t.today, after))
 	return g, slices.DeleteFunc(slices.Clone(g.Findings), func(f lineage.Finding) bool {
 		return f.State != lineage.New || f.Rule == rule.StaleInput
 	}), nil

@@ -77,6 +77,14 @@ func (c *Catalog) Under(other *Catalog, id string) State {
 	return other.view(c.entries[id].reads[0].Read).state()
 }
 
+// IsGapless reports whether all reads of a source find a value in a column in each sampled row.
+func (c *Catalog) IsGapless(id, column string) bool {
+	e := c.entries[id]
+	return e != nil && !slices.ContainsFunc(e.reads, func(read asked) bool {
+		return read.view.reading == nil || !slices.Contains(read.view.reading.Gapless, column)
+	})
+}
+
 // DiffersUnder reports whether another catalog would answer any read differently.
 func (c *Catalog) DiffersUnder(other *Catalog) bool {
 	if c.showsThePresent() && other.showsThePresent() && c.files == other.files && maps.Equal(c.forgiven, other.forgiven) {

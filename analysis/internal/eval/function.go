@@ -69,10 +69,17 @@ func (m *Machine) callClosure(closure *Closure, c *Call) Value {
 	if fn.Body == nil {
 		return typed(c.Unknown("it is the result of "+fn.Name+"(), which is abstract"), fn.Result)
 	}
-	given := arguments{closure.self, closure.scope, c.Args, c.Named}
-	if reason := m.tooDeep(fn, given); reason != "" {
-		return m.giveUp(c.Whole, reason)
+	switch {
+	case len(m.stack) >= maxCalls:
+		return m.giveUp(c.Whole, "calls are nested too deeply")
+	case m.recursesBlindly(fn, arguments{closure.self, closure.scope, c.Args, c.Named}):
+		return m.sumUp(closure, c)
 	}
+	return m.runClosure(closure, c)
+}
+
+func (m *Machine) runClosure(closure *Closure, c *Call) Value {
+	fn := closure.Decl
 	if !m.seen[fn] {
 		m.seen[fn] = true
 		m.reached = append(m.reached, fn)
@@ -83,7 +90,7 @@ func (m *Machine) callClosure(closure *Closure, c *Call) Value {
 	if fn.File != nil {
 		m.frame.file = fn.File
 	}
-	defer m.pop(m.push(fn, given))
+	defer m.pop(m.push(fn, arguments{closure.self, closure.scope, c.Args, c.Named}))
 
 	s := m.newScope(closure.scope)
 	s.self, s.class, s.depth = closure.self, closure.class, len(m.stack)
@@ -97,54 +104,6 @@ func (m *Machine) callClosure(closure *Closure, c *Call) Value {
 	}
 	m.bind(fn.Params, call, s)
 	return typed(m.run(fn, s), fn.Result)
-}
-
-// arguments are all that one call of a function differs in from another, the heap aside.
-type arguments struct {
-	self       Value
-	scope      *scope
-	positional []Value
-	named      []Named
-}
-
-// push puts a call on the stack, and returns the depth to pop to.
-func (m *Machine) push(fn *ir.Func, given arguments) (depth int) {
-	m.stack, m.given = append(m.stack, fn), append(m.given, given)
-	return len(m.stack) - 1
-}
-
-func (m *Machine) pop(depth int) { m.stack, m.given = m.stack[:depth], m.given[:depth] }
-
-// alike reports whether nothing that is known tells two calls apart.
-func (m *Machine) alike(a, b arguments) bool {
-	same := func(x, y Value) bool { return IsUnknown(x) && IsUnknown(y) || m.same(x, y) }
-	return a.scope == b.scope && same(a.self, b.self) && slices.EqualFunc(a.positional, b.positional, same) &&
-		slices.EqualFunc(a.named, b.named, func(x, y Named) bool { return same(x.Value, y.Value) })
-}
-
-func (m *Machine) tooDeep(fn *ir.Func, given arguments) string {
-	if len(m.stack) >= maxCalls {
-		return "calls are nested too deeply"
-	}
-	guessing, depth := len(m.forks) > maxGuessedRecursion && fn.Name != "", 0
-	for i, caller := range m.stack {
-		// A call that is handed a list may be using it up.
-		if caller == fn && (guessing || !slices.ContainsFunc(given.positional, isCollection) && m.alike(m.given[i], given)) {
-			depth++
-		}
-	}
-	if depth > maxGuessedRecursion {
-		return "the depth of this recursion is not known"
-	}
-	return ""
-}
-
-func isCollection(v Value) bool {
-	switch v.(type) {
-	case *List, *Map:
-		return true
-	}
-	return false
 }
 
 // run evaluates a function's body, and ends its returns.

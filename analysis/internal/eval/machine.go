@@ -42,7 +42,9 @@ type Machine struct {
 	seen     map[*ir.Func]bool
 	stack    []*ir.Func
 	// given holds the receiver and the arguments of each call on the stack.
-	given    []arguments
+	given []arguments
+	// summing are the functions whose recursion is being summed up.
+	summing  []*ir.Func
 	included []*ir.File
 	// caller is the scope of the latest call, where implicit arguments are found.
 	caller *scope

@@ -3,7 +3,6 @@ package eval
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"faultline/analysis/internal/ir"
 )
@@ -187,20 +186,6 @@ func (p *Project) inPackage(from *ir.File, pkg, name string) []*ir.File {
 			files = append(files, file)
 		}
 	}
-	slices.SortStableFunc(files, func(a, b *ir.File) int { return nearness(from.Path, b.Path) - nearness(from.Path, a.Path) })
+	slices.SortStableFunc(files, func(a, b *ir.File) int { return ir.Nearness(from.Path, b.Path) - ir.Nearness(from.Path, a.Path) })
 	return files
-}
-
-// nearness counts the leading folders that two paths share, and one more if they share all.
-func nearness(a, b string) (count int) {
-	same := 0
-	for ; same < min(len(a), len(b)) && a[same] == b[same]; same++ {
-		if a[same] == '/' {
-			count++
-		}
-	}
-	if !strings.Contains(a[same:], "/") && !strings.Contains(b[same:], "/") {
-		count++
-	}
-	return count
 }

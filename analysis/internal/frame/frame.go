@@ -82,17 +82,6 @@ type Tag interface {
 	ColumnTag()
 }
 
-// Inputs are the values that this one is computed from.
-func (v *Value) Inputs() []*Value { return v.inputs }
-
-// MadeBy is the kind of the step that made the value, or empty if none did.
-func (v *Value) MadeBy() string {
-	if v.maker == nil {
-		return ""
-	}
-	return v.maker.Kind
-}
-
 // markUsed notes that the value matters, and so do those behind it.
 func (v *Value) markUsed() {
 	if v.used {

@@ -199,7 +199,14 @@ func (s *Scope) expand(star *Star) projection {
 	}
 	for _, ref := range star.Except {
 		if attr, _ := own.resolve(ref); attr != nil {
+			others := slices.Clone(p.feeds)
 			p.leaveOut(attr.Name, func(have *Attr) bool { return have.ID == attr.ID })
+			// * EXCEPT (a.id) leaves the other tables their id.
+			for i, feed := range others {
+				if len(ref.Parts) > 1 && !s.op.qualifies(feed.qualifier, ref.Parts[:len(ref.Parts)-1]) {
+					p.feeds[i] = feed
+				}
+			}
 		} else {
 			own.leaveOutField(&p, ref)
 		}

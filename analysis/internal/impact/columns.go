@@ -154,6 +154,9 @@ func (c *comparison) changedKey(pair twin) []difference {
 	var found []difference
 	for _, d := range c.differentColumns(unnamedKeys(pair.old), unnamedKeys(step), strings.ToLower, "column") {
 		renamed := d.cause != nil && d.cause.Kind == schema.Rename && !carries(step, lineage.UseJoin) && !carries(pair.old, lineage.UseJoin)
+		if carries(step, lineage.UseFilter) && d.cause != nil && c.samples != nil && c.samples(d.cause) {
+			continue // dropna keeps the same rows.
+		}
 		// A key's name matters only to a natural join, and the keys' order only to a sort.
 		if d.swept && !renamed || !d.swept && carries(step, lineage.UseSort) {
 			d.Rule, d.Status, d.Hint = rule.KeyChanged, lineage.Changed, "name the columns to compare"
@@ -163,7 +166,7 @@ func (c *comparison) changedKey(pair twin) []difference {
 	return joinByCause(found, "what "+step.Kind+" judges rows by ")
 }
 
-var keyUses = []lineage.Use{lineage.UseGroup, lineage.UseJoin, lineage.UseSort}
+var keyUses = []lineage.Use{lineage.UseGroup, lineage.UseJoin, lineage.UseSort, lineage.UseFilter}
 
 // unnamedKeys are the columns that a step compares rows by, although the code does
 // not name them: under except, DISTINCT *, PIVOT and NATURAL JOIN.

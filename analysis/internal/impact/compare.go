@@ -16,20 +16,24 @@ import (
 type comparison struct {
 	before, after *lineage.Graph
 	causes        causes
+	samples       Samples
 }
+
+// Samples say whether a column that comes or goes is known to be null in no row. They may be nil.
+type Samples func(change *schema.Change) (gapless bool)
 
 // Compare returns after, with each finding's state and cause, the findings that
 // the change resolves, and those of silent changes and stale inputs. Both graphs
 // must be linked, and neither is changed. With no change, pass one graph twice:
 // the result may then share all but its findings with that graph.
-func Compare(before, after *lineage.Graph, changes []schema.Change) *lineage.Graph {
+func Compare(before, after *lineage.Graph, changes []schema.Change, samples Samples) *lineage.Graph {
 	stale := staleInputs(after)
 	if before == after && len(stale) == 0 {
 		same := *after
 		same.Findings = slices.Clone(after.Findings)
 		return &same
 	}
-	c := comparison{before: before, after: after.Clone(), causes: indexCauses(changes)}
+	c := comparison{before: before, after: after.Clone(), causes: indexCauses(changes), samples: samples}
 	c.after.Findings = append(c.after.Findings, stale...)
 	if before != after {
 		resolved := c.match(slices.Concat(before.Findings, staleInputs(before)))

@@ -175,7 +175,7 @@ func TestCompare(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			untouched := fmt.Sprint(test.after.Findings, test.after.Steps[0], test.after.Pipelines[0].Status)
-			g := Compare(test.before, test.after, []schema.Change{test.change})
+			g := Compare(test.before, test.after, []schema.Change{test.change}, nil)
 			var got []string
 			status := lineage.OK
 			for _, f := range g.Findings {
@@ -201,7 +201,7 @@ func TestCompare(t *testing.T) {
 }
 
 func TestAMissingColumnKeepsItsEdge(t *testing.T) {
-	g := Compare(chain(stage("PCA", "x")), chain(stage("PCA", "!x")), []schema.Change{change(schema.Drop, "x", "")})
+	g := Compare(chain(stage("PCA", "x")), chain(stage("PCA", "!x")), []schema.Change{change(schema.Drop, "x", "")}, nil)
 	want := []lineage.Edge{{From: file, To: "s0", Columns: []lineage.EdgeColumn{{Name: "x", Uses: []lineage.Use{lineage.UseFeature}, Missing: true}}}}
 	if diff := cmp.Diff(want, g.Edges); diff != "" {
 		t.Error(diff)
@@ -235,13 +235,13 @@ func statuses(g *lineage.Graph) (text string) {
 
 func TestImpactCrossesJobs(t *testing.T) {
 	broken := relay(chain(stage("PCA", "!x"), output("csv", "z")))
-	if got := statuses(Compare(broken, broken, nil)); got != "broken changed changed ok " {
+	if got := statuses(Compare(broken, broken, nil, nil)); got != "broken changed changed ok " {
 		t.Errorf("after a broken job: %s", got)
 	}
 	writeB := func() *lineage.Step {
 		return &lineage.Step{Role: lineage.Output, Result: frame{{Name: "b", From: lineage.Port{Node: "s0", Column: "b"}}}}
 	}
-	g := Compare(relay(chain(declared("w x"), writeB())), relay(chain(declared("w n x"), writeB())), []schema.Change{change(schema.Add, "n", "")})
+	g := Compare(relay(chain(declared("w x"), writeB())), relay(chain(declared("w n x"), writeB())), []schema.Change{change(schema.Add, "n", "")}, nil)
 	if got := statuses(g); got != "changed changed changed ok " || len(g.Findings) != 1 {
 		t.Errorf("after shifted values: %s, with %d findings", got, len(g.Findings))
 	}

@@ -15,7 +15,7 @@ var (
 	TextValues = define("text-values", "A column became text",
 		"A column that is cast, compared, sorted or computed with is now a string. Its values decide whether Spark raises an error, gives null or orders it as text. Clean the values, or cast at the read.")
 	KeyChanged = define("key-changed", "Rows are compared by other columns",
-		"except, intersect, a sort by all columns, SELECT DISTINCT *, PIVOT and NATURAL JOIN go by whatever columns there are. A new column can keep rows apart, and a lost one can merge them. Name the columns to compare. A DataFrame's distinct and dropna with no columns are not reported, although their rows may differ too.")
+		"distinct, dropDuplicates and dropna with no columns, except, intersect, a sort by all columns, PIVOT and NATURAL JOIN go by whatever columns there are. A new column can keep rows apart, and a lost one can merge them. Name the columns to compare. dropna is not reported for a column that has a value in each of a CSV file's sampled rows.")
 	ConditionsChanged = define("conditions-changed", "A view selects other rows",
 		"A what-if says that the view's filter, joins or grouping change. Its readers still run, on other rows. Check them, or keep the view in two versions.")
 	PathChanged = define("path-changed", "The program takes another path",

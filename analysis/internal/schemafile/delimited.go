@@ -139,7 +139,7 @@ func (f *File) readTable(top []record, rows iter.Seq[*record], partial bool) {
 		!strings.HasSuffix(top[0].raw, `"`) {
 		header, guesses, l.trailing = header[:last], guesses[:last], true
 	}
-	f.HasRows, f.guesses = seen > 0, guesses
+	f.HasRows, f.guesses, f.rows = seen > 0, guesses, seen
 	f.Columns = columnsOf(SafeNames(header, ""), guesses, f.HasRows)
 	f.noteLayout(header, top)
 	f.Notes = append(f.Notes, typeNotes(f.Columns, guesses)...)

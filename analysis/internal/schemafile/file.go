@@ -73,6 +73,8 @@ type File struct {
 	layout layout
 	// guesses are those behind the types of Columns, for delimited text.
 	guesses []guess
+	// rows counts those that the guesses have seen.
+	rows int
 	// others are further part files of the same folder.
 	others   []*File
 	readings sync.Map

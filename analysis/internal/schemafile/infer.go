@@ -34,6 +34,8 @@ type guess struct {
 	line    int
 	// typed and values count the values that are not text, and all that are not null.
 	typed, values int
+	// present counts the latter too, and goes on when the type is settled.
+	present int
 }
 
 // add follows Spark's CSVInferSchema: each value is tried as the type so far and
@@ -42,7 +44,7 @@ func (g *guess) add(value string, line int, s *spelling) {
 	if value == "" || value == s.null {
 		return
 	}
-	g.values++
+	g.values, g.present = g.values+1, g.present+1
 	if g.kind == schema.String {
 		// A few more values tell a column of text from numbers with a flaw.
 		const enough = 50

@@ -53,6 +53,8 @@ type Reading struct {
 	Misread *Misread
 	// Why names, for a column that one value made a string, that value and its line.
 	Why map[string]string
+	// Gapless are the columns of delimited text that are null in none of the sampled rows.
+	Gapless []string
 }
 
 // Misread is the one cause for which a reader gets a file wrong.
@@ -155,12 +157,12 @@ func (f *File) asCSV(options Options) *Reading {
 		}
 	}
 	if f.isPlainTo(d, values, options) {
-		return &Reading{Columns: f.Columns, Why: reasons(f.Columns, f.guesses)}
+		return &Reading{Columns: f.Columns, Why: reasons(f.Columns, f.guesses), Gapless: gapless(f.Columns, f.guesses, f.rows)}
 	}
 	var names []string
 	var guesses []guess
 	var top record
-	garbled := false
+	garbled, rows := false, 0
 	for _, part := range append([]*File{f}, f.others...) {
 		text, wrong := part.sample.seenAs(options)
 		garbled = garbled || wrong
@@ -178,13 +180,14 @@ func (f *File) asCSV(options Options) *Reading {
 			if headed && row.raw == top.raw {
 				continue
 			}
+			rows++
 			for i, value := range row.fields[:min(len(row.fields), len(guesses))] {
 				guesses[i].add(value, row.line, values)
 			}
 		}
 	}
 	reading := &Reading{Columns: columnsOf(SafeNames(names, values.null), guesses, f.HasRows)}
-	reading.Why = reasons(reading.Columns, guesses)
+	reading.Why, reading.Gapless = reasons(reading.Columns, guesses), gapless(reading.Columns, guesses, rows)
 	if !headed && f.layout.header == headerEvident && top.line == f.layout.line && len(names) == len(f.Columns) {
 		for _, column := range f.Columns {
 			reading.Names = append(reading.Names, column.Name)
@@ -206,6 +209,15 @@ func (f *File) isPlainTo(d dialect, values *spelling, options Options) bool {
 	return f.layout == plain && d == dialect{sep: d.sep, quote: '"', escape: '\\'} && *values == defaultSpelling &&
 		options.On("header") != f.Unnamed() && f.others == nil && f.Doubt == nil && f.sample.encoding.Name == tree.UTF8 &&
 		options["encoding"]+options["charset"]+options["skiprows"] == ""
+}
+
+func gapless(columns []schema.Column, guesses []guess, rows int) (names []string) {
+	for i, g := range guesses {
+		if rows > 0 && g.present == rows {
+			names = append(names, columns[i].Name)
+		}
+	}
+	return names
 }
 
 func reasons(columns []schema.Column, guesses []guess) map[string]string {

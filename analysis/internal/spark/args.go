@@ -62,9 +62,10 @@ func nameOf(v eval.Value) (frame.Name, bool) {
 
 // namesOf reads the column names among values. unknown stands for the others.
 func namesOf(c *eval.Call, values ...eval.Value) (names []frame.Name, unknown *eval.Unknown) {
-	for _, v := range flatten(c, values...) {
+	flat := flatten(c, values...)
+	for _, v := range flat {
 		if name, ok := nameOf(v); ok {
-			names = append(names, name)
+			names = append(slices.Grow(names, len(flat)-len(names)), name)
 		} else if unknown == nil {
 			unknown = c.M.Why(v, c.Whole)
 		}

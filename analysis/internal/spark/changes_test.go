@@ -3,6 +3,7 @@ package spark_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"faultline/analysis"
@@ -26,6 +27,13 @@ func TestChangesThatNoNameShows(t *testing.T) {
 		{"import acme; acme.train(df.rdd)", "drop b", lineage.Unknown},
 		{"df.select('a').rdd.zip(df.rdd).collect()", "drop b", lineage.Unknown},
 		{"df.groupBy('a').cogroup(df.groupBy('b')).applyInPandas(max, 'a int')", "drop b", lineage.Broken},
+		{"df.dropna().select('a').write.json('out')", "add c", lineage.Changed},
+		{"df.dropna(subset=['a']).select('a').write.json('out')", "add c", lineage.OK},
+		{"df.dropna().select('a').write.json('out')", "drop b", lineage.OK},
+		{"df.dropna().select('a').write.json('out')", "a,b,c\n1,2,3\n4,5,6\n", lineage.OK},
+		{"df.dropna().select('a').write.json('out')", "a,b,c\n1,2,3\n4,5,\n", lineage.Changed},
+		{"df.dropna().select('a').write.json('out')", "a,b,c\n1,2,3\n4,5\n", lineage.Changed},
+		{"df.dropna().select('a').write.json('out')", "a,b,c\n", lineage.Changed},
 		{"a, b = df.first()", "add c", lineage.Unknown},
 		{"a, b = df.select('a', 'b').first()", "add c", lineage.OK},
 	} {
@@ -40,7 +48,11 @@ func TestChangesThatNoNameShows(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			result, err := project.Check(t.Context(), analysis.Request{Changes: []string{test.change}})
+			request := analysis.Request{Changes: []string{test.change}}
+			if strings.Contains(test.change, "\n") {
+				request = analysis.Request{Schemas: []analysis.Input{{Data: []byte(test.change)}}}
+			}
+			result, err := project.Check(t.Context(), request)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -57,7 +57,9 @@ func (a *application) byTable() *frame.Frame {
 		if !wanted {
 			continue
 		}
-		for _, name := range a.names(param) {
+		names := a.names(param)
+		inputs, paired, skipped = slices.Grow(inputs, len(names)), slices.Grow(paired, len(names)), slices.Grow(skipped, len(names))
+		for _, name := range names {
 			attr := a.input(param, name)
 			inputs = append(inputs, attr)
 			if strings.HasPrefix(param.Name, "inputCol") {

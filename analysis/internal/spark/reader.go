@@ -58,7 +58,8 @@ func (rd *reader) load(c *eval.Call, format string) eval.Value {
 	if format == "" {
 		format = rd.format(c, "parquet")
 	}
-	if format == "cloudfiles" {
+	autoLoader := format == "cloudfiles"
+	if autoLoader {
 		format, _ = eval.KnownString(rd.get(c, "cloudfiles.format"))
 	}
 	if columns, fixed := fixedFormats[format]; fixed {
@@ -76,7 +77,23 @@ func (rd *reader) load(c *eval.Call, format string) eval.Value {
 	case *dataset, *rdd:
 		return rd.parseRows(c, inner, wanted)
 	}
-	return rd.withChangeFeed(c, rd.run.dataset(rd.readPaths(c, format, paths, wanted)))
+	rows := rd.readPaths(c, format, paths, wanted)
+	if autoLoader {
+		rows = rd.withRescue(c, rows, format)
+	}
+	return rd.withChangeFeed(c, rd.run.dataset(rows))
+}
+
+// withRescue adds the column in which Auto Loader keeps what does not fit: unasked, if it infers the schema.
+func (rd *reader) withRescue(c *eval.Call, rows *frame.Frame, format string) *frame.Frame {
+	name, named := eval.KnownString(rd.get(c, "rescueddatacolumn", "cloudfiles.rescueddatacolumn"))
+	if !named {
+		name = "_rescued_data"
+	}
+	if format == "text" || format == "binaryFile" || !named && rd.get(c, schemaKey) != nil || rows.Has(name, false) {
+		return rows
+	}
+	return rd.run.rec.Begin(rd.run.id(c)+"/rescue", "rescue", c.At.Span()).Append(rows, frame.Computed{Name: name, Type: schema.Of(schema.String)})
 }
 
 // schema is the one that the reader is given, if any.

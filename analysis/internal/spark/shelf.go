@@ -71,6 +71,23 @@ func (s *shelf) publish(p *Publication) {
 	s.own[p.ID], s.published = len(s.published), append(s.published, p)
 }
 
+// addedTo returns written rows with the columns that the job has left under their id before, which come first.
+func (s *shelf) addedTo(rows *Publication) *Publication {
+	at, ok := s.own[rows.ID]
+	if !ok || s.published[at].written == nil {
+		return rows
+	}
+	earlier := s.published[at]
+	all := &catalog.Written{Columns: slices.Clone(earlier.written.Columns), Open: earlier.written.Open || rows.written.Open}
+	names := slices.Clone(earlier.names)
+	for _, column := range rows.written.Columns {
+		if catalog.Index(all.Columns, column.Name) < 0 {
+			all.Columns, names = append(all.Columns, column), append(names, column.Name)
+		}
+	}
+	return &Publication{ID: rows.ID, step: rows.step, written: all, names: names, openSources: slices.Concat(earlier.openSources, rows.openSources)}
+}
+
 // lookup returns the job's own publication, or else those of the others.
 func (s *shelf) lookup(id string) []*Publication {
 	if at, ok := s.own[id]; ok {

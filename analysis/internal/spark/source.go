@@ -81,9 +81,13 @@ func (r *Run) link(op *frame.Op, read catalog.Read, answer catalog.Answer, write
 	case conflict(writers):
 		op.BlindSpot("several jobs write "+source.ID+" with different columns", op.Step.At)
 	case answer.Open && len(writers) > 0 && len(writers[0].openSources) > 0:
-		op.Report(lineage.Finding{Rule: rule.OpenSource, Status: lineage.Unknown, Source: writers[0].openSources[0],
-			Message: fmt.Sprintf("%s is written from %s, whose columns are not known", source.ID, writers[0].openSources[0]),
-			Hint:    "give its schema with --schema, or drop a file on the window"})
+		from := writers[0].openSources[0]
+		message := fmt.Sprintf("%s is written from %s, whose columns are not known", source.ID, from)
+		if from == source.ID {
+			message = "the columns of " + from + " are not known"
+		}
+		op.Report(lineage.Finding{Rule: rule.OpenSource, Status: lineage.Unknown, Source: from, Message: message,
+			Hint: "give its schema with --schema, or drop a file on the window"})
 	case answer.Open && len(writers) > 0:
 		op.BlindSpot("the job that writes "+source.ID+" has columns that are not known", op.Step.At)
 	}

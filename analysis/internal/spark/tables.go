@@ -7,6 +7,7 @@ import (
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -52,10 +53,15 @@ func definitionID(table string) string { return "\x00" + table }
 // definition is the read of a table that a CREATE TABLE has given columns, or nil.
 func (t *tables) definition(table string) *catalog.Read {
 	found := t.run.shelf.lookup(definitionID(table))
-	if len(found) == 0 {
-		return nil
+	var nearest *catalog.Read
+	best := -1
+	for _, p := range found {
+		// Of the jobs that define a table, the one that lies nearest is likeliest to be meant.
+		if near := ir.Nearness(p.definition.DefinedAt.File, t.run.job.file); near >= best {
+			nearest, best = p.definition, near
+		}
 	}
-	return found[len(found)-1].definition
+	return nearest
 }
 
 func (t *tables) readOf(table sql.Table) catalog.Read {
@@ -98,8 +104,12 @@ func (t *tables) Read(op *frame.Op, table sql.Table) *frame.Frame {
 	return t.run.read(op, read, wanted)
 }
 
-// Declare implements sql.Catalog.
-func (t *tables) Declare(table sql.Table) { t.run.Catalog.Read(t.readOf(table)) }
+// Declare implements sql.Catalog. All jobs may then read the table, and one of the SQL files is a source unread.
+func (t *tables) Declare(table sql.Table) {
+	if read := t.readOf(table); t.inScripts {
+		t.run.Catalog.Read(read)
+	}
+}
 
 // insert is insertInto, which fills a table's columns by position.
 func (t *tables) insert(op *frame.Op, rows *frame.Frame, table string) *frame.Frame {

@@ -37,7 +37,7 @@ type writer struct {
 
 func (*writer) TypeName() string { return "DataFrameWriter" }
 
-var writerSettings = words(`mode outputMode trigger queryName tableProperty apply`)
+var writerSettings = words(`outputMode trigger queryName tableProperty apply`)
 
 // Invoke implements eval.Native.
 func (w *writer) Invoke(c *eval.Call) (eval.Value, bool) {
@@ -52,6 +52,9 @@ func (w *writer) Invoke(c *eval.Call) (eval.Value, bool) {
 				keys = keys[1:]
 			}
 			w.put(c, eval.Plain(c.Name), c.M.Seq(keys...))
+			return w
+		case "mode":
+			w.put(c, eval.Plain(c.Name), c.Arg(0, "saveMode"))
 			return w
 		case "foreachBatch":
 			callback(c, c.Arg(0, "func"), w.d, dataValue(c))
@@ -113,9 +116,23 @@ func (w *writer) write(c *eval.Call, path, table eval.Value) eval.Value {
 	f = op.Output(f, target)
 	r.dataset(f)
 	if target != "" {
-		r.shelf.publish(rowsOf(target, f, textsOf(partitions)...))
+		rows := rowsOf(target, f, textsOf(partitions)...)
+		if w.keepsColumns(c, table != nil) {
+			rows = r.shelf.addedTo(rows)
+		}
+		r.shelf.publish(rows)
 	}
 	return dataValue(c)
+}
+
+// keepsColumns reports whether the target keeps those that the rows lack, as Delta
+// does. On Databricks a table is Delta's unasked, which mergeSchema gives away.
+func (w *writer) keepsColumns(c *eval.Call, toTable bool) bool {
+	mode, _ := eval.KnownString(w.get(c, "mode"))
+	if w.format(c, "") == "delta" {
+		return w.get(c, "overwriteschema") == nil && !strings.Contains(strings.ToLower(c.Name), "replace")
+	}
+	return toTable && (strings.EqualFold(mode, "append") || c.Name == "append") && truthy(w.get(c, "mergeschema"))
 }
 
 // shown is a table that a job prints.

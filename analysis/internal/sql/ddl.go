@@ -63,8 +63,8 @@ func (p *parser) create() command {
 	}
 	switch {
 	case p.accept("table"):
-		c := p.createTable(temporary)
-		c.replace, c.declarative = replace, declarative
+		c := p.createTable(temporary, replace)
+		c.declarative = declarative
 		return c
 	case p.accept("view"):
 		return p.createView(temporary, global)
@@ -76,10 +76,10 @@ func (p *parser) create() command {
 	return p.ignoreRest()
 }
 
-func (p *parser) createTable(temporary bool) *createTable {
-	c := &createTable{part: p.newPart(), temporary: temporary, ifNotExists: p.accept("if", "not", "exists")}
+func (p *parser) createTable(temporary, replace bool) *createTable {
+	c := &createTable{part: p.newPart(), temporary: temporary, replace: replace, ifNotExists: p.accept("if", "not", "exists")}
 	c.name = p.tableName()
-	c.table = Table{Name: c.name.id(), DefinedAt: c.name.at}
+	c.table = Table{Name: c.name.id(), DefinedAt: c.name.at, replaceable: replace}
 	if p.sees("(") && !p.startsQuery() {
 		p.tableElements(c)
 	}
@@ -239,7 +239,7 @@ func (p *parser) createView(temporary, global bool) command {
 	for !p.done() && !p.sees("select") && !p.accept("as") {
 		if p.sees("using") {
 			p.at = start
-			return p.createTable(true)
+			return p.createTable(true, false)
 		}
 		p.skip()
 	}

@@ -154,6 +154,9 @@ func (c *createTable) execute(r *run) *frame.Frame {
 		// Its columns are new, so what other jobs know of the name does not hold.
 		table.Written = r.begin(c.part, "create").Create(nil, true)
 	}
+	if table.Name != "" && len(table.Columns) > 0 && !c.temporary {
+		r.session.catalog.Declare(table)
+	}
 	r.session.define(c.name.id(), &entry{table: table, temporary: c.temporary})
 	return written
 }

@@ -116,6 +116,7 @@ func TestTablesInManySpellings(t *testing.T) {
 	for text, want := range map[string]string{
 		"CREATE EXTERNAL TABLE IF NOT EXISTS db.T (a int COMMENT 'x', m map<string,int>) PARTITIONED BY (d string) " +
 			"ROW FORMAT DELIMITED FIELDS TERMINATED BY ';' STORED AS textfile LOCATION '/x'": "db.t struct<a:int,m:map<string,int>,d:string>",
+		"CREATE OR REPLACE TABLE t (d date, a int) PARTITIONED BY (d)":    "t struct<d:date,a:int>",
 		"CREATE TABLE t (d date, a int) USING parquet PARTITIONED BY (d)": "t struct<a:int,d:date>",
 		"# dump\nCREATE TABLE `t` (`id` int(11) unsigned NOT NULL AUTO_INCREMENT, `key` enum('a','b') DEFAULT 'a', " +
 			"PRIMARY KEY (`id`), KEY k (`key`)) ENGINE=InnoDB": "t struct<id:int,key:string>",

@@ -28,6 +28,8 @@ type Table struct {
 
 	// partial says that some of its columns are only known at run time.
 	partial bool
+	// replaceable says that REPLACE makes it, which Spark's own tables do not allow: it is Delta's or Iceberg's.
+	replaceable bool
 }
 
 // Catalog supplies the tables. It is what lets a given schema or a what-if
@@ -35,11 +37,13 @@ type Table struct {
 type Catalog interface {
 	// Read reads a table or files in the step of op.
 	Read(op *frame.Op, table Table) *frame.Frame
-	// Declare makes a table a source, whether or not anything reads it.
+	// Declare makes a table known, whether or not anything reads it.
 	Declare(table Table)
 }
 
-func (t *Table) keepsPartitionsLast() bool { return t.Format != "delta" && t.Format != "iceberg" }
+func (t *Table) keepsPartitionsLast() bool {
+	return t.Format != "delta" && t.Format != "iceberg" && !t.replaceable
+}
 
 func (t *Table) find(column string) int {
 	return slices.IndexFunc(t.Columns, func(have schema.Column) bool { return strings.EqualFold(have.Name, column) })

@@ -113,11 +113,12 @@ func (c call) count(from, to, step eval.Value, inclusive bool) eval.Value {
 	if !knownFirst || !knownLast || !knownStep || by == 0 {
 		return c.seq(content{rest: c.because(from, to, step)})
 	}
+	steps := (float64(last) - float64(first)) / float64(by)
+	if steps >= longestRange {
+		return c.seq(content{rest: c.Unknown("the range is too long to follow")})
+	}
 	var items []eval.Value
-	for n := first; by > 0 && n < last || by < 0 && n > last || inclusive && n == last; n += by {
-		if len(items) == longestRange {
-			return c.seq(content{rest: c.Unknown("the range is too long to follow")})
-		}
+	for n := first; len(items) <= int(steps) && (by > 0 && n < last || by < 0 && n > last || inclusive && n == last); n += by {
 		items = append(items, n)
 	}
 	return c.M.Seq(items...)

@@ -1,0 +1,100 @@
+package eval
+
+import (
+	"slices"
+
+	"faultline/analysis/internal/ir"
+)
+
+// arguments are all that one call of a function differs in from another, the heap aside.
+type arguments struct {
+	self       Value
+	scope      *scope
+	positional []Value
+	named      []Named
+}
+
+// push puts a call on the stack, and returns the depth to pop to.
+func (m *Machine) push(fn *ir.Func, given arguments) (depth int) {
+	m.stack, m.given = append(m.stack, fn), append(m.given, given)
+	return len(m.stack) - 1
+}
+
+func (m *Machine) pop(depth int) { m.stack, m.given = m.stack[:depth], m.given[:depth] }
+
+// alike reports whether nothing that is known tells two calls apart.
+func (m *Machine) alike(a, b arguments) bool {
+	same := func(x, y Value) bool { return IsUnknown(x) && IsUnknown(y) || m.same(x, y) }
+	return a.scope == b.scope && same(a.self, b.self) && slices.EqualFunc(a.positional, b.positional, same) &&
+		slices.EqualFunc(a.named, b.named, func(x, y Named) bool { return same(x.Value, y.Value) })
+}
+
+// recursesBlindly reports whether nothing that is known will end a recursion.
+func (m *Machine) recursesBlindly(fn *ir.Func, given arguments) bool {
+	guessing, depth := len(m.forks) > maxGuessedRecursion && fn.Name != "", 0
+	for i, caller := range m.stack {
+		// A call that is handed a list may be using it up.
+		if caller == fn && (guessing || !slices.ContainsFunc(given.positional, isCollection) && m.alike(m.given[i], given)) {
+			depth++
+		}
+	}
+	return depth > maxGuessedRecursion
+}
+
+func isCollection(v Value) bool {
+	switch v.(type) {
+	case *List, *Map:
+		return true
+	}
+	return false
+}
+
+// sumUp stands for all the remaining calls of a recursion with one more, in which the
+// plain arguments are unknown and whose effects are those of a loop of unknown length.
+// Only if the host has work in it is the job a blind spot, which spares one that
+// merges its settings or empties a folder:
+//
+//	def merge(into, more): ... into[key] = merge(into[key], value)
+func (m *Machine) sumUp(closure *Closure, c *Call) Value {
+	const reason = "the depth of this recursion is not known"
+	why := c.Unknown(reason)
+	if slices.Contains(m.summing, closure.Decl) {
+		return why
+	}
+	if slices.ContainsFunc(c.Values(), func(v Value) bool { _, native := m.Alternatives(v)[0].(Native); return native }) {
+		return m.giveUp(c.Whole, reason)
+	}
+	m.summing = append(m.summing, closure.Decl)
+	defer func() { m.summing = m.summing[:len(m.summing)-1] }()
+	vague := *c
+	vague.Args, vague.Named = slices.Clone(c.Args), slices.Clone(c.Named)
+	for i, arg := range c.Args {
+		vague.Args[i] = m.blur(arg, why)
+	}
+	for i, arg := range c.Named {
+		vague.Named[i].Value = m.blur(arg.Value, why)
+	}
+	progressed := m.progressed
+	m.Repeat(why, func() { m.runClosure(closure, &vague) })
+	if m.progressed != progressed {
+		return m.giveUp(c.Whole, reason)
+	}
+	return why
+}
+
+// blur makes a value stand for any that a deeper call may get. A collection may have gained items by then.
+func (m *Machine) blur(v Value, why *Unknown) Value {
+	return m.Distribute(v, func(v Value) Value {
+		switch v := v.(type) {
+		case *List:
+			items, _ := m.Items(v)
+			m.SetItems(v, items, why)
+		case *Map:
+			keys, values, _ := m.Entries(v)
+			m.SetEntries(v, keys, values, why)
+		case Int, Float, Bool, Str, Null:
+			return &Unknown{Reason: why.Reason, At: why.At}
+		}
+		return v
+	})
+}
