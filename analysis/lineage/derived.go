@@ -9,21 +9,32 @@ import (
 // the step, and holds until the reads are replaced.
 type derived struct {
 	id    string
-	reads []Read
 	edges []Edge
+	// first and count say which reads it was made of.
+	first *Read
+	count int32
 	// originless says that what some read needs depends on the graph's sources.
 	originless bool
 }
 
 func (d *derived) fits(step *Step) bool {
-	return d != nil && d.id == step.ID && len(d.reads) == len(step.Reads) && (len(d.reads) == 0 || &d.reads[0] == &step.Reads[0])
+	if len(step.Reads) == 0 {
+		return d == readless
+	}
+	return d != nil && d.first == &step.Reads[0] && int(d.count) == len(step.Reads) && d.id == step.ID
 }
+
+// readless serves all steps that read nothing.
+var readless = &derived{}
 
 func derive(step *Step) *derived {
 	if step.derived.fits(step) {
 		return step.derived
 	}
-	d := &derived{id: step.ID, reads: step.Reads}
+	if len(step.Reads) == 0 {
+		return readless
+	}
+	d := &derived{id: step.ID, first: &step.Reads[0], count: int32(len(step.Reads))}
 	var edges edgeList
 	for i := range step.Reads {
 		read := &step.Reads[i]
@@ -32,8 +43,23 @@ func derive(step *Step) *derived {
 			edges.add(step.ID, read, len(step.Reads))
 		}
 	}
-	d.edges = edges.all
+	d.edges = packed(edges.all)
 	return d
+}
+
+// packed copies edges into as little room as they take.
+func packed(edges []Edge) []Edge {
+	count := 0
+	for _, edge := range edges {
+		count += len(edge.Columns)
+	}
+	kept, columns := make([]Edge, len(edges)), make([]EdgeColumn, 0, count)
+	for i, edge := range edges {
+		start := len(columns)
+		columns = append(columns, edge.Columns...)
+		kept[i] = Edge{edge.From, edge.To, columns[start:len(columns):len(columns)]}
+	}
+	return kept
 }
 
 // edgeList gathers one step's edges: one for each maker, in the order of the reads.
@@ -80,10 +106,17 @@ func place[K comparable, T any](places map[K]int, key K, items []T, is func(T) b
 
 func (c *EdgeColumn) add(read *Read) {
 	c.Missing = c.Missing || read.Missing
-	if read.Use != "" && !slices.Contains(c.Uses, read.Use) {
+	if read.Use == "" || slices.Contains(c.Uses, read.Use) {
+		return
+	}
+	if at := slices.Index(allUses, read.Use); at >= 0 && c.Uses == nil {
+		c.Uses = allUses[at : at+1 : at+1] // Most columns have one use, which so takes no room.
+	} else {
 		c.Uses = append(c.Uses, read.Use)
 	}
 }
+
+var allUses = []Use{UseValue, UseFeature, UseLabel, UseFilter, UseJoin, UseGroup, UseSort, UseWindow}
 
 // edgesOf gives one edge for each pair of maker and reader, in the order of the reads.
 func edgesOf(steps []*Step) []Edge {

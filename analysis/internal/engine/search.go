@@ -33,3 +33,20 @@ func index(text, word string) int {
 func containsAny(text string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return index(text, word) >= 0 })
 }
+
+// nameSet tells most words from its names by their first byte and their length alone.
+type nameSet struct {
+	all     map[string]bool
+	lengths [256]uint64
+}
+
+func (s *nameSet) add(name string) {
+	if name != "" {
+		s.all[name] = true
+		s.lengths[name[0]] |= 1 << (len(name) % 64)
+	}
+}
+
+func (s *nameSet) has(word string) bool {
+	return word != "" && s.lengths[word[0]]&(1<<(len(word)%64)) != 0 && s.all[word]
+}

@@ -24,11 +24,11 @@ func (p *Program) wanted(units []*unit) []*unit {
 	}
 	const rounds = 3
 	for round := 0; len(added) > 0; round++ {
-		names := map[string]bool{}
+		names := &nameSet{all: map[string]bool{}}
 		for _, u := range added {
 			taken[u] = true
 			for _, name := range u.names() {
-				names[name] = true
+				names.add(name)
 			}
 		}
 		leading := make([]*unit, len(units))
@@ -58,14 +58,14 @@ func stem(file string) string {
 }
 
 // leadsTo reports whether a file imports, runs or extends one of some names.
-func (u *unit) leadsTo(names map[string]bool) bool {
+func (u *unit) leadsTo(names *nameSet) bool {
 	for _, lead := range u.leads {
 		for start := 0; start < len(lead); start++ {
 			end := start
 			for end < len(lead) && isWordByte(lead[end]) {
 				end++
 			}
-			if end > start && names[lead[start:end]] {
+			if names.has(lead[start:end]) {
 				return true
 			}
 			start = end

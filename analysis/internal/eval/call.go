@@ -9,7 +9,7 @@ import (
 // call evaluates a call. next is the list of arguments that follows it, or nil.
 func (m *Machine) call(n *ir.Call, s *scope, next *offer) Value {
 	c := m.borrow()
-	*c = Call{offer: next, Name: ir.CalleeName(n), Types: n.Types, New: n.New, At: n.Pos, Whole: n.Pos, ordinal: n.Ordinal}
+	*c = Call{offer: next, Name: ir.CalleeName(n), Types: n.Types.All(), New: n.New, At: n.Pos, Whole: n.Pos, ordinal: n.Ordinal}
 	var target Value
 	get, method := n.Fn.(*ir.Get)
 	switch fn := n.Fn.(type) {
@@ -20,7 +20,7 @@ func (m *Machine) call(n *ir.Call, s *scope, next *offer) Value {
 			target, method = sibling, false
 		}
 		if len(c.Types) == 0 {
-			c.Types = get.Types
+			c.Types = get.Types.All()
 		}
 	case *ir.Name:
 		c.At = fn.Pos

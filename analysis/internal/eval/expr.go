@@ -38,7 +38,7 @@ func (m *Machine) dispatch(node ir.Node, s *scope) Value {
 		of := m.eval(n.Of, s)
 		m.caller = s
 		c := m.borrow()
-		*c = Call{Name: n.Name, Bare: true, Types: n.Types, At: n.Pos, Whole: through(n), Receiver: n.Of.Where(), ordinal: n.Ordinal}
+		*c = Call{Name: n.Name, Bare: true, Types: n.Types.All(), At: n.Pos, Whole: through(n), Receiver: n.Of.Where(), ordinal: n.Ordinal}
 		return m.done(c, m.invokeOwn(of, c))
 	case *ir.Call:
 		return m.spelling(m.call(n, s, nil))

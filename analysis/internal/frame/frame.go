@@ -52,8 +52,6 @@ type Attr struct {
 
 // Value is what a column holds. Frames that pass a column on share its Value.
 type Value struct {
-	// ID tells columns of one name apart, as Spark's expression id does.
-	ID   int
 	Type schema.Type
 	// From is where the column is made, and Origins are the sources' own
 	// columns behind it.
@@ -61,18 +59,20 @@ type Value struct {
 	Origins []lineage.Port
 	// Tag survives projections, aliases and renames.
 	Tag Tag
-	// Ghost marks a stand-in for a column that is missing.
-	Ghost bool
 
 	inputs []*Value
 	// maker's Writes[write] describes the value.
 	maker *lineage.Step
 	write int
+	// ID tells columns of one name apart, as Spark's expression id does.
+	ID int32
+	// mark is scratch space for set operations; see Recorder.newMark.
+	mark int32
+	// Ghost marks a stand-in for a column that is missing.
+	Ghost bool
 	used  bool
 	// guessedName says that Spark's automatic name may be spelled otherwise.
 	guessedName bool
-	// mark is scratch space for set operations; see Recorder.newMark.
-	mark int
 }
 
 // Tag is what a library knows of a column beyond its type, as Spark keeps it in

@@ -22,7 +22,7 @@ func (op *Op) portsOf(values []*Value) []lineage.Port {
 	if len(ports) == 0 {
 		return nil
 	}
-	return distinct(ports)
+	return tight(distinct(ports))
 }
 
 func originsOf(values []*Value) []lineage.Port {
@@ -37,7 +37,15 @@ func originsOf(values []*Value) []lineage.Port {
 	for _, value := range values {
 		origins = append(origins, value.Origins...)
 	}
-	return distinct(origins)
+	return tight(distinct(origins))
+}
+
+// tight lets go of a list's spare room, since it lasts as long as the graph.
+func tight(ports []lineage.Port) []lineage.Port {
+	if len(ports) < cap(ports)-1 {
+		return exact(ports)
+	}
+	return ports
 }
 
 // distinct removes repeats in place, keeping the order.

@@ -46,8 +46,8 @@ type Recorder struct {
 	// idle are calls whose results are known.
 	idle     []*call
 	work     int
-	lastID   int
-	lastMark int
+	lastID   int32
+	lastMark int32
 }
 
 type findingKey struct {
@@ -141,14 +141,14 @@ func (r *Recorder) ask(source string, column schema.Column) string {
 	return r.asked[key]
 }
 
-func (r *Recorder) newID() int {
+func (r *Recorder) newID() int32 {
 	r.lastID++
 	return r.lastID
 }
 
 // newMark returns a number that no Value's mark has yet. Marking values is a
 // set that costs no allocation.
-func (r *Recorder) newMark() int {
+func (r *Recorder) newMark() int32 {
 	r.lastMark++
 	return r.lastMark
 }

@@ -59,6 +59,25 @@ type (
 	}
 )
 
+// TypeArgs are the type arguments of a call. Few have any, so they take the room of one pointer.
+type TypeArgs struct{ all *[]Type }
+
+// TypeArgsOf wraps a list, which may be empty.
+func TypeArgsOf(types []Type) TypeArgs {
+	if len(types) == 0 {
+		return TypeArgs{}
+	}
+	return TypeArgs{new(types)}
+}
+
+// All lists them.
+func (t TypeArgs) All() []Type {
+	if t.all == nil {
+		return nil
+	}
+	return *t.all
+}
+
 // ListKind tells the collections apart that hold items in order.
 type ListKind uint8
 
@@ -87,7 +106,7 @@ type (
 		Pos
 		Of      Node
 		Name    string
-		Types   []Type // as in ds.as[Person]
+		Types   TypeArgs // as in ds.as[Person]
 		Ordinal int32
 	}
 	// Call calls Fn, which is a Get for a method. Its Pos covers the whole call,
@@ -96,7 +115,7 @@ type (
 		Pos
 		Fn    Node
 		Args  []Arg
-		Types []Type
+		Types TypeArgs
 		// New marks `new Fn(…)`. Fn is a Class for an anonymous class.
 		New     bool
 		Ordinal int32

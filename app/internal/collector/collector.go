@@ -19,7 +19,7 @@ const (
 	usualPercent = 300
 	// The runtime is held below ceiling by collecting more often, until the live heap
 	// alone is tooLarge. With the program itself and C's memory, that is 1 GB.
-	ceiling, tooLarge = 930 << 20, 860 << 20
+	ceiling, tooLarge = 900 << 20, 850 << 20
 )
 
 // Tune takes effect for the rest of the process, unless GOGC or GOMEMLIMIT is set.

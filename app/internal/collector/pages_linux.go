@@ -2,6 +2,7 @@ package collector
 
 import (
 	"runtime"
+	"runtime/debug"
 	"syscall"
 )
 
@@ -12,6 +13,7 @@ import (
 // has not been touched, and the runtime goes on to allocate from it.
 func preferHugePages() {
 	const size = 256 << 20
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	_ = syscall.Madvise(make([]byte, size), syscall.MADV_HUGEPAGE) // A kernel without them refuses.
 	runtime.GC()
 }

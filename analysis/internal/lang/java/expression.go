@@ -81,7 +81,7 @@ func (l *lowerer) arrayAccess(n *syntax.Node) ir.Node {
 }
 
 func (l *lowerer) invocation(n *syntax.Node) ir.Node {
-	call := &ir.Call{Pos: l.at(n), Fn: l.member(n, n.Field("name")), Args: l.arguments(n), Types: l.types(n.Field("type_arguments"))}
+	call := &ir.Call{Pos: l.at(n), Fn: l.member(n, n.Field("name")), Args: l.arguments(n), Types: ir.TypeArgsOf(l.types(n.Field("type_arguments")))}
 	if method, ok := call.Fn.(*ir.Get); ok && slices.Contains(removers, method.Name) {
 		escapeView(method.Of)
 	}
@@ -127,7 +127,7 @@ func (l *lowerer) methodReference(n *syntax.Node) ir.Node {
 
 func (l *lowerer) creation(n *syntax.Node) ir.Node {
 	made := n.Field("type")
-	call := &ir.Call{Pos: l.at(n), New: true, Fn: l.className(made), Args: l.arguments(n), Types: l.declaredType(made).Args}
+	call := &ir.Call{Pos: l.at(n), New: true, Fn: l.className(made), Args: l.arguments(n), Types: ir.TypeArgsOf(l.declaredType(made).Args)}
 	if outer := n.Child(0); outer != nil && outer.Role == "" && rules[outer.Kind] != nil {
 		call.Fn = &ir.Get{Pos: l.at(made), Of: l.lower(outer), Name: l.declaredType(made).Name}
 	}

@@ -12,7 +12,7 @@ func (l *lowerer) call(n *syntax.Node) ir.Node {
 	fn, list := n.Field("function"), n.Field("arguments")
 	call := &ir.Call{Pos: l.at(n)}
 	if fn.Is("generic_function") && l.text(fn.Field("function").Field("field")) != "asInstanceOf" {
-		fn, call.Types = fn.Field("function"), l.types(fn.Field("type_arguments"))
+		fn, call.Types = fn.Field("function"), ir.TypeArgsOf(l.types(fn.Field("type_arguments")))
 	}
 	if l.text(fn) == "breakable" || l.text(fn.Field("field")) == "breakable" {
 		return l.breakable(n)
@@ -144,7 +144,7 @@ func returns(body ir.Node) (found bool) {
 
 func (l *lowerer) instance(n *syntax.Node) ir.Node {
 	made, body := n.Child(0), n.Find("template_body")
-	call := &ir.Call{Pos: l.at(n), New: true, Types: l.declaredType(made).Args}
+	call := &ir.Call{Pos: l.at(n), New: true, Types: ir.TypeArgsOf(l.declaredType(made).Args)}
 	if body == nil && !made.Is("compound_type") {
 		call.Fn, call.Args = l.className(made), l.arguments(n.Field("arguments"))
 		return call

@@ -121,7 +121,7 @@ func (l *lowerer) generic(n *syntax.Node) ir.Node {
 	case get.Name == "isInstanceOf":
 		return jvm.Fits(l.at(n), get.Of, &ir.Pattern{Pos: l.at(n), Type: l.declaredType(arguments.Child(0))})
 	}
-	get.Types = l.types(arguments)
+	get.Types = ir.TypeArgsOf(l.types(arguments))
 	return get
 }
 

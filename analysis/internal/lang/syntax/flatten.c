@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#include "arena.h"
+
 // The part of tree-sitter's api.h that is used here. cgo cannot include a
 // header of another module, whose objects are linked all the same.
 typedef struct TSParser TSParser;
@@ -75,8 +77,8 @@ static uint32_t walk(TSTreeCursor *cursor, FlatNode *nodes, uint32_t room, uint3
   return count;
 }
 
-FlatNode *flatten(const TSLanguage *language, const char *text, uint32_t length,
-                  uint64_t micros, uint32_t max_depth, uint32_t *count) {
+static FlatNode *parse(const TSLanguage *language, const char *text, uint32_t length,
+                       uint64_t micros, uint32_t max_depth, uint32_t *count) {
   // A parser that once timed out returns wrong trees, so none is reused.
   TSParser *parser = ts_parser_new();
   ts_parser_set_language(parser, language);
@@ -93,6 +95,14 @@ FlatNode *flatten(const TSLanguage *language, const char *text, uint32_t length,
     *count = walk(&cursor, nodes, room, max_depth);
     ts_tree_cursor_delete(&cursor);
   }
-  ts_tree_delete(tree);
+  if (arena_overflowed()) ts_tree_delete(tree);
+  return nodes;
+}
+
+FlatNode *flatten(const TSLanguage *language, const char *text, uint32_t length,
+                  uint64_t micros, uint32_t max_depth, char *room, uint32_t room_size, uint32_t *count) {
+  arena_open(room, room_size);
+  FlatNode *nodes = parse(language, text, length, micros, max_depth, count);
+  arena_open(NULL, 0);
   return nodes;
 }

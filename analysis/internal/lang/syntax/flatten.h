@@ -12,9 +12,9 @@ typedef struct {
 } FlatNode;
 
 // flatten parses text and returns its nodes, which the caller frees. It returns
-// NULL if the time or the memory runs out.
+// NULL if the time or the memory runs out. room is scratch memory.
 FlatNode *flatten(const TSLanguage *language, const char *text, uint32_t length,
-                  uint64_t micros, uint32_t max_depth, uint32_t *count);
+                  uint64_t micros, uint32_t max_depth, char *room, uint32_t room_size, uint32_t *count);
 
 const TSLanguage *tree_sitter_java(void);
 const TSLanguage *tree_sitter_python(void);

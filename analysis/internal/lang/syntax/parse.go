@@ -2,6 +2,7 @@
 package syntax
 
 // #include <stdlib.h>
+// #include "arena.h"
 // #include "flatten.h"
 import "C"
 
@@ -59,15 +60,24 @@ func newGrammar(language *C.TSLanguage) *Grammar {
 	})}
 }
 
+// room is where tree-sitter builds a tree. That of most files fits.
+type room [2 << 20]C.char
+
+var rooms = sync.Pool{New: func() any { return new(room) }}
+
+func init() { C.arena_install() }
+
 // Parse parses text. A syntax error is no error here: see Tree.Faults. It may
 // be called from several goroutines.
 func (g *Grammar) Parse(text string) (*Tree, error) {
 	if len(text) > math.MaxInt32 || g == Scala && rereading(text) > maxRereading {
 		return nil, ErrLimit
 	}
+	room := rooms.Get().(*room)
+	defer rooms.Put(room)
 	var count C.uint32_t
 	flat := C.flatten(g.language, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)),
-		C.uint64_t((timeLimit + time.Duration(len(text))*timePerByte).Microseconds()), ir.MaxDepth, &count)
+		C.uint64_t((timeLimit + time.Duration(len(text))*timePerByte).Microseconds()), ir.MaxDepth, &room[0], C.uint32_t(len(room)), &count)
 	if flat == nil {
 		return nil, ErrLimit
 	}
