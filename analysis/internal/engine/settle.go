@@ -51,33 +51,31 @@ func (p *pass) shelfOf(reader *slot, all writers) spark.Shelf {
 // It reports whether that has left the jobs and their order as they were. Taken
 // one by one, all jobs are right for this order even if not.
 func (p *pass) settle(order []*slot, oneByOne bool) (settled bool) {
-	type rerun struct {
-		slot  *slot
-		job   *job
-		reads catalog.Reads
-	}
 	all, settled := writersAmong(order), true
 	for _, wave := range waves(order, all, oneByOne) {
-		var reruns []rerun
-		for _, s := range wave {
-			if s.stale || !p.holds(s, all) {
-				reruns = append(reruns, rerun{slot: s})
-			}
-		}
-		err := inParallel(p.ctx, len(reruns), func(i int) {
-			r := &reruns[i]
-			r.job, r.reads = p.count(p.runJob(r.slot.entry, p.shelfOf(r.slot, all)))
-		})
-		if err != nil {
-			return false
-		}
-		for _, r := range reruns {
-			settled = settled && sameCourse(r.slot.job, r.job)
-			r.slot.job, r.slot.reads, r.slot.stale = r.job, r.reads, false
-			all.add(r.slot)
+		outdated := slices.DeleteFunc(wave, func(s *slot) bool { return !s.stale && p.holds(s, all) })
+		// Each is held twice until its batch is done.
+		const batch = 256
+		for slots := range slices.Chunk(outdated, batch) {
+			settled = p.runAgain(slots, all) && settled
 		}
 	}
 	return settled
+}
+
+// runAgain runs some jobs at once, and reports whether each has taken the same course.
+func (p *pass) runAgain(slots []*slot, all writers) (same bool) {
+	jobs, reads := make([]*job, len(slots)), make([]catalog.Reads, len(slots))
+	if inParallel(p.ctx, len(slots), func(i int) { jobs[i], reads[i] = p.count(p.runJob(slots[i].entry, p.shelfOf(slots[i], all))) }) != nil {
+		return false
+	}
+	same = true
+	for i, s := range slots {
+		same = same && sameCourse(s.job, jobs[i])
+		s.job, s.reads, s.stale = jobs[i], reads[i], false
+		all.add(s)
+	}
+	return same
 }
 
 func (p *pass) holds(s *slot, all writers) bool {
@@ -88,7 +86,7 @@ func (p *pass) holds(s *slot, all writers) bool {
 // waves groups jobs so that each reads only from those of earlier groups.
 func waves(order []*slot, all writers, oneByOne bool) [][]*slot {
 	if oneByOne {
-		return slices.Collect(slices.Chunk(order, 1))
+		return slices.Collect(slices.Chunk(slices.Clone(order), 1))
 	}
 	var grouped [][]*slot
 	level := make([]int, len(order))

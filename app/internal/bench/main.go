@@ -36,11 +36,12 @@ var sections = []struct {
 	measure func(*bench)
 }{
 	{"real", (*bench).realCode},
+	// Linux counts the peak of this process into that of its child, so this comes while it is small.
+	{"million", (*bench).millionLines},
 	{"tpcds", (*bench).queries},
 	{"spark", (*bench).oneJob},
 	{"recheck", (*bench).recheck},
 	{"scale", (*bench).scaling},
-	{"million", (*bench).millionLines},
 	{"flat", (*bench).flatMemory},
 	{"series", (*bench).series},
 }
@@ -55,7 +56,7 @@ func main() {
 	flag.StringVar(&b.tpcds, "tpcds", "", "the folder with schema.sql and queries/*.sql")
 	flag.BoolVar(&b.cpu, "cpu", false, "count processor time, not wall time")
 	flag.IntVar(&b.runs, "runs", 51, "the most times that any work is repeated")
-	only := flag.String("only", "", "a pattern for the sections to run: real, tpcds, spark, recheck, scale, million, flat, series")
+	only := flag.String("only", "", "a pattern for the sections to run: real, million, tpcds, spark, recheck, scale, flat, series")
 	profile := flag.String("profile", "", "write a CPU profile to this file")
 	flag.Parse()
 	wanted := must(regexp.Compile(*only))

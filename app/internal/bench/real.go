@@ -114,7 +114,7 @@ func (b *bench) besideAstGrep(work string, files []file, most float64) {
 		write(root, f.path, string(must(os.ReadFile(filepath.Join(b.repos, f.path)))))
 		lines, count = lines+f.lines, count+min(f.lines, 1)
 	}
-	times := b.medians(7,
+	times := b.medians(21,
 		func() { b.command(root, b.faultline, "check", ".") },
 		func() { b.command(root, b.peer("ast-grep"), "scan", "--inline-rules", astGrepRules, ".") })
 	r := ratio(times[0], times[1])

@@ -10,13 +10,14 @@ import (
 )
 
 const (
-	// slack is the least garbage that may gather. By default Go lets a heap double,
-	// which has a small one collected all the time.
-	slack = 96 << 20
+	// Between two collections a heap may gain growth times its size, and at least slack.
+	// By default Go lets a heap double, which has a small one collected all the time.
+	growth, slack = 3, 96 << 20
 	// leastHeap is the size that the runtime reckons with until the heap is larger.
 	leastHeap = 4 << 20
-	// usualPercent is how far a larger heap may grow.
-	usualPercent = 300
+	// A large heap may gain only tightSlack. More garbage would leave what survives it
+	// scattered over so many pages that they could not stay below the ceiling.
+	large, tightSlack = 240 << 20, 144 << 20
 	// The runtime is held below ceiling by collecting more often, until the live heap
 	// alone is tooLarge. With the program itself and C's memory, that is 1 GB.
 	ceiling, tooLarge = 900 << 20, 850 << 20
@@ -31,14 +32,22 @@ var Tune = sync.OnceFunc(func() {
 })
 
 // percent is how far a heap with so many live bytes may grow before the next collection.
-func percent(live int64) int { return int(max(usualPercent, 100*slack/max(live, leastHeap))) }
+func percent(live int64) int {
+	switch live = max(live, leastHeap); {
+	case live >= tooLarge:
+		return 100
+	case live >= large:
+		return int(100 * tightSlack / live)
+	}
+	return int(100 * max(growth*live, slack) / live)
+}
 
 // limit is the memory that the runtime may then take.
 func limit(live int64) int64 {
-	if live < tooLarge {
-		return ceiling
+	if live >= tooLarge {
+		return live + live/2
 	}
-	return live + live/2
+	return ceiling
 }
 
 // adjust sets the pace for a heap with so many live bytes, and again after the next collection.
