@@ -147,7 +147,11 @@ func (g *Graph) linkNeeds(pipeline *Pipeline) {
 		return
 	}
 	pipeline.Needs, pipeline.basis = nil, make([]*derived, len(pipeline.Steps))
-	seen := map[Port]bool{}
+	reads := 0
+	for _, step := range pipeline.Steps {
+		reads += len(step.Reads)
+	}
+	seen := make(map[Port]bool, reads/2)
 	for at, step := range pipeline.Steps {
 		pipeline.basis[at] = derive(step)
 		for i := range step.Reads {

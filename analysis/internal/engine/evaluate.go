@@ -33,6 +33,7 @@ type Evaluation struct {
 	// ran counts the runs of jobs that it took.
 	ran    int
 	models spark.Models
+	merged spark.Merged
 	memory
 }
 
@@ -89,12 +90,16 @@ func (p *Program) Evaluate(ctx context.Context, inputs Inputs) (*Evaluation, err
 		return nil, err
 	}
 	scripts, jobs := run.outcomes(run.base), append(run.outcomes(order), run.blindSpots()...)
-	graph := spark.Merge(inputs.Catalog, scripts, jobs)
-	p.addBistro(ctx, inputs, graph)
+	var earlier spark.Merged
+	if inputs.Earlier != nil {
+		earlier = inputs.Earlier.merged
+	}
+	merged := spark.Merge(inputs.Catalog, scripts, jobs, earlier)
+	p.addBistro(ctx, inputs, merged.Graph)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return &Evaluation{Graph: graph, ran: run.ran, models: spark.Saved(jobs), memory: run.remember(order)}, nil
+	return &Evaluation{Graph: merged.Graph, merged: merged, ran: run.ran, models: spark.Saved(jobs), memory: run.remember(order)}, nil
 }
 
 // outcomes gives those of some slots, whose reads the catalog then counts.

@@ -38,6 +38,8 @@ type Frame struct {
 	ungrouped *Frame
 	// idleRename is a withColumnRenamed that found nothing to rename.
 	idleRename *renaming
+	// mark is scratch space; see Recorder.newMark.
+	mark int32
 }
 
 // Attr is a column of a frame: a value under a name.

@@ -73,6 +73,24 @@ func (r *Recorder) Begin(id, kind string, at span.Span) *Op {
 // Steps are all steps, in the order in which they began.
 func (r *Recorder) Steps() []*lineage.Step { return r.steps }
 
+// StepsBehind lists the steps of a frame and of all that it is made from. Some may repeat.
+func (r *Recorder) StepsBehind(result *Frame) (steps []*lineage.Step) {
+	result.mark = r.newMark()
+	for pending := []*Frame{result}; len(pending) > 0; {
+		f := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		if len(steps) == 0 || steps[len(steps)-1] != f.Step {
+			steps = append(steps, f.Step)
+		}
+		for _, parent := range f.Parents {
+			if parent.mark != result.mark {
+				parent.mark, pending = result.mark, append(pending, parent)
+			}
+		}
+	}
+	return steps
+}
+
 // Close ends the recording. The steps stay, and the recorder lets go of all else.
 func (r *Recorder) Close() {
 	for _, op := range r.ops {
@@ -146,7 +164,7 @@ func (r *Recorder) newID() int32 {
 	return r.lastID
 }
 
-// newMark returns a number that no Value's mark has yet. Marking values is a
+// newMark returns a number that no value or frame has for its mark yet. Marking them is a
 // set that costs no allocation.
 func (r *Recorder) newMark() int32 {
 	r.lastMark++

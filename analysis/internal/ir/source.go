@@ -25,21 +25,43 @@ type Source struct {
 
 // NewSource indexes a file's text.
 func NewSource(file, text string) *Source {
-	lines := make([]int32, 1, strings.Count(text, "\n")+1)
-	var high byte
-	for i := range len(text) {
-		if high |= text[i]; text[i] <= '\r' && (text[i] == '\n' || text[i] == '\r' && !strings.HasPrefix(text[i+1:], "\n")) {
-			lines = append(lines, int32(i+1))
-		}
-	}
-	s := &Source{File: file, Text: text, lines: lines}
-	if high >= utf8.RuneSelf {
+	s := &Source{File: file, Text: text, lines: lineStarts(text)}
+	if !isASCII(text) {
 		s.extra = make([]int32, 1, len(text)/block+1)
 		for end := block; end <= len(text); end += block {
 			s.extra = append(s.extra, s.extra[len(s.extra)-1]+continuations(text[end-block:end]))
 		}
 	}
 	return s
+}
+
+func lineStarts(text string) []int32 {
+	starts := make([]int32, 1, strings.Count(text, "\n")+1)
+	if strings.Count(text, "\r") > strings.Count(text, "\r\n") {
+		text = bareReturns.Replace(text)
+	}
+	for at := 0; ; {
+		length := strings.IndexByte(text[at:], '\n')
+		if length < 0 {
+			return starts
+		}
+		at += length + 1
+		starts = append(starts, int32(at))
+	}
+}
+
+// bareReturns makes line feeds of the carriage returns that none follows.
+var bareReturns = strings.NewReplacer("\r\n", "\r\n", "\r", "\n")
+
+func isASCII(text string) bool {
+	var high byte
+	for ; len(text) >= 4; text = text[4:] {
+		high |= text[0] | text[1] | text[2] | text[3]
+	}
+	for i := range len(text) {
+		high |= text[i]
+	}
+	return high < utf8.RuneSelf
 }
 
 // block bounds the bytes that are looked at to find a column, however long its line is.
@@ -144,7 +166,11 @@ func (p Pos) Span() span.Span {
 	start, end := p.bounds()
 	at := span.Span{File: p.Src.File, InCell: p.Src.InCell, Cell: p.Src.Cell, Start: int(start), End: int(end)}
 	at.Line, at.Col = p.Src.locate(start)
-	at.EndLine, at.EndCol = p.Src.locate(end)
+	if at.Line < len(p.Src.lines) && end < p.Src.lines[at.Line] {
+		at.EndLine, at.EndCol = at.Line, at.Col+p.Src.characters(end)-p.Src.characters(start)
+	} else {
+		at.EndLine, at.EndCol = p.Src.locate(end)
+	}
 	return at
 }
 

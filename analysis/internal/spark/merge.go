@@ -16,10 +16,12 @@ import (
 type merger struct {
 	*lineage.Graph
 	sources *catalog.Catalog
-	// position finds the steps by id. They are the outcomes' own, but for those that
-	// are listed in copied, which alone may be changed.
+	// position finds the steps by id. As long as they have the ids of an earlier graph's
+	// steps, which are then in expected, it is that graph's, and must not be changed.
 	position map[string]int
-	copied   map[int]bool
+	expected []*lineage.Step
+	// The steps are the outcomes' own, but for those that are copied, which alone may be changed.
+	copied map[int]bool
 	// scripted counts the steps of the SQL files, which come first.
 	scripted int
 	// placed are the pipelines with the positions of their steps, and endingIn finds those by the last.
@@ -32,9 +34,16 @@ type merger struct {
 
 type findingKey struct{ rule, step, source, column, message string }
 
-// Merge makes the linked graph of the outcomes of the SQL files' parts and of the
-// jobs. The catalog must have been given their reads.
-func Merge(sources *catalog.Catalog, scripts, jobs []*Outcome) *lineage.Graph {
+// Merged is a linked graph, with what speeds up the making of a similar one.
+type Merged struct {
+	Graph    *lineage.Graph
+	position map[string]int
+	steps    []*lineage.Step
+}
+
+// Merge makes one graph of the outcomes of the SQL files' parts and of the jobs. The
+// catalog must have been given their reads. earlier may be the zero value.
+func Merge(sources *catalog.Catalog, scripts, jobs []*Outcome, earlier Merged) Merged {
 	outcomes := slices.Concat(scripts, jobs)
 	steps := 0
 	for _, o := range outcomes {
@@ -42,8 +51,17 @@ func Merge(sources *catalog.Catalog, scripts, jobs []*Outcome) *lineage.Graph {
 	}
 	m := &merger{
 		Graph: &lineage.Graph{Steps: make([]*lineage.Step, 0, steps)}, sources: sources,
-		position: make(map[string]int, steps), copied: map[int]bool{}, endingIn: make(map[int][][]int, len(outcomes)),
+		position: earlier.position, expected: earlier.steps, copied: map[int]bool{}, endingIn: make(map[int][][]int, len(outcomes)),
 		pipelineIDs: make(map[string]int, len(outcomes)), reported: map[findingKey]int{}, assumed: map[lineage.Assumption]bool{},
+	}
+	if earlier.Graph != nil {
+		// Link then takes over the earlier graph's index, if it fits.
+		fresh := m.Steps
+		*m.Graph = *earlier.Graph
+		m.Steps, m.Pipelines, m.Findings, m.Assumptions = fresh, nil, nil, nil
+	}
+	if len(m.expected) == 0 {
+		m.diverge()
 	}
 	for _, o := range scripts {
 		m.add(o)
@@ -67,7 +85,7 @@ func Merge(sources *catalog.Catalog, scripts, jobs []*Outcome) *lineage.Graph {
 	m.settleSteps()
 	lineage.Link(m.Graph)
 	dropEchoes(m.Graph)
-	return m.Graph
+	return Merged{m.Graph, m.position, slices.Clone(m.Steps)}
 }
 
 func (m *merger) add(o *Outcome) {
@@ -103,37 +121,34 @@ func (m *merger) addNeeds(o *Outcome) (spellings map[lineage.Port]string) {
 	return spellings
 }
 
-func respelled(step *lineage.Step, spellings map[lineage.Port]string) *lineage.Step {
-	if spellings == nil {
-		return step
-	}
-	all := func(ports ...lineage.Port) []lineage.Port {
-		ports = slices.Clone(ports)
-		for i, port := range ports {
-			if first, differs := spellings[port]; differs {
-				ports[i].Column = first
-			}
+func (m *merger) addStep(step *lineage.Step) (position int) {
+	position = len(m.Steps)
+	if position >= len(m.expected) || m.expected[position] != step && m.expected[position].ID != step.ID {
+		if at, shared := m.find(step.ID); shared {
+			unite(m.own(at), step)
+			return at
 		}
-		return ports
+		if m.expected != nil {
+			m.diverge()
+		}
+		m.position[step.ID] = position
 	}
-	twin := *step
-	twin.Reads, twin.Writes = slices.Clone(step.Reads), slices.Clone(step.Writes)
-	for i, read := range step.Reads {
-		twin.Reads[i].From, twin.Reads[i].Origins = all(read.From)[0], all(read.Origins...)
-	}
-	for i, write := range step.Writes {
-		twin.Writes[i].From, twin.Writes[i].Origins = all(write.From...), all(write.Origins...)
-	}
-	return &twin
+	m.Steps = append(m.Steps, step)
+	return position
 }
 
-func (m *merger) addStep(step *lineage.Step) (position int) {
-	if at, shared := m.position[step.ID]; shared {
-		unite(m.own(at), step)
-		return at
+// find gives the position of a step that has been added.
+func (m *merger) find(id string) (position int, found bool) {
+	position, found = m.position[id]
+	return position, found && position < len(m.Steps)
+}
+
+// diverge gives the merger an index of its own.
+func (m *merger) diverge() {
+	m.position, m.expected = make(map[string]int, cap(m.Steps)), nil
+	for at, step := range m.Steps {
+		m.position[step.ID] = at
 	}
-	m.position[step.ID], m.Steps = len(m.Steps), append(m.Steps, step)
-	return len(m.Steps) - 1
 }
 
 // own returns a step as a copy that may be changed.
@@ -142,59 +157,6 @@ func (m *merger) own(position int) *lineage.Step {
 		m.copied[position], m.Steps[position] = true, new(*m.Steps[position])
 	}
 	return m.Steps[position]
-}
-
-// unite adds to a step what another job has recorded on it. It replaces the
-// slices that it changes, since they belong to an outcome.
-func unite(into, other *lineage.Step) {
-	if into.Role == lineage.Transform {
-		into.Role = other.Role
-	}
-	into.Parents = union(into.Parents, other.Parents, func(id *string) string { return *id })
-	type mention struct {
-		name, via string
-		from      lineage.Port
-		use       lineage.Use
-		start     int
-	}
-	into.Reads = union(into.Reads, other.Reads, func(r *lineage.Read) mention { return mention{r.Name, r.Via, r.From, r.Use, r.At.Start} })
-	into.Writes = union(into.Writes, other.Writes, func(w *lineage.Write) string { return w.Name })
-	owned := false
-	for i, write := range other.Writes {
-		if into.Writes[i].Name != write.Name {
-			i = slices.IndexFunc(into.Writes, func(w lineage.Write) bool { return w.Name == write.Name })
-		}
-		have, port := into.Writes[i], func(p *lineage.Port) lineage.Port { return *p }
-		from, origins := union(have.From, write.From, port), union(have.Origins, write.Origins, port)
-		if write.Used && !have.Used || len(from) > len(have.From) || len(origins) > len(have.Origins) {
-			if !owned {
-				into.Writes, owned = slices.Clone(into.Writes), true
-			}
-			into.Writes[i].Used, into.Writes[i].From, into.Writes[i].Origins = have.Used || write.Used, from, origins
-		}
-	}
-}
-
-// union returns have, or a copy that is followed by the items that only more holds.
-func union[T any, K comparable](have, more []T, key func(*T) K) []T {
-	alike := 0
-	for alike < min(len(have), len(more)) && key(&have[alike]) == key(&more[alike]) {
-		alike++
-	}
-	if alike == len(more) {
-		return have
-	}
-	seen := make(map[K]bool, len(have))
-	for i := range have {
-		seen[key(&have[i])] = true
-	}
-	have = slices.Clip(have)
-	for i := alike; i < len(more); i++ {
-		if !seen[key(&more[i])] {
-			have = append(have, more[i])
-		}
-	}
-	return have
 }
 
 // addPipeline leaves out one that an earlier job has found, as when two scripts import it.
@@ -222,7 +184,7 @@ func (m *merger) addPipeline(own placed, positions []int) {
 // settleSteps copies the steps that get a verdict, and gives the pipelines their steps.
 func (m *merger) settleSteps() {
 	for i := range m.Findings {
-		if at, kept := m.position[m.Findings[i].Step]; kept {
+		if at, kept := m.find(m.Findings[i].Step); kept {
 			m.own(at)
 		}
 	}
@@ -237,7 +199,7 @@ func (m *merger) settleSteps() {
 // addFinding adds each finding once. What a job finds in a view of the SQL files
 // has been found there, and without regard to the job's branches and handlers.
 func (m *merger) addFinding(finding lineage.Finding) {
-	if at, known := m.position[finding.Step]; known && at < m.scripted {
+	if at, known := m.find(finding.Step); known && at < m.scripted {
 		return
 	}
 	key := findingKey{finding.Rule, finding.Step, finding.Source, finding.Column, strings.TrimSuffix(finding.Message, swallowed)}
@@ -268,7 +230,7 @@ func (m *merger) linkWriters(outcomes []*Outcome) {
 	defined := map[string]bool{}
 	for _, o := range outcomes {
 		for _, l := range o.links {
-			if at, kept := m.position[l.step]; kept && m.Steps[at].Target != l.source {
+			if at, kept := m.find(l.step); kept && m.Steps[at].Target != l.source {
 				m.own(at).Target = l.source
 			}
 			add(l)

@@ -250,29 +250,13 @@ func (e *evaluation) pipelines(units []*unit, steps []*lineage.Step) []*lineage.
 		if result == nil {
 			continue
 		}
-		pipeline := &lineage.Pipeline{ID: u.id, Name: u.name, Kind: lineage.Query, Job: u.file, At: u.at, Steps: stepsBehind(result)}
+		pipeline := &lineage.Pipeline{ID: u.id, Name: u.name, Kind: lineage.Query, Job: u.file, At: u.at, Steps: e.session.rec.StepsBehind(result)}
 		if _, isView := u.command.(*createView); isView {
 			pipeline.Kind = lineage.View
 		}
 		slices.SortFunc(pipeline.Steps, func(a, b *lineage.Step) int { return position[a] - position[b] })
+		pipeline.Steps = slices.Compact(pipeline.Steps)
 		pipelines = append(pipelines, pipeline)
 	}
 	return pipelines
-}
-
-func stepsBehind(result *frame.Frame) []*lineage.Step {
-	var steps []*lineage.Step
-	seen, listed := map[*frame.Frame]bool{result: true}, map[*lineage.Step]bool{}
-	for queue := []*frame.Frame{result}; len(queue) > 0; queue = queue[1:] {
-		f := queue[0]
-		if !listed[f.Step] {
-			listed[f.Step], steps = true, append(steps, f.Step)
-		}
-		for _, parent := range f.Parents {
-			if !seen[parent] {
-				seen[parent], queue = true, append(queue, parent)
-			}
-		}
-	}
-	return steps
 }

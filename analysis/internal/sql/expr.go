@@ -83,7 +83,9 @@ func (p *parser) binary(level int) frame.Expr {
 
 // operator returns the operator that comes next, and its number of tokens.
 func (p *parser) operator() (operator, int) {
-	switch {
+	switch key := p.key(); {
+	case key == "," || key == ")" || key == "":
+		return operator{}, 1
 	case p.sees(">", ">", ">"):
 		return operator{shiftLevel, "shiftrightunsigned"}, 3
 	case p.sees(">", ">"):
@@ -96,7 +98,7 @@ var patternOperators = map[string]string{"like": "like", "ilike": "ilike", "rlik
 
 // predicate parses IS, IN, BETWEEN or LIKE after x, or returns nil.
 func (p *parser) predicate(x frame.Expr, level int) frame.Expr {
-	if level > compareLevel {
+	if key := p.key(); level > compareLevel || key == "," || key == ")" || key == "and" {
 		return nil
 	}
 	if p.accept("is") {

@@ -18,7 +18,7 @@ func (p *parser) tableName() tableName {
 	if len(parts) == 2 && strings.EqualFold(parts[0], "live") {
 		parts = parts[1:] // A declarative pipeline's word for its own tables.
 	}
-	name := tableName{at: p.place(start), own: ownTable().MatchString(parts[0])}
+	name := tableName{at: p.place(start), own: strings.HasPrefix(parts[0], "{{") && ownTable().MatchString(parts[0])}
 	for i, part := range parts {
 		if name.unknown = hasHole(part); !name.unknown || i == len(parts)-1 {
 			name.parts = append(name.parts, part)

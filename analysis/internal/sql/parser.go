@@ -2,6 +2,7 @@ package sql
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"faultline/analysis/internal/frame"
@@ -109,12 +110,11 @@ func (p *parser) accept(keys ...string) bool {
 
 // acceptAny takes one of the words or symbols if it comes next.
 func (p *parser) acceptAny(keys ...string) bool {
-	for _, key := range keys {
-		if p.accept(key) {
-			return true
-		}
+	if p.done() || !slices.Contains(keys, p.key()) {
+		return false
 	}
-	return false
+	p.at++
+	return true
 }
 
 func (p *parser) expect(key string) {
@@ -272,6 +272,9 @@ func (p *parser) nameText() string { return p.name().Text }
 
 // hasHole reports whether a part of a name is only known at run time.
 func hasHole(name string) bool {
+	if strings.IndexByte(name, '{') < 0 && strings.IndexByte(name, '}') < 0 {
+		return strings.ContainsRune(name, Hole)
+	}
 	return strings.ContainsRune(name, Hole) || strings.Contains(name, "${") || strings.Contains(name, "{{") ||
 		strings.HasPrefix(name, "{") && strings.HasSuffix(name, "}") || strings.Contains(name, "_{") || strings.Contains(name, "}_")
 }

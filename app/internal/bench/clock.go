@@ -45,10 +45,13 @@ func (b *bench) medians(runs int, works ...func()) []time.Duration {
 	}
 	medians := make([]time.Duration, len(works))
 	for i := range works {
-		slices.Sort(times[i])
-		medians[i] = times[i][runs/2]
+		medians[i] = median(times[i])
 	}
 	return medians
+}
+
+func median(times []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(times))[len(times)/2]
 }
 
 // command runs a program in a folder, and returns its output. A check may exit with 1.

@@ -75,6 +75,7 @@ func (b *bench) recheck() {
 }
 
 func memory() (stats runtime.MemStats) {
+	runtime.GC() // Pools are emptied in two turns.
 	runtime.GC()
 	runtime.ReadMemStats(&stats)
 	return stats

@@ -27,10 +27,14 @@ func (b *bench) queries() {
 	for _, path := range append(paths, filepath.Join(b.tpcds, "schema.sql")) {
 		write(root, filepath.Base(path), string(must(os.ReadFile(path))))
 	}
-	ours := b.medians(21, func() { sound(open(root), len(paths)) })[0]
-	output, _ := b.command(root, b.peer("python"), "-c", qualifyScript, root, map[bool]string{true: "cpu", false: "wall"}[b.cpu])
-	theirs := must(time.ParseDuration(strings.TrimSpace(string(output)) + "s"))
-	b.faster(fmt.Sprintf(work, len(paths)), ours, "sqlglot's parse and qualify", theirs, 50)
+	// The two take turns, since a machine's speed drifts.
+	var ours, theirs []time.Duration
+	for range min(5, b.runs) {
+		ours = append(ours, b.medians(21, func() { sound(open(root), len(paths)) })[0])
+		output, _ := b.command(root, b.peer("python"), "-c", qualifyScript, root, map[bool]string{true: "cpu", false: "wall"}[b.cpu])
+		theirs = append(theirs, must(time.ParseDuration(strings.TrimSpace(string(output))+"s")))
+	}
+	b.faster(fmt.Sprintf(work, len(paths)), median(ours), "sqlglot's parse and qualify", median(theirs), 50)
 }
 
 // oneJob counts whole processes on both sides.
