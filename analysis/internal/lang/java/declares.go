@@ -7,15 +7,13 @@ func Declares(text string) []string {
 	var names []string
 	depth, previous := 0, ""
 	for i := 0; i < len(text); {
-		if depth > 0 && !matterInBodies[text[i]] {
-			i++
-			continue
-		}
 		end := tokenEnd(text, i)
 		switch token := text[i:end]; {
-		case token == "{" || token == "(":
+		case token == "{":
+			end = bodyEnd(text, end)
+		case token == "(":
 			depth++
-		case token == "}" || token == ")":
+		case token == ")":
 			depth = max(depth-1, 0)
 		case depth == 0 && isLetter(token[0]):
 			if previous == "class" || previous == "interface" || previous == "enum" || previous == "record" {
@@ -30,8 +28,28 @@ func Declares(text string) []string {
 	return names
 }
 
-// matterInBodies are the brackets, and what may start a text in which those do not count.
-var matterInBodies = [256]bool{'{': true, '}': true, '(': true, ')': true, '/': true, '"': true, '\'': true}
+// bodyEnd finds the end of the braces that are open at from.
+func bodyEnd(text string, from int) int {
+	for i, depth := from, 1; i < len(text); i++ {
+		if !matterInBodies[text[i]] {
+			continue
+		}
+		switch text[i] {
+		case '{':
+			depth++
+		case '}':
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		default:
+			i = tokenEnd(text, i) - 1
+		}
+	}
+	return len(text)
+}
+
+// matterInBodies are the braces, and what may start a text in which those do not count.
+var matterInBodies = [256]bool{'{': true, '}': true, '/': true, '"': true, '\'': true}
 
 // tokenEnd passes over a word, a comment, a literal or else one byte.
 func tokenEnd(text string, start int) int {
