@@ -128,7 +128,7 @@ func (m *Machine) repeated(before, after Value, why *Unknown) Value {
 	if choice, ok := m.Decide(after).(*Choice); ok {
 		switch m.Alternatives(choice)[0].(type) {
 		case *listState, *mapState:
-			if after = m.widen(choice); why.Unlisted && m.losesItems(choice, after) {
+			if after = m.widen(choice); why.Besides != nil && m.losesItems(choice, after) {
 				// The rest now stands for known names too.
 				return after
 			}

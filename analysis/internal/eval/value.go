@@ -54,8 +54,8 @@ type Unknown struct {
 	Many bool
 	// negated says that it is true where cond is false.
 	negated bool
-	// Unlisted says that it is the rest of a schema's names, and so is none of the known ones.
-	Unlisted bool
+	// Besides, if it is the rest of a schema's names, has the known ones, of which it is none.
+	Besides Listing
 	// Like, if it is the rest of a list, stands for any of the list's items.
 	Like Value
 	// Maker is the dotted path of the outside function or class that made it.
@@ -67,6 +67,11 @@ type Unknown struct {
 	derived map[string]*Unknown
 	parent  *Unknown
 	suffix  string
+}
+
+// Listing is the known part of a schema.
+type Listing interface {
+	Has(name string, exactCase bool) bool
 }
 
 func (u *Unknown) TypeName() string { return u.Type.Name }

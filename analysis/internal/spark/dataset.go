@@ -156,7 +156,7 @@ func (d *dataset) rest(c *eval.Call) *eval.Unknown {
 		return nil
 	}
 	d.run.reportUnlisted(true)
-	return &eval.Unknown{Reason: notAllKnown, At: c.Whole, Label: c.Whole.Brief(), Maker: openColumns, Unlisted: true}
+	return &eval.Unknown{Reason: notAllKnown, At: c.Whole, Label: c.Whole.Brief(), Maker: openColumns, Besides: d.Frame}
 }
 
 func (d *dataset) columns(c *eval.Call) eval.Value {

@@ -59,7 +59,10 @@ const (
 	learnedFromData = "it is learned from the data"
 )
 
-func isFromData(reason string) bool { return reason == dependsOnData || reason == learnedFromData }
+// isFromData reports whether a condition is decided by the rows, or by a schema that was not given.
+func isFromData(reason string) bool {
+	return reason == dependsOnData || reason == learnedFromData || reason == notAllKnown
+}
 
 func dataValue(c *eval.Call) *eval.Unknown { return c.Unknown(dependsOnData) }
 

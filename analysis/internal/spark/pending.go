@@ -84,12 +84,12 @@ func dropEchoes(g *lineage.Graph) {
 }
 
 // doubtIfAlsoFound takes back the certainty of a missing column that the step does
-// find in other branches, when it is the values that choose between them.
+// find in other branches, when it is the data that chooses between them.
 func (r *Run) doubtIfAlsoFound(index int) {
 	finding := &r.rec.Findings()[index]
 	reads := r.rec.Begin(finding.Step, "", finding.At).Step.Reads
 	if finding.Status == lineage.Broken && slices.ContainsFunc(reads, func(read lineage.Read) bool { return read.Name == finding.Column && !read.Missing }) {
 		finding.Status = lineage.Unknown
-		finding.Message += ", depending on the values in the data"
+		finding.Message += ", depending on the data"
 	}
 }

@@ -75,10 +75,6 @@ func reversed(all content) content {
 
 // sift keeps the items that are among others, or those that are not.
 func (c call) sift(all, others content, among bool) content {
-	if among && others.rest != nil && others.rest.Unlisted {
-		// What one frame is known to have may be among the columns that another is not.
-		others.rest = c.because(others.rest)
-	}
 	kept := content{rest: all.rest}
 	for _, item := range all.items {
 		if found, known := c.M.Contains(others.items, others.rest, item); !known {

@@ -203,6 +203,11 @@ func (l *lowerer) assignment(n *syntax.Node) ir.Node {
 	if n.Field("right") == nil {
 		return &ir.Null{Pos: l.pos(n)} // An annotation alone binds nothing.
 	}
+	if left := n.Field("left"); left.Is("attribute") && l.text(left.Field("attribute")) == "__dict__" {
+		// self.__dict__ = settings sets the fields as self.__dict__.update(settings) does.
+		update := &ir.Get{Pos: l.pos(left), Of: l.expr(left), Name: "update"}
+		return &ir.Call{Pos: l.pos(n), Fn: update, Args: []ir.Arg{{Value: l.expr(n.Field("right"))}}}
+	}
 	assign := l.assign(l.pos(n), n.Field("left"), l.expr(n.Field("right")))
 	assign.Type = l.annotation(n.Field("type"))
 	return assign

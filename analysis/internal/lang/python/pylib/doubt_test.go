@@ -25,6 +25,7 @@ var doubts = []struct{ name, program, want string }{
 	{"dicts", "d = {'a': 1}; d.update(u); print(d.get('z', 0), 'z' in d); d = {'a': 1}; del d[u]; print(d)", "? ?;{?}"},
 	{"a field whose name is not known", "class C:\n  kept = 'k'\n  def __init__(self): self.own = ['a']\na, b, c = C(), C(), C()\n" +
 		"setattr(a, u, 1); b.__dict__.update(u); print(a.own, a.kept, b.own, c.own, c.kept)", "? ? ? ['a'] k"},
+	{"all fields at once", "class C: pass\na = C(); a.__dict__ = {'label': 'y'}; print(a.label)", "y"},
 	{"holes", "s = f'in_{u}_ix'; print(s.upper(), s.startswith('in'), s.endswith('y'), s.startswith('in_a'), len(s), s.split('_'), s[0])", "IN_?_IX True False ? ? ['in', 'ix', ?] ?"},
 	{"formats", "print('%s-%s' % u, '{}-{}'.format(*xs), '{a}'.format(**u), re.sub('(?=a)', '', 'a'))", "?-? ?-? ? ?"},
 	{"both branches", "ys = ['a']\nif u: ys += ['b']\nprint(ys)", "['a', 'b'];['a']"},

@@ -181,10 +181,6 @@ func symmetricDifference(c *eval.Call, a, b eval.Value) *eval.List {
 func sift(c *eval.Call, a, b eval.Value, inside bool) *eval.List {
 	items, rest := each(c, a)
 	others, open := each(c, b)
-	if inside && open != nil && open.Unlisted {
-		// What one frame is known to have may be among the columns that another is not.
-		open = &eval.Unknown{Reason: open.Reason, At: open.At, Label: open.Label}
-	}
 	var kept []eval.Value
 	for _, item := range items {
 		found, known := c.M.Contains(others, open, item)
