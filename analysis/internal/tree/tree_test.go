@@ -135,3 +135,14 @@ func TestOneFileAndCancelling(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAFileIsReadAsItIsAndNotAsItWasListed(t *testing.T) {
+	root := folderOf(t, map[string]string{"a.py": "first"})
+	files := list(t, root)
+	for _, want := range []string{"first", "other", "a longer text", "", "two"} {
+		must(t, os.WriteFile(filepath.Join(root, "a.py"), []byte(want), 0o644))
+		if got, err := files.Read("a.py"); got != want || err != nil {
+			t.Errorf("got %q and %v, want %q", got, err, want)
+		}
+	}
+}

@@ -74,3 +74,11 @@ func TestAReleasedTreeLeavesNoTrace(t *testing.T) {
 		t.Errorf("got %s with faults %v", got, tree.Faults)
 	}
 }
+
+func TestATreeMayOutgrowItsRoom(t *testing.T) {
+	const statements = 20_000
+	tree := parse(t, Python, strings.Repeat("a = f(b, c)\n", statements))
+	if len(tree.Root.Children) != statements || tree.Root.Faulty || tree.Root.Child(-1).String() != tree.Root.Child(0).String() {
+		t.Errorf("got %d statements, with faults %v", len(tree.Root.Children), tree.Faults)
+	}
+}
