@@ -61,7 +61,8 @@ func (m *Machine) sumUp(closure *Closure, c *Call) Value {
 	if slices.Contains(m.summing, closure.Decl) {
 		return why
 	}
-	if slices.ContainsFunc(c.Values(), func(v Value) bool { _, native := m.Alternatives(v)[0].(Native); return native }) {
+	// A frame in a list would be lost to the blurring.
+	if slices.ContainsFunc(c.Values(), func(v Value) bool { _, native := m.Alternatives(v)[0].(Native); return native || m.holdsNative(v, 2) }) {
 		return m.giveUp(c.Whole, reason)
 	}
 	m.summing = append(m.summing, closure.Decl)
