@@ -72,7 +72,7 @@ func (l *lowerer) imports(n *syntax.Node) []ir.Node {
 	for i, child := range n.Children {
 		last := i == len(n.Children)-1 || strings.Contains(l.code[min(child.End, len(l.code)):min(n.Children[i+1].Start, len(l.code))], ",")
 		if !last {
-			path = append(path, l.word(child))
+			path = append(path, l.segments(child)...)
 			continue
 		}
 		selectors := []*syntax.Node{child}
@@ -96,14 +96,23 @@ func (l *lowerer) selector(path []string, n *syntax.Node) []ir.Node {
 	case alias.Is("wildcard"):
 		return nil
 	case alias != nil:
-		node.Path, node.Alias = append(slices.Clip(node.Path), l.word(name)), l.word(alias)
+		node.Path, node.Alias = slices.Concat(node.Path, l.segments(name)), l.word(alias)
 	case n.Kind != "namespace_wildcard" && l.text(n) != "*":
-		node.Path, node.Alias = append(slices.Clip(node.Path), l.word(n)), l.word(n)
+		node.Path = slices.Concat(node.Path, l.segments(n))
+		node.Alias = node.Path[len(node.Path)-1]
 	}
 	if len(node.Path) == 0 {
 		return nil
 	}
 	return []ir.Node{node}
+}
+
+// segments are those of a path that one identifier holds.
+func (l *lowerer) segments(n *syntax.Node) []string {
+	if strings.HasPrefix(l.text(n), "`") {
+		return []string{l.word(n)}
+	}
+	return strings.Split(l.text(n), ".")
 }
 
 // mutableMaker finds the sign of a mutable collection at the start of a definition.

@@ -36,18 +36,21 @@ var ErrLimit = errors.New("the file is too large or too tangled to parse")
 // Grammar is a language that can be parsed.
 type Grammar struct {
 	language *C.TSLanguage
+	lexicon
 	names    func() (kinds, fields []string)
+	reserved func() *wordSet
 }
 
-// The grammars.
+// The grammars. Scala's comments and strings are blanked before it is parsed.
 var (
-	Java   = newGrammar(C.tree_sitter_java())
-	Python = newGrammar(C.tree_sitter_python())
-	Scala  = newGrammar(C.tree_sitter_scala())
+	Java   = newGrammar(C.tree_sitter_java(), lexicon{comment: "//", literals: "true false null this super void boolean", paths: []string{"import", "package"}})
+	Python = newGrammar(C.tree_sitter_python(), lexicon{comment: "#", indents: true, literals: "True False None"})
+	Scala  = newGrammar(C.tree_sitter_scala(), lexicon{indents: true, literals: "null", paths: []string{"import", "package"}})
 )
 
-func newGrammar(language *C.TSLanguage) *Grammar {
-	return &Grammar{language: language, names: sync.OnceValues(func() (kinds, fields []string) {
+func newGrammar(language *C.TSLanguage, lexicon lexicon) *Grammar {
+	g := &Grammar{language: language, lexicon: lexicon}
+	g.names = sync.OnceValues(func() (kinds, fields []string) {
 		kinds = make([]string, C.ts_language_symbol_count(language))
 		for i := range kinds {
 			kinds[i] = C.GoString(C.ts_language_symbol_name(language, C.uint16_t(i)))
@@ -57,7 +60,12 @@ func newGrammar(language *C.TSLanguage) *Grammar {
 			fields[i] = C.GoString(C.ts_language_field_name_for_id(language, C.uint16_t(i)))
 		}
 		return kinds, fields
-	})}
+	})
+	g.reserved = sync.OnceValue(func() *wordSet {
+		kinds, _ := g.names()
+		return wordsIn(append([]string{lexicon.literals}, kinds...))
+	})
+	return g
 }
 
 // room is where tree-sitter builds a tree. That of most files fits.
@@ -68,11 +76,33 @@ var rooms = sync.Pool{New: func() any { return new(room) }}
 func init() { C.arena_install() }
 
 // Parse parses text. A syntax error is no error here: see Tree.Faults. It may
-// be called from several goroutines.
+// be called from several goroutines. In an import, one identifier may hold several
+// segments of the path.
 func (g *Grammar) Parse(text string) (*Tree, error) {
 	if len(text) > math.MaxInt32 || g == Scala && rereading(text) > maxRereading {
 		return nil, ErrLimit
 	}
+	short := abridgements.Get().(*abridged)
+	defer abridgements.Put(short)
+	if short.abridge(text, g) {
+		tree, err := g.parseAsIs(unsafe.String(unsafe.SliceData(short.text), len(short.text)))
+		if err != nil {
+			return nil, err
+		}
+		if !tree.Root.Faulty {
+			for i := range tree.nodes {
+				node := &tree.nodes[i]
+				node.Start, node.End = short.locate(node.Start, node.End)
+			}
+			return tree, nil
+		}
+		// How the parser recovers from an error depends on the lengths of tokens.
+		tree.Release()
+	}
+	return g.parseAsIs(text)
+}
+
+func (g *Grammar) parseAsIs(text string) (*Tree, error) {
 	room := rooms.Get().(*room)
 	defer rooms.Put(room)
 	var count C.uint32_t
