@@ -55,6 +55,10 @@ func (g *guess) add(value string, line int, s *spelling) {
 		}
 		return
 	}
+	if g.kind == schema.Int && len(value) <= alwaysInt && allDigits(value) || g.kind == schema.Double && isPlainNumber(value) {
+		g.typed++
+		return
+	}
 	kind, digits := s.kindOf(value, g.kind)
 	if kind != schema.String {
 		g.typed++
@@ -113,7 +117,8 @@ func (s *spelling) kindOf(value string, soFar schema.Kind) (schema.Kind, int) {
 	return schema.String, 0
 }
 
-const maxPrecision = 38
+// A decimal has at most maxPrecision digits, and any alwaysInt digits fit an int.
+const maxPrecision, alwaysInt = 38, 9
 
 var (
 	// javaDouble is what Double.parseDouble takes, once it has trimmed the value.
@@ -170,6 +175,11 @@ func plainNumber(value string) (whole string, fraction, ok bool) {
 	return whole, fraction, digits > 0 && (rest == "" || fraction)
 }
 
+func isPlainNumber(value string) bool {
+	_, _, plain := plainNumber(value)
+	return plain
+}
+
 func leadingDigits(text string) (count int) {
 	for count < len(text) && text[count]-'0' <= 9 {
 		count++
@@ -182,7 +192,6 @@ func allDigits(text string) bool { return text != "" && leadingDigits(text) == l
 func precision(digits string) int { return max(1, len(strings.TrimLeft(digits, "0"))) }
 
 func wholeKind(value, digits string, soFar schema.Kind) (schema.Kind, int) {
-	const alwaysInt = 9
 	if len(digits) <= alwaysInt && soFar != schema.Long && soFar != schema.Decimal {
 		return schema.Int, 0
 	}

@@ -45,10 +45,12 @@ func (s *shape) field(name string) *shape {
 	if s.fields == nil {
 		s.fields = map[string]*shape{}
 	}
-	if s.fields[name] == nil {
-		s.fields[strings.Clone(name)] = &shape{}
+	inner := s.fields[name]
+	if inner == nil {
+		inner = &shape{}
+		s.fields[strings.Clone(name)] = inner
 	}
-	return s.fields[name]
+	return inner
 }
 
 func (s *shape) element() *shape {
@@ -178,10 +180,11 @@ func (j *jsonScanner) name() (string, error) {
 	if err != nil || !strings.Contains(name, `\`) {
 		return name, err
 	}
-	if json.Unmarshal([]byte(`"`+name+`"`), &name) != nil {
+	var resolved string
+	if json.Unmarshal([]byte(`"`+name+`"`), &resolved) != nil {
 		return strings.ReplaceAll(name, `\'`, "'"), nil //nolint:nilerr // It is in single quotes.
 	}
-	return name, nil
+	return resolved, nil
 }
 
 func (j *jsonScanner) quoted() (string, error) {
@@ -189,15 +192,16 @@ func (j *jsonScanner) quoted() (string, error) {
 	if quote != '"' && quote != '\'' {
 		return "", j.expect('"')
 	}
-	start := j.at + 1
-	for j.at = start; j.at < len(j.text); j.at++ {
-		switch c := j.text[j.at]; {
+	text, start := j.text, j.at+1
+	for at := start; at < len(text); at++ {
+		switch c := text[at]; {
 		case c == '\\':
-			j.at++
+			at++
 		case c == quote:
-			j.at++
-			return j.text[start : j.at-1], nil
+			j.at = at + 1
+			return text[start:at], nil
 		case c < ' ':
+			j.at = at
 			return "", errJSONSyntax
 		}
 	}
@@ -210,9 +214,14 @@ var jsonWords = map[string]schema.Kind{
 	"+Infinity": schema.Double, "-Infinity": schema.Double, "+INF": schema.Double, "-INF": schema.Double,
 }
 
+var endsLiteral = [256]bool{',': true, ']': true, '}': true, ' ': true, '\t': true, '\r': true, '\n': true}
+
 func (j *jsonScanner) literal(into *shape) error {
-	length := strings.IndexAny(j.text[j.at:], ",]} \t\r\n")
-	if length < 0 {
+	length := 0
+	for rest := j.text[j.at:]; length < len(rest) && !endsLiteral[rest[length]]; {
+		length++
+	}
+	if j.at+length == len(j.text) {
 		j.at = len(j.text)
 		return errJSONEnd
 	}
@@ -221,7 +230,7 @@ func (j *jsonScanner) literal(into *shape) error {
 	whole, fraction, plain := plainNumber(word)
 	switch {
 	case word == "null":
-	case jsonWords[word] != schema.Unknown:
+	case !plain && jsonWords[word] != schema.Unknown:
 		into.meet(jsonWords[word], 0, word, j.line)
 	case word == "" || word[0] == '+' || plain && len(whole) > 1 && whole[0] == '0' || !plain && !json.Valid([]byte(word)):
 		return errJSONSyntax

@@ -87,6 +87,9 @@ func (s *scanner) next(c byte, known int) int {
 func (s *scanner) readRecord(line int) {
 	start := s.at
 	s.record = record{fields: s.fields[:0], line: line}
+	if s.raw = s.text[start:s.lineEnd]; s.splitPlain() {
+		return
+	}
 	for {
 		for s.aligned && s.at < s.lineEnd && s.text[s.at] == ' ' {
 			s.at++
@@ -101,6 +104,21 @@ func (s *scanner) readRecord(line int) {
 		s.at += len(s.sep)
 	}
 	s.raw = s.text[start:s.lineEnd]
+}
+
+// splitPlain takes a line with nothing but separators to heed, as most are, and reports whether it was one.
+func (s *scanner) splitPlain() bool {
+	if len(s.sep) != 1 || s.aligned || s.trimLeading || s.trimTrailing || len(s.raw) > MaxColumns || strings.IndexByte(s.raw, s.quote) >= 0 {
+		return false
+	}
+	row, fields, sep, start := s.raw, s.fields, s.sep[0], 0
+	for at := range len(row) {
+		if row[at] == sep {
+			fields, start = append(fields, row[start:at]), at+1
+		}
+	}
+	s.fields = append(fields, row[start:])
+	return true
 }
 
 func (s *scanner) atBoundary() bool {

@@ -56,11 +56,22 @@ func try(d dialect, text string) attempt {
 
 func countDirty(row *record, sep string) (count int) {
 	for _, field := range row.fields {
-		if strings.ContainsAny(field, ",;\t|~\x01\"") && !strings.Contains(field, sep) && isText(field) {
+		if isDirty(field) && !strings.Contains(field, sep) && isText(field) {
 			count++
 		}
 	}
 	return count
+}
+
+var dirt = [256]bool{',': true, ';': true, '\t': true, '|': true, '~': true, '\x01': true, '"': true}
+
+func isDirty(field string) bool {
+	for i := range len(field) {
+		if dirt[field[i]] {
+			return true
+		}
+	}
+	return false
 }
 
 // commonest returns the measure that most rows have, the larger in a tie.
