@@ -3,7 +3,9 @@ package catalog
 import (
 	"reflect"
 	"slices"
+	"sync"
 
+	"faultline/analysis/internal/savedmodel"
 	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"
 )
@@ -38,10 +40,16 @@ func (j *Journal) Read(read Read) Answer {
 // PathID is Catalog.PathID.
 func (j *Journal) PathID(written, job string) string { return j.catalog.PathID(written, job) }
 
-// Locate is Catalog.Locate.
-func (j *Journal) Locate(written, from string) (name string, ok bool) {
+// Model reads the saved model that a path of the code means, if the project has it. It must not be changed.
+func (j *Journal) Model(written, from string) (model *savedmodel.Stage, found bool, err error) {
 	j.searched = j.catalog.files.tree
-	return j.catalog.Locate(written, from)
+	folder, found := j.catalog.Locate(written, from)
+	if !found {
+		return nil, false, nil
+	}
+	read, _ := j.catalog.files.models.LoadOrStore(folder, sync.OnceValues(func() (*savedmodel.Stage, error) { return savedmodel.Read(folder) }))
+	model, err = read.(func() (*savedmodel.Stage, error))()
+	return model, true, err
 }
 
 // Close ends the job, and lets go of the catalog.

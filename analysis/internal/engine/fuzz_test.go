@@ -57,7 +57,7 @@ func TestAPanicCostsOneFile(t *testing.T) {
 			frontEnds[".faulty"] = frontEnd{parse: parse}
 			defer delete(frontEnds, ".faulty")
 			g := evaluate(t, map[string]string{
-				"a.faulty": "spark", "b.py": `spark.read.csv("people.csv", header=True).select("name").show()`, "people.csv": "name,age\nAda,36\n",
+				"a.faulty": "spark.read", "b.py": `spark.read.csv("people.csv", header=True).select("name").show()`, "people.csv": "name,age\nAda,36\n",
 			}, Inputs{})
 			verdicts := map[string]lineage.Status{}
 			for _, pipeline := range g.Pipelines {

@@ -84,7 +84,7 @@ func (p *Program) editedSince(old *Program) (edited map[string]bool, comparable 
 		if file.Same(old.files.Files[i]) && (now == was || now != nil && was != nil && now.unreadable != nil && was.unreadable != nil) {
 			continue
 		}
-		if (now == nil) != (was == nil) || now != nil && (now.isProgram() != was.isProgram() || !slices.Equal(now.declares, was.declares)) {
+		if (now == nil) != (was == nil) || now != nil && (now.isProgram() != was.isProgram() || !slices.Equal(now.declares, was.declares) || !slices.Equal(now.packages, was.packages)) {
 			return nil, false
 		}
 		edited[file.Path] = true

@@ -58,7 +58,7 @@ func Load(ctx context.Context, files *tree.Tree, progress Progress, previous *Pr
 		if units[i] = previous.unchanged(listed[i]); units[i] == nil {
 			units[i] = readUnit(files, listed[i])
 		}
-		if units[i].usesSpark && units[i].isProgram() && (files.Only == "" || files.Only == listed[i].Path) {
+		if units[i].isWanted() && (files.Only == "" || files.Only == listed[i].Path) {
 			units[i].file()
 		}
 		if progress != nil {
@@ -127,11 +127,16 @@ func (p *Program) index(units, wanted []*unit) {
 	modules := sync.OnceValue(func() *python.Modules { return python.NewModules(paths) })
 
 	p.project = eval.NewProject(p.parsed)
+	for _, u := range units {
+		p.project.AddPackages(u.packages)
+	}
 	p.project.Named, p.project.Read = config.ByName(paths), p.source
-	p.project.Declaring = func(name string) []*ir.File {
+	p.project.Declaring = func(pkg, name string) []*ir.File {
 		var files []*ir.File
 		for _, u := range declaring[name] {
-			files = append(files, u.file())
+			if u.mayLieIn(pkg) {
+				files = append(files, u.file())
+			}
 		}
 		return files
 	}

@@ -56,9 +56,14 @@ type unit struct {
 	harmless   bool
 	isNotebook bool
 	isSQL      bool
+	isJVM      bool
 	// usesSpark and usesBistro say that it mentions the library.
 	usesSpark, usesBistro bool
-	declares              []string
+	// frameless says that it mentions Spark, but has no frame unless another file gives it one.
+	frameless bool
+	declares  []string
+	// packages are those that it may lie in.
+	packages []string
 	// leads are the stretches of its text in which it may import, run or extend another file.
 	leads []string
 
@@ -112,12 +117,13 @@ func readUnit(files *tree.Tree, file tree.File) (u *unit) {
 			// It declares nothing, so that calls into it reach package bistro.
 			return &unit{File: file, text: u.text}
 		}
-		u.usesSpark = containsAny(u.text, spark.Words...)
-		if front.declares != nil {
-			u.declares = front.declares(u.text)
+		u.usesSpark = mentionsSpark(u.text)
+		u.frameless = u.usesSpark && !u.usesBistro && isFrameless(u.text)
+		if u.isJVM = front.declares != nil; u.isJVM {
+			u.declares, u.packages = front.declares(u.text), packageNames(u.text)
 		}
 	}
-	if u.isProgram() && !u.usesSpark {
+	if u.isProgram() && !u.isWanted() {
 		u.leads = u.findLeads()
 	}
 	return u
@@ -127,6 +133,12 @@ func readUnit(files *tree.Tree, file tree.File) (u *unit) {
 // macOS leaves a binary ._Job.scala beside each Job.scala in an archive.
 func (u *unit) mayHideWork() bool {
 	return u.unreadable != nil && !u.harmless && !strings.HasPrefix(path.Base(u.Path), "._")
+}
+
+// mayLieIn goes by the last segment alone, which holds however the package's clauses are laid out.
+func (u *unit) mayLieIn(pkg string) bool {
+	last := pkg[strings.LastIndexByte(pkg, '.')+1:]
+	return last == "" || slices.ContainsFunc(u.packages, func(name string) bool { return strings.HasSuffix(name, last) || strings.HasSuffix(name, ".") })
 }
 
 // isProgram reports whether the file can be parsed to IR.

@@ -4,36 +4,35 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/python"
 	"faultline/analysis/internal/parallel"
 )
 
-// wanted lists the files to parse from the start: those that use Spark, and
-// those that run or extend them.
+// wanted lists the files to parse from the start: those that may have frames or
+// stages, and those that run or extend them.
 func (p *Program) wanted(units []*unit) []*unit {
 	if only := p.units[p.files.Only]; only != nil {
 		return slices.DeleteFunc([]*unit{only}, func(u *unit) bool { return !u.isProgram() })
 	}
-	taken := map[*unit]bool{}
-	var added []*unit
-	for _, u := range units {
-		if (u.usesSpark || u.usesBistro) && u.isProgram() {
-			added = append(added, u)
-		}
-	}
+	taken, all := map[*unit]bool{}, byName(units)
+	added := slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !u.isWanted() })
+	sessions := byName(slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !u.frameless }))
 	const rounds = 3
-	for round := 0; len(added) > 0; round++ {
-		names := &nameSet{all: map[string]bool{}}
+	for round := 0; round == 0 || len(added) > 0; round++ {
 		for _, u := range added {
 			taken[u] = true
-			for _, name := range u.names() {
-				names.add(name)
-			}
 		}
+		targets := byName(added)
 		leading := make([]*unit, len(units))
 		parallel.Each(len(units), func(i int) {
-			if u := units[i]; round < rounds && !taken[u] && u.leadsTo(names) {
+			u := units[i]
+			if taken[u] || round >= rounds && !u.frameless {
+				return
+			}
+			// A file that only makes the session leads to frames in those that do not name Spark.
+			if u.leadsTo(targets, all) || round == 0 && !u.usesSpark && u.leadsTo(sessions, all) && showsFrames(u.text) {
 				leading[i] = u
 			}
 		})
@@ -42,9 +41,12 @@ func (p *Program) wanted(units []*unit) []*unit {
 	return slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !taken[u] })
 }
 
+// isWanted reports whether the file may have columns of its own.
+func (u *unit) isWanted() bool { return (u.usesSpark && !u.frameless || u.usesBistro) && u.isProgram() }
+
 // names are those by which other files refer to this one.
 func (u *unit) names() []string {
-	if u.declares != nil {
+	if u.isJVM {
 		return u.declares
 	}
 	return []string{stem(u.Path)}
@@ -57,47 +59,57 @@ func stem(file string) string {
 	return strings.TrimSuffix(path.Base(file), path.Ext(file))
 }
 
-// leadsTo reports whether a file imports, runs or extends one of some names.
-func (u *unit) leadsTo(names *nameSet) bool {
+// leadsTo reports whether a file may import, run or extend one of some targets, and not just a namesake.
+func (u *unit) leadsTo(targets, all *namedUnits) bool {
 	for _, lead := range u.leads {
-		for start := 0; start < len(lead); start++ {
-			end := start
-			for end < len(lead) && isWordByte(lead[end]) {
-				end++
-			}
-			if names.has(lead[start:end]) {
+		if _, run, found := strings.Cut(lead, "%run "); found && targets.all[stemOfRun(run)] != nil {
+			return true
+		}
+		for word := range wordsOf(lead) {
+			if slices.ContainsFunc(targets.find(word), func(target *unit) bool { return u.mayMean(word, target, all) }) {
 				return true
 			}
-			start = end
 		}
 	}
 	return false
 }
 
+// stemOfRun names the notebook that a %run runs, which may be no single word: ../00-setup $reset=true
+func stemOfRun(arguments string) string {
+	target, _, _ := strings.Cut(arguments, " $")
+	return strings.TrimSuffix(path.Base(strings.Trim(strings.TrimSuffix(strings.TrimSpace(target), `\n",`), `"\ `)), ".ipynb")
+}
+
+// mayMean reports whether a name of the target may stand for it in this file.
+func (u *unit) mayMean(name string, target *unit, all *namedUnits) bool {
+	if !u.isNotebook && u.isJVM != target.isJVM {
+		return false
+	}
+	if target.isJVM {
+		file := target.file()
+		// A script's variables are its own.
+		if file.Script && !slices.ContainsFunc(file.Classes, func(class *ir.Class) bool { return class.Name == name }) {
+			return false
+		}
+		return strings.Contains(u.text, file.Package[strings.LastIndexByte(file.Package, '.')+1:])
+	}
+	// Of two modules the nearer is meant, unless the other's package is named.
+	nearness := ir.Nearness(u.Path, target.Path)
+	return !slices.ContainsFunc(all.find(name), func(other *unit) bool {
+		return other != u && !other.isJVM && ir.Nearness(u.Path, other.Path) > nearness
+	}) || slices.ContainsFunc(u.leads, func(lead string) bool { return strings.Contains(lead, path.Base(path.Dir(target.Path))) })
+}
+
 func (u *unit) findLeads() (leads []string) {
 	markers := []string{"import ", "%run "}
-	if u.declares != nil {
-		if containsAny(u.text, " main(", " App", "@main") {
+	if u.isJVM {
+		if u.frameless || containsAny(u.text, " main(", " App", "@main") {
 			return []string{u.text}
 		}
 		markers = []string{" extends ", " implements "}
 	}
 	for _, marker := range markers {
-		for rest := u.text; ; {
-			at := index(rest, marker)
-			if at < 0 {
-				break
-			}
-			start, end := strings.LastIndexByte(rest[:at], '\n')+1, len(rest)
-			if length := strings.IndexByte(rest[at:], '\n'); length >= 0 {
-				end = at + length
-			}
-			leads, rest = append(leads, rest[start:end]), rest[end:]
-		}
+		leads = append(leads, linesWith(u.text, marker)...)
 	}
-	return leads
-}
-
-func isWordByte(b byte) bool {
-	return b == '_' || b >= utf8.RuneSelf || b >= '0' && b <= '9' || b >= 'a' && b <= 'z' || b >= 'A' && b <= 'Z'
+	return slices.DeleteFunc(leads, func(line string) bool { return !u.isJVM && python.ImportsLibrary(line) })
 }

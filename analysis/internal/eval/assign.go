@@ -11,7 +11,7 @@ func (m *Machine) assign(n *ir.Assign, s *scope) Value {
 	case named && (n.Value == nil || n.Lazy):
 		activation := m.frame.activation
 		m.store(n.Target, &thunk{compute: func() Value {
-			defer m.enter(label{name: name.Name})()
+			defer m.leave(m.enter(label{name: name.Name}))
 			m.frame.activation = activation
 			if n.Value == nil {
 				return m.inject(name.Name, n.Type, name.Pos, s, "nothing in the project sets "+name.Name)

@@ -34,9 +34,6 @@ func (b *bindings) get(name string) *Cell {
 // add binds a name that is not bound yet.
 func (b *bindings) add(name string, cell *Cell) {
 	const few = 16
-	if b.all == nil {
-		b.all = make([]binding, 0, few/4)
-	}
 	b.all = append(b.all, binding{name, cell})
 	if b.index != nil {
 		b.index[name] = cell

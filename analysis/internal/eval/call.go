@@ -48,7 +48,7 @@ func (m *Machine) call(n *ir.Call, s *scope, next *offer) Value {
 // withArgs evaluates arguments into c or a copy, and passes that to do: once
 // for each shape that the spread ones may have.
 func (m *Machine) withArgs(args []ir.Arg, s *scope, c *Call, do func(*Call) Value) Value {
-	values := make([]Value, len(args))
+	values := m.fresh.values.take(len(args))
 	var spread []Value
 	for i, arg := range args {
 		values[i] = m.eval(arg.Value, s)

@@ -71,13 +71,13 @@ func (m *Machine) classNode(n *ir.Class, s *scope) Value {
 }
 
 // inClass evaluates code of a class under that class's file and language.
-func (m *Machine) inClass(class *Class, label label) (leave func()) {
-	leave = m.enter(label)
+func (m *Machine) inClass(class *Class, label label) *frame {
+	outer := m.enter(label)
 	m.frame.language = class.language
 	if class.Decl.File != nil {
 		m.frame.file = class.Decl.File
 	}
-	return leave
+	return outer
 }
 
 // lineage lists a class and its ancestors in the project, the nearest first.
@@ -86,7 +86,7 @@ func (m *Machine) lineage(class *Class) []*Class {
 		return class.order
 	}
 	class.order = []*Class{class}
-	defer m.inClass(class, label{name: class.Decl.Name})()
+	defer m.leave(m.inClass(class, label{name: class.Decl.Name}))
 	class.parents = make([]*Class, len(class.Decl.Parents))
 	var order []*Class
 	for i, parent := range class.Decl.Parents {
@@ -157,7 +157,7 @@ func (m *Machine) statics(class *Class) *scope {
 	if len(decl.Statics)+len(decl.Constants) == 0 {
 		return class.statics
 	}
-	defer m.restartIn(class)()
+	defer m.leave(m.restartIn(class))
 	m.once(func() {
 		for i, constant := range decl.Constants {
 			m.declare(class.statics, constant.Name, &thunk{compute: func() Value { return m.constant(class, i) }})
@@ -169,18 +169,18 @@ func (m *Machine) statics(class *Class) *scope {
 
 // restartIn begins the ids of a class's one-time code at the class, so that
 // every entry that needs it gets the same ones.
-func (m *Machine) restartIn(class *Class) (leave func()) {
+func (m *Machine) restartIn(class *Class) *frame {
 	file := class.Decl.File
 	if file == nil {
 		file = m.frame.file
 	}
-	leave = m.restart(file.Path+":"+class.Decl.QualifiedName(), file)
+	outer := m.restart(file.Path+":"+class.Decl.QualifiedName(), file)
 	m.frame.language = class.language
-	return leave
+	return outer
 }
 
 func (m *Machine) constant(class *Class, ordinal int) Value {
-	defer m.restartIn(class)()
+	defer m.leave(m.restartIn(class))
 	constant := class.Decl.Constants[ordinal]
 	of := class
 	if constant.Body != nil {

@@ -9,7 +9,7 @@ import (
 
 func (m *Machine) singleton(class *Class) *Object {
 	if class.instance == nil {
-		defer m.restartIn(class)()
+		defer m.leave(m.restartIn(class))
 		m.once(func() {
 			c := &Call{M: m, Name: "new", At: class.Decl.Pos, Whole: class.Decl.Pos}
 			class.instance = m.allocate(class, c)
@@ -113,7 +113,7 @@ func (m *Machine) initialise(object *Object, class *Class, c *Call) {
 	}
 	object.pending = ""
 	m.lineage(class)
-	defer m.inClass(class, c.label())()
+	defer m.leave(m.inClass(class, c.label()))
 	body := &scope{parent: m.statics(class), self: object, class: class, born: object.fields.born}
 	object.bodies[class] = body
 	m.bind(class.Decl.Params, c, body)

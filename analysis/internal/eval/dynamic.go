@@ -10,7 +10,7 @@ func (m *Machine) Execute(body []ir.Node, c *Call) Value {
 	if len(m.stack) >= maxCalls || m.caller == nil {
 		return m.giveUp(c.Whole, "calls are nested too deeply")
 	}
-	defer m.enter(c.label())()
+	defer m.leave(m.enter(c.label()))
 	defer m.pop(m.push(&ir.Func{}, arguments{}))
 	return orNull(m.block(body, m.caller))
 }

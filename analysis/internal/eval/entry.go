@@ -8,19 +8,19 @@ import (
 
 // RunScript runs a file's top level as the program.
 func (m *Machine) RunScript(file *ir.File) *Module {
-	defer m.restart(file.Path, file)()
+	defer m.leave(m.restart(file.Path, file))
 	return m.load(file, true)
 }
 
 // RunIn calls run as code of a file, for a library that has work left when the program has ended.
 func (m *Machine) RunIn(file *ir.File, run func()) {
-	defer m.restart(file.Path, file)()
+	defer m.leave(m.restart(file.Path, file))
 	run()
 }
 
 // RunSingleton runs an object whose body is the program.
 func (m *Machine) RunSingleton(class *ir.Class) {
-	defer m.restart(class.File.Path, class.File)()
+	defer m.leave(m.restart(class.File.Path, class.File))
 	m.anyInstance(class)
 }
 
@@ -34,7 +34,7 @@ func (m *Machine) RunFunc(fn *ir.Func, class *ir.Class) Value {
 	if class != nil {
 		label += ":" + class.QualifiedName()
 	}
-	defer m.restart(label, fn.File)()
+	defer m.leave(m.restart(label, fn.File))
 	c := &Call{M: m, Name: fn.Name, At: fn.Pos, Whole: fn.Pos}
 	overloads := slices.DeleteFunc(slices.Clone(fn.File.Funcs), func(other *ir.Func) bool { return other.Name != fn.Name || other.Class != fn.Class })
 	c.ordinal = int32(max(0, slices.Index(overloads, fn)))
@@ -94,7 +94,7 @@ func (m *Machine) ClassOf(decl *ir.Class) Value {
 		return class.companion
 	case decl.Outer == nil:
 		// It is defined again further on, or in a branch that was not taken.
-		defer m.restart(decl.File.Path, decl.File)()
+		defer m.leave(m.restart(decl.File.Path, decl.File))
 		return m.newClass(decl, m.Load(decl.File).scope)
 	}
 	return &Unknown{Reason: "the class " + decl.Name + " cannot be found", At: decl.Pos}
@@ -113,6 +113,6 @@ func (m *Machine) anyInstance(decl *ir.Class) Value {
 	if decl.Singleton {
 		return m.singleton(class)
 	}
-	defer m.restartIn(class)()
+	defer m.leave(m.restartIn(class))
 	return m.callClass(class, &Call{M: m, Name: "new", New: true, At: decl.Pos, Whole: decl.Pos})
 }

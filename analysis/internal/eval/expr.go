@@ -108,7 +108,7 @@ func through(n ir.Node) ir.Pos {
 }
 
 func (m *Machine) evalAll(nodes []ir.Node, s *scope) []Value {
-	values := make([]Value, len(nodes))
+	values := m.fresh.values.take(len(nodes))
 	for i, node := range nodes {
 		values[i] = m.eval(node, s)
 	}

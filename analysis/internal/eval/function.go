@@ -85,7 +85,7 @@ func (m *Machine) runClosure(closure *Closure, c *Call) Value {
 		m.reached = append(m.reached, fn)
 	}
 	caller := m.frame.activation
-	defer m.enter(c.label())()
+	defer m.leave(m.enter(c.label()))
 	m.frame.activation = activation{file: caller.file, language: closure.language, fn: fn, named: c.Named, site: c.Whole}
 	if fn.File != nil {
 		m.frame.file = fn.File

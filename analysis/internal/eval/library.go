@@ -113,7 +113,7 @@ func (c *Call) Arg(position int, names ...string) Value {
 
 // Values lists the receiver and all arguments.
 func (c *Call) Values() []Value {
-	values := make([]Value, 0, 1+len(c.Args)+len(c.Named))
+	values := c.M.fresh.values.take(1 + len(c.Args) + len(c.Named))[:0]
 	if c.Recv != nil {
 		values = append(values, c.Recv)
 	}
@@ -139,7 +139,7 @@ func (c *Call) Apply(fn Value, args ...Value) Value {
 		subject = args[len(args)-1]
 	}
 	apply := func(args []Value) Value {
-		defer m.enterTurn(c.label(), subject, &c.turns.seen)()
+		defer m.leave(m.enterTurn(c.label(), subject, &c.turns.seen))
 		call := m.borrow()
 		call.Name, call.Args, call.At, call.Whole = "apply", args, c.At, c.Whole
 		return m.done(call, m.applyOwn(fn, call))
@@ -159,6 +159,6 @@ func (c *Call) Apply(fn Value, args ...Value) Value {
 
 // Invoke calls a method of recv on behalf of c.
 func (c *Call) Invoke(recv Value, name string, args ...Value) Value {
-	defer c.M.enter(c.label())()
+	defer c.M.leave(c.M.enter(c.label()))
 	return c.M.Invoke(recv, &Call{Name: name, Args: args, At: c.At, Whole: c.Whole})
 }

@@ -23,7 +23,7 @@ func (m *Machine) forLoop(n *ir.For, s *scope) Value {
 		}
 		var seen turnCounts
 		turn := func(item Value) Value {
-			defer m.enterTurn(label{name: "for"}, item, &seen)()
+			defer m.leave(m.enterTurn(label{name: "for"}, item, &seen))
 			if pattern, ok := n.Target.(*ir.Pattern); ok {
 				if m.match(pattern, item, s, false) == never {
 					return nil
@@ -115,7 +115,7 @@ const maxEndless = 32
 func (m *Machine) whileLoop(n *ir.While, s *scope) Value {
 	var seen turnCounts
 	turn := func() {
-		defer m.enterTurn(label{name: "while"}, nil, &seen)()
+		defer m.leave(m.enterTurn(label{name: "while"}, nil, &seen))
 		m.eval(n.Body, s)
 		m.absorb(ir.Continue)
 		m.eval(n.Next, s)

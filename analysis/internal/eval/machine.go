@@ -50,7 +50,8 @@ type Machine struct {
 	caller *scope
 
 	// idle are calls that nothing refers to any more.
-	idle []*Call
+	idle  []*Call
+	fresh slabs
 
 	// exit holds running, or the jump that is under way.
 	exit  *Cell

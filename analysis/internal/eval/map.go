@@ -28,6 +28,13 @@ func (m *Machine) NewMap(rest *Unknown) *Map {
 	return &Map{cell: Cell{value: &mapState{rest: rest, owner: m.branch}, born: m.branch}}
 }
 
+// CopyMap makes a plain map with the entries of another.
+func (m *Machine) CopyMap(d *Map) *Map {
+	state := m.mapState(d)
+	m.steps += len(state.keys) / 8
+	return &Map{cell: Cell{value: state.clone(m.branch), born: m.branch}}
+}
+
 func (m *Machine) mapState(d *Map) *mapState {
 	state := m.Decide(d.cell.value)
 	if choice, ok := state.(*Choice); ok {

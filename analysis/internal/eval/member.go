@@ -163,9 +163,9 @@ func (m *Machine) nestedClass(self Value, order []*Class, name string) Value {
 			*made = map[*ir.Class]*Class{}
 		}
 		if (*made)[decl] == nil {
-			leave := m.inClass(class, label{name: name})
+			before := m.inClass(class, label{name: name})
 			(*made)[decl] = m.newClass(decl, outer)
-			leave()
+			m.leave(before)
 		}
 		return (*made)[decl]
 	}

@@ -37,7 +37,7 @@ func (m *Machine) load(file *ir.File, main bool) *Module {
 	module := &Module{File: file, Main: main, scope: &scope{top: true}, foreign: map[string]*scope{}}
 	m.modules[file] = module
 	m.Project.saw(file.Path)
-	defer m.restart(file.Path, file)()
+	defer m.leave(m.restart(file.Path, file))
 	m.once(func() { m.block(file.Body, module.scope) })
 	return module
 }
@@ -78,7 +78,7 @@ func underway(cell *Cell) bool {
 func (m *Machine) importNode(n *ir.Import, s *scope) Value {
 	activation := m.frame.activation
 	target := &thunk{compute: func() Value {
-		defer m.enter(label{name: "import"})()
+		defer m.leave(m.enter(label{name: "import"}))
 		m.frame.activation = activation
 		return m.resolveImport(n, s)
 	}}
@@ -173,7 +173,7 @@ func (m *Machine) refMember(ref *Ref, name string, at ir.Pos) Value {
 	if len(path) > 4*maxLabel {
 		return m.outside(ref)
 	}
-	return &Ref{Path: path, Imported: ref.Imported, Via: ref.Via, At: at, file: ref.file}
+	return m.fresh.refs.place(Ref{Path: path, Imported: ref.Imported, Via: ref.Via, At: at, file: ref.file})
 }
 
 func (m *Machine) include(n *ir.Include, s *scope) Value {
@@ -187,7 +187,7 @@ func (m *Machine) include(n *ir.Include, s *scope) Value {
 	if file.Language != m.frame.file.Language {
 		s = m.foreignScope(file.Language)
 	}
-	defer m.restart(file.Path, file)()
+	defer m.leave(m.restart(file.Path, file))
 	m.block(file.Body, s)
 	m.absorb(ir.Exit, ir.Return)
 	return Null{}
@@ -209,7 +209,7 @@ func (m *Machine) foreign(n *ir.Foreign) Value {
 	if language == nil {
 		return Null{}
 	}
-	defer m.enter(label{name: n.Language})()
+	defer m.leave(m.enter(label{name: n.Language}))
 	m.frame.language = language
 	return m.block(n.Body, m.foreignScope(n.Language))
 }

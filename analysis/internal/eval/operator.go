@@ -18,7 +18,7 @@ func (m *Machine) Operate(name string, at ir.Pos, operands ...Value) Value {
 	m.frame.site = at
 	return m.Split(split, func() Value {
 		c := m.borrow()
-		c.M, c.Name, c.Operator, c.Args, c.At, c.Whole = m, name, true, make([]Value, len(operands)), at, at
+		c.M, c.Name, c.Operator, c.Args, c.At, c.Whole = m, name, true, m.fresh.values.take(len(operands)), at, at
 		for i, operand := range operands {
 			c.Args[i] = m.Decide(operand)
 		}

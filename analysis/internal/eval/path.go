@@ -61,18 +61,20 @@ func (c *Call) ID() string { return c.M.frame.path() + "/" + c.label().String() 
 
 func (c *Call) label() label { return label{name: c.Name, ordinal: c.ordinal} }
 
-// enter adds a segment to the path of ids, until the result is called.
-func (m *Machine) enter(label label) (leave func()) {
+// enter adds a segment to the path of ids, until the result is given to leave.
+func (m *Machine) enter(label label) *frame {
 	outer := m.frame
-	m.frame = &frame{parent: outer, label: label, activation: outer.activation}
-	return func() { m.frame = outer }
+	m.frame = m.fresh.frames.place(frame{parent: outer, label: label, activation: outer.activation})
+	return outer
 }
 
+func (m *Machine) leave(outer *frame) { m.frame = outer }
+
 // restart begins a new path of ids, for code that runs once whoever needs it.
-func (m *Machine) restart(name string, file *ir.File) (leave func()) {
+func (m *Machine) restart(name string, file *ir.File) *frame {
 	outer := m.frame
 	m.frame = &frame{label: label{name: name}, activation: activation{file: file, language: m.Languages[file.Language]}}
-	return func() { m.frame = outer }
+	return outer
 }
 
 // turnCounts counts the turns of one loop by their subjects.
@@ -85,7 +87,7 @@ func (t *turnCounts) kinds() int { return len(t.named) + int(min(t.nameless, 1))
 
 // enterTurn names a loop's turn by its element, so that the other turns keep
 // their ids when one is added.
-func (m *Machine) enterTurn(loop label, item Value, seen *turnCounts) (leave func()) {
+func (m *Machine) enterTurn(loop label, item Value, seen *turnCounts) *frame {
 	if s, ok := m.textIn(item); ok {
 		m.spelled = m.steps
 		if len(s.S) < maxLabel {

@@ -10,8 +10,8 @@ import (
 // Project finds the code that a name leads to. Its functions may parse files
 // on demand, and return nil for what they do not find.
 type Project struct {
-	// Declaring returns the JVM files that declare a top-level name.
-	Declaring func(name string) []*ir.File
+	// Declaring returns the JVM files that declare a top-level name, among them all of a package.
+	Declaring func(pkg, name string) []*ir.File
 	// Module returns the file of an imported module.
 	Module func(from *ir.File, path []string) *ir.File
 	// Include returns the notebook or script that a path names.
@@ -44,8 +44,8 @@ func (p *Project) Watched(saw func(path string)) *Project {
 	watched.Module = func(from *ir.File, path []string) *ir.File { return seen(p.Module(from, path)) }
 	watched.Include = func(from *ir.File, path string) *ir.File { return seen(p.Include(from, path)) }
 	watched.Read = func(path string) *ir.Source { saw(path); return p.Read(path) }
-	watched.Declaring = func(name string) []*ir.File {
-		files := p.Declaring(name)
+	watched.Declaring = func(pkg, name string) []*ir.File {
+		files := p.Declaring(pkg, name)
 		for _, file := range files {
 			seen(file)
 		}
@@ -88,7 +88,7 @@ func NewProject(files []*ir.File) *Project {
 		packages: map[string]bool{}, children: map[string][]*ir.Class{}, extensions: map[string][]*ir.Func{}, functional: map[string][]*ir.Func{},
 	}
 	declaring := map[string][]*ir.File{}
-	p.Declaring = func(name string) []*ir.File { return declaring[name] }
+	p.Declaring = func(_, name string) []*ir.File { return declaring[name] }
 	for _, file := range files {
 		p.packages[file.Package] = true
 		for _, node := range file.Body {
@@ -114,6 +114,13 @@ func NewProject(files []*ir.File) *Project {
 		}
 	}
 	return p
+}
+
+// AddPackages makes known the packages of a file that is parsed on demand.
+func (p *Project) AddPackages(names []string) {
+	for _, name := range names {
+		p.packages[name] = true
+	}
 }
 
 // isFunctional reports whether a class has one abstract method, and others that build on it.
@@ -181,11 +188,13 @@ func (p *Project) Children(class *ir.Class) []*ir.Class { return p.children[clas
 // from first: a repository may hold several projects with the same names.
 func (p *Project) inPackage(from *ir.File, pkg, name string) []*ir.File {
 	var files []*ir.File
-	for _, file := range p.Declaring(name) {
+	for _, file := range p.Declaring(pkg, name) {
 		if file.Package == pkg {
 			files = append(files, file)
 		}
 	}
-	slices.SortStableFunc(files, func(a, b *ir.File) int { return ir.Nearness(from.Path, b.Path) - ir.Nearness(from.Path, a.Path) })
+	if len(files) > 1 {
+		slices.SortStableFunc(files, func(a, b *ir.File) int { return ir.Nearness(from.Path, b.Path) - ir.Nearness(from.Path, a.Path) })
+	}
 	return files
 }

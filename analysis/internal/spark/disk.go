@@ -30,11 +30,10 @@ func pathText(c *eval.Call, path eval.Value) string { return symbolicPath(c.M.Te
 
 // onDisk reads the model that the project holds at a path, or returns nil.
 func (r *Run) onDisk(c *eval.Call, path string) *savedStage {
-	folder, found := r.Catalog.Locate(path, c.At.Span().File)
+	stage, found, err := r.Catalog.Model(path, c.At.Span().File)
 	if !found {
 		return nil
 	}
-	stage, err := savedmodel.Read(folder)
 	if err != nil {
 		r.GaveUp(c.At, fmt.Sprintf("the saved model %s cannot be read: %v", path, err))
 		return nil

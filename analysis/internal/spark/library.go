@@ -6,21 +6,11 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/spark/stages"
 	"faultline/analysis/schema"
 )
 
 // roots are the packages that Spark's names come from.
 var roots = []string{"org.apache.spark.", "pyspark.", "databricks.connect.", "awsglue.context.", "delta.", "io.delta."}
-
-// Words are those of which a file that uses Spark mentions at least one.
-var Words = []string{"spark", "Spark", "sqlContext", "DataFrame"}
-
-// StartsWork reports whether a function that mentions the name builds a stage
-// or reads data, and so is worth running though nothing calls it.
-func StartsWork(name string) bool { return starters[name] || stages.Find(name) != nil }
-
-var starters = words(`read readStream sql table createDataFrame createDataset toDF PipelineModel setInputCol setInputCols`)
 
 // qualified takes the root off a path that leads into Spark. ours says that it is certain
 // to; otherwise the path starts with a name that nothing binds, as in a

@@ -1,8 +1,6 @@
 package spark
 
 import (
-	"strconv"
-
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
 )
@@ -10,7 +8,7 @@ import (
 // callKey tells the calls at one place apart by the names that they are given.
 type callKey struct {
 	at    ir.Pos
-	names string
+	names uint64
 }
 
 // noteRepeat lets the machine cut short a loop whose turns all make the same steps:
@@ -21,16 +19,25 @@ func (r *Run) noteRepeat(c *eval.Call, madeStep bool) {
 	for _, v := range c.Values() {
 		switch v := v.(type) {
 		case eval.Str:
-			key.names += v.S + "\x00"
+			key.add(v.S, len(v.S))
 		case *eval.List:
 			items, _ := c.M.Items(v)
-			key.names += strconv.Itoa(len(items))
+			key.add("", len(items))
 		case *stage:
-			key.names += v.id
+			key.add(v.id, 0)
 		}
 	}
 	if seen := r.job.calls[key]; !seen || madeStep {
 		r.job.calls[key] = true
 		c.M.Repeated(seen)
 	}
+}
+
+// add mixes a text and a number into the key, as FNV does.
+func (k *callKey) add(text string, number int) {
+	const prime = 1099511628211
+	for i := range len(text) {
+		k.names = (k.names ^ uint64(text[i])) * prime
+	}
+	k.names = (k.names ^ uint64(number+1)<<8) * prime
 }

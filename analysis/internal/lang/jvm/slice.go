@@ -23,7 +23,7 @@ func listSlices() table {
 		"distinct":                          func(c call) eval.Value { all := c.content(); return c.like(content{c.M.Distinct(all.items), all.rest}) },
 		"++ union concat appendedAll :++ |": func(c call) eval.Value { return c.grown(c.content().plus(c.contentOf(c.arg(0)))) },
 		"::: ++: prependedAll":              func(c call) eval.Value { return c.grown(c.contentOf(c.arg(0)).plus(c.content())) },
-		":+ appended incl +":                func(c call) eval.Value { return c.grown(c.content().plus(spread(c.Args))) },
+		":+ appended incl +":                appended,
 		":: +: #:: prepended":               func(c call) eval.Value { return c.grown(spread(c.Args).plus(c.content())) },
 		"- excl":                            func(c call) eval.Value { return c.like(c.subtract(c.content(), spread(c.Args))) },
 		"-- diff &~ removedAll":             func(c call) eval.Value { return c.like(c.subtract(c.content(), c.contentOf(c.arg(0)))) },
@@ -42,6 +42,16 @@ func listSlices() table {
 		"grouped sliding": closed(windows),
 		"combinations":    closed(pairings),
 	}
+}
+
+func appended(c call) eval.Value {
+	more := spread(c.Args)
+	if entries, ok := c.Recv.(*eval.Map); ok && len(more.items) == 1 {
+		if _, _, isPair := c.pair(more.items[0]); isPair {
+			return c.putAll(c.M.CopyMap(entries), more)
+		}
+	}
+	return c.grown(c.content().plus(more))
 }
 
 // grown is like, but an Option that is added to gives a list.

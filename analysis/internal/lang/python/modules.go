@@ -132,6 +132,12 @@ func segments(folder string) []string {
 	return slices.DeleteFunc(strings.Split(folder, "/"), func(s string) bool { return s == "." })
 }
 
+// ImportsLibrary reports whether a line takes names from a well-known library, and so from no file of the project.
+func ImportsLibrary(line string) bool {
+	module, ok := strings.CutPrefix(strings.TrimSpace(line), "from ")
+	return ok && installed[module[:max(0, strings.IndexAny(module, ". "))]]
+}
+
 // installed are the libraries that a project's file or folder of the same name
 // does not stand for. Examples are often kept in a folder called pyspark.
 var installed = func() map[string]bool {

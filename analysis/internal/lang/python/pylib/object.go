@@ -24,7 +24,9 @@ var operatorMethods = map[string]string{
 // objectOperator lets the project's classes define operators.
 func objectOperator(c *eval.Call) eval.Value {
 	a, b := c.Arg(0), c.Arg(1)
-	if name, ok := operatorMethods[c.Name]; ok {
+	_, first := a.(*eval.Object)
+	_, second := b.(*eval.Object)
+	if name, ok := operatorMethods[c.Name]; ok && (first || second) {
 		if v := dunder(c, a, "__"+name+"__", c.Args[1:]...); v != nil {
 			return v
 		}
