@@ -7,7 +7,14 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/japanese"
+	"golang.org/x/text/encoding/simplifiedchinese"
+
 	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
 )
 
 func TestANewSchemaInAnyForm(t *testing.T) {
@@ -218,5 +225,34 @@ func TestCallsThatGoByAllColumnsNoticeANewOne(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", call, got, want)
 		}
 		expect(t, project, whatIf("rename age to years"), "ok; rename age to years")
+	}
+}
+
+func TestAReaderNamesTheCodePageOfItsFile(t *testing.T) {
+	for name, test := range map[string]struct {
+		codec  encoding.Encoding
+		column string
+	}{
+		"GB2312":       {simplifiedchinese.GBK, "年龄"},
+		"SJIS":         {japanese.ShiftJIS, "ポイント、表"}, // These hold the bytes of | and \.
+		"windows-1251": {charmap.Windows1251, "Ѓвозраст"},
+	} {
+		stored := func(text string) string {
+			encoded, err := test.codec.NewEncoder().String(text)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return encoded
+		}
+		read := func(options string) *Project {
+			code := job(`spark.read.csv("a.csv", header=True` + options + `).select("` + test.column + `").show()`)
+			return folder{"job.py": code, "a.csv": stored("id," + test.column + "\n1,2\n")}.open(t)
+		}
+		project := read(`, encoding="` + name + `"`)
+		expect(t, project, Request{}, "ok")
+		expect(t, project, pasted(stored(test.column+",id")), "ok; "+schema.Change{Kind: schema.Reorder, Column: test.column}.String())
+		if status := checked(t, read(""), Request{}).Status; status != lineage.Broken {
+			t.Errorf("%s, read as UTF-8, is %s", name, status)
+		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 // code is a project's Java, Scala, Python and SQL.
 type code struct{ *engine.Program }
 
-func loadCode(ctx context.Context, files *tree.Tree, options Options, previous program) (program, error) {
+func loadCode(ctx context.Context, files *tree.Tree, options Options, previous program) (code, error) {
 	earlier, _ := previous.(code)
 	var progress engine.Progress
 	if options.Progress != nil {
@@ -21,10 +21,7 @@ func loadCode(ctx context.Context, files *tree.Tree, options Options, previous p
 		}
 	}
 	loaded, err := engine.Load(ctx, files, progress, earlier.Program)
-	if err != nil {
-		return nil, err
-	}
-	return code{loaded}, nil
+	return code{loaded}, err
 }
 
 func (c code) evaluate(ctx context.Context, in inputs) (*evaluation, error) {

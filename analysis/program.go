@@ -40,11 +40,17 @@ func loadProgram(ctx context.Context, files *tree.Tree, options Options, previou
 	if files.Only == "" && IsSavedModel(files.Root) {
 		return loadModel(ctx, files)
 	}
-	code, err := loadCode(ctx, files, options, withoutStreams(previous))
+	loaded, err := loadCode(ctx, files, options, withoutStreams(previous))
 	if err != nil {
 		return nil, err
 	}
-	return addStreams(files, code), nil
+	all := addStreams(files, loaded)
+	if _, alone := all.(code); alone && files.Only == "" && loaded.Empty() {
+		if list, err := loadStages(files, "stages.txt"); err == nil {
+			return list, nil
+		}
+	}
+	return all, nil
 }
 
 // stageList is a stages.txt.

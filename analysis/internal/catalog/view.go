@@ -137,6 +137,7 @@ func (c *Catalog) show(at place, read Read, version *Version) *view {
 
 // take fills in the columns of a file.
 func (v *view) take(file *schemafile.File, read Read, forgiven bool) {
+	file = file.Under(read.Options)
 	columns := file.Columns
 	v.unnamed = file.Unnamed()
 	if file.Format == v.format && (file.HasRows || file.Doubt != nil) {

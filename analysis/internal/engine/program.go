@@ -83,6 +83,9 @@ func Load(ctx context.Context, files *tree.Tree, progress Progress, previous *Pr
 	return p, nil
 }
 
+// Empty reports whether there is no code that could hold a pipeline.
+func (p *Program) Empty() bool { return len(p.parsed)+p.scriptCount+len(p.unread) == 0 }
+
 func (p *Program) unchanged(file tree.File) *unit {
 	if p == nil {
 		return nil

@@ -76,8 +76,10 @@ type File struct {
 	// rows counts those that the guesses have seen.
 	rows int
 	// others are further part files of the same folder.
-	others   []*File
-	readings sync.Map
+	others []*File
+	stored *stored
+	// readings are by a reader's options, and recoded by its code page.
+	readings, recoded sync.Map
 }
 
 // Table is one table of a DDL script.

@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/ianaindex"
-
 	"faultline/analysis/internal/tree"
 	"faultline/analysis/schema"
 )
@@ -104,7 +102,7 @@ func (f *File) Suiting(option string) string {
 // seenAs is the text as a reader sees it that decodes it by its own option.
 func (s sample) seenAs(options Options) (text string, garbled bool) {
 	text = s.lines()
-	name := cmp.Or(options["encoding"], options["charset"], tree.UTF8)
+	name := options.encoding()
 	wide := func(name string) bool {
 		return strings.Contains(name, "16") || strings.Contains(name, "32") || strings.EqualFold(name, "unicode")
 	}
@@ -117,7 +115,7 @@ func (s sample) seenAs(options Options) (text string, garbled bool) {
 		return text, false
 	}
 	seen := string([]rune(string(stored)))
-	if codec, err := ianaindex.IANA.Encoding(name); err == nil && codec != nil {
+	if codec := codePage(name); codec != nil {
 		if decoded, err := codec.NewDecoder().Bytes(stored); err == nil {
 			seen = string(decoded)
 		}
@@ -245,6 +243,9 @@ func (f *File) explain(d dialect, headed, garbled bool, top record) *Misread {
 	encoding := &Misread{
 		"is encoded as " + f.sample.encoding.Name + ", which the reader does not expect",
 		"save it as UTF-8, or set the reader's encoding option",
+	}
+	if f.sample.encoding.Name == tree.Windows1252 {
+		encoding.Cause = "is in a code page such as windows-1252, which the reader does not expect"
 	}
 	switch {
 	case garbled && wide:

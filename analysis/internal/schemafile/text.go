@@ -52,6 +52,9 @@ func readText(stream io.Reader, size int64) (*File, error) {
 			return nil, fmt.Errorf("%w, and is not Parquet, Avro, .xlsx or gzip", err)
 		}
 		file, err := readSample(sample{text, encoding, data.Len() > limit})
+		if err == nil && encoding.Name == tree.Windows1252 {
+			file.stored = &stored{data.Bytes(), data.Len() > limit}
+		}
 		if !errors.Is(err, errNeedMore) {
 			return file, err
 		}
@@ -93,7 +96,9 @@ func readSample(s sample) (*File, error) {
 		if file == nil {
 			continue
 		}
-		if s.encoding.Name != tree.UTF8 {
+		if s.encoding.Name == tree.Windows1252 {
+			file.note("the text is not Unicode, and is taken to be windows-1252 unless its reader names a code page")
+		} else if s.encoding.Name != tree.UTF8 {
 			file.note("the text is encoded as %s", s.encoding.Name)
 		}
 		if file.HasRows || file.Doubt != nil {
