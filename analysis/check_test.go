@@ -14,7 +14,6 @@ import (
 
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
-	"faultline/analysis/schema"
 )
 
 func TestANewSchemaInAnyForm(t *testing.T) {
@@ -230,12 +229,12 @@ func TestCallsThatGoByAllColumnsNoticeANewOne(t *testing.T) {
 
 func TestAReaderNamesTheCodePageOfItsFile(t *testing.T) {
 	for name, test := range map[string]struct {
-		codec  encoding.Encoding
-		column string
+		codec         encoding.Encoding
+		column, shown string
 	}{
-		"GB2312":       {simplifiedchinese.GBK, "年龄"},
-		"SJIS":         {japanese.ShiftJIS, "ポイント、表"}, // These hold the bytes of | and \.
-		"windows-1251": {charmap.Windows1251, "Ѓвозраст"},
+		"GB2312":       {simplifiedchinese.GBK, "年龄", "年龄"},
+		"SJIS":         {japanese.ShiftJIS, "ポイント、表", "`ポイント、表`"}, // These hold the bytes of | and \.
+		"windows-1251": {charmap.Windows1251, "Ѓвозраст", "Ѓвозраст"},
 	} {
 		stored := func(text string) string {
 			encoded, err := test.codec.NewEncoder().String(text)
@@ -250,7 +249,7 @@ func TestAReaderNamesTheCodePageOfItsFile(t *testing.T) {
 		}
 		project := read(`, encoding="` + name + `"`)
 		expect(t, project, Request{}, "ok")
-		expect(t, project, pasted(stored(test.column+",id")), "ok; "+schema.Change{Kind: schema.Reorder, Column: test.column}.String())
+		expect(t, project, pasted(stored(test.column+",id")), "ok; reorder "+test.shown)
 		if status := checked(t, read(""), Request{}).Status; status != lineage.Broken {
 			t.Errorf("%s, read as UTF-8, is %s", name, status)
 		}

@@ -65,7 +65,8 @@ func isHeaded(read Read) bool {
 func (v *view) answer(read Read) Answer {
 	if fixed, ok := fixedColumns[v.format]; ok {
 		a := v.common(read)
-		a.Columns, a.From = fixed, names(fixed)
+		a.Columns = schemafile.WithPartitions(fixed, v.own[len(v.data()):])
+		a.From = names(a.Columns)
 		return a
 	}
 	if read.Declared != nil {

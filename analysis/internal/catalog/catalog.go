@@ -231,7 +231,7 @@ func (c *Catalog) place(read *Read) place {
 	case read.Written != nil:
 		return place{id: c.files.linkID(read.Path, job)}
 	}
-	at := c.files.locate(read.Path, read.At.File, job)
+	at := c.files.filtered(c.files.locate(read.Path, read.At.File, job), read.Options["pathglobfilter"])
 	if at.assumption != "" && namesItsColumns(formatOf(*read)) {
 		// lake/json/orders is not csv/orders, whose lines have no names.
 		if own := c.files.own(at); own != nil && own.File != nil && own.File.Format == schemafile.CSV && own.File.Unnamed() {

@@ -158,11 +158,15 @@ func (r *Revision) readPlace(at place) *Version {
 	return version
 }
 
-// export writes files under a folder. Of many part files only the first are
-// filled, since the rest count by their names alone.
+// export writes files under a folder. Of many part files only the first are filled, and
+// the one that is now the largest, since the rest count by their names alone.
 func (r *Revision) export(folder string, files []string) error {
 	const filled, named = 16, 2000
-	parts := 0
+	size := func(name string) int64 {
+		file, _ := r.project.Find(name)
+		return file.Size
+	}
+	parts, largest := 0, slices.MaxFunc(files, func(a, b string) int { return cmp.Compare(size(a), size(b)) })
 	for _, file := range files {
 		if !strings.Contains(file, "_delta_log/") {
 			parts++
@@ -178,7 +182,7 @@ func (r *Revision) export(folder string, files []string) error {
 		if err != nil {
 			return err
 		}
-		if parts <= filled {
+		if parts <= filled || file == largest {
 			err = r.copyBlob(out, file)
 		}
 		if err := errors.Join(err, out.Close()); err != nil {

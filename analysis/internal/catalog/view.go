@@ -69,7 +69,7 @@ func (c *Catalog) view(read *Read) *view {
 	}
 	key := viewKey{id: at.id, assumption: at.assumption, format: read.Format, columns: len(read.Defined)}
 	if len(read.Options) > 0 {
-		key.options = fmt.Sprint(read.Options)
+		key.options = fmt.Sprint(read.Options, partitionsAbove(*read))
 	}
 	if read.Defined != nil {
 		key.definedIn = "in " + cmp.Or(read.DefinedAt.File, read.At.File)
@@ -116,6 +116,9 @@ func (c *Catalog) show(at place, read Read, version *Version) *view {
 		v.own, v.origin, v.unnamed = version.File.Fields(), version.Origin, version.File.Unnamed()
 	case isFixed:
 		v.basis, v.own, v.origin = fromFormat, fixed, "the "+v.format+" format"
+	case version != nil && version.File != nil && read.Declared == nil && unfollowed(version.File, v.format, read.Options) != "":
+		v.basis, v.open = fromNothing, true
+		v.origin = "what the code needs of it, since the reader's " + unfollowed(version.File, v.format, read.Options) + " is not followed"
 	case version != nil && version.File != nil:
 		v.format, v.origin = cmp.Or(v.format, version.File.Format), version.Origin
 		v.take(version.File, read, c.forgiven[version.File])
@@ -129,10 +132,21 @@ func (c *Catalog) show(at place, read Read, version *Version) *view {
 	default:
 		v.basis, v.open, v.origin = fromNothing, true, "what the code needs of it"
 	}
+	if v.format == "text" && version != nil && version.File != nil {
+		v.addPartitions(partitionsOf(version.File, read))
+	} else if v.basis != fromVersion && !v.open {
+		v.addPartitions(partitionsAbove(read))
+	}
 	if version != nil && version.File == nil && !isFixed {
 		v.origin += fmt.Sprintf(", since %s %v", version.Name, version.Err)
 	}
 	return v
+}
+
+func (v *view) addPartitions(partitions []schema.Column) {
+	data := len(v.own)
+	v.own = schemafile.WithPartitions(v.own, partitions)
+	v.partitions = len(v.own) - data
 }
 
 // take fills in the columns of a file.
@@ -140,7 +154,7 @@ func (v *view) take(file *schemafile.File, read Read, forgiven bool) {
 	file = file.Under(read.Options)
 	columns := file.Columns
 	v.unnamed = file.Unnamed()
-	if file.Format == v.format && (file.HasRows || file.Doubt != nil) {
+	if file.Format == v.format && (file.HasRows || file.Doubt != nil || file.Folder && file.Format != schemafile.CSV) {
 		options := settle(read.Options, file)
 		v.reading = file.As(options)
 		if !forgiven || v.reading.Misread == nil {
@@ -155,8 +169,8 @@ func (v *view) take(file *schemafile.File, read Read, forgiven bool) {
 		columns = renamed(columns, func(i int) string { return nameAt(read.Declared, i) })
 	}
 	v.untyped = !slices.ContainsFunc(columns, func(c schema.Column) bool { return c.Type.Known() })
-	v.own = schemafile.WithPartitions(columns, file.Partitions)
-	v.partitions = len(v.own) - len(columns)
+	v.own = columns
+	v.addPartitions(partitionsOf(file, read))
 	if v.format == schemafile.JSON {
 		v.sortKeys()
 	}

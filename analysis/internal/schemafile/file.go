@@ -228,3 +228,9 @@ func CopyEnough(to io.Writer, from io.Reader) error {
 	_, err := io.CopyN(to, stream, limit)
 	return err
 }
+
+// Holds reports whether the sampled text has some characters, or its names do if it has no rows.
+func (f *File) Holds(text string) bool {
+	inName := func(c schema.Column) bool { return strings.Contains(c.Name, text) }
+	return strings.Contains(f.sample.text, text) || !f.HasRows && (f.layout.dialect.sep == text || slices.ContainsFunc(f.Columns, inName))
+}

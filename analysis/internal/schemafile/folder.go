@@ -35,7 +35,16 @@ func readFolder(folder string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Spark goes into no other folders than those of partitions, unless it is told to.
+	if direct := slices.DeleteFunc(slices.Clone(parts), isNested); len(direct) > 0 {
+		parts = direct
+	}
 	return ReadParts(folder, parts)
+}
+
+func isNested(part string) bool {
+	first, _, nested := strings.Cut(part, "/")
+	return nested && !strings.Contains(first, "=")
 }
 
 // Hidden reports whether Spark passes over a file or folder, such as _SUCCESS.
@@ -63,9 +72,21 @@ func listParts(folder string) (parts []string, err error) {
 	return parts, err
 }
 
-// ReadParts reads files of one folder as one source. The first that is not
-// empty names the columns, and a few more add to their types.
+// ReadParts reads files of one folder as one source. The first that is not empty names the
+// columns, or of texts the largest, as in Spark. A few more add to their types.
 func ReadParts(folder string, parts []string) (*File, error) {
+	largest, most := 0, int64(0)
+	for i, part := range parts {
+		if len(parts) == 1 || slices.Contains([]string{".parquet", ".avro", ".orc"}, path.Ext(part)) {
+			break
+		}
+		if info, err := os.Stat(filepath.Join(folder, filepath.FromSlash(part))); err == nil && info.Size() > most {
+			largest, most = i, info.Size()
+		}
+	}
+	if largest > 0 {
+		parts = slices.Concat(parts[largest:largest+1], parts[:largest], parts[largest+1:])
+	}
 	var files []*File
 	var names []string
 	for i, part := range parts {
@@ -103,7 +124,7 @@ func ReadParts(folder string, parts []string) (*File, error) {
 	if first.Format == JSON && len(files) > 1 {
 		first.Columns = first.asJSON(Options{"mode": "dropmalformed", "multiline": strconv.FormatBool(first.asJSON(nil).Misread != nil)}).Columns
 	}
-	first.Folder, first.Partitions = true, partitionColumns(parts)
+	first.Folder, first.Partitions = true, PartitionColumns(parts)
 	if len(parts) > 1 {
 		first.note("read from %d of %s, starting with %s", len(files), count(len(parts), "file"), names[0])
 	}
@@ -141,8 +162,17 @@ func wider(a, b schema.Type) schema.Type {
 	return both.result()
 }
 
-// partitionColumns reads columns out of paths such as year=2024/city=Oslo/part-0.
-func partitionColumns(parts []string) []schema.Column {
+// mergedColumns are those of all the parts that were read, as mergeSchema gives them.
+func (f *File) mergedColumns() []schema.Column {
+	columns := f.Columns
+	for _, other := range f.others {
+		columns = WithPartitions(columns, other.Columns)
+	}
+	return columns
+}
+
+// PartitionColumns reads columns out of paths such as year=2024/city=Oslo/part-0.
+func PartitionColumns(parts []string) []schema.Column {
 	var names []string
 	var guesses []guess
 	values := spelling{null: "__HIVE_DEFAULT_PARTITION__"}

@@ -242,7 +242,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 
 func TestAFolderIsSampledAtBothEnds(t *testing.T) {
 	folder := t.TempDir()
-	for i, text := range []string{"a,b\n1,\n", "a,b\n1,2\n", "a,b\n1,\n", "a,b\nx,y\n", "a,b\nx,y\n", "a,b,c\n1,2,3\n"} {
+	for i, text := range []string{"a,b\n1,\n2,\n3,\n4,\n", "a,b\n1,2\n", "a,b\n1,\n", "a,b\nx,y\n", "a,b\nx,y\n", "a,b,c\n1,2,3\n"} {
 		if err := os.WriteFile(filepath.Join(folder, fmt.Sprint("part-", i)), []byte(text), 0o644); err != nil {
 			t.Fatal(err)
 		}

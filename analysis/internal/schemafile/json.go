@@ -107,6 +107,11 @@ func (f *File) asJSON(options Options) *Reading {
 		root.field(options.or("columnnameofcorruptrecord", "_corrupt_record")).meet(schema.String, 0, "", 0)
 	}
 	reading := root.reading(options)
+	for i, column := range reading.Columns {
+		if options.On("infertimestamp") && column.Type.Kind == schema.String {
+			reading.Columns[i].Type = schema.Type{} // Values are not kept, which alone would tell.
+		}
+	}
 	if bad > good && !options.On("multiline") {
 		reading.Misread = &Misread{
 			"spreads its JSON over several lines, and the reader expects a record a line",

@@ -66,6 +66,9 @@ type Misread struct {
 // As reads the file as a reader of its own format would with these options. A
 // description, or a file that carries its schema, is the same to every reader.
 func (f *File) As(options Options) *Reading {
+	if f.sample.text == "" && options.On("mergeschema") {
+		return &Reading{Columns: f.mergedColumns()}
+	}
 	if f.sample.text == "" {
 		return &Reading{Columns: f.Columns}
 	}
