@@ -79,7 +79,7 @@ func init() { C.arena_install() }
 // be called from several goroutines. In an import, one identifier may hold several
 // segments of the path.
 func (g *Grammar) Parse(text string) (*Tree, error) {
-	if len(text) > math.MaxInt32 || g == Scala && rereading(text) > maxRereading {
+	if len(text) > math.MaxInt32 {
 		return nil, ErrLimit
 	}
 	short := abridgements.Get().(*abridged)
@@ -103,6 +103,9 @@ func (g *Grammar) Parse(text string) (*Tree, error) {
 }
 
 func (g *Grammar) parseAsIs(text string) (*Tree, error) {
+	if g == Scala && rereading(text) > maxRereading {
+		return nil, ErrLimit
+	}
 	room := rooms.Get().(*room)
 	defer rooms.Put(room)
 	var count C.uint32_t
