@@ -19,30 +19,41 @@ type lexicon struct {
 }
 
 // abridged is a text without what costs the parser time and tells it nothing: comments,
-// runs of blanks, and the spelling of names and strings. It has the same tree.
+// runs of blanks, and the spelling of names and strings. A literal stands in for what
+// the quick parser can read. With that grafted on, it has the same tree.
 //
-//	import a.b.Row;  /* … */  df.select("age")
-//	import x; df.x("x")
+//	import a.b.Row;  /* … */  if (name == "age") { rows = df.select(name); }
+//	import x; if (x == "x") { x = null ; }
 type abridged struct {
 	text []byte
 	// places holds, for each byte, the stretch of the whole text that it stands for.
 	places []stretch
 
-	lexicon  *lexicon
-	reserved *wordSet
-	whole    string
-	at       int
+	lexicon *lexicon
+	whole   string
+	at      int
+
+	quick  quickParser
+	grafts []graft
+	// read holds the nodes of all grafts.
+	read   []*Node
+	misses map[int]miss
+	// open are the brackets that are. inPattern holds from a `case` to its arrow or the end of its line.
+	open      []byte
+	inPattern bool
 }
 
 type stretch struct{ start, end int32 }
 
 var abridgements = sync.Pool{New: func() any { return &abridged{} }}
 
-// abridge reports false for a text whose strings it cannot tell from its code.
-func (a *abridged) abridge(whole string, g *Grammar) bool {
+// abridge keeps the grafts in store. It reports false for a text whose strings it cannot tell from its code.
+func (a *abridged) abridge(whole string, g *Grammar, store *nodeStore) bool {
+	store.rewind(storeMark{})
 	*a = abridged{
 		text: slices.Grow(a.text[:0], len(whole)/2), places: slices.Grow(a.places[:0], len(whole)/2),
-		lexicon: &g.lexicon, reserved: g.reserved(), whole: whole,
+		lexicon: &g.lexicon, whole: whole, grafts: a.grafts[:0], read: a.read[:0], misses: a.misses, open: a.open[:0],
+		quick: quickParser{shapes: g.shapes, comment: g.comment, keywords: g.keywords(), text: whole, stack: a.quick.stack, store: store},
 	}
 	for a.at < len(whole) {
 		switch c := whole[a.at]; {
@@ -51,19 +62,29 @@ func (a *abridged) abridge(whole string, g *Grammar) bool {
 		case c == ' ' || c == '\t':
 			a.blanks()
 		case c == '\\':
-			a.keep(a.wordEnd(min(a.at+2, len(whole))))
-		case g.comment == "":
-			a.keep(a.at + 1)
-		case c == '"' || c == '\'':
+			a.keep(wordEnd(a.whole, min(a.at+2, len(whole))))
+		case g.comment != "" && (c == '"' || c == '\''):
 			if !a.quoted() {
 				return false
 			}
-		case c == g.comment[0] && a.skipComment():
+		case g.comment != "" && c == g.comment[0] && a.skipComment():
 		default:
-			a.keep(a.at + 1)
+			a.symbol(c)
 		}
 	}
 	return true
+}
+
+func (a *abridged) symbol(c byte) {
+	switch c {
+	case '(', '[', '{':
+		a.open = append(a.open, c)
+	case ')', ']', '}':
+		a.open = a.open[:max(len(a.open)-1, 0)]
+	case '>', '\n':
+		a.inPattern = false
+	}
+	a.keep(a.at + 1)
 }
 
 // keep takes the text up to end as it is.
@@ -78,6 +99,13 @@ func (a *abridged) replace(end int, by byte) {
 	a.text, a.places, a.at = append(a.text, by), append(a.places, stretch{int32(a.at), int32(end)}), end
 }
 
+// insert adds a text of which each byte stands for one stretch.
+func (a *abridged) insert(text string, start, end int) {
+	for _, c := range []byte(text) {
+		a.text, a.places = append(a.text, c), append(a.places, stretch{int32(start), int32(end)})
+	}
+}
+
 var wordBytes = func() (is [256]bool) {
 	for c := range is {
 		is[c] = c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_'
@@ -85,8 +113,8 @@ var wordBytes = func() (is [256]bool) {
 	return is
 }()
 
-func (a *abridged) wordEnd(at int) int {
-	for at < len(a.whole) && wordBytes[a.whole[at]] {
+func wordEnd(text string, at int) int {
+	for at < len(text) && wordBytes[text[at]] {
 		at++
 	}
 	return at
@@ -94,11 +122,14 @@ func (a *abridged) wordEnd(at int) int {
 
 // isName is false for a number, a string's prefix, and the start of Scala's unary_!.
 func (a *abridged) isName(word string) bool {
-	return len(word) > 2 && word[0] > '9' && word[len(word)-1] != '_' && !a.reserved.has(word)
+	return len(word) > 2 && word[0] > '9' && word[len(word)-1] != '_' && !a.quick.keywords.has(word)
 }
 
 func (a *abridged) word() {
-	end := a.wordEnd(a.at)
+	if a.takeQuickly() {
+		return
+	}
+	end := wordEnd(a.whole, a.at)
 	word := a.whole[a.at:end]
 	if a.isName(word) {
 		a.replace(end, 'x')
@@ -106,29 +137,28 @@ func (a *abridged) word() {
 	}
 	startsLine := len(a.text) == 0 || a.text[len(a.text)-1] <= ' '
 	a.keep(end)
+	a.inPattern = a.inPattern || word == "case"
 	for _, opener := range a.lexicon.paths {
 		if word == opener && startsLine && strings.HasPrefix(a.whole[end:], " ") {
 			a.keep(end + 1)
-			a.path()
+			if end := pathEnd(a.whole, a.at, a.quick.keywords); end > a.at {
+				a.replace(end, 'x')
+			}
 		}
 	}
 }
 
-// path takes as many segments of a dotted name as are plain.
-func (a *abridged) path() {
-	end := a.at
-	for next := a.at; ; next = end + 1 {
-		segment := a.whole[next:a.wordEnd(next)]
-		after := a.whole[next+len(segment):]
-		if segment == "" || segment[0] <= '9' || strings.HasSuffix(segment, "_") || a.reserved.has(segment) || after == "" || !strings.Contains(". ;\r\n", after[:1]) {
-			break
+// pathEnd goes past as many segments of a dotted name as are plain.
+func pathEnd(text string, end int, keywords *wordSet) int {
+	for next := end; ; next = end + 1 {
+		segment := text[next:wordEnd(text, next)]
+		after := text[next+len(segment):]
+		if segment == "" || segment[0] <= '9' || strings.HasSuffix(segment, "_") || keywords.has(segment) || after == "" || !strings.Contains(". ;\r\n", after[:1]) {
+			return end
 		}
 		if end = next + len(segment); after[0] != '.' {
-			break
+			return end
 		}
-	}
-	if end > a.at {
-		a.replace(end, 'x')
 	}
 }
 

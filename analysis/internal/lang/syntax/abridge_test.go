@@ -11,31 +11,55 @@ func TestAbridging(t *testing.T) {
 		grammar    *Grammar
 		text, want string
 	}{
-		{Java, "import a.bc.Row;\n  /* no */  frame.select(\"age\", 1e10); // no", `import x;` + "\n" + `  x.x("x", 1e10); `},
+		{Java, "package a.bc;\n  /* no */  frame.select(\"age\", 1e10); // no", "package x;\n" + `  x.x("x", 1e10); `},
 		{Java, "import static a.b.C.*; import a.b.*;", "import static a.b.C.*; import x.*;"},
+		{Java, "class A { void f() {\n List<Row> all = df.take(1);\n df.show();\n return df.count() > 0; } }", "class A { void f() {\nnull;\nreturn null  > 0; } }"},
 		{Python, "if ready:  # no\n    name = rb'\\d' + f'{first}' + '#'  \n", "if x: \n    x = rb'\\d' + f'{first}' + 'x'\n"},
-		{Scala, "import org.apache.spark.sql.{Row, functions}\ndef unary_! = null", "import x.{x, x}\ndef unary_! = null"},
+		{Python, "if ready:\n  a = [1]\n  b(a)\nc(key=a)\n", "if x:\n  None\nNone\n"},
+		{Scala, "import org.apache.spark.sql.{Row => R}\ndef unary_! = null", "import x.{x => R}\ndef unary_! = null"},
+		{Scala, "import a.b._\nval rows = df\n  .limit(1)\nrows.cache().map(_ + 1)\n", "null\nnull .x(_ + 1)\n"},
 		{Python, `f"{row["name"]}"`, ""},
 		{Java, `"never closed`, ""},
 	} {
 		var short abridged
-		if ok := short.abridge(test.text, test.grammar); ok != (test.want != "") || ok && string(short.text) != test.want {
+		if ok := short.abridge(test.text, test.grammar, &nodeStore{}); ok != (test.want != "") || ok && string(short.text) != test.want {
 			t.Errorf("%q: got %q, %t", test.text, short.text, ok)
 		}
 	}
 }
 
-// leaves spells a tree's nodes with no children, and the kinds of all.
-func leaves(n *Node, text string) string {
+// spell gives all of a tree but the ends of inner nodes, to which a grammar may add blanks.
+func spell(n *Node, text string) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "(%s %s %d", n.Role, n.Kind, n.Start)
 	if len(n.Children) == 0 {
 		out.WriteString(" " + n.Text(text))
 	}
+	for _, token := range n.Tokens {
+		out.WriteString(" " + token.Role + token.Kind)
+	}
 	for _, child := range n.Children {
-		out.WriteString(leaves(child, text))
+		out.WriteString(spell(child, text))
 	}
 	return out.String() + ")"
+}
+
+// compareWithWhole parses a text both ways, and returns what the first try made of it.
+func compareWithWhole(t *testing.T, grammar *Grammar, text string) *abridged {
+	t.Helper()
+	var whole, alone Tree
+	short := &abridged{misses: map[int]miss{}}
+	if err := grammar.parseAsIs(text, &whole); err != nil || whole.Root.Faulty || !short.abridge(text, grammar, &alone.store) {
+		t.Errorf("%q is no fair example: %v", text, err)
+		return short
+	}
+	if err := grammar.parseAsIs(string(short.text), &alone); err != nil || short.attach(&alone) && alone.Root.Faulty {
+		t.Errorf("%q does not parse as %q", text, short.text)
+	}
+	if got, want := spell(parse(t, grammar, text).Root, text), spell(whole.Root, text); got != want {
+		t.Errorf("%q:\n got %s\nwant %s", text, got, want)
+	}
+	return short
 }
 
 func TestAbridgingAltersNoTree(t *testing.T) {
@@ -54,17 +78,7 @@ func TestAbridgingAltersNoTree(t *testing.T) {
 		},
 	} {
 		for _, text := range texts {
-			whole, err := grammar.parseAsIs(text)
-			var short abridged
-			if err != nil || whole.Root.Faulty || !short.abridge(text, grammar) {
-				t.Fatalf("%q is no fair example: %v", text, err)
-			}
-			if alone, _ := grammar.parseAsIs(string(short.text)); alone.Root.Faulty {
-				t.Errorf("%q does not parse as %q", text, short.text)
-			}
-			if got, want := leaves(parse(t, grammar, text).Root, text), leaves(whole.Root, text); got != want {
-				t.Errorf("%q:\n got %s\nwant %s", text, got, want)
-			}
+			compareWithWhole(t, grammar, text)
 		}
 	}
 }

@@ -38,18 +38,19 @@ type Grammar struct {
 	language *C.TSLanguage
 	lexicon
 	names    func() (kinds, fields []string)
-	reserved func() *wordSet
+	shapes   *shapes
+	keywords func() *wordSet
 }
 
 // The grammars. Scala's comments and strings are blanked before it is parsed.
 var (
-	Java   = newGrammar(C.tree_sitter_java(), lexicon{comment: "//", literals: "true false null this super void boolean", paths: []string{"import", "package"}})
-	Python = newGrammar(C.tree_sitter_python(), lexicon{comment: "#", indents: true, literals: "True False None"})
-	Scala  = newGrammar(C.tree_sitter_scala(), lexicon{indents: true, literals: "null", paths: []string{"import", "package"}})
+	Java   = newGrammar(C.tree_sitter_java(), &javaShapes, lexicon{comment: "//", literals: "true false null this super void boolean", paths: []string{"import", "package"}})
+	Python = newGrammar(C.tree_sitter_python(), &pythonShapes, lexicon{comment: "#", indents: true, literals: "True False None"})
+	Scala  = newGrammar(C.tree_sitter_scala(), &scalaShapes, lexicon{indents: true, literals: "null", paths: []string{"import", "package"}})
 )
 
-func newGrammar(language *C.TSLanguage, lexicon lexicon) *Grammar {
-	g := &Grammar{language: language, lexicon: lexicon}
+func newGrammar(language *C.TSLanguage, shapes *shapes, lexicon lexicon) *Grammar {
+	g := &Grammar{language: language, shapes: shapes, lexicon: lexicon}
 	g.names = sync.OnceValues(func() (kinds, fields []string) {
 		kinds = make([]string, C.ts_language_symbol_count(language))
 		for i := range kinds {
@@ -61,9 +62,15 @@ func newGrammar(language *C.TSLanguage, lexicon lexicon) *Grammar {
 		}
 		return kinds, fields
 	})
-	g.reserved = sync.OnceValue(func() *wordSet {
+	g.keywords = sync.OnceValue(func() *wordSet {
 		kinds, _ := g.names()
-		return wordsIn(append([]string{lexicon.literals}, kinds...))
+		tokens := []string{lexicon.literals}
+		for i, kind := range kinds {
+			if C.ts_language_symbol_type(language, C.uint16_t(i)) == C.SYMBOL_ANONYMOUS {
+				tokens = append(tokens, kind)
+			}
+		}
+		return wordsIn(tokens)
 	})
 	return g
 }
@@ -82,29 +89,32 @@ func (g *Grammar) Parse(text string) (*Tree, error) {
 	if len(text) > math.MaxInt32 {
 		return nil, ErrLimit
 	}
-	short := abridgements.Get().(*abridged)
+	short, tree := abridgements.Get().(*abridged), released.Get().(*Tree)
 	defer abridgements.Put(short)
-	if short.abridge(text, g) {
-		tree, err := g.parseAsIs(unsafe.String(unsafe.SliceData(short.text), len(short.text)))
-		if err != nil {
+	short.misses = map[int]miss{}
+	// The second try leaves alone what the first has misplaced.
+	for try := 0; try < 2 && short.abridge(text, g, &tree.store); try++ {
+		if err := g.parseAsIs(unsafe.String(unsafe.SliceData(short.text), len(short.text)), tree); err != nil {
 			return nil, err
 		}
+		if !short.attach(tree) {
+			continue
+		}
 		if !tree.Root.Faulty {
-			for i := range tree.nodes {
-				node := &tree.nodes[i]
-				node.Start, node.End = short.locate(node.Start, node.End)
-			}
 			return tree, nil
 		}
-		// How the parser recovers from an error depends on the lengths of tokens.
-		tree.Release()
+		break
 	}
-	return g.parseAsIs(text)
+	// How the parser recovers from an error depends on the lengths of tokens.
+	if err := g.parseAsIs(text, tree); err != nil {
+		return nil, err
+	}
+	return tree, nil
 }
 
-func (g *Grammar) parseAsIs(text string) (*Tree, error) {
+func (g *Grammar) parseAsIs(text string, tree *Tree) error {
 	if g == Scala && rereading(text) > maxRereading {
-		return nil, ErrLimit
+		return ErrLimit
 	}
 	room := rooms.Get().(*room)
 	defer rooms.Put(room)
@@ -112,10 +122,11 @@ func (g *Grammar) parseAsIs(text string) (*Tree, error) {
 	flat := C.flatten(g.language, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)),
 		C.uint64_t((timeLimit + time.Duration(len(text))*timePerByte).Microseconds()), ir.MaxDepth, &room[0], C.uint32_t(len(room)), &count)
 	if flat == nil {
-		return nil, ErrLimit
+		return ErrLimit
 	}
 	defer C.free(unsafe.Pointer(flat))
-	return g.build(unsafe.Slice(flat, count)), nil
+	g.build(unsafe.Slice(flat, count), tree)
+	return nil
 }
 
 // rereading estimates the bytes that Scala's scanner goes through to find the
@@ -139,9 +150,9 @@ func rereading(text string) (bytes int64) {
 }
 
 // build makes the tree in the room of one that was released.
-func (g *Grammar) build(flat []C.FlatNode) *Tree {
+func (g *Grammar) build(flat []C.FlatNode, tree *Tree) {
 	kinds, fields := g.names()
-	tree := newTree(len(flat))
+	tree.reset(len(flat))
 	nodes, links, sizes := tree.nodes, tree.links, tree.sizes
 	for i := range flat[1:] {
 		if f := &flat[i+1]; f.named {
@@ -161,6 +172,8 @@ func (g *Grammar) build(flat []C.FlatNode) *Tree {
 			node.Kind = kinds[f.symbol]
 		}
 		node.Start, node.End, node.Missing = int(f.start), int(f.end), bool(f.missing)
+		// In Scala's grammar it is a hidden token below that is marked.
+		node.Missing = node.Missing || f.start == f.end && node.Kind == "identifier"
 		node.Children, node.Tokens = reserve(sizes[i].children), reserve(sizes[i].tokens)
 		if i > 0 {
 			nodes[f.parent].adopt(node, bool(f.named))
@@ -172,5 +185,4 @@ func (g *Grammar) build(flat []C.FlatNode) *Tree {
 			}
 		}
 	}
-	return tree
 }

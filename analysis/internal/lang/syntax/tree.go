@@ -23,6 +23,8 @@ type Tree struct {
 	nodes []Node
 	links []*Node
 	sizes []listSizes
+	// store holds those that were grafted.
+	store nodeStore
 }
 
 type listSizes struct{ children, tokens int32 }
@@ -30,12 +32,10 @@ type listSizes struct{ children, tokens int32 }
 // released keeps trees for their room: their nodes are many times the size of the text.
 var released = sync.Pool{New: func() any { return &Tree{} }}
 
-func newTree(size int) *Tree {
-	t := released.Get().(*Tree)
+func (t *Tree) reset(size int) {
 	t.nodes, t.links, t.sizes = slices.Grow(t.nodes[:0], size)[:size], slices.Grow(t.links[:0], size)[:size], slices.Grow(t.sizes[:0], size)[:size]
 	clear(t.sizes)
 	t.Root, t.Faults = &t.nodes[0], nil
-	return t
 }
 
 // Release ends the use of the tree and of all its nodes.
