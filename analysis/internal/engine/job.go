@@ -55,8 +55,9 @@ func (p *pass) runJob(e entry, others spark.Shelf) (j *job, reads catalog.Reads)
 			j.consulted = append(j.consulted, path)
 		}
 	})
+	var m *eval.Machine
 	j.Outcome, reads = p.contain(e.name, e.file.Path, others, func(run *spark.Run) {
-		m := eval.New(p.ctx, eval.Config{
+		m = eval.New(p.ctx, eval.Config{
 			Project: project, Languages: p.languages, Libraries: []eval.Library{run}, Host: run, Supplied: p.inputs.Values, Budget: e.budget,
 		})
 		run.Begin(m)
@@ -67,6 +68,9 @@ func (p *pass) runJob(e entry, others spark.Shelf) (j *job, reads catalog.Reads)
 		run.Finish(m)
 		p.reportUnparsed(run, e, m.Reached())
 	})
+	if m != nil {
+		m.Release()
+	}
 	return j, reads
 }
 

@@ -4,7 +4,7 @@ package eval
 // not been kept are given back. A library that declines a call keeps nothing of it.
 func (m *Machine) borrow() *Call {
 	if len(m.idle) == 0 {
-		return &Call{}
+		return &m.fresh.calls.take(1)[0]
 	}
 	c := m.idle[len(m.idle)-1]
 	m.idle = m.idle[:len(m.idle)-1]

@@ -24,7 +24,7 @@ func (m *Machine) eval(node ir.Node, s *scope) Value {
 func (m *Machine) dispatch(node ir.Node, s *scope) Value {
 	switch n := node.(type) {
 	case *ir.String:
-		return Literal(n.Value, n.Pos)
+		return m.literal(n)
 	case *ir.Int:
 		return Int(n.Value)
 	case *ir.Float:

@@ -125,7 +125,9 @@ func (c *Call) Values() []Value {
 }
 
 // Unknown returns a result that is not known, for a reason.
-func (c *Call) Unknown(reason string) *Unknown { return &Unknown{Reason: reason, At: c.Whole} }
+func (c *Call) Unknown(reason string) *Unknown {
+	return c.M.fresh.unknowns.place(Unknown{Reason: reason, At: c.Whole})
+}
 
 // Apply calls a function that was passed to c. Its result may be a Choice.
 // Each application is a turn of its own in ids, named by its first argument.

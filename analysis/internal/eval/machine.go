@@ -51,7 +51,7 @@ type Machine struct {
 
 	// idle are calls that nothing refers to any more.
 	idle  []*Call
-	fresh slabs
+	fresh *slabs
 
 	// exit holds running, or the jump that is under way.
 	exit  *Cell
@@ -85,7 +85,7 @@ func New(ctx context.Context, config Config) *Machine {
 	m := &Machine{
 		Config: config, ctx: ctx, host: config.Host, frame: &frame{}, exit: &Cell{value: running{}},
 		modules: map[*ir.File]*Module{}, outsiders: map[string]*Unknown{},
-		injected: map[*ir.Class]Value{}, seen: map[*ir.Func]bool{},
+		injected: map[*ir.Class]Value{}, seen: map[*ir.Func]bool{}, fresh: idleSlabs.Get().(*slabs),
 	}
 	m.Budget = cmp.Or(m.Budget, MaxSteps)
 	if m.host == nil {

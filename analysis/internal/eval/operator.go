@@ -48,7 +48,7 @@ func (m *Machine) operate(c *Call) Value {
 	for _, operand := range c.Args {
 		if IsUnknown(operand) {
 			why := m.Why(operand, c.At)
-			return &Unknown{Reason: why.Reason, At: why.At}
+			return m.fresh.unknowns.place(Unknown{Reason: why.Reason, At: why.At})
 		}
 	}
 	return c.Unknown("the value of " + c.At.Brief() + " is not understood")

@@ -116,7 +116,7 @@ func (m *Machine) unfollowed(c *Call) Value {
 		if _, plain := hashed(c.Arg(0)); plain && len(c.Args) == 1 {
 			return m.supply(unknown.Derive(applied(c.Name) + "(" + m.Text(c.Args[0], c.At).S + ")"))
 		}
-		return &Unknown{Reason: unknown.Reason, At: unknown.At, Input: unknown.Input, Maker: unknown.Maker}
+		return m.fresh.unknowns.place(Unknown{Reason: unknown.Reason, At: unknown.At, Input: unknown.Input, Maker: unknown.Maker})
 	}
 	if c.Bare {
 		return c.Unknown("the value of " + c.Whole.Brief() + " is not understood")

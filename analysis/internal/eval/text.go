@@ -50,6 +50,13 @@ func Literal(s string, at ir.Pos) Str {
 	return Str{s, originOf(part{end: len(s), at: at, exact: at.Text() == s})}
 }
 
+// literal is Literal for the machine's own use.
+func (m *Machine) literal(n *ir.String) Str {
+	parts := m.fresh.parts.take(1)
+	parts[0] = part{end: len(n.Value), at: n.Pos, exact: n.Text() == n.Value}
+	return Str{n.Value, m.fresh.origins.place(origin{parts})}
+}
+
 // Carried returns a name that comes from a schema and not from the code.
 func Carried(s string) Str { return Str{s, originOf(part{end: len(s), carried: true})} }
 
