@@ -12,8 +12,7 @@ import (
 // Go has no setting for this. So a large block is marked and at once collected: it
 // has not been touched, and the runtime goes on to allocate from it.
 func preferHugePages() {
-	const size = 256 << 20
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	_ = syscall.Madvise(make([]byte, size), syscall.MADV_HUGEPAGE) // A kernel without them refuses.
+	_ = syscall.Madvise(make([]byte, firstGoal), syscall.MADV_HUGEPAGE) // A kernel without them refuses.
 	runtime.GC()
 }
