@@ -3,6 +3,7 @@ package lineage
 import (
 	"cmp"
 	"slices"
+	"sync"
 )
 
 // derived is what Link works out from a step's reads. It goes with every copy of
@@ -13,8 +14,10 @@ type derived struct {
 	// first and count say which reads it was made of.
 	first *Read
 	count int32
-	// originless says that what some read needs depends on the graph's sources.
-	originless bool
+	// edgeless says that some read makes no edge.
+	edgeless bool
+	// originless are the makers of reads whose needs depend on whether those are sources.
+	originless []string
 }
 
 func (d *derived) fits(step *Step) bool {
@@ -35,11 +38,20 @@ func derive(step *Step) *derived {
 		return readless
 	}
 	d := &derived{id: step.ID, first: &step.Reads[0], count: int32(len(step.Reads))}
-	var edges edgeList
+	edges := edgeLists.Get().(*edgeList)
+	defer edges.release()
 	for i := range step.Reads {
 		read := &step.Reads[i]
-		d.originless = d.originless || len(read.Origins) == 0 && read.From.Node != "" && !read.Optional
-		if read.From.Node != "" && read.From.Node != step.ID && (!read.Optional || !read.Missing) {
+		from := read.From.Node
+		if from == "" {
+			continue
+		}
+		if len(read.Origins) == 0 && !read.Optional && (d.originless == nil || d.originless[len(d.originless)-1] != from) {
+			d.originless = append(d.originless, from)
+		}
+		if from == step.ID || read.Optional && read.Missing {
+			d.edgeless = true
+		} else {
 			edges.add(step.ID, read, len(step.Reads))
 		}
 	}
@@ -70,6 +82,18 @@ type edgeList struct {
 	slotOf   map[Port]int
 }
 
+var edgeLists = sync.Pool{New: func() any { return &edgeList{} }}
+
+// release keeps the room of the edges, and of their columns, for the next step.
+func (l *edgeList) release() {
+	for i := range l.all {
+		clear(l.all[i].Columns)
+		l.all[i] = Edge{Columns: l.all[i].Columns[:0]}
+	}
+	*l = edgeList{all: l.all[:0]}
+	edgeLists.Put(l)
+}
+
 func (l *edgeList) add(step string, read *Read, reads int) {
 	const few = 32
 	if reads > few && l.slotOf == nil {
@@ -78,7 +102,8 @@ func (l *edgeList) add(step string, read *Read, reads int) {
 	column := Port{read.From.Node, cmp.Or(read.From.Column, read.Name)}
 	at := place(l.edgeFrom, column.Node, l.all, func(e Edge) bool { return e.From == column.Node })
 	if at == len(l.all) {
-		l.all = append(l.all, Edge{From: column.Node, To: step})
+		l.all = slices.Grow(l.all, 1)[:at+1]
+		l.all[at].From, l.all[at].To = column.Node, step
 	}
 	edge := &l.all[at]
 	slot := place(l.slotOf, column, edge.Columns, func(c EdgeColumn) bool { return c.Name == column.Column })
@@ -142,20 +167,28 @@ func joinEdges(all []*derived) []Edge {
 // linkNeeds lists the sources' columns behind a pipeline's reads, as they are
 // first mentioned, unless the reads are those that it last listed them for.
 func (g *Graph) linkNeeds(pipeline *Pipeline) {
-	unchanged := func(d *derived, step *Step) bool { return d.fits(step) && !d.originless }
+	independent := func(d *derived) bool {
+		return !slices.ContainsFunc(d.originless, func(node string) bool { return g.Source(node) != nil })
+	}
+	unchanged := func(d *derived, step *Step) bool { return d.fits(step) && independent(d) }
 	if len(pipeline.Steps) > 0 && slices.EqualFunc(pipeline.basis, pipeline.Steps, unchanged) {
 		return
 	}
 	pipeline.Needs, pipeline.basis = nil, make([]*derived, len(pipeline.Steps))
-	reads := 0
-	for _, step := range pipeline.Steps {
-		reads += len(step.Reads)
-	}
-	seen := make(map[Port]bool, reads/2)
+	seen := map[Port]bool{}
+	var last []Port
 	for at, step := range pipeline.Steps {
-		pipeline.basis[at] = derive(step)
+		if d := derive(step); independent(d) {
+			pipeline.basis[at] = d
+		}
 		for i := range step.Reads {
-			for _, origin := range g.Needed(&step.Reads[i]) {
+			needed := g.Needed(&step.Reads[i])
+			// Reads of one column share their origins.
+			if len(needed) == 0 || len(needed) == len(last) && &needed[0] == &last[0] {
+				continue
+			}
+			last = needed
+			for _, origin := range needed {
 				if !seen[origin] {
 					seen[origin] = true
 					pipeline.Needs = append(pipeline.Needs, origin)

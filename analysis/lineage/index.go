@@ -97,7 +97,11 @@ func readersOf(pipelines []*Pipeline, sources map[string]*Source) map[string][]*
 			for _, parent := range step.Parents {
 				note(parent)
 			}
-			for i := range step.Reads {
+			d := derive(step)
+			for _, edge := range d.edges {
+				note(edge.From)
+			}
+			for i := 0; d.edgeless && i < len(step.Reads); i++ {
 				note(step.Reads[i].From.Node)
 			}
 		}
@@ -108,9 +112,12 @@ func readersOf(pipelines []*Pipeline, sources map[string]*Source) map[string][]*
 func byFile(pipelines []*Pipeline) map[string][]*Pipeline {
 	files := map[string][]*Pipeline{}
 	for _, pipeline := range pipelines {
-		files[pipeline.At.File] = enlisted(files[pipeline.At.File], pipeline)
+		last := pipeline.At.File
+		files[last] = enlisted(files[last], pipeline)
 		for _, step := range pipeline.Steps {
-			files[step.At.File] = enlisted(files[step.At.File], pipeline)
+			if step.At.File != last {
+				files[step.At.File], last = enlisted(files[step.At.File], pipeline), step.At.File
+			}
 		}
 	}
 	delete(files, "")

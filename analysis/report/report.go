@@ -19,6 +19,9 @@ import (
 // Printable spells out control characters, so that a name from a file cannot
 // move a terminal's cursor or turn a line round.
 func Printable(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return text
+	}
 	var out strings.Builder
 	for _, r := range text {
 		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {

@@ -103,7 +103,8 @@ func bases(from string) []string {
 	var folders, resources []string
 	for folder := path.Dir(from); ; folder = path.Dir(folder) {
 		folders = append(folders, folder)
-		resources = append(resources, path.Join(folder, "src/main/resources"), path.Join(folder, "src/test/resources"))
+		prefix := strings.TrimPrefix(strings.TrimSuffix(folder, "/")+"/", "./")
+		resources = append(resources, prefix+"src/main/resources", prefix+"src/test/resources")
 		if folder == "." || folder == "/" {
 			return append(folders, resources...)
 		}
@@ -131,6 +132,9 @@ func (f *Files) exact(a address, from string) string {
 }
 
 func (f *Files) exists(name string) bool {
+	if _, listed := f.names().isFolder[name]; listed {
+		return true
+	}
 	known, ok := f.present.Load(name)
 	if !ok {
 		_, err := os.Stat(f.tree.Abs(name))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // attrList is a persistent list of attributes. A thousand withColumn calls on a
@@ -31,7 +32,7 @@ type attrEdit struct {
 
 const (
 	// scanLimit is the width up to which a scan beats building an index.
-	scanLimit = 256
+	scanLimit = 64
 	// editLimit is how many edits a list carries before it gets its own store.
 	editLimit = 128
 )
@@ -164,5 +165,7 @@ func sameName(a, b string, exactCase bool) bool {
 	if exactCase {
 		return a == b
 	}
-	return len(a) == len(b) && strings.EqualFold(a, b)
+	// Names that are numbered differ at the end.
+	last := len(a) - 1
+	return len(a) == len(b) && (last < 0 || a[last]|0x20 == b[last]|0x20 || a[last] >= utf8.RuneSelf) && strings.EqualFold(a, b)
 }

@@ -173,6 +173,14 @@ func ColIn(f *Frame, name Name) Expr {
 }
 
 func refTo(name Name) *Ref {
+	if strings.IndexByte(name.Text, '.') < 0 && strings.IndexByte(name.Text, '`') < 0 {
+		both := &struct {
+			Ref
+			only [1]Name
+		}{only: [1]Name{name}}
+		both.Parts = both.only[:]
+		return &both.Ref
+	}
 	parts, ok := splitName(name)
 	if !ok {
 		return &Ref{Parts: []Name{name}, malformed: true}

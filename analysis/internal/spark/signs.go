@@ -1,7 +1,9 @@
 package spark
 
 import (
+	"maps"
 	"strings"
+	"sync"
 )
 
 // Words are those of which a file that uses Spark mentions at least one.
@@ -28,8 +30,15 @@ func SignOfFrames(first, second, word string) bool {
 	if isSession := strings.HasSuffix(second, "park") || strings.HasSuffix(second, "ession") || strings.HasSuffix(second, "ontext"); isSession && makesFrames[word] {
 		return true
 	}
-	return frameSigns[word] || starters[word] || frameMethods[word] || isColumnParam(word)
+	return len(word) > 2 && (allSigns()[word] || isColumnParam(word))
 }
 
 // makesFrames are the session's methods whose names say nothing on their own.
 var makesFrames = words(`range load jsonFile parquetFile applySchema emptyDataFrame emptyDataset`)
+
+var allSigns = sync.OnceValue(func() map[string]bool {
+	all := maps.Clone(frameSigns)
+	maps.Copy(all, starters)
+	maps.Copy(all, frameMethods)
+	return all
+})

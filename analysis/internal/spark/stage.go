@@ -136,7 +136,8 @@ func (s *stage) clone(m *eval.Machine) *stage {
 }
 
 func isColumnParam(name string) bool {
-	return slices.ContainsFunc([]string{"Col", "Cols", "_col", "_cols"}, func(ending string) bool { return strings.HasSuffix(name, ending) })
+	name = strings.TrimSuffix(name, "s")
+	return strings.HasSuffix(name, "Col") || strings.HasSuffix(name, "_col")
 }
 
 // structural are the other parameters that bear on columns.

@@ -6,6 +6,7 @@ import (
 
 	"faultline/analysis/internal/config"
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/ir"
 )
 
 // settings is a Typesafe Config: layers of files, of which the first wins.
@@ -45,6 +46,11 @@ func parsed(root *config.Node, err error) *config.Node {
 	return root
 }
 
+type configKey struct {
+	source *ir.Source
+	format config.Format
+}
+
 // readConfig reads a file in the format that its name implies, or else the usual one.
 func (c call) readConfig(name eval.Value, usual config.Format) *config.Node {
 	source := c.source(name)
@@ -54,7 +60,12 @@ func (c call) readConfig(name eval.Value, usual config.Format) *config.Node {
 	if format, ok := config.FormatOf(source.File); ok && usual != config.Properties {
 		usual = format
 	}
-	return parsed(usual.Parse(source.File, source.Text))
+	key := configKey{source, usual}
+	root, known := c.lib.configs.Load(key)
+	if !known {
+		root, _ = c.lib.configs.LoadOrStore(key, parsed(usual.Parse(source.File, source.Text)))
+	}
+	return root.(*config.Node)
 }
 
 // layers reads those of some files that the project has.

@@ -2,7 +2,6 @@ package jvm
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -16,33 +15,11 @@ var (
 	messageHole = lazy.Pattern(`\{(\d{1,3})\}|''?`)
 )
 
-// substitute replaces the first limit matches of a pattern, or all if it is
-// negative. What lies between them keeps its origin.
-func substitute(s eval.Str, pattern *regexp.Regexp, limit int, with func(groups []eval.Str) eval.Str) eval.Str {
-	var pieces []eval.Str
-	done := 0
-	for _, match := range pattern.FindAllStringSubmatchIndex(s.S, limit) {
-		pieces = append(pieces, s.Slice(done, match[0]), with(groups(s, match)))
-		done = match[1]
-	}
-	return eval.Concat(append(pieces, s.Slice(done, len(s.S)))...)
-}
-
-func groups(s eval.Str, match []int) []eval.Str {
-	found := make([]eval.Str, len(match)/2)
-	for i := range found {
-		if match[2*i] >= 0 {
-			found[i] = s.Slice(match[2*i], match[2*i+1])
-		}
-	}
-	return found
-}
-
 // format does what java.util.Formatter does.
 func (c call) format(template eval.Str, args []eval.Value) eval.Value {
 	values, next := c.varargs(args), 0
 	c.M.Spend(len(template.S)/16, c.Whole)
-	return substitute(template, conversion(), -1, func(spec []eval.Str) eval.Str {
+	return template.Substitute(conversion(), -1, func(spec []eval.Str) eval.Str {
 		switch spec[5].S {
 		case "%":
 			return spec[5]
@@ -86,7 +63,7 @@ func (c call) convert(v eval.Value, options, verb string) eval.Str {
 
 func messageFormat(c call) eval.Value {
 	values := c.varargs(c.from(1))
-	return substitute(c.text(c.arg(0)), messageHole(), -1, func(hole []eval.Str) eval.Str {
+	return c.text(c.arg(0)).Substitute(messageHole(), -1, func(hole []eval.Str) eval.Str {
 		index, err := strconv.Atoi(hole[1].S)
 		switch {
 		case err != nil:

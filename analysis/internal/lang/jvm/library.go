@@ -4,6 +4,7 @@ package jvm
 
 import (
 	"strings"
+	"sync"
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/ir"
@@ -46,9 +47,11 @@ type library struct {
 	texts, numbers, lists, options, tuples     table
 	maps, functions, objects, classes, other   table
 	unknowns, operators, mutators, mapMutators table
+	// configs caches the files of settings that have been parsed.
+	configs sync.Map
 }
 
-// NewLibrary gives the standard library of a dialect. It holds no state.
+// NewLibrary gives the standard library of a dialect. It is safe for concurrent use.
 func NewLibrary(dialect Dialect) eval.Language {
 	return &library{
 		dialect:     dialect,

@@ -115,7 +115,7 @@ func (r *regex) whole(s eval.Str) []eval.Str {
 	longest := *r.compiled
 	longest.Longest()
 	if match := longest.FindStringSubmatchIndex(s.S); match != nil && match[0] == 0 && match[1] == len(s.S) {
-		return groups(s, match)
+		return s.Groups(match)
 	}
 	return nil
 }
@@ -130,8 +130,8 @@ func (r *regex) replace(c call, s eval.Str) eval.Value {
 	if !c.M.Spend(len(s.S)*len(with.S)/256, c.Whole) {
 		return c.notFollowed()
 	}
-	replaced := substitute(s, r.compiled, limit, func(found []eval.Str) eval.Str {
-		return substitute(with, groupReference(), -1, func(reference []eval.Str) eval.Str {
+	replaced := s.Substitute(r.compiled, limit, func(found []eval.Str) eval.Str {
+		return with.Substitute(groupReference(), -1, func(reference []eval.Str) eval.Str {
 			if group, err := strconv.Atoi(reference[1].S); err == nil && group < len(found) {
 				return found[group]
 			}
@@ -188,7 +188,7 @@ func (t *matcher) Invoke(raw *eval.Call) (eval.Value, bool) {
 	case "group":
 		found := t.whole(t.text)
 		if matches := t.compiled.FindAllStringSubmatchIndex(t.text.S, int(finds)); finds > 0 && len(matches) == int(finds) {
-			found = groups(t.text, matches[finds-1])
+			found = t.text.Groups(matches[finds-1])
 		}
 		if group, numbered := c.integer(0); (numbered || len(c.Args) == 0) && group >= 0 && group < len(found) {
 			return found[group], true

@@ -33,7 +33,7 @@ func (c call) springSetting(key string) eval.Value {
 func inject(c call) eval.Value {
 	template := c.text(c.arg(0))
 	if match := splitExpression().FindStringSubmatchIndex(template.S); match != nil {
-		template = groups(template, match)[1]
+		template = template.Groups(match)[1]
 	} else if strings.HasPrefix(template.S, "#{") {
 		return c.Unknown("it is a Spring expression")
 	}
@@ -51,7 +51,7 @@ func inject(c call) eval.Value {
 
 // expand fills in placeholders, and those in their values down to a depth.
 func (c call) expand(template eval.Str, depth int) eval.Str {
-	return substitute(template, placeholder(), -1, func(parts []eval.Str) eval.Str {
+	return template.Substitute(placeholder(), -1, func(parts []eval.Str) eval.Str {
 		switch v := c.springSetting(parts[1].S); {
 		case v != nil && depth > 0:
 			return c.expand(c.text(v), depth-1)

@@ -69,7 +69,7 @@ func (m *Modules) Find(from string, dotted []string) (Module, bool) {
 	var best Module
 	bestRank := -1
 	for _, home := range m.homes[dotted[0]] {
-		module, ok := m.byPath[path.Join(home, path.Join(dotted...))]
+		module, ok := m.byPath[strings.TrimPrefix(home+"/"+strings.Join(dotted, "/"), "./")]
 		if !ok {
 			continue
 		}

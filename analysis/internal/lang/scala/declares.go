@@ -13,7 +13,7 @@ func Declares(text string) []string {
 type declarations struct {
 	text     string
 	names    []string
-	previous token
+	previous string
 	depth    int
 	// inPackage says that the next brace or colon opens a package's body.
 	inPackage bool
@@ -23,12 +23,12 @@ type declarations struct {
 
 var definers = set("class object trait enum def val var given")
 
-func (d *declarations) visit(t token) {
+func (d *declarations) visit(t *token) {
 	if t.kind == comment {
 		return
 	}
 	if t.breaks > 0 && d.depth == 0 {
-		d.indented = d.text[t.start-1] != '\n' && (d.indented || d.previous.text == ":" && !d.inPackage)
+		d.indented = d.text[t.start-1] != '\n' && (d.indented || d.previous == ":" && !d.inPackage)
 		d.inPackage = d.inPackage && t.text == "{"
 	}
 	switch {
@@ -41,10 +41,10 @@ func (d *declarations) visit(t token) {
 	case d.depth > 0 || d.indented:
 	case t.text == "package":
 		d.inPackage = true
-	case t.kind == word && definers[d.previous.text] && !d.inPackage:
+	case t.kind == word && definers[d.previous] && !d.inPackage:
 		d.names = append(d.names, strings.Trim(t.text, "`"))
 	}
-	d.previous = t
+	d.previous = t.text
 }
 
 func set(words string) map[string]bool {

@@ -14,16 +14,16 @@ var (
 	infixWords = set("and or union unionAll unionByName join map flatMap filter filterNot foreach zip orElse getOrElse andThen as")
 )
 
-func endsOperand(t token) bool {
+func endsOperand(t *token) bool {
 	return t.kind == closing || t.kind == literal || t.kind == word && !keywords[t.text]
 }
 
-func startsOperand(t token) bool {
+func startsOperand(t *token) bool {
 	return t.kind == opening || t.kind == literal || t.kind == word && (!keywords[t.text] || t.text == "new") ||
 		t.text == "!" || t.text == "-" || t.text == "~"
 }
 
-func isInfix(t token) bool { return t.kind == operator && !reservedOperators[t.text] }
+func isInfix(t *token) bool { return t.kind == operator && !reservedOperators[t.text] }
 
 // join removes the line ends before a token that goes on with an expression.
 // The grammar would silently start a new statement at `"from t"` in
@@ -31,7 +31,7 @@ func isInfix(t token) bool { return t.kind == operator && !reservedOperators[t.t
 //	val query = "select a " +
 //	  "from t"
 func (r *rewriter) join(i int) {
-	operand, last, t := r.token(i-2), r.tokens[i-1], r.tokens[i]
+	operand, last, t := r.token(i-2), &r.tokens[i-1], &r.tokens[i]
 	trailing := (isInfix(last) || infixWords[last.text]) && endsOperand(operand) && last.breaks == 0 && startsOperand(t) &&
 		(last.text != "!" && last.text != "!!" && last.kind == operator || strings.Count(r.text[last.end:t.start], "\n") == 1)
 	leading := isInfix(t) && endsOperand(last) && r.token(i+1).start > t.end && t.text != "!" && t.text != "-"
@@ -69,8 +69,8 @@ func (r *rewriter) generates(i int) bool {
 // take the second statement under an `if` for a part of it, and fail on a
 // member that is indented less than the first.
 func (r *rewriter) usesIndentation() bool {
-	for i, t := range r.tokens {
-		before, next := r.token(i-1), r.token(i+1)
+	for i := range r.tokens {
+		before, t, next := r.token(i-1), &r.tokens[i], r.token(i+1)
 		if before.text == "." {
 			continue
 		}
@@ -114,10 +114,6 @@ func (r *rewriter) importsAll(i int) bool {
 // wants an expression after the arrow. The lowering drops the number.
 func (r *rewriter) padLambda(i int) {
 	const padded = "=>0;"
-	arrow := r.token(i - 1)
-	if arrow.text != "=>" && arrow.text != "⇒" {
-		return
-	}
 	first := i - 2
 	for first > max(0, i-40) && r.tokens[first].breaks == 0 && r.tokens[first-1].text != "{" {
 		first--

@@ -3,6 +3,7 @@ package scala
 import (
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"faultline/analysis/internal/lazy"
 )
@@ -34,13 +35,13 @@ func rewrite(text string) string {
 	if strings.ContainsAny(text, "\r") {
 		r.text = r.endLines()
 	}
-	scan(r.text, func(t token) {
+	scan(r.text, func(t *token) {
 		switch {
 		case t.kind == comment || t.text == `\` && r.endsLine(t):
 			r.blank(t.start, t.end)
 		case t.start < r.skipped():
 		default:
-			r.tokens = append(r.tokens, r.whole(t))
+			r.tokens = append(r.tokens, *r.whole(t))
 		}
 	})
 	r.braces = !r.usesIndentation()
@@ -49,7 +50,7 @@ func rewrite(text string) string {
 		if r.tokens[i].breaks > 0 && i > 0 {
 			r.join(i)
 		}
-		if r.braces && statementStarts[r.tokens[i].text] {
+		if arrow := r.token(i - 1).text; r.braces && (arrow == "=>" || arrow == "⇒") && statementStarts[r.tokens[i].text] {
 			r.padLambda(i)
 		}
 	}
@@ -66,18 +67,21 @@ func (r *rewriter) endLines() string {
 	return string(r.out)
 }
 
-func (r *rewriter) endsLine(t token) bool {
+func (r *rewriter) endsLine(t *token) bool {
 	rest := strings.TrimLeft(r.text[t.end:], " \t\r")
 	return rest == "" || rest[0] == '\n'
 }
 
 func (r *rewriter) skipped() int { return r.token(len(r.tokens) - 1).end }
 
-func (r *rewriter) token(i int) token {
+// nowhere is the token before the first and after the last.
+var nowhere = token{kind: punctuation}
+
+func (r *rewriter) token(i int) *token {
 	if i < 0 || i >= len(r.tokens) {
-		return token{kind: punctuation}
+		return &nowhere
 	}
-	return r.tokens[i]
+	return &r.tokens[i]
 }
 
 func (r *rewriter) blank(start, end int) { r.fill(start, end, ' ') }
@@ -92,7 +96,7 @@ func (r *rewriter) fill(start, end int, with byte) {
 }
 
 // whole stretches a token over a shell command or an XML literal that it starts.
-func (r *rewriter) whole(t token) token {
+func (r *rewriter) whole(t *token) *token {
 	if t.kind != operator {
 		return t
 	}
@@ -100,7 +104,7 @@ func (r *rewriter) whole(t token) token {
 		line, _, _ := strings.Cut(rest, "\n")
 		if command := shellLines().FindString(line); command != "" {
 			r.blank(t.start, t.start+len(command))
-			return token{kind: punctuation, start: t.start, end: t.start + len(command)}
+			return &token{kind: punctuation, start: t.start, end: t.start + len(command)}
 		}
 	}
 	previous := r.token(len(r.tokens) - 1)
@@ -137,7 +141,7 @@ var arrows = map[string]string{"⇒": "=> ", "←": "<- ", "→": "-> "}
 
 // mend changes what the grammar rejects at one token.
 func (r *rewriter) mend(i int) {
-	switch t := r.tokens[i]; {
+	switch t := &r.tokens[i]; {
 	case t.content[0] < t.content[1]: // the grammar sees escapes in raw strings
 		r.fill(t.content[0], t.content[1], 'x')
 	case t.text == "if" || t.text == "while" || t.text == "for":
@@ -146,7 +150,7 @@ func (r *rewriter) mend(i int) {
 		r.joinParameters(i + 2)
 	case t.kind == word && t.text[0] == '$': // $"column", $(param)
 		r.out[t.start] = 'd'
-	case t.kind == operator && arrows[t.text] != "":
+	case t.kind == operator && t.text[0] >= utf8.RuneSelf && arrows[t.text] != "":
 		copy(r.out[t.start:], arrows[t.text])
 	case t.text == "forSome" && r.token(i+1).text == "{":
 		r.blank(t.start, r.token(r.after(i+1)-1).end)
@@ -156,14 +160,20 @@ func (r *rewriter) mend(i int) {
 		r.blank(t.start, t.end) // f(a) _ andThen g
 	case t.text == "extends":
 		r.mergeArgumentLists(i + 1)
-	case t.kind == word && softKeywords[t.text] && r.usedAsName(i):
+	case t.kind == word && isSoftKeyword(t.text) && r.usedAsName(i):
 		r.out[t.start] = 'x'
 	}
 }
 
-// softKeywords are names that Scala 3 gives a meaning in some places, and the
+// isSoftKeyword knows the names that Scala 3 gives a meaning in some places, and the
 // grammar in too many.
-var softKeywords = set("given enum export extension end inline infix open opaque transparent using derives then macro")
+func isSoftKeyword(name string) bool {
+	switch name {
+	case "given", "enum", "export", "extension", "end", "inline", "infix", "open", "opaque", "transparent", "using", "derives", "then", "macro":
+		return true
+	}
+	return false
+}
 
 func (r *rewriter) usedAsName(i int) bool {
 	before, after := r.token(i-1), r.token(i+1)
@@ -196,7 +206,7 @@ func (r *rewriter) dropParameterType(name int) {
 		return
 	}
 	for i := name + 2; i < len(r.tokens) && r.tokens[i].breaks == 0; i = r.after(i) {
-		switch t := r.tokens[i]; {
+		switch t := &r.tokens[i]; {
 		case t.text == "=>" || t.text == "⇒":
 			r.blank(r.tokens[name+1].start, t.start)
 			return

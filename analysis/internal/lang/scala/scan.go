@@ -41,9 +41,10 @@ type scanner struct {
 	content [2]int
 }
 
-// scan calls visit on each token.
-func scan(text string, visit func(token)) {
+// scan calls visit on each token, which that may not keep.
+func scan(text string, visit func(*token)) {
 	s, breaks := scanner{text: text}, 0
+	var t token
 	for s.at < len(text) {
 		if c := text[s.at]; c <= ' ' && s.resume == "" {
 			if s.at++; c == '\n' {
@@ -51,13 +52,13 @@ func scan(text string, visit func(token)) {
 			}
 			continue
 		}
-		t := token{start: s.at, breaks: breaks}
+		t.start, t.breaks = s.at, breaks
 		s.content = [2]int{}
 		t.kind = s.next()
 		t.content = s.content
 		s.at = min(s.at, len(text))
 		t.end, t.text = s.at, text[t.start:s.at]
-		visit(t)
+		visit(&t)
 		if t.kind == comment {
 			breaks += strings.Count(t.text, "\n")
 		} else {
@@ -88,18 +89,20 @@ func (s *scanner) next() tokenKind {
 		return punctuation
 	}
 	switch {
+	case s.letters():
+		if s.text[s.at-1] == '_' && s.at > 1 && isLetter(rune(s.text[s.at-2])) {
+			s.operatorRun()
+		}
+		return word
 	case s.sees("//"):
-		s.skip(func(r rune) bool { return r != '\n' && r != '\r' })
+		line, _, _ := strings.Cut(s.text[s.at:], "\n")
+		line, _, _ = strings.Cut(line, "\r")
+		s.at += len(line)
 		return comment
 	case s.sees("/*"):
 		return s.blockComment()
 	case s.operatorRun():
 		return operator
-	case s.skip(isLetter):
-		if s.text[s.at-1] == '_' && s.at > 1 && isLetter(rune(s.text[s.at-2])) {
-			s.operatorRun()
-		}
-		return word
 	}
 	_, size := utf8.DecodeRuneInString(s.text[s.at:])
 	s.at += size
@@ -121,6 +124,25 @@ func (s *scanner) skip(fits func(rune) bool) bool {
 	return s.at > start
 }
 
+// letters is skip(isLetter), and quick for ASCII.
+func (s *scanner) letters() bool {
+	start, end := s.at, s.at
+	for end < len(s.text) && asciiLetters[s.text[end]] {
+		end++
+	}
+	if s.at = end; end < len(s.text) && s.text[end] >= utf8.RuneSelf {
+		s.skip(isLetter)
+	}
+	return s.at > start
+}
+
+var asciiLetters = func() (is [256]bool) {
+	for c := range rune(utf8.RuneSelf) {
+		is[c] = isLetter(c)
+	}
+	return is
+}()
+
 func (s *scanner) operatorRun() bool {
 	return s.skip(func(r rune) bool { return isOperator(r) && !s.sees("//") && !s.sees("/*") })
 }
@@ -141,7 +163,9 @@ func (s *scanner) bracket(c byte) tokenKind {
 
 func (s *scanner) blockComment() tokenKind {
 	for depth := 0; s.at < len(s.text); {
-		switch {
+		switch c := s.text[s.at]; {
+		case c != '/' && c != '*':
+			s.at++
 		case s.sees("/*"):
 			s.at, depth = s.at+2, depth+1
 		case s.sees("*/"):
@@ -168,7 +192,7 @@ func (s *scanner) character() tokenKind {
 		s.at += size + 1
 		return literal
 	}
-	s.skip(isLetter)
+	s.letters()
 	return literal
 }
 

@@ -15,28 +15,23 @@ import (
 // maxWidth bounds the width and the precision of a field.
 const maxWidth = 1000
 
-// substitute replaces each match in s. groups[i] is empty for a group that took no part.
+// substitute replaces each match in s, as far as the steps last.
 func substitute(c *eval.Call, s eval.Str, pattern *regexp.Regexp, with func(groups []eval.Str) eval.Str) eval.Str {
-	var pieces []eval.Str
-	done := 0
-	for _, m := range pattern.FindAllStringSubmatchIndex(s.S, -1) {
-		if !c.M.Spend(len(m), c.Whole) {
+	return s.Substitute(pattern, -1, func(groups []eval.Str) eval.Str {
+		if !c.M.Spend(2*len(groups), c.Whole) {
 			return eval.HoleFor(vague(c))
 		}
-		groups := make([]eval.Str, len(m)/2)
-		for i := range groups {
-			if m[2*i] >= 0 {
-				groups[i] = s.Slice(m[2*i], m[2*i+1])
-			}
-		}
-		pieces, done = append(pieces, s.Slice(done, m[0]), with(groups)), m[1]
-	}
-	return eval.Concat(append(pieces, s.Slice(done, len(s.S)))...)
+		return with(groups)
+	})
 }
 
+const opening = `\{(?:\{|([^{}!:.\[]*)([^{}!:]*)(?:!([rsa]))?(?::((?:[^{}]|\{[^{}]*\})*))?\})`
+
 var (
-	braceField = lazy.Pattern(`\{\{|\}\}|\{([^{}!:.\[]*)([^{}!:]*)(?:!([rsa]))?(?::((?:[^{}]|\{[^{}]*\})*))?\}`)
-	accessor   = lazy.Pattern(`\.(\w+)|\[([^\]]*)\]`)
+	// Since all its matches start alike, openingField is found many times as fast.
+	openingField = lazy.Pattern(opening)
+	braceField   = lazy.Pattern(opening + `|\}\}`)
+	accessor     = lazy.Pattern(`\.(\w+)|\[([^\]]*)\]`)
 )
 
 // format is str.format, with its named arguments in a mapping.
@@ -57,7 +52,10 @@ func format(c *eval.Call, s eval.Str, named eval.Value) eval.Value {
 		}
 		return formatValue(c, access(c, v, groups[2].S), groups[3].S, substitute(c, groups[4], braceField(), field))
 	}
-	return substitute(c, s, braceField(), field)
+	if strings.Contains(s.S, "}}") {
+		return substitute(c, s, braceField(), field)
+	}
+	return substitute(c, s, openingField(), field)
 }
 
 // positional is an argument, unless an unknown number of them were spread.
