@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"faultline/analysis/internal/parallel"
 	"faultline/analysis/span"
 )
 
@@ -27,10 +28,23 @@ func Link(g *Graph) {
 		}
 		all[i] = step.derived
 	}
-	g.Edges = joinEdges(all)
-	for _, pipeline := range g.Pipelines {
-		g.linkNeeds(pipeline)
+	linkColumns := func() {
+		g.Edges = joinEdges(all)
+		for _, pipeline := range g.Pipelines {
+			g.linkNeeds(pipeline)
+		}
 	}
+	const many = 2000
+	if len(g.Steps) >= many && len(g.Findings) > 0 {
+		parallel.All(g.linkFindings, linkColumns)
+	} else {
+		linkColumns()
+		g.linkFindings()
+	}
+	g.judge()
+}
+
+func (g *Graph) linkFindings() {
 	for i := range g.Findings {
 		finding := &g.Findings[i]
 		finding.State = cmp.Or(finding.State, Existing)
@@ -39,7 +53,6 @@ func Link(g *Graph) {
 		}
 	}
 	slices.SortStableFunc(g.Findings, func(a, b Finding) int { return span.Compare(a.At, b.At) })
-	g.judge()
 }
 
 // Clone returns a copy of the graph, whose sources, steps,

@@ -13,12 +13,19 @@ func (s Str) Groups(match []int) []Str {
 	return found
 }
 
-// Substitute replaces the first limit matches of a pattern, or all if it is
-// negative. What lies between them keeps its origin.
+// Substitute replaces the first limit matches of a pattern, or all if it is negative.
 func (s Str) Substitute(pattern *regexp.Regexp, limit int, with func(groups []Str) Str) Str {
-	var pieces []Str
+	return s.Splice(pattern.FindAllStringSubmatchIndex(s.S, limit), with)
+}
+
+// Splice replaces some matches, given by their offsets. What lies between them keeps its origin.
+func (s Str) Splice(matches [][]int, with func(groups []Str) Str) Str {
+	if len(matches) == 0 {
+		return s
+	}
+	pieces := make([]Str, 0, 2*len(matches)+1)
 	done := 0
-	for _, match := range pattern.FindAllStringSubmatchIndex(s.S, limit) {
+	for _, match := range matches {
 		pieces, done = append(pieces, s.Slice(done, match[0]), with(s.Groups(match))), match[1]
 	}
 	return Concat(append(pieces, s.Slice(done, len(s.S)))...)

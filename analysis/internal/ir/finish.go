@@ -1,7 +1,6 @@
 package ir
 
 import (
-	"maps"
 	"slices"
 )
 
@@ -9,7 +8,8 @@ import (
 // call's ordinal counts the calls of the same name in its function, so that an
 // id made from it survives edits elsewhere.
 func Finish(file *File) *File {
-	top := &body{file: file, counts: map[string]int32{}, listed: true}
+	top := &body{file: file, names: idleNames.Get().(*names), listed: true}
+	defer top.names.release()
 	var classes []*Class
 	for _, node := range file.Body {
 		Walk(node, top.visit)
@@ -23,9 +23,11 @@ func Finish(file *File) *File {
 
 // body is the top level, a class or a function while it is being finished.
 type body struct {
-	file   *File
-	class  *Class
-	counts map[string]int32
+	file  *File
+	class *Class
+	names *names
+	// from is where its own start among the names that are in use.
+	from int
 	// listed says that what is declared here can be reached from outside.
 	listed bool
 }
@@ -42,9 +44,9 @@ func (b *body) visit(node Node) bool {
 	case *Get:
 		n.Ordinal = b.count(n.Name)
 	case *Name:
-		b.counts[n.Name] += 0
+		b.mention(n.Name)
 	case *MethodRef:
-		b.counts[n.Name] += 0
+		b.mention(n.Name)
 	case *Func:
 		b.function(n)
 		return false
@@ -56,8 +58,9 @@ func (b *body) visit(node Node) bool {
 }
 
 func (b *body) count(name string) int32 {
-	b.counts[name]++
-	return b.counts[name]
+	use := b.mention(name)
+	use.count++
+	return use.count
 }
 
 func (b *body) function(fn *Func) {
@@ -65,13 +68,13 @@ func (b *body) function(fn *Func) {
 	if b.class != nil && slices.Contains(b.class.Candidates(fn.Name), fn) {
 		fn.Class = b.class
 	}
-	inner := &body{file: b.file, counts: map[string]int32{}}
 	walker(b.visit).nodes(fn.Decorators...)
+	inner := b.enter()
 	walker(inner.visit).params(fn.Params)
 	Walk(fn.Body, inner.visit)
 	if b.listed && fn.Name != "" {
-		fn.Mentions = slices.AppendSeq(make([]string, 0, len(inner.counts)), maps.Keys(inner.counts))
-		slices.Sort(fn.Mentions)
+		fn.Mentions = inner.mentions()
+		inner.leave()
 		b.file.Funcs = append(b.file.Funcs, fn)
 		return
 	}
@@ -87,20 +90,14 @@ func (b *body) declare(class *Class) {
 			class.byName[fn.Name] = append(class.byName[fn.Name], fn)
 		}
 	}
-	inner := &body{file: b.file, class: class, counts: map[string]int32{}, listed: b.listed && class.Name != ""}
+	inner := b.enter()
+	inner.class, inner.listed = class, b.listed && class.Name != ""
 	if inner.listed {
 		b.file.Classes = append(b.file.Classes, class)
 	}
 	walker(inner.visit).class(class)
 	pairCompanions(class.Nested)
 	b.absorb(inner)
-}
-
-// absorb makes what a lambda or a local class mentions count for its host.
-func (b *body) absorb(inner *body) {
-	for name := range inner.counts {
-		b.counts[name] += 0
-	}
 }
 
 func pairCompanions(classes []*Class) {

@@ -57,7 +57,7 @@ type Value struct {
 // UnmarshalJSON takes any value.
 func (v *Value) UnmarshalJSON(data []byte) error {
 	var items []json.RawMessage
-	if *v = (Value{Text: textOf(data)}); json.Unmarshal(data, &items) == nil && items != nil {
+	if *v = (Value{Text: textOf(data)}); bytes.HasPrefix(data, []byte("[")) && json.Unmarshal(data, &items) == nil && items != nil {
 		v.Items = make([]string, len(items))
 		for i, item := range items {
 			v.Items[i] = textOf(item)
@@ -68,7 +68,9 @@ func (v *Value) UnmarshalJSON(data []byte) error {
 
 func textOf(data []byte) string {
 	text := string(data)
-	_ = json.Unmarshal(data, &text) // What is no string stays as it is written.
+	if strings.HasPrefix(text, `"`) {
+		_ = json.Unmarshal(data, &text) // The whole has been found valid.
+	}
 	return text
 }
 

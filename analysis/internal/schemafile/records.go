@@ -108,17 +108,32 @@ func (s *scanner) readRecord(line int) {
 
 // splitPlain takes a line with nothing but separators to heed, as most are, and reports whether it was one.
 func (s *scanner) splitPlain() bool {
-	if len(s.sep) != 1 || s.aligned || s.trimLeading || s.trimTrailing || len(s.raw) > MaxColumns || strings.IndexByte(s.raw, s.quote) >= 0 {
+	if len(s.sep) != 1 || s.aligned || len(s.raw) > MaxColumns || strings.IndexByte(s.raw, s.quote) >= 0 {
 		return false
 	}
 	row, fields, sep, start := s.raw, s.fields, s.sep[0], 0
-	for at := range len(row) {
-		if row[at] == sep {
-			fields, start = append(fields, row[start:at]), at+1
+	if strings.IndexByte(row, sep) >= 0 {
+		for at := range len(row) {
+			if row[at] == sep {
+				fields, start = append(fields, row[start:at]), at+1
+			}
 		}
 	}
 	s.fields = append(fields, row[start:])
+	for i := 0; i < len(s.fields) && (s.trimLeading || s.trimTrailing); i++ {
+		s.fields[i] = s.trimmed(s.fields[i])
+	}
 	return true
+}
+
+func (d *dialect) trimmed(value string) string {
+	for d.trimLeading && value != "" && value[0] <= ' ' {
+		value = value[1:]
+	}
+	for d.trimTrailing && value != "" && (value[len(value)-1] == ' ' || value[len(value)-1] == '\t') {
+		value = value[:len(value)-1]
+	}
+	return value
 }
 
 func (s *scanner) atBoundary() bool {
@@ -138,25 +153,11 @@ func (s *scanner) field() string {
 	if s.quote != 0 && s.at < s.lineEnd && s.text[s.at] == s.quote {
 		return s.quoted()
 	}
-	value := s.toBoundary()
-	if s.trimTrailing {
-		return strings.TrimRight(value, " \t")
-	}
-	return value
+	return s.trimmed(s.toBoundary())
 }
 
 func (s *scanner) toBoundary() string {
-	value := s.text[s.at:s.lineEnd]
-	if len(s.sep) == 1 {
-		// Most fields are too short for a search to pay.
-		end, sep := 0, s.sep[0]
-		for end < len(value) && value[end] != sep {
-			end++
-		}
-		value = value[:end]
-	} else if end := strings.Index(value, s.sep); end >= 0 {
-		value = value[:end]
-	}
+	value, _, _ := strings.Cut(s.text[s.at:s.lineEnd], s.sep)
 	s.at += len(value)
 	return value
 }

@@ -173,7 +173,7 @@ func (g *Grammar) build(flat []C.FlatNode, tree *Tree) {
 		}
 		node.Start, node.End, node.Missing = int(f.start), int(f.end), bool(f.missing)
 		// In Scala's grammar it is a hidden token below that is marked.
-		node.Missing = node.Missing || f.start == f.end && node.Kind == "identifier"
+		node.Missing = node.Missing || f.start == f.end && strings.HasSuffix(node.Kind, "identifier")
 		node.Children, node.Tokens = reserve(sizes[i].children), reserve(sizes[i].tokens)
 		if i > 0 {
 			nodes[f.parent].adopt(node, bool(f.named))

@@ -84,7 +84,7 @@ func (p *quickParser) link() bool {
 		p.at = end
 		return false
 	}
-	if p.links++; !p.token(".") || !p.identifier() {
+	if p.links++; !p.token(".") || p.skip(false) == 0 || !p.identifier() {
 		return false
 	}
 	if p.peek() == '(' && p.callsByName {
@@ -100,6 +100,9 @@ func (p *quickParser) argumentList() bool {
 
 func (p *quickParser) argument() bool {
 	from := len(p.stack)
+	if p.seesLambda() {
+		return p.lambda(p)
+	}
 	if !p.expression() {
 		return false
 	}
@@ -108,18 +111,58 @@ func (p *quickParser) argument() bool {
 
 func (p *quickParser) expression() bool {
 	from := len(p.stack)
-	for ok := p.operand(); ok && p.links < maxLinks; ok = p.operand() && p.wrap(from, p.binary...) {
-		if c := p.nextOnLine(); c == ',' || c == ')' || !p.operators[p.operator()] {
+	if !p.operation(1) {
+		return false
+	}
+	if operator := p.operator(); p.endsAtLine && comparisons[operator] {
+		p.token(operator)
+		p.stack[from+1].Role = "operators"
+		p.nextOnLine()
+		return p.operation(1) && p.wrap(from, "comparison_operator")
+	}
+	return true
+}
+
+// comparisons are Python's, which are no binary operators since they may be chained.
+var comparisons = setOf("== != < > <= >=")
+
+// operation takes operands, and the operators between them of a level or above.
+func (p *quickParser) operation(least int) bool {
+	from := len(p.stack)
+	for ok := p.operand(); ok && p.links < maxLinks; {
+		if c := p.nextOnLine(); c == ',' || c == ')' {
+			return true
+		}
+		operator := p.operator()
+		level := p.operators[operator]
+		if level < least {
 			return true
 		}
 		if p.links++; p.operatorKind != "" {
-			p.leaf(p.operatorKind, len(p.operator()), true)
-		} else if p.token(p.operator()) {
+			p.leaf(p.operatorKind, len(operator), true)
+		} else if p.token(operator) {
 			p.stack[from+1].Role = "operator"
 		}
 		p.nextOnLine()
+		ok = p.operation(level+1) && p.wrap(from, p.binary...)
 	}
 	return false
+}
+
+func (p *quickParser) seesLambda() bool {
+	if p.endsAtLine {
+		return p.sees("lambda ")
+	}
+	return p.lambda != nil && strings.HasPrefix(p.text[wordEnd(p.text, p.at):], " =>")
+}
+
+// scalaLambda takes one whose parameter is a name alone.
+func (p *quickParser) scalaLambda() bool {
+	from := len(p.stack)
+	if !p.identifier() || !p.spaced("=>") || strings.Contains(p.text[p.stack[from].Start:p.at], "\n") {
+		return false
+	}
+	return p.expression() && p.wrap(from, "lambda_expression", "parameters")
 }
 
 func (p *quickParser) operand() bool {
@@ -128,17 +171,25 @@ func (p *quickParser) operand() bool {
 	switch c := p.peek(); {
 	case c >= '0' && c <= '9':
 		return p.number()
+	case c == '-':
+		return p.negative()
+	case p.operatorKind != "" && p.sees("_."):
+		ok = p.token("_") && p.wrap(from, "wildcard")
+	case p.endsAtLine && (c == '"' || c == '\'' || p.sees(`f"`) || p.sees("f'")):
+		ok = p.pythonString()
 	case wordBytes[c]:
 		if p.constant() {
 			return true
 		}
 		ok = p.head()
+	case c == '{':
+		ok = p.endsAtLine && p.items("{", "}", (*quickParser).pair) && p.wrap(from, "dictionary")
 	case c == '[':
 		ok = p.list != nil && p.items("[", "]", (*quickParser).expression) && p.wrap(from, p.list...)
 	case c == '(':
 		ok = p.group()
 	default:
-		ok = strings.IndexByte(p.quotes, c) >= 0 && p.stringLiteral()
+		ok = c == '"' && p.stringLiteral()
 	}
 	for more := ok; more; {
 		more = p.link()

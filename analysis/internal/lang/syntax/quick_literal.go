@@ -15,6 +15,24 @@ func (p *quickParser) constant() bool {
 	return p.token(word) && p.wrap(len(p.stack)-1, boolean)
 }
 
+// negative takes a minus and a number.
+func (p *quickParser) negative() bool {
+	from, start := len(p.stack), p.at
+	if p.negation == nil {
+		p.at++
+	} else if p.token("-") {
+		p.stack[from].Role = "operator"
+	}
+	if c := p.peek(); c < '0' || c > '9' || !p.number() {
+		return false
+	}
+	if p.negation == nil {
+		p.stack[from].Start = start
+		return true
+	}
+	return p.wrap(from, p.negation...)
+}
+
 // number takes decimal digits, and perhaps a point and more.
 func (p *quickParser) number() bool {
 	digitsEnd := func(at int) int {
@@ -58,13 +76,10 @@ func (p *quickParser) stringLiteral() bool {
 		p.leaf(kinds[0], length+2, true)
 		return true
 	}
-	named := kinds[1] != `"`
-	p.leaf(kinds[1], 1, named)
-	if length > 0 {
-		p.leaf(kinds[2], length, true)
+	if p.token(`"`); length > 0 {
+		p.leaf(kinds[1], length, true)
 	}
-	p.leaf(kinds[3], 1, named)
-	return p.wrap(from, kinds[0])
+	return p.token(`"`) && p.wrap(from, kinds[0])
 }
 
 // interpolatedString takes Scala's after its prefix. The grammar shows only its last quote.

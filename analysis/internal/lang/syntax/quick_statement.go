@@ -47,6 +47,9 @@ func (p *quickParser) javaStatement() bool {
 	if p.spaced("import") {
 		return p.path() && end("import_declaration")
 	}
+	if p.spaced("return") {
+		return p.expression() && end("return_statement")
+	}
 	start := p.at
 	if p.typeName() && p.next() != 0 && p.identifier() {
 		return p.spaced("=") && p.expression() && p.wrap(1, "variable_declarator", "name", "value") && end("local_variable_declaration", "type", "declarator")
@@ -67,11 +70,6 @@ func (p *quickParser) assignable() bool {
 	return kind == "identifier" || kind == p.member[0] || p.subscript != nil && kind == p.subscript[0]
 }
 
-func (p *quickParser) pythonStatement() bool {
-	ok := p.expression() && (!p.spaced("=") || p.assignable() && p.expression() && p.wrap(0, "assignment", "left", "right"))
-	return ok && p.nextOnLine() == '\n' && p.wrap(0, "expression_statement")
-}
-
 // continuations are the words with which a line of Scala goes on with the one before.
 var continuations = strings.Fields("else catch finally yield with extends match then do derives forSome")
 
@@ -86,6 +84,9 @@ func (p *quickParser) scalaStatement() bool {
 		ok = p.expression() && (!p.spaced("=") || p.assignable() && p.expression() && p.wrap(0, p.keyword...))
 	}
 	// A word alone may be a line of a string.
+	if ok && p.nextOnLine() == ';' {
+		p.at++
+	}
 	if !ok || p.stack[0].Is("identifier") || p.nextOnLine() != '\n' {
 		return false
 	}

@@ -27,15 +27,15 @@ type shapes struct {
 	integer, float string
 	// constants gives the kind of each word that is one.
 	constants map[string]string
-	// quotes are the bytes that start a string. stringKinds are those of a string, its
-	// first quote, its content and its last quote.
-	quotes       string
-	stringKinds  [4]string
+	// stringKinds are those of a string and, if that is a node, of its content.
+	stringKinds  [2]string
 	interpolated shape
 
-	binary shape
-	// operators are some that the grammar gives one precedence, and symbols the bytes that would lengthen them.
-	operators map[string]bool
+	// lambda reads one, and is nil where none is read. negation is unset where a minus is part of a number.
+	lambda           func(*quickParser) bool
+	binary, negation shape
+	// operators gives some their precedence, and symbols are the bytes that would lengthen them.
+	operators map[string]int
 	symbols   string
 	// operatorKind is set if an operator is a named node.
 	operatorKind string
@@ -56,10 +56,11 @@ var (
 		generic:       shape{"generic_type"}, typeBrackets: [2]string{"<", ">"},
 
 		integer: "decimal_integer_literal", float: "decimal_floating_point_literal",
-		constants: map[string]string{"true": "true", "false": "false", "null": "null_literal"},
-		quotes:    `"`, stringKinds: [4]string{"string_literal", `"`, "string_fragment", `"`},
+		constants:   map[string]string{"true": "true", "false": "false", "null": "null_literal"},
+		stringKinds: [2]string{"string_literal", "string_fragment"},
 
-		binary: shape{"binary_expression", "left", "right"}, operators: setOf("+ -"), symbols: "+-=>",
+		binary: shape{"binary_expression", "left", "right"}, negation: shape{"unary_expression", "operand"},
+		operators: levels("||", "&&", "== !=", "+ -", "* / %"), symbols: "+-=>*/%!&|",
 	}
 	pythonShapes = shapes{
 		standIn: "None", statement: (*quickParser).pythonStatement, containers: setOf("module block"), endsAtLine: true, callable: setOf("print"),
@@ -69,9 +70,9 @@ var (
 		list: shape{"list"}, tuple: shape{"tuple"},
 
 		integer: "integer", float: "float", constants: map[string]string{"True": "true", "False": "false", "None": "none"},
-		quotes: `"'`, stringKinds: [4]string{"string", "string_start", "string_content", "string_end"},
 
-		binary: shape{"binary_operator", "left", "right"}, operators: setOf("+ -"), symbols: "+-=>",
+		binary: shape{"binary_operator", "left", "right"}, negation: shape{"unary_operator", "argument"}, lambda: (*quickParser).pythonLambda,
+		operators: levels("|", "&", "+ -", "* / %"), symbols: "+-=<>*/%!&|",
 	}
 	scalaShapes = shapes{
 		standIn: "null", statement: (*quickParser).scalaStatement, callable: setOf("as"),
@@ -82,11 +83,11 @@ var (
 		generic: shape{"generic_type", "type", "type_arguments"}, typeBrackets: [2]string{"[", "]"},
 
 		integer: "integer_literal", float: "floating_point_literal",
-		constants: map[string]string{"true": boolean, "false": boolean, "null": "null_literal"},
-		quotes:    `"`, stringKinds: [4]string{"string"}, interpolated: shape{"interpolated_string_expression", "interpolator"},
+		constants:   map[string]string{"true": boolean, "false": boolean, "null": "null_literal"},
+		stringKinds: [2]string{"string"}, interpolated: shape{"interpolated_string_expression", "interpolator"},
 
-		binary: shape{"infix_expression", "left", "operator", "right"}, operatorKind: "operator_identifier",
-		operators: setOf("+ - * / % ++ == != === =!= < > <= >= && || ->"), symbols: `!#%&*+-/:<=>?@\^|~`,
+		binary: shape{"infix_expression", "left", "operator", "right"}, operatorKind: "operator_identifier", lambda: (*quickParser).scalaLambda,
+		operators: levels("+ - * / % ++ == != === =!= < > <= >= && || ->"), symbols: `!#%&*+-/:<=>?@\^|~`,
 	}
 )
 
@@ -96,4 +97,15 @@ func setOf(words string) map[string]bool {
 		set[word] = true
 	}
 	return set
+}
+
+// levels numbers some lists of operators from 1, the loosest first.
+func levels(lists ...string) map[string]int {
+	all := map[string]int{}
+	for i, list := range lists {
+		for operator := range strings.FieldsSeq(list) {
+			all[operator] = i + 1
+		}
+	}
+	return all
 }

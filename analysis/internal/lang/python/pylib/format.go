@@ -17,7 +17,11 @@ const maxWidth = 1000
 
 // substitute replaces each match in s, as far as the steps last.
 func substitute(c *eval.Call, s eval.Str, pattern *regexp.Regexp, with func(groups []eval.Str) eval.Str) eval.Str {
-	return s.Substitute(pattern, -1, func(groups []eval.Str) eval.Str {
+	return splice(c, s, pattern.FindAllStringSubmatchIndex(s.S, -1), with)
+}
+
+func splice(c *eval.Call, s eval.Str, matches [][]int, with func(groups []eval.Str) eval.Str) eval.Str {
+	return s.Splice(matches, func(groups []eval.Str) eval.Str {
 		if !c.M.Spend(2*len(groups), c.Whole) {
 			return eval.HoleFor(vague(c))
 		}
@@ -25,14 +29,33 @@ func substitute(c *eval.Call, s eval.Str, pattern *regexp.Regexp, with func(grou
 	})
 }
 
-const opening = `\{(?:\{|([^{}!:.\[]*)([^{}!:]*)(?:!([rsa]))?(?::((?:[^{}]|\{[^{}]*\})*))?\})`
-
 var (
-	// Since all its matches start alike, openingField is found many times as fast.
-	openingField = lazy.Pattern(opening)
-	braceField   = lazy.Pattern(opening + `|\}\}`)
-	accessor     = lazy.Pattern(`\.(\w+)|\[([^\]]*)\]`)
+	// braceField is a doubled brace, or the name, accessors, conversion and specification of a field.
+	braceField = lazy.Pattern(`^(?:\{\{|\}\}|\{([^{}!:.\[]*)([^{}!:]*)(?:!([rsa]))?(?::((?:[^{}]|\{[^{}]*\})*))?\})`)
+	accessor   = lazy.Pattern(`\.(\w+)|\[([^\]]*)\]`)
 )
+
+// braceFields finds the matches of braceField. A name alone, as most are, is spared the pattern.
+func braceFields(s string) (matches [][]int) {
+	for at := 0; at < len(s); at++ {
+		if s[at] != '{' && s[at] != '}' {
+			continue
+		}
+		var match []int
+		if end := strings.IndexAny(s[at+1:], "{}!:.[") + 1; s[at] == '{' && s[at+end] == '}' {
+			match = []int{0, end + 1, 1, end, -1, -1, -1, -1, -1, -1}
+		} else if match = braceField().FindStringSubmatchIndex(s[at:]); match == nil {
+			continue
+		}
+		for i := range match {
+			if match[i] >= 0 {
+				match[i] += at
+			}
+		}
+		matches, at = append(matches, match), match[1]-1
+	}
+	return matches
+}
 
 // format is str.format, with its named arguments in a mapping.
 func format(c *eval.Call, s eval.Str, named eval.Value) eval.Value {
@@ -50,12 +73,9 @@ func format(c *eval.Call, s eval.Str, named eval.Value) eval.Value {
 		if err != nil {
 			v = c.M.Operate("[]", c.Whole, named, groups[1])
 		}
-		return formatValue(c, access(c, v, groups[2].S), groups[3].S, substitute(c, groups[4], braceField(), field))
+		return formatValue(c, access(c, v, groups[2].S), groups[3].S, splice(c, groups[4], braceFields(groups[4].S), field))
 	}
-	if strings.Contains(s.S, "}}") {
-		return substitute(c, s, braceField(), field)
-	}
-	return substitute(c, s, openingField(), field)
+	return splice(c, s, braceFields(s.S), field)
 }
 
 // positional is an argument, unless an unknown number of them were spread.
@@ -68,6 +88,9 @@ func positional(c *eval.Call, args []eval.Value, at int) eval.Value {
 
 // access follows the .name and [key] parts of a field.
 func access(c *eval.Call, v eval.Value, path string) eval.Value {
+	if path == "" {
+		return v
+	}
 	for _, m := range accessor().FindAllStringSubmatch(path, -1) {
 		if at, err := strconv.Atoi(m[2]); err == nil {
 			v = c.M.Operate("[]", c.Whole, v, eval.Int(at))
