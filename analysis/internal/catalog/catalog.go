@@ -261,6 +261,9 @@ func (c *Catalog) baseline(at place, read Read) *Version {
 
 // current is the version that the project itself holds today, or nil.
 func (c *Catalog) current(at place, read Read) *Version {
+	if format := formatOf(read); read.Defined == nil && fixedColumns[format] != nil && format != "text" {
+		return nil // What the file holds decides no column, so it is not read.
+	}
 	if read.Defined == nil {
 		return c.files.own(at)
 	}

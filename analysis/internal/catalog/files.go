@@ -47,9 +47,9 @@ type Files struct {
 	tree        *tree.Tree
 	severalJobs bool
 	names       func() *nameIndex
-	// These hold what has been located, whether a name exists, and the saved models that were read.
-	places, present, models sync.Map
-	loads                   *loads
+	// These hold what has been located, whether a name exists, each folder's bases, and the saved models that were read.
+	places, present, bases, models sync.Map
+	loads                          *loads
 }
 
 // loads holds the files that were read. It outlasts a reload of the project.

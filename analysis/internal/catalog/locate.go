@@ -115,7 +115,7 @@ func bases(from string) []string {
 // outside the project, so that a result does not depend on the machine.
 func (f *Files) exact(a address, from string) string {
 	first, _, _ := strings.Cut(strings.TrimPrefix(a.path, "/"), "/")
-	for _, base := range bases(from) {
+	for _, base := range f.presentBases(from) {
 		if !a.relative() && (a.store != "" || !strings.HasSuffix(base, "resources")) {
 			continue
 		}
@@ -124,11 +124,19 @@ func (f *Files) exact(a address, from string) string {
 			return name
 		}
 		// Most bases lack even the first folder, which one look tells for all paths.
-		if f.exists(base) && f.exists(path.Join(base, first)) && f.exists(name) && name != "." && !strings.HasSuffix(name, "..") {
+		if f.exists(path.Join(base, first)) && f.exists(name) && name != "." && !strings.HasSuffix(name, "..") {
 			return name
 		}
 	}
 	return ""
+}
+
+func (f *Files) presentBases(from string) []string {
+	known, ok := f.bases.Load(path.Dir(from))
+	if !ok {
+		known, _ = f.bases.LoadOrStore(path.Dir(from), slices.DeleteFunc(bases(from), func(base string) bool { return !f.exists(base) }))
+	}
+	return known.([]string)
 }
 
 func (f *Files) exists(name string) bool {

@@ -54,6 +54,8 @@ func (p *pass) settle(order []*slot, oneByOne bool) (settled bool) {
 	all, settled := writersAmong(order), true
 	for _, wave := range waves(order, all, oneByOne) {
 		outdated := slices.DeleteFunc(wave, func(s *slot) bool { return !s.stale && p.holds(s, all) })
+		// The longest start first, so that the cores end together.
+		slices.SortStableFunc(outdated, func(a, b *slot) int { return b.Size() - a.Size() })
 		// Each is held twice until its batch is done.
 		const batch = 256
 		for slots := range slices.Chunk(outdated, batch) {

@@ -104,10 +104,12 @@ func markUsed(c *eval.Call, s *stage, depth int) {
 // signature spells all that decides what a stage does to columns.
 func signature(c *eval.Call, s *stage, depth int) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s %v %p(", s.spec.Class, s.at, s.model)
+	text.Grow(256)
+	fmt.Fprintf(&text, "%s %p %d %d %p(", s.spec.Class, s.at.Src, s.at.Start, s.at.End, s.model)
 	keys, values, _ := c.M.Entries(s.params)
 	for i, key := range keys {
-		text.WriteString(key.(eval.Str).S + "=")
+		text.WriteString(key.(eval.Str).S)
+		text.WriteByte('=')
 		for _, v := range flatten(c, values[i]) {
 			switch v := v.(type) {
 			case eval.Str:

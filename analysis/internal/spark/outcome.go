@@ -106,3 +106,6 @@ func Saved(outcomes []*Outcome) Models {
 	}
 	return models
 }
+
+// Size is the number of its steps.
+func (o *Outcome) Size() int { return len(o.steps) }

@@ -14,7 +14,7 @@ const (
 	// By default Go lets a heap double, which has a small one collected all the time.
 	growth, slack = 3, 96 << 20
 	// The first collection waits for firstGoal, so most commands end without any.
-	firstGoal = 150 << 20
+	firstGoal = 160 << 20
 	// leastHeap is the size that the runtime reckons with until the heap is larger.
 	leastHeap = 4 << 20
 	// A large heap may gain only tightSlack. More garbage would leave what survives it

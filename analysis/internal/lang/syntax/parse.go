@@ -76,7 +76,7 @@ func newGrammar(language *C.TSLanguage, shapes *shapes, lexicon lexicon) *Gramma
 }
 
 // room is where tree-sitter builds a tree. That of most files fits.
-type room [2 << 20]C.char
+type room [1 << 20]C.char
 
 var rooms = sync.Pool{New: func() any { return new(room) }}
 
