@@ -1,8 +1,11 @@
 package analysis
 
 import (
+	"slices"
+
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/diff"
+	"faultline/analysis/internal/parallel"
 	"faultline/analysis/internal/schemafile"
 	"faultline/analysis/internal/whatif"
 	"faultline/analysis/schema"
@@ -24,31 +27,33 @@ func changeFor(text, source string) string {
 
 // changes lists the net effect, on each source, of its new version and of the
 // what-if changes on top of it.
-func (c *check) changes(after *catalog.Catalog) (changes []schema.Change) {
+func (c *check) changes(after *catalog.Catalog) []schema.Change {
 	unedited := after.After(catalog.Change{Schemas: c.change.Schemas})
-	for _, was := range c.before.catalog.States() {
-		now := c.before.catalog.Under(unedited, was.ID)
-		columns := c.match(was, now)
-		whole := schema.Change{Source: was.ID, OldIndex: -1, NewIndex: -1}
-		if now.Gone {
-			whole.Kind = schema.Drop
-		}
-		for _, edit := range c.change.Edits {
-			switch {
-			case edit.Source != was.ID:
-			case edit.Column == "":
-				whole = edit
-			default:
-				columns.Apply(edit, catalog.Index(columns.After(), edit.Column))
-			}
-		}
-		if whole.Kind != "" {
-			changes = append(changes, whole)
-		} else {
-			changes = append(changes, columns.Changes(was.ID)...)
+	states := c.before.catalog.States()
+	changes := make([][]schema.Change, len(states))
+	parallel.Each(len(states), func(i int) { changes[i] = c.changesOf(states[i], c.before.catalog.Under(unedited, states[i].ID)) })
+	return slices.Concat(append(changes, c.viewChanges)...)
+}
+
+func (c *check) changesOf(was, now catalog.State) []schema.Change {
+	columns := c.match(was, now)
+	whole := schema.Change{Source: was.ID, OldIndex: -1, NewIndex: -1}
+	if now.Gone {
+		whole.Kind = schema.Drop
+	}
+	for _, edit := range c.change.Edits {
+		switch {
+		case edit.Source != was.ID:
+		case edit.Column == "":
+			whole = edit
+		default:
+			columns.Apply(edit, catalog.Index(columns.After(), edit.Column))
 		}
 	}
-	return append(changes, c.viewChanges...)
+	if whole.Kind != "" {
+		return []schema.Change{whole}
+	}
+	return columns.Changes(was.ID)
 }
 
 // match pairs a source's columns before and after.

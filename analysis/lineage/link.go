@@ -16,9 +16,33 @@ import (
 //
 // To change a linked step's Reads, replace the slice. A finding that already lists pipelines keeps them.
 func Link(g *Graph) {
-	g.index = newIndex(g, g.index.ids)
+	each := parallel.All
+	if len(g.Steps) < manySteps {
+		each = inTurn
+	}
 	all := make([]*derived, len(g.Steps))
-	for i, step := range g.Steps {
+	half := len(all) / 2
+	each(func() { g.index = newIndex(g, g.index.ids) }, func() { prepare(g.Steps[:half], all) }, func() { prepare(g.Steps[half:], all[half:]) })
+	each(g.linkFindings, func() { g.Edges = joinEdges(all) }, func() {
+		for _, pipeline := range g.Pipelines {
+			g.linkNeeds(pipeline)
+		}
+	})
+	g.judge()
+}
+
+// manySteps are so many that linking them on several cores pays.
+const manySteps = 2000
+
+func inTurn(works ...func()) {
+	for _, work := range works {
+		work()
+	}
+}
+
+// prepare takes the verdicts off some steps, and fills all with what is derived from them.
+func prepare(steps []*Step, all []*derived) {
+	for i, step := range steps {
 		// A step that stays as it is may be another graph's too, and is not written to.
 		if !step.derived.fits(step) {
 			step.derived = derive(step)
@@ -28,20 +52,6 @@ func Link(g *Graph) {
 		}
 		all[i] = step.derived
 	}
-	linkColumns := func() {
-		g.Edges = joinEdges(all)
-		for _, pipeline := range g.Pipelines {
-			g.linkNeeds(pipeline)
-		}
-	}
-	const many = 2000
-	if len(g.Steps) >= many && len(g.Findings) > 0 {
-		parallel.All(g.linkFindings, linkColumns)
-	} else {
-		linkColumns()
-		g.linkFindings()
-	}
-	g.judge()
 }
 
 func (g *Graph) linkFindings() {

@@ -4,7 +4,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 
+	"faultline/analysis/internal/parallel"
 	"faultline/analysis/internal/schemafile"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -90,16 +92,24 @@ func (c *Catalog) DiffersUnder(other *Catalog) bool {
 	if c.showsThePresent() && other.showsThePresent() && c.files == other.files && maps.Equal(c.forgiven, other.forgiven) {
 		return false
 	}
-	for _, e := range c.entries {
-		for i, read := range e.reads {
-			if i > 0 && read.view == e.reads[i-1].view {
-				continue
-			}
-			was, now := read.view, other.view(read.Read)
-			if was.open != now.open || was.gone != now.gone || was.partitions != now.partitions ||
-				!schema.StructOf(was.own).Equal(schema.StructOf(now.own)) {
-				return true
-			}
+	entries := slices.Collect(maps.Values(c.entries))
+	var differs atomic.Bool
+	parallel.Each(len(entries), func(i int) {
+		if !differs.Load() && entries[i].differsUnder(other) {
+			differs.Store(true)
+		}
+	})
+	return differs.Load()
+}
+
+func (e *entry) differsUnder(other *Catalog) bool {
+	for i, read := range e.reads {
+		if i > 0 && read.view == e.reads[i-1].view {
+			continue
+		}
+		was, now := read.view, other.view(read.Read)
+		if was.open != now.open || was.gone != now.gone || was.partitions != now.partitions || !schema.StructOf(was.own).Equal(schema.StructOf(now.own)) {
+			return true
 		}
 	}
 	return false

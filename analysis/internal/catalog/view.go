@@ -94,7 +94,9 @@ func (c *Catalog) newView(at place, read Read) *view {
 	if version != nil && version != base || version == nil && base != nil && read.Written != nil {
 		old := v
 		v = c.show(at, read, version)
-		v.inherit(old, read)
+		if version == nil || base == nil || version.File != base.File {
+			v.inherit(old, read)
+		}
 	}
 	v.gone = gone
 	for _, edit := range c.change.Edits {

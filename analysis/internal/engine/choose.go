@@ -23,13 +23,16 @@ type choice struct {
 // choose lists the programs, then the code that they have not reached.
 func (p *pass) choose() []*slot {
 	programs := p.entries.programs
-	c := &choice{
-		slots:   make([]*slot, 0, len(programs)),
-		reached: map[*ir.Func]bool{}, touched: make(map[*ir.File]bool, len(programs)), hasSteps: make(map[string]bool, len(programs)),
-	}
 	slots := make([]*slot, len(programs))
 	if inParallel(p.ctx, len(programs), func(i int) { slots[i] = p.slotOf(programs[i]) }) != nil {
 		return nil
+	}
+	if len(p.entries.spare) == 0 && len(p.Problems) == 0 {
+		return slots
+	}
+	c := &choice{
+		slots:   make([]*slot, 0, len(programs)),
+		reached: map[*ir.Func]bool{}, touched: make(map[*ir.File]bool, len(programs)), hasSteps: make(map[string]bool, len(programs)),
 	}
 	for _, s := range slots {
 		c.take(s)

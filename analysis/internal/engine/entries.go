@@ -40,10 +40,14 @@ type entries struct {
 	bistro []entry
 }
 
-func (p *Program) findEntries() entries {
-	var found entries
-	var funcs []*ir.Func
-	var classes []entry
+// starts are what the entries are made of. A program's function is not yet paired with its classes.
+type starts struct {
+	programs, classes []entry
+	// funcs may be called from outside, and working are those that lead to Spark.
+	funcs, working []*ir.Func
+}
+
+func (p *Program) findStarts() (found starts) {
 	for _, file := range p.parsed {
 		test := p.units[file.Path].isTest
 		if file.Script && !test {
@@ -53,23 +57,35 @@ func (p *Program) findEntries() entries {
 			if made := (entry{name: class.Name, file: file, class: class}); class.Main {
 				found.programs = append(found.programs, made)
 			} else if !class.Abstract && startsWork(class.Init) && (!test || slices.ContainsFunc(class.Init, buildsPipeline)) {
-				classes = append(classes, made)
+				found.classes = append(found.classes, made)
 			}
 		}
 		for _, fn := range file.Funcs {
 			switch {
 			case fn.Main:
-				found.programs = append(found.programs, p.calls(fn)...)
+				found.programs = append(found.programs, entry{fn: fn})
 			case fn.Body != nil && (!test || slices.Contains(fn.Mentions, "Pipeline")):
-				funcs = append(funcs, fn)
+				found.funcs = append(found.funcs, fn)
 			}
 		}
 	}
-	for _, fn := range outermostFirst(funcs, spark.StartsWork) {
+	found.working = outermostFirst(found.funcs, spark.StartsWork)
+	return found
+}
+
+func (p *Program) findEntries(starts starts) (found entries) {
+	for _, program := range starts.programs {
+		if program.fn == nil {
+			found.programs = append(found.programs, program)
+		} else {
+			found.programs = append(found.programs, p.calls(program.fn)...)
+		}
+	}
+	for _, fn := range starts.working {
 		found.spare = append(found.spare, p.calls(fn)...)
 	}
-	found.bistro = p.bistroEntries(funcs)
-	found.spare = append(found.spare, classes...)
+	found.bistro = p.bistroEntries(starts.funcs)
+	found.spare = append(found.spare, starts.classes...)
 	distinguish(found.programs, found.spare, found.bistro)
 	share(found.programs, programSteps, leastProgramSteps, eval.MaxSteps)
 	share(found.spare, spareSteps, leastSpareSteps, mostSpareSteps)

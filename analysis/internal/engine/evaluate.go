@@ -6,6 +6,7 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/parallel"
 	"faultline/analysis/internal/spark"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -94,12 +95,16 @@ func (p *Program) Evaluate(ctx context.Context, inputs Inputs) (*Evaluation, err
 	if inputs.Earlier != nil {
 		earlier = inputs.Earlier.merged
 	}
-	merged := spark.Merge(inputs.Catalog, scripts, jobs, earlier)
-	p.addBistro(ctx, inputs, merged.Graph)
+	done := &Evaluation{ran: run.ran}
+	parallel.All(
+		func() { done.merged = spark.Merge(inputs.Catalog, scripts, jobs, earlier) },
+		func() { done.models, done.memory = spark.Saved(jobs), run.remember(order) })
+	done.Graph = done.merged.Graph
+	p.addBistro(ctx, inputs, done.Graph)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return &Evaluation{Graph: merged.Graph, merged: merged, ran: run.ran, models: spark.Saved(jobs), memory: run.remember(order)}, nil
+	return done, nil
 }
 
 // outcomes gives those of some slots, whose reads the catalog then counts.

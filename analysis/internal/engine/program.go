@@ -129,7 +129,8 @@ func (p *Program) index(units, wanted []*unit) {
 	}
 	modules := sync.OnceValue(func() *python.Modules { return python.NewModules(paths) })
 
-	p.project = eval.NewProject(p.parsed)
+	var starts starts
+	parallel.All(func() { starts = p.findStarts() }, func() { p.project = eval.NewProject(p.parsed) })
 	for _, u := range units {
 		p.project.AddPackages(u.packages)
 	}
@@ -154,7 +155,7 @@ func (p *Program) index(units, wanted []*unit) {
 		found, _ := notebook.Resolve(from.Path, target, paths)
 		return p.fileAt(found)
 	}
-	p.entries = p.findEntries()
+	p.entries = p.findEntries(starts)
 }
 
 func (p *Program) fileAt(path string) *ir.File {

@@ -16,8 +16,11 @@ func (p *Program) wanted(units []*unit) []*unit {
 	if only := p.units[p.files.Only]; only != nil {
 		return slices.DeleteFunc([]*unit{only}, func(u *unit) bool { return !u.isProgram() })
 	}
-	taken, all := map[*unit]bool{}, byName(units)
 	added := slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !u.isWanted() })
+	if !slices.ContainsFunc(units, func(u *unit) bool { return u.leads != nil }) {
+		return added
+	}
+	taken, all := map[*unit]bool{}, byName(units)
 	sessions := byName(slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !u.frameless }))
 	const rounds = 3
 	for round := 0; round == 0 || len(added) > 0; round++ {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/parallel"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -27,16 +28,20 @@ type Samples func(change *schema.Change) (gapless bool)
 // must be linked, and neither is changed. With no change, pass one graph twice:
 // the result may then share all but its findings with that graph.
 func Compare(before, after *lineage.Graph, changes []schema.Change, samples Samples) *lineage.Graph {
-	stale := staleInputs(after)
-	if before == after && len(stale) == 0 {
+	c := comparison{before: before, causes: indexCauses(changes), samples: samples}
+	var stale, wereStale []lineage.Finding
+	if before != after {
+		parallel.All(func() { c.after = after.Clone() }, func() { stale = staleInputs(after) }, func() { wereStale = staleInputs(before) })
+	} else if stale = staleInputs(after); len(stale) > 0 {
+		c.after = after.Clone()
+	} else {
 		same := *after
 		same.Findings = slices.Clone(after.Findings)
 		return &same
 	}
-	c := comparison{before: before, after: after.Clone(), causes: indexCauses(changes), samples: samples}
 	c.after.Findings = append(c.after.Findings, stale...)
 	if before != after {
-		resolved := c.match(slices.Concat(before.Findings, staleInputs(before)))
+		resolved := c.match(slices.Concat(before.Findings, wereStale))
 		c.restoreMissingReads()
 		c.explainNewFindings()
 		c.addSilentChanges()

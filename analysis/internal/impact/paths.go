@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"faultline/analysis/internal/parallel"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
@@ -30,8 +31,11 @@ func (c *comparison) addChangedPaths() {
 			markJobs(unsettled, c.before, finding.Pipelines)
 		}
 	}
-	c.addOneSided(c.before, c.after, unsettled, "no longer runs")
-	c.addOneSided(c.after, c.before, unsettled, "now runs")
+	var skipped, added []lineage.Finding
+	parallel.All(
+		func() { skipped = c.oneSided(c.before, c.after, unsettled, "no longer runs") },
+		func() { added = c.oneSided(c.after, c.before, unsettled, "now runs") })
+	c.after.Findings = slices.Concat(c.after.Findings, skipped, added)
 }
 
 func markJobs(jobs map[string]bool, g *lineage.Graph, pipelines []string) {
@@ -42,8 +46,8 @@ func markJobs(jobs map[string]bool, g *lineage.Graph, pipelines []string) {
 	}
 }
 
-// addOneSided reports the weighty steps of g at places that other never reaches.
-func (c *comparison) addOneSided(g, other *lineage.Graph, unsettled map[string]bool, happens string) {
+// oneSided reports the weighty steps of g at places that other never reaches.
+func (c *comparison) oneSided(g, other *lineage.Graph, unsettled map[string]bool, happens string) (findings []lineage.Finding) {
 	var own []*lineage.Step
 	reached := map[span.Span]bool{}
 	for i, step := range g.Steps {
@@ -55,7 +59,7 @@ func (c *comparison) addOneSided(g, other *lineage.Graph, unsettled map[string]b
 		}
 	}
 	if len(own) == 0 {
-		return
+		return nil
 	}
 	for _, step := range other.Steps {
 		if _, asked := reached[step.At]; asked {
@@ -87,8 +91,9 @@ func (c *comparison) addOneSided(g, other *lineage.Graph, unsettled map[string]b
 			finding.Pipelines = append(finding.Pipelines, pipeline.ID)
 		}
 		finding.Pipelines = c.surviving(finding.Pipelines)
-		c.after.Findings = append(c.after.Findings, finding)
+		findings = append(findings, finding)
 	}
+	return findings
 }
 
 // weighty reports whether a step picks rows, trains or writes. The effect of
