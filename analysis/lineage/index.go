@@ -145,10 +145,14 @@ func (g *Graph) Source(id string) *Source { return g.index.sources[id] }
 
 // Step returns the step with this id in a linked graph, or nil.
 func (g *Graph) Step(id string) *Step {
-	if at, found := g.index.position(id); found {
-		return g.index.steps[at]
+	at, found := g.index.position(id)
+	switch {
+	case !found:
+		return nil
+	case int(at) < len(g.Steps) && g.Steps[at].ID == id:
+		return g.Steps[at] // It may have been replaced by a copy since.
 	}
-	return nil
+	return g.index.steps[at]
 }
 
 // Pipeline returns the pipeline with this id in a linked graph, or nil.

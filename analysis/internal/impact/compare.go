@@ -13,7 +13,7 @@ import (
 	"faultline/analysis/span"
 )
 
-// comparison holds the two graphs. Only after, which is a copy, is changed.
+// comparison holds the two graphs. after is a shallow copy: only its findings and its list of steps are its own.
 type comparison struct {
 	before, after *lineage.Graph
 	causes        causes
@@ -25,30 +25,25 @@ type Samples func(change *schema.Change) (gapless bool)
 
 // Compare returns after, with each finding's state and cause, the findings that
 // the change resolves, and those of silent changes and stale inputs. Both graphs
-// must be linked, and neither is changed. With no change, pass one graph twice:
-// the result may then share all but its findings with that graph.
+// must be linked, and neither is changed. With no change, pass one graph twice.
+// The result may share all but its findings with after.
 func Compare(before, after *lineage.Graph, changes []schema.Change, samples Samples) *lineage.Graph {
-	c := comparison{before: before, causes: indexCauses(changes), samples: samples}
+	c := comparison{before: before, after: new(*after), causes: indexCauses(changes), samples: samples}
+	if before == after {
+		if c.after.Findings = slices.Concat(after.Findings, staleInputs(after)); len(c.after.Findings) == len(after.Findings) {
+			return c.after
+		}
+		return relink(c.after, after)
+	}
 	var stale, wereStale []lineage.Finding
-	if before != after {
-		parallel.All(func() { c.after = after.Clone() }, func() { stale = staleInputs(after) }, func() { wereStale = staleInputs(before) })
-	} else if stale = staleInputs(after); len(stale) > 0 {
-		c.after = after.Clone()
-	} else {
-		same := *after
-		same.Findings = slices.Clone(after.Findings)
-		return &same
-	}
-	c.after.Findings = append(c.after.Findings, stale...)
-	if before != after {
-		resolved := c.match(slices.Concat(before.Findings, wereStale))
-		c.restoreMissingReads()
-		c.explainNewFindings()
-		c.addSilentChanges()
-		c.after.Findings = append(c.after.Findings, resolved...)
-	}
-	lineage.Link(c.after)
-	return c.after
+	parallel.All(func() { stale = staleInputs(after) }, func() { wereStale = staleInputs(before) })
+	c.after.Steps, c.after.Findings = slices.Clone(after.Steps), slices.Concat(after.Findings, stale)
+	resolved := c.match(slices.Concat(before.Findings, wereStale))
+	c.restoreMissingReads()
+	c.explainNewFindings()
+	c.addSilentChanges()
+	c.after.Findings = append(c.after.Findings, resolved...)
+	return relink(c.after, after)
 }
 
 // Derived reports whether a finding is one that Compare adds, as against one
@@ -110,11 +105,12 @@ func (c *comparison) surviving(ids []string) []string {
 func (c *comparison) restoreMissingReads() {
 	for at, step := range c.after.Steps {
 		old := c.former(at)
-		if old == nil || sameSlice(old.Reads, step.Reads) || !slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return r.Missing }) {
+		if old == nil || old == step || sameSlice(old.Reads, step.Reads) || !slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return r.Missing }) {
 			continue
 		}
 		former := formerReads(twin{old, step})
-		step.Reads = slices.Clone(step.Reads)
+		step = new(*step)
+		step.Reads, c.after.Steps[at] = slices.Clone(step.Reads), step
 		for i := range step.Reads {
 			read := &step.Reads[i]
 			if was := former[i]; read.Missing && was != nil && !was.Missing {

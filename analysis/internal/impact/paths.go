@@ -51,7 +51,7 @@ func (c *comparison) oneSided(g, other *lineage.Graph, unsettled map[string]bool
 	var own []*lineage.Step
 	reached := map[span.Span]bool{}
 	for i, step := range g.Steps {
-		if i < len(other.Steps) && other.Steps[i].At == step.At || !weighty(step) {
+		if i < len(other.Steps) && (other.Steps[i] == step || other.Steps[i].At == step.At) || !weighty(step) {
 			continue
 		}
 		if twin := other.Step(step.ID); twin == nil || twin.At != step.At {

@@ -82,16 +82,19 @@ func (c *comparison) addSilentChanges() {
 		comparison: c, trails: map[string]trail{}, altered: map[string]map[string]int{}, listed: map[int]map[string]bool{},
 		stirred: map[*lineage.Pipeline]bool{}, near: map[*lineage.Step]bool{},
 	}
-	breaks := map[string][]int{}
+	breaks, broken := map[string][]int{}, map[*lineage.Step]bool{}
 	for i, finding := range c.after.Findings {
+		if finding.Status == lineage.Broken {
+			broken[c.after.Step(finding.Step)] = true
+		}
 		if finding.State == lineage.New && finding.Status == lineage.Broken {
 			breaks[finding.Step] = append(breaks[finding.Step], i)
 		}
 	}
 	for i, step := range c.after.Steps {
 		old := c.former(i)
-		same := old != nil && untouched(old, step)
-		if same && step.Status != lineage.Broken && !s.near[step] {
+		same := old == step || old != nil && untouched(old, step)
+		if same && !broken[step] && !s.near[step] {
 			continue
 		}
 		s.inherit(step)
@@ -108,11 +111,11 @@ func (c *comparison) addSilentChanges() {
 
 // former is the step before the change that has the id of the one at a position after it, or nil.
 func (c *comparison) former(position int) *lineage.Step {
-	id := c.after.Steps[position].ID
-	if position < len(c.before.Steps) && c.before.Steps[position].ID == id {
+	step := c.after.Steps[position]
+	if position < len(c.before.Steps) && (c.before.Steps[position] == step || c.before.Steps[position].ID == step.ID) {
 		return c.before.Steps[position]
 	}
-	return c.before.Step(id)
+	return c.before.Step(step.ID)
 }
 
 // untouched reports whether two steps are copies of one, from a job that did not run again.
