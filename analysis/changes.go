@@ -36,6 +36,9 @@ func (c *check) changes(after *catalog.Catalog) []schema.Change {
 }
 
 func (c *check) changesOf(was, now catalog.State) []schema.Change {
+	if len(c.change.Edits)+len(c.renames) == 0 && was.Version == now.Version && !now.Gone && (!now.Described() || !was.Fixed && schema.StructOf(was.Columns).Equal(schema.StructOf(now.Columns))) {
+		return nil
+	}
 	columns := c.match(was, now)
 	whole := schema.Change{Source: was.ID, OldIndex: -1, NewIndex: -1}
 	if now.Gone {

@@ -58,6 +58,12 @@ type entry struct {
 type asked struct {
 	*Read
 	view *view
+	// firm says that the layout alone decides its place.
+	firm bool
+}
+
+func ask(read *Read, v *view) asked {
+	return asked{read, v, v.version != nil && v.assumption == "" && read.Options["pathglobfilter"] == ""}
 }
 
 // Before returns the catalog of the baseline. baselines and revision may be nil.
@@ -132,7 +138,7 @@ func (c *Catalog) Read(read Read) Answer {
 	answer := v.answer(read)
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	answer.Source = c.note(asked{&read, v})
+	answer.Source = c.note(ask(&read, v))
 	return answer
 }
 

@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"path"
 	"slices"
@@ -46,10 +45,10 @@ type Files struct {
 	Memory
 	tree        *tree.Tree
 	severalJobs bool
-	names       func() *nameIndex
-	// These hold what has been located, whether a name exists, each folder's bases, and the saved models that were read.
-	places, present, bases, models sync.Map
-	loads                          *loads
+	*layout
+	// models holds the saved models that were read.
+	models sync.Map
+	loads  *loads
 }
 
 // loads holds the files that were read. It outlasts a reload of the project.
@@ -76,7 +75,9 @@ func NewFiles(project *tree.Tree, memory Memory, previous *Files) *Files {
 			f.loads.byPath[key] = &load{stamp: old.stamp, version: old.version}
 		}
 	}
-	f.index(nil)
+	if f.index(nil); previous != nil && f.locatesAs(previous) {
+		f.layout = previous.layout
+	}
 	return f
 }
 
@@ -86,29 +87,6 @@ func (f *Files) including(past []string) *Files {
 	wider := &Files{Memory: f.Memory, tree: f.tree, loads: f.loads}
 	wider.index(past)
 	return wider
-}
-
-func (f *Files) index(past []string) {
-	programs := 0
-	for _, file := range f.tree.Files {
-		if isCode(file.Path) {
-			programs++
-		}
-	}
-	f.severalJobs = programs > 1 && f.tree.Only == ""
-	f.names = sync.OnceValue(func() *nameIndex {
-		// A remembered file counts though it is gone, so that its source keeps its id.
-		var all []string
-		for _, id := range slices.Concat(past, slices.Collect(maps.Keys(f.Snapshot)), slices.Collect(maps.Keys(f.Pinned))) {
-			if a := parseAddress(id, ""); a.relative() && unsymbolic(id, "") == id && strings.ContainsAny(id, "./") {
-				all = append(all, id)
-			}
-		}
-		for _, file := range slices.Concat(f.tree.Files, f.tree.Ignored) {
-			all = append(all, file.Path)
-		}
-		return indexNames(all)
-	})
 }
 
 // own reads the project's file at a place, or returns nil if there is none.

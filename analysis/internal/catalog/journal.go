@@ -18,6 +18,8 @@ type Journal struct {
 	reads   Reads
 	// severalJobs is all that the ids of paths depend on.
 	severalJobs bool
+	// layout is the serial of the one under which its paths were located.
+	layout uint64
 	// searched is the listing in which a file was looked for, if one was.
 	searched *tree.Tree
 }
@@ -26,12 +28,14 @@ type Journal struct {
 type Reads []asked
 
 // Journal starts a job. The catalog hears nothing of it until it is given its reads.
-func (c *Catalog) Journal() *Journal { return &Journal{catalog: c, severalJobs: c.files.severalJobs} }
+func (c *Catalog) Journal() *Journal {
+	return &Journal{catalog: c, severalJobs: c.files.severalJobs, layout: c.files.serial}
+}
 
 // Read is Catalog.Read, except that the answer's Source has an ID and nothing else.
 func (j *Journal) Read(read Read) Answer {
 	v := j.catalog.view(&read)
-	j.reads = append(j.reads, asked{&read, v})
+	j.reads = append(j.reads, ask(&read, v))
 	answer := v.answer(read)
 	answer.Source = &lineage.Source{ID: v.id}
 	return answer
@@ -66,7 +70,7 @@ func (c *Catalog) Confirm(j *Journal) (Reads, bool) {
 	}
 	reads := slices.Clone(j.reads)
 	for i, read := range reads {
-		if reads[i].view = c.confirm(read); reads[i].view == nil {
+		if reads[i].view = c.confirm(read, j.layout == c.files.serial); reads[i].view == nil {
 			return nil, false
 		}
 	}
@@ -74,23 +78,23 @@ func (c *Catalog) Confirm(j *Journal) (Reads, bool) {
 }
 
 // confirm returns this catalog's view of a read, or nil if the answer differs.
-func (c *Catalog) confirm(read asked) *view {
-	plain := read.plain()
-	if plain {
-		if known, ok := c.confirmed.Load(read.view); ok {
-			if at := c.place(read.Read); at.id == read.view.id && at.assumption == read.view.assumption {
-				return known.(*view)
-			}
-		}
+func (c *Catalog) confirm(read asked, sameLayout bool) *view {
+	if known, ok := c.confirmed.Load(read.view); ok && (sameLayout && read.firm || c.leadsToItsView(read)) {
+		return known.(*view)
 	}
-	now := c.view(read.Read)
-	if now.id != read.view.id || !reflect.DeepEqual(now.answer(*read.Read), read.view.answer(*read.Read)) {
+	now := c.viewAgain(read)
+	if now != read.view && (now.id != read.view.id || !reflect.DeepEqual(now.answer(*read.Read), read.view.answer(*read.Read))) {
 		return nil
 	}
-	if plain {
+	if read.plain() {
 		c.confirmed.Store(read.view, now)
 	}
 	return now
+}
+
+func (c *Catalog) leadsToItsView(read asked) bool {
+	at := c.place(read.Read)
+	return at.id == read.view.id && at.assumption == read.view.assumption
 }
 
 // Note counts a job's reads among the catalog's own.

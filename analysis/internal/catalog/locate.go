@@ -145,8 +145,7 @@ func (f *Files) exists(name string) bool {
 	}
 	known, ok := f.present.Load(name)
 	if !ok {
-		_, err := os.Stat(f.tree.Abs(name))
-		known, _ = f.present.LoadOrStore(name, err == nil)
+		known, _ = f.present.LoadOrStore(name, f.onDisk(name))
 	}
 	return known.(bool)
 }
@@ -175,6 +174,7 @@ func (f *Files) byName(written, from string) string {
 
 // twins reports whether two files look like copies of one.
 func (f *Files) twins(a, b string) bool {
+	f.weighed.Store(true)
 	one, errA := os.Stat(f.tree.Abs(a))
 	other, errB := os.Stat(f.tree.Abs(b))
 	return errA == nil && errB == nil && !one.IsDir() && one.Size() == other.Size()

@@ -76,7 +76,7 @@ func (c *Catalog) States() []State {
 // Under describes a source that was read as another catalog would show it, with
 // no need to evaluate anything.
 func (c *Catalog) Under(other *Catalog, id string) State {
-	return other.view(c.entries[id].reads[0].Read).state()
+	return other.viewAgain(c.entries[id].reads[0]).state()
 }
 
 // IsGapless reports whether all reads of a source find a value in a column in each sampled row.
@@ -107,7 +107,7 @@ func (e *entry) differsUnder(other *Catalog) bool {
 		if i > 0 && read.view == e.reads[i-1].view {
 			continue
 		}
-		was, now := read.view, other.view(read.Read)
+		was, now := read.view, other.viewAgain(read)
 		if was.open != now.open || was.gone != now.gone || was.partitions != now.partitions || !schema.StructOf(was.own).Equal(schema.StructOf(now.own)) {
 			return true
 		}

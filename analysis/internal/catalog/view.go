@@ -32,7 +32,9 @@ type view struct {
 	own        []schema.Column
 	partitions int
 	open, gone bool
-	absent     []string
+	// edited says that what-if changes were applied to it.
+	edited bool
+	absent []string
 	// unnamed says that own is named by position.
 	unnamed bool
 	// untyped says that the version has names alone.
@@ -84,6 +86,23 @@ func (c *Catalog) view(read *Read) *view {
 	return cached.(*view)
 }
 
+// viewAgain is view for a read that another catalog has answered. What the project
+// writes looks the same in both, unless either has a word on it.
+func (c *Catalog) viewAgain(read asked) *view {
+	if v := read.view; read.Written != nil && v.version == nil && !v.gone && !v.edited && c.isSilentOn(v.id) {
+		return v
+	}
+	return c.view(read.Read)
+}
+
+func (s setting) isSilentOn(id string) bool {
+	if s.change == nil {
+		return s.baselines[id] == nil
+	}
+	_, given := s.change.Schemas[id]
+	return s.baselines[id] == nil && !given && len(s.change.Edits) == 0
+}
+
 func (c *Catalog) newView(at place, read Read) *view {
 	base := c.baseline(at, read)
 	v := c.show(at, read, base)
@@ -98,7 +117,7 @@ func (c *Catalog) newView(at place, read Read) *view {
 			v.inherit(old, read)
 		}
 	}
-	v.gone = gone
+	v.gone, v.edited = gone, len(c.change.Edits) > 0
 	for _, edit := range c.change.Edits {
 		v.edit(edit)
 	}
