@@ -63,7 +63,7 @@ type asked struct {
 }
 
 func ask(read *Read, v *view) asked {
-	return asked{read, v, v.version != nil && v.assumption == "" && read.Options["pathglobfilter"] == ""}
+	return asked{read, v, v.assumption == "" && read.Options["pathglobfilter"] == ""}
 }
 
 // Before returns the catalog of the baseline. baselines and revision may be nil.
@@ -241,6 +241,7 @@ func (c *Catalog) place(read *Read) place {
 	if at.assumption != "" && namesItsColumns(formatOf(*read)) {
 		// lake/json/orders is not csv/orders, whose lines have no names.
 		if own := c.files.own(at); own != nil && own.File != nil && own.File.Format == schemafile.CSV && own.File.Unnamed() {
+			c.files.weighed.Store(true)
 			return place{id: c.files.pathID(read.Path, job)}
 		}
 	}

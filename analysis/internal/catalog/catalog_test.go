@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -205,6 +206,28 @@ func TestANamesakeWithoutNamesIsNoJSON(t *testing.T) {
 	for format, want := range map[string]string{"csv": "data/orders", "json": "s3://lake/orders", "parquet": "s3://lake/orders"} {
 		if got := c.Read(Read{Path: "s3://lake/orders", Format: format, At: span.Span{File: "a.py"}}); got.Source.ID != want {
 			t.Errorf("%s is read from %s, want %s", format, got.Source.ID, want)
+		}
+	}
+}
+
+func TestAReloadLocatesAnewOnlyIfAFileComesOrGoes(t *testing.T) {
+	for name, found := range map[string]bool{"jobs/a.py": false, "target/people.csv": true, "jobs/target/people.csv": true, "in/people.csv": true} {
+		old := project(t, Memory{}, map[string]string{"jobs/a.py": "", "target/classes": ""})
+		read := Read{Path: "target/people.csv", Format: "csv", Options: inferring, At: span.Span{File: "jobs/a.py"}}
+		journal := old.Journal()
+		journal.Read(read)
+		path := old.files.tree.Abs(name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(people), 0o644)); err != nil {
+			t.Fatal(err)
+		}
+		listed, err := tree.List(t.Context(), old.files.tree.Root)
+		if err != nil {
+			t.Fatal(err)
+		}
+		now := Before(NewFiles(listed, Memory{}, old.files), nil, nil)
+		_, confirmed := now.Confirm(journal)
+		if kept := now.files.layout == old.files.layout; kept == found || confirmed == found || now.Read(read).Open == found {
+			t.Errorf("after %s is written, the layout is kept: %t, the job stands: %t, and it reads %s", name, kept, confirmed, spell(now.Read(read)))
 		}
 	}
 }

@@ -20,7 +20,7 @@ type layout struct {
 	names  func() *nameIndex
 	// These hold what has been located, whether a name exists, and each folder's bases.
 	places, present, bases sync.Map
-	// weighed says that the sizes of files have decided a place.
+	// weighed says that what files hold has decided a place.
 	weighed atomic.Bool
 }
 

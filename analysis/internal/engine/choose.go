@@ -24,7 +24,7 @@ type choice struct {
 func (p *pass) choose() []*slot {
 	programs := p.entries.programs
 	slots := make([]*slot, len(programs))
-	if inParallel(p.ctx, len(programs), func(i int) { slots[i] = p.slotOf(programs[i]) }) != nil {
+	if inParallel(p.ctx, len(programs), func(i int) { slots[i] = p.fill(&p.programs[i], programs[i]) }) != nil {
 		return nil
 	}
 	if len(p.entries.spare) == 0 && len(p.Problems) == 0 {

@@ -52,9 +52,11 @@ type pass struct {
 	base    []*slot
 	baseHas map[string][]*spark.Publication
 
-	mutex sync.Mutex
-	slots map[entry]*slot
-	ran   int
+	// programs are the slots of the entries of that name, and slots those of all others.
+	programs []slot
+	mutex    sync.Mutex
+	slots    map[entry]*slot
+	ran      int
 }
 
 // slot holds the latest run of an entry.
@@ -81,8 +83,9 @@ func (p *Program) Evaluate(ctx context.Context, inputs Inputs) (*Evaluation, err
 	const attempts = 8
 	var order []*slot
 	for attempt, settled := 1, false; !settled && attempt <= attempts && ctx.Err() == nil; attempt++ {
-		order = writersFirst(run.choose())
-		settled = run.settle(order, attempt == attempts)
+		var all writers
+		order, all = writersFirst(run.choose())
+		settled = run.settle(order, all, attempt == attempts)
 		if attempt < attempts && !run.settleScripts(order) {
 			settled = false
 		}
@@ -120,7 +123,7 @@ func (p *pass) outcomes(slots []*slot) []*spark.Outcome {
 func (p *Program) newPass(ctx context.Context, inputs Inputs) *pass {
 	run := &pass{
 		Program: p, ctx: ctx, inputs: inputs, languages: languages(),
-		slots: make(map[entry]*slot, len(p.entries.programs)),
+		programs: make([]slot, len(p.entries.programs)), slots: map[entry]*slot{},
 	}
 	if inputs.Before != nil {
 		run.trained = inputs.Before.models
@@ -146,18 +149,23 @@ func (p *pass) takeOver(s *slot, earlier *job) bool {
 	return true
 }
 
-// slotOf returns an entry's slot, which holds some run of it: an earlier one, or
-// else one in which no other job has written anything.
+// slotOf returns the filled slot of an entry that is no program.
 func (p *pass) slotOf(e entry) *slot {
 	p.mutex.Lock()
 	s := p.slots[e]
 	if s == nil {
-		s = &slot{entry: e}
+		s = &slot{}
 		p.slots[e] = s
 	}
 	p.mutex.Unlock()
+	return p.fill(s, e)
+}
+
+// fill gives a slot some run of an entry, once: an earlier one, or else one in
+// which no other job has written anything.
+func (p *pass) fill(s *slot, e entry) *slot {
 	s.once.Do(func() {
-		if !p.takeOver(s, p.earlier.jobs[e]) {
+		if s.entry = e; !p.takeOver(s, p.earlier.jobs[e]) {
 			s.job, s.reads = p.count(p.runJob(e, func(id string) []*spark.Publication { return p.baseHas[id] }))
 		}
 	})

@@ -8,7 +8,7 @@ import (
 
 // writersFirst orders jobs so that each comes after those whose output it reads,
 // and otherwise as they were. In a cycle the job that was first stays first.
-func writersFirst(jobs []*slot) []*slot {
+func writersFirst(jobs []*slot) ([]*slot, writers) {
 	all, writers := writersAmong(jobs), make([][]int, len(jobs))
 	for i, job := range jobs {
 		for _, lookup := range job.Lookups {
@@ -39,7 +39,13 @@ func writersFirst(jobs []*slot) []*slot {
 	for job := range jobs {
 		place(job)
 	}
-	return sorted
+	for position, job := range sorted {
+		job.position = position
+	}
+	for _, list := range all {
+		slices.SortFunc(list, func(a, b *slot) int { return a.position - b.position })
+	}
+	return sorted, all
 }
 
 // components numbers the jobs so that those in one cycle share a number.

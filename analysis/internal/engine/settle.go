@@ -50,8 +50,8 @@ func (p *pass) shelfOf(reader *slot, all writers) spark.Shelf {
 // settle runs again each job that has not seen what it would see in this order.
 // It reports whether that has left the jobs and their order as they were. Taken
 // one by one, all jobs are right for this order even if not.
-func (p *pass) settle(order []*slot, oneByOne bool) (settled bool) {
-	all, settled := writersAmong(order), true
+func (p *pass) settle(order []*slot, all writers, oneByOne bool) (settled bool) {
+	settled = true
 	for _, wave := range waves(order, all, oneByOne) {
 		outdated := slices.DeleteFunc(wave, func(s *slot) bool { return !s.stale && p.holds(s, all) })
 		// The longest start first, so that the cores end together.

@@ -66,8 +66,9 @@ func (w *workbench) changeFile() {
 
 func (b *bench) recheck() {
 	w, lines := b.workbench(1000, 100)
-	opening := b.medians(7, func() { sound(open(w.project.Root()), w.jobs) })[0]
-	for i, took := range b.medians(31, w.changeSchema, w.changeFile) {
+	times := b.medians(31, func() { sound(open(w.project.Root()), w.jobs) }, w.changeSchema, w.changeFile)
+	opening := times[0]
+	for i, took := range times[1:] {
 		r := ratio(took, opening)
 		b.row(fmt.Sprintf("a recheck after %s changes, of 1,000 jobs (%d lines) on 100 sources", []string{"one source's schema", "one file"}[i], lines),
 			spell(took), "opening it: "+spell(opening), fmt.Sprintf("%.3f", r), "at most 0.05", r <= 0.05)
