@@ -174,8 +174,9 @@ func (g *Graph) linkNeeds(pipeline *Pipeline) {
 	if len(pipeline.Steps) > 0 && slices.EqualFunc(pipeline.basis, pipeline.Steps, unchanged) {
 		return
 	}
-	pipeline.Needs, pipeline.basis = nil, make([]*derived, len(pipeline.Steps))
-	seen := map[Port]bool{}
+	pipeline.basis = make([]*derived, len(pipeline.Steps))
+	needs := portSets.Get().(*portSet)
+	defer func() { pipeline.Needs = needs.release() }()
 	var last []Port
 	for at, step := range pipeline.Steps {
 		if d := derive(step); independent(d) {
@@ -189,11 +190,31 @@ func (g *Graph) linkNeeds(pipeline *Pipeline) {
 			}
 			last = needed
 			for _, origin := range needed {
-				if !seen[origin] {
-					seen[origin] = true
-					pipeline.Needs = append(pipeline.Needs, origin)
+				if !needs.has[origin] {
+					needs.has[origin], needs.all = true, append(needs.all, origin)
 				}
 			}
 		}
 	}
+}
+
+// portSet keeps the order of its ports.
+type portSet struct {
+	all []Port
+	has map[Port]bool
+}
+
+var portSets = sync.Pool{New: func() any { return &portSet{has: map[Port]bool{}} }}
+
+// release gives the ports, and keeps the room for the next set.
+func (s *portSet) release() []Port {
+	ports := append([]Port(nil), s.all...)
+	// Clearing a map costs its largest size ever, so the keys go one by one.
+	for _, port := range ports {
+		delete(s.has, port)
+	}
+	clear(s.all)
+	s.all = s.all[:0]
+	portSets.Put(s)
+	return ports
 }

@@ -116,8 +116,7 @@ func (op *Op) addWrite(write lineage.Write) int {
 	}
 	if seen {
 		have := &writes[at]
-		have.From = distinct(slices.Concat(have.From, write.From))
-		have.Origins = distinct(slices.Concat(have.Origins, write.Origins))
+		have.From, have.Origins = united(have.From, write.From), united(have.Origins, write.Origins)
 		return at
 	}
 	op.Step.Writes = append(writes, write)

@@ -40,6 +40,14 @@ func originsOf(values []*Value) []lineage.Port {
 	return tight(distinct(origins))
 }
 
+// united leaves both lists as they are. A stage that is fitted and then applied gives the same twice.
+func united(a, b []lineage.Port) []lineage.Port {
+	if slices.Equal(a, b) {
+		return a
+	}
+	return distinct(slices.Concat(a, b))
+}
+
 // tight lets go of a list's spare room, since it lasts as long as the graph.
 func tight(ports []lineage.Port) []lineage.Port {
 	if len(ports) < cap(ports)-1 {

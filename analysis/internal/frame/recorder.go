@@ -43,6 +43,8 @@ type Recorder struct {
 	needs    []Need
 	// asked holds the first spelling of each need, under its name in lower case.
 	asked map[Need]string
+	// only is room for the name that is being looked up.
+	only [1]Name
 	// idle are calls whose results are known.
 	idle     []*call
 	work     int

@@ -2,6 +2,8 @@ package frame
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -29,9 +31,10 @@ func (op *Op) Lookup(f *Frame, name Name, how Lookup) *Attr {
 	defer func(old bool) { settings.CaseSensitive = old }(settings.CaseSensitive)
 	settings.CaseSensitive = settings.CaseSensitive || how.ExactCase
 
-	ref := Exactly(name)
-	if !how.Plain {
-		ref = refTo(name)
+	op.rec.only[0] = name
+	ref := Ref{Parts: op.rec.only[:]}
+	if !how.Plain && strings.ContainsAny(name.Text, ".`") {
+		ref = *refTo(name)
 	}
 	s := op.scope(f, cmp.Or(how.Use, lineage.UseFeature))
 	found := s.find(ref.Parts)
@@ -42,7 +45,7 @@ func (op *Op) Lookup(f *Frame, name Name, how Lookup) *Attr {
 	case ref.malformed:
 		found = op.malformed(f, name)
 	case found.attr == nil:
-		found = op.missing(f, ref.Parts, cmp.Or(how.Raises, "SparkIllegalArgumentException FIELD_NOT_FOUND"))
+		found = op.missing(f, slices.Clone(ref.Parts), cmp.Or(how.Raises, "SparkIllegalArgumentException FIELD_NOT_FOUND"))
 	case found.rival != nil:
 		op.ambiguous(f, ref.Parts, found, "AnalysisException AMBIGUOUS_COLUMN_OR_FIELD")
 	}

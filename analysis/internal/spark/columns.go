@@ -51,7 +51,7 @@ func (a *application) byTable() *frame.Frame {
 	var inputs []*frame.Attr
 	// paired are the inputs that each give one output. A skipped one is nil.
 	var paired []*frame.Attr
-	var skipped []frame.Name
+	var skipped []*frame.Name
 	for _, param := range params {
 		wanted := param.Is(stages.AtTransform|stages.Skipped) && !a.fitting || a.fitting && param.Is(stages.AtFit|stages.AtTransform)
 		if !wanted {
@@ -59,11 +59,11 @@ func (a *application) byTable() *frame.Frame {
 		}
 		names := a.names(param)
 		inputs, paired, skipped = slices.Grow(inputs, len(names)), slices.Grow(paired, len(names)), slices.Grow(skipped, len(names))
-		for _, name := range names {
+		for i, name := range names {
 			attr := a.input(param, name)
 			inputs = append(inputs, attr)
 			if strings.HasPrefix(param.Name, "inputCol") {
-				paired, skipped = append(paired, attr), append(skipped, name)
+				paired, skipped = append(paired, attr), append(skipped, &names[i])
 			}
 		}
 	}
@@ -84,7 +84,7 @@ func (a *application) byTable() *frame.Frame {
 			made := frame.Computed{Name: name.Text, Type: param.Type, Inputs: inputs}
 			if len(names) == len(paired) && strings.HasPrefix(param.Name, "outputCol") {
 				if made.Inputs = paired[i : i+1]; paired[i] == nil {
-					a.run.job.omitted[strings.ToLower(name.Text)] = omission{a.op, a.f, skipped[i], a.lookup(params[0])}
+					a.run.job.omitted[strings.ToLower(name.Text)] = omission{a.op, a.f, *skipped[i], a.lookup(params[0])}
 					continue
 				}
 			}

@@ -1,6 +1,7 @@
 package scala
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -31,7 +32,7 @@ var rewriters = sync.Pool{New: func() any { return &rewriter{} }}
 func rewrite(text string) string {
 	r := rewriters.Get().(*rewriter)
 	defer rewriters.Put(r)
-	*r = rewriter{text: text, out: append(r.out[:0], text...), headers: map[int]bool{}, tokens: r.tokens[:0]}
+	*r = rewriter{text: text, out: append(r.out[:0], text...), headers: map[int]bool{}, tokens: slices.Grow(r.tokens[:0], min(len(text)/3, 1<<18))}
 	if strings.ContainsAny(text, "\r") {
 		r.text = r.endLines()
 	}

@@ -80,7 +80,12 @@ func (p Param) ExactCase(major int, fitting bool) bool {
 // Outputs picks the parameters that write, in the order in which Spark adds their columns.
 func Outputs(params []Param) []Param {
 	first := []string{"predictionCol", "probabilityCol", "rawPredictionCol"}
-	outputs := slices.DeleteFunc(slices.Clone(params), func(p Param) bool { return !p.Is(Writes) })
+	var outputs []Param
+	for _, param := range params {
+		if param.Is(Writes) {
+			outputs = append(outputs, param)
+		}
+	}
 	slices.SortStableFunc(outputs, func(a, b Param) int { return slices.Index(first, b.Name) - slices.Index(first, a.Name) })
 	return outputs
 }
