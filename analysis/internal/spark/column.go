@@ -44,7 +44,9 @@ func columnExpr(c *eval.Call, v eval.Value) frame.Expr {
 	if name, ok := nameOf(v); ok {
 		return frame.Col(name)
 	}
-	if _, partial := v.(eval.Str); partial || eval.IsUnknown(v) {
+	switch v.(type) {
+	case eval.Str, *eval.Object, *eval.Unknown, *eval.Ref, *eval.Choice:
+		// An object is a column by an implicit conversion.
 		return unknownExpr(c, v)
 	}
 	return valueExpr(c, v)

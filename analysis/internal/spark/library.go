@@ -29,7 +29,7 @@ var customaryAliases = map[string]string{"F": "functions", "sf": "functions", "T
 
 // Static implements eval.Library.
 func (r *Run) Static(c *eval.Call) (eval.Value, bool) {
-	if v := cmp.Or(r.declarative(c), newPandasFrame(c)); v != nil {
+	if v := cmp.Or(r.declarative(c), newPandasFrame(c), r.glueStatic(c), r.readIntoPandas(c)); v != nil {
 		return v, true
 	}
 	rest, ours := qualified(c.Path)

@@ -7,6 +7,7 @@ import (
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/ir"
 )
 
 // pandasFrame is a frame of pandas. It is not Spark's and makes no step, but
@@ -38,8 +39,50 @@ func newPandasFrame(c *eval.Call) eval.Value {
 		return &pandasFrame{names: c.Arg(2, "columns")}
 	case c.Path == "pandas.DataFrame" && c.Arg(0, "data") != nil && c.Arg(0, "data").TypeName() == "Map":
 		return &pandasFrame{names: c.Arg(0, "data")}
+	case c.Path == "pandas.DataFrame":
+		return ofRecords(c, c.Arg(0, "data"))
 	}
 	return nil
+}
+
+// ofRecords is DataFrame([{"age": 3}]), which has the keys of all the dicts. It gives nil for other data.
+func ofRecords(c *eval.Call, data eval.Value) eval.Value {
+	list, ok := data.(*eval.List)
+	if !ok {
+		return nil
+	}
+	records, rest := c.M.Items(list)
+	if len(records) == 0 || rest != nil || slices.ContainsFunc(records, func(v eval.Value) bool { return v.TypeName() != "Map" }) {
+		return nil
+	}
+	names := c.M.NewList(ir.Set, nil, nil)
+	for _, record := range records {
+		c.M.Extend(names, record, c.Whole)
+	}
+	return &pandasFrame{names: names}
+}
+
+// readIntoPandas is a reader of pandas on Spark. What it reads escapes at once.
+func (r *Run) readIntoPandas(c *eval.Call) eval.Value {
+	format, reads := strings.CutPrefix(c.Path, "pyspark.pandas.read_")
+	if !reads || c.Bare || !formats[format] && format != "delta" && format != "table" {
+		return nil
+	}
+	v, _ := r.guarded(c, func() eval.Value {
+		read := *c
+		read.Name = "read"
+		if format == "table" {
+			return r.escapeInto(c, []*frame.Frame{r.frameOf(c, r.readTable(&read, orNone(c.Arg(0, "name")))).Frame})
+		}
+		rd := r.newReader(c)
+		if format == "csv" {
+			rd.put(c, eval.Plain("header"), eval.Bool(c.Arg(2, "header") != eval.Null{} && c.Arg(3, "names") == nil))
+			rd.put(c, eval.Plain("inferSchema"), eval.Bool(true))
+			rd.put(c, eval.Plain("sep"), c.Arg(1, "sep"))
+		}
+		return r.escapeInto(c, []*frame.Frame{rd.readPaths(&read, format, []eval.Value{orNone(c.Arg(0, "path"))}, declared{})})
+	})
+	return v
 }
 
 var (

@@ -84,6 +84,9 @@ func (b *builder) Invoke(c *eval.Call) (eval.Value, bool) {
 		b.run.configure(c)
 	case "get", "getOption", "getAll", "contains":
 		label, _ := eval.KnownString(c.Arg(0))
+		if own := c.M.Lookup(c.M.Global(ownSettings), eval.Plain(label)); own != nil && c.Name == "get" {
+			return own, true
+		}
 		if fallback := c.Arg(1); fallback != nil {
 			return c.M.Default(label, fallback, c.Whole), true
 		}
@@ -92,9 +95,16 @@ func (b *builder) Invoke(c *eval.Call) (eval.Value, bool) {
 	return b, !c.Operator
 }
 
-// configure follows the settings that decide what resolves.
+// ownSettings names the map of those that the program has set.
+const ownSettings = "spark.conf"
+
+// configure keeps a setting, and follows those that decide what resolves.
 func (r *Run) configure(c *eval.Call) eval.Value {
-	switch key, _ := eval.KnownString(c.Arg(0, "key")); key {
+	key, known := eval.KnownString(c.Arg(0, "key"))
+	if value := c.Arg(1, "value"); known && value != nil && c.Name != "setIfMissing" {
+		c.M.Put(c.M.Global(ownSettings), eval.Plain(key), c.M.Text(value, c.Whole))
+	}
+	switch key {
 	case "spark.sql.caseSensitive":
 		r.rec.Settings.CaseSensitive = truthy(c.Arg(1, "value"))
 	case "spark.sql.ansi.enabled":

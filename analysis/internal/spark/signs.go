@@ -16,7 +16,8 @@ var RDDWords = []string{"SparkContext", "StreamingContext", "RDD", "mllib"}
 // a stage, or reads data, and so is worth running though nothing calls it.
 func StartsWork(name string) bool { return starters[name] || loadedSpec(name) != nil }
 
-var starters = words(`read readStream sql table createDataFrame createDataset toDF PipelineModel setInputCol setInputCols`)
+var starters = words(`read readStream sql table createDataFrame createDataset toDF PipelineModel setInputCol setInputCols
+	create_dynamic_frame create_dynamic_frame_from_catalog create_dynamic_frame_from_options`)
 
 // frameSigns are the classes of frames and stages, and what else leads to one.
 var frameSigns = words(`dlt delta pipelines toDS write Pipeline DataFrame Dataset GlueContext DeltaTable`)
@@ -25,7 +26,7 @@ var frameSigns = words(`dlt delta pipelines toDS write Pipeline DataFrame Datase
 // stage, or show that an unknown value is one. Code with no such word has no columns of its own.
 func SignOfFrames(first, second, word string) bool {
 	if first == "apache" && second == "spark" || second == "pyspark" {
-		return word == "ml" || word == "pipelines"
+		return word == "ml" || word == "pipelines" || word == "pandas"
 	}
 	if isSession := strings.HasSuffix(second, "park") || strings.HasSuffix(second, "ession") || strings.HasSuffix(second, "ontext"); isSession && makesFrames[word] {
 		return true

@@ -35,7 +35,7 @@ func (r *Run) adopt(c *eval.Call, u *eval.Unknown) eval.Value {
 	_, derived := r.job.derived[u]
 	var adopted eval.Value
 	switch {
-	case c.Operator && !derived && !isFrameType(declared):
+	case c.Operator && !derived && !isFrameType(declared), rddKeeps[c.Name] && isRDD(u), c.Name == "randomSplit" && isRDD(u):
 		return nil
 	case slices.Contains([]string{"SparkSession", "SQLContext", "HiveContext"}, simple(declared)),
 		c.Name == "createDataFrame" || c.Name == "readStream" || c.Name == "read" && c.Bare && declared == "",
@@ -54,6 +54,11 @@ func (r *Run) adopt(c *eval.Call, u *eval.Unknown) eval.Value {
 	}
 	r.job.adopted[u] = adopted
 	return adopted
+}
+
+// isRDD goes by a value's declared type, or by the RDD-based library that made it.
+func isRDD(u *eval.Unknown) bool {
+	return strings.HasSuffix(u.Type.Name, "RDD") || !isFrameType(u.Type.Name) && strings.Contains(u.Maker, "MLUtils.load")
 }
 
 func namedLikeSession(u *eval.Unknown, method string) bool {
@@ -182,8 +187,8 @@ func (r *Run) rowsIn(c *eval.Call, v eval.Value) *frame.Frame {
 	switch v := v.(type) {
 	case *dataset:
 		return v.Frame
-	case *dynamicFrame:
-		return r.rowsIn(c, v.rows)
+	case dynamicFrame:
+		return v.d.Frame
 	case *grouped:
 		return r.rec.Begin(r.id(c)+"/keys", "groupBy", c.At.Span()).Use(v.d.Frame, lineage.UseGroup, v.by.Keys...)
 	case *rdd:
