@@ -131,7 +131,11 @@ func (j *Job) GaveUp(at ir.Pos, reason string) {
 }
 
 // Raised implements eval.Host.
-func (j *Job) Raised(at ir.Pos, message string) {
+func (j *Job) Raised(at ir.Pos, message string, swallowed bool) {
+	if swallowed {
+		j.doubt(rule.Raises, lineage.Changed, at, "with these columns the program catches the error of "+message)
+		return
+	}
 	j.doubt(rule.Raises, lineage.Broken, at, "with these columns the program stops at "+message)
 }
 

@@ -50,8 +50,8 @@ type Host interface {
 	// Assumed says that an argument or variable was taken to have its default.
 	Assumed(at ir.Pos, label, value string)
 	// Raised says that the program reaches a throw because of what it observed.
-	// Evaluation goes on as if it had not.
-	Raised(at ir.Pos, message string)
+	// Evaluation goes on as if it had not. swallowed says that a handler lets the program go on.
+	Raised(at ir.Pos, message string, swallowed bool)
 }
 
 // Call is a call, a member access or an operator, as a library sees it. Its

@@ -100,7 +100,7 @@ type deaf struct{}
 func (deaf) Unfollowed(*Call) Value         { return nil }
 func (deaf) GaveUp(ir.Pos, string)          {}
 func (deaf) Assumed(ir.Pos, string, string) {}
-func (deaf) Raised(ir.Pos, string)          {}
+func (deaf) Raised(ir.Pos, string, bool)    {}
 
 // Language is the language of the code that is running.
 func (m *Machine) Language() Language { return m.frame.language }

@@ -20,7 +20,7 @@ func (m *Machine) Throw(at ir.Pos, message string) Value {
 	caught := slices.ContainsFunc(m.tries, func(try *ir.Try) bool { return slices.ContainsFunc(try.Catches, swallows) })
 	switch {
 	case m.followsObservation() && (!caught || !m.Probing()):
-		m.host.Raised(at, message)
+		m.host.Raised(at, message, m.Swallowed(func(class string) bool { return strings.Contains(message, class) }))
 	case caught || len(m.forks) > 0:
 		m.Set(m.exit, &jump{ir.Throw, Null{}})
 	}
@@ -30,7 +30,7 @@ func (m *Machine) Throw(at ir.Pos, message string) Value {
 // Exit ends the program with a status, which may be nil.
 func (m *Machine) Exit(at ir.Pos, status Value) Value {
 	if status != nil && status != Int(0) && status != (Null{}) && m.decided && m.followsObservation() {
-		m.host.Raised(at, at.Brief())
+		m.host.Raised(at, at.Brief(), false)
 		return Null{}
 	}
 	m.Set(m.exit, &jump{ir.Exit, Null{}})
@@ -58,12 +58,15 @@ func swallows(catch ir.Catch) bool {
 	return goesOn
 }
 
+// takesAll are the classes that a handler names to catch any error.
+var takesAll = map[string]bool{"Exception": true, "BaseException": true, "Throwable": true, "NonFatal": true}
+
 // Swallowed reports whether an error raised now would be caught and ignored.
 // catches says whether a handler for the named class would take it.
 func (m *Machine) Swallowed(catches func(class string) bool) bool {
 	for _, try := range slices.Backward(m.tries) {
 		for _, catch := range try.Catches {
-			takes := len(catch.Types) == 0 || slices.ContainsFunc(catch.Types, func(name string) bool { return catches(simpleName(name)) })
+			takes := len(catch.Types) == 0 || slices.ContainsFunc(catch.Types, func(name string) bool { return takesAll[simpleName(name)] || catches(simpleName(name)) })
 			if takes && swallows(catch) {
 				return true
 			}

@@ -138,6 +138,11 @@ type Fielded interface {
 	Fields() *Map
 }
 
+// Reflective is a Native that a program can ask whether it has a member.
+type Reflective interface {
+	HasMember(c *Call, name string) (has, sure bool)
+}
+
 // Unpacker is a Native that a pattern which names its class takes apart.
 type Unpacker interface {
 	Parts(m *Machine) []Value

@@ -12,6 +12,7 @@ import (
 
 func TestChangesThatNoNameShows(t *testing.T) {
 	const read = "df = spark.read.csv('d.csv', header=True, inferSchema=True)\n"
+	const glue = "from awsglue.dynamicframe import DynamicFrame; rows = DynamicFrame.fromDF(df, None, 'rows'); "
 	for _, test := range []struct {
 		code, change string
 		want         lineage.Status
@@ -34,6 +35,14 @@ func TestChangesThatNoNameShows(t *testing.T) {
 		{"df.dropna().select('a').write.json('out')", "a,b,c\n1,2,3\n4,5,\n", lineage.Changed},
 		{"df.dropna().select('a').write.json('out')", "a,b,c\n1,2,3\n4,5\n", lineage.Changed},
 		{"df.dropna().select('a').write.json('out')", "a,b,c\n", lineage.Changed},
+		{"print(df.first().asDict().get('b'))", "drop b", lineage.Unknown},
+		{"try:\n  if 'b' not in df.columns: raise ValueError('no b')\n  df.write.json('out')\nexcept Exception: print('failed')", "drop b", lineage.Changed},
+		{"try:\n  if 'b' not in df.columns: raise ValueError('no b')\n  df.write.json('out')\nexcept KeyError: print('failed')", "drop b", lineage.Broken},
+		{"import json; from pyspark.sql import Row; spark.createDataFrame([Row(**json.loads(input()))]).join(df, 'a').select('z').count()", "add c", lineage.Unknown},
+		{"import acme; from pyspark.sql.functions import sum; acme.load(df).groupby('a').agg(sum('b')).select('a').count()", "add c", lineage.Unknown},
+		{"import pyspark.pandas as ps; ps.read_csv('d.csv').b.sum()", "drop b", lineage.Unknown},
+		{glue + "rows.apply_mapping([('b', 'long', 'c', 'long')]).toDF().write.json('out')", "drop b", lineage.Changed},
+		{glue + "rows.apply_mapping([('a', 'long', 'c', 'long')]).toDF().write.json('out')", "drop b", lineage.OK},
 		{"a, b = df.first()", "add c", lineage.Unknown},
 		{"a, b = df.select('a', 'b').first()", "add c", lineage.OK},
 	} {

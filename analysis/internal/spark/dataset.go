@@ -70,6 +70,23 @@ var pythonProperties = words(`columns dtypes schema rdd na stat write writeStrea
 // jvmOnly are the methods that a DataFrame lacks in Python, where columns may have their names.
 var jvmOnly = words(`as col apply map flatMap reduce mapPartitions except toJavaRDD javaRDD takeAsList collectAsList encoder groupByKey joinWith`)
 
+// HasMember implements eval.Reflective.
+func (d *dataset) HasMember(c *eval.Call, name string) (has, sure bool) {
+	if datasetMethods[name] != nil && !jvmOnly[name] || pythonProperties[name] || d.attributes[name] != nil {
+		return true, true
+	}
+	// PySpark has more members than are followed, and spells them in camel case or with a leading underscore.
+	has, sure = d.hasColumn(c, name)
+	return has, sure && (has || name == strings.ToLower(name) && !strings.HasPrefix(name, "_"))
+}
+
+// hasColumn answers a program that asks for a column by its exact name.
+func (d *dataset) hasColumn(c *eval.Call, name string) (has, sure bool) {
+	d.run.observe(c, d.Frame)
+	has = d.Has(name, true)
+	return has, has || !d.Open()
+}
+
 // attribute is Python's df.x, which knows only the exact name.
 func (d *dataset) attribute(c *eval.Call) eval.Value {
 	if datasetMethods[c.Name] != nil && !jvmOnly[c.Name] {

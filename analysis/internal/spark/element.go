@@ -1,6 +1,7 @@
 package spark
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -21,6 +22,8 @@ func (vectorValue) Invoke(c *eval.Call) (eval.Value, bool) { return dataValue(c)
 type record struct {
 	names  []string
 	values []eval.Value
+	// more stands for the fields whose names are not known, as in Row(**parsed).
+	more *eval.Unknown
 }
 
 func (*record) TypeName() string { return "Row" }
@@ -28,6 +31,10 @@ func (*record) TypeName() string { return "Row" }
 func newRecord(c *eval.Call) eval.Value {
 	made := &record{values: slices.Clone(c.Args)}
 	for _, arg := range c.Named {
+		if !arg.Name.Known() {
+			made.more = arg.Name.Hole()
+			continue
+		}
 		made.names, made.values = append(made.names, arg.Name.S), append(made.values, arg.Value)
 	}
 	return made
@@ -74,7 +81,9 @@ func elementSchema(c *eval.Call, element eval.Value) declared {
 		}
 		return classType(c, v.Class, 0).declared()
 	case *record:
-		names, values = v.names, v.values
+		made := valuesSchema(c, v.names, v.values)
+		made.unknown = cmp.Or(made.unknown, v.more)
+		return made
 	case eval.Fielded:
 		return keyedSchema(c, v.Fields(), false)
 	case *eval.Map:

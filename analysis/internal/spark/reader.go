@@ -81,6 +81,9 @@ func (rd *reader) load(c *eval.Call, format string) eval.Value {
 	if autoLoader {
 		rows = rd.withRescue(c, rows, format)
 	}
+	if strings.HasSuffix(format, "hudi") {
+		rows = rd.withHudiFields(c, rows)
+	}
 	return rd.withChangeFeed(c, rd.run.dataset(rows))
 }
 
@@ -94,6 +97,21 @@ func (rd *reader) withRescue(c *eval.Call, rows *frame.Frame, format string) *fr
 		return rows
 	}
 	return rd.run.rec.Begin(rd.run.id(c)+"/rescue", "rescue", c.At.Span()).Append(rows, frame.Computed{Name: name, Type: schema.Of(schema.String)})
+}
+
+// withHudiFields puts in front the columns that Hudi keeps in every table.
+func (rd *reader) withHudiFields(c *eval.Call, rows *frame.Frame) *frame.Frame {
+	var added []frame.Computed
+	for _, name := range strings.Fields("commit_time commit_seqno record_key partition_path file_name") {
+		if name = "_hoodie_" + name; !rows.Has(name, false) {
+			added = append(added, frame.Computed{Name: name, Type: schema.Of(schema.String)})
+		}
+	}
+	if len(added) == 0 {
+		return rows
+	}
+	op := rd.run.rec.Begin(rd.run.id(c)+"/hudi", "Hudi's fields", c.At.Span())
+	return op.MoveLast(op.Append(rows, added...), rows.Names())
 }
 
 // schema is the one that the reader is given, if any.

@@ -122,6 +122,12 @@ func (w *row) Invoke(c *eval.Call) (eval.Value, bool) {
 	return w.d.run.guarded(c, func() eval.Value {
 		property, isGetter := strings.CutPrefix(c.Name, "get")
 		switch {
+		case inPython(c) && c.Operator && c.Name == "in" && c.Args[1] == eval.Value(w):
+			return c.M.Operate("in", c.At, c.Args[0], w.d.columns(c))
+		case inPython(c) && c.Name == "__fields__":
+			return w.d.columns(c)
+		case inPython(c) && c.Name == "get" && len(c.Args) > 0:
+			return w.getOr(c)
 		case c.Operator && (c.Name != "[]" || c.Args[0] != eval.Value(w)):
 			return nil
 		case rowGetters[c.Name] && len(c.Args) > 0:
@@ -139,6 +145,26 @@ func (w *row) Invoke(c *eval.Call) (eval.Value, bool) {
 		}
 		return nil
 	})
+}
+
+// HasMember implements eval.Reflective.
+func (w *row) HasMember(c *eval.Call, name string) (has, sure bool) {
+	if rowMembers[name] {
+		return true, true
+	}
+	return w.d.hasColumn(c, name)
+}
+
+var rowMembers = words(`asDict count index __fields__ __getitem__ __iter__ __len__`)
+
+// getOr is row.asDict().get(name, default). A missing column is no error, and what
+// the program then does with the default is not known.
+func (w *row) getOr(c *eval.Call) eval.Value {
+	if name, ok := nameOf(c.Args[0]); ok {
+		w.step().Lookup(w.d.Frame, name, frame.Lookup{Use: w.use, ExactCase: true, Plain: true, Optional: true})
+	}
+	w.escape()
+	return dataValue(c)
 }
 
 func (w *row) get(c *eval.Call, key eval.Value) eval.Value {
@@ -195,8 +221,12 @@ func (w *row) byPosition(c *eval.Call, position int) eval.Value {
 
 // Iterate implements eval.Iterable. Code that takes a row apart counts on all its columns.
 func (w *row) Iterate(*eval.Machine) ([]eval.Value, *eval.Unknown) {
+	w.escape()
+	return nil, &eval.Unknown{Reason: dependsOnData, At: w.at}
+}
+
+func (w *row) escape() {
 	if op := w.step(); op.Step.Role != lineage.Escape {
 		w.d.run.dataset(op.Escape(w.d.Frame))
 	}
-	return nil, &eval.Unknown{Reason: dependsOnData, At: w.at}
 }

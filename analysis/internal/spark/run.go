@@ -183,7 +183,7 @@ func (r *Run) guarded(c *eval.Call, do func() eval.Value) (eval.Value, bool) {
 func catcher(raises string) func(class string) bool {
 	return func(class string) bool {
 		switch class {
-		case "Exception", "Throwable", "BaseException", "NonFatal", "PySparkException", "Py4JJavaError":
+		case "PySparkException", "Py4JJavaError":
 			return true
 		case "RuntimeException":
 			return strings.Contains(raises, "IllegalArgument")
@@ -216,14 +216,18 @@ func (r *Run) GaveUp(at ir.Pos, reason string) {
 }
 
 // Raised implements eval.Host: the columns lead the program to its own throw.
-func (r *Run) Raised(at ir.Pos, message string) {
+func (r *Run) Raised(at ir.Pos, message string, caught bool) {
 	if r.job.observed == nil || r.job.observed.Open() {
 		return
 	}
-	r.rec.Report(lineage.Finding{
+	finding := lineage.Finding{
 		Rule: rule.Raises, Status: lineage.Broken, Step: r.job.observed.Step.ID, At: at.Span(),
 		Message: "with these columns the program stops at " + message,
-	})
+	}
+	if caught {
+		finding.Status, finding.Message = lineage.Changed, "with these columns the program reaches "+message+swallowed
+	}
+	r.rec.Report(finding)
 }
 
 // observe notes that the program looks at a frame's columns.

@@ -111,6 +111,20 @@ func (t *tables) Declare(table sql.Table) {
 	}
 }
 
+// Alter implements sql.Catalog.
+func (t *tables) Alter(table sql.Table, change func([]schema.Column) []schema.Column) {
+	writers := t.run.shelf.lookup(t.run.sourceID(t.readOf(table)))
+	if len(writers) == 0 || written(writers) == nil {
+		return
+	}
+	altered, before := *writers[len(writers)-1], written(writers)
+	altered.written, altered.names = &catalog.Written{Columns: change(before.Columns), Open: before.Open}, nil
+	for _, column := range altered.written.Columns {
+		altered.names = append(altered.names, column.Name)
+	}
+	t.run.shelf.publish(&altered)
+}
+
 // insert is insertInto, which fills a table's columns by position.
 func (t *tables) insert(op *frame.Op, rows *frame.Frame, table string) *frame.Frame {
 	var columns []schema.Column

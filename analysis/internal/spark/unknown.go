@@ -45,6 +45,9 @@ func (r *Run) adopt(c *eval.Call, u *eval.Unknown) eval.Value {
 		adopted = &sparkContext{r}
 	case simple(declared) == "Column" && columnMethods[c.Name] != nil:
 		adopted = r.column(c, unknownExpr(c, u))
+	case c.Name == "agg" && !isFrameType(declared) && r.usedAsFrame(c, derived):
+		// It may as well be grouped rows, whose keys come first.
+		return &grouped{d: r.frameOf(c, u), by: frame.Grouping{Keys: []frame.Expr{unknownExpr(c, u)}}}
 	case isFrameType(declared) || r.usedAsFrame(c, derived):
 		return r.frameOf(c, u)
 	case u.Maker != "" && strings.HasPrefix(c.Name, "set") && isColumnParam(c.Name):

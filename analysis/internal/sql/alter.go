@@ -203,14 +203,19 @@ func (a *alterTable) applyTo(table Table) Table {
 		table.Columns, table.Written = table.Written.Schema(), nil
 	}
 	if len(table.Columns) > 0 {
-		for _, change := range a.changes {
-			table.Columns = change.applyTo(table.Columns)
-		}
+		table.Columns = a.change(table.Columns)
 	}
 	if a.renameTo != "" && table.Name != "" {
 		table.Name = a.renameTo
 	}
 	return table
+}
+
+func (a *alterTable) change(columns []schema.Column) []schema.Column {
+	for _, change := range a.changes {
+		columns = change.applyTo(columns)
+	}
+	return columns
 }
 
 // lostNames are the columns that it drops or renames, in lower case.
@@ -224,7 +229,17 @@ func (a *alterTable) lostNames() (names []string) {
 }
 
 func (a *alterTable) execute(r *run) *frame.Frame {
-	if found := r.lookup(a.name); found != nil && found.view == nil {
+	found := r.lookup(a.name)
+	switch parts := a.name.parts; {
+	case len(a.changes) == 0:
+	case found == nil && len(parts) == 2 && fileFormats[strings.ToLower(parts[0])] && strings.Contains(parts[1], "/"):
+		r.session.catalog.Alter(Table{Path: parts[1]}, a.change)
+	case found == nil:
+		r.session.catalog.Alter(Table{Name: a.name.id()}, a.change)
+	case found.view == nil && len(found.table.Columns) == 0 && found.table.Written == nil:
+		r.session.catalog.Alter(found.table, a.change)
+	}
+	if found != nil && found.view == nil {
 		altered := &entry{table: a.applyTo(found.table)}
 		if a.renameTo != "" {
 			r.session.forget(found.key)

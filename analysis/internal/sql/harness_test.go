@@ -13,6 +13,8 @@ import (
 // definedOnly is a catalog that knows only what the statements define.
 type definedOnly struct{ sources []*lineage.Source }
 
+func (*definedOnly) Alter(Table, func([]schema.Column) []schema.Column) {}
+
 func (c *definedOnly) Declare(table Table) {
 	c.sources = append(c.sources, &lineage.Source{ID: table.Name, Columns: table.Columns})
 }

@@ -39,6 +39,8 @@ type Catalog interface {
 	Read(op *frame.Op, table Table) *frame.Frame
 	// Declare makes a table known, whether or not anything reads it.
 	Declare(table Table)
+	// Alter changes the columns of a table that has no definition, if something has written it.
+	Alter(table Table, change func([]schema.Column) []schema.Column)
 }
 
 func (t *Table) keepsPartitionsLast() bool {

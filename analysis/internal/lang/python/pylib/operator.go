@@ -89,6 +89,8 @@ func binary(c *eval.Call, a, b eval.Value) eval.Value {
 		return repeat(c, a, b)
 	case c.Name == "*" && (rightList || rightText):
 		return repeat(c, b, a)
+	case c.Name == "/" && rightText && eval.IsUnknown(a):
+		return newPath(c) // Only a path is divided by a string.
 	case c.Name == "+" && leftList:
 		return joinLists(c, left.Kind, a, b)
 	case c.Name == "+" && rightList:

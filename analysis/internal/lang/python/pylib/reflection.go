@@ -50,6 +50,8 @@ func hasAttr(c *eval.Call) (has, sure bool) {
 		return found != nil && !outside, found != nil && !outside
 	case *record:
 		return c.M.Lookup(of.fields, name) != nil, true
+	case eval.Reflective:
+		return of.HasMember(c, name.S)
 	}
 	return false, false
 }
