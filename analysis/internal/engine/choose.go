@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/parallel"
 )
 
 // choice is the jobs of an evaluation, while they are being chosen.
@@ -22,9 +23,8 @@ type choice struct {
 
 // choose lists the programs, then the code that they have not reached.
 func (p *pass) choose() []*slot {
-	programs := p.entries.programs
-	slots := make([]*slot, len(programs))
-	if inParallel(p.ctx, len(programs), func(i int) { slots[i] = p.fill(&p.programs[i], programs[i]) }) != nil {
+	programs, slots := p.entries.programs, p.fillPrograms()
+	if p.ctx.Err() != nil {
 		return nil
 	}
 	if len(p.entries.spare) == 0 && len(p.Problems) == 0 {
@@ -44,6 +44,22 @@ func (p *pass) choose() []*slot {
 		}
 	}
 	return c.slots
+}
+
+// fillPrograms runs neighbours in turn, so that each sees what those before it have written.
+// That is mostly all that it will ever see, which spares its second run. Who are
+// neighbours does not depend on the cores.
+func (p *pass) fillPrograms() []*slot {
+	const leastBatches, mostNeighbours = 32, 16
+	slots := make([]*slot, len(p.programs))
+	size := min(1+len(slots)/leastBatches, mostNeighbours)
+	parallel.Each((len(slots)+size-1)/size, func(batch int) {
+		first := batch * size
+		for i := first; i < min(first+size, len(slots)) && p.ctx.Err() == nil; i++ {
+			slots[i] = p.fill(&p.programs[i], p.entries.programs[i], slots[first:i])
+		}
+	})
+	return slots
 }
 
 // chooseSpare goes through the spare entries in order, since each may reach the

@@ -76,7 +76,7 @@ type slot struct {
 // it has parsed before.
 //
 // Which jobs there are, and which must come first, is only known once they have
-// run. So each runs alone, and those that read what another writes run again,
+// run. So each runs on a guess, and those for which it was wrong run again,
 // until all have seen what the jobs before them have left.
 func (p *Program) Evaluate(ctx context.Context, inputs Inputs) (*Evaluation, error) {
 	run := p.newPass(ctx, inputs)
@@ -158,15 +158,15 @@ func (p *pass) slotOf(e entry) *slot {
 		p.slots[e] = s
 	}
 	p.mutex.Unlock()
-	return p.fill(s, e)
+	return p.fill(s, e, nil)
 }
 
 // fill gives a slot some run of an entry, once: an earlier one, or else one in
-// which no other job has written anything.
-func (p *pass) fill(s *slot, e entry) *slot {
+// which it sees what the SQL files and these jobs have written.
+func (p *pass) fill(s *slot, e entry, after []*slot) *slot {
 	s.once.Do(func() {
 		if s.entry = e; !p.takeOver(s, p.earlier.jobs[e]) {
-			s.job, s.reads = p.count(p.runJob(e, func(id string) []*spark.Publication { return p.baseHas[id] }))
+			s.job, s.reads = p.count(p.runJob(e, func(id string) []*spark.Publication { return p.publishedBy(after, id) }))
 		}
 	})
 	return s

@@ -34,17 +34,23 @@ func (w writers) add(s *slot) {
 // shelfOf gives a job what the SQL files and the jobs before it have published.
 func (p *pass) shelfOf(reader *slot, all writers) spark.Shelf {
 	return func(id string) []*spark.Publication {
-		found := slices.Clip(p.baseHas[id])
-		for _, writer := range all[id] {
-			if writer.position >= reader.position {
-				break
-			}
-			if at := slices.IndexFunc(writer.Published, func(p *spark.Publication) bool { return p.ID == id }); at >= 0 {
-				found = append(found, writer.Published[at])
-			}
+		before := all[id]
+		if at := slices.IndexFunc(before, func(writer *slot) bool { return writer.position >= reader.position }); at >= 0 {
+			before = before[:at]
 		}
-		return found
+		return p.publishedBy(before, id)
 	}
+}
+
+// publishedBy lists what the SQL files and some jobs have published under an id.
+func (p *pass) publishedBy(jobs []*slot, id string) []*spark.Publication {
+	found := slices.Clip(p.baseHas[id])
+	for _, writer := range jobs {
+		if at := slices.IndexFunc(writer.Published, func(p *spark.Publication) bool { return p.ID == id }); at >= 0 {
+			found = append(found, writer.Published[at])
+		}
+	}
+	return found
 }
 
 // settle runs again each job that has not seen what it would see in this order.

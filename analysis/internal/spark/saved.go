@@ -145,6 +145,8 @@ func classKey(spec *stages.Spec, anywhere bool) string {
 	return fmt.Sprintf("\x00%s %t", spec.Class, anywhere)
 }
 
+func isClassKey(id string) bool { return strings.HasPrefix(id, "\x00") }
+
 // load finds the model at a path: the one that a job saves there, or that the
 // project holds, or else the only one of its class that the path could lead to.
 func (r *Run) load(c *eval.Call, spec *stages.Spec, fitted bool) eval.Value {

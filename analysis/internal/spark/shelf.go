@@ -37,16 +37,16 @@ type Shelf func(id string) []*Publication
 type Lookup struct {
 	ID    string
 	found []*Publication
-	// loads says that the job wanted a model, and loaded is the one that it got.
-	loads  bool
-	loaded *savedStage
+	// reads says that the job has taken what it found, and loads that it wanted a model: loaded is the one that it got.
+	reads, loads bool
+	loaded       *savedStage
 }
 
 // Holds reports whether the job would find the same again.
 func (l *Lookup) Holds(others Shelf, trained Models) bool {
 	found := others(l.ID)
 	same := func(a, b *Publication) bool { return a == b || reflect.DeepEqual(a, b) }
-	return slices.EqualFunc(found, l.found, same) && (!l.loads || reflect.DeepEqual(l.loaded, trained.orSaved(l.ID, found)))
+	return (!l.reads || slices.EqualFunc(found, l.found, same)) && (!l.loads || reflect.DeepEqual(l.loaded, trained.orSaved(l.ID, found)))
 }
 
 // shelf is one job's dealings with the others.
@@ -93,6 +93,12 @@ func (s *shelf) lookup(id string) []*Publication {
 	if at, ok := s.own[id]; ok {
 		return []*Publication{s.published[at]}
 	}
+	look := s.look(id)
+	look.reads = true
+	return look.found
+}
+
+func (s *shelf) look(id string) *Lookup {
 	if s.looked[id] == nil {
 		if s.looked == nil {
 			s.looked = map[string]*Lookup{}
@@ -100,18 +106,17 @@ func (s *shelf) lookup(id string) []*Publication {
 		s.looked[id] = &Lookup{ID: id, found: s.others(id)}
 		s.lookups = append(s.lookups, s.looked[id])
 	}
-	return s.looked[id].found
+	return s.looked[id]
 }
 
 // model returns the model that is saved under an id, or nil. One from another job
 // is stale: it keeps the columns that it was trained with before the change.
 func (s *shelf) model(id string, trained Models) (saved *savedStage, stale bool) {
-	found := s.lookup(id)
-	if _, own := s.own[id]; own {
-		return found[0].model, false
+	if at, own := s.own[id]; own {
+		return s.published[at].model, false
 	}
-	look := s.looked[id]
-	look.loads, look.loaded = true, trained.orSaved(id, found)
+	look := s.look(id)
+	look.loads, look.loaded = true, trained.orSaved(id, look.found)
 	return look.loaded, true
 }
 
@@ -120,7 +125,10 @@ func (m Models) orSaved(id string, found []*Publication) *savedStage {
 	for _, p := range found {
 		saved = agreed(saved, p.model)
 	}
-	return cmp.Or(m[id], saved)
+	if saved = cmp.Or(m[id], saved); saved == disputed && isClassKey(id) {
+		return nil // Several of a class tell as little as none.
+	}
+	return saved
 }
 
 // disputed stands for the models under one id, if they differ in what they do to columns.
