@@ -113,7 +113,7 @@ func (b *bench) scaling() {
 			sound(open(root), s.jobs*s.pipelines)
 			allocated[i] = memory().TotalAlloc - before
 		}
-		times := b.medians(11, works...)
+		times := b.medians(21, works...)
 		times[0] /= 10
 		slower, larger := ratio(times[1], times[0]), float64(allocated[1])/float64(allocated[0])
 		b.row(fmt.Sprintf("ten times the %s (%d)", series.name, 10*series.size), spell(times[1])+", "+megabytes(allocated[1]),

@@ -12,7 +12,7 @@ import (
 const (
 	// Between two collections a heap may gain growth times its size, and at least slack.
 	// By default Go lets a heap double, which has a small one collected all the time.
-	growth, slack = 6, 160 << 20
+	growth, slack = 6, 256 << 20
 	// leastHeap is the size that the runtime reckons with until the heap is larger.
 	leastHeap = 4 << 20
 	// A large heap may gain only tightSlack. More garbage would leave what survives it

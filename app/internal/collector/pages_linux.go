@@ -13,6 +13,6 @@ import (
 // has not been touched, and the runtime goes on to allocate from it.
 func preferHugePages() {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	_ = syscall.Madvise(make([]byte, 3*slack), syscall.MADV_HUGEPAGE) // A kernel without them refuses.
+	_ = syscall.Madvise(make([]byte, 2*slack), syscall.MADV_HUGEPAGE) // A kernel without them refuses.
 	runtime.GC()
 }
