@@ -19,6 +19,8 @@ import (
 // that were asked for. It is safe for concurrent use.
 type Catalog struct {
 	setting
+	// before, if set, differs from this one by the change alone.
+	before *Catalog
 
 	mutex   sync.Mutex
 	entries map[string]*entry
@@ -92,9 +94,11 @@ func (c *Catalog) WithBaselines(baselines map[string]*Version) *Catalog {
 
 // After returns a new catalog, of the project as it is now and with a change.
 func (c *Catalog) After(change Change) *Catalog {
-	after := c.setting
-	after.change = &change
-	return after.catalog()
+	after := c.catalog()
+	if after.change, after.before = &change, c.before; c.change == nil {
+		after.before = c
+	}
+	return after
 }
 
 // Edits are the what-if changes. Those to views are for the evaluation to make.
