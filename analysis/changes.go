@@ -28,7 +28,10 @@ func changeFor(text, source string) string {
 // changes lists the net effect, on each source, of its new version and of the
 // what-if changes on top of it.
 func (c *check) changes(after *catalog.Catalog) []schema.Change {
-	unedited := after.After(catalog.Change{Schemas: c.change.Schemas})
+	unedited := after
+	if len(c.change.Edits) > 0 {
+		unedited = after.After(catalog.Change{Schemas: c.change.Schemas})
+	}
 	states := c.before.catalog.States()
 	changes := make([][]schema.Change, len(states))
 	parallel.Each(len(states), func(i int) { changes[i] = c.changesOf(states[i], c.before.catalog.Under(unedited, states[i].ID)) })

@@ -115,17 +115,16 @@ func (s setting) isSilentOn(id string) bool {
 
 func (c *Catalog) newView(at place, read Read) *view {
 	base := c.baseline(at, read)
-	v := c.show(at, read, base)
 	if c.change == nil {
-		return v
+		return c.show(at, read, base)
 	}
 	version, gone := c.successor(at, read, base)
-	if version != nil && version != base || version == nil && base != nil && read.Written != nil {
-		old := v
-		v = c.show(at, read, version)
-		if version == nil || base == nil || version.File != base.File {
-			v.inherit(old, read)
-		}
+	if version == nil && read.Written == nil {
+		version = base
+	}
+	v := c.show(at, read, version)
+	if version != base && (version == nil || base == nil || version.File != base.File) {
+		v.inherit(c.show(at, read, base), read)
 	}
 	v.gone, v.edited = gone, len(c.change.Edits) > 0
 	for _, edit := range c.change.Edits {
