@@ -10,11 +10,11 @@ import (
 // boundaries hold the packages apart. Each says what the packages that match
 // may reach, however indirectly: only some of ours, or none of some.
 var boundaries = []struct{ packages, only, never string }{
-	{packages: `analysis/(span|schema)`, only: `nothing`},
-	{packages: `analysis/lineage`, only: `analysis/(span|schema)`},
+	{packages: `analysis/(span|schema|internal/parallel)`, only: `nothing`},
+	{packages: `analysis/lineage`, only: `analysis/(span|schema|internal/parallel)`},
 	{packages: `analysis/internal/(ir|eval)`, only: `analysis/(span|internal/ir)`},
 	{packages: `analysis/internal/lang/.*`, only: `analysis/(span|internal/(ir|eval|config|lazy|lang/.*))`},
-	{packages: `analysis/internal/(frame|impact)`, only: `analysis/(span|schema|lineage|internal/rule)`},
+	{packages: `analysis/internal/(frame|impact)`, only: `analysis/(span|schema|lineage|internal/(rule|parallel))`},
 	{packages: `analysis/internal/(sql|schemafile|stagesfile|fix)`, never: `analysis/internal/(eval|spark|engine|lang/.*)`},
 	{packages: `analysis/internal/(spark|streams|bistro)`, never: `analysis/internal/(engine|lang/.*)`},
 	{packages: `analysis/internal/.*`, never: `analysis|analysis/report`},

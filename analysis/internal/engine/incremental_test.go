@@ -193,3 +193,49 @@ func TestQueriesInPartsAreOneProject(t *testing.T) {
 		t.Errorf("the statements are %v", scripts)
 	}
 }
+
+// Job 4n+1 reads what its neighbour has written, and job 4n+2 what the next will write.
+func TestAReaderBesideItsWriterRunsOnce(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	const jobs = 96
+	files := map[string]string{"d.csv": "a,b\n1,2\n"}
+	for i := range jobs {
+		code := fmt.Sprintf("spark.read.csv('d.csv', header=True).select('a').write.parquet('out%d')", i)
+		if writer, reads := map[int]int{1: i - 1, 2: i + 1}[i%4]; reads {
+			code = fmt.Sprintf("spark.read.parquet('out%d').select('b').show()", writer)
+		}
+		files[fmt.Sprintf("job%02d.py", i)] = code
+	}
+	root, transcripts := write(t, files), map[string]bool{}
+	for cores := 1; cores <= 3; cores++ {
+		runtime.GOMAXPROCS(cores)
+		h := &history{T: t, root: root}
+		h.reload()
+		transcripts[transcript(h.latest.Graph)] = true
+		broken := slices.DeleteFunc(slices.Clone(h.latest.Graph.Pipelines), func(p *lineage.Pipeline) bool { return p.Status != lineage.Broken })
+		if len(broken) != jobs/2 || h.latest.ran != jobs+jobs/4 {
+			t.Errorf("on %d cores, %d runs found %d broken pipelines", cores, h.latest.ran, len(broken))
+		}
+	}
+	if len(transcripts) > 1 {
+		t.Error("the number of cores alters the graph")
+	}
+}
+
+func TestModelsThatTellALoaderNothingDoNotRunItAgain(t *testing.T) {
+	const head = "import acme\nfrom pyspark.ml import Pipeline, PipelineModel\nfrom pyspark.ml.feature import StringIndexer\ndf = spark.read.csv('d.csv', header=True)\n"
+	saver := func(column string) string {
+		return head + fmt.Sprintf("Pipeline(stages=[StringIndexer(inputCol=%q, outputCol='i')]).fit(df).save(acme.%s())", column, column)
+	}
+	files := map[string]string{"d.csv": "a,b\n1,2\n", "a.py": saver("a"), "score.py": head + "PipelineModel.load('model').transform(df).show()"}
+	for _, want := range []lineage.Status{lineage.OK, lineage.Unknown} {
+		h := &history{T: t, root: write(t, files)}
+		h.reload()
+		pipelines := h.latest.Graph.Pipelines
+		// One model has the loader run twice. With two, there is one more job instead.
+		if got := pipelines[len(pipelines)-1].Status; got != want || h.latest.ran != 3 {
+			t.Errorf("the loader is %s after %d runs, want %s", got, h.latest.ran, want)
+		}
+		files["b.py"] = saver("b")
+	}
+}
