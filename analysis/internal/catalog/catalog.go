@@ -19,8 +19,6 @@ import (
 // that were asked for. It is safe for concurrent use.
 type Catalog struct {
 	setting
-	// before, if set, differs from this one by the change alone.
-	before *Catalog
 
 	mutex   sync.Mutex
 	entries map[string]*entry
@@ -94,11 +92,9 @@ func (c *Catalog) WithBaselines(baselines map[string]*Version) *Catalog {
 
 // After returns a new catalog, of the project as it is now and with a change.
 func (c *Catalog) After(change Change) *Catalog {
-	after := c.catalog()
-	if after.change, after.before = &change, c.before; c.change == nil {
-		after.before = c
-	}
-	return after
+	after := c.setting
+	after.change = &change
+	return after.catalog()
 }
 
 // Edits are the what-if changes. Those to views are for the evaluation to make.

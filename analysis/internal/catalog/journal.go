@@ -83,22 +83,13 @@ func (c *Catalog) confirm(read asked, sameLayout bool) *view {
 		return known.(*view)
 	}
 	now := c.viewAgain(read)
-	if now != read.view && !c.before.hasConfirmed(read.view, now) && (now.id != read.view.id || !reflect.DeepEqual(now.answer(*read.Read), read.view.answer(*read.Read))) {
+	if now != read.view && (now.id != read.view.id || !reflect.DeepEqual(now.answer(*read.Read), read.view.answer(*read.Read))) {
 		return nil
 	}
 	if read.plain() {
 		c.confirmed.Store(read.view, now)
 	}
 	return now
-}
-
-// hasConfirmed reports whether a catalog, which may be nil, has found that two views answer alike.
-func (c *Catalog) hasConfirmed(other, own *view) bool {
-	if c == nil {
-		return false
-	}
-	known, ok := c.confirmed.Load(other)
-	return ok && known.(*view) == own
 }
 
 func (c *Catalog) leadsToItsView(read asked) bool {

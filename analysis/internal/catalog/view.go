@@ -80,20 +80,10 @@ func (c *Catalog) view(read *Read) *view {
 		key.defined = &read.Defined[0]
 	}
 	cached, ok := c.views.Load(key)
-	if !ok && c.before != nil && c.leavesAlone(at, *read) {
-		cached, ok = c.before.views.Load(key)
-	}
 	if !ok {
 		cached, _ = c.views.LoadOrStore(key, c.newView(at, *read))
 	}
 	return cached.(*view)
-}
-
-// leavesAlone reports whether the change makes no difference to a plain read.
-func (c *Catalog) leavesAlone(at place, read Read) bool {
-	base := c.baseline(at, read)
-	version, gone := c.successor(at, read, base)
-	return !gone && len(c.change.Edits) == 0 && (version == nil || version == base)
 }
 
 // viewAgain is view for a read that another catalog has answered. What the project
