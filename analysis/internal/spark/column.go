@@ -44,9 +44,9 @@ func columnExpr(c *eval.Call, v eval.Value) frame.Expr {
 	if name, ok := nameOf(v); ok {
 		return frame.Col(name)
 	}
-	switch v.(type) {
-	case eval.Str, *eval.Object, *eval.Unknown, *eval.Ref, *eval.Choice:
-		// An object is a column by an implicit conversion.
+	_, partial := v.(eval.Str)
+	_, converted := v.(*eval.Object) // An object is a column by an implicit conversion.
+	if partial || converted || eval.IsUnknown(v) {
 		return unknownExpr(c, v)
 	}
 	return valueExpr(c, v)

@@ -108,8 +108,8 @@ func (x dynamicFrame) made(op *frame.Op, columns []frame.Computed, why *eval.Unk
 
 func glueType(v eval.Value) schema.Type {
 	if text, ok := eval.KnownString(v); ok {
-		if parsed, err := sql.ParseSchema("x " + text); err == nil && len(parsed) == 1 {
-			return parsed[0].Type
+		if parsed, err := sql.ParseType(text); err == nil {
+			return parsed
 		}
 	}
 	return schema.Type{}

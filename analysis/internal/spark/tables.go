@@ -114,10 +114,13 @@ func (t *tables) Declare(table sql.Table) {
 // Alter implements sql.Catalog.
 func (t *tables) Alter(table sql.Table, change func([]schema.Column) []schema.Column) {
 	writers := t.run.shelf.lookup(t.run.sourceID(t.readOf(table)))
-	if len(writers) == 0 || written(writers) == nil {
+	if len(writers) == 0 {
 		return
 	}
 	altered, before := *writers[len(writers)-1], written(writers)
+	if before == nil {
+		return
+	}
 	altered.written, altered.names = &catalog.Written{Columns: change(before.Columns), Open: before.Open}, nil
 	for _, column := range altered.written.Columns {
 		altered.names = append(altered.names, column.Name)

@@ -77,9 +77,6 @@ func (c call) notFollowed() *eval.Unknown {
 	return c.Unknown("it is the result of " + c.Name + "(), which is not followed")
 }
 
-// catchAll are the handlers that take any error of a collection.
-var catchAll = []string{"Throwable", "Exception", "RuntimeException", "NonFatal"}
-
 // lacks raises the error for an item that is not among a schema's names. For any
 // other collection it gives nil: it is likelier that we missed what put the item there.
 func (c call) lacks(among []eval.Value, exception, message string) eval.Value {
@@ -87,7 +84,7 @@ func (c call) lacks(among []eval.Value, exception, message string) eval.Value {
 		return nil
 	}
 	if c.M.Swallowed(func(class string) bool {
-		return strings.HasSuffix(class, exception) || slices.Contains(catchAll, class)
+		return strings.HasSuffix(class, exception) || class == "RuntimeException"
 	}) {
 		c.M.Fail()
 		return c.Unknown(c.Whole.Brief() + " raises " + exception)
