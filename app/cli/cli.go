@@ -44,7 +44,8 @@ func Run(args []string, env Env) int {
 	collector.Tune()
 	root := rootCommand(env)
 	root.SetArgs(append([]string{}, args...)) // With nil, cobra would read os.Args.
-	err := root.Execute()
+	stopProfile := addProfiling(root)
+	err := errors.Join(root.Execute(), stopProfile())
 	switch {
 	case err == nil:
 		return exitSound
@@ -94,7 +95,7 @@ With no command it opens the window. FOLDER may also be one source file or a sta
 	root.SetErr(env.Stderr)
 	root.SetVersionTemplate("faultline {{.Version}}\n")
 	root.SetFlagErrorFunc(misuse)
-	root.AddCommand(checkCommand(), graphCommand(), fixCommand(), needsCommand(), riskCommand(), schemaCommand(), snapshotCommand())
+	root.AddCommand(checkCommand(), graphCommand(), fixCommand(), needsCommand(), riskCommand(), schemaCommand(), snapshotCommand(), debugCommand())
 	return root
 }
 

@@ -12,7 +12,7 @@ import (
 	"faultline/analysis"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/rules.md from the table of rules")
+var update = flag.Bool("update", false, "rewrite docs/rules.md from the table of rules, and add to testdata/api.txt")
 
 const rulesIntroduction = `# Rules
 

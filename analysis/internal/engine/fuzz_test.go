@@ -15,7 +15,7 @@ import (
 // fuzz runs any text as a project's one file, through its front end, the evaluator
 // and Spark. The seeds are the test programs in that language.
 func fuzz(f *testing.F, ending string) {
-	paths, _ := filepath.Glob("testdata/*/*.txt")
+	paths, _ := filepath.Glob("testdata/*/*.txt*")
 	for _, path := range paths {
 		for name, text := range sections(read(f, path)) {
 			if strings.HasSuffix(name, ending) && len(text) < 3000 {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/txtar"
+
 	"faultline/analysis/lineage"
 )
 
@@ -62,7 +64,7 @@ func TestIdioms(t *testing.T) {
 			title, body, _ := strings.Cut(block, "\n")
 			t.Run(language+"/"+title, func(t *testing.T) {
 				files := sections(body)
-				name, text := frame(section.Split(body, 2)[0])
+				name, text := frame(string(txtar.Parse([]byte(body)).Comment))
 				files[name], files["d.csv"] = text, idiomData
 				var want, got []string
 				for name, text := range files {

@@ -112,8 +112,8 @@ func anyChange(random *rand.Rand, g *lineage.Graph) (change catalog.Change) {
 
 func TestTakingOverEarlierJobsAltersNothing(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	paths, _ := filepath.Glob("testdata/programs/*.txt")
-	for seed, path := range append(paths, slices.Repeat([]string{"testdata/programs/jobs_together.txt"}, 10)...) {
+	paths, _ := filepath.Glob("testdata/programs/*.txtar")
+	for seed, path := range append(paths, slices.Repeat([]string{"testdata/programs/jobs_together.txtar"}, 10)...) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			random, files := rand.New(rand.NewPCG(uint64(seed), 0)), sections(read(t, path))
 			delete(files, "pipelines")
@@ -143,7 +143,7 @@ func TestTakingOverEarlierJobsAltersNothing(t *testing.T) {
 }
 
 func TestOnlyWhatIsAffectedRunsAgain(t *testing.T) {
-	files := sections(read(t, "testdata/programs/jobs_together.txt"))
+	files := sections(read(t, "testdata/programs/jobs_together.txtar"))
 	h := &history{T: t, root: write(t, files)}
 	h.reload()
 	sources := h.reload()

@@ -19,8 +19,9 @@ type memory struct {
 	values, outputs map[string][]string
 	viewChanges     []schema.Change
 
-	base []*job
-	jobs map[entry]*job
+	base  []*job
+	jobs  map[entry]*job
+	order []entry
 }
 
 func (p *pass) remember(order []*slot) memory {
@@ -32,7 +33,7 @@ func (p *pass) remember(order []*slot) memory {
 		m.base = append(m.base, s.job)
 	}
 	for _, s := range order {
-		m.jobs[s.entry] = s.job
+		m.jobs[s.entry], m.order = s.job, append(m.order, s.entry)
 	}
 	return m
 }

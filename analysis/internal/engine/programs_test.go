@@ -9,24 +9,21 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
 
 	"faultline/analysis/lineage"
 )
 
-// A file in testdata/programs is a project: a description, then "-- name --"
-// before each file. A comment "want RULE COLUMN" marks each line with a
-// finding, and the last section lists the pipelines.
+// A file in testdata/programs is a project, as a txtar archive. A comment
+// "want RULE COLUMN" marks each line with a finding, and the last section lists
+// the pipelines.
 
-var (
-	section = regexp.MustCompile(`(?m)^-- (.+) --\n`)
-	wanted  = regexp.MustCompile(`(?://|#) want (.+)$`)
-)
+var wanted = regexp.MustCompile(`(?://|#) want (.+)$`)
 
 func sections(text string) map[string]string {
 	files := map[string]string{}
-	bodies := section.Split(text, -1)[1:]
-	for i, header := range section.FindAllStringSubmatch(text, -1) {
-		files[header[1]] = bodies[i]
+	for _, file := range txtar.Parse([]byte(text)).Files {
+		files[file.Name] = string(file.Data)
 	}
 	return files
 }
@@ -48,7 +45,7 @@ func describe(p *lineage.Pipeline) string {
 }
 
 func TestPrograms(t *testing.T) {
-	paths, err := filepath.Glob("testdata/programs/*.txt")
+	paths, err := filepath.Glob("testdata/programs/*.txtar")
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no programs: %v", err)
 	}

@@ -16,6 +16,7 @@ import (
 	"faultline/analysis/internal/lang/python/pylib"
 	"faultline/analysis/internal/lang/scala"
 	"faultline/analysis/internal/notebook"
+	"faultline/analysis/internal/parallel"
 	"faultline/analysis/internal/spark"
 	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"
@@ -167,7 +168,7 @@ func (u *unit) file() *ir.File {
 // contained, when deferred, ends a panic and has it reported.
 func contained(report func(message string)) {
 	if fault := recover(); fault != nil {
-		report(fmt.Sprintf("%s (%v)", faultMessage, fault))
+		report(fmt.Sprintf("%s (%s)", faultMessage, parallel.Traced(fault)))
 	}
 }
 

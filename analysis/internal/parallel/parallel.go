@@ -11,7 +11,7 @@ import (
 // panic in one of the calls goes on in the caller, where it can be contained.
 func Each(count int, do func(i int)) {
 	var next atomic.Int64
-	var fault atomic.Pointer[any]
+	var fault atomic.Pointer[Panic]
 	work := func() {
 		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
 			do(i)
@@ -22,7 +22,7 @@ func Each(count int, do func(i int)) {
 		others.Go(func() {
 			defer func() {
 				if value := recover(); value != nil {
-					fault.Store(&value)
+					fault.Store(Traced(value))
 				}
 			}()
 			work()
@@ -30,7 +30,7 @@ func Each(count int, do func(i int)) {
 	}
 	defer func() {
 		if others.Wait(); fault.Load() != nil {
-			panic(*fault.Load())
+			panic(fault.Load())
 		}
 	}()
 	work()

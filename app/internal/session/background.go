@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 )
 
 // lane runs one task at a time: starting the next cancels the one before.
@@ -52,7 +53,7 @@ func attempt[T any](s *Session, work func() (T, error), succeeded func(T)) {
 func guarded[T any](work func() (T, error)) (value T, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("a fault in Faultline stopped this: %v", cause)
+			err = fmt.Errorf("a fault in Faultline stopped this: %v\n\n%s", cause, debug.Stack())
 		}
 	}()
 	return work()

@@ -1,0 +1,45 @@
+package analysis
+
+import (
+	"fmt"
+	"io"
+
+	"faultline/analysis/lineage"
+)
+
+// Debug writes what the analysis has made of the project, for a developer or a bug
+// report. The topic is "files", "ir", "jobs" or "steps". The text may differ
+// from release to release.
+func (p *Project) Debug(w io.Writer, topic string) error {
+	loaded, isCode := withoutStreams(p.program).(code)
+	switch {
+	case topic == "steps":
+		printSteps(w, p.opened.graph)
+	case topic != "files" && topic != "ir" && topic != "jobs":
+		return fmt.Errorf("there is no topic %q: choose files, ir, jobs or steps", topic)
+	case !isCode:
+		return fmt.Errorf("%s holds no source code", p.Name())
+	case topic == "files":
+		loaded.PrintFiles(w)
+	case topic == "ir":
+		loaded.PrintIR(w)
+	default:
+		p.opened.run.PrintJobs(w)
+	}
+	return nil
+}
+
+func printSteps(w io.Writer, g *lineage.Graph) {
+	for _, step := range g.Steps {
+		fmt.Fprintf(w, "%s: %s %s\n  id %s\n", step.At, step.Kind, step.Role, step.ID)
+		for _, parent := range step.Parents {
+			fmt.Fprintf(w, "  follows %s\n", parent)
+		}
+		for _, read := range step.Reads {
+			fmt.Fprintf(w, "  reads %q (%s, %s) from %v\n", read.Name, read.Type, read.Use, read.From)
+		}
+		for _, write := range step.Writes {
+			fmt.Fprintf(w, "  writes %q (%s) from %v\n", write.Name, write.Type, write.From)
+		}
+	}
+}

@@ -1,0 +1,60 @@
+package engine
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"faultline/analysis/internal/ir"
+)
+
+// PrintFiles says of each file that may be code whether it was parsed, and if not, why.
+func (p *Program) PrintFiles(w io.Writer) {
+	for _, path := range slices.Sorted(maps.Keys(p.units)) {
+		if state := p.stateOf(p.units[path]); state != "" {
+			fmt.Fprintf(w, "%s: %s\n", path, state)
+		}
+	}
+}
+
+func (p *Program) stateOf(u *unit) string {
+	switch {
+	case u.unreadable != nil:
+		return "not read: it " + u.unreadable.Error()
+	case u.isSQL:
+		return "parsed as SQL"
+	case !u.isProgram():
+		return ""
+	case u.parsed != nil && !slices.Contains(p.parsed, u.parsed):
+		return "parsed when a job needed it"
+	case u.parsed != nil && u.isTest:
+		return "parsed, and taken for a test"
+	case u.parsed != nil:
+		return "parsed"
+	case u.frameless:
+		return "not parsed: it mentions Spark, and shows no frame"
+	}
+	return "not parsed: it does not mention Spark, and no job needs it"
+}
+
+// PrintIR writes the IR of the files that are parsed from the start.
+func (p *Program) PrintIR(w io.Writer) {
+	for _, file := range p.parsed {
+		ir.Print(w, file)
+	}
+}
+
+// PrintJobs lists the jobs in the order in which they count, with what each reads and writes.
+func (e *Evaluation) PrintJobs(w io.Writer) {
+	for _, ran := range e.order {
+		j := e.jobs[ran]
+		fmt.Fprintf(w, "%s (%s): %d steps, %d functions reached\n", ran.name, ran.file.Path, j.Size(), len(j.reached))
+		for _, lookup := range j.Lookups {
+			fmt.Fprintf(w, "  looks up %q\n", lookup.ID)
+		}
+		for _, published := range j.Published {
+			fmt.Fprintf(w, "  publishes %q\n", published.ID)
+		}
+	}
+}
