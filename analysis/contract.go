@@ -3,7 +3,6 @@ package analysis
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -173,8 +172,7 @@ func (t *trial) add(ctx context.Context) error {
 	regardless := map[[2]string]bool{}
 	for _, f := range findings {
 		regardless[[2]string{f.Rule, f.Step}] = true
-		message := strings.NewReplacer(fmt.Sprintf("reads %q", anyName), "reads the column", fmt.Sprintf(" %q", anyName), "").Replace(f.Message)
-		t.contract.Additions = append(t.contract.Additions, Objection{"", f.Status, f.At, message})
+		t.contract.Additions = append(t.contract.Additions, Objection{"", f.Status, f.At, f.Message})
 	}
 	var changes []schema.Change
 	names := t.survey.namesBeside(t.contract)

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/fix"
-	"faultline/analysis/internal/impact"
+	"faultline/analysis/internal/rule"
 	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -84,7 +84,7 @@ func (p *Project) PlanFixes(ctx context.Context, request Request, options FixOpt
 func (o FixOptions) wants(change schema.Change) bool {
 	return (o.Source == "" || o.Source == change.Source) &&
 		(o.Column == "" || strings.EqualFold(o.Column, change.Column) || strings.EqualFold(o.Column, change.To)) &&
-		(o.Cause == "" || o.Cause == impact.Describe(&change))
+		(o.Cause == "" || o.Cause == rule.Cause(&change))
 }
 
 // recheck evaluates edited code under the schemas of an earlier evaluation.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/rule"
@@ -83,12 +82,11 @@ func harm(graph *lineage.Graph, source string) (findings []lineage.Finding) {
 
 // mendedBy returns the findings that a misreading accounts for.
 func mendedBy(suspect catalog.Suspect, literal, meant []lineage.Finding) []lineage.Finding {
-	key := func(f lineage.Finding) [3]string { return [3]string{f.Rule, f.Step, strings.ToLower(f.Column)} }
-	remains := map[[3]string]bool{}
+	remains := map[lineage.FindingKey]bool{}
 	for _, finding := range meant {
-		remains[key(finding)] = true
+		remains[finding.Key()] = true
 	}
-	mended := slices.DeleteFunc(slices.Clone(literal), func(f lineage.Finding) bool { return remains[key(f)] })
+	mended := slices.DeleteFunc(slices.Clone(literal), func(f lineage.Finding) bool { return remains[f.Key()] })
 	switch {
 	case suspect.Lumped && len(mended) == 0 && slices.ContainsFunc(literal, func(f lineage.Finding) bool { return f.Rule == rule.MissingColumn }):
 		return literal // The columns are missing either way, but they cannot be found like this.

@@ -100,7 +100,11 @@ func TestExactlyTheNeededColumnsCannotBeDropped(t *testing.T) {
 // transcript spells all of a result that a report could show.
 func transcript(r *Result) string {
 	var text strings.Builder
-	fmt.Fprintln(&text, r.Status, r.Bindings, r.Changes, r.Problems, r.Notes, r.Graph.Edges, r.Graph.Findings, r.Graph.Assumptions)
+	fmt.Fprintln(&text, r.Status, r.Bindings, r.Changes, r.Problems, r.Notes, r.Graph.Edges, r.Graph.Assumptions)
+	for _, finding := range r.Graph.Findings {
+		finding.Change = nil // Cause spells it.
+		fmt.Fprintln(&text, finding)
+	}
 	for _, source := range r.Graph.Sources {
 		fmt.Fprintln(&text, *source)
 	}

@@ -25,9 +25,6 @@ type survey struct {
 	parameters []*lineage.Source
 }
 
-// sqlKinds are the steps that name their tables in SQL text.
-var sqlKinds = []string{"sql", "select"}
-
 func newSurvey(g *lineage.Graph, unparsed []lineage.Problem) *survey {
 	s := &survey{graph: g, blind: map[string]lineage.Finding{}}
 	for _, finding := range slices.Backward(g.Findings) {
@@ -37,7 +34,7 @@ func newSurvey(g *lineage.Graph, unparsed []lineage.Problem) *survey {
 		for _, id := range finding.Pipelines {
 			s.blind[id] = finding
 		}
-		if step := g.Step(finding.Step); step != nil && step.Role == lineage.Opaque && len(step.Parents) == 0 && slices.Contains(sqlKinds, step.Kind) {
+		if step := g.Step(finding.Step); step != nil && step.Role == lineage.Opaque && len(step.Parents) == 0 && (step.Op == lineage.OpUnreadQuery || step.Op == lineage.OpQuery) {
 			s.anyTable = &lineage.Problem{At: finding.At, Message: finding.Message}
 		}
 		if len(finding.Pipelines) == 0 {
@@ -136,7 +133,7 @@ func (s *survey) selectedByName(step *lineage.Step, column lineage.Port) bool {
 		}
 		seen[step.Parents[at]], step = true, s.graph.Step(step.Parents[at])
 		names := func(r lineage.Read) bool { return !r.Carried && r.Use == lineage.UseValue && r.From == column }
-		if strings.HasPrefix(step.Kind, "select") && slices.ContainsFunc(step.Reads, names) {
+		if (step.Op == lineage.OpProject || step.Op == lineage.OpQuery) && slices.ContainsFunc(step.Reads, names) {
 			return true
 		}
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"faultline/analysis/internal/impact"
 	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/internal/settings"
@@ -57,9 +56,7 @@ func (p *Project) suppress(g *lineage.Graph) []lineage.Problem {
 func acceptStaleInputs(g *lineage.Graph) {
 	for i := range g.Findings {
 		finding := &g.Findings[i]
-		if finding.Rule == rule.StaleInput && finding.Open() && !slices.ContainsFunc(g.Pipelines, func(p *lineage.Pipeline) bool {
-			return p.Status == lineage.Broken && finding.Cause == impact.Breaks(p)
-		}) {
+		if upstream := g.Pipeline(finding.Upstream); upstream != nil && finding.Open() && upstream.Status != lineage.Broken {
 			finding.Suppressed = "its cause is suppressed"
 		}
 	}

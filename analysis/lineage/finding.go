@@ -2,7 +2,9 @@ package lineage
 
 import (
 	"slices"
+	"strings"
 
+	"faultline/analysis/schema"
 	"faultline/analysis/span"
 )
 
@@ -60,11 +62,39 @@ type Finding struct {
 	Raises string
 	// Condition is the branch that must be taken for it to happen.
 	Condition string
-	// Cause is the change behind it, such as `age was renamed`. Findings with
-	// the same cause belong together.
+	// Change is the change behind it, or nil if there is none to tell.
+	Change *schema.Change
+	// Upstream is the id of the pipeline whose failure it follows from, if it does.
+	Upstream string
+	// Cause words either of those, as in `age was renamed`, for a heading.
 	Cause string
+	// Subject is who reads, such as "VectorAssembler".
+	Subject string
+	// Reason says why a blind spot cannot be followed, as a clause.
+	Reason string
+	// Caught says that the program catches the error and goes on.
+	Caught bool
+	// Redundant marks a blind spot that only repeats that a frame's columns are not all known.
+	Redundant bool
 	// Suppressed is the reason for which the project accepts it, if it does.
 	Suppressed string
+}
+
+// FindingKey is equal for two findings that are the same one, whether two jobs or
+// two evaluations of one project have made them. No wording is part of it.
+type FindingKey struct {
+	rule, step, column, source string
+	at                         span.Span
+}
+
+// Key identifies the finding. The source counts only where there is no step, since
+// the source that is blamed for a step's fault may differ with the schemas.
+func (f Finding) Key() FindingKey {
+	key := FindingKey{rule: f.Rule, step: f.Step, column: strings.ToLower(f.Column), at: f.At}
+	if f.Step == "" {
+		key.source = f.Source
+	}
+	return key
 }
 
 // Open reports whether the finding counts towards verdicts: it is neither

@@ -14,10 +14,12 @@ type Port struct {
 // stage, a part of a query. A stage is one step, however often its fitted
 // model is applied.
 type Step struct {
-	// ID never depends on line numbers, so it survives an edit or a new schema.
+	// ID is the same under any schema. It depends on no line number, but a call
+	// that is inserted above the step may renumber it.
 	ID string
-	// Kind is a stage's class name, or else the operation's name.
+	// Kind is a stage's class name, or else the call's name, to show.
 	Kind string
+	Op   Operation
 	// Stage is true for Spark ML stages.
 	Stage bool
 	// Inferred says that the columns were taken from the names of its setters.

@@ -200,7 +200,7 @@ func withInput(inputs []olInput, origin lineage.Port, how olTransformation) []ol
 }
 
 // renaming are the steps that change a column's name and never its values.
-var renaming = []string{"withColumnRenamed", "withColumnsRenamed", "toDF", "union", "unionByName"}
+var renaming = []lineage.Operation{lineage.OpRename, lineage.OpRelabel, lineage.OpUnion}
 
 // directKind says how a column is made from its origins.
 func directKind(g *lineage.Graph, column lineage.Port) string {
@@ -208,9 +208,9 @@ func directKind(g *lineage.Graph, column lineage.Port) string {
 	for _, hop := range g.Upstream(column) {
 		step := g.Step(hop.To)
 		switch {
-		case step.Kind == "agg" || slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return r.Use == lineage.UseGroup && r.From != hop.From }):
+		case step.Op == lineage.OpAggregate || slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return r.Use == lineage.UseGroup && r.From != hop.From }):
 			return "AGGREGATION"
-		case step.Role != lineage.Input && !slices.Contains(renaming, step.Kind):
+		case step.Role != lineage.Input && !slices.Contains(renaming, step.Op):
 			kind = "TRANSFORMATION"
 		}
 	}

@@ -51,8 +51,8 @@ func (b *builder) add(t *table, name, kind string, at ir.Pos) *node {
 }
 
 func (b *builder) report(n *node, finding lineage.Finding) {
-	finding.Step, finding.At = n.ID, cmp.Or(finding.At, n.At)
-	if !slices.ContainsFunc(b.findings, func(f lineage.Finding) bool { return f.Step == n.ID && f.Message == finding.Message }) {
+	finding.Step, finding.Subject, finding.At = n.ID, n.subject(), cmp.Or(finding.At, n.At)
+	if !slices.ContainsFunc(b.findings, func(f lineage.Finding) bool { return f.Key() == finding.Key() }) {
 		b.findings = append(b.findings, finding)
 	}
 }

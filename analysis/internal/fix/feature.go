@@ -11,18 +11,16 @@ import (
 )
 
 // listing are the calls, beside stages, that only list the columns to keep.
-var listing = []string{"select", "na.drop", "na.fill", "dropna", "fillna"}
+var listing = []lineage.Operation{lineage.OpProject, lineage.OpQuery, lineage.OpNulls}
 
-// encoders are the stages that make one feature of each input, and so need not outlive it.
-var encoders = []string{"StringIndexer", "OneHotEncoder", "OneHotEncoderEstimator", "TargetEncoder", "Bucketizer", "QuantileDiscretizer", "Binarizer", "Imputer"}
-
-func encodes(step *lineage.Step) bool { return step.Stage && slices.Contains(encoders, step.Kind) }
+// encodes reports whether a stage makes one feature of each input, and so need not outlive it.
+func encodes(step *lineage.Step) bool { return step.Stage && step.Op == lineage.OpEncode }
 
 const retrain = "the model must be retrained, and will predict differently"
 
 // lists reports whether a read is a name that a list can do without.
 func lists(step *lineage.Step, read lineage.Read) bool {
-	return read.Literal && !read.Optional && (read.Use == lineage.UseFeature || slices.Contains(listing, step.Kind))
+	return read.Literal && !read.Optional && (read.Use == lineage.UseFeature || slices.Contains(listing, step.Op))
 }
 
 // removeFeature takes a dropped column out of the lists of features that name it.
@@ -146,7 +144,7 @@ func withField(remove remedy) remedy {
 // eraseName deletes a name that a step reads from its list, or from its formula.
 func (e *eraser) eraseName(step *lineage.Step, at span.Span) error {
 	return e.erase(at, func(text string, at span.Span) ([]span.Span, error) {
-		if step.Kind == "RFormula" && wholeString(text, at) == 0 {
+		if step.Op == lineage.OpFormula && wholeString(text, at) == 0 {
 			return withSeparator(text, at, plusAfter, plusBefore)
 		}
 		return nameInList(text, at)

@@ -87,30 +87,14 @@ type planner struct {
 	edits  []edit
 	faults faults
 	// reasons say why a change is not repaired in full, by its cause.
-	reasons map[cause]string
-}
-
-// cause ties findings to a change.
-type cause struct{ source, text string }
-
-func causeOf(change schema.Change) cause { return cause{change.Source, impact.Describe(&change)} }
-
-// causeBehind finds a finding's change, which may be to another source than the
-// one that it is about. It is zero if there is none.
-func (p *planner) causeBehind(finding lineage.Finding) (why cause) {
-	for _, change := range p.Changes {
-		if found := causeOf(change); found.text == finding.Cause && (why == cause{} || found.source == finding.Source) {
-			why = found
-		}
-	}
-	return why
+	reasons map[impact.Cause]string
 }
 
 // adapted reports whether the code asks for a renamed column by its new name
 // already. What it did before the change is then no guide, since it failed.
-func (p *planner) adapted(why cause) bool {
+func (p *planner) adapted(why impact.Cause) bool {
 	return slices.ContainsFunc(p.Changes, func(change schema.Change) bool {
-		return causeOf(change) == why && change.Kind == schema.Rename && slices.ContainsFunc(p.After.Findings, func(f lineage.Finding) bool {
+		return impact.CauseOf(&change) == why && change.Kind == schema.Rename && slices.ContainsFunc(p.After.Findings, func(f lineage.Finding) bool {
 			return f.State == lineage.Resolved && f.Status == lineage.Broken && strings.EqualFold(f.Column, change.To)
 		})
 	})
@@ -121,18 +105,18 @@ func Make(ctx context.Context, task Task) (*Plan, error) {
 	if task.SQL.Veto != "" {
 		return vetoed(task), nil
 	}
-	p := planner{Task: task, texts: newTexts(task.Root, task.Checked), judge: newJudge(task.Before, task.Changes), reasons: map[cause]string{}}
+	p := planner{Task: task, texts: newTexts(task.Root, task.Checked), judge: newJudge(task.Before, task.Changes), reasons: map[impact.Cause]string{}}
 	p.faults = p.judge.faultsOf(task.After, nil)
-	atStart, pending := p.faults, map[cause]bool{}
+	atStart, pending := p.faults, map[impact.Cause]bool{}
 	for _, finding := range task.After.Findings {
-		if why := p.causeBehind(finding); finding.State == lineage.New && finding.Open() && (!impact.Derived(finding) || !p.adapted(why)) {
+		if why := impact.CauseOf(finding.Change); finding.State == lineage.New && finding.Open() && (!impact.Derived(finding) || !p.adapted(why)) {
 			pending[why] = true
 		}
 	}
 	rewritten, refusals := p.rewriteSQL(ctx)
 	plan := &Plan{Repairs: rewritten}
 	for _, change := range task.Changes {
-		why := causeOf(change)
+		why := impact.CauseOf(&change)
 		if !task.Wanted(change) || !pending[why] || p.reasons[why] != "" {
 			continue
 		}
@@ -196,7 +180,7 @@ func (p *planner) repair(ctx context.Context, change schema.Change) (Repair, err
 // did, and pass its new name on to a model or an output.
 func (p *planner) onlyNamesDiffer(change schema.Change) bool {
 	return change.Column != "" && !slices.ContainsFunc(p.readers(change.Source), isQuery) && !slices.ContainsFunc(p.After.Findings, func(f lineage.Finding) bool {
-		return f.State == lineage.New && p.causeBehind(f) == causeOf(change) && !impact.Derived(f)
+		return f.State == lineage.New && impact.CauseOf(f.Change) == impact.CauseOf(&change) && !impact.Derived(f)
 	})
 }
 
@@ -234,9 +218,9 @@ func (p *planner) evaluate(ctx context.Context, recheck Recheck, edits []edit) (
 
 // leftovers lists the new findings that still stand after the plan.
 func (p *planner) leftovers(plan *Plan, atStart faults) []Leftover {
-	repaired := map[cause]bool{}
+	repaired := map[impact.Cause]bool{}
 	for _, repair := range plan.Repairs {
-		repaired[causeOf(repair.Change)] = true
+		repaired[impact.CauseOf(&repair.Change)] = true
 	}
 	places := placesOf(p.After, nil)
 	var leftovers []Leftover
@@ -244,7 +228,7 @@ func (p *planner) leftovers(plan *Plan, atStart faults) []Leftover {
 		if finding.State != lineage.New || !finding.Open() {
 			continue
 		}
-		why := p.causeBehind(finding)
+		why := impact.CauseOf(finding.Change)
 		reason, tried := p.reasons[why]
 		own := faultOf(finding, places)
 		_, stands := p.faults[own]
@@ -253,7 +237,7 @@ func (p *planner) leftovers(plan *Plan, atStart faults) []Leftover {
 		}
 		if finding.Rule == rule.StaleInput {
 			stands, reason = p.faults.anyBroken(), "it goes when the job that writes its input is mended"
-		} else if !tried && why != (cause{}) {
+		} else if !tried && why != (impact.Cause{}) {
 			continue // It was not asked for.
 		}
 		if stands {

@@ -13,10 +13,8 @@ import (
 // SQL has no call to add to a read. A statement gets the table as it was either
 // by an alias in its select list, or from a subquery in the table's place.
 
-var queryKinds = []string{"select", "insert", "update", "delete", "merge"}
-
 func isQuery(step *lineage.Step) bool {
-	return step.Expr.IsZero() && !step.Stage && slices.Contains(queryKinds, step.Kind)
+	return step.Expr.IsZero() && !step.Stage && (step.Op == lineage.OpQuery || step.Op == lineage.OpInsert || step.Op == lineage.OpModify)
 }
 
 func (p *planner) blockOf(step *lineage.Step, source string) (sqltext.Block, error) {
@@ -63,16 +61,16 @@ func (p *planner) aliasInQuery(step *lineage.Step, change schema.Change) ([]edit
 // subqueryInQuery puts, in the place of a table, a subquery that gives its columns as they were.
 func (p *planner) subqueryInQuery(step *lineage.Step, source string) ([]edit, error) {
 	block, err := p.blockOf(step, source)
-	if err != nil || step.Kind == "insert" {
+	if err != nil || step.Op == lineage.OpInsert {
 		return nil, err
 	}
 	columns, err := p.formerColumns(source, func(column string) bool {
-		return block.Star || step.Kind != "select" || p.namedBeside(step, lineage.Port{Node: source, Column: column})
+		return block.Star || step.Op != lineage.OpQuery || p.namedBeside(step, lineage.Port{Node: source, Column: column})
 	})
 	if err != nil {
 		return nil, err
 	}
-	if len(block.Tables) == 0 && step.Kind == "select" {
+	if len(block.Tables) == 0 && step.Op == lineage.OpQuery {
 		return nil, fmt.Errorf("%s: the table's name is not written out in this statement", step.At)
 	}
 	var edits []edit

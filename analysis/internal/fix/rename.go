@@ -108,7 +108,7 @@ func (p *planner) renameInSubqueries(change schema.Change) (Repair, error) {
 		return Repair{}, errNoUse
 	}
 	return p.renameBack(change, func(step *lineage.Step) ([]edit, error) {
-		if step.Kind != "select" {
+		if step.Op != lineage.OpQuery {
 			return p.aliasInQuery(step, change)
 		}
 		return p.subqueryInQuery(step, change.Source)

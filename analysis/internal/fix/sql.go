@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/impact"
 	"faultline/analysis/internal/module"
 	"faultline/analysis/internal/sqlrewrite"
 	"faultline/analysis/lineage"
@@ -39,16 +40,16 @@ func vetoed(task Task) *Plan {
 
 // rewriteSQL carries the events through the SQL files. A rewritten query does
 // less than before, by design, so it is judged by its findings alone.
-func (p *planner) rewriteSQL(ctx context.Context) (repairs []Repair, refusals map[cause]string) {
+func (p *planner) rewriteSQL(ctx context.Context) (repairs []Repair, refusals map[impact.Cause]string) {
 	var accepted []sqlrewrite.Event
-	refusals = map[cause]string{}
+	refusals = map[impact.Cause]string{}
 	for _, event := range p.SQL.Events {
 		if !p.Wanted(event.Change) {
 			continue
 		}
 		alone, err := sqlrewrite.Rewrite(p.SQL.Modules, []sqlrewrite.Event{event}, p.texts.at)
 		if err == nil && len(alone.Refused) > 0 {
-			refusals[causeOf(event.Change)] = strings.ReplaceAll(errors.Join(alone.Refused[:min(len(alone.Refused), 3)]...).Error(), "\n", "; ")
+			refusals[impact.CauseOf(&event.Change)] = strings.ReplaceAll(errors.Join(alone.Refused[:min(len(alone.Refused), 3)]...).Error(), "\n", "; ")
 		}
 		if err == nil && len(alone.Edits) == 0 {
 			continue
@@ -57,7 +58,7 @@ func (p *planner) rewriteSQL(ctx context.Context) (repairs []Repair, refusals ma
 			err = p.tryRewrite(ctx, append(slices.Clip(accepted), event))
 		}
 		if err != nil {
-			refusals[causeOf(event.Change)] = err.Error()
+			refusals[impact.CauseOf(&event.Change)] = err.Error()
 			continue
 		}
 		accepted, repairs = append(accepted, event), append(repairs, describeRewrite(event.Change, alone))

@@ -217,7 +217,7 @@ func (x *Subquery) eval(s *Scope) schema.Type {
 
 func (x *Unknown) eval(s *Scope) schema.Type {
 	s.evalAs(s.use, x.Args)
-	s.op.BlindSpot(x.Reason, x.At)
+	s.op.Depends(x)
 	return schema.Type{}
 }
 

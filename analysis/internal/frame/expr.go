@@ -151,6 +151,8 @@ type Unknown struct {
 	Reason string
 	At     span.Span
 	Args   []Expr
+	// FromOpenFrame says that it is unknown only because a frame's columns are not all known.
+	FromOpenFrame bool
 }
 
 // Col reads a name as functions.col does: dots separate parts, backticks quote,

@@ -16,7 +16,9 @@ type program struct{ *Recorder }
 
 func newProgram() program { return program{NewRecorder(Defaults(4))} }
 
-func (p program) op() *Op { return p.Begin(fmt.Sprint("s", len(p.Steps())+1), "step", span.Span{}) }
+func (p program) op() *Op {
+	return p.Begin(fmt.Sprint("s", len(p.Steps())+1), "step", lineage.OpOther, span.Span{})
+}
 
 // read takes columns as "name:kind".
 func (p program) read(id string, columns ...string) *Frame {

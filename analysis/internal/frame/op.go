@@ -59,7 +59,7 @@ func (op *Op) exactCase() bool { return op.rec.Settings.CaseSensitive }
 // Report adds a finding about this step. Its status is broken and its place the
 // step's, unless it says otherwise.
 func (op *Op) Report(finding lineage.Finding) {
-	finding.Step = op.Step.ID
+	finding.Step, finding.Subject = op.Step.ID, cmp.Or(finding.Subject, op.subject())
 	finding.Status = cmp.Or(finding.Status, lineage.Broken)
 	finding.At = op.place(finding.At)
 	op.rec.Report(finding)
@@ -67,14 +67,16 @@ func (op *Op) Report(finding lineage.Finding) {
 
 // BlindSpot reports that something about this step cannot be read from source.
 // The reason is a clause, such as "the list comes from a database".
-func (op *Op) BlindSpot(reason string, at span.Span) {
+func (op *Op) BlindSpot(reason string, at span.Span) { op.Depends(&Unknown{Reason: reason, At: at}) }
+
+// Depends reports that the step depends on a value that is not known.
+func (op *Op) Depends(on *Unknown) {
 	if op.Step.Role == lineage.Transform {
 		op.Step.Role = lineage.Opaque
 	}
 	op.Report(lineage.Finding{
-		Rule: rule.BlindSpot, Status: lineage.Unknown, At: at,
-		Message: op.subject() + " cannot be followed: " + reason,
-		Hint:    "supply the value, or the step's outputs, in faultline.toml",
+		Rule: rule.BlindSpot, Status: lineage.Unknown, At: on.At, Reason: on.Reason, Redundant: on.FromOpenFrame,
+		Hint: "supply the value, or the step's outputs, in faultline.toml",
 	})
 }
 

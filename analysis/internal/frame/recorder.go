@@ -39,7 +39,7 @@ type Recorder struct {
 	steps    []*lineage.Step
 	ops      map[string]*Op
 	findings []lineage.Finding
-	reported map[findingKey]int
+	reported map[lineage.FindingKey]int
 	needs    []Need
 	// asked holds the first spelling of each need, under its name in lower case.
 	asked map[Need]string
@@ -52,21 +52,17 @@ type Recorder struct {
 	lastMark int32
 }
 
-type findingKey struct {
-	rule, step, source, column, message string
-}
-
 // NewRecorder starts an evaluation.
 func NewRecorder(settings Settings) *Recorder {
-	return &Recorder{Settings: settings, ops: map[string]*Op{}, reported: map[findingKey]int{}, asked: map[Need]string{}}
+	return &Recorder{Settings: settings, ops: map[string]*Op{}, reported: map[lineage.FindingKey]int{}, asked: map[Need]string{}}
 }
 
 // Begin starts the step of this id, or re-enters it.
-func (r *Recorder) Begin(id, kind string, at span.Span) *Op {
+func (r *Recorder) Begin(id, kind string, operation lineage.Operation, at span.Span) *Op {
 	if op := r.ops[id]; op != nil {
 		return op
 	}
-	op := &Op{Step: &lineage.Step{ID: id, Kind: kind, At: at}, record: &record{rec: r}}
+	op := &Op{Step: &lineage.Step{ID: id, Kind: kind, Op: operation, At: at}, record: &record{rec: r}}
 	r.ops[id] = op
 	r.steps = append(r.steps, op.Step)
 	return op
@@ -129,13 +125,13 @@ func (s *shape) Open() bool { return s.open }
 // Findings are all findings, in the order in which they were made.
 func (r *Recorder) Findings() []lineage.Finding { return r.findings }
 
-// Report adds a finding, unless an equal one is there. One that is reached both
+// Report adds a finding, unless the same one is there. One that is reached both
 // under a condition and without any loses its condition.
 func (r *Recorder) Report(finding lineage.Finding) {
 	if finding.Condition == "" && r.Condition != nil {
 		finding.Condition = r.Condition()
 	}
-	key := findingKey{finding.Rule, finding.Step, finding.Source, finding.Column, finding.Message}
+	key := finding.Key()
 	if at, seen := r.reported[key]; seen {
 		if finding.Condition == "" {
 			r.findings[at].Condition = ""

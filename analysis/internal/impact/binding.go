@@ -149,7 +149,7 @@ func (c *comparison) sameMaker(before, after lineage.Port) bool {
 
 // Unrenamed gives the column behind one that withColumnRenamed made.
 func Unrenamed(g *lineage.Graph, column lineage.Port) lineage.Port {
-	if step := g.Step(column.Node); step != nil && strings.HasSuffix(step.Kind, "Renamed") {
+	if step := g.Step(column.Node); step != nil && step.Op == lineage.OpRename {
 		for _, write := range step.Writes {
 			if write.Name == column.Column && len(write.From) == 1 {
 				return write.From[0]
@@ -187,15 +187,15 @@ func isOpen(step *lineage.Step) bool { return step.Result != nil && step.Result.
 func joinByCause(found []difference, subject string) []difference {
 	var joined []difference
 	var parts [][]string
-	slot := map[string]int{}
+	slot := map[Cause]int{}
 	for _, d := range found {
-		i, seen := slot[Describe(d.cause)]
+		i, seen := slot[CauseOf(d.cause)]
 		if seen {
 			joined[i].alters = append(joined[i].alters, d.alters...)
 			parts[i] = append(parts[i], d.Message)
 			continue
 		}
-		slot[Describe(d.cause)] = len(joined)
+		slot[CauseOf(d.cause)] = len(joined)
 		joined, parts = append(joined, d), append(parts, []string{d.Message})
 	}
 	for i := range joined {

@@ -2,7 +2,6 @@ package impact
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,6 +9,23 @@ import (
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
+
+// Cause identifies a change. A source's new order is one cause, however many columns have moved.
+type Cause struct {
+	source, column string
+	kind           schema.ChangeKind
+}
+
+// CauseOf is zero for nil.
+func CauseOf(change *schema.Change) Cause {
+	switch {
+	case change == nil:
+		return Cause{}
+	case change.Kind == schema.Reorder:
+		return Cause{source: change.Source, kind: change.Kind}
+	}
+	return Cause{change.Source, change.Column, change.Kind}
+}
 
 // causes finds the change behind a difference.
 type causes struct {
@@ -132,23 +148,11 @@ func fold(port lineage.Port) lineage.Port {
 	return lineage.Port{Node: port.Node, Column: strings.ToLower(port.Column)}
 }
 
-// Describe words a change for Finding.Cause.
-func Describe(change *schema.Change) string {
-	switch {
-	case change == nil:
-		return ""
-	case change.Kind == schema.Conditions:
-		return "the conditions of " + change.Source + " changed"
-	case change.Kind == schema.Add:
-		return change.Column + " was added"
-	case change.Kind == schema.Drop:
-		return cmp.Or(change.Column, change.Source) + " was dropped"
-	case change.Kind == schema.Rename:
-		return cmp.Or(change.Column, change.Source) + " was renamed to " + change.To
-	case change.Kind == schema.Retype:
-		return fmt.Sprintf("%s went from %s to %s", change.Column, change.OldType, change.NewType)
+// blame makes a change, which may be nil, the cause of a finding.
+func blame(finding *lineage.Finding, change *schema.Change) {
+	if change != nil {
+		finding.Change, finding.Cause, finding.Source = change, rule.Cause(change), change.Source
 	}
-	return "the columns of " + change.Source + " were reordered"
 }
 
 // explainNewFindings ties what the evaluation found to the change behind it.
@@ -171,12 +175,10 @@ func (c *comparison) explainNewFindings() {
 			change = cmp.Or(c.causes.ofWhole(finding.Source), change)
 			finding.Hint = hintForLostSource(change)
 		}
-		if change != nil {
-			finding.Cause = Describe(change)
-			// A missing column's message names the source that lacks it, which may be a job's output.
-			if finding.Source == "" || finding.Rule != rule.MissingColumn {
-				finding.Source = change.Source
-			}
+		lacking := finding.Source
+		blame(finding, change)
+		if lacking != "" && finding.Rule == rule.MissingColumn {
+			finding.Source = lacking // It is the one that the message names, which may be a job's output.
 		}
 	}
 }
@@ -220,24 +222,6 @@ func (c *comparison) sayWhatWasLost(finding *lineage.Finding, lost *schema.Chang
 	if step == nil || strings.EqualFold(lost.To, finding.Column) && lost.Column != finding.Column {
 		return
 	}
-	finding.Source = lost.Source
-	reader, _, named := strings.Cut(finding.Message, ` reads "`)
-	if !named {
-		reader = step.Kind
-	}
-	subject := fmt.Sprintf("%s reads %q", reader, finding.Column)
-	if !strings.EqualFold(finding.Column, lost.Column) {
-		subject += fmt.Sprintf(", made from %q", lost.Column)
-	}
-	finding.Message = fmt.Sprintf("%s, which %s no longer has", subject, lost.Source)
-	switch {
-	case lost.Kind == schema.Drop:
-		finding.Hint = "restore the column, or take it out of the code"
-	case lost.Guessed:
-		finding.Message += fmt.Sprintf(" (renamed to %q?)", lost.To)
-		finding.Hint = "if it was renamed, `faultline fix` can update the code"
-	default:
-		finding.Message += fmt.Sprintf(" (renamed to %q)", lost.To)
-		finding.Hint = "`faultline fix` can update the code"
-	}
+	finding.Source, finding.Subject = lost.Source, cmp.Or(finding.Subject, step.Kind)
+	finding.Message, finding.Hint = rule.WordLoss(*finding, lost)
 }

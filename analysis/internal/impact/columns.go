@@ -40,7 +40,7 @@ func (c *comparison) changedFeatures(pair twin) []difference {
 // columnWise reports whether a stage treats each of several columns apart, as
 // an Imputer does. What it sweeps in matters only to the step that uses it.
 func columnWise(stage *lineage.Step) bool {
-	return len(stage.Writes) > 1 && len(stage.Writes) == len(features(stage)) && stage.Kind != "RFormula" &&
+	return len(stage.Writes) > 1 && len(stage.Writes) == len(features(stage)) && stage.Op != lineage.OpFormula &&
 		!slices.ContainsFunc(stage.Writes, func(w lineage.Write) bool { return len(w.From) != 1 })
 }
 
@@ -140,9 +140,6 @@ func (c *comparison) statementEndingIn(step *lineage.Step) *lineage.Pipeline {
 	return nil
 }
 
-// rowComparing are the calls that compare whole rows.
-var rowComparing = []string{"intersect", "intersectAll", "except", "exceptAll", "subtract"}
-
 // changedKey finds the rows that are now told apart by other columns:
 //
 //	SELECT DISTINCT * FROM events -- it gains the time of delivery, and no duplicate goes
@@ -171,7 +168,7 @@ var keyUses = []lineage.Use{lineage.UseGroup, lineage.UseJoin, lineage.UseSort, 
 // unnamedKeys are the columns that a step compares rows by, although the code does
 // not name them: under except, DISTINCT *, PIVOT and NATURAL JOIN.
 func unnamedKeys(step *lineage.Step) (keys []lineage.Column) {
-	if slices.Contains(rowComparing, step.Kind) && !slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return !r.Carried }) {
+	if step.Op == lineage.OpCompareRows && !slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return !r.Carried }) {
 		return step.Result.Columns()
 	}
 	for i := range step.Reads {

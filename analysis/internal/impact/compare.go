@@ -10,7 +10,6 @@ import (
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
-	"faultline/analysis/span"
 )
 
 // comparison holds the two graphs. after is a shallow copy: only its findings and its list of steps are its own.
@@ -55,20 +54,13 @@ func Derived(finding lineage.Finding) bool {
 	}, finding.Rule)
 }
 
-// identity is what makes two findings the same one.
+// identity is a finding with its verdict: one whose verdict differs is new.
 type identity struct {
-	rule, step, column, source string
-	status                     lineage.Status
-	at                         span.Span
+	lineage.FindingKey
+	status lineage.Status
 }
 
-func identify(f *lineage.Finding) identity {
-	id := identity{rule: f.Rule, step: f.Step, column: strings.ToLower(f.Column), status: f.Status}
-	if f.Step == "" {
-		id.source, id.at = f.Source, f.At
-	}
-	return id
-}
+func identify(f *lineage.Finding) identity { return identity{f.Key(), f.Status} }
 
 // match gives each finding its state, and returns the old ones that are gone.
 func (c *comparison) match(old []lineage.Finding) (resolved []lineage.Finding) {

@@ -42,7 +42,8 @@ func reads(use lineage.Use, specs string) (all []lineage.Read) {
 }
 
 func stage(kind, features string) *lineage.Step {
-	return &lineage.Step{Kind: kind, Stage: true, Reads: reads(lineage.UseFeature, features), Writes: []lineage.Write{{Name: "features"}}}
+	operation := map[string]lineage.Operation{"RFormula": lineage.OpFormula}[kind]
+	return &lineage.Step{Kind: kind, Op: operation, Stage: true, Reads: reads(lineage.UseFeature, features), Writes: []lineage.Write{{Name: "features"}}}
 }
 
 func output(kind, specs string) *lineage.Step {
@@ -61,6 +62,7 @@ func escape(specs string) *lineage.Step {
 
 func except(specs string) *lineage.Step {
 	step := output("except", specs)
+	step.Op = lineage.OpCompareRows
 	step.Role = lineage.Transform
 	return step
 }

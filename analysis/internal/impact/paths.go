@@ -84,9 +84,7 @@ func (c *comparison) oneSided(g, other *lineage.Graph, unsettled map[string]bool
 		for i := range step.Reads {
 			columns = append(columns, origins(&step.Reads[i])...)
 		}
-		if change := c.causes.behind(columns); change != nil {
-			finding.Cause, finding.Source = Describe(change), change.Source
-		}
+		blame(&finding, c.causes.behind(columns))
 		for _, pipeline := range pipelines {
 			finding.Pipelines = append(finding.Pipelines, pipeline.ID)
 		}

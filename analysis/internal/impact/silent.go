@@ -44,7 +44,7 @@ var checks = []func(*comparison, twin) []difference{
 
 // trail is what has happened on the way to a step, by cause. It is shared
 // between steps, and copied before a change.
-type trail map[string]mark
+type trail map[Cause]mark
 
 // mark is a finding, by its index, or else a drop or rename that acts
 // differently and has had no effect so far.
@@ -99,7 +99,7 @@ func (c *comparison) addSilentChanges() {
 		}
 		s.inherit(step)
 		for _, found := range breaks[step.ID] {
-			s.leave(step, c.after.Findings[found].Cause, mark{finding: found})
+			s.leave(step, c.after.Findings[found].Change, mark{finding: found})
 		}
 		if old != nil && !same && old.Status != lineage.Broken && step.Status != lineage.Broken {
 			s.visit(twin{old, step})
@@ -170,14 +170,14 @@ func (s *sweep) inherit(step *lineage.Step) {
 	}
 }
 
-func (s *sweep) leave(step *lineage.Step, cause string, m mark) {
+func (s *sweep) leave(step *lineage.Step, cause *schema.Change, m mark) {
 	if s.copied != step {
 		own := trail{}
 		maps.Copy(own, s.trails[step.ID])
 		s.trails[step.ID], s.copied = own, step
 		s.stir(step.ID)
 	}
-	s.trails[step.ID][cause] = m
+	s.trails[step.ID][CauseOf(cause)] = m
 }
 
 // noteLapses marks the drops and renames that no longer act, or newly do. They
@@ -189,8 +189,8 @@ func (s *sweep) noteLapses(pair twin) {
 	for i, was := range formerReads(pair) {
 		read := &pair.now.Reads[i]
 		if read.Optional && was != nil && was.Missing != read.Missing {
-			cause := Describe(s.causes.behind(origins(read)))
-			if _, known := s.trails[pair.now.ID][cause]; !known {
+			cause := s.causes.behind(origins(read))
+			if _, known := s.trails[pair.now.ID][CauseOf(cause)]; !known {
 				s.leave(pair.now, cause, mark{lapse: &lapse{step: pair.now, read: read, finding: -1}})
 			}
 		}
@@ -200,8 +200,7 @@ func (s *sweep) noteLapses(pair twin) {
 // report files a difference under the finding that explains it, or as a new
 // one, and returns that finding's index.
 func (s *sweep) report(step *lineage.Step, found difference) int {
-	found.Cause = Describe(found.cause)
-	earlier, known := s.trails[step.ID][found.Cause]
+	earlier, known := s.trails[step.ID][CauseOf(found.cause)]
 	index := earlier.finding
 	switch {
 	case known && earlier.lapse != nil && found.swept:
@@ -212,7 +211,7 @@ func (s *sweep) report(step *lineage.Step, found difference) int {
 	case known && earlier.lapse == nil && s.explains(index, found):
 	default:
 		index = s.add(step, found)
-		s.leave(step, found.Cause, mark{finding: index})
+		s.leave(step, found.cause, mark{finding: index})
 	}
 	s.extend(index, step)
 	return index
@@ -242,9 +241,7 @@ func (l *lapse) explain(effect difference) difference {
 func (s *sweep) add(step *lineage.Step, found difference) int {
 	found.State, found.Step = lineage.New, step.ID
 	found.At = cmp.Or(found.At, step.At)
-	if found.cause != nil {
-		found.Source = found.cause.Source
-	}
+	blame(&found.Finding, found.cause)
 	s.after.Findings = append(s.after.Findings, found.Finding)
 	return len(s.after.Findings) - 1
 }
@@ -292,7 +289,7 @@ func (s *sweep) passOnAltered(step *lineage.Step) {
 		}
 		// A file that no job writes is misread only downstream of the reader at fault.
 		source := s.after.Source(from.Node)
-		_, downstream := s.trails[step.ID][s.after.Findings[index].Cause]
+		_, downstream := s.trails[step.ID][CauseOf(s.after.Findings[index].Change)]
 		return index, downstream || source == nil || len(source.Writers) > 0
 	}
 	for i := range step.Reads {

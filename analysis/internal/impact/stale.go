@@ -80,7 +80,7 @@ func stoppedWriters(g *lineage.Graph) []stoppage {
 // at its table's columns.
 func readerOf(source *lineage.Source, pipeline *lineage.Pipeline) int {
 	return slices.IndexFunc(pipeline.Steps, func(s *lineage.Step) bool {
-		return slices.Contains(s.Parents, source.ID) && (s.Kind != "insert" || s.Target != source.ID)
+		return slices.Contains(s.Parents, source.ID) && (s.Op != lineage.OpInsert || s.Target != source.ID)
 	})
 }
 
@@ -99,7 +99,7 @@ func staleFinding(g *lineage.Graph, source *lineage.Source, culprit *lineage.Pip
 		Rule: rule.StaleInput, Status: lineage.Changed, Source: source.ID, At: source.At,
 		Message: fmt.Sprintf("%s goes stale, because %s breaks before it is written", source.ID, culprit.Name),
 		Hint:    "mend " + culprit.Name + " first",
-		Cause:   Breaks(culprit),
+		Cause:   culprit.Name + " breaks", Upstream: culprit.ID,
 	}
 	for _, pipeline := range g.PipelinesOf(source.ID) {
 		reader := readerOf(source, pipeline)
@@ -113,6 +113,3 @@ func staleFinding(g *lineage.Graph, source *lineage.Source, culprit *lineage.Pip
 	}
 	return finding
 }
-
-// Breaks is the Cause of the inputs that go stale because a pipeline is broken.
-func Breaks(pipeline *lineage.Pipeline) string { return pipeline.Name + " breaks" }

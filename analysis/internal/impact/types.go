@@ -10,13 +10,10 @@ import (
 	"faultline/analysis/schema"
 )
 
-// typeLed are the stages that take a number as a quantity and anything else as
-// a category, and so accept both without complaint.
-var typeLed = []string{"RFormula", "FeatureHasher"}
-
-// changedMeanings finds the features that turned between numeric and categorical.
+// changedMeanings finds the features that turned between numeric and categorical, in
+// the stages that accept both without complaint.
 func (c *comparison) changedMeanings(pair twin) []difference {
-	if !slices.Contains(typeLed, pair.now.Kind) {
+	if pair.now.Op != lineage.OpFormula && pair.now.Op != lineage.OpHash {
 		return nil
 	}
 	var found []difference
@@ -57,7 +54,7 @@ var textConsequences = map[lineage.Use]consequence{
 // textValues finds the columns that became strings and are converted, compared
 // or ordered. Spark accepts the plan, and the values decide what happens.
 func (c *comparison) textValues(pair twin) []difference {
-	if pair.now.Stage && pair.now.Kind != "SQLTransformer" {
+	if pair.now.Stage && pair.now.Op != lineage.OpQuery {
 		return nil
 	}
 	var found []difference
@@ -104,7 +101,7 @@ func (c *comparison) typeBeforeText(was, read *lineage.Read) schema.Type {
 // converts reports whether a step computes with a column, as against passing it
 // on under some name or using it as the text that it now is.
 func converts(pair twin, read *lineage.Read) bool {
-	groups := slices.ContainsFunc(pair.now.Reads, func(r lineage.Read) bool { return r.Use == lineage.UseGroup }) || pair.now.Kind == "agg"
+	groups := slices.ContainsFunc(pair.now.Reads, func(r lineage.Read) bool { return r.Use == lineage.UseGroup }) || pair.now.Op == lineage.OpAggregate
 	for i, was := range formerWrites(pair) {
 		write := &pair.now.Writes[i]
 		if !slices.Contains(write.From, read.From) {

@@ -147,7 +147,7 @@ func (b *builder) connectWriters(source *lineage.Source) {
 	for _, id := range source.Writers {
 		step := b.lineage.Step(id)
 		pipelines := b.lineage.PipelinesOf(id)
-		if step == nil || step.Positional && strings.HasPrefix(step.Kind, "insert") || len(pipelines) == 0 {
+		if step == nil || step.Positional && step.Op == lineage.OpInsert || len(pipelines) == 0 {
 			continue
 		}
 		writer := cmp.Or(b.outputs[id], b.graph.byID[pipelines[0].ID])

@@ -133,7 +133,7 @@ func usesOf(g *lineage.Graph, step *lineage.Step) []use {
 // inserts reports whether a step is an INSERT or an insertInto. A CREATE TABLE AS
 // binds by position too, but makes its table and does not read it.
 func inserts(step *lineage.Step) bool {
-	return step.Positional && (step.Kind == "write" || step.Kind == "insert" && slices.Contains(step.Parents, step.Target))
+	return step.Positional && (step.Op == lineage.OpWrite || step.Op == lineage.OpInsert && slices.Contains(step.Parents, step.Target))
 }
 
 // onEverySide reports whether a union pairs a column with itself alone, or an

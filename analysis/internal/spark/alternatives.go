@@ -73,7 +73,7 @@ func (d *dataset) Widen(_ *eval.Machine, others []eval.Value, why *eval.Unknown)
 			}
 		}
 	}
-	op := d.run.rec.Begin(widest.Step.ID+"/branches", "branches", why.At.Span())
+	op := d.run.step(widest.Step.ID+"/branches", "branches", why.At.Span())
 	op.Subject = "the frame"
 	op.BlindSpot(why.Reason, why.At.Span())
 	return d.run.dataset(op.Assume(widest, assumed...).After(frames...))

@@ -84,7 +84,7 @@ func textsOf(names []frame.Name) []string {
 // blind reports that a step depends on a value that is not known.
 func blind(op *frame.Op, why *eval.Unknown) {
 	if why != nil {
-		op.BlindSpot(because(why), why.At.Span())
+		op.Depends(unknownOf(why))
 	}
 }
 
@@ -103,10 +103,12 @@ func because(why *eval.Unknown) string {
 	return subject + " is not known: " + why.Reason
 }
 
-func unknownExpr(c *eval.Call, v eval.Value) frame.Expr {
-	why := c.M.Why(v, c.Whole)
-	return &frame.Unknown{Reason: because(why), At: why.At.Span()}
+// unknownOf is the expression that stands for a value which is not known, and is made of args.
+func unknownOf(why *eval.Unknown, args ...frame.Expr) *frame.Unknown {
+	return &frame.Unknown{Reason: because(why), At: why.At.Span(), Args: args, FromOpenFrame: why.Reason == notAllKnown}
 }
+
+func unknownExpr(c *eval.Call, v eval.Value) frame.Expr { return unknownOf(c.M.Why(v, c.Whole)) }
 
 // sqlText hands a string to the SQL parser, with the way back to its literals.
 func sqlText(s eval.Str, fallback ir.Pos) sql.Text {

@@ -199,8 +199,7 @@ func (x *column) alias(c *eval.Call) eval.Value {
 			name, ok = frame.AutoName(symbol.expr), true
 		}
 		if !ok {
-			why := c.M.Why(v, c.Whole)
-			return x.run.column(c, &frame.Unknown{Reason: because(why), At: why.At.Span(), Args: []frame.Expr{x.expr}})
+			return x.run.column(c, unknownOf(c.M.Why(v, c.Whole), x.expr))
 		}
 		names = append(names, name)
 	}

@@ -50,7 +50,7 @@ func (p *pass) fitCustom(object *eval.Object, f *frame.Frame) (eval.Value, *fram
 // within calls a method of a custom stage on f. The steps inside get the same
 // ids whichever call has led here.
 func (p *pass) within(s *customStage, f *frame.Frame, method string) eval.Value {
-	op := p.run.rec.Begin(s.step, s.class, s.object.At.Span())
+	op := p.run.step(s.step, s.class, s.object.At.Span())
 	op.Step.Stage = true
 	p.steps = append(p.steps, s.step)
 	job := p.run.job
@@ -65,7 +65,7 @@ func (p *pass) applyCustom(s *customStage, f *frame.Frame) *frame.Frame {
 	if d, ok := alternatives[0].(*dataset); ok && len(alternatives) == 1 {
 		return d.Frame
 	}
-	op := p.run.rec.Begin(s.step+"/result", s.class, s.object.At.Span())
+	op := p.run.step(s.step+"/result", s.class, s.object.At.Span())
 	if d, ok := alternatives[0].(*dataset); ok {
 		// Its result depends on a condition: go on with the first, and say so.
 		for _, other := range alternatives[1:] {

@@ -248,7 +248,7 @@ func (d *dataset) failUnlessUsed(c *eval.Call, name frame.Name) {
 		if slices.ContainsFunc(r.rec.Findings()[first:], func(f lineage.Finding) bool { return strings.EqualFold(f.Column, name.Text) }) {
 			return
 		}
-		op := r.rec.Begin(id, "column", at)
+		op := r.step(id, "column", at)
 		op.Subject = subject
 		next := len(r.rec.Findings())
 		op.Lookup(d.Frame, name, frame.Lookup{Use: lineage.UseValue, Raises: "AnalysisException UNRESOLVED_COLUMN"})

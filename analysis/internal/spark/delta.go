@@ -111,5 +111,5 @@ func (rd *reader) withChangeFeed(c *eval.Call, rows eval.Value) eval.Value {
 	for _, column := range columnsOf("_change_type string", "_commit_version bigint", "_commit_timestamp timestamp") {
 		added = append(added, frame.Computed{Name: column.Name, Type: column.Type})
 	}
-	return rd.run.dataset(rd.run.rec.Begin(rd.run.id(c)+"/changes", "change feed", c.At.Span()).Append(d.Frame, added...))
+	return rd.run.dataset(rd.run.step(rd.run.id(c)+"/changes", "change feed", c.At.Span()).Append(d.Frame, added...))
 }

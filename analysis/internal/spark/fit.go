@@ -201,7 +201,7 @@ func (r *Run) checkUnfitted(m *eval.Machine) {
 		if s.used {
 			continue
 		}
-		op := r.rec.Begin(s.id+"/input", "input", s.listedAt.Span())
+		op := r.step(s.id+"/input", "input", s.listedAt.Span())
 		input := r.read(op, catalog.Read{Path: "${input of " + r.job.name + "}", At: op.Step.At, Job: r.job.file}, declared{})
 		c := &eval.Call{M: m, Name: "fit", At: s.listedAt, Whole: s.listedAt}
 		m.RunIn(s.listedIn, func() {

@@ -91,7 +91,7 @@ func (r *Run) fromOptions(c *eval.Call) eval.Value {
 		for i := range names {
 			names[i] = "col" + strconv.Itoa(i)
 		}
-		rows = r.rec.Begin(r.id(c)+"/names", "toDF", c.At.Span()).ToDF(rows, names...)
+		rows = r.step(r.id(c)+"/names", "toDF", c.At.Span()).ToDF(rows, names...)
 	}
 	return r.dataset(rows)
 }

@@ -279,9 +279,10 @@ func sourceNames(key string) string {
 // addUnread puts each place where evaluation gave up into every pipeline of the job.
 func (g *grouping) addUnread(r *Run) {
 	for i, finding := range g.job.unread {
-		op := r.rec.Begin(fmt.Sprintf("%s:%s/unread#%d", g.job.file, g.job.name, i+1), "unread code", finding.At)
+		op := r.step(fmt.Sprintf("%s:%s/unread#%d", g.job.file, g.job.name, i+1), "unread code", finding.At)
 		op.Step.Role = lineage.Opaque
-		op.Report(finding)
+		finding.Step = op.Step.ID
+		r.rec.Report(finding)
 		if len(g.groups) == 0 {
 			g.keep(g.newGroup(op.Step.ID, lineage.DataFrame))
 		}

@@ -3,7 +3,6 @@ package spark
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/rule"
@@ -28,11 +27,9 @@ type merger struct {
 	placed      []placed
 	endingIn    map[int][][]int
 	pipelineIDs map[string]int
-	reported    map[findingKey]int
+	reported    map[lineage.FindingKey]int
 	assumed     map[lineage.Assumption]bool
 }
-
-type findingKey struct{ rule, step, source, column, message string }
 
 // Merged is a linked graph, with what speeds up the making of a similar one.
 type Merged struct {
@@ -52,7 +49,7 @@ func Merge(sources *catalog.Catalog, scripts, jobs []*Outcome, earlier Merged) M
 	m := &merger{
 		Graph: &lineage.Graph{Steps: make([]*lineage.Step, 0, steps)}, sources: sources,
 		position: earlier.position, expected: earlier.steps, copied: map[int]bool{}, endingIn: make(map[int][][]int, len(outcomes)),
-		pipelineIDs: make(map[string]int, len(outcomes)), reported: map[findingKey]int{}, assumed: map[lineage.Assumption]bool{},
+		pipelineIDs: make(map[string]int, len(outcomes)), reported: map[lineage.FindingKey]int{}, assumed: map[lineage.Assumption]bool{},
 	}
 	if earlier.Graph != nil {
 		// Link then takes over the earlier graph's index, if it fits.
@@ -202,7 +199,7 @@ func (m *merger) addFinding(finding lineage.Finding) {
 	if at, known := m.find(finding.Step); known && at < m.scripted {
 		return
 	}
-	key := findingKey{finding.Rule, finding.Step, finding.Source, finding.Column, strings.TrimSuffix(finding.Message, swallowed)}
+	key := finding.Key()
 	at, seen := m.reported[key]
 	switch {
 	case !seen:

@@ -41,7 +41,7 @@ func (t methods[T]) invoke(r *Run, recv T, c *eval.Call) (eval.Value, bool) {
 
 // beginAs begins the step of a call under another name than the code's.
 func (r *Run) beginAs(c *eval.Call, kind string) *frame.Op {
-	return r.rec.Begin(r.id(c), kind, c.At.Span())
+	return r.step(r.id(c), kind, c.At.Span())
 }
 
 // itself is the member that returns its receiver.

@@ -5,6 +5,7 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 )
 
@@ -51,6 +52,7 @@ func (r *Run) End() (*Outcome, catalog.Reads) {
 	o.place(r.rec.Steps(), r.pipelines)
 	for i, finding := range r.rec.Findings() {
 		if !r.probes[i] {
+			finding.Message = rule.Word(finding)
 			o.findings = append(o.findings, finding)
 		}
 	}

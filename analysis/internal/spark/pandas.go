@@ -115,7 +115,7 @@ func (p *pandasFrame) create(r *Run, c *eval.Call, given eval.Value) eval.Value 
 	made := declared{unknown: c.Unknown("pandas has changed them")}
 	switch {
 	case p.read != nil:
-		op := r.rec.Begin(r.id(c)+"/read", "read", p.read.At.Span())
+		op := r.step(r.id(c)+"/read", "read", p.read.At.Span())
 		options := map[string]string{"header": "true", "inferschema": "true"}
 		if sep, known := eval.KnownString(p.read.Arg(1, "sep", "delimiter")); known {
 			options["sep"] = strings.ReplaceAll(sep, `\t`, "\t")
@@ -136,7 +136,7 @@ func (p *pandasFrame) create(r *Run, c *eval.Call, given eval.Value) eval.Value 
 		return r.dataset(from)
 	}
 	if p.read != nil {
-		from = r.rec.Begin(r.id(c)+"/pandas", "pandas", p.read.At.Span()).Escape(from)
+		from = r.step(r.id(c)+"/pandas", "pandas", p.read.At.Span()).Escape(from)
 	}
 	return r.dataset(r.build(r.begin(c), from, made))
 }

@@ -48,7 +48,7 @@ func (p *pass) stepID(class, made string) string {
 }
 
 func (p *pass) begin(id string, s *stage) *frame.Op {
-	op := p.run.rec.Begin(id, s.spec.Class, s.at.Span())
+	op := p.run.step(id, s.spec.Class, s.at.Span())
 	op.Step.Stage, op.Step.Inferred = s.spec.Kind != stages.Evaluator && s.spec.Kind != stages.Tuner, s.inferred
 	op.Step.Params = nil
 	keys, values, _ := p.c.M.Entries(s.params)
@@ -175,7 +175,7 @@ func (p *pass) transform(v eval.Value, f *frame.Frame, later []eval.Value) *fram
 		return p.applyCustom(s, f)
 	case *unreadStage:
 		at := cmp.Or(s.why.At, p.c.At)
-		op := p.run.rec.Begin(s.step, cmp.Or(className(s.why.Maker), className(s.why.Type.Name), "Transformer"), at.Span())
+		op := p.run.step(s.step, cmp.Or(className(s.why.Maker), className(s.why.Type.Name), "Transformer"), at.Span())
 		op.Step.Stage = true
 		p.steps = append(p.steps, s.step)
 		if s.why.Maker == openColumns && f.Open() {

@@ -2,10 +2,8 @@ package spark
 
 import (
 	"slices"
-	"strings"
 
 	"faultline/analysis/internal/frame"
-	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 )
 
@@ -57,9 +55,7 @@ const notAllKnown = "not all of the frame's columns are known"
 // dropEchoes removes the blind spots that only repeat that a frame is open, where
 // each of their pipelines has a finding that says why it is.
 func dropEchoes(g *lineage.Graph) {
-	echoes := func(f lineage.Finding) bool {
-		return f.Rule == rule.BlindSpot && strings.HasSuffix(f.Message, notAllKnown)
-	}
+	echoes := func(f lineage.Finding) bool { return f.Redundant }
 	if !slices.ContainsFunc(g.Findings, echoes) {
 		return
 	}
@@ -87,9 +83,8 @@ func dropEchoes(g *lineage.Graph) {
 // find in other branches, when it is the data that chooses between them.
 func (r *Run) doubtIfAlsoFound(index int) {
 	finding := &r.rec.Findings()[index]
-	reads := r.rec.Begin(finding.Step, "", finding.At).Step.Reads
+	reads := r.step(finding.Step, "", finding.At).Step.Reads
 	if finding.Status == lineage.Broken && slices.ContainsFunc(reads, func(read lineage.Read) bool { return read.Name == finding.Column && !read.Missing }) {
 		finding.Status = lineage.Unknown
-		finding.Message += ", depending on the data"
 	}
 }

@@ -46,8 +46,7 @@ func namedExpr(c *eval.Call, name, value eval.Value) frame.Expr {
 	if text, ok := eval.KnownString(name); ok {
 		return frame.As(expr, text)
 	}
-	why := c.M.Why(name, c.Whole)
-	return &frame.Unknown{Reason: because(why), At: why.At.Span(), Args: []frame.Expr{expr}}
+	return unknownOf(c.M.Why(name, c.Whole), expr)
 }
 
 func (d *dataset) withColumns(c *eval.Call) eval.Value {
@@ -95,7 +94,8 @@ func uncertain(op *frame.Op, f *frame.Frame, why *eval.Unknown) *frame.Frame {
 	case why == nil || why.Maker == openColumns && f.Open():
 		return op.Pass(f)
 	}
-	return op.Opaque(f, because(why), why.At.Span())
+	blind(op, why)
+	return op.Reopen(f)
 }
 
 func (d *dataset) drop(c *eval.Call) eval.Value {
@@ -125,7 +125,8 @@ func (d *dataset) toDF(c *eval.Call) eval.Value {
 	names, unknown := namesOf(c, c.Args...)
 	op := d.run.begin(c)
 	if unknown != nil {
-		return d.run.dataset(op.Opaque(op.Select(d.Frame), because(unknown), unknown.At.Span()))
+		blind(op, unknown)
+		return d.run.dataset(op.Reopen(op.Select(d.Frame)))
 	}
 	return d.run.dataset(op.ToDF(d.Frame, textsOf(names)...))
 }

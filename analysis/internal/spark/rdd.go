@@ -33,7 +33,7 @@ func (x *rdd) frame() *frame.Frame {
 	case x.from == nil:
 		return nil
 	}
-	op := x.run.rec.Begin(x.id, "rdd", x.at.Span())
+	op := x.run.step(x.id, "rdd", x.at.Span())
 	if x.element == nil {
 		x.element = x.from.row(op, lineage.UseValue)
 	}
@@ -144,5 +144,5 @@ func (d *dataset) mapRows(c *eval.Call) eval.Value {
 		made = schemaOf(c, given)
 	}
 	rows := op.Escape(d.Frame)
-	return d.run.dataset(d.run.build(d.run.rec.Begin(op.Step.ID+"/result", c.Name, op.Step.At), rows, made))
+	return d.run.dataset(d.run.build(d.run.step(op.Step.ID+"/result", c.Name, op.Step.At), rows, made))
 }

@@ -96,7 +96,7 @@ func (rd *reader) withRescue(c *eval.Call, rows *frame.Frame, format string) *fr
 	if format == "text" || format == "binaryFile" || !named && rd.get(c, schemaKey) != nil || rows.Has(name, false) {
 		return rows
 	}
-	return rd.run.rec.Begin(rd.run.id(c)+"/rescue", "rescue", c.At.Span()).Append(rows, frame.Computed{Name: name, Type: schema.Of(schema.String)})
+	return rd.run.step(rd.run.id(c)+"/rescue", "rescue", c.At.Span()).Append(rows, frame.Computed{Name: name, Type: schema.Of(schema.String)})
 }
 
 // withHudiFields puts in front the columns that Hudi keeps in every table.
@@ -110,7 +110,7 @@ func (rd *reader) withHudiFields(c *eval.Call, rows *frame.Frame) *frame.Frame {
 	if len(added) == 0 {
 		return rows
 	}
-	op := rd.run.rec.Begin(rd.run.id(c)+"/hudi", "Hudi's fields", c.At.Span())
+	op := rd.run.step(rd.run.id(c)+"/hudi", "Hudi's fields", c.At.Span())
 	return op.MoveLast(op.Append(rows, added...), rows.Names())
 }
 
@@ -145,7 +145,7 @@ func (rd *reader) readPaths(c *eval.Call, format string, paths []eval.Value, wan
 		if i > 0 {
 			id += fmt.Sprintf("[%d]", i)
 		}
-		op := r.rec.Begin(id, "read", c.At.Span())
+		op := r.step(id, "read", c.At.Span())
 		op.Step.Expr = c.Whole.Span()
 		read := catalog.Read{Path: pathText(c, path), Format: format, Options: rd.texts(c, op), At: c.At.Span(), Job: r.job.file}
 		f := r.read(op, read, wanted)
@@ -153,9 +153,9 @@ func (rd *reader) readPaths(c *eval.Call, format string, paths []eval.Value, wan
 		case all == nil:
 			all = f
 		case format == "csv" && all.Len() == f.Len():
-			all = r.rec.Begin(id+"/union", "union", c.At.Span()).Union(all, f)
+			all = r.step(id+"/union", "union", c.At.Span()).Union(all, f)
 		default:
-			all = r.rec.Begin(id+"/union", "union", c.At.Span()).UnionByName(all, f, true)
+			all = r.step(id+"/union", "union", c.At.Span()).UnionByName(all, f, true)
 		}
 	}
 	return all

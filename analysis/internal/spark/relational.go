@@ -107,7 +107,7 @@ func init() {
 			made = declared{columns: u.returns.Fields}
 		}
 		rows := op.Escape(op.Use(g.d.Frame, lineage.UseGroup, g.by.Keys...))
-		return g.d.run.dataset(g.d.run.build(g.d.run.rec.Begin(op.Step.ID+"/result", c.Name, op.Step.At), rows, made))
+		return g.d.run.dataset(g.d.run.build(g.d.run.step(op.Step.ID+"/result", c.Name, op.Step.At), rows, made))
 	})
 }
 

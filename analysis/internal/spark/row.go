@@ -34,7 +34,7 @@ func init() {
 			return &pandasFrame{rows: escaped}
 		}
 		result := dataValue(c)
-		d.run.job.derived[result] = derivation{op: d.run.rec.Begin(d.run.id(c)+"/result", c.Name, c.At.Span()), from: escaped.Frame, regrouped: true}
+		d.run.job.derived[result] = derivation{op: d.run.step(d.run.id(c)+"/result", c.Name, c.At.Span()), from: escaped.Frame, regrouped: true}
 		return result
 	})
 	t.on("foreach foreachPartition", func(d *dataset, c *eval.Call) eval.Value {
@@ -90,7 +90,7 @@ func rowsLike(c *eval.Call, one eval.Value) eval.Value {
 
 func (w *row) step() *frame.Op {
 	if w.op == nil {
-		w.op, w.use = w.d.run.rec.Begin(w.id, "row", w.at.Span()), lineage.UseValue
+		w.op, w.use = w.d.run.step(w.id, "row", w.at.Span()), lineage.UseValue
 		w.d.run.dataset(w.op.Pass(w.d.Frame))
 	}
 	return w.op

@@ -129,7 +129,7 @@ func (r *Run) id(c *eval.Call) string {
 }
 
 // begin starts the step of a call, named as the code names it.
-func (r *Run) begin(c *eval.Call) *frame.Op { return r.rec.Begin(r.id(c), c.Name, c.At.Span()) }
+func (r *Run) begin(c *eval.Call) *frame.Op { return r.step(r.id(c), c.Name, c.At.Span()) }
 
 // stepCost is what a recorded step takes from the budget, which so bounds their number.
 const stepCost = 40
@@ -147,9 +147,6 @@ func (r *Run) charge(c *eval.Call, result eval.Value) {
 	}
 	r.charged, r.chargedSteps = cost, len(r.rec.Steps())
 }
-
-// swallowed ends the message of a failure that a handler hides.
-const swallowed = "; the program catches the error and goes on without the result"
 
 // guarded runs a call of the API, and settles what becomes of its failures in
 // the branch and the try that it stands in.
@@ -173,22 +170,27 @@ func (r *Run) guarded(c *eval.Call, do func() eval.Value) (eval.Value, bool) {
 			c.M.Fail()
 			continue
 		}
-		finding.Status = lineage.Changed
-		finding.Message += swallowed
+		finding.Status, finding.Caught = lineage.Changed, true
 	}
 	return v, v != nil
 }
 
-// catcher says which exception classes take an error of Spark's.
+// parentClasses are the classes that a handler may name to take an error of Spark's.
+var parentClasses = map[string][]string{
+	"SparkIllegalArgumentException": {"IllegalArgumentException", "RuntimeException"},
+	"IllegalArgumentException":      {"RuntimeException"},
+	"ClassCastException":            {"RuntimeException"},
+	"IndexOutOfBoundsException":     {"RuntimeException"},
+	"PySparkAttributeError":         {"AttributeError"},
+}
+
+// catcher says which exception classes take an error, given as Finding.Raises lists it:
+// its classes, and Spark's name for the condition.
 func catcher(raises string) func(class string) bool {
 	return func(class string) bool {
-		switch class {
-		case "PySparkException", "Py4JJavaError":
-			return true
-		case "RuntimeException":
-			return strings.Contains(raises, "IllegalArgument")
-		}
-		return strings.Contains(raises, class)
+		return class == "PySparkException" || class == "Py4JJavaError" || slices.ContainsFunc(strings.Fields(raises), func(raised string) bool {
+			return raised == class || slices.Contains(parentClasses[raised], class)
+		})
 	}
 }
 
@@ -206,11 +208,11 @@ func (r *Run) note(assumption lineage.Assumption) {
 // GaveUp implements eval.Host: no pipeline of this job can be called sound.
 func (r *Run) GaveUp(at ir.Pos, reason string) {
 	const most = 8
-	finding := lineage.Finding{Rule: rule.BlindSpot, Status: lineage.Unknown, At: at.Span(), Message: "the code cannot be followed here: " + reason}
+	finding := lineage.Finding{Rule: rule.BlindSpot, Status: lineage.Unknown, At: at.Span(), Reason: reason}
 	if finding.At.IsZero() {
 		finding.At.File = r.job.file
 	}
-	if len(r.job.unread) < most && !slices.ContainsFunc(r.job.unread, func(f lineage.Finding) bool { return f.Message == finding.Message && f.At == finding.At }) {
+	if len(r.job.unread) < most && !slices.ContainsFunc(r.job.unread, func(f lineage.Finding) bool { return f.Key() == finding.Key() }) {
 		r.job.unread = append(r.job.unread, finding)
 	}
 }
@@ -225,7 +227,7 @@ func (r *Run) Raised(at ir.Pos, message string, caught bool) {
 		Message: "with these columns the program stops at " + message,
 	}
 	if caught {
-		finding.Status, finding.Message = lineage.Changed, "with these columns the program reaches "+message+swallowed
+		finding.Status, finding.Caught, finding.Message = lineage.Changed, true, "with these columns the program reaches "+message
 	}
 	r.rec.Report(finding)
 }

@@ -30,8 +30,8 @@ func (r *Run) read(op *frame.Op, read catalog.Read, wanted declared) *frame.Fram
 		f = op.Opaque(op.Select(op.Read(own)), "its schema is not known: "+wanted.unknown.Reason, wanted.unknown.At.Span())
 	case read.Format == "text" && len(answer.Own) > 1:
 		// The program splits the lines by hand, so any change to them may matter.
-		lines := r.rec.Begin(op.Step.ID+"/lines", "text", op.Step.At).Escape(op.Read(own))
-		f = r.rec.Begin(op.Step.ID+"/value", "read", op.Step.At).Create(answer.Columns, false, lines)
+		lines := r.step(op.Step.ID+"/lines", "text", op.Step.At).Escape(op.Read(own))
+		f = r.step(op.Step.ID+"/value", "read", op.Step.At).Create(answer.Columns, false, lines)
 	case len(read.Declared) == 0 && answer.Positional && len(answer.Own) > 0 && answer.Own[0].Name != answer.Columns[0].Name:
 		// The reader calls _c0 whichever column comes first.
 		f = op.ReadByPosition(own, answer.Columns)
@@ -102,6 +102,6 @@ type textFile struct {
 }
 
 func (r *Run) readLines(file *textFile) *frame.Frame {
-	op := r.rec.Begin(file.id, "textFile", file.at.Span())
+	op := r.step(file.id, "textFile", file.at.Span())
 	return r.read(op, catalog.Read{Path: symbolicPath(file.path), Format: "text", At: file.at.Span(), Job: r.job.file}, declared{})
 }

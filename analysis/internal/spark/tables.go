@@ -148,7 +148,7 @@ func (r *Run) query(c *eval.Call) eval.Value {
 	text = r.interpolate(c, text)
 	f := r.tables.session.Run(r.id(c), sqlText(text, c.At), c.At.Span())
 	if f == nil {
-		return &dataset{run: r, Frame: r.rec.Begin(r.id(c)+"/done", "sql", c.At.Span()).Create(nil, true)}
+		return &dataset{run: r, Frame: r.step(r.id(c)+"/done", "sql", c.At.Span()).Create(nil, true)}
 	}
 	if target := f.Step.Target; target != "" && f.Step.Role == lineage.Output {
 		r.job.delivers = true

@@ -110,7 +110,7 @@ func (r *Run) frameOf(c *eval.Call, v eval.Value) *dataset {
 		if at.Src == nil {
 			at = c.Whole
 		}
-		op := r.rec.Begin(r.id(c)+"/input", "input", at.Span())
+		op := r.step(r.id(c)+"/input", "input", at.Span())
 		d = r.dataset(r.read(op, catalog.Read{Path: "${" + cmp.Or(u.Label, at.Brief()) + "}", At: at.Span(), Job: r.job.file}, declared{}))
 	}
 	r.job.adopted[u] = d
@@ -193,7 +193,7 @@ func (r *Run) rowsIn(c *eval.Call, v eval.Value) *frame.Frame {
 	case dynamicFrame:
 		return v.d.Frame
 	case *grouped:
-		return r.rec.Begin(r.id(c)+"/keys", "groupBy", c.At.Span()).Use(v.d.Frame, lineage.UseGroup, v.by.Keys...)
+		return r.step(r.id(c)+"/keys", "groupBy", c.At.Span()).Use(v.d.Frame, lineage.UseGroup, v.by.Keys...)
 	case *rdd:
 		v.escape()
 	case *eval.Unknown:
@@ -206,7 +206,7 @@ func (r *Run) rowsIn(c *eval.Call, v eval.Value) *frame.Frame {
 func (r *Run) escapeInto(c *eval.Call, frames []*frame.Frame) eval.Value {
 	from := frames[0]
 	for i, other := range frames[1:] {
-		r.dataset(r.rec.Begin(r.id(c)+"/"+strconv.Itoa(i+2), c.Name, c.At.Span()).Escape(other))
+		r.dataset(r.step(r.id(c)+"/"+strconv.Itoa(i+2), c.Name, c.At.Span()).Escape(other))
 	}
 	op := r.begin(c)
 	if u, ok := c.Recv.(*eval.Unknown); ok && (c.Name == "transform" || c.Name == "fit") {

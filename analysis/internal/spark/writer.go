@@ -161,7 +161,7 @@ func (r *Run) deliverShown() {
 		}
 	}
 	for _, table := range slices.Backward(last) {
-		r.dataset(r.rec.Begin(table.id, "show", table.at).Output(table.f, ""))
+		r.dataset(r.step(table.id, "show", table.at).Output(table.f, ""))
 	}
 }
 

@@ -27,7 +27,7 @@ func (c *unreadable) evaluate(r *run) *frame.Frame {
 	for _, id := range c.mentions {
 		name := tableName{parts: strings.Split(id, "."), at: c.err.At}
 		if found := r.lookup(name); found != nil && !found.making && id != c.view {
-			reader := r.session.rec.Begin(op.Step.ID+"<"+id, "unread SQL", op.Step.At)
+			reader := r.session.rec.Begin(op.Step.ID+"<"+id, "unread SQL", lineage.OpOther, op.Step.At)
 			escaped = append(escaped, reader.Escape(r.table(reader, name, name.parts)))
 		}
 	}

@@ -48,7 +48,7 @@ func TestExpressionsAgreeWithSpark(t *testing.T) {
 				continue
 			}
 			rec := frame.NewRecorder(frame.Defaults(major))
-			op := rec.Begin("select", "select", span.Span{})
+			op := rec.Begin("select", "select", lineage.OpOther, span.Span{})
 			result := op.Select(op.Alias(op.Read(frame.Source{ID: "w", Columns: columns}), "w"), ParseExpr(Text{Value: row[0]}))
 			fails := len(rec.Findings()) > 0 && rec.Findings()[0].Status == lineage.Broken
 			if rows++; fails != (row[1] == "error") || len(rec.Findings()) > 0 && !fails {

@@ -66,7 +66,7 @@ func (r *run) table(op *frame.Op, name tableName, qualifier []string) *frame.Fra
 func (r *run) read(op *frame.Op, table Table, at span.Span) *frame.Frame {
 	table.At = cmp.Or(at, op.Step.At)
 	if table.Name == "" {
-		return r.session.catalog.Read(r.session.rec.Begin(op.Step.ID+"<"+table.Path, table.Format, table.At), table)
+		return r.session.catalog.Read(r.session.rec.Begin(op.Step.ID+"<"+table.Path, table.Format, lineage.OpOther, table.At), table)
 	}
 	role := op.Step.Role
 	f := r.session.catalog.Read(op, table)

@@ -85,13 +85,20 @@ func (r *run) runSubquery(q frame.Query, outer *frame.Scope) *frame.Frame {
 	return result
 }
 
+// operations says what the steps of each kind do.
+var operations = map[string]lineage.Operation{
+	"select": lineage.OpQuery, "insert": lineage.OpInsert, "update": lineage.OpModify, "delete": lineage.OpModify, "merge": lineage.OpModify,
+	"union": lineage.OpUnion, "intersect": lineage.OpCompareRows, "except": lineage.OpCompareRows, "minus": lineage.OpCompareRows,
+	"sql": lineage.OpUnreadQuery,
+}
+
 func (r *run) begin(p part, kind string) *frame.Op {
 	if r.only != nil {
 		op := r.only.Nested()
 		op.Outer = r.outer
 		return op
 	}
-	op := r.session.rec.Begin(r.id+"."+strconv.Itoa(p.step), kind, cmp.Or(p.at, r.at))
+	op := r.session.rec.Begin(r.id+"."+strconv.Itoa(p.step), kind, operations[kind], cmp.Or(p.at, r.at))
 	op.Outer, op.Subject = r.outer, cmp.Or(r.subject, strings.ToUpper(kind))
 	if r.subquery > 0 && r.firstSubquery > 0 {
 		op.Step.Params = []lineage.Param{{Name: SubqueryParam, Value: queryName(r.firstSubquery + r.subquery - 1)}}

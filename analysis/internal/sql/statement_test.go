@@ -191,7 +191,7 @@ func session(t testing.TB) (*frame.Recorder, *Session, *frame.Frame) {
 	base := project(tables).OnDemand(rec, &definedOnly{}, nil, func(evaluate func()) { evaluate() })
 	s := NewSession(rec, &definedOnly{})
 	s.Inherit(func() *Session { return base })
-	df := rec.Begin("read", "csv", span.Span{}).Read(frame.Source{ID: "f", Columns: mustSchema(t, "x int, y string")})
+	df := rec.Begin("read", "csv", lineage.OpOther, span.Span{}).Read(frame.Source{ID: "f", Columns: mustSchema(t, "x int, y string")})
 	s.CreateView("V", df)
 	return rec, s, df
 }
@@ -227,11 +227,11 @@ func TestASessionRunsInOrder(t *testing.T) {
 	run := func(text string) *frame.Frame { return s.Run(text, Text{Value: text}, span.Span{}) }
 	run("CREATE TEMP VIEW w AS SELECT x AS k FROM v")
 	run("CREATE TABLE made AS SELECT k, a FROM w JOIN t; ALTER TABLE made ADD COLUMN z int")
-	if got := s.Table(rec.Begin("table", "table", span.Span{}), "made", span.Span{}).Names(); !slices.Equal(got, []string{"k", "a", "z"}) {
+	if got := s.Table(rec.Begin("table", "table", lineage.OpOther, span.Span{}), "made", span.Span{}).Names(); !slices.Equal(got, []string{"k", "a", "z"}) {
 		t.Errorf("made has %v", got)
 	}
-	rec.Begin("filter", "filter", span.Span{}).Filter(df, ParseExpr(Text{Value: "x IN (SELECT k FROM w)"}))
-	stage := rec.Begin("stage", "SQLTransformer", span.Span{})
+	rec.Begin("filter", "filter", lineage.OpOther, span.Span{}).Filter(df, ParseExpr(Text{Value: "x IN (SELECT k FROM w)"}))
+	stage := rec.Begin("stage", "SQLTransformer", lineage.OpOther, span.Span{})
 	steps := len(rec.Steps())
 	out := s.Transform(stage, Text{Value: "SELECT *, x / (SELECT max(x) FROM __THIS__) AS share FROM __THIS__"}, df)
 	if !slices.Equal(out.Names(), []string{"x", "y", "share"}) || len(rec.Steps()) != steps || len(rec.Findings()) > 0 {
@@ -289,7 +289,7 @@ func FuzzExpr(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		rec, _, df := session(t)
-		rec.Begin("select", "select", span.Span{}).Select(df, ParseExpr(FileText("a", text)))
+		rec.Begin("select", "select", lineage.OpOther, span.Span{}).Select(df, ParseExpr(FileText("a", text)))
 		if columns, err := ParseSchema(text); err != nil && columns != nil {
 			t.Errorf("both %v and %v", columns, err)
 		}

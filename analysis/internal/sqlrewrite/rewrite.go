@@ -255,7 +255,7 @@ func (s *spread) hits(step *lineage.Step, write lineage.Write) bool {
 // gains reports whether a plain SELECT is to pass a new column on from this input.
 func (s *spread) gains(m *module.Module, input *module.Input) bool {
 	if s.Change.Kind != schema.Add || s.gained[m] || !s.gained[input.Provider] || m.Within != nil || input.Alias == "" ||
-		len(m.Steps()) > 1 || m.Steps()[0].Target != "" || m.Steps()[0].Kind != "select" ||
+		len(m.Steps()) > 1 || m.Steps()[0].Target != "" || m.Steps()[0].Op != lineage.OpQuery ||
 		slices.ContainsFunc(m.Outputs, func(out module.Output) bool { return strings.EqualFold(out.Name, s.Change.Column) }) {
 		return false
 	}

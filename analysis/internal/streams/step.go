@@ -34,12 +34,10 @@ func (s *step) name(attribute, fallback string) eval.Str {
 
 func (s *step) report(id string, status lineage.Status, name eval.Str, message string) {
 	at, _ := name.Locate(0, len(name.S))
-	if n := len(s.out.Findings); n > 0 && s.out.Findings[n-1].Step == s.ID && s.out.Findings[n-1].Message == message {
-		return
+	finding := lineage.Finding{Rule: id, Status: status, Step: s.ID, Source: s.item.source, Column: name.S, At: cmp.Or(at.Span(), s.At), Message: message}
+	if n := len(s.out.Findings); n == 0 || s.out.Findings[n-1].Key() != finding.Key() {
+		s.out.Findings = append(s.out.Findings, finding)
 	}
-	s.out.Findings = append(s.out.Findings, lineage.Finding{
-		Rule: id, Status: status, Step: s.ID, Source: s.item.source, Column: name.S, At: cmp.Or(at.Span(), s.At), Message: message,
-	})
 }
 
 // blind marks a step whose work on the keys can't be read.

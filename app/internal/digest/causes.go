@@ -142,8 +142,8 @@ func gather(findings []*lineage.Finding) {
 
 func renameBehind(result *analysis.Result, finding *lineage.Finding) *schema.Change {
 	for i, change := range result.Changes {
-		if change.Kind == schema.Rename && change.Source == finding.Source &&
-			strings.HasPrefix(finding.Cause, change.Column+" ") && strings.HasSuffix(finding.Cause, " "+change.To) {
+		if cause := finding.Change; cause != nil && cause.Kind == schema.Rename && change.Kind == schema.Rename &&
+			change.Source == cause.Source && change.Column == cause.Column {
 			return &result.Changes[i]
 		}
 	}

@@ -39,12 +39,14 @@ func (l *Link) Label(most int) []LabelLine {
 	return append(lines[:most-1], rest)
 }
 
+var evidentUse = map[lineage.Operation]lineage.Use{lineage.OpJoin: lineage.UseJoin, lineage.OpFilter: lineage.UseFilter}
+
 // rowUses words what a step does with a column beyond taking its value. A step
 // that is itself a filter or a join says so already.
 func rowUses(step *lineage.Step, uses []lineage.Use) string {
 	var words []string
 	for _, use := range []lineage.Use{lineage.UseJoin, lineage.UseFilter, lineage.UseGroup} {
-		if slices.Contains(uses, use) && !strings.HasPrefix(step.Kind, string(use)) {
+		if slices.Contains(uses, use) && evidentUse[step.Op] != use {
 			words = append(words, string(use))
 		}
 	}

@@ -3,7 +3,6 @@ package diagram
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"faultline/analysis/lineage"
 	"faultline/canvas/internal/typeset"
@@ -200,8 +199,7 @@ func (d *Diagram) blindReason(step *lineage.Step) string {
 	}
 	if findings := d.findings[step.ID]; len(findings) > 0 {
 		// The box has the step's name above, and its dashes say that it is not followed.
-		_, reason, _ := strings.Cut(findings[0].Message, " cannot be followed: ")
-		return cmp.Or(reason, findings[0].Message)
+		return cmp.Or(findings[0].Reason, findings[0].Message)
 	}
 	if step.Role == lineage.Escape {
 		return "not followed from here"
