@@ -16,7 +16,8 @@ func (c *check) bindAll(list RequestList, inputs []Input) (map[string]*catalog.V
 	if len(inputs) == 0 {
 		return versions, nil
 	}
-	states := c.before.catalog.States()
+	all := c.sources()
+	states := all.states
 	first := len(c.bindings)
 	for i, input := range inputs {
 		file, err := input.read()
@@ -30,7 +31,7 @@ func (c *check) bindAll(list RequestList, inputs []Input) (map[string]*catalog.V
 		for _, caution := range file.Cautions {
 			c.notes = append(c.notes, "in "+input.name()+", "+caution)
 		}
-		bound, err := bind(input, file, states)
+		bound, err := all.bind(input, file)
 		if err != nil {
 			return nil, about(err, input.name(), list, i)
 		}
@@ -79,7 +80,8 @@ type binding struct {
 	version        *catalog.Version
 }
 
-func bind(input Input, file *schemafile.File, states []catalog.State) ([]binding, error) {
+func (s sources) bind(input Input, file *schemafile.File) (bound []binding, err error) {
+	states := s.states
 	if len(states) == 0 {
 		return nil, errors.New("the project reads no source that it could be for")
 	}
@@ -91,11 +93,11 @@ func bind(input Input, file *schemafile.File, states []catalog.State) ([]binding
 			return nil, fmt.Errorf("the project reads none of its %d tables, such as %s", len(file.Tables), file.Tables[0].Name)
 		}
 	}
-	at, reason, err := choose(input, file, states)
+	found, reason, err := s.choose(input, file)
 	if err != nil {
 		return nil, err
 	}
-	state := states[at]
+	state := states[found[0]]
 	if len(file.Tables) > 1 {
 		bound := slices.DeleteFunc(bindTables(input, file, states), func(b binding) bool { return b.source != state.ID || b.version == nil })
 		if len(bound) == 0 {
@@ -106,7 +108,10 @@ func bind(input Input, file *schemafile.File, states []catalog.State) ([]binding
 	if file.Doubt != nil && state.Format != file.Format {
 		return nil, file.Doubt // No reader's options will settle it.
 	}
-	return []binding{{state.ID, reason, &catalog.Version{File: file, Name: input.name(), Origin: input.name()}}}, nil
+	for _, at := range found {
+		bound = append(bound, binding{states[at].ID, reason, &catalog.Version{File: file, Name: input.name(), Origin: input.name()}})
+	}
+	return bound, nil
 }
 
 // bindTables gives each table of a script to the source of its name. If the

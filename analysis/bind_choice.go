@@ -8,30 +8,36 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/dataset"
 	"faultline/analysis/internal/schemafile"
 	"faultline/analysis/schema"
 )
 
 const (
 	reasonNamed     = "named"
+	reasonWhichever = "whichever has the column"
 	reasonOnly      = "only source"
 	reasonOnlyInput = "only source that comes from outside"
 )
 
 func isInput(state catalog.State) bool { return !state.Derived() }
 
-// choose finds the source of a schema, as an index of the states.
-func choose(input Input, file *schemafile.File, states []catalog.State) (at int, reason string, err error) {
+// choose finds the sources of a schema, which are the spellings of one dataset.
+func (s sources) choose(input Input, file *schemafile.File) (found []int, reason string, err error) {
 	if input.Source != "" {
-		at, err = named(states, input.Source)
-		return at, reasonNamed, err
+		found, err = s.named(input.Source, "")
+		return found, reasonNamed, err
 	}
+	states := s.states
 	if len(states) == 1 {
-		return 0, reasonOnly, nil
+		return []int{0}, reasonOnly, nil
 	}
-	namesakes := indexes(states, func(state catalog.State) bool { return isNamesake(state, input.Path) })
-	if len(namesakes) == 1 {
-		return namesakes[0], "same file name", nil
+	namesakes, meant := indexes(states, func(state catalog.State) bool { return isNamesake(state, input.Path) }), s.meantBy(dataset.File(input.Path))
+	if len(namesakes) == 0 {
+		namesakes = meant
+	}
+	if len(namesakes) > 0 && s.areOne(namesakes) {
+		return s.withSpellings(namesakes, meant, ""), "same file name", nil
 	}
 	pool := states
 	if len(namesakes) > 1 {
@@ -39,12 +45,12 @@ func choose(input Input, file *schemafile.File, states []catalog.State) (at int,
 	}
 	ranked, fits := rank(pool, file)
 	if inputs := indexes(states, isInput); len(inputs) == 1 && fits[states[inputs[0]].ID].score >= fits[ranked[0].ID].score && len(namesakes) == 0 {
-		return inputs[0], reasonOnlyInput, nil
+		return inputs, reasonOnlyInput, nil
 	}
 	if best := ranked[0]; isClear(ranked, fits) {
-		return slices.IndexFunc(states, func(s catalog.State) bool { return s.ID == best.ID }), fits[best.ID].reason, nil
+		return indexes(states, func(state catalog.State) bool { return state.ID == best.ID }), fits[best.ID].reason, nil
 	}
-	return 0, "", unsure("say which source it is for, as SOURCE=FILE", ranked, func(s catalog.State) string { return fits[s.ID].reason })
+	return nil, "", unsure("say which source it is for, as SOURCE=FILE", ranked, func(state catalog.State) string { return fits[state.ID].reason })
 }
 
 func fileName(name string) string {
@@ -56,35 +62,6 @@ func isNamesake(state catalog.State, file string) bool {
 	name := fileName(file)
 	return file != "" && (fileName(state.ID) == name || state.Version != nil && fileName(state.Version.Name) == name ||
 		fileName(state.ID) == strings.TrimSuffix(name, path.Ext(name)))
-}
-
-// named finds the source whose id is, or ends with, what the user wrote.
-func named(states []catalog.State, written string) (int, error) {
-	name := strings.ToLower(path.Clean(strings.ReplaceAll(written, `\`, "/")))
-	endings := []func(id string) bool{
-		func(id string) bool { return id == name },
-		func(id string) bool {
-			start, ends := strings.CutSuffix(id, name)
-			return ends && strings.TrimRight(start, "/.:") != start
-		},
-		func(id string) bool { return strings.HasSuffix(id, name) },
-		// The path as the code has it, where the file was found by its name.
-		func(id string) bool {
-			return strings.HasSuffix(name, "/"+id) || strings.Contains(name, "/") && path.Base(id) == path.Base(name)
-		},
-	}
-	if at := slices.IndexFunc(states, func(s catalog.State) bool { return s.ID == written }); at >= 0 {
-		return at, nil
-	}
-	for _, fits := range endings {
-		switch found := indexes(states, func(s catalog.State) bool { return fits(strings.ToLower(path.Clean(s.ID))) }); {
-		case len(found) == 1:
-			return found[0], nil
-		case len(found) > 1:
-			return 0, unsure(fmt.Sprintf("several sources end with %q", written), pick(states, found), describeSize)
-		}
-	}
-	return 0, unsure(fmt.Sprintf("the project reads no source %q", written), states, describeSize)
 }
 
 // fit is how well a schema matches a source, from 0 to 1.

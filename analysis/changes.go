@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"strings"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/diff"
@@ -25,16 +26,39 @@ func changeFor(text, source string) string {
 	return whatif.Format(change)
 }
 
+// listedChanges are the changes that lead to a catalog.
+type listedChanges struct {
+	catalog *catalog.Catalog
+	changes []schema.Change
+}
+
+// firstSchemas gives the columns of the sources that had no schema, and have one under a catalog.
+func (c *check) firstSchemas(after *catalog.Catalog) map[string][]schema.Column {
+	headers, unedited := map[string][]schema.Column{}, after.After(catalog.Change{Schemas: c.change.Schemas})
+	for _, source := range c.plain.graph.Sources {
+		if !source.Open {
+			continue
+		}
+		if now := c.plain.catalog.Under(unedited, source.ID); now.Described() && !now.Open {
+			headers[source.ID] = now.Columns
+		}
+	}
+	return headers
+}
+
 // changes lists the net effect, on each source, of its new version and of the
 // what-if changes on top of it.
 func (c *check) changes(after *catalog.Catalog) []schema.Change {
+	if c.listed.catalog == after {
+		return c.listed.changes
+	}
 	unedited := after
 	if len(c.change.Edits) > 0 {
 		unedited = after.After(catalog.Change{Schemas: c.change.Schemas})
 	}
-	states := c.before.catalog.States()
+	states := c.plain.catalog.States()
 	changes := make([][]schema.Change, len(states))
-	parallel.Each(len(states), func(i int) { changes[i] = c.changesOf(states[i], c.before.catalog.Under(unedited, states[i].ID)) })
+	parallel.Each(len(states), func(i int) { changes[i] = c.changesOf(states[i], c.plain.catalog.Under(unedited, states[i].ID)) })
 	return slices.Concat(append(changes, c.viewChanges)...)
 }
 
@@ -47,9 +71,12 @@ func (c *check) changesOf(was, now catalog.State) []schema.Change {
 	if now.Gone {
 		whole.Kind = schema.Drop
 	}
+	var moves []schema.Change
 	for _, edit := range c.change.Edits {
 		switch {
 		case edit.Source != was.ID:
+		case edit.Kind == schema.Reorder && was.Open:
+			moves = append(moves, edit) // Its columns have no order to compare.
 		case edit.Column == "":
 			whole = edit
 		default:
@@ -59,7 +86,33 @@ func (c *check) changesOf(was, now catalog.State) []schema.Change {
 	if whole.Kind != "" {
 		return []schema.Change{whole}
 	}
-	return columns.Changes(was.ID)
+	if !was.Open {
+		return columns.Changes(was.ID)
+	}
+	return append(c.inLightOfEvidence(columns.Changes(was.ID), was.ID, now), moves...)
+}
+
+// inLightOfEvidence completes the changes to a source that had no schema. A first schema's column is
+// new if the jobs show that the source had none of its name. One that it lacks is surely dropped only if they show that it had.
+func (c *check) inLightOfEvidence(changes []schema.Change, source string, now catalog.State) []schema.Change {
+	shown := c.plain.evidence()
+	for i := range changes {
+		change := &changes[i]
+		stated := slices.IndexFunc(c.change.Edits, func(edit schema.Change) bool {
+			return edit.Source == source && strings.EqualFold(edit.Column, change.Column)
+		})
+		if stated >= 0 {
+			change.Tentative = c.change.Edits[stated].Tentative
+		} else {
+			change.Tentative = shown != nil && change.Kind == schema.Drop && !shown.Has(source, change.Column)
+		}
+	}
+	for i, column := range now.Columns {
+		if now.Described() && shown.Lacks(source, column.Name) && !slices.ContainsFunc(changes, func(change schema.Change) bool { return change.To == column.Name }) {
+			changes = append(changes, schema.Change{Source: source, Kind: schema.Add, Column: column.Name, NewType: column.Type, OldIndex: -1, NewIndex: i})
+		}
+	}
+	return changes
 }
 
 // match pairs a source's columns before and after.

@@ -7,6 +7,7 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/engine"
+	"faultline/analysis/internal/evidence"
 	"faultline/analysis/internal/impact"
 	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/policy"
@@ -23,6 +24,18 @@ type evaluation struct {
 	run *engine.Evaluation
 	// misreads are the findings on the files that the catalog forgives.
 	misreads []misread
+	// before is its baseline, or nil if it is one.
+	before *evaluation
+	// artefacts are the findings that only its assumptions bring about, and that are left out.
+	artefacts map[lineage.FindingKey]bool
+}
+
+// evidence is what the jobs show of the sources that have no schema. It may be nil.
+func (e *evaluation) evidence() *evidence.Evidence {
+	if e.run == nil {
+		return nil
+	}
+	return e.run.Evidence
 }
 
 // Check evaluates the project before and after the request's schemas and
@@ -38,14 +51,16 @@ func (p *Project) Check(ctx context.Context, request Request) (*Result, error) {
 
 // check is one request on its way to a result.
 type check struct {
-	project  *Project
-	request  Request
-	before   *evaluation
-	change   catalog.Change
-	renames  []Rename
-	bindings []Binding
-	notes    []string
-	policy   *policy.Policy
+	project *Project
+	request Request
+	// plain is the baseline, and before the same with what the change tells of the past.
+	plain, before *evaluation
+	change        catalog.Change
+	listed        listedChanges
+	renames       []Rename
+	bindings      []Binding
+	notes         []string
+	policy        *policy.Policy
 	// viewChanges are the what-if changes to views, which no catalog holds.
 	viewChanges []schema.Change
 }
@@ -78,7 +93,7 @@ func (p *Project) prepare(ctx context.Context, request Request) (*check, error) 
 	if c.before, err = p.baseline(ctx, request); err != nil {
 		return nil, err
 	}
-	if len(request.Baselines) > 0 {
+	if c.plain = c.before; len(request.Baselines) > 0 {
 		given, err := c.bindAll(InBaselines, request.Baselines)
 		if err != nil {
 			return nil, err
@@ -87,6 +102,7 @@ func (p *Project) prepare(ctx context.Context, request Request) (*check, error) 
 			return nil, err
 		}
 	}
+	c.plain = c.before
 	if c.change.Schemas, err = c.bindAll(InSchemas, request.Schemas); err != nil {
 		return nil, err
 	}
@@ -152,69 +168,84 @@ func (p *Project) revision(ctx context.Context, key baselineKey) (*catalog.Revis
 // evaluate evaluates the project. before is nil for a baseline, and earlier is
 // the evaluation that is most like this one, if there is any.
 func (p *Project) evaluate(ctx context.Context, sources *catalog.Catalog, spark string, before, earlier *evaluation) (*evaluation, error) {
-	return p.program.evaluate(ctx, inputs{sources, spark, p.settings, before, earlier})
+	done, err := p.program.evaluate(ctx, inputs{sources: sources, spark: spark, settings: p.settings, before: before, earlier: earlier})
+	if err == nil && before != nil {
+		done.before, done.graph = before, without(done.graph, before.artefacts)
+	}
+	return done, err
 }
 
 // evaluateAfter evaluates the project again, unless no read would notice.
-func (c *check) evaluateAfter(ctx context.Context) (*evaluation, error) {
-	sources := c.before.catalog.After(c.change)
-	if c.request.ColumnsOnly {
-		sources = sources.Forgiving(c.givenFiles())
+func (c *check) evaluateAfter(ctx context.Context) (_ *evaluation, err error) {
+	changed := func(before *evaluation) *catalog.Catalog {
+		if c.request.ColumnsOnly {
+			return before.catalog.After(c.change).Forgiving(c.givenFiles())
+		}
+		return before.catalog.After(c.change)
 	}
-	if len(c.change.Schemas)+len(c.change.Edits) == 0 && !c.before.catalog.DiffersUnder(sources) {
+	sources := changed(c.plain)
+	if len(c.change.Schemas)+len(c.change.Edits) == 0 && !c.plain.catalog.DiffersUnder(sources) {
 		return c.before, nil
 	}
+	changes := c.changes(sources)
+	if c.before, err = c.informed(ctx, c.plain, changes, c.firstSchemas(sources)); err != nil {
+		return nil, err
+	}
+	sources = changed(c.before)
+	c.listed = listedChanges{sources, changes}
 	literal, err := c.project.evaluate(ctx, sources, c.request.Spark, c.before, c.before)
 	if err != nil {
 		return nil, err
 	}
 	literal.misreads = stillMisread(c.before.misreads, sources)
 	verdicts := func(after *evaluation) *lineage.Graph {
-		return impact.Compare(c.before.graph, after.graph, c.changes(after.catalog), samplesOf(c.before, after))
+		return impact.Compare(c.before.graph, after.graph, c.changes(after.catalog), c.project.contextOf(c.before, after))
 	}
 	return c.project.forgive(ctx, literal, c.request.Spark, c.before, verdicts)
 }
 
 func (c *check) result(after *evaluation) *Result {
 	p := c.project
-	r := &Result{Name: p.Name(), Root: p.Root(), Status: lineage.OK, Bindings: c.bindings}
+	r := &Result{Name: p.Name(), Root: p.Root(), Status: lineage.OK, Bindings: c.bindings, LeftOut: p.leftOut()}
 	was := c.before.withMisreads(c.request.ColumnsOnly)
 	if after == c.before {
-		r.Graph = impact.Compare(was, was, nil, nil)
+		if r.Graph = impact.Compare(was, was, nil, impact.Context{}); c.request.givesChange() {
+			r.Graph = r.Graph.Clone() // Its pipelines get an impact.
+		}
 		r.Before = r.Graph
 	} else {
-		r.Changes = c.changes(after.catalog)
-		now := adding(after.withMisreads(c.request.ColumnsOnly), c.changedConditions(after.graph))
-		r.Before, r.Graph = was, impact.Compare(was, now, r.Changes, samplesOf(c.before, after))
+		r.Changes = slices.Clone(c.changes(after.catalog))
+		now := impact.Adding(after.withMisreads(c.request.ColumnsOnly), c.changedConditions(after.graph))
+		r.Before, r.Graph = was, impact.Compare(was, now, r.Changes, p.contextOf(c.before, after))
 		adviseOnModels(r.Graph, r.Changes)
 	}
 	faulty := p.suppress(r.Graph)
 	for _, pipeline := range r.Graph.Pipelines {
 		r.Status = lineage.Worst(r.Status, pipeline.Status)
 	}
+	if c.request.givesChange() || len(r.Changes) > 0 {
+		r.Impact = impact.Judge(r.Graph)
+	}
+	if len(r.Graph.Pipelines) == 0 {
+		r.doubtAll()
+	}
 	r.Problems = slices.Concat(p.tree.Problems, p.program.problems(), unreadable(after), faulty)
-	r.Notes = slices.Concat(c.notes, c.qualify(after, r.Changes))
+	r.Notes = slices.Concat(c.notes, c.qualify(after, r.Changes), c.unreadColumns(r))
+	r.dropIdleGuesses()
 	if c.request.Policy != nil {
 		r.Policy = r.decide(c.policy)
 	}
 	return r
 }
 
-// samplesOf looks for a new column in the files after a change, and for a lost one in those before.
-func samplesOf(before, after *evaluation) impact.Samples {
-	return func(change *schema.Change) bool {
-		return change.Kind == schema.Add && after.catalog.IsGapless(change.Source, change.Column) ||
-			change.Kind == schema.Drop && before.catalog.IsGapless(change.Source, change.Column)
+// contextOf answers a comparison's questions. It looks for a new column in the files after a
+// change, and for a lost one in those before.
+func (p *Project) contextOf(before, after *evaluation) impact.Context {
+	return impact.Context{
+		IsGapless: func(change *schema.Change) bool {
+			return change.Kind == schema.Add && after.catalog.IsGapless(change.Source, change.Column) ||
+				change.Kind == schema.Drop && before.catalog.IsGapless(change.Source, change.Column)
+		},
+		Mentions: p.mentions,
 	}
-}
-
-// adding returns a graph with more findings, and leaves the given one as it is.
-func adding(graph *lineage.Graph, findings []lineage.Finding) *lineage.Graph {
-	if len(findings) == 0 {
-		return graph
-	}
-	graph = graph.Clone()
-	graph.Findings = append(graph.Findings, findings...)
-	lineage.Link(graph)
-	return graph
 }

@@ -25,7 +25,7 @@ func loadCode(ctx context.Context, files *tree.Tree, options Options, previous p
 }
 
 func (c code) evaluate(ctx context.Context, in inputs) (*evaluation, error) {
-	given := engine.Inputs{Catalog: in.sources, Spark: in.spark, Values: map[string][]string{}, Outputs: in.settings.Outputs}
+	given := engine.Inputs{Catalog: in.sources, Spark: in.spark, Values: map[string][]string{}, Outputs: in.settings.Outputs, Evidence: in.evidence}
 	for name, value := range in.settings.Values {
 		given.Values[name] = value
 	}

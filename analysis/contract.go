@@ -20,6 +20,8 @@ type Contract struct {
 	// Open says that the schema is not known, so Columns are only those that the code names.
 	Open    bool
 	Columns []Term
+	// Undecided are the columns that it or another source must have, where no job shows which.
+	Undecided []UndecidedTerm
 	// Reserved are the names that must not be added.
 	Reserved []Objection
 	// Additions say what any new column would do, whatever its name.
@@ -52,6 +54,15 @@ type Term struct {
 	Users []User
 }
 
+// UndecidedTerm is a column that one of several sources must have.
+type UndecidedTerm struct {
+	Name    string
+	Sources []string
+	// Elsewhere says that code which cannot be followed may make it instead.
+	Elsewhere bool
+	Users     []User
+}
+
 // User is a pipeline that relies on a column, and the first place where it does.
 type User struct {
 	// Pipeline is its id, and Name its name.
@@ -78,9 +89,11 @@ func (p *Project) Contracts(ctx context.Context, request Request) ([]Contract, e
 		return nil, err
 	}
 	survey := newSurvey(today.graph, p.program.problems())
+	undecided := undecidedTerms(today.graph, today.evidence())
 	contracts := make([]Contract, len(today.graph.Sources))
 	for i, source := range today.graph.Sources {
 		contracts[i] = survey.contract(source)
+		contracts[i].Undecided = undecided[source.ID]
 		t := trial{check: c, today: today, survey: survey, contract: &contracts[i]}
 		if err := t.run(ctx); err != nil {
 			return nil, err
@@ -98,13 +111,19 @@ type trial struct {
 }
 
 func (t *trial) run(ctx context.Context) error {
-	var unused []*Term
+	var unused, passed []*Term
 	for i := range t.contract.Columns {
 		if term := &t.contract.Columns[i]; term.Standing == Safe {
 			unused = append(unused, term)
+		} else if term.Standing != Needed && t.survey.feedsAJob(t.contract.Source) {
+			passed = append(passed, term)
 		}
 	}
-	if err := t.remove(ctx, unused); err != nil {
+	if err := t.remove(ctx, unused, lineage.Unknown); err != nil {
+		return err
+	}
+	// A job that reads the copy may need what this one only passes on.
+	if err := t.remove(ctx, passed, lineage.Broken); err != nil {
 		return err
 	}
 	return t.add(ctx)
@@ -113,19 +132,23 @@ func (t *trial) run(ctx context.Context) error {
 // findings returns the graph after some more changes, and the findings that they bring.
 func (t *trial) findings(ctx context.Context, changes []schema.Change) (*lineage.Graph, []lineage.Finding, error) {
 	asked := t.check.change
-	sources := t.today.catalog.After(catalog.Change{Schemas: asked.Schemas, Edits: slices.Concat(asked.Edits, changes)})
-	after, err := t.check.project.evaluate(ctx, sources, t.check.request.Spark, t.check.before, t.check.before)
+	today, err := t.check.informed(ctx, t.today, changes, nil)
 	if err != nil {
 		return nil, nil, err
 	}
-	g := impact.Compare(t.today.graph, after.graph, changes, samplesOf(t.today, after))
+	sources := today.catalog.After(catalog.Change{Schemas: asked.Schemas, Edits: slices.Concat(asked.Edits, changes)})
+	after, err := t.check.project.evaluate(ctx, sources, t.check.request.Spark, today, today)
+	if err != nil {
+		return nil, nil, err
+	}
+	g := impact.Compare(today.graph, after.graph, changes, t.check.project.contextOf(today, after))
 	return g, slices.DeleteFunc(slices.Clone(g.Findings), func(f lineage.Finding) bool {
 		return f.State != lineage.New || f.Rule == rule.StaleInput
 	}), nil
 }
 
-// remove drops columns together, and halves the set until it knows which matter.
-func (t *trial) remove(ctx context.Context, terms []*Term) error {
+// remove drops columns together, and halves the set until it knows which bring findings of some gravity.
+func (t *trial) remove(ctx context.Context, terms []*Term, least lineage.Status) error {
 	if len(terms) == 0 {
 		return nil
 	}
@@ -134,11 +157,17 @@ func (t *trial) remove(ctx context.Context, terms []*Term) error {
 		changes[i] = schema.Change{Source: t.contract.Source, Kind: schema.Drop, Column: term.Name}
 	}
 	g, findings, err := t.findings(ctx, changes)
+	findings = slices.DeleteFunc(findings, func(f lineage.Finding) bool { return lineage.Worst(f.Status, least) != f.Status })
 	if err != nil || len(findings) == 0 {
 		return err
 	}
 	if len(terms) > 1 {
-		return errors.Join(t.remove(ctx, terms[:len(terms)/2]), t.remove(ctx, terms[len(terms)/2:]))
+		return errors.Join(t.remove(ctx, terms[:len(terms)/2], least), t.remove(ctx, terms[len(terms)/2:], least))
+	}
+	breaks := func(f lineage.Finding) bool { return f.Status == lineage.Broken }
+	if slices.ContainsFunc(findings, breaks) {
+		// The jobs that only copy it on the way do not need it.
+		findings = slices.DeleteFunc(findings, func(f lineage.Finding) bool { return f.Rule == rule.OutputChanged })
 	}
 	for _, finding := range findings {
 		standing := Needed
@@ -171,7 +200,11 @@ func (t *trial) add(ctx context.Context) error {
 	}
 	regardless := map[[2]string]bool{}
 	for _, f := range findings {
-		regardless[[2]string{f.Rule, f.Step}] = true
+		if regardless[[2]string{f.Rule, f.Step}] = true; !slices.ContainsFunc(t.today.graph.PipelinesOf(t.contract.Source), func(p *lineage.Pipeline) bool {
+			return slices.Contains(f.Pipelines, p.ID)
+		}) && f.Status == lineage.Unknown {
+			continue // Code that may read any source says nothing of this one.
+		}
 		t.contract.Additions = append(t.contract.Additions, Objection{"", f.Status, f.At, f.Message})
 	}
 	var changes []schema.Change

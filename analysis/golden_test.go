@@ -40,7 +40,25 @@ func glob(t testing.TB, pattern string) []string {
 func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // recording gathers JSON reports, with one line for each entry of a list, so that a diff can be read.
-type recording struct{ bytes.Buffer }
+// An entry that an earlier report has too is given by the number of its line.
+type recording struct {
+	bytes.Buffer
+	lines int
+	seen  map[string]int
+}
+
+func (r *recording) line(text string) {
+	if r.seen == nil {
+		r.seen = map[string]int{}
+	}
+	const short = 80
+	if r.lines++; r.seen[text] > 0 && len(text) > short {
+		text = fmt.Sprint("as line ", r.seen[text])
+	} else {
+		r.seen[text] = r.lines
+	}
+	r.WriteString(text + "\n")
+}
 
 func (r *recording) add(t *testing.T, title string, result *analysis.Result) {
 	t.Helper()
@@ -48,16 +66,16 @@ func (r *recording) add(t *testing.T, title string, result *analysis.Result) {
 	must(t, report.JSON(&whole, result))
 	var fields map[string]json.RawMessage
 	must(t, json.Unmarshal(whole.Bytes(), &fields))
-	fmt.Fprintf(r, "== %s\n", title)
+	r.line("== " + title)
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		var entries []json.RawMessage
 		if json.Unmarshal(fields[name], &entries) != nil {
 			entries = []json.RawMessage{fields[name]}
 		}
 		for _, entry := range entries {
-			r.WriteString(name + " ")
-			must(t, json.Compact(&r.Buffer, entry))
-			r.WriteString("\n")
+			var compact bytes.Buffer
+			must(t, json.Compact(&compact, entry))
+			r.line(name + " " + compact.String())
 		}
 	}
 }

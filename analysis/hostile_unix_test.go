@@ -32,7 +32,7 @@ func TestAHostileFolderIsReadAsFarAsItCanBe(t *testing.T) {
 		}
 	}})
 	must(t, err)
-	result := expect(t, project, whatIf("drop age"), "broken; drop age; missing-column age")
+	result := expect(t, project, whatIf("drop age"), "broken; drop age; escaped age, missing-column age")
 	for file, cause := range map[string]string{"binary.py": "binary", "giant.scala": "larger than", "gone.py": "no such file"} {
 		if !hasProblem(result, file, cause) {
 			t.Errorf("%s is not reported as %q in %v", file, cause, result.Problems)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/impact"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/internal/schemafile"
 	"faultline/analysis/lineage"
@@ -147,7 +148,7 @@ func (e *evaluation) withMisreads(columnsOnly bool) *lineage.Graph {
 			findings = append(findings, m.Finding)
 		}
 	}
-	return adding(e.graph, findings)
+	return impact.Adding(e.graph, findings)
 }
 
 func (c *check) givenFiles() (files []*schemafile.File) {

@@ -52,7 +52,7 @@ func TestAFittedFormulaTakesNoTextForANumber(t *testing.T) {
 
 func TestAModelOfAnUnknownClassIsNeverSound(t *testing.T) {
 	project := folder{"metadata/part-00000": `{"class":"com.acme.DeepModel","uid":"d","paramMap":{}}`}.open(t)
-	expect(t, project, pasted("a,b"), "unknown")
+	expect(t, project, pasted("a,b"), "unknown; ; no-baseline")
 	root := folder{"metadata/part-00000": `{"class":"org.apache.spark.mllib.tree.DecisionTreeModel"}`}.writeTo(t, t.TempDir())
 	if _, err := Open(t.Context(), root, Options{}); err == nil || !strings.Contains(err.Error(), "names no columns") {
 		t.Errorf("a model of the RDD API: got %v", err)

@@ -2,8 +2,11 @@ package analysis
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
+	"faultline/analysis/internal/catalog"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -34,6 +37,79 @@ func (c *check) qualify(after *evaluation, changes []schema.Change) (notes []str
 		}
 	}
 	return notes
+}
+
+// unreadColumns tells of the what-if changes to a column that no job names, in case it was mistyped,
+// and of the code that was left out and names a changed column.
+func (c *check) unreadColumns(r *Result) (notes []string) {
+	for _, edit := range c.change.Edits {
+		column, _, _ := strings.Cut(edit.Column, ".")
+		if column == "" || edit.Kind == schema.Add || edit.Kind == schema.Reorder || r.Before.Source(edit.Source) == nil {
+			continue
+		}
+		note := ""
+		if named, others := namesRead(r.Before, edit.Source, column); !named && r.Impact != lineage.ImpactBreaks {
+			if note = fmt.Sprintf("%s of %s: nothing reads it by name", column, edit.Source); edit.Tentative {
+				note = column + ": nothing reads it by name"
+				others = nil
+				for _, name := range c.plain.evidence().Names() {
+					others = append(others, schema.Column{Name: name})
+				}
+			}
+			if r.Before.Source(edit.Source).Open {
+				note += strings.Replace(suggestion(others, column), ":", ";", 1)
+			}
+		}
+		for _, note := range append(c.leftOutNaming(r, column), note) {
+			if note != "" && !slices.Contains(notes, note) {
+				notes = append(notes, note)
+			}
+		}
+	}
+	return notes
+}
+
+// namesRead reports whether a pipeline of a source names a column, and lists the other names that they read.
+func namesRead(g *lineage.Graph, source, column string) (named bool, others []schema.Column) {
+	for _, pipeline := range g.PipelinesOf(source) {
+		for _, step := range pipeline.Steps {
+			for i := range step.Reads {
+				if read := &step.Reads[i]; !read.Carried && strings.EqualFold(read.Name, column) {
+					return true, nil
+				} else if read.Asked {
+					others = append(others, schema.Column{Name: read.Name})
+				}
+			}
+		}
+	}
+	return false, others
+}
+
+func (c *check) leftOutNaming(r *Result, column string) []string {
+	var files []string
+	for _, left := range r.LeftOut {
+		if !left.Test && !catalog.IsScript(left.File) && !slices.Contains(files, left.File) && c.project.mentions(left.File, column) {
+			files = append(files, left.File)
+		}
+	}
+	const most = 3
+	if len(files) > most {
+		files = append(files[:most], fmt.Sprintf("%d more files", len(files)-most))
+	}
+	if len(files) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s is named in %s, of which some code was left out", column, strings.Join(files, ", "))}
+}
+
+// mentions reports whether a file has a word in any letter case, or cannot be read.
+func (p *Project) mentions(file, word string) bool {
+	text, err := p.Text(span.Span{File: file})
+	if err != nil {
+		return true
+	}
+	text, word = strings.ToLower(text), strings.ToLower(word)
+	return strings.Contains(text, word) && regexp.MustCompile(`(^|\W)`+regexp.QuoteMeta(word)+`($|\W)`).MatchString(text)
 }
 
 // unreadable lists the project's data files that gave no schema.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/evidence"
 	"faultline/analysis/internal/settings"
 	"faultline/analysis/internal/stagesfile"
 	"faultline/analysis/internal/tree"
@@ -30,6 +31,8 @@ type inputs struct {
 	before *evaluation
 	// earlier is an evaluation whose work may be taken over, or nil.
 	earlier *evaluation
+	// evidence, unless nil, is taken for what the jobs show of their sources.
+	evidence *evidence.Evidence
 }
 
 // loadProgram parses a project. previous is the program before a reload, or nil.

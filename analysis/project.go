@@ -9,6 +9,7 @@ import (
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/settings"
 	"faultline/analysis/internal/tree"
+	"faultline/analysis/lineage"
 	"faultline/analysis/span"
 )
 
@@ -43,6 +44,8 @@ type Project struct {
 	program  program
 	// opened is the project under its own baseline.
 	opened *evaluation
+
+	leftOut func() []lineage.LeftOut
 
 	mutex sync.Mutex
 	// last is the latest baseline under another Spark version or from git.
@@ -99,6 +102,12 @@ func load(ctx context.Context, files *tree.Tree, options Options, previous *Proj
 	if p.opened, err = p.evaluateBaseline(ctx, catalog.Before(p.files, nil, nil), ""); err != nil {
 		return nil, err
 	}
+	p.leftOut = sync.OnceValue(func() []lineage.LeftOut {
+		if p.opened.run == nil {
+			return nil
+		}
+		return p.opened.run.LeftOut()
+	})
 	return p, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/evidence"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
@@ -192,11 +193,74 @@ func (s *survey) noteUnnamedTables(term *Term, source *lineage.Source) {
 	}
 }
 
+// feedsAJob reports whether a pipeline of the source writes what another reads.
+func (s *survey) feedsAJob(source string) bool {
+	return slices.ContainsFunc(s.graph.PipelinesOf(source), func(p *lineage.Pipeline) bool {
+		return slices.ContainsFunc(p.Steps, func(step *lineage.Step) bool { return step.Target != source && s.graph.Source(step.Target) != nil })
+	})
+}
+
+// undecidedTerms lists, by source, the needs of which no job shows the source.
+func undecidedTerms(g *lineage.Graph, shown *evidence.Evidence) map[string][]UndecidedTerm {
+	var terms []*UndecidedTerm
+	find := func(name string, sources []string, elsewhere bool) *UndecidedTerm {
+		at := slices.IndexFunc(terms, func(t *UndecidedTerm) bool {
+			return strings.EqualFold(t.Name, name) && slices.Equal(t.Sources, sources)
+		})
+		if at < 0 {
+			at, terms = len(terms), append(terms, &UndecidedTerm{Name: name, Sources: sources, Elsewhere: true})
+		}
+		terms[at].Elsewhere = terms[at].Elsewhere && elsewhere
+		return terms[at]
+	}
+	for _, pipeline := range g.Pipelines {
+		for _, need := range pipeline.UndecidedNeeds {
+			term := find(need.Column, need.Sources, need.Step != "")
+			term.Users = append(term.Users, User{pipeline.ID, pipeline.Name, "names it", placeOfNeed(pipeline, need.Column)})
+		}
+	}
+	for _, name := range shown.Names() {
+		for _, need := range shown.Undecided(name) {
+			if need.Step == "" { // It has passed back through a copy.
+				find(need.Column, need.Choice.Sources, need.Elsewhere)
+			}
+		}
+	}
+	bySource := map[string][]UndecidedTerm{}
+	for _, term := range terms {
+		holders := slices.Clone(term.Sources)
+		for _, source := range term.Sources {
+			holders = append(holders, shown.Origins(source, term.Name)...)
+		}
+		for _, source := range slices.Compact(slices.Sorted(slices.Values(holders))) {
+			if !shown.Has(source, term.Name) {
+				bySource[source] = append(bySource[source], *term)
+			}
+		}
+	}
+	return bySource
+}
+
+// placeOfNeed is where a pipeline first names a column whose source is undecided.
+func placeOfNeed(pipeline *lineage.Pipeline, column string) span.Span {
+	for _, step := range pipeline.Steps {
+		for _, read := range step.Reads {
+			if read.Undecided != nil && !read.At.IsZero() && strings.EqualFold(read.Name, column) {
+				return read.At
+			}
+		}
+	}
+	return pipeline.At
+}
+
 // namesBeside lists the names that a source's pipelines use, and it does not have.
 func (s *survey) namesBeside(contract *Contract) []string {
 	var names []string
 	seen := map[string]bool{"": true}
 	for _, term := range contract.Columns {
+		seen[strings.ToLower(term.Name)] = true
+	}
+	for _, term := range contract.Undecided {
 		seen[strings.ToLower(term.Name)] = true
 	}
 	note := func(name string) {

@@ -14,8 +14,8 @@ type Request struct {
 	Baselines []Input
 	// Changes are what-if changes, applied in order on top of Schemas:
 	// "drop age", "rename age to years", "retype age string", "add city string",
-	// "drop table orders", "rename table orders to sales". A column may be
-	// written SOURCE:COLUMN, and in backticks. A view stands for a source too,
+	// "move age after city", "drop table orders", "rename table orders to sales". A column may be
+	// written SOURCE:COLUMN or SOURCE.COLUMN, and in backticks. A view stands for a source too,
 	// and "alter view NAME" changes its conditions.
 	Changes []string
 	// Against is a git revision to take the baseline from.
@@ -32,10 +32,15 @@ type Request struct {
 	Policy *Policy
 }
 
+// givesChange reports whether there is a before and an after to tell apart.
+func (r Request) givesChange() bool {
+	return len(r.Schemas)+len(r.Baselines)+len(r.Changes) > 0 || r.Against != ""
+}
+
 // Input is a schema in any form that ReadSchema understands.
 type Input struct {
-	// Source is the id of the source that it is for, or an unambiguous ending
-	// of one. If it is empty, the source is chosen.
+	// Source is the id of the source that it is for, an unambiguous ending
+	// of one, or the dataset's name. If it is empty, the source is chosen.
 	Source string
 	// Path is the file or folder, absolute or relative to the working
 	// directory. Beside Data it is only a name to show.

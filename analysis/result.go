@@ -3,6 +3,8 @@
 package analysis
 
 import (
+	"slices"
+
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -12,8 +14,10 @@ import (
 type Result struct {
 	// Name is the project's name, and Root its folder as an absolute path.
 	Name, Root string
-	// Status is the worst of the pipelines' verdicts.
+	// Status is the worst of the pipelines' verdicts. With no pipeline it is unknown.
 	Status lineage.Status
+	// Impact is the worst that the change does. It is empty if no change was given.
+	Impact lineage.Impact
 	// Graph is the project after the change, with verdicts and findings.
 	Graph *lineage.Graph
 	// Before is the project under its baseline. It is Graph when nothing was given.
@@ -23,10 +27,36 @@ type Result struct {
 	Changes  []schema.Change
 	// Problems are the inputs that could not be read.
 	Problems []lineage.Problem
+	// LeftOut is the code that was not followed, such as tests.
+	LeftOut []lineage.LeftOut
 	// Notes qualify the result, such as that types were not checked.
 	Notes []string
 	// Policy is what the request's policy makes of the changes, or nil if it has none.
 	Policy *PolicyResult
+}
+
+// doubtAll keeps a check that has looked at nothing from passing.
+func (r *Result) doubtAll() {
+	if r.Status = lineage.Unknown; r.Impact == lineage.ImpactNone {
+		r.Impact = lineage.ImpactUnknown
+	}
+}
+
+// dropIdleGuesses shortens the changes that went to every source that may have a column, where no job
+// names it, to those that have an effect.
+func (r *Result) dropIdleGuesses() {
+	blamed, named := map[string]bool{}, false
+	for _, finding := range r.Graph.Findings {
+		if finding.Change != nil && finding.Change.Tentative {
+			blamed[finding.Change.Source], named = true, named || finding.Status == lineage.Broken
+		}
+	}
+	idle := map[string]bool{}
+	for _, binding := range r.Bindings {
+		idle[binding.Source] = binding.Reason == reasonWhichever && !named && !blamed[binding.Source]
+	}
+	r.Changes = slices.DeleteFunc(r.Changes, func(change schema.Change) bool { return change.Tentative && idle[change.Source] })
+	r.Bindings = slices.DeleteFunc(slices.Clone(r.Bindings), func(b Binding) bool { return b.Reason == reasonWhichever && idle[b.Source] })
 }
 
 // Binding ties a schema file to a source.

@@ -14,8 +14,10 @@ import (
 // scenario is the sources as the what-if changes so far have left them.
 type scenario struct {
 	*check
-	states []catalog.State
-	diffs  map[string]*diff.Diff
+	sources
+	// made are the texts of the changes so far, each with its source.
+	made  map[string]bool
+	diffs map[string]*diff.Diff
 	// former are the sources' columns in the baseline.
 	former map[string][]schema.Column
 }
@@ -25,13 +27,13 @@ func (c *check) bindChanges() error {
 	if len(c.request.Changes) == 0 {
 		return nil
 	}
-	s := scenario{check: c, diffs: map[string]*diff.Diff{}, former: map[string][]schema.Column{}}
+	s := scenario{check: c, sources: c.sources(), made: map[string]bool{}, diffs: map[string]*diff.Diff{}, former: map[string][]schema.Column{}}
 	unedited := c.before.catalog.After(c.change).Forgiving(c.givenFiles())
-	for _, was := range c.before.catalog.States() {
+	for i, was := range s.states {
 		now := c.before.catalog.Under(unedited, was.ID)
 		s.diffs[was.ID], s.former[was.ID] = c.match(was, now), was.Columns
 		now.Columns, now.Open = s.diffs[was.ID].After(), was.Open && !now.Described()
-		s.states = append(s.states, now)
+		s.states[i] = now
 	}
 	for i, text := range c.request.Changes {
 		if err := s.add(text); err != nil {
@@ -49,12 +51,26 @@ func (s scenario) add(text string) error {
 	if isView, err := s.addToView(change, text); isView {
 		return err
 	}
-	at, reason, err := s.sourceOf(&change)
+	to, err := s.targetOf(change)
 	if err != nil {
 		return err
 	}
-	state := &s.states[at]
-	change.Source = state.ID
+	for _, at := range to.sources {
+		change.Source, change.Column, change.Tentative = s.states[at].ID, to.column, to.tentative
+		// Two spellings of one dataset may both be named, and each means the other too.
+		key := whatif.Format(change)
+		if s.made[key] && len(to.sources) > 1 {
+			continue
+		}
+		s.made[key] = true
+		if err := s.apply(change, &s.states[at], Binding{Source: change.Source, File: text, Reason: to.reason}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s scenario) apply(change schema.Change, state *catalog.State, binding Binding) (err error) {
 	switch {
 	case state.Gone:
 		return fmt.Errorf("%s is already gone", state.ID)
@@ -66,7 +82,7 @@ func (s scenario) add(text string) error {
 			}
 		}
 	default:
-		if s.confirms(change, *state) {
+		if !state.Open && s.confirms(change, *state) {
 			return nil
 		}
 		if change, err = fitted(change, *state); err != nil {
@@ -75,8 +91,7 @@ func (s scenario) add(text string) error {
 		s.diffs[state.ID].Apply(change, catalog.Index(state.Columns, change.Column))
 		state.Columns = s.diffs[state.ID].After()
 	}
-	s.change.Edits = append(s.change.Edits, change)
-	s.bindings = append(s.bindings, Binding{Source: state.ID, File: text, Reason: reason})
+	s.change.Edits, s.bindings = append(s.change.Edits, change), append(s.bindings, binding)
 	return nil
 }
 
@@ -98,67 +113,30 @@ func (s scenario) confirms(change schema.Change, state catalog.State) bool {
 	return true
 }
 
-// sourceOf finds the source of a change, as an index of the states.
-func (s scenario) sourceOf(change *schema.Change) (at int, reason string, err error) {
-	if change.Source != "" {
-		at, err = named(s.states, change.Source)
-		return at, reasonNamed, err
-	}
-	has := func(state catalog.State) bool {
-		if change.Kind == schema.Rename && catalog.Index(s.former[state.ID], change.Column) >= 0 && catalog.Index(state.Columns, change.To) >= 0 {
-			return true
-		}
-		head, _, _ := strings.Cut(change.Column, ".")
-		i := catalog.Index(state.Columns, head)
-		return !state.Gone && (catalog.Index(state.Columns, change.Column) >= 0 || i >= 0 && state.Columns[i].Type.Kind == schema.Struct)
-	}
-	holders := indexes(s.states, has)
-	if dot := strings.LastIndex(change.Column, "."); len(holders) == 0 && dot > 0 {
-		if at, err := named(s.states, change.Column[:dot]); err == nil && s.states[at].Format == catalog.Table {
-			change.Column = change.Column[dot+1:] // emp.salary, as SQL has it
-			return at, reasonNamed, nil
-		}
-	}
-	inputs := indexes(s.states, isInput)
-	upstream := indexes(s.states, func(state catalog.State) bool { return isInput(state) && has(state) })
-	switch isNew := change.Kind == schema.Add && !strings.Contains(change.Column, "."); {
-	case len(s.states) == 1:
-		return 0, reasonOnly, nil
-	case isNew && len(inputs) == 1:
-		return inputs[0], reasonOnlyInput, nil
-	case isNew:
-		return 0, "", unsure("say which source gains the column, as SOURCE:COLUMN", s.states, describeSize)
-	case len(holders) == 1:
-		return holders[0], "only source with the column", nil
-	case len(upstream) == 1:
-		return upstream[0], "only source with the column that comes from outside", nil
-	case len(holders) > 1:
-		return 0, "", unsure("several sources have the column: say which, as SOURCE:COLUMN", pick(s.states, holders), describeSize)
-	}
-	if open := indexes(s.states, func(state catalog.State) bool { return state.Open && isInput(state) }); len(open) > 0 {
-		return 0, "", unsure("no source is known to have the column: say which has, as SOURCE:COLUMN", pick(s.states, open), describeSize)
-	}
-	var all []schema.Column
-	for _, state := range s.states {
-		all = append(all, state.Columns...)
-	}
-	return 0, "", fmt.Errorf("no source has a column %q%s", change.Column, suggestion(all, change.Column))
-}
-
 // fitted checks a change against its source's columns, and spells the column as
 // the source does. A change to a struct's field becomes one to the struct's type.
 func fitted(change schema.Change, state catalog.State) (schema.Change, error) {
 	at := catalog.Index(state.Columns, change.Column)
 	if head, rest, nested := strings.Cut(change.Column, "."); at < 0 && nested {
-		if i := catalog.Index(state.Columns, head); i >= 0 && state.Columns[i].Type.Kind == schema.Struct {
+		if i := catalog.Index(state.Columns, head); i >= 0 && len(fieldsOf(state.Columns[i].Type)) > 0 {
 			change.Column = rest
 			return withinStruct(change, state.Columns[i])
+		} else if i >= 0 && !state.Columns[i].Type.Known() {
+			return change, nil
 		}
 	}
 	clash := catalog.Index(state.Columns, change.To)
 	switch {
 	case state.Fixed:
 		return change, fmt.Errorf("%s is read as %s, whose columns are always the same", state.ID, state.Format)
+	case state.Open && (at < 0 || !state.Columns[at].Type.Known()):
+		// Its columns are those that the code asks for, which may be written for the change already.
+		if at >= 0 {
+			change.Column = state.Columns[at].Name
+		}
+		return change, nil
+	case change.Kind == schema.Reorder && (clash < 0 || clash == at):
+		return change, fmt.Errorf("%s has no other column %q%s", state.ID, change.To, suggestion(state.Columns, change.To))
 	case change.Kind == schema.Add && at >= 0:
 		return change, fmt.Errorf("%s already has a column %q", state.ID, state.Columns[at].Name)
 	case change.Kind == schema.Rename && clash >= 0 && clash != at:
@@ -168,18 +146,39 @@ func fitted(change schema.Change, state catalog.State) (schema.Change, error) {
 	case at >= 0:
 		change.Column = state.Columns[at].Name
 	}
+	if change.Kind == schema.Reorder {
+		change.To = state.Columns[clash].Name
+	}
 	return change, nil
 }
 
+// fieldsOf gives the fields of a struct, or of the structs in an array.
+func fieldsOf(t schema.Type) []schema.Column {
+	if t.Kind == schema.Array {
+		return fieldsOf(t.Element())
+	}
+	if t.Kind != schema.Struct {
+		return nil
+	}
+	return t.Fields
+}
+
+func withFields(t schema.Type, fields []schema.Column) schema.Type {
+	if t.Kind == schema.Array {
+		return schema.ArrayOf(withFields(t.Element(), fields))
+	}
+	return schema.StructOf(fields)
+}
+
 func withinStruct(change schema.Change, outer schema.Column) (schema.Change, error) {
-	fields := outer.Type.Fields
+	fields := fieldsOf(outer.Type)
 	inner, err := fitted(change, catalog.State{ID: outer.Name, Columns: fields})
 	if err != nil {
 		return change, err
 	}
 	edited := diff.Match(fields, fields, diff.Hints{})
 	edited.Apply(inner, catalog.Index(fields, inner.Column))
-	change.Kind, change.Column, change.To, change.NewType = schema.Retype, outer.Name, "", schema.StructOf(edited.After())
+	change.Kind, change.Column, change.To, change.NewType = schema.Retype, outer.Name, "", withFields(outer.Type, edited.After())
 	return change, nil
 }
 

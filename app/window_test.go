@@ -16,8 +16,9 @@ import (
 
 const (
 	sound     = "thesis: 5 pipelines ok - Faultline"
-	oneBroken = "thesis: 1 of 5 pipelines broken - Faultline"
-	twoBroken = "thesis: 2 of 5 pipelines broken - Faultline"
+	oneBroken = "thesis: the change breaks 1 of 5 pipelines - Faultline"
+	twoBroken = "thesis: the change breaks 2 of 5 pipelines - Faultline"
+	harmless  = "thesis: the change affects nothing - Faultline"
 )
 
 func (d *desktop) sample(name string) string {
@@ -79,7 +80,7 @@ func TestRealWindow(t *testing.T) {
 	source, draft := filepath.Join(project, "src", "main", "java", "thesis", "Pipelines.java"), filepath.Join(d.home, "draft")
 	d.must(os.WriteFile(draft, []byte(strings.Replace(d.read(source), `"text"`, `"review"`, 1)), 0o644))
 	d.must(os.Rename(draft, source))
-	d.await("the recheck", d.titled(sound))
+	d.await("the recheck", d.titled(harmless))
 
 	t.Log("quit")
 	d.insist("the window to close", func() { d.press("ctrl+q") }, closed(ended))

@@ -3,6 +3,7 @@ package lineage
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -174,7 +175,7 @@ func (g *Graph) linkNeeds(pipeline *Pipeline) {
 	if len(pipeline.Steps) > 0 && slices.EqualFunc(pipeline.basis, pipeline.Steps, unchanged) {
 		return
 	}
-	pipeline.basis = make([]*derived, len(pipeline.Steps))
+	pipeline.basis, pipeline.UndecidedNeeds = make([]*derived, len(pipeline.Steps)), nil
 	needs := portSets.Get().(*portSet)
 	defer func() { pipeline.Needs = needs.release() }()
 	var last []Port
@@ -183,6 +184,7 @@ func (g *Graph) linkNeeds(pipeline *Pipeline) {
 			pipeline.basis[at] = d
 		}
 		for i := range step.Reads {
+			pipeline.noteUndecided(&step.Reads[i])
 			needed := g.Needed(&step.Reads[i])
 			// Reads of one column share their origins.
 			if len(needed) == 0 || len(needed) == len(last) && &needed[0] == &last[0] {
@@ -195,6 +197,14 @@ func (g *Graph) linkNeeds(pipeline *Pipeline) {
 				}
 			}
 		}
+	}
+}
+
+func (p *Pipeline) noteUndecided(read *Read) {
+	if read.Undecided != nil && read.named() && !slices.ContainsFunc(p.UndecidedNeeds, func(have UndecidedNeed) bool {
+		return strings.EqualFold(have.Column, read.Undecided.Column) && slices.Equal(have.Sources, read.Undecided.Sources)
+	}) {
+		p.UndecidedNeeds = append(p.UndecidedNeeds, *read.Undecided)
 	}
 }
 

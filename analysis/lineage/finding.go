@@ -58,6 +58,12 @@ type Finding struct {
 	Message string
 	// Hint is the way out, if one is known.
 	Hint string
+	// Question is the one fact that would settle an unknown impact, as in
+	// "does crm.customers have country?".
+	Question string
+	// ImpactOnly says that the doubt is about the change and not about the pipeline, which
+	// so keeps its Status.
+	ImpactOnly bool
 	// Raises is the error that Spark would raise.
 	Raises string
 	// Condition is the branch that must be taken for it to happen.
@@ -105,4 +111,11 @@ func (f Finding) Open() bool { return f.State != Resolved && f.Suppressed == "" 
 type Problem struct {
 	At      span.Span
 	Message string
+}
+
+// LeftOut is code that was not followed, or not in full, although it could be read.
+type LeftOut struct {
+	File, Reason string
+	// Test says that the file is a test, and so no part of any job.
+	Test bool
 }

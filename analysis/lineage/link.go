@@ -121,13 +121,16 @@ func cloneEach[T any](items []*T) []*T {
 // Needed returns the sources' own columns that a read cannot do without.
 func (g *Graph) Needed(read *Read) []Port {
 	switch {
-	case read.Optional, read.Carried && read.Use != UseFeature:
+	case !read.named(), read.Undecided != nil:
 		return nil
 	case len(read.Origins) == 0 && g.Source(read.From.Node) != nil:
 		return []Port{{Node: read.From.Node, Column: cmp.Or(read.From.Column, read.Name)}}
 	}
 	return read.Origins
 }
+
+// named reports whether the step cannot do without the column.
+func (r *Read) named() bool { return !r.Optional && (!r.Carried || r.Use == UseFeature) }
 
 // affectedBy returns the pipelines that hold a finding's step, else those that
 // read its source. Failing both it takes those with code in its file, since a
@@ -154,7 +157,7 @@ func (g *Graph) judge() {
 	}
 	for i := range g.Findings {
 		finding := &g.Findings[i]
-		if !finding.Open() {
+		if !finding.Open() || finding.ImpactOnly {
 			continue
 		}
 		if step := g.Step(finding.Step); step != nil {

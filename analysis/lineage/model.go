@@ -49,8 +49,12 @@ type Pipeline struct {
 	// Steps are in execution order.
 	Steps []*Step
 	// Needs are the sources' columns that it cannot do without.
-	Needs  []Port
-	Status Status
+	Needs []Port
+	// UndecidedNeeds are those of which nothing shows the source.
+	UndecidedNeeds []UndecidedNeed
+	Status         Status
+	// Impact is what the change does to it. It is empty if no change was given.
+	Impact Impact
 
 	// basis is what Needs was worked out from.
 	basis []*derived

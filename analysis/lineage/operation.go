@@ -9,6 +9,8 @@ const (
 	OpOther Operation = ""
 	// OpProject keeps the columns that it lists: select.
 	OpProject Operation = "project"
+	// OpSetColumn adds a column, or replaces the one of its name: withColumn.
+	OpSetColumn Operation = "set column"
 	// OpRename gives columns other names by their names, and OpRelabel by their positions.
 	OpRename  Operation = "rename"
 	OpRelabel Operation = "relabel"

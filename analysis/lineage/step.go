@@ -39,7 +39,11 @@ type Step struct {
 	Positional bool
 	// Result is the frame that leaves the step, or nil when there is none.
 	Result Shape
-	Status Status
+	// Exposure is what it shows to code that cannot be followed, or nil.
+	Exposure *Exposure
+	// Pairings are the columns that it puts together unchecked.
+	Pairings []Pairing
+	Status   Status
 
 	derived *derived
 }
@@ -109,6 +113,11 @@ type Read struct {
 	// AnyType marks a read whose outcome does not depend on the column's type,
 	// as in count and isNull.
 	AnyType bool
+	// Asked says that no schema lists the column. It is there because the code asks a
+	// source without a schema for it, or a step whose outputs are not known.
+	Asked bool
+	// Undecided is set where nothing shows which source has the column.
+	Undecided *UndecidedNeed
 	// Via is the name under which a query's FROM lists the table or view. It
 	// tells the sides of a self-join apart.
 	Via string
@@ -124,6 +133,8 @@ type Write struct {
 	Origins []Port
 	// Used says that a later step reads it, or that it reaches an output.
 	Used bool
+	// Asked says that the step's outputs are not all known, and that a later step has asked for this one.
+	Asked bool
 	// Ordered says that the order of From decides its values, as in a concatenation.
 	Ordered bool
 	// Spells holds the types whose fields its values spell out, as to_json's do.

@@ -18,13 +18,14 @@ type jsonContracts struct {
 }
 
 type jsonContract struct {
-	ID        string          `json:"id"`
-	Open      bool            `json:"open"`
-	Columns   []jsonTerm      `json:"columns"`
-	Needed    []string        `json:"needed"`
-	Safe      []string        `json:"safe"`
-	Reserved  []jsonObjection `json:"reserved"`
-	Additions []jsonObjection `json:"additions"`
+	ID        string              `json:"id"`
+	Open      bool                `json:"open"`
+	Columns   []jsonTerm          `json:"columns"`
+	Undecided []jsonUndecidedTerm `json:"undecided"`
+	Needed    []string            `json:"needed"`
+	Safe      []string            `json:"safe"`
+	Reserved  []jsonObjection     `json:"reserved"`
+	Additions []jsonObjection     `json:"additions"`
 }
 
 type jsonTerm struct {
@@ -32,6 +33,13 @@ type jsonTerm struct {
 	Standing analysis.Standing `json:"standing"`
 	Position int               `json:"position,omitempty"`
 	Users    []jsonUser        `json:"users"`
+}
+
+type jsonUndecidedTerm struct {
+	Name      string     `json:"name"`
+	Sources   []string   `json:"sources"`
+	Elsewhere bool       `json:"elsewhere,omitempty"`
+	Users     []jsonUser `json:"users"`
 }
 
 type jsonUser struct {
@@ -55,15 +63,27 @@ func ContractsJSON(w io.Writer, contracts []analysis.Contract) error {
 	return writeJSON(w, jsonContracts{jsonVersion, each(contracts, func(c analysis.Contract) jsonContract {
 		return jsonContract{
 			ID: c.Source, Open: c.Open, Columns: each(c.Columns, termJSON), Needed: namesThatAre(analysis.Needed, c), Safe: namesThatAre(analysis.Safe, c),
+			Undecided: each(c.Undecided, func(term analysis.UndecidedTerm) jsonUndecidedTerm {
+				return jsonUndecidedTerm{term.Name, term.Sources, term.Elsewhere, each(term.Users, userJSON)}
+			}),
 			Reserved: each(c.Reserved, objection), Additions: each(c.Additions, objection),
 		}
 	})}, "  ")
 }
 
 func termJSON(term analysis.Term) jsonTerm {
-	return jsonTerm{jsonColumn{term.Name, term.Type.String()}, term.Standing, term.Position, each(term.Users, func(u analysis.User) jsonUser {
-		return jsonUser{u.Pipeline, u.Name, u.How, placeJSON(u.At)}
-	})}
+	return jsonTerm{jsonColumn{term.Name, term.Type.String()}, term.Standing, term.Position, each(term.Users, userJSON)}
+}
+
+func userJSON(u analysis.User) jsonUser { return jsonUser{u.Pipeline, u.Name, u.How, placeJSON(u.At)} }
+
+// undecidedRow gives a column, where it may be, and who names it.
+func undecidedRow(term analysis.UndecidedTerm) []string {
+	where := "of " + strings.Join(term.Sources, " or ")
+	if term.Elsewhere {
+		where += ", unless unread code makes it"
+	}
+	return []string{term.Name, where, termRow(analysis.Term{Users: term.Users})[3]}
 }
 
 func namesThatAre(standing analysis.Standing, contract analysis.Contract) []string {
@@ -116,6 +136,10 @@ func ContractsText(w io.Writer, contracts []analysis.Contract) error {
 			out.WriteString("  " + openSource + "\n")
 		}
 		align(&out, "  ", each(contract.Columns, termRow))
+		if len(contract.Undecided) > 0 {
+			out.WriteString("  May be needed:\n")
+			align(&out, "    ", each(contract.Undecided, undecidedRow))
+		}
 		if rows := objectionRows(contract); len(rows) > 0 {
 			out.WriteString("  Do not add:\n")
 			align(&out, "    ", rows)
@@ -135,6 +159,9 @@ func ContractsMarkdown(w io.Writer, contracts []analysis.Contract) error {
 		}
 		if len(contract.Columns) > 0 {
 			d.table([]string{"Column", "Type", "Standing", "Relied on by"}, each(contract.Columns, termRow))
+		}
+		if len(contract.Undecided) > 0 {
+			d.table([]string{"May be needed", "It is a column", "Relied on by"}, each(contract.Undecided, undecidedRow))
 		}
 		if rows := objectionRows(contract); len(rows) > 0 {
 			d.table([]string{"Do not add", "Verdict", "Because"}, rows)

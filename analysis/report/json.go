@@ -19,6 +19,7 @@ const jsonVersion = 1
 type jsonReport struct {
 	Version     int            `json:"version"`
 	Status      lineage.Status `json:"status"`
+	Impact      lineage.Impact `json:"impact,omitempty"`
 	Sources     []jsonSource   `json:"sources"`
 	Bindings    []jsonBinding  `json:"bindings"`
 	Changes     []jsonChange   `json:"changes"`
@@ -28,6 +29,7 @@ type jsonReport struct {
 	BlindSpots  int            `json:"blindSpots"`
 	Assumptions []jsonRemark   `json:"assumptions"`
 	Problems    []jsonRemark   `json:"problems"`
+	LeftOut     []jsonLeftOut  `json:"leftOut"`
 	Notes       []string       `json:"notes"`
 	Policy      *jsonPolicy    `json:"policy,omitempty"`
 }
@@ -59,13 +61,14 @@ type jsonBinding struct {
 }
 
 type jsonChange struct {
-	Source  string            `json:"source"`
-	Kind    schema.ChangeKind `json:"kind"`
-	Column  string            `json:"column"`
-	To      string            `json:"to,omitempty"`
-	OldType string            `json:"oldType,omitempty"`
-	NewType string            `json:"newType,omitempty"`
-	Guessed bool              `json:"guessed,omitempty"`
+	Source    string            `json:"source"`
+	Kind      schema.ChangeKind `json:"kind"`
+	Column    string            `json:"column"`
+	To        string            `json:"to,omitempty"`
+	OldType   string            `json:"oldType,omitempty"`
+	NewType   string            `json:"newType,omitempty"`
+	Guessed   bool              `json:"guessed,omitempty"`
+	Tentative bool              `json:"tentative,omitempty"`
 }
 
 type jsonPipeline struct {
@@ -73,14 +76,27 @@ type jsonPipeline struct {
 	Name string               `json:"name"`
 	Kind lineage.PipelineKind `json:"kind"`
 	jsonPlace
-	Status lineage.Status `json:"status"`
-	Needs  []jsonNeed     `json:"needs"`
-	Steps  []jsonStep     `json:"steps"`
+	Status         lineage.Status  `json:"status"`
+	Impact         lineage.Impact  `json:"impact,omitempty"`
+	Needs          []jsonNeed      `json:"needs"`
+	UndecidedNeeds []jsonUndecided `json:"undecidedNeeds"`
+	Steps          []jsonStep      `json:"steps"`
 }
 
 type jsonNeed struct {
 	Source string `json:"source"`
 	Column string `json:"column"`
+}
+
+type jsonUndecided struct {
+	Column  string   `json:"column"`
+	Sources []string `json:"sources"`
+	Step    string   `json:"step,omitempty"`
+}
+
+type jsonLeftOut struct {
+	File   string `json:"file"`
+	Reason string `json:"reason"`
 }
 
 type jsonStep struct {
@@ -112,6 +128,7 @@ type jsonFinding struct {
 	Column    string         `json:"column,omitempty"`
 	jsonRemark
 	Hint       string `json:"hint,omitempty"`
+	Question   string `json:"question,omitempty"`
 	Cause      string `json:"cause,omitempty"`
 	Raises     string `json:"raises,omitempty"`
 	Condition  string `json:"condition,omitempty"`
@@ -130,6 +147,8 @@ func JSON(w io.Writer, result *analysis.Result) error {
 	return writeJSON(w, jsonReport{
 		Version:     jsonVersion,
 		Status:      result.Status,
+		Impact:      result.Impact,
+		LeftOut:     each(result.LeftOut, func(l lineage.LeftOut) jsonLeftOut { return jsonLeftOut{l.File, l.Reason} }),
 		Sources:     each(g.Sources, sourceJSON),
 		Bindings:    each(result.Bindings, func(b analysis.Binding) jsonBinding { return jsonBinding{b.Source, b.File, b.Reason} }),
 		Changes:     each(result.Changes, changeJSON),
@@ -167,7 +186,7 @@ func sourceJSON(source *lineage.Source) jsonSource {
 }
 
 func changeJSON(change schema.Change) jsonChange {
-	out := jsonChange{Source: change.Source, Kind: change.Kind, Column: change.Column, To: change.To, Guessed: change.Guessed}
+	out := jsonChange{Source: change.Source, Kind: change.Kind, Column: change.Column, To: change.To, Guessed: change.Guessed, Tentative: change.Tentative}
 	if change.Kind == schema.Retype {
 		out.OldType = change.OldType.String()
 	}
@@ -179,7 +198,8 @@ func changeJSON(change schema.Change) jsonChange {
 
 func pipelineJSON(p *lineage.Pipeline) jsonPipeline {
 	needs := each(p.Needs, func(need lineage.Port) jsonNeed { return jsonNeed{need.Node, need.Column} })
-	return jsonPipeline{p.ID, p.Name, p.Kind, placeJSON(p.At), p.Status, needs, each(p.Steps, stepJSON)}
+	undecided := each(p.UndecidedNeeds, func(need lineage.UndecidedNeed) jsonUndecided { return jsonUndecided(need) })
+	return jsonPipeline{p.ID, p.Name, p.Kind, placeJSON(p.At), p.Status, p.Impact, needs, undecided, each(p.Steps, stepJSON)}
 }
 
 func stepJSON(step *lineage.Step) jsonStep {
@@ -206,7 +226,7 @@ func findingJSON(f lineage.Finding) jsonFinding {
 	return jsonFinding{
 		Rule: f.Rule, Status: f.Status, State: f.State, Pipelines: append([]string{}, f.Pipelines...),
 		Step: f.Step, Source: f.Source, Column: f.Column, jsonRemark: remarkJSON(f.At, f.Message),
-		Hint: f.Hint, Cause: f.Cause, Raises: f.Raises, Condition: f.Condition, Suppressed: f.Suppressed,
+		Hint: f.Hint, Question: f.Question, Cause: f.Cause, Raises: f.Raises, Condition: f.Condition, Suppressed: f.Suppressed,
 	}
 }
 

@@ -51,21 +51,26 @@ func (d *document) section(title string, header []string, rows [][]string) {
 	}
 }
 
-func verdict(status lineage.Status) string { return marks[status] + " " + string(status) }
-
 // Markdown writes a report for a pull request or a ticket.
-func Markdown(w io.Writer, result *analysis.Result) error {
+func Markdown(w io.Writer, result *analysis.Result) error { return Options{}.Markdown(w, result) }
+
+// Markdown is the function of that name, with options.
+func (o Options) Markdown(w io.Writer, result *analysis.Result) error {
 	var d document
-	d.heading(2, result.Name+": "+summary(result))
+	l := listing{result, o}
+	d.heading(2, result.Name+": "+l.headline())
 	for _, binding := range bindingTexts(result) {
 		d.paragraph(binding + ".")
 	}
 	d.section("Changes", []string{"Source", "Change"}, each(result.Changes, func(change schema.Change) []string {
 		return []string{change.Source, changeText(change)}
 	}))
-	d.section("Findings", []string{"Verdict", "Place", "Finding", "Way out"}, each(ranked(result), func(f lineage.Finding) []string {
-		status := verdict(f.Status)
-		if predates(result, f) {
+	d.section("Findings", []string{"Verdict", "Place", "Finding", "Way out"}, each(l.findings(), func(f lineage.Finding) []string {
+		status := marks[f.Status] + " " + string(f.Status)
+		if f.Question != "" {
+			f.Hint = strings.TrimSpace(f.Question + " " + f.Hint)
+		}
+		if l.predates(f) {
 			status += " (already)"
 		}
 		if f.Condition != "" {
@@ -74,12 +79,15 @@ func Markdown(w io.Writer, result *analysis.Result) error {
 		return []string{status, shortPlace(f.At), f.Message, f.Hint}
 	}))
 	d.policy(result)
-	d.section("Pipelines", []string{"Verdict", "Pipeline", "Place"}, each(listed(result.Graph.Pipelines), func(p *lineage.Pipeline) []string {
-		return []string{verdict(p.Status), p.Name, shortPlace(p.At)}
+	d.section("Pipelines", []string{"Verdict", "Pipeline", "Place"}, each(l.pipelines(), func(v verdict) []string {
+		return []string{marks[v.gravity] + " " + v.word, v.Name, shortPlace(v.At)}
 	}))
-	d.section("Notes", []string{"Place", "Note"}, each(remarksOf(result), func(r lineage.Problem) []string {
+	d.section("Notes", []string{"Place", "Note"}, each(l.remarks(), func(r lineage.Problem) []string {
 		return []string{shortPlace(r.At), r.Message}
 	}))
+	if earlier := l.earlier(); earlier != "" {
+		d.paragraph(earlier)
+	}
 	_, err := d.WriteTo(w)
 	return err
 }

@@ -92,55 +92,6 @@ func blindSpots(result *analysis.Result) (spots int) {
 	return spots
 }
 
-// ranked lists the open findings: new before existing, then the gravest first,
-// then by place.
-func ranked(result *analysis.Result) []lineage.Finding {
-	findings := slices.DeleteFunc(slices.Clone(result.Graph.Findings), func(f lineage.Finding) bool { return !f.Open() })
-	rank := func(f lineage.Finding) int {
-		if f.State == lineage.New {
-			return gravity(f.Status)
-		}
-		return len(gravestFirst) + gravity(f.Status)
-	}
-	slices.SortStableFunc(findings, func(a, b lineage.Finding) int { return rank(a) - rank(b) })
-	return findings
-}
-
-// predates reports whether a finding was there before a change that was given.
-func predates(result *analysis.Result, finding lineage.Finding) bool {
-	return finding.State == lineage.Existing && len(result.Changes) > 0
-}
-
-// remarksOf lists what qualifies a result without being an open finding.
-func remarksOf(result *analysis.Result) []lineage.Problem {
-	var remarks []lineage.Problem
-	add := func(at span.Span, message string) {
-		remarks = append(remarks, lineage.Problem{At: at, Message: message})
-	}
-	for _, finding := range result.Graph.Findings {
-		if finding.State == lineage.Resolved {
-			add(finding.At, "resolved: "+finding.Message)
-		} else if finding.Suppressed != "" {
-			add(finding.At, fmt.Sprintf("suppressed: %s (%s)", finding.Message, finding.Suppressed))
-		}
-	}
-	for _, problem := range result.Problems {
-		add(problem.At, "problem: "+problem.Message)
-	}
-	if result.Policy != nil {
-		for _, warning := range result.Policy.Warnings {
-			add(warning.At, "warning: "+warning.Message)
-		}
-	}
-	for _, assumption := range result.Graph.Assumptions {
-		add(assumption.At, "assumed: "+assumption.Message)
-	}
-	for _, note := range result.Notes {
-		add(span.Span{}, "note: "+note)
-	}
-	return remarks
-}
-
 // changeText words a change for a reader.
 func changeText(change schema.Change) string {
 	change.Column, change.To = visible(change.Column), visible(change.To)
@@ -157,11 +108,20 @@ func changeText(change schema.Change) string {
 		}
 		return fmt.Sprintf("rename %s to %s", subject, change.To)
 	case schema.Retype:
+		if !change.OldType.Known() {
+			return fmt.Sprintf("retype %s to %s", subject, change.NewType)
+		}
 		return fmt.Sprintf("retype %s from %s to %s", subject, change.OldType, change.NewType)
 	case schema.Conditions:
 		return "change the conditions"
 	case schema.Reorder:
+		if change.To != "" {
+			return fmt.Sprintf("move %s after %s", subject, change.To)
+		}
 		return fmt.Sprintf("move %s from position %d to %d", subject, change.OldIndex+1, change.NewIndex+1)
+	}
+	if change.Tentative {
+		return "drop " + subject + ", if it has it"
 	}
 	return "drop " + subject
 }
@@ -191,25 +151,19 @@ func visible(name string) string {
 
 // bindingTexts says where each file went, in one line for all the tables of a script.
 func bindingTexts(result *analysis.Result) (texts []string) {
+	const most = 8
 	for rest := result.Bindings; len(rest) > 0; {
 		first := rest[0]
 		var sources []string
 		for ; len(rest) > 0 && rest[0].File == first.File && rest[0].Reason == first.Reason; rest = rest[1:] {
 			sources = append(sources, rest[0].Source)
 		}
+		if len(sources) > most {
+			sources = append(sources[:most-1], fmt.Sprintf("and %d more", len(sources)-most+1))
+		}
 		texts = append(texts, fmt.Sprintf("%s: applied to %s (%s)", first.File, strings.Join(sources, ", "), first.Reason))
 	}
 	return texts
-}
-
-// listed are the pipelines that a report names: all of a few, and of many only
-// those that are not ok.
-func listed(pipelines []*lineage.Pipeline) []*lineage.Pipeline {
-	const few = 20
-	if len(pipelines) <= few {
-		return pipelines
-	}
-	return slices.DeleteFunc(slices.Clone(pipelines), func(p *lineage.Pipeline) bool { return p.Status == lineage.OK })
 }
 
 // shortPlace names a line, in a form that is not taken for a finding's.

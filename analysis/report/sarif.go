@@ -30,7 +30,8 @@ type sarifLog struct {
 }
 
 type sarifRun struct {
-	Tool struct {
+	Properties *sarifProperties `json:"properties,omitempty"`
+	Tool       struct {
 		Driver sarifDriver `json:"driver"`
 	} `json:"tool"`
 	Invocations []sarifInvocation `json:"invocations"`
@@ -55,6 +56,10 @@ type sarifNotification struct {
 
 type sarifText struct {
 	Text string `json:"text"`
+}
+
+type sarifProperties struct {
+	Impact lineage.Impact `json:"impact"`
 }
 
 type sarifRule struct {
@@ -105,15 +110,24 @@ var (
 // breaks code that nobody touched. So a new finding stands on the changed schema
 // file, if the repository holds it, and links to the code.
 func SARIF(w io.Writer, result *analysis.Result, version string) error {
-	findings := ranked(result)
-	notes := each(remarksOf(result), func(r lineage.Problem) string { return strings.TrimLeft(r.At.String()+": "+r.Message, ": ") })
+	return Options{}.SARIF(w, result, version)
+}
+
+// SARIF is the function of that name, with options.
+func (o Options) SARIF(w io.Writer, result *analysis.Result, version string) error {
+	l := listing{result, o}
+	findings := l.findings()
+	notes := each(l.remarks(), func(r lineage.Problem) string { return strings.TrimLeft(r.At.String()+": "+r.Message, ": ") })
 	if len(findings) > mostResults {
 		notes = append(notes, fmt.Sprintf("%d more findings are left out", len(findings)-mostResults))
 		findings = findings[:mostResults]
 	}
 	places := newSARIFPlaces(result)
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: each(findings, places.result)}
-	notes = append(vetoes(result), notes...)
+	notes = slices.DeleteFunc(slices.Concat([]string{result.Answer()}, vetoes(result), notes, []string{l.earlier()}), func(note string) bool { return note == "" })
+	if result.Impact != "" {
+		run.Properties = &sarifProperties{result.Impact}
+	}
 	run.Invocations = []sarifInvocation{{true, each(notes, func(note string) sarifNotification { return sarifNotification{sarifMessage(note)} })}}
 	run.Tool.Driver = sarifDriver{"Faultline", version, each(rule.All(), func(r rule.Rule) sarifRule {
 		return sarifRule{r.ID, sarifText{r.Title}, sarifText{r.Text}, sarifText{r.Text}}
@@ -181,6 +195,9 @@ func (p sarifPlaces) location(file string, at span.Span) sarifLocation {
 
 func (p sarifPlaces) result(f lineage.Finding) sarifResult {
 	text := f.Message
+	if f.Question != "" {
+		text += " (" + f.Question + ")"
+	}
 	if f.Hint != "" {
 		text += "; " + f.Hint
 	}

@@ -22,6 +22,8 @@ type TextOptions struct {
 	Code func(span.Span) (string, error)
 	// Color turns on the terminal's colours.
 	Color bool
+	// All is that of Options.
+	All bool
 }
 
 // Terminal styles, as parameters of the escape sequence that selects them.
@@ -43,18 +45,32 @@ type page struct {
 	lines map[span.Span][]string
 }
 
-// Text writes a report for a person: what changed, each finding with its line
-// of code, and each pipeline's verdict.
+// Text writes a report for a person: the impact of any change, what changed, each finding
+// with its line of code, and each pipeline's verdict.
 func Text(w io.Writer, result *analysis.Result, options TextOptions) error {
 	p := page{TextOptions: options, lines: map[span.Span][]string{}}
+	l, headlineStyle := listing{result, Options{All: options.All}}, colors[result.Status]
+	if result.Impact != "" {
+		headlineStyle = colors[result.Impact.Status()]
+		p.line(p.styled(headlineStyle, l.headline()))
+		p.gap()
+	}
 	p.changes(result)
-	for _, finding := range ranked(result) {
-		p.finding(result, finding)
+	for _, finding := range l.findings() {
+		p.finding(l, finding)
 	}
 	p.policy(result)
-	p.remarks(result)
-	p.pipelines(result.Graph.Pipelines)
-	p.line(p.styled(colors[result.Status], summary(result)))
+	p.remarks(l)
+	p.pipelines(l.pipelines())
+	if earlier := l.earlier(); earlier != "" {
+		p.line(p.styled(faint, earlier))
+	}
+	// The first line of a long report has scrolled away by now.
+	const screen = 24
+	if result.Impact == "" || bytes.Count(p.out.Bytes(), []byte("\n")) > screen {
+		p.line(p.styled(headlineStyle, l.headline()))
+	}
+	p.out.Truncate(len(bytes.TrimRight(p.out.Bytes(), "\n")) + 1)
 	_, err := w.Write(p.out.Bytes())
 	return err
 }
@@ -83,7 +99,11 @@ func (p *page) changes(result *analysis.Result) {
 	for _, binding := range bindingTexts(result) {
 		p.plain(binding)
 	}
+	const most = 12
 	for i, change := range result.Changes {
+		if change.Tentative && len(result.Changes) > most {
+			continue // The binding has named them.
+		}
 		if i == 0 || result.Changes[i-1].Source != change.Source {
 			p.line(p.styled(bold, "Changes to "+change.Source), p.styled(faint, baselineOf(result, change.Source)))
 		}
@@ -97,7 +117,9 @@ func (p *page) changes(result *analysis.Result) {
 
 // baselineOf says where a source's columns before the change came from.
 func baselineOf(result *analysis.Result, id string) string {
-	if source := result.Before.Source(id); source != nil && source.Origin != "" {
+	if source := result.Before.Source(id); source != nil && source.Open && len(source.Writers) == 0 {
+		return " (before: no schema)"
+	} else if source != nil && source.Origin != "" {
 		return " (before: " + source.Origin + ")"
 	}
 	return ""
@@ -111,13 +133,14 @@ func (p *page) located(at span.Span) string {
 	return p.styled(bold, at.String()+":") + " "
 }
 
-func (p *page) finding(result *analysis.Result, f lineage.Finding) {
+func (p *page) finding(l listing, f lineage.Finding) {
 	p.line(p.located(f.At), p.styled(colors[f.Status], string(f.Status)+":"), " ", p.styled("", f.Message), p.styled(faint, " ["+f.Rule+"]"))
 	p.quote(f.At, colors[f.Status])
 	for _, detail := range []struct{ lead, text string }{
 		{"only when ", f.Condition},
 		{"Spark raises ", f.Raises},
-		{"affects ", pipelineNames(result.Graph, f.Pipelines)},
+		{"affects ", pipelineNames(l.Graph, f.Pipelines)},
+		{"to settle it: ", f.Question},
 		{"", f.Hint},
 	} {
 		if detail.text != "" {
@@ -127,7 +150,7 @@ func (p *page) finding(result *analysis.Result, f lineage.Finding) {
 	if f.Rule == rule.Misread {
 		p.plain("   --columns-only sets this aside, and compares the columns alone")
 	}
-	if predates(result, f) {
+	if l.predates(f) {
 		p.line(p.styled(faint, "   it was there before the change"))
 	}
 	p.gap()
@@ -177,17 +200,21 @@ func (p *page) sourceLine(at span.Span) string {
 	return strings.TrimRight(p.lines[whole][at.Line-1], "\r")
 }
 
-func (p *page) remarks(result *analysis.Result) {
-	for _, remark := range remarksOf(result) {
+func (p *page) remarks(l listing) {
+	for _, remark := range l.remarks() {
 		p.line(p.located(remark.At), p.styled("", remark.Message))
 	}
 	p.gap()
 }
 
-func (p *page) pipelines(pipelines []*lineage.Pipeline) {
-	for _, pipeline := range listed(pipelines) {
-		verdict := fmt.Sprintf("%s %-8s", marks[pipeline.Status], pipeline.Status)
-		p.line(p.styled(colors[pipeline.Status], verdict), p.styled("", pipeline.Name), p.styled(faint, "  "+shortPlace(pipeline.At)))
+func (p *page) pipelines(verdicts []verdict) {
+	width := len(lineage.Unknown)
+	for _, v := range verdicts {
+		width = max(width, len(v.word))
+	}
+	for _, v := range verdicts {
+		word := fmt.Sprintf("%s %-*s ", marks[v.gravity], width, v.word)
+		p.line(p.styled(colors[v.gravity], word), p.styled("", v.Name), p.styled(faint, "  "+shortPlace(v.At)))
 	}
 	p.gap()
 }

@@ -20,7 +20,8 @@ type Change struct {
 	Kind   ChangeKind
 	// Column is the name before the change; for Add, the new column's.
 	Column string
-	// To is the new name of a renamed column.
+	// To is the new name of a renamed column. In a what-if that reorders, it is the
+	// column after which Column is put.
 	To string
 	// OldType and NewType are the column's types before and after.
 	OldType, NewType Type
@@ -28,4 +29,6 @@ type Change struct {
 	OldIndex, NewIndex int
 	// Guessed marks a rename that was inferred and that nobody has confirmed.
 	Guessed bool
+	// Tentative says that the source, which has no schema, may never have had the column.
+	Tentative bool
 }

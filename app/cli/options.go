@@ -62,15 +62,10 @@ func addChangeOptions(cmd *cobra.Command) *requestOptions {
 	o := addSchemaOptions(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.request.Changes, "change", nil,
-		"a what-if `TEXT`: 'drop age', 'rename age to years', 'retype age string', 'add city string'; repeatable")
+		"a what-if `TEXT`: 'drop age', 'rename age to years', 'retype age string', 'add city string', 'move age after city'; repeatable")
 	flags.StringVar(&o.policy, "policy", "", "block and propagate rules, from a .plc `FILE`")
 	flags.BoolVar(&o.request.ColumnsOnly, "columns-only", false, "compare the columns as meant, even where the code's reader would misread the file")
 	return o
-}
-
-// givesChange reports whether there is a before and an after to tell apart.
-func (o *requestOptions) givesChange() bool {
-	return len(o.schemas)+len(o.baselines)+len(o.request.Changes) > 0 || o.request.Against != ""
 }
 
 // open reads the project, and completes the request.

@@ -125,6 +125,9 @@ func (j *Job) Unfollowed(c *eval.Call) eval.Value {
 	return nil
 }
 
+// Leaked implements eval.Host. A table's definitions stay as they are wherever it goes.
+func (j *Job) Leaked(*eval.Call) {}
+
 // GaveUp implements eval.Host: no pipeline of this job can be called sound.
 func (j *Job) GaveUp(at ir.Pos, reason string) {
 	j.doubt(rule.BlindSpot, lineage.Unknown, at, "the code cannot be followed here: "+reason)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"faultline/analysis/internal/evidence"
 	"faultline/analysis/internal/schemafile"
 	"faultline/analysis/schema"
 )
@@ -87,6 +88,7 @@ func (v *view) common(read Read) Answer {
 func (v *view) inferred(read Read) Answer {
 	a := v.common(read)
 	a.Open, a.Absent, a.Columns, a.From = v.open, v.absent, v.own, names(v.own)
+	a.Blind = v.open && read.Written != nil && read.Written.Blind
 	if v.format != schemafile.CSV {
 		return a
 	}
@@ -96,7 +98,9 @@ func (v *view) inferred(read Read) Answer {
 		if a.Positional {
 			a.Columns[i].Name = schemafile.PositionName(i)
 		}
-		a.Columns[i].Type = v.textType(own.Type, read.Options["inferschema"])
+		if !evidence.IsPartial(own.Type) {
+			a.Columns[i].Type = v.textType(own.Type, read.Options["inferschema"])
+		}
 	}
 	return a
 }

@@ -32,6 +32,8 @@ type setting struct {
 	files     *Files
 	baselines map[string]*Version
 	revision  *Revision
+	// assumed are what a change tells of sources without a schema, by the source's id. They hold on both sides.
+	assumed map[string][]Assumed
 	// change is nil before the change.
 	change *Change
 	// forgiven are the files to take as they were meant, whatever the reader's options.
@@ -88,6 +90,16 @@ func (c *Catalog) WithBaselines(baselines map[string]*Version) *Catalog {
 	given := c.setting
 	given.baselines = baselines
 	return given.catalog()
+}
+
+// Assuming returns a new catalog in which sources without a schema are known to have, or to lack, some columns.
+func (c *Catalog) Assuming(columns []Assumed) *Catalog {
+	informed := c.setting
+	informed.assumed = map[string][]Assumed{}
+	for _, column := range columns {
+		informed.assumed[column.Source] = append(informed.assumed[column.Source], column)
+	}
+	return informed.catalog()
 }
 
 // After returns a new catalog, of the project as it is now and with a change.

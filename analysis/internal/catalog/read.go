@@ -44,6 +44,9 @@ const Unset = "\x00unknown"
 type Written struct {
 	Columns []schema.Column
 	Open    bool
+	// Absent and Blind are the Answer's.
+	Absent []string
+	Blind  bool
 }
 
 // Answer is what a read gets. Apart from the Source, which all reads of it
@@ -73,6 +76,8 @@ type Answer struct {
 	Open bool
 	// Absent are names that an open source is known not to have.
 	Absent []string
+	// Blind says that an open source is written by code that cannot be followed.
+	Blind bool
 	// Gone says that the source itself was dropped or renamed, so the read
 	// fails. Columns are as they were, so that nothing else need fail.
 	Gone bool

@@ -117,7 +117,7 @@ func (e *entry) differsUnder(other *Catalog) bool {
 
 // showsThePresent reports whether all that the catalog knows is the project as it is now.
 func (s setting) showsThePresent() bool {
-	return len(s.baselines)+len(s.files.Snapshot)+len(s.files.Pinned) == 0 && s.revision == nil &&
+	return len(s.baselines)+len(s.files.Snapshot)+len(s.files.Pinned)+len(s.assumed) == 0 && s.revision == nil &&
 		(s.change == nil || len(s.change.Schemas)+len(s.change.Edits) == 0)
 }
 

@@ -32,7 +32,7 @@ type view struct {
 	own        []schema.Column
 	partitions int
 	open, gone bool
-	// edited says that what-if changes were applied to it.
+	// edited says that what-if changes, or what they tell of the past, were applied to it.
 	edited bool
 	absent []string
 	// unnamed says that own is named by position.
@@ -96,6 +96,9 @@ func (c *Catalog) viewAgain(read asked) *view {
 }
 
 func (s setting) isSilentOn(id string) bool {
+	if s.assumed[id] != nil {
+		return false
+	}
 	if s.change == nil {
 		return s.baselines[id] == nil
 	}
@@ -116,7 +119,7 @@ func (c *Catalog) newView(at place, read Read) *view {
 	if version != base && (version == nil || base == nil || version.File != base.File) {
 		v.inherit(c.show(at, read, base), read)
 	}
-	v.gone, v.edited = gone, len(c.change.Edits) > 0
+	v.gone, v.edited = gone, v.edited || len(c.change.Edits) > 0
 	for _, edit := range c.change.Edits {
 		v.edit(edit)
 	}
@@ -144,6 +147,7 @@ func (c *Catalog) show(at place, read Read, version *Version) *view {
 		v.take(version.File, read, c.forgiven[version.File])
 	case read.Written != nil:
 		v.basis, v.own, v.open, v.origin = fromWriter, read.Written.Columns, read.Written.Open, "written by the project"
+		v.absent = slices.Clip(read.Written.Absent)
 		if v.format == schemafile.JSON && read.Table == "" {
 			v.throughJSON()
 		}
@@ -156,6 +160,9 @@ func (c *Catalog) show(at place, read Read, version *Version) *view {
 		v.addPartitions(partitionsOf(version.File, read))
 	} else if v.basis != fromVersion && !v.open {
 		v.addPartitions(partitionsAbove(read))
+	}
+	for _, column := range c.assumed[at.id] {
+		v.assume(column)
 	}
 	if version != nil && version.File == nil && !isFixed {
 		v.origin += fmt.Sprintf(", since %s %v", version.Name, version.Err)

@@ -14,6 +14,8 @@ type Diff struct {
 	before, after []schema.Column
 	links         []link
 	hints         Hints
+	// absent are the indexes of before that a what-if change shows not to have been there.
+	absent []int
 }
 
 // link says what a column of after was before.
@@ -45,6 +47,11 @@ func (d *Diff) After() []schema.Column { return d.after }
 // Apply makes a what-if change to the column at an index of After, or with -1
 // to one that is not listed.
 func (d *Diff) Apply(change schema.Change, at int) {
+	if change.Kind == schema.Add && at >= 0 && d.hints.Partial {
+		// The code asks for it already, and so it is listed although it was not there.
+		d.absent = append(d.absent, d.links[at].from)
+		d.links[at].from = -1
+	}
 	if at < 0 {
 		from := -1
 		if change.Kind != schema.Add {
@@ -61,9 +68,19 @@ func (d *Diff) Apply(change schema.Change, at int) {
 	case schema.Add, schema.Retype:
 		d.after[at].Type = change.NewType
 	}
-	if change.Kind != schema.Drop {
+	if change.Kind == schema.Reorder {
+		d.move(at, change.To)
+	} else if change.Kind != schema.Drop {
 		d.links[at].stated = true
 	}
+}
+
+// move puts the column at an index right after the one of a name.
+func (d *Diff) move(at int, after string) {
+	column, moved := d.after[at], d.links[at]
+	d.after, d.links = slices.Delete(d.after, at, at+1), slices.Delete(d.links, at, at+1)
+	at = 1 + slices.IndexFunc(d.after, func(c schema.Column) bool { return c.Name == after })
+	d.after, d.links = slices.Insert(d.after, at, column), slices.Insert(d.links, at, moved)
 }
 
 // Changes lists the changes in the order of the old columns, then what is new.
@@ -76,6 +93,9 @@ func (d *Diff) Changes(source string) []schema.Change {
 		note := func(kind schema.ChangeKind, to string, guessed bool) {
 			change.Kind, change.To, change.Guessed = kind, to, guessed
 			changes = append(changes, change)
+		}
+		if slices.Contains(d.absent, from) {
+			continue
 		}
 		if change.NewIndex < 0 {
 			note(schema.Drop, "", false)

@@ -22,15 +22,17 @@ type entry struct {
 	budget int
 }
 
-func (e entry) run(m *eval.Machine) {
+// run returns what a function leaves to its caller.
+func (e entry) run(m *eval.Machine) (result, receiver eval.Value) {
 	switch {
 	case e.fn != nil:
-		m.RunFunc(e.fn, e.class)
+		return m.RunFunc(e.fn, e.class)
 	case e.class != nil:
 		m.RunSingleton(e.class)
 	default:
 		m.RunScript(e.file)
 	}
+	return nil, nil
 }
 
 // entries are a project's programs, and the code to run if they do not reach it.
@@ -38,6 +40,8 @@ type entries struct {
 	programs, spare []entry
 	// bistro is the spare code that defines columns in Bistro.
 	bistro []entry
+	// common are the names of functions that lead to Spark, and that too many have to follow a call.
+	common map[string]bool
 }
 
 // starts are what the entries are made of. A program's function is not yet paired with its classes.
@@ -84,6 +88,7 @@ func (p *Program) findEntries(starts starts) (found entries) {
 	for _, fn := range starts.working {
 		found.spare = append(found.spare, p.calls(fn)...)
 	}
+	found.common = commonNames(starts)
 	found.bistro = p.bistroEntries(starts.funcs)
 	found.spare = append(found.spare, starts.classes...)
 	distinguish(found.programs, found.spare, found.bistro)
@@ -165,6 +170,22 @@ func buildsPipeline(node ir.Node) bool {
 	return mentions(node, func(name string) bool { return name == "Pipeline" })
 }
 
+// mostNamesakes bounds the functions of one name, since one that many classes use says little about which is called.
+const mostNamesakes = 16
+
+func commonNames(starts starts) map[string]bool {
+	counts, common := map[string]int{}, map[string]bool{}
+	for _, fn := range starts.funcs {
+		counts[fn.Name]++
+	}
+	for _, fn := range starts.working {
+		if counts[fn.Name] > mostNamesakes && !fn.Constructor {
+			common[fn.Name] = true
+		}
+	}
+	return common
+}
+
 // outermostFirst picks the functions that build a stage or read data, or call
 // one that does, and puts callers before those they call. Calls go by name.
 func outermostFirst(funcs []*ir.Func, starts func(name string) bool) []*ir.Func {
@@ -182,8 +203,6 @@ func outermostFirst(funcs []*ir.Func, starts func(name string) bool) []*ir.Func 
 		visited[fn] = true
 		for _, name := range fn.Mentions {
 			works[fn] = works[fn] || starts(name)
-			// A name that many classes use says little about which is called.
-			const mostNamesakes = 16
 			if callees := byName[name]; len(callees) <= mostNamesakes {
 				for _, callee := range callees {
 					visit(callee)

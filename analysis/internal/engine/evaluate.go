@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/evidence"
 	"faultline/analysis/internal/parallel"
 	"faultline/analysis/internal/spark"
 	"faultline/analysis/lineage"
@@ -21,6 +23,9 @@ type Inputs struct {
 	Values, Outputs map[string][]string
 	// Before is the evaluation of the baseline, or nil if this is it.
 	Before *Evaluation
+	// Evidence, if set, is taken for what the jobs show of their sources. Otherwise a
+	// baseline works that out, and an evaluation after a change takes its baseline's.
+	Evidence *evidence.Evidence
 	// Earlier is any evaluation of this project, or nil. Its jobs are not run again
 	// where nothing that they depend on differs, which saves time and alters nothing.
 	Earlier *Evaluation
@@ -30,6 +35,8 @@ type Inputs struct {
 type Evaluation struct {
 	// Graph is linked.
 	Graph *lineage.Graph
+	// Evidence is what its jobs went by, for the sources that have no schema.
+	Evidence *evidence.Evidence
 
 	// ran counts the runs of jobs that it took.
 	ran    int
@@ -47,6 +54,9 @@ type pass struct {
 	trained     spark.Models
 	viewChanges []schema.Change
 	earlier     recollection
+	// before is the baseline's graph, or nil in a baseline.
+	before   *lineage.Graph
+	evidence *evidence.Evidence
 
 	// base holds the runs of the SQL files' parts, which all jobs come after. They see the jobs' tables too.
 	base    []*slot
@@ -89,6 +99,9 @@ func (p *Program) Evaluate(ctx context.Context, inputs Inputs) (*Evaluation, err
 		if attempt < attempts && !run.settleScripts(order) {
 			settled = false
 		}
+		if attempt < attempts && !run.settleEvidence(order) {
+			settled = false
+		}
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -98,9 +111,9 @@ func (p *Program) Evaluate(ctx context.Context, inputs Inputs) (*Evaluation, err
 	if inputs.Earlier != nil {
 		earlier = inputs.Earlier.merged
 	}
-	done := &Evaluation{ran: run.ran}
+	done := &Evaluation{Evidence: run.evidence, ran: run.ran}
 	parallel.All(
-		func() { done.merged = spark.Merge(inputs.Catalog, scripts, jobs, earlier) },
+		func() { done.merged = spark.Merge(inputs.Catalog, run.evidence, scripts, jobs, earlier) },
 		func() { done.models, done.memory = spark.Saved(jobs), run.remember(order) })
 	done.Graph = done.merged.Graph
 	p.addBistro(ctx, inputs, done.Graph)
@@ -125,8 +138,11 @@ func (p *Program) newPass(ctx context.Context, inputs Inputs) *pass {
 		Program: p, ctx: ctx, inputs: inputs, languages: languages(),
 		programs: make([]slot, len(p.entries.programs)), slots: map[entry]*slot{},
 	}
-	if inputs.Before != nil {
-		run.trained = inputs.Before.models
+	if run.evidence = inputs.Evidence; inputs.Before != nil {
+		run.trained, run.before, run.evidence = inputs.Before.models, inputs.Before.Graph, cmp.Or(run.evidence, inputs.Before.Evidence)
+	}
+	if run.evidence == nil && inputs.Earlier != nil {
+		run.evidence = inputs.Earlier.Evidence // It is a guess, which settleEvidence corrects.
 	}
 	for _, edit := range inputs.Catalog.Edits() {
 		if inputs.Before == nil || inputs.Before.Graph.Source(edit.Source) == nil {
@@ -145,7 +161,7 @@ func (p *pass) takeOver(s *slot, earlier *job) bool {
 	}
 	var confirmed bool
 	s.reads, confirmed = p.inputs.Catalog.Confirm(earlier.Journal)
-	s.job, s.stale = earlier, !confirmed || p.earlier.outdated(earlier)
+	s.job, s.stale = earlier, !confirmed || p.earlier.outdated(earlier) || !p.evidence.Bears(earlier.Needs)
 	return true
 }
 

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -27,7 +28,8 @@ func transcript(g *lineage.Graph) string {
 		fmt.Fprintln(&text, *source)
 	}
 	for _, step := range g.Steps {
-		fmt.Fprintln(&text, step.ID, step.Kind, step.Role, step.At, step.Params, step.Reads, step.Writes, step.Parents, step.Target, step.Status)
+		reads, _ := json.Marshal(step.Reads) // It spells out what a read points to.
+		fmt.Fprintln(&text, step.ID, step.Kind, step.Role, step.At, step.Params, string(reads), step.Writes, step.Parents, step.Target, step.Status)
 		if step.Result != nil {
 			fmt.Fprintln(&text, step.Result.Columns(), step.Result.Open())
 		}

@@ -23,7 +23,7 @@ func (p *pass) options(file string, others spark.Shelf) spark.Options {
 	return spark.Options{
 		Catalog: p.inputs.Catalog.Journal(), Shelf: others, Trained: p.trained, Outputs: p.inputs.Outputs,
 		Scripts: p.scripts, ScriptMajor: p.versions.major(p.inputs.Spark, ""), ViewChanges: p.viewChanges,
-		Major: p.versions.major(p.inputs.Spark, file),
+		Major: p.versions.major(p.inputs.Spark, file), Evidence: p.evidence, Before: p.before,
 	}
 }
 
@@ -64,7 +64,9 @@ func (p *pass) runJob(e entry, others spark.Shelf) (j *job, reads catalog.Reads)
 		defer func() { j.reached = m.Reached() }()
 		// What the job has found up to a panic still stands.
 		defer contained(func(message string) { run.GaveUp(ir.Pos{}, message) })
-		e.run(m)
+		if result, receiver := e.run(m); e.fn != nil && !e.fn.Main {
+			run.Returned(m, e.fn, result, receiver)
+		}
 		run.Finish(m)
 		p.reportUnparsed(run, e, m.Reached())
 	})

@@ -36,7 +36,9 @@ type Program struct {
 	// parsed are the files that use Spark, and those that call into them.
 	parsed []*ir.File
 	// unread are the files that may hold a pipeline, and could not be read.
-	unread   []lineage.Problem
+	unread []lineage.Problem
+	// leftOut are the files that may start or hold a job, and are not parsed.
+	leftOut  []lineage.LeftOut
 	entries  entries
 	versions versions
 	// sources caches the configuration files that programs open.

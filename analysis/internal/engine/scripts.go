@@ -78,7 +78,7 @@ func (p *pass) settleScripts(order []*slot) (settled bool) {
 		return slices.DeleteFunc(found, func(p *spark.Publication) bool { return !p.Describes() })
 	}
 	isOutdated := func(s *slot) bool {
-		return slices.ContainsFunc(s.Lookups, func(l *spark.Lookup) bool { return !l.Holds(shelf, p.trained) })
+		return s.stale || slices.ContainsFunc(s.Lookups, func(l *spark.Lookup) bool { return !l.Holds(shelf, p.trained) })
 	}
 	if !slices.ContainsFunc(p.base, isOutdated) {
 		return true
@@ -92,7 +92,7 @@ func (p *pass) runScripts(others spark.Shelf, wanted func(part int) bool) {
 	parallel.Each(len(p.base), func(part int) {
 		if wanted(part) {
 			outcome, reads := p.contain("SQL", p.firstScript, others, func(run *spark.Run) { run.RunScripts(part) })
-			p.base[part].job, p.base[part].reads = &job{Outcome: outcome}, reads
+			p.base[part].job, p.base[part].reads, p.base[part].stale = &job{Outcome: outcome}, reads, false
 		}
 	})
 	p.baseHas = map[string][]*spark.Publication{}

@@ -71,6 +71,26 @@ func (p *pass) settle(order []*slot, all writers, oneByOne bool) (settled bool) 
 	return settled
 }
 
+// settleEvidence works out, in a baseline, what the jobs together show of the sources that have no
+// schema. It marks the jobs that would now find a column in another source, and reports whether there are none.
+func (p *pass) settleEvidence(order []*slot) (settled bool) {
+	if p.inputs.Before != nil || p.inputs.Evidence != nil || p.ctx.Err() != nil {
+		return true
+	}
+	slots := slices.Concat(p.base, order)
+	outcomes := make([]*spark.Outcome, len(slots))
+	for i, s := range slots {
+		outcomes[i] = s.Outcome
+	}
+	p.evidence, settled = spark.Evidence(outcomes), true
+	for _, s := range slots {
+		if !p.evidence.Bears(s.Needs) {
+			s.stale, settled = true, false
+		}
+	}
+	return settled
+}
+
 // runAgain runs some jobs at once, and reports whether each has taken the same course.
 func (p *pass) runAgain(slots []*slot, all writers) (same bool) {
 	jobs, reads := make([]*job, len(slots)), make([]catalog.Reads, len(slots))

@@ -8,6 +8,7 @@ import (
 	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/lang/python"
 	"faultline/analysis/internal/parallel"
+	"faultline/analysis/lineage"
 )
 
 // wanted lists the files to parse from the start: those that may have frames or
@@ -20,7 +21,7 @@ func (p *Program) wanted(units []*unit) []*unit {
 	if !slices.ContainsFunc(units, func(u *unit) bool { return u.leads != nil }) {
 		return added
 	}
-	taken, all := map[*unit]bool{}, byName(units)
+	taken, tooFar, all := map[*unit]bool{}, map[*unit]bool{}, byName(units)
 	sessions := byName(slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !u.frameless }))
 	const rounds = 3
 	for round := 0; round == 0 || len(added) > 0; round++ {
@@ -31,7 +32,7 @@ func (p *Program) wanted(units []*unit) []*unit {
 		leading := make([]*unit, len(units))
 		parallel.Each(len(units), func(i int) {
 			u := units[i]
-			if taken[u] || round >= rounds && !u.frameless {
+			if taken[u] {
 				return
 			}
 			// A file that only makes the session leads to frames in those that do not name Spark.
@@ -39,7 +40,13 @@ func (p *Program) wanted(units []*unit) []*unit {
 				leading[i] = u
 			}
 		})
-		added = slices.DeleteFunc(leading, func(u *unit) bool { return u == nil })
+		added = slices.DeleteFunc(leading, func(u *unit) bool {
+			if far := u != nil && round >= rounds && !u.frameless; far && !tooFar[u] {
+				tooFar[u] = true
+				p.leftOut = append(p.leftOut, lineage.LeftOut{File: u.Path, Reason: "it is more than three imports away from any file that names Spark"})
+			}
+			return u == nil || tooFar[u]
+		})
 	}
 	return slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !taken[u] })
 }

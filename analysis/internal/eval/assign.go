@@ -68,6 +68,7 @@ func (m *Machine) store(target ir.Node, v Value, declare bool, s *scope) {
 		}
 	case *ir.Get:
 		m.Distribute(m.eval(t.Of, s), func(of Value) Value {
+			m.frame.site = t.Pos
 			m.SetField(of, t.Name, v)
 			return Null{}
 		})

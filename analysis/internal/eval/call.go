@@ -96,7 +96,11 @@ func (m *Machine) pass(c *Call, arg ir.Arg, v Value) {
 		items, rest := m.Iterate(v, at)
 		c.Args = append(c.Args, items...)
 		if rest != nil {
-			c.Args = append(c.Args, &Unknown{Reason: rest.Reason, At: rest.At, Label: rest.Label, Many: true})
+			many := &Unknown{Reason: rest.Reason, At: rest.At, Label: rest.Label, Many: true}
+			if rest.Besides != nil {
+				many.Maker, many.Besides = rest.Maker, rest.Besides
+			}
+			c.Args = append(c.Args, many)
 		}
 	default:
 		c.Args = append(c.Args, v)
@@ -161,7 +165,7 @@ func (m *Machine) applyOwn(fn Value, c *Call) Value {
 			if v := m.static(fn, c); v != nil {
 				return v
 			}
-			c.Path, c.Name = fn.Path, fn.Name()
+			c.Path, c.Name, c.imported = fn.Path, fn.Name(), fn.Imported
 			return m.unfollowed(c)
 		}))
 	}

@@ -26,7 +26,7 @@ func (m *Machine) RunSingleton(class *ir.Class) {
 
 // RunFunc calls a function with arguments that are not known. A method is called
 // on an instance of class, which may be nil for the class that declares it.
-func (m *Machine) RunFunc(fn *ir.Func, class *ir.Class) Value {
+func (m *Machine) RunFunc(fn *ir.Func, class *ir.Class) (result, receiver Value) {
 	if class == nil {
 		class = fn.Class
 	}
@@ -41,7 +41,11 @@ func (m *Machine) RunFunc(fn *ir.Func, class *ir.Class) Value {
 	if fn.Main && len(fn.Params) == 1 && (fn.Params[0].Rest || fn.Params[0].Type.Name == "Array") {
 		c.Args = []Value{m.Arguments(fn.Params[0].Name, fn.Params[0].Pos)}
 	}
-	return m.Apply(m.closureOf(fn, class), c)
+	callee := m.closureOf(fn, class)
+	if method, ok := callee.(*Closure); ok {
+		receiver = method.self
+	}
+	return m.Apply(callee, c), receiver
 }
 
 // Arguments returns the program's command line: a list of which nothing is known.

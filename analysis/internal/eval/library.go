@@ -45,6 +45,9 @@ type Host interface {
 	// Unfollowed is the last resort for a call that no library knows. If it
 	// returns nil, the result is unknown.
 	Unfollowed(c *Call) Value
+	// Leaked says that c.Args go where they cannot be followed, and not by a call: into a field or an
+	// entry of an unknown value, to its operator, or back from a function that unknown code calls.
+	Leaked(c *Call)
 	// GaveUp says that code was skipped: a budget is spent, or it did not parse.
 	GaveUp(at ir.Pos, reason string)
 	// Assumed says that an argument or variable was taken to have its default.
@@ -77,10 +80,12 @@ type Call struct {
 	Receiver ir.Pos
 
 	// spent says that whoever has answered the call has not kept it.
-	spent   bool
-	ordinal int32
-	offer   *offer
-	turns   *turns
+	spent bool
+	// imported says that Path starts at a root package.
+	imported bool
+	ordinal  int32
+	offer    *offer
+	turns    *turns
 }
 
 // turns are the applications of functions that one call has made.

@@ -138,7 +138,8 @@ func (m *Machine) Iterate(v Value, at ir.Pos) (items []Value, rest *Unknown) {
 // Contains reports whether a collection holds item, and whether that is known.
 func (m *Machine) Contains(items []Value, rest *Unknown, item Value) (found, known bool) {
 	name, _ := item.(Str)
-	known = rest == nil || rest.Besides != nil && name.Known() && name.IsCarried(0, len(name.S)) && rest.Besides.Has(name.S, true)
+	known = rest == nil || rest.Besides != nil && name.Known() && name.S != "" &&
+		(name.IsCarried(0, len(name.S)) && rest.Besides.Has(name.S, true) || rest.Besides.Lacks(name.S))
 	m.steps += len(items) / 16
 	for _, other := range items {
 		equal, sure := m.Equal(other, item)

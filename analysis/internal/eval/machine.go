@@ -98,6 +98,7 @@ func New(ctx context.Context, config Config) *Machine {
 type deaf struct{}
 
 func (deaf) Unfollowed(*Call) Value         { return nil }
+func (deaf) Leaked(*Call)                   {}
 func (deaf) GaveUp(ir.Pos, string)          {}
 func (deaf) Assumed(ir.Pos, string, string) {}
 func (deaf) Raised(ir.Pos, string, bool)    {}

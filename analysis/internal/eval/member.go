@@ -220,6 +220,9 @@ func (m *Machine) SetField(of Value, name string, v Value) {
 		m.declare(of.scope, name, v)
 	case *Ref:
 		m.Put(m.Global(patches), Plain(of.Name()+"."+name), v)
+		m.leak("the field "+name, m.frame.site, v)
+	case *Unknown:
+		m.leak("the field "+name, m.frame.site, v)
 	case Native:
 		of.Invoke(&Call{M: m, Name: ".=", Operator: true, Recv: of, Args: []Value{of, Plain(name), v}, At: m.frame.site, Whole: m.frame.site})
 	}

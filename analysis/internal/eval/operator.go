@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"strings"
 
 	"faultline/analysis/internal/ir"
@@ -26,6 +27,19 @@ func (m *Machine) Operate(name string, at ir.Pos, operands ...Value) Value {
 	})
 }
 
+// comparisons are the operators that look at no more than a value's identity.
+var comparisons = map[string]bool{"==": true, "!=": true, "is": true, "in": true}
+
+func isOutside(v Value) bool {
+	_, choice := v.(*Choice)
+	return !choice && IsUnknown(v)
+}
+
+func isNative(v Value) bool {
+	_, native := v.(Native)
+	return native
+}
+
 func (m *Machine) operate(c *Call) Value {
 	for _, operand := range c.Args {
 		if native, ok := operand.(Native); ok {
@@ -34,6 +48,10 @@ func (m *Machine) operate(c *Call) Value {
 				return v
 			}
 		}
+	}
+	if !comparisons[c.Name] && slices.ContainsFunc(c.Args, isOutside) && (c.Name != "[]=" || isOutside(c.Args[0])) {
+		// acme.sink << df, registry["orders"] = df
+		m.leak(c.At.Brief(), c.At, slices.DeleteFunc(slices.Clone(c.Args), func(v Value) bool { return isOutside(v) || c.Name != "[]=" && !isNative(v) })...)
 	}
 	c.Recv = c.Args[0]
 	if _, outside := c.Recv.(*Ref); !outside {

@@ -122,7 +122,7 @@ func (m *Machine) unfollowed(c *Call) Value {
 		return c.Unknown("the value of " + c.Whole.Brief() + " is not understood")
 	}
 	result := c.Unknown("it is the result of " + c.Name + "(), which is not followed")
-	result.Maker = c.Path
+	result.Maker, result.Imported = c.Path, c.imported
 	return result
 }
 
@@ -172,7 +172,7 @@ func (m *Machine) runCallbacks(c *Call) {
 				continue
 			}
 			why := c.Unknown("it depends on how " + c.Name + "() calls " + fn.Decl.Brief())
-			m.Repeat(why, func() { c.Apply(fn, &Unknown{Reason: why.Reason, At: why.At, Many: true}) })
+			m.Repeat(why, func() { m.leak(c.Name, c.At, c.Apply(fn, &Unknown{Reason: why.Reason, At: why.At, Many: true})) })
 		}
 	}
 }

@@ -52,6 +52,8 @@ type Unknown struct {
 	Input bool
 	// Many marks an argument that stands for any number of arguments.
 	Many bool
+	// Imported says that it is the very result of a function that an import names, which is Maker.
+	Imported bool
 	// negated says that it is true where cond is false.
 	negated bool
 	// Besides, if it is the rest of a schema's names, has the known ones, of which it is none.
@@ -72,6 +74,8 @@ type Unknown struct {
 // Listing is the known part of a schema.
 type Listing interface {
 	Has(name string, exactCase bool) bool
+	// Lacks reports whether a name is known to be none of the others either.
+	Lacks(name string) bool
 }
 
 func (u *Unknown) TypeName() string { return u.Type.Name }
@@ -86,6 +90,9 @@ func (u *Unknown) Derive(suffix string) *Unknown {
 		return known
 	}
 	next := &Unknown{Reason: u.Reason, At: u.At, Input: u.Input, Maker: u.Maker, parent: u, suffix: suffix}
+	if u.Besides != nil && suffix != "[]" {
+		next.Maker = "" // A length or a slice depends on the known names too, unlike an item of the rest.
+	}
 	if u.Label != "" && len(u.Label) < maxLabel {
 		next.Label = u.Label + suffix
 	}

@@ -106,7 +106,8 @@ func (op *Op) AggregateNumbers(f *Frame, by Grouping, function string, names ...
 	}
 	out := op.Aggregate(f, by, aggregates...)
 	if open {
-		out.feeds = []feed{op.openFeed()}
+		op.Expose(f) // It sums up whichever columns hold numbers.
+		out.feeds = []feed{op.blindFeed()}
 	}
 	return out
 }

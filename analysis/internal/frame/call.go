@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/evidence"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
 )
@@ -64,9 +65,9 @@ func (x *Call) eval(s *Scope) schema.Type {
 	defer s.op.rec.returnCall(c)
 	fn, fits := x.prepare(s, c)
 	if x.Type.Known() || fn == nil || fn.result == nil || !fits {
-		return x.Type
+		return orPartial(x.Type, c.args)
 	}
-	return fn.result(c)
+	return orPartial(fn.result(c), c.args)
 }
 
 // borrowCall gives a blank call, with the room for arguments that an earlier one had.
@@ -119,8 +120,8 @@ func (c *call) noteLayout() {
 		}
 	}
 	c.ordered = c.ordered || columns > 1 && !symmetric[c.name]
-	if (c.name == "to_json" || c.name == "to_xml") && c.arg(0).Known() {
-		c.spells += c.arg(0).String()
+	if t := c.arg(0); (c.name == "to_json" || c.name == "to_xml") && (t.Known() || evidence.IsPartial(t)) {
+		c.spells += evidence.FieldsText(t)
 	}
 }
 
@@ -165,13 +166,13 @@ func (c *call) add(arg Expr) {
 func (c *call) lambdaParams() []schema.Type {
 	switch first := c.arg(0); {
 	case c.name == "aggregate" || c.name == "reduce":
-		return []schema.Type{{}, first.Element()}
+		return []schema.Type{{}, elementOf(first)}
 	case c.name == "zip_with":
-		return []schema.Type{first.Element(), c.arg(1).Element()}
+		return []schema.Type{elementOf(first), elementOf(c.arg(1))}
 	case first.Kind == schema.Map:
 		return []schema.Type{keyType(first), first.Element()}
 	default:
-		return []schema.Type{first.Element()}
+		return []schema.Type{elementOf(first)}
 	}
 }
 

@@ -118,9 +118,11 @@ func (s *Scope) common(what string, operands []operand) schema.Type {
 			s.mismatch(what, operands[i-1], o)
 			return schema.Type{}
 		}
-		typ = wider
+		if typ = wider; i > 0 {
+			s.op.pairTypes(operands[i-1], o)
+		}
 	}
-	return typ
+	return orPartial(typ, operands)
 }
 
 func (s *Scope) mismatch(what string, a, b operand) {
@@ -147,7 +149,7 @@ func (x *Index) eval(s *Scope) schema.Type {
 		s.op.wrongType(o.culprit, o.place(), "AnalysisException INVALID_EXTRACT_BASE_FIELD_TYPE",
 			fmt.Sprintf("%s takes an element of %s, which has none", s.op.subject(), o.describe()))
 	}
-	return o.typ.Element()
+	return elementOf(o.typ)
 }
 
 func (x *Window) eval(s *Scope) schema.Type {
@@ -202,6 +204,9 @@ func (x *Subquery) eval(s *Scope) schema.Type {
 			Hint:    "select the subquery's columns by name",
 		})
 	}
+	if x.Width > 0 && result.Open() {
+		s.op.Pair(lineage.ByPosition, result, nil)
+	}
 	for _, attr := range result.Attrs() {
 		s.op.carry(attr, s.use)
 		s.inputs = append(s.inputs, attr.Value)
@@ -217,7 +222,9 @@ func (x *Subquery) eval(s *Scope) schema.Type {
 
 func (x *Unknown) eval(s *Scope) schema.Type {
 	s.evalAs(s.use, x.Args)
-	s.op.Depends(x)
+	if s.op.Depends(x); !x.OtherColumns {
+		s.exposeAll()
+	}
 	return schema.Type{}
 }
 

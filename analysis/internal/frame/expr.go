@@ -153,6 +153,8 @@ type Unknown struct {
 	Args   []Expr
 	// FromOpenFrame says that it is unknown only because a frame's columns are not all known.
 	FromOpenFrame bool
+	// OtherColumns says that it stands for just those columns, and has no bearing on the known ones.
+	OtherColumns bool
 }
 
 // Col reads a name as functions.col does: dots separate parts, backticks quote,

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/lineage"
+	"faultline/analysis/internal/evidence"
 	"faultline/analysis/schema"
 )
 
@@ -20,6 +20,22 @@ type feed struct {
 	gone *nameList
 	// absent are the names that an open source is known to lack.
 	absent *nameList
+	// overlaps says that it may have a column of another feed's name, without that being
+	// ambiguous, as after a union that allows missing columns.
+	overlaps bool
+}
+
+// supplies reports whether a column of this name may be asked of the feed.
+func (f feed) supplies(name string) bool {
+	return f.open != nil && !f.gone.has(name) && !f.absent.has(name)
+}
+
+// node is the id of the source or the step that an open feed's columns come from.
+func (f feed) node() string {
+	if f.source != "" {
+		return f.source
+	}
+	return f.open.op.Step.ID
 }
 
 // openEnd makes up the columns of a source without a schema, or of a step whose
@@ -27,9 +43,13 @@ type feed struct {
 type openEnd struct {
 	op     *Op
 	source string
-	// peers must have every column too: the other sides of a unionByName.
-	peers  []*Frame
-	values map[string]*Value
+	// blind says that code which cannot be followed makes the columns. It may well make
+	// one of a name that its input has lost.
+	blind bool
+	// peers must have every column too: the sides of a unionByName. peerSources keep them open.
+	peers       []*Frame
+	peerSources []string
+	values      map[string]*Value
 }
 
 type nameList struct {
@@ -46,8 +66,18 @@ func (l *nameList) has(name string) bool {
 	return false
 }
 
-// openFeed returns a feed of columns that this step may make.
+func (l *nameList) all() (names []string) {
+	for ; l != nil; l = l.next {
+		names = append(names, l.name)
+	}
+	return names
+}
+
+// openFeed returns a feed of the columns that this step makes by a rule, as x.* does, but that are not known.
 func (op *Op) openFeed() feed { return feed{open: &openEnd{op: op}} }
+
+// blindFeed returns a feed of the columns that this step, which cannot be followed, may make.
+func (op *Op) blindFeed() feed { return feed{open: &openEnd{op: op, blind: true}} }
 
 // value returns the column of this name, the same one each time.
 func (e *openEnd) value(name string) *Value {
@@ -57,7 +87,7 @@ func (e *openEnd) value(name string) *Value {
 	}
 	var value *Value
 	if e.source != "" {
-		value = e.op.rec.sourceValue(e.source, schema.Column{Name: e.op.rec.ask(e.source, schema.Column{Name: name})})
+		value = e.op.rec.sourceValue(e.source, schema.Column{Name: e.op.rec.spelling(e.source, name)})
 	} else {
 		var inputs []*Value
 		for _, peer := range e.peers {
@@ -66,49 +96,13 @@ func (e *openEnd) value(name string) *Value {
 			}
 		}
 		value = e.op.compute(name, schema.Type{}, inputs).Value
+		e.op.Step.Writes[value.write].Asked = true
 	}
 	if e.values == nil {
 		e.values = map[string]*Value{}
 	}
-	e.values[key] = value
+	value.asked, e.values[key] = true, value
 	return value
-}
-
-// askOpen takes a column from those open feeds that could have it.
-func (op *Op) askOpen(f *Frame, qualifier []Name, name string) *Attr {
-	var candidates []feed
-	for _, feed := range f.feeds {
-		if feed.open != nil && op.qualifies(feed.qualifier, qualifier) && !feed.gone.has(name) && !feed.absent.has(name) {
-			candidates = append(candidates, feed)
-		}
-	}
-	if len(candidates) == 0 {
-		return nil
-	}
-	chosen, decided := chooseFeed(candidates, name)
-	if !decided {
-		// Claiming it for either source would put a false need in its contract.
-		return &Attr{Name: name, Value: &Value{ID: op.rec.newID(), From: lineage.Port{Node: f.Step.ID, Column: name}}}
-	}
-	return &Attr{Name: name, Qualifier: chosen.qualifier, Value: chosen.open.value(name)}
-}
-
-// chooseFeed prefers a feed that has supplied the name before, then the latest
-// opaque step. Between several sources it cannot decide.
-func chooseFeed(candidates []feed, name string) (feed, bool) {
-	key := strings.ToLower(name)
-	for _, feed := range candidates {
-		if feed.open.values[key] != nil {
-			return feed, true
-		}
-	}
-	for _, feed := range slices.Backward(candidates) {
-		if feed.source == "" {
-			return feed, true
-		}
-	}
-	first := candidates[0]
-	return first, !slices.ContainsFunc(candidates, func(other feed) bool { return other.source != first.source })
 }
 
 // feedsWithout notes that the feeds no longer supply a name.
@@ -133,4 +127,58 @@ func mergeFeeds(left, right []feed) []feed {
 		}
 	}
 	return merged
+}
+
+// Lacks reports whether the frame is known to have no column of this name.
+func (f *Frame) Lacks(name string) bool {
+	return !f.Has(name, false) && !slices.ContainsFunc(f.feeds, func(feed feed) bool { return feed.supplies(name) })
+}
+
+// Absent lists the names that an open frame lacks because its sources do.
+func (f *Frame) Absent() (names []string) {
+	for _, feed := range f.feeds {
+		for _, name := range feed.absent.all() {
+			if f.Lacks(name) && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// Blind reports whether the frame may have a column although the source that gave it has lost it.
+func (f *Frame) Blind() bool {
+	return slices.ContainsFunc(f.feeds, func(feed feed) bool { return feed.open != nil && (feed.open.blind || feed.overlaps) })
+}
+
+// Copies says where the unknown columns come from when the frame is written to a target.
+// Each copy has them all: there is one for each side of a unionByName.
+func (f *Frame) Copies(target string) []evidence.Copy {
+	return f.copies(evidence.Copy{Target: target, Made: f.Names()}, map[*Frame]bool{})
+}
+
+func (f *Frame) copies(copied evidence.Copy, seen map[*Frame]bool) (all []evidence.Copy) {
+	if seen[f] {
+		return nil
+	}
+	seen[f] = true
+	open := slices.DeleteFunc(slices.Clone(f.feeds), func(feed feed) bool { return feed.open == nil })
+	if len(open) == 1 && open[0].open.peers != nil {
+		copied.Made = slices.Concat(copied.Made, open[0].gone.all())
+		for _, peer := range open[0].open.peers {
+			all = append(all, peer.copies(copied, seen)...)
+		}
+		return all
+	}
+	for _, feed := range open {
+		if feed.source == "" {
+			copied.Elsewhere = true
+		} else {
+			copied.From = append(copied.From, evidence.Passage{Source: feed.source, Except: feed.gone.all()})
+		}
+	}
+	if copied.From == nil {
+		return nil
+	}
+	return []evidence.Copy{copied}
 }

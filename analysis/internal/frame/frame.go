@@ -48,8 +48,9 @@ type Attr struct {
 	// Qualifier holds the table's name or alias, such as {"db", "orders"}.
 	Qualifier []string
 	*Value
-	// via is lineage.Read's Via.
-	via string
+	// via and undecided are lineage.Read's Via and Undecided.
+	via       string
+	undecided *lineage.UndecidedNeed
 }
 
 // Value is what a column holds. Frames that pass a column on share its Value.
@@ -73,6 +74,8 @@ type Value struct {
 	// Ghost marks a stand-in for a column that is missing.
 	Ghost bool
 	used  bool
+	// asked is lineage.Read's Asked.
+	asked bool
 	// guessedName says that Spark's automatic name may be spelled otherwise.
 	guessedName bool
 }
@@ -83,6 +86,9 @@ type Tag interface {
 	// ColumnTag only marks the type as a tag.
 	ColumnTag()
 }
+
+// Asked reports whether the column is there only because the code asks for it.
+func (v *Value) Asked() bool { return v.asked }
 
 // markUsed notes that the value matters, and so do those behind it.
 func (v *Value) markUsed() {
@@ -142,6 +148,9 @@ func (f *Frame) OpenSources() []string {
 	for _, feed := range f.feeds {
 		if feed.open != nil && feed.source != "" && !slices.Contains(ids, feed.source) {
 			ids = append(ids, feed.source)
+		}
+		if feed.open != nil && feed.open.peers != nil {
+			ids = append(ids, slices.DeleteFunc(slices.Clone(feed.open.peerSources), func(id string) bool { return slices.Contains(ids, id) })...)
 		}
 	}
 	return ids

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"faultline/analysis/internal/evidence"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -205,19 +206,29 @@ func TestARenameThatDoesNotActExplainsTheFailure(t *testing.T) {
 func TestOpenSourcesRecordWhatIsAsked(t *testing.T) {
 	asked := func(p program, id string) (names []string) {
 		for _, need := range p.Needs() {
-			if need.Source == id {
+			if need.Choice.Decided && need.Choice.Sources[0] == id {
 				names = append(names, need.Column)
 			}
 		}
 		return names
 	}
 	p := newProgram()
+	p.Evidence = evidence.Solve([]evidence.Need{{Column: "x", Sources: []string{"a"}, Required: true}}, nil)
 	a, b := p.op().Alias(p.open("a"), "l"), p.open("b")
 	joined := p.op().Join(p.op().Filter(a, big("x")), b, Join{Using: []Name{n("k")}})
 	p.op().Select(joined, col("X"), col("l.y"), col("either"), ColIn(b, n("z")))
 	p.op().Select(p.op().Opaque(p.open("c"), "why", span.Span{}), col("made"))
 	p.op().Select(p.op().UnionByName(p.open("d"), p.open("e"), false), col("both"))
-	for id, want := range map[string][]string{"a": {"x", "k", "y"}, "b": {"k", "z"}, "c": nil, "d": {"both"}, "e": {"both"}} {
+	var undecided []string
+	for _, need := range p.Needs() {
+		if !need.Choice.Decided {
+			undecided = append(undecided, fmt.Sprint(need.Column, need.Choice.Sources, need.Elsewhere))
+		}
+	}
+	if want := []string{"either[a b] false", "made[c] true"}; !slices.Equal(undecided, want) {
+		t.Errorf("undecided: %v, want %v", undecided, want)
+	}
+	for id, want := range map[string][]string{"a": {"x", "k", "X", "y"}, "b": {"k", "z"}, "c": nil, "d": {"both"}, "e": {"both"}} {
 		if got := asked(p, id); !slices.Equal(got, want) {
 			t.Errorf("asked of %s: %v, want %v", id, got, want)
 		}

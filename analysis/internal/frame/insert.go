@@ -11,8 +11,8 @@ import (
 
 // Insert is INSERT and insertInto: rows go into a table's columns by position,
 // and come out under those columns' names. With no columns given, nothing is
-// known of the table.
-func (op *Op) Insert(rows *Frame, table string, columns []schema.Column) *Frame {
+// known of the table. listed says that the statement names them, so that the table's others do not count.
+func (op *Op) Insert(rows *Frame, table string, columns []schema.Column, listed bool) *Frame {
 	op.Step.Positional = true
 	given := rows.Attrs()
 	aligned := !rows.Open() && len(given) == len(columns)
@@ -22,6 +22,12 @@ func (op *Op) Insert(rows *Frame, table string, columns []schema.Column) *Frame 
 			Message: fmt.Sprintf("%s gives %s for %s of %s", op.subject(), count(len(given), "value"), count(len(columns), "column"), table),
 			Hint:    "give one value for each column, and list the columns after the table's name",
 		})
+	}
+	if rows.Open() || len(columns) == 0 {
+		op.Pair(lineage.ByPosition, rows, nil)
+		if !listed {
+			op.Step.Pairings[len(op.Step.Pairings)-1].Table = table
+		}
 	}
 	for _, attr := range given {
 		op.carry(attr, lineage.UseValue)
@@ -45,6 +51,7 @@ func (op *Op) Insert(rows *Frame, table string, columns []schema.Column) *Frame 
 }
 
 func (op *Op) checkStore(attr *Attr, table string, column schema.Column) {
+	op.pairTypes(attr.operand(), storedIn(table, column))
 	if !storable(attr.Type, column.Type) {
 		op.wrongType(attr.Value, op.Step.At, "AnalysisException INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST",
 			fmt.Sprintf("%s puts %q (%s) into %s.%s, which is %s", op.subject(), attr.Name, attr.Type, table, column.Name, column.Type))

@@ -59,6 +59,11 @@ func (op *Op) Join(left, right *Frame, join Join) *Frame {
 		return op.Opaque(joined, tooWide, op.Step.At)
 	}
 	op.rec.work += (left.Len() + right.Len()) / 8
+	if join.Natural && (left.Open() || right.Open()) {
+		// A column of one side is a key if the other has it too.
+		op.Expose(left)
+		op.Expose(right)
+	}
 	if join.Natural {
 		for _, attr := range left.Attrs() {
 			if right.Has(attr.Name, op.exactCase()) {
@@ -96,6 +101,7 @@ func (op *Op) joinKey(left, right *Frame, name Name) (key [2]*Attr) {
 		op.read(found.attr, name, lineage.UseJoin, false)
 		key[i] = found.attr
 	}
+	op.pairTypes(key[0].operand(), key[1].operand())
 	if !canCompare(key[0].Type, key[1].Type, true, op.Settings()) {
 		ref := Exactly(name)
 		op.scope(left, lineage.UseJoin).mismatch("=", operand{ref, key[0].Type, key[0].Value}, operand{ref, key[1].Type, key[1].Value})

@@ -20,13 +20,13 @@ func (op *Op) read(attr *Attr, name Name, use lineage.Use, optional bool) {
 	if !optional && (!name.Carried || use != lineage.UseValue) {
 		attr.markUsed()
 	}
-	if attr.From.Node == op.Step.ID {
+	if attr.From.Node == op.Step.ID && attr.undecided == nil {
 		return // An alias of the same SELECT is no edge.
 	}
 	op.addRead(lineage.Read{
 		Name: name.Text, From: attr.From, Origins: attr.Origins, Type: attr.Type, Use: use, At: op.place(name.At),
 		Literal: name.Literal, Carried: name.Carried, Missing: attr.Ghost, Optional: optional,
-		AnyType: name.AnyType, Via: attr.via,
+		AnyType: name.AnyType, Via: attr.via, Asked: attr.asked, Undecided: attr.undecided,
 	})
 }
 

@@ -32,6 +32,11 @@ type record struct {
 	writes map[string]int
 	// failed holds the names that were not found in each input frame.
 	failed map[*Frame]attrList
+	// blind says that the step's result is to be exposed, and exposed are the frames that have been.
+	blind   bool
+	exposed map[*Frame]bool
+	// delivered is the frame that the step has output or let escape, if any.
+	delivered *Frame
 }
 
 // Finish moves the step behind those that began after it: a query's step
@@ -71,6 +76,7 @@ func (op *Op) BlindSpot(reason string, at span.Span) { op.Depends(&Unknown{Reaso
 
 // Depends reports that the step depends on a value that is not known.
 func (op *Op) Depends(on *Unknown) {
+	op.blind = op.blind || !on.OtherColumns
 	if op.Step.Role == lineage.Transform {
 		op.Step.Role = lineage.Opaque
 	}

@@ -10,6 +10,9 @@ import (
 // arithmetic is the result of + - * / and %.
 func arithmetic(c *call) schema.Type {
 	a, b := c.arg(0), c.arg(1)
+	if len(c.args) == 2 {
+		c.op.pairTypes(c.args[0], c.args[1])
+	}
 	if len(c.args) != 2 || vague(a) || vague(b) {
 		return schema.Type{}
 	}
@@ -96,6 +99,7 @@ func isLiteral(o operand) bool {
 func comparison(c *call) schema.Type {
 	equality := c.name == "=" || c.name == "!=" || c.name == "<=>"
 	for i := 1; i < len(c.args); i++ {
+		c.op.pairTypes(c.args[0], c.args[i])
 		if !canCompare(c.arg(0), c.arg(i), equality, c.op.Settings()) {
 			c.mismatch(c.name, c.args[0], c.args[i])
 			break

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/evidence"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -51,7 +52,7 @@ func (s *Scope) projectAll(exprs []Expr) projection {
 		more := s.project(x)
 		if s.op.rec.work += len(more.attrs) / 8; len(more.attrs) > 1 && len(p.attrs) > 0 && len(p.attrs)+len(more.attrs) > maxColumns {
 			s.op.BlindSpot(tooWide, s.op.Step.At)
-			return projection{feeds: []feed{s.op.openFeed()}}
+			return projection{feeds: []feed{s.op.blindFeed()}}
 		}
 		p.add(more)
 		if _, named := x.(*Alias); named {
@@ -106,8 +107,12 @@ func (s *Scope) computed(name string, typ schema.Type) *Attr {
 func (s *Scope) unnamed(x Expr, typ schema.Type) projection {
 	n := &namer{scope: s}
 	name := n.name(x)
+	if n.unknown && s.op.blind {
+		return projection{feeds: []feed{s.op.blindFeed()}}
+	}
 	if n.unknown {
-		return projection{feeds: []feed{s.op.openFeed()}}
+		// It is made of the columns that are not known, whose sources may so have whatever is asked later.
+		return projection{feeds: mergeFeeds(s.frame.feeds, []feed{s.op.openFeed()})}
 	}
 	if call, ok := x.(*Call); ok && (call.Name == "window" || call.Name == "session_window") {
 		name = call.Name
@@ -142,6 +147,19 @@ func (s *Scope) generate(x *Call, names []string) projection {
 	c := &call{}
 	if fn, fits := x.prepare(s, c); fits {
 		columns = fn.generate(c)
+	}
+	if given := c.arg(0); evidence.IsPartial(given) {
+		if strings.HasPrefix(c.name, "inline") && len(names) == 0 {
+			return s.spread(given)
+		}
+		// The element or the value comes last.
+		columns = make([]schema.Column, max(1, len(names)))
+		columns[len(columns)-1] = schema.Column{Name: "col", Type: given}
+		if len(names) == 0 {
+			p := s.generated(columns, nil)
+			p.feeds = []feed{s.op.openFeed()}
+			return p
+		}
 	}
 	if len(names) > 0 && len(columns) > 0 && len(names) != len(columns) {
 		s.op.Report(lineage.Finding{
@@ -265,7 +283,7 @@ func (s *Scope) expandStruct(ref *Ref) projection {
 	}
 	defer func(all []*Value) { s.inputs = all }(s.inputs)
 	s.inputs = slices.Clip(s.inputs[before:])
-	return s.generated(o.typ.Fields, nil)
+	return s.spread(o.typ)
 }
 
 // Extend keeps all columns and adds those of the expressions, under a

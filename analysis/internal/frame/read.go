@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"faultline/analysis/internal/evidence"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -13,6 +14,8 @@ type Source struct {
 	Open bool
 	// Absent are names that an open source is known not to have.
 	Absent []string
+	// Blind says that an open source is written by code that cannot be followed.
+	Blind bool
 }
 
 func (op *Op) beginRead(source Source) *Frame {
@@ -52,7 +55,7 @@ func (op *Op) fill(out *Frame, source Source) {
 	out.attrs = listOf(attrs)
 	out.feeds = []feed{{source: source.ID}}
 	if source.Open {
-		out.feeds[0].open = &openEnd{op: op, source: source.ID}
+		out.feeds[0].open = &openEnd{op: op, source: source.ID, blind: source.Blind}
 		for _, name := range source.Absent {
 			out.feeds[0].absent = &nameList{name, out.feeds[0].absent}
 		}
@@ -90,7 +93,9 @@ func (op *Op) readDeclared(source Source, declared []schema.Column, bind func(i 
 	for i, column := range declared {
 		name, bound := bind(i)
 		if !bound && source.Open {
-			name, bound = op.rec.ask(source.ID, column), true
+			name, bound = op.rec.spelling(source.ID, column.Name), true
+			only := []string{source.ID}
+			op.rec.note(evidence.Need{Column: name, Sources: only, Choice: evidence.Choice{Sources: only, Decided: true}, Step: op.Step.ID, At: op.Step.At}, &Value{})
 		}
 		if !bound {
 			attrs[i] = op.compute(column.Name, column.Type, nil)
@@ -116,7 +121,7 @@ func (op *Op) Create(columns []schema.Column, open bool, parents ...*Frame) *Fra
 	out := op.begin(parents...)
 	out.attrs = listOf(attrs)
 	if open {
-		out.feeds = []feed{op.openFeed()}
+		out.feeds = []feed{op.blindFeed()}
 	}
 	return out
 }

@@ -1,8 +1,9 @@
 package frame
 
 import (
-	"strings"
+	"slices"
 
+	"faultline/analysis/internal/evidence"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -35,14 +36,23 @@ type Recorder struct {
 	// Variables are the declared SQL variables, by lower-case name. A name that
 	// no column has may mean one.
 	Variables map[string]schema.Type
+	// Evidence, if set, is what all jobs show of the sources that have no schema.
+	Evidence *evidence.Evidence
+	// Before, if set, is the baseline, and this the evaluation after a change.
+	Before *lineage.Graph
+	// Guard, if set, says what protects the code that is being evaluated.
+	Guard func() Guard
 
 	steps    []*lineage.Step
 	ops      map[string]*Op
 	findings []lineage.Finding
 	reported map[lineage.FindingKey]int
-	needs    []Need
-	// asked holds the first spelling of each need, under its name in lower case.
-	asked map[Need]string
+	// noted finds the needs.
+	needs []asking
+	noted map[needKey]int
+	// spellings are keyed by the source and the name in lower case.
+	spellings   map[lineage.Port]string
+	assumptions []lineage.Assumption
 	// only is room for the name that is being looked up.
 	only [1]Name
 	// idle are calls whose results are known.
@@ -54,7 +64,10 @@ type Recorder struct {
 
 // NewRecorder starts an evaluation.
 func NewRecorder(settings Settings) *Recorder {
-	return &Recorder{Settings: settings, ops: map[string]*Op{}, reported: map[lineage.FindingKey]int{}, asked: map[Need]string{}}
+	return &Recorder{
+		Settings: settings, ops: map[string]*Op{}, reported: map[lineage.FindingKey]int{},
+		noted: map[needKey]int{}, spellings: map[lineage.Port]string{},
+	}
 }
 
 // Begin starts the step of this id, or re-enters it.
@@ -99,7 +112,10 @@ func (r *Recorder) Close() {
 			step.Writes = exact(step.Writes)
 		}
 		if f, ok := step.Result.(*Frame); ok {
-			step.Result = &shape{f.attrs, f.Open()}
+			if op.blind {
+				op.Expose(f)
+			}
+			step.Result = shapeOf(f)
 		}
 	}
 	*r = Recorder{}
@@ -111,16 +127,6 @@ func exact[T any](items []T) []T {
 	}
 	return append(make([]T, 0, len(items)), items...)
 }
-
-// shape is what stays of a frame.
-type shape struct {
-	attrs attrList
-	open  bool
-}
-
-func (s *shape) Columns() []lineage.Column { return (&Frame{attrs: s.attrs}).Columns() }
-
-func (s *shape) Open() bool { return s.open }
 
 // Findings are all findings, in the order in which they were made.
 func (r *Recorder) Findings() []lineage.Finding { return r.findings }
@@ -142,20 +148,15 @@ func (r *Recorder) Report(finding lineage.Finding) {
 	r.findings = append(r.findings, finding)
 }
 
-// Need is a column that was asked of an open source.
-type Need struct{ Source, Column string }
-
-// Needs are those of all open sources, in the order of asking.
-func (r *Recorder) Needs() []Need { return r.needs }
-
-// ask notes a need and returns the spelling that the column was first given.
-func (r *Recorder) ask(source string, column schema.Column) string {
-	key := Need{source, strings.ToLower(column.Name)}
-	if _, seen := r.asked[key]; !seen {
-		r.asked[key], r.needs = column.Name, append(r.needs, Need{source, column.Name})
+// Assume notes what is taken on trust, once.
+func (r *Recorder) Assume(assumption lineage.Assumption) {
+	if !slices.Contains(r.assumptions, assumption) {
+		r.assumptions = append(r.assumptions, assumption)
 	}
-	return r.asked[key]
 }
+
+// Assumptions are all that were noted, in order.
+func (r *Recorder) Assumptions() []lineage.Assumption { return r.assumptions }
 
 func (r *Recorder) newID() int32 {
 	r.lastID++

@@ -78,6 +78,13 @@ func (op *Op) dropRef(f *Frame, ref *Ref) *Frame {
 	op.read(found.attr, ref.Parts[found.at], lineage.UseValue, ref.In == nil)
 	out := op.derive(f)
 	out.under = f
+	out.feeds = slices.Clone(out.feeds)
+	for i, feed := range out.feeds {
+		if feed.open != nil && feed.node() == found.attr.From.Node && (len(ref.Parts) == 1 || op.qualifies(feed.qualifier, ref.Parts[:found.at])) {
+			out.feeds[i].gone = &nameList{found.attr.Name, feed.gone}
+			break // The other side of a self-join keeps its column.
+		}
+	}
 	positions := f.attrs.find(found.attr.Name, false)
 	out.attrs = out.attrs.without(slices.DeleteFunc(slices.Clone(positions), func(at int) bool { return f.attrs.at(at).ID != found.attr.ID }))
 	if len(positions) > 1 && out.Len() == f.Len() && ref.In != nil {
@@ -119,6 +126,9 @@ func (op *Op) ToDF(f *Frame, names ...string) *Frame {
 			Hint:    "list one name for each column, or select the columns first",
 		})
 	}
+	if f.Open() {
+		op.Pair(lineage.ByPosition, f, nil)
+	}
 	attrs := make([]*Attr, len(names))
 	for i, name := range names {
 		if len(old) == len(names) && !f.Open() {
@@ -129,6 +139,18 @@ func (op *Op) ToDF(f *Frame, names ...string) *Frame {
 		}
 	}
 	out := op.begin(f)
+	out.attrs, out.under = listOf(attrs), f
+	return out
+}
+
+// Relabel is ToDF with a name for each known column, in their order, and more for the others.
+func (op *Op) Relabel(f *Frame, names ...string) *Frame {
+	attrs := make([]*Attr, len(names))
+	for i, old := range f.Attrs() {
+		op.carry(old, lineage.UseValue)
+		attrs[i] = op.copyOf(names[i], old.Value)
+	}
+	out := op.Widen(f)
 	out.attrs, out.under = listOf(attrs), f
 	return out
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/evidence"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -133,9 +134,9 @@ func (op *Op) findKnown(f *Frame, parts []Name) match {
 }
 
 // findOpen asks an open frame for a name that is bare or has a known qualifier.
-func (op *Op) findOpen(f *Frame, parts []Name) match {
+func (op *Op) findOpen(f *Frame, parts []Name, outer around) match {
 	for at := min(len(parts)-1, longestQualifier); at > 0 || len(parts) == 1 && at == 0; at-- {
-		if attr := op.askOpen(f, parts[:at], parts[at].Text); attr != nil {
+		if attr := op.askOpen(f, parts[:at], parts[at].Text, outer); attr != nil {
 			return match{attr: attr, at: at}
 		}
 	}
@@ -154,7 +155,7 @@ func (f *Frame) isTakenToHave(name string) bool {
 // the name for an automatic one that was not spelled quite as Spark does.
 func (op *Op) findLoosely(f *Frame, parts []Name) match {
 	if len(parts) > 1 && op.qualifierLength(f, parts) == 0 {
-		if attr := op.askOpen(f, nil, parts[0].Text); attr != nil {
+		if attr := op.askOpen(f, nil, parts[0].Text, around{}); attr != nil {
 			return match{attr: attr}
 		}
 	}
@@ -204,8 +205,8 @@ func (s *Scope) find(parts []Name) match {
 			if found.attr == nil && scope != s && scope.seeThrough && f.ungrouped != nil {
 				found = s.op.findKnown(f.ungrouped, parts) // HAVING EXISTS (… min(outer.x) …)
 			}
-			if found.attr == nil && (len(parts) > 1 || s.builtIn(parts[0].Text) == nil) {
-				found = s.op.findOpen(f, parts)
+			if found.attr == nil && f.Open() && (len(parts) > 1 || s.builtIn(parts[0].Text) == nil) {
+				found = s.op.findOpen(f, parts, scope.aroundFor(s.use, parts))
 			}
 			if found.attr != nil {
 				return found
@@ -311,7 +312,16 @@ func (s *Scope) fields(attr *Attr, fields []Name) schema.Type {
 // of a map's value. The owner, which may be nil, is the column that holds it.
 func (op *Op) field(of schema.Type, name Name, path string, owner *Value) schema.Type {
 	switch of.Kind {
-	case schema.Unknown, schema.Null, schema.Variant:
+	case schema.Unknown:
+		at := slices.IndexFunc(of.Fields, func(field schema.Column) bool { return sameName(field.Name, name.Text, op.exactCase()) })
+		if at < 0 {
+			return schema.Type{}
+		}
+		if of.Fields[at].Type.Kind != evidence.Absent {
+			return of.Fields[at].Type
+		}
+		of.Kind = schema.Struct
+	case schema.Null, schema.Variant:
 		return schema.Type{}
 	case schema.Map:
 		return of.Element()

@@ -35,6 +35,9 @@ func (op *Op) Sort(f *Frame, keys ...Expr) *Frame {
 // SortQuery is ORDER BY, where a number is a column's position.
 func (op *Op) SortQuery(f *Frame, keys ...Expr) *Frame {
 	for _, key := range keys {
+		if _, positional := Position(key); positional && f.Open() {
+			op.Expose(f)
+		}
 		if attr := op.atPosition(f.Attrs(), f.Open(), key); attr != nil {
 			op.carry(attr, lineage.UseSort)
 			op.requireOrder(operand{Exactly(Name{Text: attr.Name}), attr.Type, attr.Value})
@@ -135,6 +138,16 @@ func (op *Op) Reopen(f *Frame) *Frame {
 	if f == nil {
 		return op.Create(nil, true)
 	}
+	if op.blind {
+		op.Expose(f)
+	}
+	out := op.derive(f)
+	out.feeds = mergeFeeds(out.feeds, []feed{op.blindFeed()})
+	return out
+}
+
+// Widen is for a step that does to the columns that are not known what it has done to the known ones.
+func (op *Op) Widen(f *Frame) *Frame {
 	out := op.derive(f)
 	out.feeds = mergeFeeds(out.feeds, []feed{op.openFeed()})
 	return out
@@ -152,6 +165,11 @@ func (op *Op) Escape(f *Frame) *Frame { return op.deliver(f, lineage.Escape) }
 
 func (op *Op) deliver(f *Frame, role lineage.Role) *Frame {
 	op.Step.Role = role
+	if earlier := op.delivered; earlier != nil && earlier.Step != op.Step && earlier != f {
+		// The branches before the step give it several frames, and its Result is only the last.
+		op.Expose(earlier)
+	}
+	op.delivered = f
 	for _, attr := range f.Attrs() {
 		attr.markUsed()
 	}

@@ -49,7 +49,7 @@ func (op *Op) Lookup(f *Frame, name Name, how Lookup) *Attr {
 	case found.rival != nil:
 		op.ambiguous(f, ref.Parts, found, "AnalysisException AMBIGUOUS_COLUMN_OR_FIELD")
 	}
-	op.read(found.attr, ref.Parts[found.at], s.use, false)
+	op.read(found.attr, ref.Parts[found.at], s.use, how.Optional)
 	fields := ref.Parts[found.at+1:]
 	if len(fields) == 0 {
 		return found.attr

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"faultline/analysis/internal/evidence"
 	"faultline/analysis/schema"
 )
 
@@ -106,6 +107,9 @@ func withoutField(t schema.Type, path string) schema.Type {
 // editStruct follows a dotted path and lets edit change the innermost fields;
 // at is the named field's position, or -1.
 func editStruct(t schema.Type, path string, edit func(fields []schema.Column, at int, name string) []schema.Column) schema.Type {
+	if evidence.IsPartial(t) {
+		return t
+	}
 	if len(t.Fields) == 0 {
 		return schema.Type{}
 	}

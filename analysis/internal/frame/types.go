@@ -41,7 +41,7 @@ func widen(a, b schema.Type, settings Settings) (schema.Type, bool) {
 	case b.Kind == schema.Null:
 		return a, true
 	case vague(a) || vague(b):
-		return schema.Type{}, true
+		return orPartial(schema.Type{}, []operand{{typ: a}, {typ: b}}), true
 	case a.Numeric() && b.Numeric():
 		return widenNumbers(a, b, settings), true
 	case a.Kind == b.Kind:

@@ -17,6 +17,9 @@ func (op *Op) Union(left, right *Frame) *Frame {
 	op.Step.Positional = true
 	others := right.Attrs()
 	aligned := !left.Open() && !right.Open()
+	if !aligned {
+		op.Pair(lineage.ByPosition, left, right)
+	}
 	if aligned && left.Len() != len(others) {
 		aligned = false
 		op.Report(lineage.Finding{
@@ -48,6 +51,7 @@ func (op *Op) unite(attr, other *Attr) *Attr {
 	if other != nil {
 		op.carry(other, lineage.UseValue)
 		inputs = append(inputs, other.Value)
+		op.pairTypes(attr.operand(), other.operand())
 		var ok bool
 		if typ, ok = widen(attr.Type, other.Type, op.Settings()); !ok {
 			typ = schema.Type{}
@@ -69,13 +73,19 @@ func (op *Op) unpaired(attr, other *Attr) {
 func (op *Op) UnionByName(left, right *Frame, allowMissing bool) *Frame {
 	attrs := slices.Clone(left.Attrs())
 	complete := true
+	if !allowMissing && (left.Open() || right.Open()) {
+		op.Pair(lineage.ByName, left, right)
+	}
 	for i, attr := range attrs {
 		name := []Name{{Text: attr.Name, Carried: true}}
 		found := op.findKnown(right, name)
 		if found.attr == nil && !allowMissing {
-			if found = op.findOpen(right, name); found.attr == nil {
+			if found = op.findOpen(right, name, around{}); found.attr == nil {
 				found, complete = op.missing(right, name, "AnalysisException UNRESOLVED_COLUMN_AMONG_FIELD_NAMES"), false
 			}
+		}
+		if found.attr == nil {
+			op.mayMeet(attr, right)
 		}
 		attrs[i] = op.uniteByName(attr, found.attr, allowMissing)
 	}
@@ -83,9 +93,10 @@ func (op *Op) UnionByName(left, right *Frame, allowMissing bool) *Frame {
 		switch {
 		case left.Has(attr.Name, op.exactCase()) || left.HasGhost(attr.Name):
 		case allowMissing:
+			op.mayMeet(attr, left)
 			attrs = append(attrs, op.unite(attr, nil))
 		case left.Open():
-			attrs = append(attrs, op.unite(attr, op.askOpen(left, nil, attr.Name)))
+			attrs = append(attrs, op.unite(attr, op.askOpen(left, nil, attr.Name, around{})))
 		case complete:
 			op.Report(lineage.Finding{
 				Rule: rule.ColumnCount, Column: attr.Name, Source: sourceOf(attr.Value), Raises: raisesWidth,
@@ -97,13 +108,23 @@ func (op *Op) UnionByName(left, right *Frame, allowMissing bool) *Frame {
 	out := op.united(left, right, attrs)
 	switch {
 	case allowMissing:
-		out.feeds = mergeFeeds(left.feeds, right.feeds)
+		out.feeds = slices.Clone(mergeFeeds(left.feeds, right.feeds))
+		for i := range out.feeds {
+			out.feeds[i].overlaps = true
+		}
 	case left.Open() && right.Open():
-		out.feeds = []feed{{open: &openEnd{op: op, peers: []*Frame{left, right}}}}
+		out.feeds = []feed{{open: &openEnd{op: op, peers: []*Frame{left, right}, peerSources: slices.Concat(left.OpenSources(), right.OpenSources())}}}
 	case left.Open():
 		out.feeds = nil
 	}
 	return out
+}
+
+// mayMeet notes that the other side of a union may have a column of this name, in a type that is not known.
+func (op *Op) mayMeet(attr *Attr, other *Frame) {
+	if !other.Lacks(attr.Name) {
+		op.pairTypes(attr.operand(), operand{culprit: &Value{From: lineage.Port{Column: attr.Name}}})
+	}
 }
 
 // uniteByName is unite for unionByName, which pairs the fields of structs by name as well.
@@ -131,7 +152,7 @@ func (op *Op) pairFields(a, b schema.Type) (left, right schema.Type, paired bool
 		left, right, paired = op.pairFields(a.Element(), b.Element())
 		return schema.ArrayOf(left), schema.ArrayOf(right), paired
 	}
-	if len(a.Fields) == 0 || len(b.Fields) == 0 {
+	if vague(a) || vague(b) || len(a.Fields) == 0 || len(b.Fields) == 0 {
 		return a, b, true
 	}
 	ours, theirs, unmatched := slices.Clone(a.Fields), slices.Clone(a.Fields), slices.Clone(b.Fields)

@@ -61,6 +61,11 @@ func (op *Op) change(f *Frame, change schema.Change) {
 			op.Step.Writes[old.write].Type = change.NewType
 			return op.compute(old.Name, change.NewType, []*Value{old.Value})
 		})
+	case schema.Reorder:
+		moved := f.Named(change.Column, false)
+		rest := f.attrs.without(positions).all()
+		after := slices.IndexFunc(rest, func(attr *Attr) bool { return sameName(attr.Name, change.To, false) })
+		f.attrs = listOf(slices.Concat(rest[:after+1], moved, rest[after+1:]))
 	case schema.Drop:
 		f.attrs, f.feeds = f.attrs.without(positions), feedsWithout(f.feeds, change.Column)
 	case schema.Rename:

@@ -17,13 +17,13 @@ import (
 //
 //	spark.read.schema("dive INT, warmth DOUBLE").csv(f) // f gains a second column
 func (c *comparison) reboundWrites(pair twin) []difference {
-	if pair.now.Stage || len(pair.now.Writes) == 0 || isOpen(pair.old) {
+	if pair.now.Stage || len(pair.now.Writes) == 0 {
 		return nil
 	}
 	var found []difference
 	for i, was := range formerWrites(pair) {
 		write := &pair.now.Writes[i]
-		if was == nil || !write.Used {
+		if was == nil || !write.Used || write.Asked || was.Asked {
 			continue
 		}
 		if d, differs := c.reboundWrite(pair.now, was, write); differs {
@@ -56,7 +56,7 @@ func (c *comparison) reboundWrite(step *lineage.Step, was, write *lineage.Write)
 		d.Hint = "it binds by position: bring the order in the code in line with the data"
 	}
 	switch {
-	case len(write.From) == 0:
+	case len(write.From) == 0 && step.Role != lineage.Opaque:
 		d.Rule, d.Message = rule.NullValues, fmt.Sprintf("fills %q with nulls", write.Name)
 	case len(come) == 0:
 		d.Rule, d.Message = rule.Rebound, fmt.Sprintf("makes %q without %s", write.Name, quotePorts(step, gone))
@@ -112,14 +112,14 @@ func parsesAs(inferred, declared schema.Type) bool {
 //
 //	df.selectExpr("x + 1 as q", "q * 2 as r") // the file gains q
 func (c *comparison) shadowedReads(pair twin) []difference {
-	if len(pair.now.Reads) == 0 || isOpen(pair.old) {
+	if len(pair.now.Reads) == 0 {
 		return nil
 	}
 	var found []difference
 	for i, was := range formerReads(pair) {
 		read := &pair.now.Reads[i]
 		unnamed := read.Optional || read.Carried && read.Use != lineage.UseFeature
-		if was == nil || was.Missing || read.Missing || unnamed || c.sameMaker(was.From, read.From) {
+		if was == nil || was.Missing || read.Missing || unnamed || was.Asked && (read.Asked || was.Undecided != nil) || c.sameMaker(was.From, read.From) {
 			continue
 		}
 		found = append(found, difference{
@@ -177,10 +177,6 @@ func madeFrom(step *lineage.Step, column lineage.Port) []lineage.Port {
 	}
 	return made
 }
-
-// isOpen reports whether a step's frame was not fully known, in which case its
-// columns are only those that were asked of it, and nothing can be compared.
-func isOpen(step *lineage.Step) bool { return step.Result != nil && step.Result.Open() }
 
 // joinByCause makes one difference of those that share a cause. Their messages
 // are predicates, which follow subject.

@@ -2,6 +2,7 @@ package impact
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -32,20 +33,33 @@ type causes struct {
 	all []schema.Change
 	// byColumn is keyed by the old and the new name, in lower case.
 	byColumn, bySource map[string][]*schema.Change
+	// written holds the sources that the project's jobs write.
+	written map[string]bool
+	// exact says that only a change to a column of the very name explains anything. That is for
+	// the jobs whose source gets its first schema, where much differs that has not changed.
+	exact bool
 }
 
 // telling orders the kinds of change by how much they usually explain.
 var telling = []schema.ChangeKind{schema.Rename, schema.Drop, schema.Add, schema.Retype, schema.Reorder}
 
-func indexCauses(changes []schema.Change) causes {
+func indexCauses(changes []schema.Change, sources []*lineage.Source) causes {
 	c := causes{all: slices.Clone(changes), byColumn: map[string][]*schema.Change{}, bySource: map[string][]*schema.Change{}}
+	if slices.ContainsFunc(changes, func(change schema.Change) bool { return change.Kind == schema.Retype }) {
+		c.written = map[string]bool{}
+		for _, source := range sources {
+			c.written[source.ID] = len(source.Writers) > 0
+		}
+	}
 	slices.SortStableFunc(c.all, func(a, b schema.Change) int {
 		return slices.Index(telling, a.Kind) - slices.Index(telling, b.Kind)
 	})
 	for i := range c.all {
 		change := &c.all[i]
 		c.bySource[change.Source] = append(c.bySource[change.Source], change)
-		for _, name := range slices.Compact([]string{strings.ToLower(change.Column), strings.ToLower(change.To)}) {
+		// A change to a field is one to its column too.
+		column, _, _ := strings.Cut(strings.ToLower(change.Column), ".")
+		for _, name := range slices.Compact([]string{column, strings.ToLower(change.Column), strings.ToLower(change.To)}) {
 			if name != "" {
 				c.byColumn[name] = append(c.byColumn[name], change)
 			}
@@ -77,6 +91,9 @@ func (c causes) behind(columns []lineage.Port) *schema.Change {
 			return changes[0]
 		}
 	}
+	if c.exact {
+		return nil
+	}
 	for _, column := range columns {
 		if changes := c.bySource[column.Node]; len(changes) == 1 {
 			return changes[0]
@@ -84,6 +101,21 @@ func (c causes) behind(columns []lineage.Port) *schema.Change {
 	}
 	if len(c.all) == 1 {
 		return &c.all[0]
+	}
+	return nil
+}
+
+// retyping returns the change that gives one of the columns another type, also where another job has passed it on.
+func (c causes) retyping(columns []lineage.Port) *schema.Change {
+	if change := c.own(columns, schema.Retype); change != nil {
+		return change
+	}
+	for _, column := range columns {
+		for _, change := range c.byColumn[strings.ToLower(column.Column)] {
+			if change.Kind == schema.Retype && len(c.bySource[column.Node]) == 0 && c.written[column.Node] {
+				return change
+			}
+		}
 	}
 	return nil
 }
@@ -102,7 +134,7 @@ func (c causes) ofWhole(source string) *schema.Change {
 func (c causes) shifting(columns []lineage.Port) *schema.Change {
 	for _, column := range columns {
 		for _, change := range c.bySource[column.Node] {
-			if change.Kind != schema.Rename && change.Kind != schema.Retype {
+			if change.Kind != schema.Rename && change.Kind != schema.Retype && !c.exact {
 				return change
 			}
 		}
@@ -155,11 +187,20 @@ func blame(finding *lineage.Finding, change *schema.Change) {
 	}
 }
 
+// doubtIfTentative takes back the certainty of a finding whose column the source may never have had.
+func doubtIfTentative(finding *lineage.Finding) {
+	if change := finding.Change; change != nil && change.Tentative {
+		finding.Status, finding.ImpactOnly = lineage.Unknown, finding.Status == lineage.Changed
+		finding.Message = fmt.Sprintf("if %s has %q, %s", change.Source, change.Column, finding.Message)
+		finding.Question = fmt.Sprintf("does %s have %s?", change.Source, change.Column)
+	}
+}
+
 // explainNewFindings ties what the evaluation found to the change behind it.
 func (c *comparison) explainNewFindings() {
 	for i := range c.after.Findings {
 		finding := &c.after.Findings[i]
-		if finding.State != lineage.New || finding.Rule == rule.StaleInput {
+		if finding.State != lineage.New || finding.Rule == rule.StaleInput || finding.Change != nil {
 			continue
 		}
 		columns := c.columnsBehind(finding)
@@ -205,6 +246,9 @@ func (c *comparison) columnsBehind(finding *lineage.Finding) []lineage.Port {
 				}
 			}
 		}
+	}
+	if strings.Contains(finding.Column, ".") {
+		return slices.Insert(columns, 0, lineage.Port{Node: finding.Source, Column: finding.Column})
 	}
 	return append(columns, lineage.Port{Node: finding.Source, Column: finding.Column})
 }

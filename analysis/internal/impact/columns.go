@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/evidence"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -15,7 +16,7 @@ import (
 //
 //	VectorAssembler(inputCols=[c for c in df.columns if c != "label"])
 func (c *comparison) changedFeatures(pair twin) []difference {
-	if !pair.now.Stage || isOpen(pair.old) || columnWise(pair.old) || columnWise(pair.now) {
+	if !pair.now.Stage || columnWise(pair.old) || columnWise(pair.now) {
 		return nil
 	}
 	before, after := features(pair.old), features(pair.now)
@@ -103,34 +104,50 @@ func split(columns, others []lineage.Column, key func(string) string) (only, sha
 // changedResult finds an output, or a frame that escapes, whose columns differ.
 func (c *comparison) changedResult(pair twin) []difference {
 	step := pair.now
-	statement := c.statementEndingIn(step)
-	delivers := step.Role == lineage.Output || step.Role == lineage.Escape || statement != nil && statement.Kind == lineage.View
-	if !delivers || step.Result == nil || pair.old.Result == nil || isOpen(pair.old) {
+	if !delivers(c.after, step) || step.Result == nil || pair.old.Result == nil {
 		return nil
 	}
 	before, after := pair.old.Result.Columns(), step.Result.Columns()
 	found := c.differentColumns(before, after, func(name string) string { return name }, "column")
 	found = append(found, c.differentContents(before, after)...)
-	verdict := lineage.Finding{Rule: rule.OutputChanged, Status: lineage.Changed, Hint: "to keep it as it was, select its columns by name"}
-	subject := "the output of " + step.Kind + " "
 	if step.Role == lineage.Escape {
-		verdict = lineage.Finding{Rule: rule.Escaped, Status: lineage.Unknown, Hint: "what happens to it there cannot be followed: check that code by hand"}
-		subject = "the frame that goes into " + step.Kind + " "
-	} else if step.Target != "" {
+		return escaped(step, found)
+	}
+	subject := "the output of " + step.Kind + " "
+	if step.Target != "" {
 		subject = "what is written to " + step.Target + " "
-	} else if statement != nil {
+	} else if statement := statementEndingIn(c.after, step); statement != nil {
 		subject = statement.Name + " "
 	}
+	// The certain come first, since they speak for their cause.
+	slices.SortStableFunc(found, func(a, b difference) int { return strings.Compare(a.Question, b.Question) })
 	for i := range found {
-		found[i].Rule, found[i].Status, found[i].Hint = verdict.Rule, verdict.Status, verdict.Hint
+		d := &found[i]
+		d.Rule, d.Status, d.Hint = rule.OutputChanged, lineage.Changed, "to keep it as it was, select its columns by name"
+		if d.Question != "" {
+			d.Rule, d.Status, d.ImpactOnly, d.Hint = rule.UncheckedType, lineage.Unknown, true, "give the old schema with --baseline"
+		}
+		if step.Target != "" && d.swept && step.Result.Open() {
+			// A reader may still find the column, where several jobs write the target.
+			d.alters = []lineage.Port{{Node: step.Target, Column: d.Column}}
+		}
 	}
 	return joinByCause(found, subject)
 }
 
+// delivers reports whether a step hands on all the columns of its result.
+func delivers(g *lineage.Graph, step *lineage.Step) bool {
+	if step.Role == lineage.Output || step.Role == lineage.Escape {
+		return true
+	}
+	statement := statementEndingIn(g, step)
+	return statement != nil && statement.Kind == lineage.View
+}
+
 // statementEndingIn returns the query or view whose result a step makes, unless
 // something reads it. A view with no reader in the project is there for others.
-func (c *comparison) statementEndingIn(step *lineage.Step) *lineage.Pipeline {
-	pipelines := c.after.PipelinesOf(step.ID)
+func statementEndingIn(g *lineage.Graph, step *lineage.Step) *lineage.Pipeline {
+	pipelines := g.PipelinesOf(step.ID)
 	if len(pipelines) != 1 {
 		return nil
 	}
@@ -145,13 +162,13 @@ func (c *comparison) statementEndingIn(step *lineage.Step) *lineage.Pipeline {
 //	SELECT DISTINCT * FROM events -- it gains the time of delivery, and no duplicate goes
 func (c *comparison) changedKey(pair twin) []difference {
 	step := pair.now
-	if step.Result == nil || pair.old.Result == nil || isOpen(pair.old) {
+	if step.Result == nil || pair.old.Result == nil {
 		return nil
 	}
 	var found []difference
 	for _, d := range c.differentColumns(unnamedKeys(pair.old), unnamedKeys(step), strings.ToLower, "column") {
 		renamed := d.cause != nil && d.cause.Kind == schema.Rename && !carries(step, lineage.UseJoin) && !carries(pair.old, lineage.UseJoin)
-		if carries(step, lineage.UseFilter) && d.cause != nil && c.samples != nil && c.samples(d.cause) {
+		if carries(step, lineage.UseFilter) && d.cause != nil && c.IsGapless != nil && c.IsGapless(d.cause) {
 			continue // dropna keeps the same rows.
 		}
 		// A key's name matters only to a natural join, and the keys' order only to a sort.
@@ -168,7 +185,7 @@ var keyUses = []lineage.Use{lineage.UseGroup, lineage.UseJoin, lineage.UseSort, 
 // unnamedKeys are the columns that a step compares rows by, although the code does
 // not name them: under except, DISTINCT *, PIVOT and NATURAL JOIN.
 func unnamedKeys(step *lineage.Step) (keys []lineage.Column) {
-	if step.Op == lineage.OpCompareRows && !slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return !r.Carried }) {
+	if step.Op == lineage.OpCompareRows && step.Result != nil && !slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return !r.Carried }) {
 		return step.Result.Columns()
 	}
 	for i := range step.Reads {
@@ -198,10 +215,18 @@ func (c *comparison) differentContents(before, after []lineage.Column) []differe
 		was := former[column.Name][0]
 		former[column.Name] = former[column.Name][1:]
 		d := difference{Finding: lineage.Finding{Column: column.Name}}
-		switch {
-		case !c.sameMaker(was.From, column.From):
+		switch retype := c.causes.retyping(column.Origins); {
+		case !c.sameMaker(was.From, column.From) && was.From.Node != "" && len(was.Origins)+len(column.Origins) > 0 && (len(was.Origins) > 0 || !c.causes.exact):
 			d.Message = fmt.Sprintf("gets %q from %s instead of %s", column.Name, maker(c.after, column.From), maker(c.before, was.From))
 			d.cause = c.causes.behind(slices.Concat(column.Origins, was.Origins))
+		case !was.Type.Equal(column.Type) && (evidence.IsPartial(was.Type) || was.Type.Known() && was.Type.String() == column.Type.String()):
+			d.Message, d.cause = fmt.Sprintf("has other fields in %q", column.Name), c.causes.behind(column.Origins)
+		case !was.Type.Known() && retype != nil && !retype.OldType.Known():
+			d.Message, d.cause = fmt.Sprintf("has %q as %s now", column.Name, column.Type), retype
+			if len(column.Origins) > 1 || !strings.EqualFold(column.Name, retype.Column) || !column.Type.Equal(retype.NewType) {
+				d.Message = fmt.Sprintf("may have %q in another type", column.Name)
+				d.Question = fmt.Sprintf("which type did %s of %s have before?", retype.Column, retype.Source)
+			}
 		case was.Type.Known() && column.Type.Known() && !was.Type.Equal(column.Type):
 			d.Message = fmt.Sprintf("has %q as %s instead of %s", column.Name, column.Type, was.Type)
 			d.cause = cmp.Or(c.causes.own(column.Origins, schema.Retype), c.causes.behind(column.Origins))

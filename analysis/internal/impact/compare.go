@@ -16,24 +16,31 @@ import (
 type comparison struct {
 	before, after *lineage.Graph
 	causes        causes
-	samples       Samples
+	Context
 }
 
-// Samples say whether a column that comes or goes is known to be null in no row. They may be nil.
-type Samples func(change *schema.Change) (gapless bool)
+// Context is what a comparison may ask beside the graphs. Each function may be nil.
+type Context struct {
+	// IsGapless says whether a column that comes or goes is known to be null in no row.
+	IsGapless func(change *schema.Change) bool
+	// Mentions says whether a file's text has a word, or may have.
+	Mentions func(file, word string) bool
+}
 
 // Compare returns after, with each finding's state and cause, the findings that
 // the change resolves, and those of silent changes and stale inputs. Both graphs
 // must be linked, and neither is changed. With no change, pass one graph twice.
 // The result may share all but its findings with after.
-func Compare(before, after *lineage.Graph, changes []schema.Change, samples Samples) *lineage.Graph {
-	c := comparison{before: before, after: new(*after), causes: indexCauses(changes), samples: samples}
+func Compare(before, after *lineage.Graph, changes []schema.Change, context Context) *lineage.Graph {
+	c := comparison{before: before, after: new(*after), causes: indexCauses(changes, after.Sources), Context: context}
 	if before == after {
 		if c.after.Findings = slices.Concat(after.Findings, staleInputs(after)); len(c.after.Findings) == len(after.Findings) {
 			return c.after
 		}
 		return relink(c.after, after)
 	}
+	after = Adding(after, c.impliedBreaks())
+	c.after = new(*after)
 	var stale, wereStale []lineage.Finding
 	parallel.All(func() { stale = staleInputs(after) }, func() { wereStale = staleInputs(before) })
 	c.after.Steps, c.after.Findings = slices.Clone(after.Steps), slices.Concat(after.Findings, stale)
@@ -41,8 +48,16 @@ func Compare(before, after *lineage.Graph, changes []schema.Change, samples Samp
 	c.restoreMissingReads()
 	c.explainNewFindings()
 	c.addSilentChanges()
+	c.addMissingBaselines()
+	c.addUnnamedReaders()
+	for i := range c.after.Findings {
+		if finding := &c.after.Findings[i]; finding.State == lineage.New && finding.Status == lineage.Unknown && finding.Question == "" {
+			finding.Question = rule.Question(*finding)
+		}
+	}
 	c.after.Findings = append(c.after.Findings, resolved...)
-	return relink(c.after, after)
+	compared := relink(c.after, after)
+	return Adding(compared, doubtfulInputs(compared))
 }
 
 // Derived reports whether a finding is one that Compare adds, as against one
@@ -51,6 +66,7 @@ func Derived(finding lineage.Finding) bool {
 	return slices.Contains([]string{
 		rule.StaleInput, rule.FeaturesChanged, rule.Rebound, rule.NullValues, rule.OutputChanged,
 		rule.ActionChanged, rule.TextValues, rule.PathChanged, rule.KeyChanged, rule.Escaped,
+		rule.Undecided, rule.UncheckedType, rule.SameDataset, rule.NoBaseline,
 	}, finding.Rule)
 }
 

@@ -17,7 +17,7 @@ import (
 //	to_json(struct("*"))             // one is renamed
 func (c *comparison) changedDigests(pair twin) []difference {
 	step := pair.now
-	if step.Stage && step.Op != lineage.OpQuery || step.Positional || len(step.Writes) == 0 || isOpen(pair.old) {
+	if step.Stage && step.Op != lineage.OpQuery || step.Positional || len(step.Writes) == 0 {
 		return nil
 	}
 	var found []difference

@@ -15,11 +15,11 @@ import (
 
 const file = "f.csv"
 
-// frame is a closed list of columns.
-type frame []lineage.Column
+// columnList is a closed list of columns.
+type columnList []lineage.Column
 
-func (f frame) Columns() []lineage.Column { return f }
-func (f frame) Open() bool                { return false }
+func (f columnList) Columns() []lineage.Column { return f }
+func (f columnList) Open() bool                { return false }
 
 // column makes a column of the file from "name" or "name:type".
 func column(spec string) lineage.Column {
@@ -47,7 +47,7 @@ func stage(kind, features string) *lineage.Step {
 }
 
 func output(kind, specs string) *lineage.Step {
-	var result frame
+	var result columnList
 	for spec := range strings.FieldsSeq(specs) {
 		result = append(result, column(spec))
 	}
@@ -177,7 +177,7 @@ func TestCompare(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			untouched := fmt.Sprint(test.after.Findings, test.after.Steps[0], test.after.Pipelines[0].Status)
-			g := Compare(test.before, test.after, []schema.Change{test.change}, nil)
+			g := Compare(test.before, test.after, []schema.Change{test.change}, Context{})
 			var got []string
 			status := lineage.OK
 			for _, f := range g.Findings {
@@ -203,7 +203,7 @@ func TestCompare(t *testing.T) {
 }
 
 func TestAMissingColumnKeepsItsEdge(t *testing.T) {
-	g := Compare(chain(stage("PCA", "x")), chain(stage("PCA", "!x")), []schema.Change{change(schema.Drop, "x", "")}, nil)
+	g := Compare(chain(stage("PCA", "x")), chain(stage("PCA", "!x")), []schema.Change{change(schema.Drop, "x", "")}, Context{})
 	want := []lineage.Edge{{From: file, To: "s0", Columns: []lineage.EdgeColumn{{Name: "x", Uses: []lineage.Use{lineage.UseFeature}, Missing: true}}}}
 	if diff := cmp.Diff(want, g.Edges); diff != "" {
 		t.Error(diff)
@@ -220,7 +220,7 @@ func relay(g *lineage.Graph) *lineage.Graph {
 			g.Sources = append(g.Sources, &lineage.Source{ID: source, Writers: []string{writer.ID}})
 		}
 		from := lineage.Port{Node: source, Column: "b"}
-		writer = &lineage.Step{ID: id, Role: lineage.Output, Parents: []string{source}, Result: frame{{Name: "b", From: from}}}
+		writer = &lineage.Step{ID: id, Role: lineage.Output, Parents: []string{source}, Result: columnList{{Name: "b", From: from}}}
 		g.Steps = append(g.Steps[:len(g.Steps):len(g.Steps)], writer)
 		g.Pipelines = append(g.Pipelines, &lineage.Pipeline{ID: id, Steps: []*lineage.Step{writer}})
 	}
@@ -237,13 +237,13 @@ func statuses(g *lineage.Graph) (text string) {
 
 func TestImpactCrossesJobs(t *testing.T) {
 	broken := relay(chain(stage("PCA", "!x"), output("csv", "z")))
-	if got := statuses(Compare(broken, broken, nil, nil)); got != "broken changed changed ok " {
+	if got := statuses(Compare(broken, broken, nil, Context{})); got != "broken changed changed ok " {
 		t.Errorf("after a broken job: %s", got)
 	}
 	writeB := func() *lineage.Step {
-		return &lineage.Step{Role: lineage.Output, Result: frame{{Name: "b", From: lineage.Port{Node: "s0", Column: "b"}}}}
+		return &lineage.Step{Role: lineage.Output, Result: columnList{{Name: "b", From: lineage.Port{Node: "s0", Column: "b"}}}}
 	}
-	g := Compare(relay(chain(declared("w x"), writeB())), relay(chain(declared("w n x"), writeB())), []schema.Change{change(schema.Add, "n", "")}, nil)
+	g := Compare(relay(chain(declared("w x"), writeB())), relay(chain(declared("w n x"), writeB())), []schema.Change{change(schema.Add, "n", "")}, Context{})
 	if got := statuses(g); got != "changed changed changed ok " || len(g.Findings) != 1 {
 		t.Errorf("after shifted values: %s, with %d findings", got, len(g.Findings))
 	}

@@ -19,7 +19,7 @@ func (c *comparison) addChangedPaths() {
 	if len(c.causes.all) == 0 {
 		return
 	}
-	// A new failure ends its job early, and an open source sends it down every branch.
+	// A new failure ends its job early, and a source without a schema sends it down every branch.
 	unsettled := map[string]bool{}
 	for _, finding := range c.after.Findings {
 		if finding.State == lineage.New && finding.Status == lineage.Broken {
@@ -27,7 +27,7 @@ func (c *comparison) addChangedPaths() {
 		}
 	}
 	for _, finding := range c.before.Findings {
-		if finding.Rule == rule.OpenSource || finding.Status == lineage.Broken {
+		if now := c.after.Source(finding.Source); finding.Rule == rule.OpenSource && (now == nil || !now.Open) || finding.Status == lineage.Broken {
 			markJobs(unsettled, c.before, finding.Pipelines)
 		}
 	}
@@ -85,6 +85,7 @@ func (c *comparison) oneSided(g, other *lineage.Graph, unsettled map[string]bool
 			columns = append(columns, origins(&step.Reads[i])...)
 		}
 		blame(&finding, c.causes.behind(columns))
+		doubtIfTentative(&finding)
 		for _, pipeline := range pipelines {
 			finding.Pipelines = append(finding.Pipelines, pipeline.ID)
 		}

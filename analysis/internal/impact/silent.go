@@ -27,12 +27,17 @@ type difference struct {
 	alters []lineage.Port
 	// swept says that a column came or went, which a drop or rename may explain.
 	swept bool
+	// absorbs says that it is a doubt which leaves all later effects of its cause in doubt too.
+	absorbs bool
 }
 
 // checks each look for one kind of silent change. Where two share a cause at
 // one step, the earlier is reported.
 var checks = []func(*comparison, twin) []difference{
+	(*comparison).blindExposure,
+	(*comparison).undecidedReads,
 	(*comparison).reboundWrites,
+	(*comparison).shiftedPairings,
 	(*comparison).shadowedReads,
 	(*comparison).changedFeatures,
 	(*comparison).changedMeanings,
@@ -40,6 +45,9 @@ var checks = []func(*comparison, twin) []difference{
 	(*comparison).changedDigests,
 	(*comparison).changedKey,
 	(*comparison).changedResult,
+	(*comparison).exposedColumns,
+	(*comparison).displacedColumns,
+	(*comparison).uncheckedTypes,
 }
 
 // trail is what has happened on the way to a step, by cause. It is shared
@@ -51,6 +59,7 @@ type trail map[Cause]mark
 type mark struct {
 	finding int
 	lapse   *lapse
+	absorbs bool
 }
 
 type lapse struct {
@@ -75,12 +84,22 @@ type sweep struct {
 	// stirred are the pipelines in which something has happened, and near their steps.
 	stirred map[*lineage.Pipeline]bool
 	near    map[*lineage.Step]bool
+	// described are the ids of the steps in pipelines whose source gets its first schema.
+	described map[string]bool
 }
 
 func (c *comparison) addSilentChanges() {
 	s := sweep{
 		comparison: c, trails: map[string]trail{}, altered: map[string]map[string]int{}, listed: map[int]map[string]bool{},
 		stirred: map[*lineage.Pipeline]bool{}, near: map[*lineage.Step]bool{},
+	}
+	s.described = map[string]bool{}
+	for _, source := range c.firstSchemas() {
+		for _, pipeline := range c.after.PipelinesOf(source) {
+			for _, step := range pipeline.Steps {
+				s.described[step.ID] = true
+			}
+		}
 	}
 	breaks, broken := map[string][]int{}, map[*lineage.Step]bool{}
 	for i, finding := range c.after.Findings {
@@ -132,8 +151,16 @@ func samePointer(a, b lineage.Shape) bool {
 
 func (s *sweep) visit(pair twin) {
 	s.noteLapses(pair)
+	c := s.comparison
+	if s.described[pair.now.ID] {
+		c = new(*c)
+		c.causes.exact = true
+	}
 	for _, check := range checks {
-		for _, found := range check(s.comparison, pair) {
+		for _, found := range check(c, pair) {
+			if c.causes.exact && found.cause == nil && found.Rule != rule.Undecided {
+				continue
+			}
 			index := s.report(pair.now, found)
 			for _, column := range found.alters {
 				s.alter(column, index)
@@ -208,10 +235,10 @@ func (s *sweep) report(step *lineage.Step, found difference) int {
 			earlier.lapse.finding = s.add(earlier.lapse.step, earlier.lapse.explain(found))
 		}
 		index = earlier.lapse.finding
-	case known && earlier.lapse == nil && s.explains(index, found):
+	case known && earlier.lapse == nil && (earlier.absorbs && (found.cause != nil || found.Rule != rule.Undecided) || s.explains(index, step, found)):
 	default:
 		index = s.add(step, found)
-		s.leave(step, found.cause, mark{finding: index})
+		s.leave(step, found.cause, mark{finding: index, absorbs: found.absorbs})
 	}
 	s.extend(index, step)
 	return index
@@ -219,8 +246,14 @@ func (s *sweep) report(step *lineage.Step, found difference) int {
 
 // explains reports whether a finding with the same cause says enough. A printed
 // table's new column does not stand for that column's way into a model.
-func (s *sweep) explains(index int, found difference) bool {
+func (s *sweep) explains(index int, step *lineage.Step, found difference) bool {
 	earlier := &s.after.Findings[index]
+	if found.Rule == rule.Undecided && found.cause == nil {
+		return earlier.Rule == found.Rule && strings.EqualFold(earlier.Column, found.Column)
+	}
+	if found.Status == lineage.Unknown && earlier.Step == step.ID && !found.absorbs {
+		return true
+	}
 	if earlier.Rule == rule.OutputChanged || earlier.Rule == rule.Escaped || earlier.Rule == rule.KeyChanged {
 		return earlier.Rule == found.Rule && earlier.At == found.At
 	}
@@ -242,6 +275,7 @@ func (s *sweep) add(step *lineage.Step, found difference) int {
 	found.State, found.Step = lineage.New, step.ID
 	found.At = cmp.Or(found.At, step.At)
 	blame(&found.Finding, found.cause)
+	doubtIfTentative(&found.Finding)
 	s.after.Findings = append(s.after.Findings, found.Finding)
 	return len(s.after.Findings) - 1
 }

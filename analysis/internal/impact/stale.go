@@ -8,10 +8,61 @@ import (
 	"faultline/analysis/lineage"
 )
 
+// failures are the steps and the pipelines that fail, or that may.
+type failures struct {
+	step     func(*lineage.Step) bool
+	pipeline func(*lineage.Pipeline) bool
+}
+
 // staleInputs finds the pipelines that run, but read what a broken pipeline
 // writes, or what is written from such a source in turn.
 func staleInputs(g *lineage.Graph) []lineage.Finding {
-	if !slices.ContainsFunc(g.Pipelines, func(p *lineage.Pipeline) bool { return p.Status == lineage.Broken }) {
+	findings := downstreamOf(g, failures{
+		step:     func(s *lineage.Step) bool { return s.Status == lineage.Broken },
+		pipeline: func(p *lineage.Pipeline) bool { return p.Status == lineage.Broken },
+	})
+	for i := range findings {
+		f := &findings[i]
+		culprit := g.Pipeline(f.Upstream).Name
+		f.Status, f.Cause, f.Hint = lineage.Changed, culprit+" breaks", "mend "+culprit+" first"
+		f.Message = fmt.Sprintf("%s goes stale, because %s breaks before it is written", f.Source, culprit)
+	}
+	return findings
+}
+
+// doubtfulInputs is staleInputs for the pipelines that a change may break, in a graph that has been compared.
+func doubtfulInputs(g *lineage.Graph) []lineage.Finding {
+	steps, doubts, affected := map[string]bool{}, map[string]*lineage.Finding{}, map[string]bool{}
+	for i := range g.Findings {
+		finding := &g.Findings[i]
+		if !finding.Brought() {
+			continue
+		}
+		mayBreak := finding.Status == lineage.Unknown && !finding.ImpactOnly
+		steps[finding.Step] = steps[finding.Step] || mayBreak
+		for _, id := range finding.Pipelines {
+			if affected[id] = true; mayBreak && doubts[id] == nil {
+				doubts[id] = finding
+			}
+		}
+	}
+	findings := downstreamOf(g, failures{
+		step:     func(s *lineage.Step) bool { return steps[s.ID] },
+		pipeline: func(p *lineage.Pipeline) bool { return doubts[p.ID] != nil },
+	})
+	for i := range findings {
+		f := &findings[i]
+		culprit, doubt := g.Pipeline(f.Upstream).Name, doubts[f.Upstream]
+		f.Status, f.State, f.ImpactOnly, f.Cause = lineage.Unknown, lineage.New, true, culprit+" may break"
+		f.Message, f.Question = fmt.Sprintf("%s goes stale if %s breaks", f.Source, culprit), doubt.Question
+		f.Pipelines = slices.DeleteFunc(f.Pipelines, func(id string) bool { return affected[id] })
+	}
+	return slices.DeleteFunc(findings, func(f lineage.Finding) bool { return len(f.Pipelines) == 0 })
+}
+
+// downstreamOf gives a finding, with no verdict or words yet, for each source that a failure keeps from being written.
+func downstreamOf(g *lineage.Graph, fails failures) []lineage.Finding {
+	if !slices.ContainsFunc(g.Pipelines, fails.pipeline) {
 		return nil
 	}
 	written := map[string][]*lineage.Source{}
@@ -25,19 +76,27 @@ func staleInputs(g *lineage.Graph) []lineage.Finding {
 	}
 	var findings []lineage.Finding
 	stale := map[*lineage.Source]bool{}
-	for queue := stoppedWriters(g); len(queue) > 0; queue = queue[1:] {
+	for queue := stoppedWriters(g, fails); len(queue) > 0; queue = queue[1:] {
 		for _, source := range written[queue[0].writer] {
 			if stale[source] {
 				continue
 			}
 			stale[source] = true
-			if finding := staleFinding(g, source, queue[0].culprit); len(finding.Pipelines) > 0 {
-				findings = append(findings, finding)
-			}
+			finding := lineage.Finding{Rule: rule.StaleInput, Source: source.ID, At: source.At, Upstream: queue[0].culprit.ID}
 			for _, pipeline := range g.PipelinesOf(source.ID) {
-				if readerOf(source, pipeline) >= 0 {
-					queue = append(queue, writersOf(pipeline, queue[0].culprit)...)
+				reader := readerOf(source, pipeline)
+				if reader < 0 {
+					continue
 				}
+				if queue = append(queue, writersOf(pipeline, queue[0].culprit)...); fails.pipeline(pipeline) {
+					continue
+				}
+				if finding.Pipelines = append(finding.Pipelines, pipeline.ID); finding.Step == "" {
+					finding.Step, finding.At = pipeline.Steps[reader].ID, pipeline.Steps[reader].At
+				}
+			}
+			if len(finding.Pipelines) > 0 {
+				findings = append(findings, finding)
 			}
 		}
 	}
@@ -50,23 +109,23 @@ type stoppage struct {
 	culprit *lineage.Pipeline
 }
 
-// stoppedWriters lists the writes of broken pipelines, and those that a program
+// stoppedWriters lists the writes of failing pipelines, and those that a program
 // never reaches because it fails earlier.
-func stoppedWriters(g *lineage.Graph) []stoppage {
+func stoppedWriters(g *lineage.Graph, fails failures) []stoppage {
 	var stopped []stoppage
 	failed := map[string]*lineage.Pipeline{}
 	for _, step := range g.Steps {
-		if step.Target == "" && step.Status != lineage.Broken {
+		if step.Target == "" && !fails.step(step) {
 			continue
 		}
 		for _, pipeline := range g.PipelinesOf(step.ID) {
 			inProgram := pipeline.Job != "" && (pipeline.Kind == lineage.ML || pipeline.Kind == lineage.DataFrame)
-			if inProgram && step.Status == lineage.Broken && failed[pipeline.Job] == nil {
+			if inProgram && fails.step(step) && fails.pipeline(pipeline) && failed[pipeline.Job] == nil {
 				failed[pipeline.Job] = pipeline
 			}
 			switch {
 			case step.Target == "":
-			case pipeline.Status == lineage.Broken:
+			case fails.pipeline(pipeline):
 				stopped = append(stopped, stoppage{step.ID, pipeline})
 			case failed[pipeline.Job] != nil:
 				stopped = append(stopped, stoppage{step.ID, failed[pipeline.Job]})
@@ -92,24 +151,4 @@ func writersOf(pipeline, culprit *lineage.Pipeline) []stoppage {
 		}
 	}
 	return stopped
-}
-
-func staleFinding(g *lineage.Graph, source *lineage.Source, culprit *lineage.Pipeline) lineage.Finding {
-	finding := lineage.Finding{
-		Rule: rule.StaleInput, Status: lineage.Changed, Source: source.ID, At: source.At,
-		Message: fmt.Sprintf("%s goes stale, because %s breaks before it is written", source.ID, culprit.Name),
-		Hint:    "mend " + culprit.Name + " first",
-		Cause:   culprit.Name + " breaks", Upstream: culprit.ID,
-	}
-	for _, pipeline := range g.PipelinesOf(source.ID) {
-		reader := readerOf(source, pipeline)
-		if pipeline.Status == lineage.Broken || reader < 0 {
-			continue
-		}
-		finding.Pipelines = append(finding.Pipelines, pipeline.ID)
-		if finding.Step == "" {
-			finding.Step, finding.At = pipeline.Steps[reader].ID, pipeline.Steps[reader].At
-		}
-	}
-	return finding
 }

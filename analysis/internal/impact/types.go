@@ -65,13 +65,19 @@ func (c *comparison) textValues(pair twin) []difference {
 			continue
 		}
 		earlier := c.typeBeforeText(was, read)
-		if !earlier.Known() || read.Use == lineage.UseValue && !converts(pair, read) || read.Use != lineage.UseValue && read.Carried {
+		became := fmt.Sprintf("went from %s to string", earlier)
+		if was != nil && !was.Type.Known() && c.causes.retyping([]lineage.Port{read.From}) != nil {
+			became = "is a string now"
+		} else if !earlier.Known() {
+			continue
+		}
+		if read.Use == lineage.UseValue && !converts(pair, read) || read.Use != lineage.UseValue && read.Carried {
 			continue
 		}
 		found = append(found, difference{
 			Finding: lineage.Finding{
 				Rule: rule.TextValues, Status: effect.status, Column: read.Name, At: read.At,
-				Message: fmt.Sprintf("%s reads %q, which went from %s to string: %s", pair.now.Kind, read.Name, earlier, effect.text),
+				Message: fmt.Sprintf("%s reads %q, which %s: %s", pair.now.Kind, read.Name, became, effect.text),
 				Hint:    "correct the values, or name them in the reader's nullValue option",
 			},
 			cause:  cmp.Or(c.causes.own(read.Origins, schema.Retype), c.causes.behind(read.Origins)),

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/frame"
 	"faultline/analysis/lineage"
 )
 
@@ -50,7 +51,7 @@ func handOn(g *lineage.Graph, losses map[lineage.Port]Loss) {
 		if g.Source(step.Target) == nil || step.Result == nil {
 			continue
 		}
-		for _, column := range step.Result.Columns() {
+		for _, column := range slices.Concat(step.Result.Columns(), unnamedCopies(g, step)) {
 			if g.Source(column.From.Node) == nil || column.From.Node == step.Target {
 				continue
 			}
@@ -62,6 +63,25 @@ func handOn(g *lineage.Graph, losses map[lineage.Port]Loss) {
 			}
 		}
 	}
+}
+
+// unnamedCopies are the columns that a step writes without naming them, from a source with no schema.
+func unnamedCopies(g *lineage.Graph, step *lineage.Step) (copies []lineage.Column) {
+	if !step.Result.Open() {
+		return nil
+	}
+	for _, source := range g.Sources {
+		if !source.Open || !frame.PassesOn(step.Result, source.ID) {
+			continue
+		}
+		for _, column := range source.Columns {
+			named := func(c lineage.Column) bool { return strings.EqualFold(c.Name, column.Name) }
+			if !slices.ContainsFunc(step.Result.Columns(), named) {
+				copies = append(copies, lineage.Column{Name: column.Name, From: lineage.Port{Node: source.ID, Column: column.Name}})
+			}
+		}
+	}
+	return copies
 }
 
 // plus joins two losses, in the order of the graph's pipelines.

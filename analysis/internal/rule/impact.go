@@ -21,5 +21,13 @@ var (
 	PathChanged = define("path-changed", "The program takes another path",
 		"A condition on the frame's columns now skips a filter, a join, a stage or a write, or newly runs one. Update the condition.")
 	Escaped = define("escaped", "Changed columns reach code that cannot be followed",
-		"The frame goes into rdd, toPandas or an unknown call, and its columns changed. Check that code by hand, or select the columns by name before it.")
+		"The changed columns go into rdd, toPandas, another library or a caller outside the project, or reach a step or a statement that cannot be read. Check that code by hand, or select the columns by name before it.")
+	Undecided = define("undecided-column", "Another source may have the column",
+		"A step names a column that the changed source does not have now. A source without a schema, or a step that cannot be followed, may supply it, and nothing shows whether it does. Give that source's schema with --baseline.")
+	UncheckedType = define("unchecked-type", "A new type meets one that is not known",
+		"A column with a new type is compared, joined, united or stored with one whose type no schema gives, or what it had before is not known. Give the schema with --baseline.")
+	SameDataset = define("same-dataset", "A source may be the changed one",
+		"A job needs the changed column of a source whose name only run time knows. Name that source in the change too, or supply its name in faultline.toml.")
+	NoBaseline = define("no-baseline", "The columns before the change are not known",
+		"A source gets its first schema, and the job passes on, sweeps up or counts all its columns. Whether they are the same as before is not known. Give the old schema with --baseline. It leaves the pipeline's status as it is.")
 )

@@ -39,7 +39,11 @@ func WordLoss(f lineage.Finding, lost *schema.Change) (message, hint string) {
 	if !strings.EqualFold(f.Column, lost.Column) {
 		message += fmt.Sprintf(", made from %q", lost.Column)
 	}
-	message += fmt.Sprintf(", which %s no longer has", lost.Source)
+	if lost.Tentative {
+		message += ", which is gone from whichever source had it"
+	} else {
+		message += fmt.Sprintf(", which %s no longer has", lost.Source)
+	}
 	switch {
 	case lost.Kind == schema.Drop:
 		hint = "restore the column, or take it out of the code"
@@ -66,8 +70,23 @@ func Cause(change *schema.Change) string {
 		return cmp.Or(change.Column, change.Source) + " was dropped"
 	case change.Kind == schema.Rename:
 		return cmp.Or(change.Column, change.Source) + " was renamed to " + change.To
+	case change.Kind == schema.Retype && !change.OldType.Known():
+		return fmt.Sprintf("%s became %s", change.Column, change.NewType)
 	case change.Kind == schema.Retype:
 		return fmt.Sprintf("%s went from %s to %s", change.Column, change.OldType, change.NewType)
 	}
 	return "the columns of " + change.Source + " were reordered"
+}
+
+// Question asks for the fact that would settle an unknown finding, where its maker has named none.
+func Question(f lineage.Finding) string {
+	switch f.Rule {
+	case TextValues:
+		return "do the values of " + f.Column + " still convert?"
+	case OpenSource:
+		return "which columns does " + f.Source + " have?"
+	case MissingColumn:
+		return "does the data lead to the branch that reads " + f.Column + "?"
+	}
+	return "what does " + cmp.Or(f.Subject, "the code") + " do at " + f.At.String() + "?"
 }

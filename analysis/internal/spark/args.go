@@ -105,7 +105,10 @@ func because(why *eval.Unknown) string {
 
 // unknownOf is the expression that stands for a value which is not known, and is made of args.
 func unknownOf(why *eval.Unknown, args ...frame.Expr) *frame.Unknown {
-	return &frame.Unknown{Reason: because(why), At: why.At.Span(), Args: args, FromOpenFrame: why.Reason == notAllKnown}
+	return &frame.Unknown{
+		Reason: because(why), At: why.At.Span(), Args: args,
+		FromOpenFrame: why.Reason == notAllKnown, OtherColumns: why.Maker == openColumns,
+	}
 }
 
 func unknownExpr(c *eval.Call, v eval.Value) frame.Expr { return unknownOf(c.M.Why(v, c.Whole)) }

@@ -80,7 +80,7 @@ func valueExpr(c *eval.Call, v eval.Value) frame.Expr {
 	case eval.Null, nil:
 		return frame.Lit("NULL", schema.Null)
 	case *eval.Unknown:
-		if v.Type.Name == "Column" {
+		if mayBeColumn(v) {
 			return unknownExpr(c, v)
 		}
 	case *eval.Choice:

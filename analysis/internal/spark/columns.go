@@ -159,12 +159,11 @@ func (a *application) input(param stages.Param, name frame.Name) *frame.Attr {
 	how := a.lookup(param)
 	// A stage that indexes the schema takes backticks for part of the name.
 	how.Plain = how.ExactCase && strings.Contains(name.Text, "`") || a.op.Settings().Major < 4 && strings.Contains(name.Text, ".") && !a.f.Has(name.Text, false)
-	if lacks(a.f, name.Text, how.ExactCase) {
-		if param.Is(stages.Skipped) && !a.fitting {
-			how.Optional = true
-		} else {
-			a.explainLack(name)
-		}
+	skipped := param.Is(stages.Skipped) && !a.fitting
+	if lacking := lacks(a.f, name.Text, how.ExactCase); lacking && !skipped {
+		a.explainLack(name)
+	} else if skipped {
+		how.Optional = lacking || a.f.Open() && !a.f.Has(name.Text, false) && !a.f.HasGhost(name.Text)
 	}
 	if a.op.Settings().Major < 4 && len(a.f.Named(name.Text, false)) > 1 {
 		// Spark 3 checks the exact name, and then selects it in any case.
@@ -194,7 +193,7 @@ func (a *application) input(param stages.Param, name frame.Name) *frame.Attr {
 
 func lacks(f *frame.Frame, name string, exactCase bool) bool {
 	root, _, _ := strings.Cut(strings.Trim(name, "`"), ".")
-	return !f.Open() && !f.Has(strings.Trim(name, "`"), exactCase) && !f.Has(root, exactCase) && !f.HasGhost(name)
+	return (!f.Open() || f.Lacks(root) && f.Lacks(name)) && !f.Has(strings.Trim(name, "`"), exactCase) && !f.Has(root, exactCase) && !f.HasGhost(name)
 }
 
 func onlySource(attr *frame.Attr) string {

@@ -9,6 +9,7 @@ import (
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/ir"
 	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
 )
 
 // dataset is a DataFrame or a Dataset.
@@ -84,7 +85,7 @@ func (d *dataset) HasMember(c *eval.Call, name string) (has, sure bool) {
 func (d *dataset) hasColumn(c *eval.Call, name string) (has, sure bool) {
 	d.run.observe(c, d.Frame)
 	has = d.Has(name, true)
-	return has, has || !d.Open()
+	return has, has || !d.Open() || d.Lacks(name)
 }
 
 // attribute is Python's df.x, which knows only the exact name.
@@ -185,8 +186,9 @@ func (d *dataset) columns(c *eval.Call) eval.Value {
 }
 
 func (d *dataset) dtypes(c *eval.Call) eval.Value {
-	pairs := make([]eval.Value, d.Len())
-	for i, attr := range d.Attrs() {
+	columns, rest := d.typed(c)
+	pairs := make([]eval.Value, len(columns))
+	for i, attr := range columns {
 		var kind eval.Value = eval.Plain(attr.Type.String())
 		if !attr.Type.Known() {
 			kind = c.Unknown("the type of " + attr.Name + " is not known")
@@ -195,11 +197,31 @@ func (d *dataset) dtypes(c *eval.Call) eval.Value {
 		}
 		pairs[i] = c.M.Tuple(eval.Carried(attr.Name), kind)
 	}
-	return c.M.NewList(ir.Sequence, pairs, d.rest(c))
+	return c.M.NewList(ir.Sequence, pairs, rest)
+}
+
+// typed gives the columns for a program that looks at their types, and what stands for the others.
+// Those that come untyped from a source without a schema are among the others: what the program does with them is not known.
+func (d *dataset) typed(c *eval.Call) ([]schema.Column, *eval.Unknown) {
+	rest := d.rest(c)
+	var columns []schema.Column
+	for _, attr := range d.Attrs() {
+		if attr.Type.Known() || !d.Open() && !d.run.fromOpenSource(attr) {
+			columns = append(columns, schema.Column{Name: attr.Name, Type: attr.Type})
+		}
+	}
+	if rest == nil && len(columns) == d.Len() {
+		return columns, nil
+	}
+	return columns, &eval.Unknown{Reason: notAllKnown, At: c.Whole, Label: c.Whole.Brief()}
 }
 
 func (d *dataset) schema(c *eval.Call) eval.Value {
-	fields := structFrom(c, d.Schema(), d.rest(c), eval.Carried)
+	columns, rest := d.typed(c)
+	fields := structFrom(c, columns, rest, eval.Carried)
+	if rest != nil {
+		fields.listed = structFrom(c, d.Schema(), d.rest(c), eval.Carried)
+	}
 	if len(c.Args) > 0 {
 		return fields.field(c)
 	}
@@ -219,10 +241,10 @@ func (d *dataset) col(c *eval.Call) eval.Value {
 		inner.Name = "select"
 		return d.project(&inner)
 	case eval.Int:
-		if key < 0 && !d.Open() {
+		if key < 0 {
 			key += eval.Int(d.Len())
 		}
-		if key >= 0 && int(key) < d.Len() {
+		if key >= 0 && int(key) < d.Len() && !d.Open() {
 			return d.run.column(c, frame.Exactly(frame.Name{Text: d.Attrs()[key].Name, Carried: true}))
 		}
 	}
@@ -230,7 +252,7 @@ func (d *dataset) col(c *eval.Call) eval.Value {
 	if !ok {
 		return d.run.column(c, unknownExpr(c, key))
 	}
-	if c.M.Probing() && !d.Open() && !d.Has(strings.Split(name.Text, ".")[0], false) && c.M.Swallowed(catcher("AnalysisException")) {
+	if c.M.Probing() && d.Lacks(strings.Split(name.Text, ".")[0]) && c.M.Swallowed(catcher("AnalysisException")) {
 		d.run.observe(c, d.Frame)
 		c.M.Fail()
 	} else if lacks(d.Frame, name.Text, false) && !strings.ContainsAny(name.Text, "*.`") && !c.M.Swallowed(catcher("AnalysisException")) {

@@ -280,7 +280,7 @@ func sourceNames(key string) string {
 func (g *grouping) addUnread(r *Run) {
 	for i, finding := range g.job.unread {
 		op := r.step(fmt.Sprintf("%s:%s/unread#%d", g.job.file, g.job.name, i+1), "unread code", finding.At)
-		op.Step.Role = lineage.Opaque
+		op.Step.Role, op.Exposure().Job = lineage.Opaque, true
 		finding.Step = op.Step.ID
 		r.rec.Report(finding)
 		if len(g.groups) == 0 {

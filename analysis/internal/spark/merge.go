@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/evidence"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/lineage"
@@ -39,8 +40,8 @@ type Merged struct {
 }
 
 // Merge makes one graph of the outcomes of the SQL files' parts and of the jobs. The
-// catalog must have been given their reads. earlier may be the zero value.
-func Merge(sources *catalog.Catalog, scripts, jobs []*Outcome, earlier Merged) Merged {
+// catalog must have been given their reads. shown may be nil, and earlier the zero value.
+func Merge(sources *catalog.Catalog, shown *evidence.Evidence, scripts, jobs []*Outcome, earlier Merged) Merged {
 	outcomes := slices.Concat(scripts, jobs)
 	steps := 0
 	for _, o := range outcomes {
@@ -67,6 +68,12 @@ func Merge(sources *catalog.Catalog, scripts, jobs []*Outcome, earlier Merged) M
 	sql.SortPipelines(m.Pipelines)
 	for _, o := range jobs {
 		m.add(o)
+	}
+	for _, column := range shown.Names() {
+		// These include the needs that pass back through a job that only copies the column.
+		for _, source := range shown.Holders(column) {
+			sources.Need(source, column)
+		}
 	}
 	m.Sources = sources.Sources()
 	m.linkWriters(outcomes)
@@ -107,12 +114,15 @@ func (m *merger) add(o *Outcome) {
 // addNeeds passes on what a job asks of open sources. It returns the columns that
 // an earlier job has spelled in another letter case.
 func (m *merger) addNeeds(o *Outcome) (spellings map[lineage.Port]string) {
-	for _, need := range o.needs {
-		if first := m.sources.Need(need.Source, need.Column); first != need.Column {
+	for _, need := range o.Needs {
+		if !need.Choice.Decided {
+			continue
+		}
+		if first := m.sources.Need(need.Choice.Sources[0], need.Column); first != need.Column {
 			if spellings == nil {
 				spellings = map[lineage.Port]string{}
 			}
-			spellings[lineage.Port{Node: need.Source, Column: need.Column}] = first
+			spellings[lineage.Port{Node: need.Choice.Sources[0], Column: need.Column}] = first
 		}
 	}
 	return spellings

@@ -11,6 +11,7 @@ import (
 // operations says what the methods and the stages do, by the kind of their steps.
 var operations = invert(map[lineage.Operation]string{
 	lineage.OpProject:     "select selectExpr",
+	lineage.OpSetColumn:   "withColumn withColumns",
 	lineage.OpRename:      "withColumnRenamed withColumnsRenamed",
 	lineage.OpRelabel:     "toDF",
 	lineage.OpFilter:      "filter where",

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/evidence"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 )
@@ -20,12 +20,13 @@ type Outcome struct {
 	Files []string
 	// SawScripts says that it has looked for a table or a view in the SQL files.
 	SawScripts bool
+	// Needs are what it has asked of sources without a schema.
+	Needs []evidence.Need
 
 	steps       []*lineage.Step
 	pipelines   []placed
 	findings    []lineage.Finding
 	assumptions []lineage.Assumption
-	needs       []frame.Need
 	links       []link
 	// defined are the tables whose columns it has from a CREATE TABLE.
 	defined []string
@@ -43,11 +44,11 @@ type link struct{ step, source string }
 // End turns the job's steps into pipelines. It returns them with the job's reads,
 // and lets go of all else.
 func (r *Run) End() (*Outcome, catalog.Reads) {
-	r.rec.Condition = nil
+	r.rec.Condition, r.rec.Guard = nil, nil
 	r.endJob()
 	o := &Outcome{
 		Journal: r.Catalog, Lookups: r.shelf.lookups, Published: r.shelf.published, SawScripts: r.tables.sawScripts,
-		assumptions: r.assumptions, needs: r.rec.Needs(), links: r.links,
+		assumptions: r.rec.Assumptions(), Needs: r.rec.Needs(), links: r.links,
 	}
 	o.place(r.rec.Steps(), r.pipelines)
 	for i, finding := range r.rec.Findings() {
@@ -107,6 +108,19 @@ func Saved(outcomes []*Outcome) Models {
 		}
 	}
 	return models
+}
+
+// Evidence works out what some jobs together show of the sources that have no schema.
+func Evidence(outcomes []*Outcome) *evidence.Evidence {
+	var needs []evidence.Need
+	var copies []evidence.Copy
+	for _, o := range outcomes {
+		needs = append(needs, o.Needs...)
+		for _, p := range o.Published {
+			copies = append(copies, p.copies...)
+		}
+	}
+	return evidence.Solve(needs, copies)
 }
 
 // Size is the number of its steps.

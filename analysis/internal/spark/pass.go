@@ -181,7 +181,7 @@ func (p *pass) transform(v eval.Value, f *frame.Frame, later []eval.Value) *fram
 		if s.why.Maker == openColumns && f.Open() {
 			// There is such a stage for each column that is not known.
 			op.Step.Kind, op.Step.Stage = "more stages", false
-			return op.Reopen(f)
+			return op.Widen(f)
 		}
 		return p.run.opaque(op, f, because(s.why))
 	case *stage:

@@ -33,6 +33,7 @@ func (r *Run) unlistedAfter(op *frame.Op, f *frame.Frame, reason string) *frame.
 	if supplied := r.supplied(op, f); supplied != nil {
 		return supplied
 	}
+	op.Expose(f)
 	r.job.unlisted = append(r.job.unlisted, unlisted{op, reason, len(op.Step.Writes)})
 	return op.Reopen(f)
 }

@@ -1,6 +1,7 @@
 package spark
 
 import (
+	"slices"
 	"strings"
 
 	"faultline/analysis/internal/eval"
@@ -24,17 +25,31 @@ func (d *dataset) selectExpr(c *eval.Call) eval.Value {
 func (d *dataset) selection(c *eval.Call, read func(*eval.Call, eval.Value) frame.Expr) []frame.Expr {
 	var exprs []frame.Expr
 	for _, v := range flatten(c, c.Args...) {
-		if unknown, ok := v.(*eval.Unknown); ok && unknown.Maker == openColumns && d.Open() {
+		switch rest, _ := v.(*eval.Unknown); {
+		case rest == nil || rest.Besides == nil:
+			exprs = append(exprs, read(c, v))
+		case d.isRestOf(rest):
 			star := &frame.Star{}
 			for _, name := range d.Names() {
-				star.Except = append(star.Except, frame.Exactly(frame.Name{Text: name, Carried: true}))
+				if rest.Besides.Has(name, true) {
+					star.Except = append(star.Except, frame.Exactly(frame.Name{Text: name, Carried: true}))
+				}
 			}
 			exprs = append(exprs, star)
-			continue
+		default:
+			// They are another frame's columns, which this one must have too.
+			foreign := unknownOf(rest)
+			foreign.OtherColumns = false
+			exprs = append(exprs, foreign)
 		}
-		exprs = append(exprs, read(c, v))
 	}
 	return exprs
+}
+
+// isRestOf reports whether the unknown rest of a list of names stands for this frame's own other columns.
+func (d *dataset) isRestOf(rest *eval.Unknown) bool {
+	listed, ok := rest.Besides.(*frame.Frame)
+	return ok && d.Open() && slices.Equal(listed.OpenSources(), d.OpenSources())
 }
 
 func (d *dataset) withColumn(c *eval.Call) eval.Value {
@@ -124,8 +139,12 @@ func (d *dataset) toDF(c *eval.Call) eval.Value {
 	}
 	names, unknown := namesOf(c, c.Args...)
 	op := d.run.begin(c)
+	if unknown != nil && d.isRestOf(unknown) && len(names) == d.Len() {
+		return d.run.dataset(op.Relabel(d.Frame, textsOf(names)...))
+	}
 	if unknown != nil {
 		blind(op, unknown)
+		op.Expose(d.Frame)
 		return d.run.dataset(op.Reopen(op.Select(d.Frame)))
 	}
 	return d.run.dataset(op.ToDF(d.Frame, textsOf(names)...))

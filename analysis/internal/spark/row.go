@@ -199,6 +199,7 @@ func (w *row) byPosition(c *eval.Call, position int) eval.Value {
 		position += w.d.Len()
 	}
 	if w.d.Open() {
+		w.escape()
 		return dataValue(c)
 	}
 	if position < 0 || position >= w.d.Len() {

@@ -11,6 +11,7 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/evidence"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/rule"
@@ -29,6 +30,10 @@ type Options struct {
 	Outputs map[string][]string
 	// Trained are the models that were saved before the change.
 	Trained Models
+	// Evidence is what all jobs show of the sources without a schema, and Before the
+	// baseline if this run comes after a change. Either may be nil.
+	Evidence *evidence.Evidence
+	Before   *lineage.Graph
 	// Scripts are the project's SQL files, whose tables and views a job may read.
 	// They run on ScriptMajor, with ViewChanges made to their views.
 	Scripts     *sql.Project
@@ -43,9 +48,8 @@ type Run struct {
 	rec *frame.Recorder
 	job *job
 
-	pipelines   []*lineage.Pipeline
-	assumptions []lineage.Assumption
-	links       []link
+	pipelines []*lineage.Pipeline
+	links     []link
 	// probes are the findings that a program provokes to learn about a frame.
 	probes map[int]bool
 	// charged is how much the budget has paid for what is recorded, and for how many steps.
@@ -73,6 +77,8 @@ type job struct {
 	// checks and unlisted wait for the end of the job.
 	checks   []func()
 	unlisted []unlisted
+	// openSources says of each source that was read whether it lacks a schema.
+	openSources set
 	// observed is the frame whose columns the program looked at last.
 	observed *frame.Frame
 	// adopted are the unknown values that turned out to be Spark's, and derived
@@ -98,15 +104,24 @@ func NewRun(name, file string, options Options) *Run {
 	r := &Run{Options: options, rec: frame.NewRecorder(frame.Defaults(options.Major)), probes: map[int]bool{}, shelf: shelf{others: options.Shelf}}
 	r.job = &job{
 		name: name, file: file, adopted: map[*eval.Unknown]eval.Value{}, derived: map[*eval.Unknown]derivation{},
-		omitted: map[string]omission{}, trained: map[string]*stage{}, calls: map[callKey]bool{}, variants: map[string][]*fit{},
+		openSources: set{}, omitted: map[string]omission{}, trained: map[string]*stage{}, calls: map[callKey]bool{}, variants: map[string][]*fit{},
 	}
-	r.tables.run = r
+	r.tables.run, r.rec.Evidence, r.rec.Before = r, options.Evidence, options.Before
 	return r
 }
 
 // Begin readies the run for a machine that has it as its library and host.
 func (r *Run) Begin(m *eval.Machine) {
 	r.rec.Condition = m.Condition
+	r.rec.Guard = func() frame.Guard {
+		switch {
+		case m.Assumes(func(reason string) bool { return reason == notAllKnown }):
+			return frame.TestsColumns
+		case m.Swallowed(catcher("AnalysisException")):
+			return frame.Catches
+		}
+		return frame.Unguarded
+	}
 	r.tables.open()
 }
 
@@ -196,13 +211,7 @@ func catcher(raises string) func(class string) bool {
 
 // Assumed implements eval.Host.
 func (r *Run) Assumed(at ir.Pos, label, value string) {
-	r.note(lineage.Assumption{At: at.Span(), Message: fmt.Sprintf("%s is taken to be its default, %q", cmp.Or(label, "an argument"), value)})
-}
-
-func (r *Run) note(assumption lineage.Assumption) {
-	if !slices.Contains(r.assumptions, assumption) {
-		r.assumptions = append(r.assumptions, assumption)
-	}
+	r.rec.Assume(lineage.Assumption{At: at.Span(), Message: fmt.Sprintf("%s is taken to be its default, %q", cmp.Or(label, "an argument"), value)})
 }
 
 // GaveUp implements eval.Host: no pipeline of this job can be called sound.

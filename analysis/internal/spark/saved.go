@@ -160,7 +160,7 @@ func (r *Run) load(c *eval.Call, spec *stages.Spec, fitted bool) eval.Value {
 	}
 	if saved == nil && !c.M.Recovers() {
 		if saved, stale = r.shelf.model(classKey(spec, !text.Known()), r.Trained); saved != nil && saved != disputed {
-			r.note(lineage.Assumption{At: c.At.Span(), Message: path + " is taken to hold the only " + cmp.Or(spec.Model, spec.Class) + " that the project saves"})
+			r.rec.Assume(lineage.Assumption{At: c.At.Span(), Message: path + " is taken to hold the only " + cmp.Or(spec.Model, spec.Class) + " that the project saves"})
 		}
 	}
 	if saved == nil && c.M.Recovers() {

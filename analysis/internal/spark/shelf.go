@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/evidence"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/schema"
 )
@@ -21,8 +22,10 @@ type Publication struct {
 	names   []string
 	// openSources are the sources without a schema that keep the frame open.
 	openSources []string
-	model       *savedStage
-	definition  *catalog.Read
+	// copies say which of those the unknown columns come from.
+	copies     []evidence.Copy
+	model      *savedStage
+	definition *catalog.Read
 }
 
 // Describes reports whether it gives all the columns of a table or a file.
@@ -79,13 +82,15 @@ func (s *shelf) addedTo(rows *Publication) *Publication {
 	}
 	earlier := s.published[at]
 	all := &catalog.Written{Columns: slices.Clone(earlier.written.Columns), Open: earlier.written.Open || rows.written.Open}
+	// Of two writes whose columns are not known, either may give it one that the other has lost.
+	all.Blind = earlier.written.Open && rows.written.Open || earlier.written.Blind || rows.written.Blind
 	names := slices.Clone(earlier.names)
 	for _, column := range rows.written.Columns {
 		if catalog.Index(all.Columns, column.Name) < 0 {
 			all.Columns, names = append(all.Columns, column), append(names, column.Name)
 		}
 	}
-	return &Publication{ID: rows.ID, step: rows.step, written: all, names: names, openSources: slices.Concat(earlier.openSources, rows.openSources)}
+	return &Publication{ID: rows.ID, step: rows.step, written: all, names: names, openSources: slices.Concat(earlier.openSources, rows.openSources), copies: rows.copies}
 }
 
 // lookup returns the job's own publication, or else those of the others.
@@ -171,16 +176,21 @@ func rowsOf(id string, f *frame.Frame, partitionBy ...string) *Publication {
 		}
 	}
 	return &Publication{
-		ID: id, step: f.Step.ID, names: f.Names(), openSources: f.OpenSources(),
-		written: &catalog.Written{Columns: append(columns, partitions...), Open: f.Open()},
+		ID: id, step: f.Step.ID, names: f.Names(), openSources: f.OpenSources(), copies: f.Copies(id),
+		written: writtenOf(f, append(columns, partitions...)),
 	}
+}
+
+// writtenOf describes a written frame, whose columns a reader finds in this order.
+func writtenOf(f *frame.Frame, columns []schema.Column) *catalog.Written {
+	return &catalog.Written{Columns: columns, Open: f.Open(), Absent: f.Absent(), Blind: f.Blind()}
 }
 
 // written is what a reader finds where these writers have written.
 func written(writers []*Publication) *catalog.Written {
 	last := writers[len(writers)-1].written
-	if last != nil && conflict(writers) {
-		return &catalog.Written{Columns: last.Columns, Open: true}
+	if last != nil && (conflict(writers) || last.Open && len(writers) > 1) {
+		return &catalog.Written{Columns: last.Columns, Open: true, Blind: true}
 	}
 	return last
 }
@@ -188,6 +198,7 @@ func written(writers []*Publication) *catalog.Written {
 // conflict reports whether writers disagree on the columns.
 func conflict(writers []*Publication) bool {
 	return slices.ContainsFunc(writers, func(p *Publication) bool {
-		return p.written != nil && writers[0].written != nil && !slices.Equal(p.names, writers[0].names)
+		return p.written != nil && writers[0].written != nil && !slices.Equal(p.names, writers[0].names) &&
+			(!p.written.Open || !writers[0].written.Open) // Each may have the other's among those that are not known.
 	})
 }

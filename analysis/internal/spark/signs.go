@@ -19,6 +19,11 @@ func StartsWork(name string) bool { return starters[name] || loadedSpec(name) !=
 var starters = words(`read readStream sql table createDataFrame createDataset toDF PipelineModel setInputCol setInputCols
 	create_dynamic_frame create_dynamic_frame_from_catalog create_dynamic_frame_from_options`)
 
+// UsesFrames reports whether a function that mentions the name is likely to name columns.
+func UsesFrames(name string) bool { return frameMethods[name] || columnWords[name] }
+
+var columnWords = words(`select col groupBy agg expr where`)
+
 // frameSigns are the classes of frames and stages, and what else leads to one.
 var frameSigns = words(`dlt delta pipelines toDS write Pipeline DataFrame Dataset GlueContext DeltaTable`)
 

@@ -2,6 +2,7 @@ package spark
 
 import (
 	"fmt"
+	"slices"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
@@ -23,9 +24,10 @@ func (r *Run) read(op *frame.Op, read catalog.Read, wanted declared) *frame.Fram
 	answer := r.Catalog.Read(read)
 	id := answer.Source.ID
 	r.link(op, read, answer, writers)
+	r.job.openSources[id] = answer.Open
 
 	var f *frame.Frame
-	switch own := (frame.Source{ID: id, Columns: answer.Own, Open: answer.Open, Absent: answer.Absent}); {
+	switch own := (frame.Source{ID: id, Columns: answer.Own, Open: answer.Open, Absent: answer.Absent, Blind: answer.Blind}); {
 	case wanted.unknown != nil:
 		f = op.Opaque(op.Select(op.Read(own)), "its schema is not known: "+wanted.unknown.Reason, wanted.unknown.At.Span())
 	case read.Format == "text" && len(answer.Own) > 1:
@@ -36,7 +38,7 @@ func (r *Run) read(op *frame.Op, read catalog.Read, wanted declared) *frame.Fram
 		// The reader calls _c0 whichever column comes first.
 		f = op.ReadByPosition(own, answer.Columns)
 	case len(read.Declared) == 0:
-		f = op.Read(frame.Source{ID: id, Columns: answer.Columns, Open: answer.Open, Absent: answer.Absent})
+		f = op.Read(frame.Source{ID: id, Columns: answer.Columns, Open: answer.Open, Absent: answer.Absent, Blind: answer.Blind})
 	case answer.Positional:
 		f = op.ReadByPosition(own, answer.Columns)
 		r.atEnd(func() { r.verifyHeader(op, read, answer) })
@@ -50,6 +52,11 @@ func (r *Run) read(op *frame.Op, read catalog.Read, wanted declared) *frame.Fram
 		}
 	}
 	return f
+}
+
+// fromOpenSource reports whether a column is, or may be, made of a source without a schema.
+func (r *Run) fromOpenSource(attr *frame.Attr) bool {
+	return attr.Asked() || slices.ContainsFunc(attr.Origins, func(origin lineage.Port) bool { return r.job.openSources[origin.Node] })
 }
 
 func (r *Run) sourceID(read catalog.Read) string {
@@ -69,7 +76,7 @@ func (r *Run) link(op *frame.Op, read catalog.Read, answer catalog.Answer, write
 		}
 	}
 	if answer.Assumption != "" {
-		r.note(lineage.Assumption{At: op.Step.At, Message: answer.Assumption})
+		r.rec.Assume(lineage.Assumption{At: op.Step.At, Message: answer.Assumption})
 	}
 	switch {
 	case answer.Gone && read.Table != "":
@@ -79,7 +86,7 @@ func (r *Run) link(op *frame.Op, read catalog.Read, answer catalog.Answer, write
 		op.Report(lineage.Finding{Rule: rule.MissingColumn, Source: source.ID, Raises: "AnalysisException PATH_NOT_FOUND",
 			Message: "read needs " + source.ID + ", which is no longer there"})
 	case conflict(writers):
-		op.BlindSpot("several jobs write "+source.ID+" with different columns", op.Step.At)
+		op.Depends(&frame.Unknown{Reason: "several jobs write " + source.ID + " with different columns", OtherColumns: true})
 	case answer.Open && len(writers) > 0 && len(writers[0].openSources) > 0:
 		from := writers[0].openSources[0]
 		message := fmt.Sprintf("%s is written from %s, whose columns are not known", source.ID, from)
@@ -89,7 +96,7 @@ func (r *Run) link(op *frame.Op, read catalog.Read, answer catalog.Answer, write
 		op.Report(lineage.Finding{Rule: rule.OpenSource, Status: lineage.Unknown, Source: from, Message: message,
 			Hint: "give its schema with --schema, or drop a file on the window"})
 	case answer.Open && len(writers) > 0:
-		op.BlindSpot("the job that writes "+source.ID+" has columns that are not known", op.Step.At)
+		op.Depends(&frame.Unknown{Reason: "the job that writes " + source.ID + " has columns that are not known", OtherColumns: true})
 	}
 }
 

@@ -1,6 +1,7 @@
 package spark
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -71,6 +72,8 @@ type structType struct {
 	cell   *eval.Cell
 	// opening guards against a struct that was added to itself.
 	opening bool
+	// listed, if set, has the same fields and also those whose types are not known, for a program that asks only for names.
+	listed *structType
 }
 
 func (*structType) TypeName() string { return "StructType" }
@@ -258,7 +261,7 @@ func init() {
 	t.on("typeName", func(*structType, *eval.Call) eval.Value { return eval.Plain("struct") })
 	t.property("fields", func(t *structType, _ *eval.Call) eval.Value { return t.fields })
 	t.property("names fieldNames", func(t *structType, c *eval.Call) eval.Value {
-		d := t.declared()
+		d := cmp.Or(t.listed, t).declared()
 		names := make([]eval.Value, len(d.names))
 		for i, name := range d.names {
 			names[i] = name

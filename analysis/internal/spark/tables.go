@@ -28,7 +28,9 @@ func (r *Run) RunScripts(part int) {
 	r.rec.Settings, r.tables.inScripts = frame.Defaults(r.ScriptMajor), true
 	r.pipelines = r.Scripts.Evaluate(part, r.rec, &r.tables, r.ViewChanges)
 	if part == 0 {
-		r.assumptions = append(r.assumptions, r.Scripts.Assumptions()...)
+		for _, assumption := range r.Scripts.Assumptions() {
+			r.rec.Assume(assumption)
+		}
 	}
 }
 
@@ -78,7 +80,7 @@ func (t *tables) readOf(table sql.Table) catalog.Read {
 	}
 	read.Table, read.Defined, read.DefinedAt = table.Name, table.Columns, table.DefinedAt
 	if table.Written != nil {
-		read.Written = &catalog.Written{Columns: table.Written.Schema(), Open: table.Written.Open()}
+		read.Written = writtenOf(table.Written, table.Written.Schema())
 	}
 	if len(table.Columns) > 0 {
 		defined := read
@@ -121,7 +123,8 @@ func (t *tables) Alter(table sql.Table, change func([]schema.Column) []schema.Co
 	if before == nil {
 		return
 	}
-	altered.written, altered.names = &catalog.Written{Columns: change(before.Columns), Open: before.Open}, nil
+	altered.written, altered.names = new(*before), nil
+	altered.written.Columns = change(before.Columns)
 	for _, column := range altered.written.Columns {
 		altered.names = append(altered.names, column.Name)
 	}
@@ -136,14 +139,16 @@ func (t *tables) insert(op *frame.Op, rows *frame.Frame, table string) *frame.Fr
 	} else if known := t.run.shelf.lookup(table); len(known) > 0 && written(known) != nil && !written(known).Open {
 		columns = written(known).Columns
 	}
-	return op.Insert(rows, table, columns)
+	return op.Insert(rows, table, columns, false)
 }
 
 // query is spark.sql.
 func (r *Run) query(c *eval.Call) eval.Value {
 	text := c.M.Text(c.Arg(0, "sqlQuery", "sqlText"), c.Whole)
 	if text.S == eval.Hole {
-		return r.dataset(r.begin(c).Opaque(nil, because(text.Hole()), c.At.Span()))
+		op := r.begin(c)
+		op.Exposure().AnyTable = true
+		return r.dataset(op.Opaque(nil, because(text.Hole()), c.At.Span()))
 	}
 	text = r.interpolate(c, text)
 	f := r.tables.session.Run(r.id(c), sqlText(text, c.At), c.At.Span())

@@ -22,7 +22,7 @@ func (d *dataset) as(c *eval.Call) eval.Value {
 	}
 	objects := encoderOf(c, arg)
 	if objects.fields == nil {
-		if !objects.value.Known() || d.Open() {
+		if !objects.value.Known() {
 			return d
 		}
 		return d.asTuple(c, []schema.Column{{Type: objects.value}})
@@ -50,6 +50,7 @@ func (d *dataset) asTuple(c *eval.Call, wanted []schema.Column) eval.Value {
 	op := d.run.begin(c)
 	switch {
 	case d.Open():
+		op.Pair(lineage.ByPosition, d.Frame, nil)
 	case d.Len() != len(wanted):
 		op.Report(lineage.Finding{Rule: rule.ColumnCount, Raises: "AnalysisException UNSUPPORTED_DESERIALIZER",
 			Message: fmt.Sprintf("as takes a tuple of %d, but the frame has %d columns", len(wanted), d.Len())})

@@ -36,6 +36,9 @@ func unite(into, other *lineage.Step) {
 	if into.Role == lineage.Transform {
 		into.Role = other.Role
 	}
+	if into.Exposure == nil {
+		into.Exposure = other.Exposure
+	}
 	into.Parents = union(into.Parents, other.Parents, func(id *string) string { return *id })
 	type mention struct {
 		name, via string

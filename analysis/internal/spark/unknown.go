@@ -136,6 +136,7 @@ func (r *Run) supplied(op *frame.Op, f *frame.Frame) *frame.Frame {
 		return nil
 	}
 	op.Step.Inferred = true
+	op.Expose(f) // What it adds is given, and not what it reads.
 	columns := make([]frame.Computed, len(outputs))
 	for i, name := range outputs {
 		columns[i] = frame.Computed{Name: name}
@@ -144,81 +145,6 @@ func (r *Run) supplied(op *frame.Op, f *frame.Frame) *frame.Frame {
 		}
 	}
 	return op.Replace(f, columns...)
-}
-
-// harmless are outside functions that take a frame and do not depend on its columns.
-var harmless = words(`print println printf debug info warn warning error trace log display type id len str repr isinstance hash
-	assertNotNull assertIsNotNone requireNonNull checkNotNull format append add put`)
-
-// Unfollowed implements eval.Host. A frame that goes into unknown code escapes.
-func (r *Run) Unfollowed(c *eval.Call) eval.Value {
-	if c.Bare || harmless[c.Name] {
-		return nil
-	}
-	if c.Path != "" && capitalised(c.Name) && slices.ContainsFunc(c.Named, func(arg eval.Named) bool { return isColumnParam(arg.Name.S) }) {
-		return r.newStage(c, inferredSpec(c.Name))
-	}
-	var frames []*frame.Frame
-	var columns []eval.Value
-	for _, v := range flatten(c, c.Values()...) {
-		if _, ok := v.(*column); ok {
-			columns = append(columns, v)
-		} else if f := r.rowsIn(c, v); f != nil && !slices.Contains(frames, f) {
-			frames = append(frames, f)
-		}
-	}
-	if len(frames) > 0 {
-		return r.escapeInto(c, frames)
-	}
-	if len(columns) > 0 {
-		// An unknown function of columns is taken to read just those.
-		return r.column(c, &frame.UDF{Name: c.Name, Args: columnExprs(c, columns...)})
-	}
-	if u, ok := c.Recv.(*eval.Unknown); ok {
-		if made, derived := r.job.derived[u]; derived {
-			result := &eval.Unknown{Reason: u.Reason, At: u.At, Maker: u.Maker}
-			r.job.derived[result] = made
-			return result
-		}
-	}
-	return nil
-}
-
-// rowsIn returns the frame that a value hands to unknown code, or nil. An RDD
-// escapes at a step of its own.
-func (r *Run) rowsIn(c *eval.Call, v eval.Value) *frame.Frame {
-	switch v := v.(type) {
-	case *dataset:
-		return v.Frame
-	case dynamicFrame:
-		return v.d.Frame
-	case *grouped:
-		return r.step(r.id(c)+"/keys", "groupBy", c.At.Span()).Use(v.d.Frame, lineage.UseGroup, v.by.Keys...)
-	case *rdd:
-		v.escape()
-	case *eval.Unknown:
-		return r.rowsIn(c, r.job.adopted[v])
-	}
-	return nil
-}
-
-// escapeInto hands frames to unknown code. What comes back is taken to be made of the first.
-func (r *Run) escapeInto(c *eval.Call, frames []*frame.Frame) eval.Value {
-	from := frames[0]
-	for i, other := range frames[1:] {
-		r.dataset(r.step(r.id(c)+"/"+strconv.Itoa(i+2), c.Name, c.At.Span()).Escape(other))
-	}
-	op := r.begin(c)
-	if u, ok := c.Recv.(*eval.Unknown); ok && (c.Name == "transform" || c.Name == "fit") {
-		op.Step.Stage = true
-		op.Subject = cmp.Or(u.Label, "a stage")
-		op.Step.Kind = cmp.Or(className(u.Maker), "Transformer")
-	}
-	r.dataset(op.Escape(from))
-	result := c.Unknown("it is the result of " + c.Name + "(), which is not followed")
-	result.Maker = c.Path
-	r.job.derived[result] = derivation{op: op, from: from}
-	return result
 }
 
 // className finds the class in a path such as com.acme.Scorer.load.

@@ -198,7 +198,7 @@ func (e *evaluation) run(u *unit) {
 			written := c.fill(r, r.targetID(c.name))
 			e.results[u] = written.After(r.side...)
 		}
-	case *insert, *modification, *prefixed, *unreadable, *control:
+	case *insert, *modification, *prefixed, *unreadable, *control, *maintenance, *skipped:
 		e.results[u] = r.execute(u.statement)
 	}
 }

@@ -16,10 +16,10 @@ func (c *selection) execute(r *run) *frame.Frame {
 
 func (c *unreadable) evaluate(r *run) *frame.Frame {
 	op := r.begin(part{at: c.err.At}, "sql")
-	op.Step.Role = lineage.Opaque
+	op.Step.Role, op.Exposure().Tables = lineage.Opaque, c.mentions
 	defer r.finish(op)
 	op.Report(lineage.Finding{
-		Rule: rule.BlindSpot, Status: lineage.Unknown, At: c.err.At, Message: "this statement cannot be read: " + c.err.Message,
+		Rule: rule.BlindSpot, Status: lineage.Unknown, At: c.err.At, Reason: c.err.Message, Message: "this statement cannot be read: " + c.err.Message,
 		Hint: "correct it; if it is right as it stands, check it by hand and suppress this finding",
 	})
 	// What it does with the tables that it names is not known, so any change to them may matter.
@@ -46,7 +46,9 @@ func (c *inert) execute(r *run) *frame.Frame {
 	if !c.listing {
 		return nil
 	}
-	return r.begin(part{}, "sql").Create(nil, true)
+	op := r.begin(part{}, "sql")
+	op.Step.Op = lineage.OpOther
+	return op.Create(nil, true)
 }
 
 func (c *useDatabase) execute(r *run) *frame.Frame {
@@ -122,7 +124,7 @@ func (c *createTable) fill(r *run, table string) *frame.Frame {
 	case c.declarative:
 		result = withMissing(op, result, c.table.Columns)
 	case len(c.table.Columns) > 0:
-		return r.begin(c.part, "insert").Insert(result, table, c.table.Columns)
+		return r.begin(c.part, "insert").Insert(result, table, c.table.Columns, true)
 	}
 	op.RequireStorable(result, c.table.Format)
 	result = op.Use(result, lineage.UseFilter, c.rules...)

@@ -50,7 +50,7 @@ func (c *insert) execute(r *run) *frame.Frame {
 	if found := r.lookup(c.table); found != nil {
 		c.castText(op, found.table.Format, receivers, rows)
 	}
-	result := op.Insert(rows, r.targetID(c.table), receivers)
+	result := op.Insert(rows, r.targetID(c.table), receivers, c.columns != nil || c.byName)
 	if len(receivers) > 0 && (target.Open() || len(receivers) < target.Len()) {
 		// What is published under the table's name has the columns that get no value too.
 		given := op.Step.Result

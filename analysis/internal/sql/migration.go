@@ -65,12 +65,13 @@ func skipHistory(ordered []*unit) {
 			altered[c.name.id()] = altered[c.name.id()] || len(c.changes) > 0 || c.renameTo != ""
 			lost[[2]string{u.file, c.name.id()}] = append(lost[[2]string{u.file, c.name.id()}], c.lostNames()...)
 		case *selection:
-			u.skipped = slices.ContainsFunc(u.tables, func(id string) bool {
+			u.history = slices.ContainsFunc(u.tables, func(id string) bool {
 				names := lost[[2]string{u.file, id}]
 				return len(names) > 0 && slices.ContainsFunc(u.tokens, func(t token) bool { return slices.Contains(names, t.key) })
 			})
 		case *insert, *modification, *prefixed:
-			u.skipped = u.skipped || migrations[u.file] && slices.ContainsFunc(u.tables, func(id string) bool { return altered[id] })
+			u.history = migrations[u.file] && slices.ContainsFunc(u.tables, func(id string) bool { return altered[id] })
 		}
+		u.skipped = u.skipped || u.history
 	}
 }

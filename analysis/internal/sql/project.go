@@ -38,6 +38,8 @@ type unit struct {
 	foreign bool
 	// skipped marks a statement that need not be checked.
 	skipped bool
+	// history says that it is skipped because it has run against columns that are no more.
+	history bool
 	// model marks a view that is a file of dbt.
 	model bool
 }

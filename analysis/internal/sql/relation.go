@@ -51,6 +51,7 @@ func (r *run) table(op *frame.Op, name tableName, qualifier []string) *frame.Fra
 		return op.Enter(r.read(op, found.table, name.at), qualifier...)
 	case name.unknown:
 		reason = "a table's name is only known at run time"
+		op.Exposure().Tables = append(op.Exposure().Tables, strings.ReplaceAll(name.id(), string(Hole), "${}"))
 	case r.session.unnamedViews && len(name.parts) == 1:
 		reason = fmt.Sprintf("%s may be a view whose name is only known at run time", name.parts[0])
 	case name.id() == "dual":

@@ -46,9 +46,9 @@ type (
 )
 
 var (
-	inertWords = setOf(`add analyze begin call clear close cluster comment commit compute convert deallocate delimiter deny dfs end exit export fetch
-		fsck generate grant import invalidate iterate leave load lock msck open optimize pragma print prompt quit refresh release
-		reload remove reorg repair reset resignal restore revoke rollback savepoint signal source start sync truncate uncache undrop unlock vacuum`)
+	inertWords = setOf(`add begin clear close commit deallocate delimiter deny dfs end exit fetch
+		fsck generate grant invalidate iterate leave lock msck open pragma print prompt quit refresh release
+		reload remove repair reset resignal restore revoke rollback savepoint signal source start sync truncate uncache undrop unlock vacuum`)
 	listingWords = setOf("show describe desc explain list")
 	// statementStarts may follow a statement whose semicolon was forgotten.
 	statementStarts = setOf("select create insert update delete alter drop merge describe show use set")
@@ -119,6 +119,10 @@ func (p *parser) command() command {
 		return &inert{listing: true}
 	case word == "end" || word == "delimiter":
 		return p.ignoreRest()
+	case maintenanceWords[word]:
+		return p.maintenance()
+	case skippedWords[word]:
+		return p.skipped()
 	case inertWords[word]:
 		p.at = len(p.tokens)
 		return &inert{}

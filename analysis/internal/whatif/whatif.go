@@ -13,7 +13,7 @@ import (
 	"faultline/analysis/schema"
 )
 
-var errUsage = errors.New("write drop COLUMN, rename COLUMN to NAME, retype COLUMN TYPE, add COLUMN TYPE, " +
+var errUsage = errors.New("write drop COLUMN, rename COLUMN to NAME, retype COLUMN TYPE, add COLUMN TYPE, move COLUMN after COLUMN, " +
 	"drop table NAME, rename table NAME to NAME or alter view NAME; put a name with spaces in backticks")
 
 // word is a name or a keyword.
@@ -76,6 +76,9 @@ func Parse(text string) (schema.Change, error) {
 	if last := len(words) - 1; last > 0 && words[0].is("alter") && (last == 1 || last == 2 && words[1].is("view")) {
 		return schema.Change{Kind: schema.Conditions, Source: words[last].whole(), OldIndex: -1, NewIndex: -1}, nil
 	}
+	if len(words) == 4 && words[0].is("move", "reorder") && words[2].is("after") {
+		return schema.Change{Kind: schema.Reorder, Source: words[1].source, Column: words[1].text, To: words[3].text, OldIndex: -1, NewIndex: -1}, nil
+	}
 	if len(words) < 2 || !words[0].is("drop", "rename", "retype", "add") {
 		return schema.Change{}, errUsage
 	}
@@ -131,6 +134,8 @@ func Format(change schema.Change) string {
 	}
 	text := string(change.Kind) + " " + subject
 	switch {
+	case change.Kind == schema.Reorder && change.To != "":
+		return "move " + subject + " after " + Quote(change.To)
 	case change.Kind == schema.Rename:
 		return text + " to " + Quote(change.To)
 	case (change.Kind == schema.Add || change.Kind == schema.Retype) && change.NewType.Known():

@@ -16,6 +16,8 @@ type Section struct {
 	Title string
 	// Settled says that its findings no longer count: resolved or suppressed.
 	Settled bool
+	// Earlier says that they were there before the change, and so are no part of its impact.
+	Earlier bool
 	Causes  []*Cause
 }
 
@@ -33,17 +35,14 @@ type Cause struct {
 // FindingKey names a finding across rechecks, in which its line may move.
 type FindingKey struct {
 	Rule, Step, Source, Column string
-	// Message tells apart the findings that belong to no step.
-	Message string
+	// File and Col are the parts of its place that an edit above it leaves alone.
+	File string
+	Col  int
 }
 
 // KeyOf returns a finding's key.
 func KeyOf(f *lineage.Finding) FindingKey {
-	key := FindingKey{Rule: f.Rule, Step: f.Step, Source: f.Source, Column: f.Column}
-	if f.Step == "" {
-		key.Message = f.Message
-	}
-	return key
+	return FindingKey{Rule: f.Rule, Step: f.Step, Source: f.Source, Column: f.Column, File: f.At.File, Col: f.At.Col}
 }
 
 // Findings returns all findings in the order in which they are shown.
@@ -78,10 +77,10 @@ func Rule(id string) analysis.Rule {
 
 func sections(result *analysis.Result) []Section {
 	existing := "There before the change"
-	if len(result.Bindings)+len(result.Changes) == 0 {
+	if result.Impact == "" {
 		existing = "In the project as it stands"
 	}
-	all := []Section{{Title: "New with this change"}, {Title: existing},
+	all := []Section{{Title: "New with this change"}, {Title: existing, Earlier: result.Impact != ""},
 		{Title: "Resolved by this change", Settled: true}, {Title: "Suppressed", Settled: true}}
 	byKey, titles := map[string]*Cause{}, map[string]string{}
 	for _, rule := range analysis.Rules() {

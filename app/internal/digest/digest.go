@@ -20,6 +20,8 @@ var Verdicts = []lineage.Status{lineage.Broken, lineage.Changed, lineage.Unknown
 // Digest is a result with what the panels derive from it. It never changes.
 type Digest struct {
 	*analysis.Result
+	// Graph is the result's as it is shown: after a change, each verdict is that of the impact.
+	Graph *lineage.Graph
 	// Tally counts the pipelines by verdict.
 	Tally    map[lineage.Status]int
 	Sections []Section
@@ -30,8 +32,8 @@ type Digest struct {
 
 // Of digests a result. It takes time in proportion to it, so call it off the UI thread.
 func Of(result *analysis.Result) *Digest {
-	d := &Digest{Result: result, Tally: map[lineage.Status]int{}, namesakes: countNamesakes(result.Graph.Pipelines)}
-	for _, pipeline := range result.Graph.Pipelines {
+	d := &Digest{Result: result, Graph: result.Graph.ByImpact(), Tally: map[lineage.Status]int{}, namesakes: countNamesakes(result.Graph.Pipelines)}
+	for _, pipeline := range d.Graph.Pipelines {
 		d.Tally[pipeline.Status]++
 	}
 	d.Sections = sections(result)
@@ -39,11 +41,26 @@ func Of(result *analysis.Result) *Digest {
 	return d
 }
 
-// Headline states the result in a few words, such as "2 of 5 pipelines broken".
+// Word names a verdict as it is shown.
+func (d *Digest) Word(status lineage.Status) string {
+	if d.Impact != "" {
+		return status.Impact().Phrase()
+	}
+	return string(status)
+}
+
+// Headline states the result in a few words, such as "2 of 5 pipelines broken", or "the change breaks 2 of 5 pipelines".
 func (d *Digest) Headline() string {
 	all := len(d.Graph.Pipelines)
 	if all == 0 {
 		return "no pipelines found"
+	}
+	if d.Impact == lineage.ImpactNone {
+		return "the change affects nothing"
+	}
+	if d.Impact != "" {
+		verb := map[lineage.Impact]string{lineage.ImpactBreaks: "breaks", lineage.ImpactChanges: "alters", lineage.ImpactUnknown: "may affect"}[d.Impact]
+		return fmt.Sprintf("the change %s %d of %s", verb, d.Tally[d.Impact.Status()], Count(all, "pipeline"))
 	}
 	for _, status := range Verdicts {
 		if n := d.Tally[status]; n > 0 && status != lineage.OK {

@@ -67,7 +67,7 @@ func (in *inspector) header(thing digest.Thing) {
 	}
 	ref := in.ref
 	in.rows = append(in.rows, gap(8), block(
-		kit.Line(8, kit.Grow(kit.Text(name).Sized(look.Heading).Bold().Wrapped()), only(thing.Status != "", verdictTag(thing.Status))),
+		kit.Line(8, kit.Grow(kit.Text(name).Sized(look.Heading).Bold().Wrapped()), only(thing.Status != "", verdictTag(in.Digest, thing.Status))),
 		kit.Line(6, kit.BigIcon(glyphOf(ref), look.Muted, 14), kit.Note(kind).Tail()),
 		kit.Inset(4, 0, 0, 0, kit.Flow(6,
 			only(!thing.At.IsZero(), kit.Plain.Button(look.External, "Open in Editor", func() { in.edit(thing.At) })),

@@ -5,6 +5,7 @@ package ui
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -12,6 +13,7 @@ import (
 	"faultline/analysis"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
+	"faultline/analysis/span"
 	"faultline/app/internal/digest"
 	"faultline/app/internal/kit"
 	"faultline/app/internal/look"
@@ -30,7 +32,7 @@ var lesser = map[lineage.Status]string{lineage.Changed: "Runs, but changes", lin
 func findingsBadge(d *digest.Digest) kit.Object {
 	open, worst := 0, lineage.OK
 	for _, finding := range d.Graph.Findings {
-		if finding.Open() {
+		if finding.Brought() || finding.Open() && d.Impact == "" {
 			open, worst = open+1, lineage.Worst(worst, finding.Status)
 		}
 	}
@@ -40,12 +42,21 @@ func findingsBadge(d *digest.Digest) kit.Object {
 func findingRows(w *Window, state session.State) []kit.Row {
 	d := state.Digest
 	var rows []kit.Row
-	if len(d.Sections) == 0 || d.Sections[0].Settled {
+	if len(d.Sections) == 0 || d.Sections[0].Settled || d.Sections[0].Earlier {
 		rows = append(rows, kit.Static(w.allClear(state)))
+	} else if d.Impact != "" {
+		rows = append(rows, kit.Static(kit.Inset(12, margin, 0, margin, kit.Text(d.Answer()).Wrapped())))
 	} else if state.Scenario.Empty() && len(state.Suggested) > 0 {
 		rows = append(rows, gap(8), block(w.trySample(state)))
 	}
+	for _, text := range d.Notes {
+		rows = append(rows, gap(4), block(note(d.Short(text))))
+	}
 	for i, section := range d.Sections {
+		if section.Earlier {
+			rows = append(rows, w.earlierRows(state, section)...)
+			continue
+		}
 		title := heading(section.Title)
 		if i == 0 && d.Fixable() {
 			title.Build = func() kit.Object {
@@ -58,15 +69,35 @@ func findingRows(w *Window, state session.State) []kit.Row {
 		}
 	}
 	rows = append(rows, gap(6))
-	for _, text := range d.Notes {
-		rows = append(rows, block(note(d.Short(text))))
-	}
 	rows = append(rows, w.remarkRows(state, problemsFold, "Could not be read", d.Problems)...)
 	var assumed []lineage.Problem
 	for _, assumption := range d.Graph.Assumptions {
 		assumed = append(assumed, lineage.Problem(assumption))
 	}
-	return append(rows, w.remarkRows(state, "assumptions", "Assumptions", assumed)...)
+	var left []lineage.Problem
+	for _, entry := range d.LeftOut {
+		left = append(left, lineage.Problem{At: span.Span{File: entry.File}, Message: entry.Reason})
+	}
+	return slices.Concat(rows, w.remarkRows(state, "assumptions", "Assumptions", assumed), w.remarkRows(state, "left out", "Left out", left))
+}
+
+// earlierRows folds what was there before the change into one line.
+func (w *Window) earlierRows(state session.State, section digest.Section) []kit.Row {
+	findings, selected := 0, false
+	for _, cause := range section.Causes {
+		findings += len(cause.Findings)
+		selected = selected || slices.ContainsFunc(cause.Findings, func(f *lineage.Finding) bool { return digest.KeyOf(f) == state.Selection.Finding })
+	}
+	open := selected || state.View.Folds.Open(section.Title, false)
+	rows := []kit.Row{gap(6), w.foldRow(section.Title, open, func() kit.Object {
+		return across(chevron(open), kit.Grow(kit.Text(section.Title)), kit.Note(strconv.Itoa(findings)).Rigid())
+	})}
+	for _, cause := range section.Causes {
+		if open {
+			rows = append(rows, w.causeRows(state, cause, false, false)...)
+		}
+	}
+	return rows
 }
 
 // opensAtFirst reports whether a section's findings leave all its causes in sight.
@@ -86,10 +117,10 @@ func (w *Window) allClear(state session.State) kit.Object {
 	case state.Scenario.Empty():
 		return emptyState(look.MarkOK, look.Green, "Nothing is broken today",
 			"Drop a new version of a data file on this window, or paste its header, to see what it would break.", w.trySample(state))
-	case len(state.Digest.Changes) == 0:
+	case len(state.Digest.Changes) == 0 && len(state.Digest.Bindings) > 0:
 		return emptyState(look.MarkOK, look.Green, "The columns are the same", "The new schema does not differ from the baseline.")
 	}
-	return emptyState(look.MarkOK, look.Green, "This change breaks nothing", "Every pipeline still gets the columns that it needs.",
+	return emptyState(look.MarkOK, look.Green, "This change affects nothing", "Every pipeline still gets the columns that it got.",
 		kit.Plain.Button("", "See the difference", func() { w.showSide(session.Schema) }))
 }
 
@@ -189,7 +220,7 @@ func (w *Window) explanation(state session.State, finding *lineage.Finding) kit.
 		add("Spark would raise", kit.Surface{Fill: look.Paper, Radius: 5}.Under(
 			kit.Pad(8, 6, kit.Mono(finding.Raises).Sized(look.Tiny).In(look.Red).Wrapped())))
 	}
-	for _, text := range [][2]string{{"Only when", finding.Condition}, {"Suppressed because", finding.Suppressed}, {"What to do", digest.Advice(finding)}} {
+	for _, text := range [][2]string{{"To settle it", finding.Question}, {"Only when", finding.Condition}, {"Suppressed because", finding.Suppressed}, {"What to do", digest.Advice(finding)}} {
 		if text[1] != "" {
 			add(text[0], kit.Text(text[1]).Wrapped())
 		}

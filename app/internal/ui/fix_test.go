@@ -22,10 +22,10 @@ func TestFixIsPreviewedAppliedAndUndone(t *testing.T) {
 	u.click("Fix all…", "Rename once at the read instead")
 	u.sees("withColumnRenamed")
 	u.click("Change each mention instead", "Confirm and Apply")
-	u.titleSays("5 pipelines ok")
+	u.titleSays("the change affects nothing")
 
 	u.click("Undo Fix")
-	u.titleSays("2 of 5 pipelines broken")
+	u.titleSays("the change breaks 2 of 5 pipelines")
 	if u.read(code) != original {
 		t.Error("undo did not restore the file")
 	}

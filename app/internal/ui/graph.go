@@ -82,7 +82,7 @@ func (g *graphPane) excuse(state session.State) kit.Object {
 				"It skips build output and what .gitignore names.",
 			kit.Plain.Button(look.Folder, "Open another folder…", g.openFolder))
 	case state.View.AffectedOnly && state.Digest.Tally[lineage.OK] == all:
-		excuse = emptyState(look.MarkOK, look.Green, "Nothing is affected", "Every pipeline is ok, so this filter hides them all.",
+		excuse = emptyState(look.MarkOK, look.Green, "Nothing is affected", "No pipeline is left to show, so this filter hides them all.",
 			kit.Plain.Button("", "Show all pipelines", g.toggleAffected))
 	default:
 		return nil

@@ -117,7 +117,7 @@ func TestSavingRechecksAndKeepsTheSelection(t *testing.T) {
 	u.click(`reads "labelDesicion"`)
 	line := u.state().Code.At.Line
 	u.write(u.inProject(thesisCode), "\n\n"+strings.Replace(u.read(u.inProject(thesisCode)), `"featurecol2"`, `"featurecol_2"`, 1))
-	u.awaitsTitle("1 of 5 pipelines broken")
+	u.awaitsTitle("the change breaks 1 of 5 pipelines")
 	if u.marked() != "labelDesicion" || u.state().Code.At.Line != line+2 {
 		t.Errorf("the source pane is at %v", u.state().Code.At)
 	}
@@ -129,10 +129,10 @@ func TestSavingASchemaFileRechecks(t *testing.T) {
 	u.drop(schema)
 	u.write(schema, "")
 	u.until("the error", func() bool { return u.state().Notice != nil })
-	u.titleSays("5 pipelines ok")
+	u.titleSays("the change affects nothing")
 
 	u.write(schema, strings.Replace(header, ",text", "", 1))
-	u.awaitsTitle("1 of 5 pipelines broken")
+	u.awaitsTitle("the change breaks 1 of 5 pipelines")
 	u.seesNo("The last good result")
 }
 
@@ -161,7 +161,7 @@ func TestAStaleResultNeverWins(t *testing.T) {
 	u.until("the newer check", func() bool { return u.state().Work.Label == "" })
 	late()
 	u.settle()
-	u.titleSays("1 of 5 pipelines broken")
+	u.titleSays("the change breaks 1 of 5 pipelines")
 }
 
 func TestOpeningCanBeCancelled(t *testing.T) {
@@ -266,7 +266,7 @@ func TestStagesAreWrittenAndOpenedInPlaceOfAFolder(t *testing.T) {
 	}
 	u.titleSays("5 pipelines ok")
 	u.drop(changed)
-	u.titleSays("2 of 5 pipelines broken")
+	u.titleSays("the change breaks 2 of 5 pipelines")
 }
 
 func TestADroppedModelOpensInPlaceOfTheProject(t *testing.T) {
@@ -279,7 +279,7 @@ func TestADroppedModelOpensInPlaceOfTheProject(t *testing.T) {
 	u.drop(model)
 	u.sees("PipelineModel")
 	u.drop(filepath.Join(model, "incoming", "members.csv"))
-	u.titleSays("1 of 1 pipeline broken")
+	u.titleSays("the change breaks 1 of 1 pipeline")
 }
 
 func TestEverySampleIsOnTheWelcomeScreenAndInTheMenu(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -45,7 +46,7 @@ func summary(d *digest.Digest) kit.Object {
 	counts := kit.Flow(8)
 	for _, status := range digest.Verdicts {
 		if n := d.Tally[status]; n > 0 {
-			counts.Add(kit.Line(4, kit.BigIcon(look.Of(status).Mark, look.Of(status).Color, 13), kit.Note(fmt.Sprintf("%d %s", n, status)).Rigid()))
+			counts.Add(kit.Line(4, kit.BigIcon(look.Of(status).Mark, look.Of(status).Color, 13), kit.Note(fmt.Sprintf("%d %s", n, agreeing(d.Word(status), n))).Rigid()))
 		}
 	}
 	bar := kit.Draw(fyne.NewSize(24, 5), func(size fyne.Size) []kit.Object {
@@ -64,6 +65,14 @@ func summary(d *digest.Digest) kit.Object {
 	})
 	veto := only(d.Vetoed(), kit.Line(4, kit.BigIcon(look.Block, look.Red, 13), kit.Note("vetoed by the policy").In(look.Red)))
 	return kit.Pad(margin, 12, kit.Column(8, kit.Text(digest.Sentence(d.Headline())).Sized(look.Large).Bold().Wrapped(), bar, counts, veto))
+}
+
+// agreeing makes "2 break" of "breaks".
+func agreeing(word string, n int) string {
+	if n == 1 {
+		return word
+	}
+	return strings.TrimSuffix(word, "s")
 }
 
 func pipelineRows(w *Window, state session.State) []kit.Row {

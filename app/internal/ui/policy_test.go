@@ -56,7 +56,7 @@ func TestABadPolicyNamesItsLine(t *testing.T) {
 func TestAViewsConditionsCanChange(t *testing.T) {
 	u := withViews(t)
 	u.rightClick("big", "What If Its Conditions Change")
-	u.titleSays("3 of 3 pipelines changed")
+	u.titleSays("the change alters 3 of 3 pipelines")
 	u.click("Schema")
 	u.sees("Selects other rows")
 }

@@ -76,8 +76,8 @@ func mark(status lineage.Status) kit.Object {
 	return kit.Icon(look.Of(status).Mark, look.Of(status).Color)
 }
 
-func verdictTag(status lineage.Status) kit.Object {
-	return kit.Tag(string(status), look.Of(status).Color, look.Of(status).Tint)
+func verdictTag(d *digest.Digest, status lineage.Status) kit.Object {
+	return kit.Tag(d.Word(status), look.Of(status).Color, look.Of(status).Tint)
 }
 
 func chevron(open bool) kit.Object {

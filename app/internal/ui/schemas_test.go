@@ -20,13 +20,13 @@ func TestFromWelcomeToVerdictAndBack(t *testing.T) {
 	u.sees("Nothing is broken today", "scaleFeatures", "data/dataset.csv")
 
 	u.click("Try the sample's change")
-	u.titleSays("2 of 5 pipelines broken")
+	u.titleSays("the change breaks 2 of 5 pipelines")
 	u.sees("NEW WITH THIS CHANGE", "featurecol2 was renamed to featurecol_2", "labelDesicion was renamed to labelDecision")
 
 	u.click("Back to baseline")
 	u.titleSays("5 pipelines ok")
 	u.click("Undo")
-	u.titleSays("2 of 5 pipelines broken")
+	u.titleSays("the change breaks 2 of 5 pipelines")
 }
 
 func TestEverySamplesChangeLeadsToItsLines(t *testing.T) {
@@ -50,7 +50,7 @@ func TestANewSchemaReplacesTheLastOnItsSource(t *testing.T) {
 	u.path = u.inProject("incoming/dataset.csv")
 	u.menu("File", "Load Schema…")
 	u.paste(strings.Replace(header, ",text,", ",", 1))
-	u.titleSays("1 of 5 pipelines broken")
+	u.titleSays("the change breaks 1 of 5 pipelines")
 	if schemas := u.state().Scenario.Schemas; len(schemas) != 1 {
 		t.Errorf("the scenario holds %v", schemas)
 	}
@@ -64,7 +64,7 @@ func TestBadInputLeavesTheLastGoodResult(t *testing.T) {
 	for _, bad := range []string{u.file("empty.csv", ""), u.file("photo.csv", "\x00\x01\x02\xff\x00\x00\x07"), filepath.Join(t.TempDir(), "absent.csv")} {
 		u.drop(bad)
 		u.sees(filepath.Base(bad), "The last good result is still shown.")
-		u.titleSays("2 of 5 pipelines broken")
+		u.titleSays("the change breaks 2 of 5 pipelines")
 		u.press(fyne.KeyEscape)
 		u.seesNo(filepath.Base(bad))
 	}
@@ -98,9 +98,9 @@ func TestGuessedRenameCanBeConfirmedOrRejected(t *testing.T) {
 func TestMisreadFileOffersColumnsAlone(t *testing.T) {
 	u := withThesis(t)
 	u.drop(u.file("excel.csv", strings.ReplaceAll(u.read(u.inProject("data/dataset.csv")), ",", ";")))
-	u.titleSays("5 of 5 pipelines broken")
+	u.titleSays("the change breaks 5 of 5 pipelines")
 	u.click("Compare the columns alone")
-	u.titleSays("5 pipelines ok")
+	u.titleSays("the change affects nothing")
 }
 
 // withTwins opens a project whose two sources have the same columns.
@@ -125,18 +125,18 @@ func TestChooserAsksWhenUnsure(t *testing.T) {
 
 	u.paste("id,years,city")
 	u.click("Both")
-	u.titleSays("2 of 2 pipelines broken")
+	u.titleSays("the change breaks 2 of 2 pipelines")
 
 	u.click("Undo")
 	u.paste("id,years,city")
 	u.press(fyne.KeyDown, fyne.KeyReturn)
-	u.titleSays("1 of 2 pipelines broken")
+	u.titleSays("the change breaks 1 of 2 pipelines")
 }
 
 func TestSeveralFilesAreOneStep(t *testing.T) {
 	u := withTwins(t)
 	u.drop(u.file("north.csv", "id,city"), u.file("south.csv", "id,city"))
-	u.titleSays("2 of 2 pipelines broken")
+	u.titleSays("the change breaks 2 of 2 pipelines")
 	u.menu("Edit", "Undo")
 	u.titleSays("2 pipelines ok")
 }
@@ -161,20 +161,20 @@ func TestWhatIfsStackAndUndo(t *testing.T) {
 	u := withThesis(t)
 	u.click("Schema")
 	u.rightClick("featurecol1", "What If featurecol1 Is Dropped")
-	u.titleSays("1 of 5 pipelines broken")
+	u.titleSays("the change breaks 1 of 5 pipelines")
 	u.rightClick("feature_1", "What If Its Type Becomes", "string")
-	u.titleSays("2 of 5 pipelines broken")
+	u.titleSays("the change breaks 2 of 5 pipelines")
 	u.rightClick("text", "What If It Is Renamed…")
 	u.types("free text")
 	u.press(fyne.KeyReturn)
-	u.titleSays("3 of 5 pipelines broken")
+	u.titleSays("the change breaks 3 of 5 pipelines")
 	u.sees("drop featurecol1", "rename text to `free text`")
 
 	u.menu("Edit", "Undo")
-	u.titleSays("2 of 5 pipelines broken")
+	u.titleSays("the change breaks 2 of 5 pipelines")
 	u.menu("Edit", "Redo")
 	u.click("Remove drop featurecol1")
-	u.titleSays("2 of 5 pipelines broken")
+	u.titleSays("the change breaks 2 of 5 pipelines")
 }
 
 func TestPasteGoesToAFieldWhileTyping(t *testing.T) {
@@ -183,7 +183,7 @@ func TestPasteGoesToAFieldWhileTyping(t *testing.T) {
 	u.paste("drop text")
 	u.titleSays("5 pipelines ok")
 	u.press(fyne.KeyReturn)
-	u.titleSays("1 of 5 pipelines broken")
+	u.titleSays("the change breaks 1 of 5 pipelines")
 }
 
 func TestSnapshotAsksFirstAndHoldsNoRows(t *testing.T) {
@@ -196,4 +196,18 @@ func TestSnapshotAsksFirstAndHoldsNoRows(t *testing.T) {
 	if text := u.read(u.inProject("faultline.toml")); !strings.Contains(text, "labelDesicion") || strings.Contains(text, "parcel") {
 		t.Errorf("the snapshot is:\n%s", text)
 	}
+}
+
+func TestAProjectWithNoSchemaGetsAnAnswer(t *testing.T) {
+	u := withSample(t, "lakehouse")
+	u.session.WhatIf("drop total")
+	u.settle()
+	u.titleSays("the change breaks 1 of 5 pipelines")
+	u.sees("Dropping total from orders breaks 1 pipeline and changes 2; 2 are not affected.", `agg reads "total"`)
+	u.seesNo("has no schema")
+
+	u.click("Back to baseline")
+	u.session.WhatIf("drop hr.staff.floor")
+	u.settle()
+	u.titleSays("the change affects nothing")
 }

@@ -124,7 +124,7 @@ func stateOf(source *lineage.Source, changes []schema.Change) string {
 	case i >= 0:
 		return whatBecame(changes[i])
 	case source.Open:
-		return "schema unknown"
+		return "no schema"
 	}
 	return count(len(source.Columns), "column")
 }
@@ -147,6 +147,8 @@ func rowsOf(source *lineage.Source, changes []schema.Change) []Row {
 		case i < 0 || change.Kind == schema.Reorder:
 		case !strings.EqualFold(rows[i].Column, cmp.Or(change.To, change.Column)):
 			rows[i].Change = schema.Retype // one of its fields changed
+		case change.Kind == schema.Retype && !change.OldType.Known():
+			rows[i].Change, rows[i].Note = schema.Retype, "→ "+typeName(change.NewType)
 		case change.Kind == schema.Retype:
 			rows[i].Change, rows[i].Note = schema.Retype, typeName(change.OldType)+" → "+typeName(change.NewType)
 		case change.Kind == schema.Rename:

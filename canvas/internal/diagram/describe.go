@@ -37,6 +37,9 @@ func whatBecame(c schema.Change) string {
 		schema.Reorder:    "moved",
 		schema.Conditions: "selects other rows",
 	}[c.Kind]
+	if c.Kind == schema.Retype && !c.OldType.Known() {
+		what = "is now " + typeName(c.NewType)
+	}
 	if c.Guessed {
 		what += " (a guess)"
 	}
@@ -49,7 +52,18 @@ func (d *Diagram) Summary() string {
 	if all := len(d.Result.Graph.Pipelines); len(d.Pipelines) < all {
 		scope = fmt.Sprintf("%d more not shown", all-len(d.Pipelines))
 	}
+	if d.Result.Impact != "" && d.Options.Only.Kind == "" {
+		return typeset.OneLine(d.Result.Answer())
+	}
 	return joinParts(Tally(d.Pipelines), scope)
+}
+
+// Word names a verdict, which after a change is that of its impact.
+func (d *Diagram) Word(status lineage.Status) string {
+	if d.Result.Impact != "" {
+		return status.Impact().Phrase()
+	}
+	return string(status)
 }
 
 // Title names the project and sums the picture up, on one line.
@@ -77,11 +91,11 @@ func (d *Diagram) Describe(ref Ref) []string {
 			lines = append(lines, wrapAt(string(f.Status)+": "+f.Message, width, most)...)
 		}
 	case ref.Kind == Pipeline && len(node.Pipelines) == 1:
-		lines = []string{joinParts(node.Title, string(node.Status)), node.Pipelines[0].At.String()}
+		lines = []string{joinParts(node.Title, d.Word(node.Status)), node.Pipelines[0].At.String()}
 	default:
 		lines = []string{node.Title}
 		for _, p := range node.Pipelines[:min(2*most, len(node.Pipelines))] {
-			lines = append(lines, joinParts(p.Name, string(p.Status)))
+			lines = append(lines, joinParts(p.Name, d.Word(p.Status)))
 		}
 	}
 	if value, ok := d.Value(ref); ok {

@@ -121,6 +121,10 @@ func (l *Link) Missing() bool {
 // New makes the diagram of a result whose graph is linked. Open holds what the
 // user has opened or closed.
 func New(result *analysis.Result, options Options, open map[Ref]bool) *Diagram {
+	if result.Impact != "" {
+		result = new(*result)
+		result.Graph = result.Graph.ByImpact()
+	}
 	d := &Diagram{
 		Result: result, Options: options, chosen: open, marks: marksOf(result),
 		homes: map[Ref]*Node{}, states: map[Ref]bool{}, enclosures: map[Ref][]Ref{},

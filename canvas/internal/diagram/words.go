@@ -44,6 +44,10 @@ func Tally(pipelines []*lineage.Pipeline) string {
 	switch {
 	case len(pipelines) == 0:
 		return "no pipelines"
+	case pipelines[0].Impact != "" && worst == lineage.OK:
+		return all + ", not affected"
+	case pipelines[0].Impact != "":
+		return fmt.Sprintf("%d of %s affected", len(pipelines)-counts[lineage.OK], all)
 	case counts[worst] == len(pipelines):
 		return all + " " + string(worst)
 	}

@@ -24,11 +24,11 @@ func penKey(p pen, text string) key {
 	}, text}
 }
 
-func signKey(status lineage.Status) key {
+func signKey(status lineage.Status, word string) key {
 	const radius = 6
 	return key{2 * radius, func(at geom.Point) []paint.Shape {
 		return verdicts[status].draw(at.Add(geom.Pt(radius, 0)), radius)
-	}, string(status)}
+	}, word}
 }
 
 func boxKey(box paint.Box, text string) key {
@@ -60,7 +60,7 @@ func (p *Picture) chooseKeys() []key {
 	for _, status := range []lineage.Status{lineage.OK, lineage.Changed, lineage.Unknown, lineage.Broken} {
 		has := func(n *diagram.Node) bool { return n.Status == status || n.Fault == status }
 		if slices.ContainsFunc(p.Nodes, func(n *diagram.Node) bool { return has(n) || slices.ContainsFunc(n.Children, has) }) {
-			keys = append(keys, signKey(status))
+			keys = append(keys, signKey(status, p.Word(status)))
 		}
 	}
 	hasBox := func(test func(*diagram.Node) bool) bool {

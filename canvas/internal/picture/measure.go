@@ -4,6 +4,7 @@ import (
 	"math"
 	"unicode"
 
+	"faultline/analysis/lineage"
 	"faultline/canvas/internal/diagram"
 	"faultline/canvas/internal/geom"
 	"faultline/canvas/internal/typeset"
@@ -51,7 +52,7 @@ func (p *Picture) measure(node *diagram.Node) *item {
 		it.rect.W, it.rect.H = p.cardSize(node)
 	case diagram.Lane:
 		it.rect.W = titleIndent + headingWidth(node) + padding + widest(smallFont, node.Details, titleLimit(node)) +
-			padding + p.tagsWidth(node) + tagFont.Width("unknown") + chevronRoom
+			padding + p.tagsWidth(node) + tagFont.Width(lineage.ImpactNone.Phrase()) + chevronRoom
 	case diagram.Module:
 		text := max(headingWidth(node), widest(smallFont, node.Details, titleLimit(node)), 130)
 		it.rect.W, it.rect.H = titleIndent+text+p.tagsWidth(node)+chevronRoom, moduleHeight

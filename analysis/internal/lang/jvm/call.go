@@ -95,7 +95,9 @@ func (c call) lacks(among []eval.Value, exception, message string) eval.Value {
 // because is a new unknown that is caused by the first value that is not fully known.
 func (c call) because(values ...eval.Value) *eval.Unknown {
 	for _, v := range values {
-		if why := c.doubt(v); why != nil {
+		if why := c.doubt(v); why != nil && why.Besides != nil {
+			return &eval.Unknown{Reason: why.Reason, At: why.At} // It depends on a schema's known names too.
+		} else if why != nil {
 			return &eval.Unknown{Reason: why.Reason, At: why.At, Maker: why.Maker}
 		}
 	}

@@ -1,0 +1,96 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/dataset"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// Answer says in one sentence what the change does, as in "Dropping total from sales.orders breaks 1
+// pipeline and changes 3; 184 are not affected." It is empty if no change was given.
+func (r *Result) Answer() string {
+	if r.Impact == "" {
+		return ""
+	}
+	tally := map[lineage.Impact]int{}
+	for _, pipeline := range r.Graph.Pipelines {
+		tally[pipeline.Impact]++
+	}
+	var effects []string
+	for _, impact := range []lineage.Impact{lineage.ImpactBreaks, lineage.ImpactChanges, lineage.ImpactUnknown} {
+		if n := tally[impact]; n > 0 && len(effects) == 0 {
+			effects = append(effects, effectVerbs[impact]+" "+pipelines(n))
+		} else if n > 0 {
+			effects = append(effects, fmt.Sprintf("%s %d", effectVerbs[impact], n))
+		}
+	}
+	subject, spared := r.subject(), tally[lineage.ImpactNone]
+	switch {
+	case len(r.Graph.Pipelines) == 0:
+		return "No pipeline was found, so the change could not be checked."
+	case r.Impact == lineage.ImpactNone:
+		return fmt.Sprintf("%s affects nothing: %s checked.", subject, pipelines(spared))
+	case len(effects) == 0:
+		return fmt.Sprintf("%s %s which code runs.", subject, effectVerbs[r.Impact])
+	case len(effects) == 3:
+		effects = []string{effects[0] + ", " + effects[1], effects[2]}
+	}
+	sentence := subject + " " + strings.Join(effects, " and ")
+	switch spared {
+	case 0:
+		return sentence + "."
+	case 1:
+		return sentence + "; 1 is not affected."
+	}
+	return fmt.Sprintf("%s; %d are not affected.", sentence, spared)
+}
+
+var effectVerbs = map[lineage.Impact]string{lineage.ImpactBreaks: "breaks", lineage.ImpactChanges: "changes", lineage.ImpactUnknown: "may affect"}
+
+func pipelines(n int) string {
+	if n == 1 {
+		return "1 pipeline"
+	}
+	return fmt.Sprintf("%d pipelines", n)
+}
+
+// subject words the change, if there is just one, however many spellings of its source it goes to.
+func (r *Result) subject() string {
+	if len(r.Changes) == 0 || slices.ContainsFunc(r.Changes, func(c schema.Change) bool {
+		return c.Kind != r.Changes[0].Kind || c.Column != r.Changes[0].Column
+	}) {
+		return "The change"
+	}
+	change := r.Changes[0]
+	if strings.Contains(change.Source, "${") {
+		change.Source = cmp.Or(dataset.Written(change.Source).Short(), change.Source)
+	}
+	from, of, to := " from "+change.Source, " of "+change.Source, " to "+change.Source
+	if len(r.Changes) > 1 || change.Tentative {
+		from, of, to = "", "", ""
+	}
+	switch {
+	case change.Kind == schema.Conditions:
+		return "Changing the conditions of " + change.Source
+	case change.Column == "" && change.Kind == schema.Drop:
+		return "Dropping " + change.Source
+	case change.Column == "":
+		return "Renaming " + change.Source + " to " + change.To
+	case change.Kind == schema.Drop:
+		return "Dropping " + change.Column + from
+	case change.Kind == schema.Add:
+		return "Adding " + change.Column + to
+	case change.Kind == schema.Rename:
+		return "Renaming " + change.Column + of + " to " + change.To
+	case change.Kind == schema.Retype && len(fieldsOf(change.NewType)) > 0:
+		return "Changing the fields of " + change.Column + of
+	case change.Kind == schema.Retype:
+		return "Retyping " + change.Column + of + " to " + change.NewType.String()
+	}
+	return "Moving " + change.Column + of
+}

@@ -1,0 +1,114 @@
+package frame
+
+import (
+	"slices"
+
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// What a step cannot check, it notes. A comparison of two evaluations can then tell
+// whether a change reaches the doubt.
+
+// Exposure gives the step's exposure, which it makes if there is none.
+func (op *Op) Exposure() *lineage.Exposure {
+	if op.Step.Exposure == nil {
+		op.Step.Exposure = &lineage.Exposure{}
+	}
+	return op.Step.Exposure
+}
+
+// Expose notes that code which cannot be followed may use any column of the frame, or of
+// the frames that this step has made it from.
+func (op *Op) Expose(f *Frame) {
+	if f == nil || op.exposed[f] {
+		return
+	}
+	if op.exposed == nil {
+		op.exposed = map[*Frame]bool{}
+	}
+	op.exposed[f] = true
+	if f.Len() > 0 || f.Open() {
+		op.Exposure().Frames = append(op.Exposure().Frames, shapeOf(f))
+	}
+	if f.Step == op.Step {
+		for _, parent := range f.Parents {
+			op.Expose(parent)
+		}
+	}
+}
+
+// exposeAll exposes every frame in which the scope would look for a name.
+func (s *Scope) exposeAll() {
+	for scope := s; scope != nil; scope = scope.op.Outer {
+		for f := scope.frame; f != nil; f = scope.next(f) {
+			s.op.Expose(f)
+		}
+	}
+}
+
+// Pair notes two frames that must fit, and of which one is open. right is nil where the code fixes that side.
+func (op *Op) Pair(by lineage.Match, left, right *Frame) {
+	pairing := lineage.Pairing{By: by, Left: shapeOf(left)}
+	if right != nil {
+		pairing.Right = shapeOf(right)
+	}
+	op.Step.Pairings = append(op.Step.Pairings, pairing)
+}
+
+// pairTypes notes two values that must go together, if the type of just one is known.
+func (op *Op) pairTypes(a, b operand) {
+	if !a.typ.Known() {
+		a, b = b, a
+	}
+	if vague(a.typ) || b.typ.Known() || a.culprit == nil || b.culprit == nil || len(a.culprit.Origins) == 0 {
+		return
+	}
+	const most = 64
+	if len(op.Step.Pairings) < most {
+		op.Step.Pairings = append(op.Step.Pairings, lineage.Pairing{By: lineage.ByType, Left: a.shape(), Right: b.shape()})
+	}
+}
+
+func (o operand) shape() *shape {
+	value := &Value{Type: o.typ, From: o.culprit.From, Origins: o.culprit.Origins}
+	return &shape{attrs: listOf([]*Attr{{Name: value.From.Column, Value: value}})}
+}
+
+func (attr *Attr) operand() operand { return operand{typ: attr.Type, culprit: attr.Value} }
+
+// storedIn is a table's column as an operand.
+func storedIn(table string, column schema.Column) operand {
+	port := lineage.Port{Node: table, Column: column.Name}
+	return operand{typ: column.Type, culprit: &Value{From: port, Origins: []lineage.Port{port}}}
+}
+
+// shape is what stays of a frame.
+type shape struct {
+	attrs       attrList
+	openSources []string
+	open, blind bool
+}
+
+func shapeOf(f *Frame) *shape {
+	if !f.Open() {
+		return &shape{attrs: f.attrs}
+	}
+	return &shape{attrs: f.attrs, openSources: f.OpenSources(), open: true, blind: f.Blind()}
+}
+
+func (s *shape) Columns() []lineage.Column { return (&Frame{attrs: s.attrs}).Columns() }
+
+func (s *shape) Open() bool { return s.open }
+
+// IsBlind is Frame.Blind for what stays of a frame.
+func IsBlind(s lineage.Shape) bool {
+	own, ok := s.(*shape)
+	return ok && own.blind
+}
+
+// PassesOn reports whether a frame has all the columns of a source without a schema, but for some that the code names.
+func PassesOn(s lineage.Shape, source string) bool {
+	own, ok := s.(*shape)
+	return ok && slices.Contains(own.openSources, source)
+}
