@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -59,6 +58,16 @@ func pipelines(n int) string {
 	return fmt.Sprintf("%d pipelines", n)
 }
 
+// calledBy is a source's id or, if run time decides a part of that, its own name, which may be empty.
+func calledBy(id string) string {
+	if strings.Contains(id, "${") || ownName(id) == "" {
+		return ownName(id)
+	}
+	return id
+}
+
+func ownName(id string) string { return dataset.Written(id).Short() }
+
 // subject words the change, if there is just one, however many spellings of its source it goes to.
 func (r *Result) subject() string {
 	if len(r.Changes) == 0 || slices.ContainsFunc(r.Changes, func(c schema.Change) bool {
@@ -67,11 +76,9 @@ func (r *Result) subject() string {
 		return "The change"
 	}
 	change := r.Changes[0]
-	if strings.Contains(change.Source, "${") {
-		change.Source = cmp.Or(dataset.Written(change.Source).Short(), change.Source)
-	}
-	from, of, to := " from "+change.Source, " of "+change.Source, " to "+change.Source
-	if len(r.Changes) > 1 || change.Tentative {
+	name := calledBy(change.Source)
+	from, of, to := " from "+name, " of "+name, " to "+name
+	if name == "" || change.Tentative || slices.ContainsFunc(r.Changes, func(c schema.Change) bool { return ownName(c.Source) != ownName(change.Source) }) {
 		from, of, to = "", "", ""
 	}
 	switch {

@@ -75,7 +75,7 @@ func (s sources) endingIn(written string) (exact, loose []int) {
 	if len(exact) == 0 {
 		exact = ids(func(id string) bool {
 			start, ends := strings.CutSuffix(id, name)
-			return ends && strings.TrimRight(start, "/.:") != start
+			return ends && strings.TrimRight(start, "/.:") != start || strings.HasSuffix(id, ":${"+name+"}")
 		})
 	}
 	if loose = ids(func(id string) bool { return strings.HasSuffix(id, name) }); len(loose) == 0 {

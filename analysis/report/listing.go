@@ -37,7 +37,27 @@ func (l listing) findings() []lineage.Finding {
 		return len(gravestFirst) + gravity(f.Status)
 	}
 	slices.SortStableFunc(findings, func(a, b lineage.Finding) int { return rank(a) - rank(b) })
-	return findings
+	return joinRepeats(findings)
+}
+
+// joinRepeats makes one finding of those that would read the same, as when several jobs call one function.
+func joinRepeats(findings []lineage.Finding) (joined []lineage.Finding) {
+	type wording struct {
+		at                 span.Span
+		state              lineage.State
+		message, condition string
+	}
+	first := map[wording]int{}
+	for _, finding := range findings {
+		key := wording{finding.At, finding.State, finding.Message, finding.Condition}
+		if at, repeats := first[key]; repeats {
+			others := slices.DeleteFunc(slices.Clone(finding.Pipelines), func(id string) bool { return slices.Contains(joined[at].Pipelines, id) })
+			joined[at].Pipelines = slices.Concat(joined[at].Pipelines, others)
+		} else {
+			first[key], joined = len(joined), append(joined, finding)
+		}
+	}
+	return joined
 }
 
 // predates reports whether a finding was there before a change that was given.

@@ -134,6 +134,21 @@ func (s setting) catalog() *Catalog { return &Catalog{setting: s, entries: map[s
 // writes to a path. A Read of that path with Written set has the same id.
 func (c *Catalog) PathID(written, job string) string { return c.files.linkID(written, job) }
 
+// TableIn is the id of a table that a program names, in the file job. Two programs do not share
+// their ${args.table}, unless faultline.toml has an entry for it.
+func (c *Catalog) TableIn(name, job string) string {
+	id := TableID(name)
+	if marked := unsymbolic(id, "\x00"); strings.Trim(marked[strings.LastIndex(marked, ".")+1:], "\x00_") != "" {
+		return id
+	}
+	for _, stored := range []string{id, strings.TrimSuffix(strings.TrimPrefix(id, "${"), "}")} {
+		if c.files.Bindings[stored] != "" || c.files.Snapshot[stored] != nil || c.files.Pinned[stored] != nil {
+			return stored
+		}
+	}
+	return strings.ToLower(job) + ":" + id
+}
+
 // Locate finds the project's file or folder that a path means, such as a saved
 // model, and returns its name to the operating system.
 func (c *Catalog) Locate(written, from string) (name string, ok bool) {

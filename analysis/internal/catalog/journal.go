@@ -41,6 +41,9 @@ func (j *Journal) Read(read Read) Answer {
 	return answer
 }
 
+// TableIn is Catalog.TableIn.
+func (j *Journal) TableIn(name, job string) string { return j.catalog.TableIn(name, job) }
+
 // PathID is Catalog.PathID.
 func (j *Journal) PathID(written, job string) string { return j.catalog.PathID(written, job) }
 

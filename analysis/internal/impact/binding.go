@@ -188,7 +188,9 @@ func joinByCause(found []difference, subject string) []difference {
 		i, seen := slot[CauseOf(d.cause)]
 		if seen {
 			joined[i].alters = append(joined[i].alters, d.alters...)
-			parts[i] = append(parts[i], d.Message)
+			if !slices.Contains(parts[i], d.Message) {
+				parts[i] = append(parts[i], d.Message)
+			}
 			continue
 		}
 		slot[CauseOf(d.cause)] = len(joined)

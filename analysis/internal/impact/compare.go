@@ -76,7 +76,13 @@ type identity struct {
 	status lineage.Status
 }
 
-func identify(f *lineage.Finding) identity { return identity{f.Key(), f.Status} }
+func identify(f *lineage.Finding) identity {
+	if f.Rule == rule.BlindSpot && f.Step != "" {
+		// With one column more or fewer, a budget runs out at another line.
+		return identity{lineage.Finding{Rule: f.Rule, Step: f.Step, Column: f.Column}.Key(), f.Status}
+	}
+	return identity{f.Key(), f.Status}
+}
 
 // match gives each finding its state, and returns the old ones that are gone.
 func (c *comparison) match(old []lineage.Finding) (resolved []lineage.Finding) {

@@ -47,7 +47,8 @@ func doubtfulInputs(g *lineage.Graph) []lineage.Finding {
 		}
 	}
 	findings := downstreamOf(g, failures{
-		step:     func(s *lineage.Step) bool { return steps[s.ID] },
+		// The step that stands for a job's unread code has no place in the order of the others.
+		step:     func(s *lineage.Step) bool { return steps[s.ID] && (s.Exposure == nil || !s.Exposure.Job) },
 		pipeline: func(p *lineage.Pipeline) bool { return doubts[p.ID] != nil },
 	})
 	for i := range findings {

@@ -195,7 +195,7 @@ func secret(option string) bool {
 func (rd *reader) database(c *eval.Call, table eval.Value) eval.Value {
 	name := rd.format(c, "jdbc")
 	if table != nil {
-		name = c.M.Text(table, c.Whole).Symbolic()
+		name = rd.run.tableID(c.M.Text(table, c.Whole))
 	}
 	op := rd.run.beginAs(c, "read")
 	op.Step.Expr = c.Whole.Span()

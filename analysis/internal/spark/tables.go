@@ -8,6 +8,7 @@ import (
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -185,13 +186,25 @@ func (r *Run) interpolate(c *eval.Call, text eval.Str) eval.Str {
 	return text
 }
 
+// anyTable matches a variable whose name says nothing of the table that it holds.
+var anyTable = lazy.Pattern(`(?i)(?:^|\.)(?:_|t|tbl|table|name|full|source|src|target|dest|input|output)+$`)
+
+// tableID spells a table's name, of which run time may decide a part. A constant that cannot be
+// read, such as names.orders, is taken for the table of its own name.
+func (r *Run) tableID(name eval.Str) string {
+	if name.S == eval.Hole && !name.Hole().Input && !anyTable().MatchString(name.Symbolic()) {
+		return catalog.TableID(name.Symbolic())
+	}
+	return r.Catalog.TableIn(symbolicPath(name), r.job.file)
+}
+
 // readTable is spark.table.
 func (r *Run) readTable(c *eval.Call, name eval.Value) eval.Value {
 	op := r.beginAs(c, "read")
 	op.Step.Expr = c.Whole.Span()
 	text := c.M.Text(name, c.Whole)
-	if !text.Known() {
-		return r.dataset(r.read(op, catalog.Read{Table: text.Symbolic(), At: c.At.Span(), Job: r.job.file}, declared{}))
+	if !text.Known() || strings.HasSuffix(text.S, ".") { // The latter has an argument's empty default for its name.
+		return r.dataset(r.read(op, catalog.Read{Table: r.tableID(text), At: c.At.Span(), Job: r.job.file}, declared{}))
 	}
 	return r.dataset(r.tables.session.Table(op, text.S, placeOf(name, c.At).Span()))
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/lineage"
@@ -99,7 +98,7 @@ func (w *writer) write(c *eval.Call, path, table eval.Value) eval.Value {
 	case path != nil:
 		target = r.Catalog.PathID(pathText(c, path), r.job.file)
 	case table != nil:
-		target = catalog.TableID(c.M.Text(table, c.Whole).Symbolic())
+		target = r.tableID(c.M.Text(table, c.Whole))
 	}
 	partitions, unknown := namesOf(c, w.get(c, "partitionby"))
 	if format := w.format(c, "parquet"); format != "console" && format != "memory" && format != "noop" {
