@@ -1,6 +1,7 @@
 package canvas
 
 import (
+	"fmt"
 	"image/color"
 	"math"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"faultline/analysis"
+	"faultline/analysis/lineage"
 	"faultline/canvas/internal/fixture"
 	"faultline/canvas/internal/geom"
 	"faultline/canvas/internal/paint"
@@ -252,6 +254,29 @@ func TestAnEmptyGraphIgnoresTheUser(t *testing.T) {
 		r.Reveal(step("none"))
 		if r.draw(760, 620); len(r.picked) > 0 || (r.picture == nil) != (result == nil) {
 			t.Errorf("picked %v", r.picked)
+		}
+	}
+}
+
+func TestAViewThatWasNotMovedGoesToWhatAChangeBreaks(t *testing.T) {
+	project := func(broken bool) *analysis.Result {
+		p := fixture.New("many")
+		for i := range 120 {
+			name := fmt.Sprint("job", i)
+			if flow := p.Pipeline(name, name, p.Source(name+".csv", "a")).Step("select", "a", "b"); broken && i == 119 {
+				flow.Find(lineage.Broken, "a is gone")
+			}
+		}
+		return p.Result()
+	}
+	for _, moved := range []bool{false, true} {
+		r := newRig(t, project(false))
+		if moved {
+			r.Zoom(1.2)
+		}
+		r.SetResult(project(true), scene.Options{})
+		if r.settle(); r.picture.Start().Overlaps(r.frame.Visible()) == moved {
+			t.Errorf("moved by the user: %v, and the fault is in view: %v", moved, moved)
 		}
 	}
 }

@@ -151,6 +151,8 @@ func (g *Graph) follow(previous *picture.Picture, toggled scene.Ref) {
 		g.look(g.picture.Bounds.Center(), g.fitZoom())
 	case opened && rect.H*g.frame.Zoom < g.room().H:
 		g.scrollTo(rect)
+	case g.automatic && g.selected.IsZero() && toggled.IsZero() && !g.picture.Start().Overlaps(g.frame.Visible()):
+		g.frameStart() // A change has broken something out of sight.
 	case !g.picture.Bounds.Overlaps(g.frame.Visible()):
 		g.frameStart()
 	}
