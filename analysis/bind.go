@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/schemafile"
+	"faultline/analysis/internal/input/schemafile"
 )
 
 // bindAll reads the inputs of one of the request's lists, and gives each to a source.

@@ -9,7 +9,7 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/dataset"
-	"faultline/analysis/internal/schemafile"
+	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/schema"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/diff"
+	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/internal/parallel"
-	"faultline/analysis/internal/schemafile"
 	"faultline/analysis/internal/whatif"
 	"faultline/analysis/schema"
 )

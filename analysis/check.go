@@ -9,9 +9,9 @@ import (
 	"faultline/analysis/internal/engine"
 	"faultline/analysis/internal/evidence"
 	"faultline/analysis/internal/impact"
+	"faultline/analysis/internal/input/settings"
 	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/policy"
-	"faultline/analysis/internal/settings"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )

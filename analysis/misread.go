@@ -7,8 +7,8 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/impact"
+	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/internal/rule"
-	"faultline/analysis/internal/schemafile"
 	"faultline/analysis/lineage"
 )
 

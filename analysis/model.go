@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/engine"
+	"faultline/analysis/internal/input/savedmodel"
 	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/rule"
-	"faultline/analysis/internal/savedmodel"
 	"faultline/analysis/internal/spark"
 	"faultline/analysis/internal/spark/stages"
 	"faultline/analysis/internal/tree"

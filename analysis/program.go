@@ -8,7 +8,7 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/evidence"
-	"faultline/analysis/internal/settings"
+	"faultline/analysis/internal/input/settings"
 	"faultline/analysis/internal/stagesfile"
 	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"

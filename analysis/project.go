@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/settings"
+	"faultline/analysis/internal/input/settings"
 	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"

@@ -3,7 +3,7 @@ package analysis
 import (
 	"fmt"
 
-	"faultline/analysis/internal/schemafile"
+	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/schema"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/settings"
+	"faultline/analysis/internal/input/settings"
 )
 
 // Saved says what a snapshot recorded.

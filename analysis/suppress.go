@@ -8,9 +8,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"faultline/analysis/internal/input/settings"
 	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/rule"
-	"faultline/analysis/internal/settings"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
 )

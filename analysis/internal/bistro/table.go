@@ -9,9 +9,9 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/rule"
-	"faultline/analysis/internal/schemafile"
 	"faultline/analysis/lineage"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/evidence"
-	"faultline/analysis/internal/schemafile"
+	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/schema"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"faultline/analysis/internal/schemafile"
+	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/internal/tree"
 	"faultline/analysis/schema"

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"faultline/analysis/internal/schemafile"
+	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/internal/tree"
 	"faultline/analysis/schema"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"faultline/analysis/internal/savedmodel"
+	"faultline/analysis/internal/input/savedmodel"
 	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"
 )

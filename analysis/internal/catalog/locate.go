@@ -9,7 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"faultline/analysis/internal/schemafile"
+	"faultline/analysis/internal/input/schemafile"
 )
 
 // place is where a path of the code leads.

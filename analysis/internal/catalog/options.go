@@ -7,7 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"faultline/analysis/internal/schemafile"
+	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/schema"
 )
 

@@ -17,8 +17,8 @@ import (
 	"strings"
 	"sync"
 
+	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/internal/notebook"
-	"faultline/analysis/internal/schemafile"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/internal/tree"
 )

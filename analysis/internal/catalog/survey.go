@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/internal/parallel"
-	"faultline/analysis/internal/schemafile"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
 )

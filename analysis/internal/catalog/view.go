@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"faultline/analysis/internal/schemafile"
+	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/schema"
 )
 

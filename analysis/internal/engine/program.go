@@ -8,8 +8,8 @@ import (
 	"slices"
 	"sync"
 
-	"faultline/analysis/internal/config"
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/input/config"
 	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/lang/python"
 	"faultline/analysis/internal/notebook"

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/savedmodel"
+	"faultline/analysis/internal/input/savedmodel"
 	"faultline/analysis/internal/spark/stages"
 	"faultline/analysis/lineage"
 )

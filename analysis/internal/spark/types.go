@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"faultline/analysis/internal/config"
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/input/config"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/schema"
 )

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/config"
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/input/config"
 	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/lazy"
 	"faultline/analysis/lineage"

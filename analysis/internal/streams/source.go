@@ -9,8 +9,8 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/internal/rule"
-	"faultline/analysis/internal/schemafile"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )

@@ -4,8 +4,8 @@ import (
 	"path"
 	"strings"
 
-	"faultline/analysis/internal/config"
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/input/config"
 	"faultline/analysis/internal/ir"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"faultline/analysis/internal/config"
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/input/config"
 	"faultline/analysis/internal/ir"
 	"faultline/analysis/internal/lang/java"
 	"faultline/analysis/internal/lang/scala"

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/config"
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/input/config"
 )
 
 var fileFunctions = map[string]function{
