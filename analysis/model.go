@@ -8,7 +8,7 @@ import (
 
 	"faultline/analysis/internal/engine"
 	"faultline/analysis/internal/input/savedmodel"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/internal/spark"
 	"faultline/analysis/internal/spark/stages"

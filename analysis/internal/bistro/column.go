@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // column is a function from the rows of one table to values, or to the rows of another.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 type kind int

@@ -13,7 +13,7 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"

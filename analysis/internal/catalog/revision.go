@@ -18,7 +18,7 @@ import (
 	"sync"
 
 	"faultline/analysis/internal/input/schemafile"
-	"faultline/analysis/internal/notebook"
+	"faultline/analysis/internal/lang/notebook"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/internal/tree"
 )

@@ -3,7 +3,7 @@ package engine
 import (
 	"sync"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/parallel"
 )
 

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // PrintFiles says of each file that may be code whether it was parsed, and if not, why.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"
 )

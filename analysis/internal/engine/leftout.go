@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/spark"
 	"faultline/analysis/lineage"
 )

@@ -10,9 +10,9 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/input/config"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/notebook"
 	"faultline/analysis/internal/lang/python"
-	"faultline/analysis/internal/notebook"
 	"faultline/analysis/internal/parallel"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/internal/tree"

@@ -3,7 +3,7 @@ package eval
 import (
 	"slices"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // overload picks by arity, then by the kinds of the values.

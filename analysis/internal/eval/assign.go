@@ -1,7 +1,7 @@
 package eval
 
 import (
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 func (m *Machine) assign(n *ir.Assign, s *scope) Value {

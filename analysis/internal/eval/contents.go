@@ -1,6 +1,6 @@
 package eval
 
-import "faultline/analysis/internal/ir"
+import "faultline/analysis/internal/lang/ir"
 
 // maxContents bounds the values that Contents looks at, since a configuration or a tree of objects may be large.
 const maxContents = 4096

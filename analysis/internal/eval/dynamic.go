@@ -1,7 +1,7 @@
 package eval
 
 import (
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // Execute runs code in the scope of the latest call, as Python's exec does, and

@@ -3,7 +3,7 @@ package eval
 import (
 	"slices"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // RunScript runs a file's top level as the program.

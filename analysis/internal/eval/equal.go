@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // Equal reports whether two values are equal, and whether that is known.

@@ -1,7 +1,7 @@
 package eval
 
 import (
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // eval gives a node's value. It is never nil.

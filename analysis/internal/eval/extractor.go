@@ -1,7 +1,7 @@
 package eval
 
 import (
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // extract matches a Scala pattern that names a regular expression, or an object

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // offer is the second list in Scala's f(a)(b). It is for f's implicit

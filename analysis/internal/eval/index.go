@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // Index reads a list's item, counted from the end if key is negative, or a

@@ -3,7 +3,7 @@ package eval
 import (
 	"strings"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // families lists, for the evaluator's own values, the names that languages

@@ -1,6 +1,6 @@
 package eval
 
-import "faultline/analysis/internal/ir"
+import "faultline/analysis/internal/lang/ir"
 
 // The budgets. What exceeds one is unknown, and the host hears of it.
 const (

@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // Config is what the machines of one evaluation share.

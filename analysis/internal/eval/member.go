@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // superView is a receiver as seen from the parents of one class.

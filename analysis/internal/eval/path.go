@@ -3,7 +3,7 @@ package eval
 import (
 	"strconv"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // frame is a segment of the path that ids are made of: a call or a loop's turn.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // fit is the outcome of a test that may not be decidable.

@@ -3,7 +3,7 @@ package eval
 import (
 	"slices"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // OneOf is an item that run time picks, such as the best of some models. It is

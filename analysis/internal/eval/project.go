@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // Project finds the code that a name leads to. Its functions may parse files

@@ -3,7 +3,7 @@ package eval
 import (
 	"slices"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // arguments are all that one call of a function differs in from another, the heap aside.

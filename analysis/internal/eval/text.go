@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // Hole stands in a string for a part that is not known.

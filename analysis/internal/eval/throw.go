@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // followsObservation reports whether the code that is running was reached

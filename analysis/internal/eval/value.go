@@ -8,7 +8,7 @@
 package eval
 
 import (
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // Value is anything that a program computes. Values must be comparable with ==,

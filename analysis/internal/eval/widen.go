@@ -3,7 +3,7 @@ package eval
 import (
 	"slices"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // maxMerging is how deep the parts of alternatives are merged, since a value may hold itself.

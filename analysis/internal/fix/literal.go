@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"faultline/analysis/internal/lang/notebook"
 	"faultline/analysis/internal/lazy"
-	"faultline/analysis/internal/notebook"
 	"faultline/analysis/span"
 )
 

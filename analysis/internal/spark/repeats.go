@@ -2,7 +2,7 @@ package spark
 
 import (
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // callKey tells the calls at one place apart by the names that they are given.

@@ -13,7 +13,7 @@ import (
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/evidence"
 	"faultline/analysis/internal/frame"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/lineage"

@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/spark/stages"
 	"faultline/analysis/lineage"
 )

@@ -9,7 +9,7 @@ package sql
 import (
 	"strings"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/span"
 )
 

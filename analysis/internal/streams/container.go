@@ -13,7 +13,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/input/config"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lazy"
 	"faultline/analysis/lineage"
 )

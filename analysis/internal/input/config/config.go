@@ -7,7 +7,7 @@ import (
 	"path"
 	"strings"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // Kind says what a Node holds.

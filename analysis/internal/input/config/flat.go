@@ -7,7 +7,7 @@ import (
 	"github.com/magiconair/properties"
 	"gopkg.in/ini.v1"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lazy"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // resolver fills in HOCON's substitutions. The environment is taken to be

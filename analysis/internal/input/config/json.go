@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 func readJSON(src *ir.Source) (*Node, error) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 func TestDeclares(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // call is a call, with the shorthands that the tables are written in.

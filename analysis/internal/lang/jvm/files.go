@@ -6,7 +6,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/input/config"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // A file, a path, a URL and an open stream are all just their path, as a string.

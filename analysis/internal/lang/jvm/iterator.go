@@ -2,7 +2,7 @@ package jvm
 
 import (
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // iterator is Java's, through which a loop may remove items from its collection.

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // Dialect picks a meaning where Java and Scala use one name for two things.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 func listQueries() table {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // Unescape decodes the backslash escapes of a Java or Scala string. One that

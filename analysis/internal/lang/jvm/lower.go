@@ -3,7 +3,7 @@ package jvm
 import (
 	"strings"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // Constructor is the name of every constructor.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // javaMap marks a map whose get gives null, not an Option, even in Scala.

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // objectMethods are what the compiler gives the project's enums and case classes.

@@ -4,7 +4,7 @@ import (
 	"strconv"
 
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 func (c call) some(v eval.Value) eval.Value { return c.M.NewList(ir.Option, []eval.Value{v}, nil) }

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 func textMethods() table {

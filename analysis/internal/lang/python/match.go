@@ -3,7 +3,7 @@ package python
 import (
 	"strings"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/syntax"
 )
 

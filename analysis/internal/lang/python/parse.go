@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/syntax"
 )
 

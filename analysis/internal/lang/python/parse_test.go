@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // What programs mean is tested by evaluating them, in the library's package.

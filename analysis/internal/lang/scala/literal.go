@@ -3,7 +3,7 @@ package scala
 import (
 	"strings"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/jvm"
 	"faultline/analysis/internal/lang/syntax"
 	"faultline/analysis/internal/lazy"

@@ -20,7 +20,7 @@ import (
 	_ "github.com/smacker/go-tree-sitter/python"
 	_ "github.com/smacker/go-tree-sitter/scala"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // A parse that error recovery has made hopeless ends after timeLimit, and timePerByte

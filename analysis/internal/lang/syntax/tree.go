@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // Error is the Kind of text that did not parse, or that is nested deeper than

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // byLine stands in for a front end: each line that holds code becomes a Name.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // listMethods serve lists, tuples and sets.

@@ -3,7 +3,7 @@ package notebook
 import (
 	"strings"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // export is how Databricks writes a notebook of one language.

@@ -3,7 +3,7 @@ package notebook
 import (
 	"strings"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lazy"
 )
 

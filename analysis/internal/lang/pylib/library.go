@@ -13,7 +13,7 @@ import (
 	"sync"
 
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // Library returns Python's library. It has no state, so machines may share it.

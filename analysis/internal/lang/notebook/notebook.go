@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // The languages of cells. The first two are also the names of front ends.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // order compares as Python's < does, or reports that it can't.

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 var builtins = map[string]function{

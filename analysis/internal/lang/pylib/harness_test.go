@@ -9,7 +9,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/input/config"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/python"
 )
 

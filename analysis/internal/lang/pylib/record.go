@@ -2,7 +2,7 @@ package pylib
 
 import (
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/ir"
+	"faultline/analysis/internal/lang/ir"
 )
 
 // record is an object of named fields that no class of the project declares: a
