@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/dataset"
+	"faultline/analysis/internal/catalog/dataset"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )

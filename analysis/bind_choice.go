@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/dataset"
+	"faultline/analysis/internal/catalog/dataset"
 	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/schema"
 )

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/internal/engine"
-	"faultline/analysis/internal/evidence"
 	"faultline/analysis/internal/impact"
 	"faultline/analysis/internal/input/settings"
 	"faultline/analysis/internal/lazy"

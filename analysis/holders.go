@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/dataset"
-	"faultline/analysis/internal/evidence"
+	"faultline/analysis/internal/catalog/dataset"
+	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/schema"
 )
 

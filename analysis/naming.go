@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/dataset"
+	"faultline/analysis/internal/catalog/dataset"
+	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/internal/diff"
-	"faultline/analysis/internal/evidence"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/evidence"
+	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"

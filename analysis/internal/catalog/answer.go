@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"faultline/analysis/internal/evidence"
+	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/schema"
 )

@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/evidence"
 	"faultline/analysis/internal/parallel"
 	"faultline/analysis/internal/spark"
 	"faultline/analysis/lineage"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/evidence"
+	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/evidence"
+	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/schema"
 )
 

@@ -3,7 +3,7 @@ package frame
 import (
 	"slices"
 
-	"faultline/analysis/internal/evidence"
+	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/schema"
 )
 

@@ -1,7 +1,7 @@
 package frame
 
 import (
-	"faultline/analysis/internal/evidence"
+	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )

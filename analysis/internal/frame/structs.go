@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"faultline/analysis/internal/evidence"
+	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/schema"
 )
 

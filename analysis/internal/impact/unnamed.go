@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/dataset"
+	"faultline/analysis/internal/catalog/dataset"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/evidence"
+	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/lineage"

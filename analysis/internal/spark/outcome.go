@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/evidence"
+	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 )

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/evidence"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/rule"

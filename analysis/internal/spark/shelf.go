@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/evidence"
+	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/schema"
 )
