@@ -9,7 +9,7 @@ import (
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/internal/input/settings"
-	"faultline/analysis/internal/stagesfile"
+	"faultline/analysis/internal/lib/stagesfile"
 	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"

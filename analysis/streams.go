@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/streams"
+	"faultline/analysis/internal/lib/streams"
 	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"

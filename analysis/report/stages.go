@@ -4,7 +4,7 @@ import (
 	"io"
 
 	"faultline/analysis"
-	"faultline/analysis/internal/stagesfile"
+	"faultline/analysis/internal/lib/stagesfile"
 )
 
 // Stages writes the ML pipelines as a stages.txt, which Faultline can open in

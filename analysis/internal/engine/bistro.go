@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"faultline/analysis/internal/bistro"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lib/bistro"
 	"faultline/analysis/lineage"
 )
 

@@ -8,7 +8,7 @@ import (
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lazy"
-	"faultline/analysis/internal/spark"
+	"faultline/analysis/internal/lib/spark"
 )
 
 // entry is a place where evaluation starts: a script, a singleton whose body is

@@ -8,8 +8,8 @@ import (
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/lib/spark"
 	"faultline/analysis/internal/parallel"
-	"faultline/analysis/internal/spark"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )

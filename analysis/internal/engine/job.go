@@ -7,7 +7,7 @@ import (
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/lang/ir"
-	"faultline/analysis/internal/spark"
+	"faultline/analysis/internal/lib/spark"
 )
 
 // job is one run of an entry. Jobs share nothing while they run, and a job never

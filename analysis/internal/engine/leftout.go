@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/lang/ir"
-	"faultline/analysis/internal/spark"
+	"faultline/analysis/internal/lib/spark"
 	"faultline/analysis/lineage"
 )
 

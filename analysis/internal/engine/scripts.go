@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"faultline/analysis/internal/lib/spark"
 	"faultline/analysis/internal/parallel"
-	"faultline/analysis/internal/spark"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"

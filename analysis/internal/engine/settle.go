@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/spark"
+	"faultline/analysis/internal/lib/spark"
 )
 
 // writers lists, by id, the jobs that publish it, in their order.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"faultline/analysis/internal/spark"
+	"faultline/analysis/internal/lib/spark"
 )
 
 // mentionsSpark does not count the DataFrame of pandas.

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"faultline/analysis/internal/bistro"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/java"
@@ -16,8 +15,9 @@ import (
 	"faultline/analysis/internal/lang/pylib"
 	"faultline/analysis/internal/lang/python"
 	"faultline/analysis/internal/lang/scala"
+	"faultline/analysis/internal/lib/bistro"
+	"faultline/analysis/internal/lib/spark"
 	"faultline/analysis/internal/parallel"
-	"faultline/analysis/internal/spark"
 	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"

@@ -12,7 +12,7 @@ import (
 
 	"faultline/analysis"
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/streams"
+	"faultline/analysis/internal/lib/streams"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )

@@ -9,7 +9,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/lang/ir"
-	"faultline/analysis/internal/spark/stages"
+	"faultline/analysis/internal/lib/sparkml/stages"
 	"faultline/analysis/lineage"
 )
 

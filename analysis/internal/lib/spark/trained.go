@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lib/sparkml/stages"
 	"faultline/analysis/internal/rule"
-	"faultline/analysis/internal/spark/stages"
 	"faultline/analysis/lineage"
 )
 

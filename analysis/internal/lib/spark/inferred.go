@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/spark/stages"
+	"faultline/analysis/internal/lib/sparkml/stages"
 )
 
 // inferredSpec is the row of a stage from another library. Its parameters are

@@ -10,7 +10,7 @@ import (
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/ir"
-	"faultline/analysis/internal/spark/stages"
+	"faultline/analysis/internal/lib/sparkml/stages"
 )
 
 // fit is an outermost call of fit, or a loaded model: what may become an ML pipeline.

@@ -7,8 +7,8 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lib/sparkml/stages"
 	"faultline/analysis/internal/rule"
-	"faultline/analysis/internal/spark/stages"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )

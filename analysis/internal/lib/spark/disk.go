@@ -9,7 +9,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/input/savedmodel"
-	"faultline/analysis/internal/spark/stages"
+	"faultline/analysis/internal/lib/sparkml/stages"
 	"faultline/analysis/lineage"
 )
 
