@@ -59,7 +59,7 @@ fuzz-code:
 fuzz-sql:
 	for target in FuzzProject FuzzExpr FuzzRewrite; do \
 		$(GO) test -run '^$$' -fuzz $$target -fuzztime $(FUZZTIME) -fuzzminimizetime 20x -parallel 1 ./analysis/internal/sql || exit; done
-	$(GO) test -run '^$$' -fuzz FuzzPolicy -fuzztime $(FUZZTIME) -fuzzminimizetime 20x -parallel 1 ./analysis/internal/policy
+	$(GO) test -run '^$$' -fuzz FuzzPolicy -fuzztime $(FUZZTIME) -fuzzminimizetime 20x -parallel 1 ./analysis/internal/verdict/policy
 
 # Left alone, the fuzzer spends most of its time on shrinking what it finds.
 fuzz-schemas:

@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/change/whatif"
 	"faultline/analysis/internal/diff"
 	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/internal/parallel"
-	"faultline/analysis/internal/whatif"
 	"faultline/analysis/schema"
 )
 

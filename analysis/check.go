@@ -8,10 +8,10 @@ import (
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/internal/engine"
-	"faultline/analysis/internal/impact"
 	"faultline/analysis/internal/input/settings"
 	"faultline/analysis/internal/lazy"
-	"faultline/analysis/internal/policy"
+	"faultline/analysis/internal/verdict/impact"
+	"faultline/analysis/internal/verdict/policy"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )

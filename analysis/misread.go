@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/impact"
 	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/internal/rule"
+	"faultline/analysis/internal/verdict/impact"
 	"faultline/analysis/lineage"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/module"
-	"faultline/analysis/internal/policy"
 	"faultline/analysis/internal/tree"
+	"faultline/analysis/internal/verdict/policy"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"

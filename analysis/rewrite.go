@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/fix"
+	"faultline/analysis/internal/fix/sqlrewrite"
 	"faultline/analysis/internal/module"
-	"faultline/analysis/internal/policy"
-	"faultline/analysis/internal/sqlrewrite"
+	"faultline/analysis/internal/verdict/policy"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/module"
-	"faultline/analysis/internal/risk"
+	"faultline/analysis/internal/verdict/risk"
 	"faultline/analysis/lineage"
 )
 

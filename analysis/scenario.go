@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/change/whatif"
 	"faultline/analysis/internal/diff"
-	"faultline/analysis/internal/whatif"
 	"faultline/analysis/schema"
 )
 

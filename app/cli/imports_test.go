@@ -16,7 +16,7 @@ var boundaries = []struct{ packages, only, never string }{
 	{packages: `analysis/internal/lang/.*`, only: `analysis/(span|internal/(ir|eval|config|lazy|lang/.*))`},
 	{packages: `analysis/internal/(evidence|dataset)`, only: `analysis/(span|schema|internal/lazy)`},
 	{packages: `analysis/internal/frame`, only: `analysis/(span|schema|lineage|internal/(rule|parallel|evidence))`},
-	{packages: `analysis/internal/impact`, only: `analysis/(span|schema|lineage|internal/(rule|parallel|evidence|frame|dataset|lazy))`},
+	{packages: `analysis/internal/verdict/impact`, only: `analysis/(span|schema|lineage|internal/(rule|parallel|evidence|frame|dataset|lazy))`},
 	{packages: `analysis/internal/(sql|schemafile|stagesfile|fix)`, never: `analysis/internal/(eval|spark|engine|lang/.*)`},
 	{packages: `analysis/internal/(spark|streams|bistro)`, never: `analysis/internal/(engine|lang/.*)`},
 	{packages: `analysis/internal/.*`, never: `analysis|analysis/report`},

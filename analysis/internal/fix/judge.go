@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/impact"
+	"faultline/analysis/internal/verdict/impact"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )

@@ -14,8 +14,8 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/impact"
 	"faultline/analysis/internal/rule"
+	"faultline/analysis/internal/verdict/impact"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )

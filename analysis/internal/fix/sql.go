@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/impact"
+	"faultline/analysis/internal/fix/sqlrewrite"
 	"faultline/analysis/internal/module"
-	"faultline/analysis/internal/sqlrewrite"
+	"faultline/analysis/internal/verdict/impact"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )

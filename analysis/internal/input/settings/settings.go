@@ -12,9 +12,9 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"faultline/analysis/internal/change/whatif"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/internal/tree"
-	"faultline/analysis/internal/whatif"
 	"faultline/analysis/schema"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/module"
-	"faultline/analysis/internal/policy"
 	"faultline/analysis/internal/sql"
+	"faultline/analysis/internal/verdict/policy"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
