@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/change/match"
 	"faultline/analysis/internal/change/whatif"
-	"faultline/analysis/internal/diff"
 	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/internal/parallel"
 	"faultline/analysis/schema"
@@ -116,16 +116,16 @@ func (c *check) inLightOfEvidence(changes []schema.Change, source string, now ca
 }
 
 // match pairs a source's columns before and after.
-func (c *check) match(was, now catalog.State) *diff.Diff {
+func (c *check) match(was, now catalog.State) *match.Diff {
 	if !now.Described() {
 		now.Columns = was.Columns
 	}
 	if was.Fixed && now.Described() {
 		was.Columns, was.Open = nil, true
 	}
-	hints := diff.Hints{Partial: was.Open, Unordered: was.Format == schemafile.JSON}
+	hints := match.Hints{Partial: was.Open, Unordered: was.Format == schemafile.JSON}
 	for _, rename := range c.renames {
-		pair := diff.Pair{From: rename.From, To: rename.To}
+		pair := match.Pair{From: rename.From, To: rename.To}
 		switch {
 		case rename.Source != was.ID:
 		case rename.Rejected:
@@ -137,18 +137,18 @@ func (c *check) match(was, now catalog.State) *diff.Diff {
 	if was.Described() && now.Described() {
 		hints.Confirmed = append(hints.Confirmed, sameIdentities(was.Version.File, now.Version.File)...)
 	}
-	return diff.Match(was.Columns, now.Columns, hints)
+	return match.Match(was.Columns, now.Columns, hints)
 }
 
 // sameIdentities finds the renames that a Delta table has itself recorded.
-func sameIdentities(was, now *schemafile.File) (renames []diff.Pair) {
+func sameIdentities(was, now *schemafile.File) (renames []match.Pair) {
 	former := map[string]string{}
 	for name, identity := range was.Identities {
 		former[identity] = name
 	}
 	for _, column := range now.All() {
 		if name := former[now.Identities[column.Name]]; name != "" && name != column.Name {
-			renames = append(renames, diff.Pair{From: name, To: column.Name})
+			renames = append(renames, match.Pair{From: name, To: column.Name})
 		}
 	}
 	return renames

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"faultline/analysis/internal/engine"
-	"faultline/analysis/internal/tree"
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
 )
@@ -12,7 +12,7 @@ import (
 // code is a project's Java, Scala, Python and SQL.
 type code struct{ *engine.Program }
 
-func loadCode(ctx context.Context, files *tree.Tree, options Options, previous program) (code, error) {
+func loadCode(ctx context.Context, set *files.Set, options Options, previous program) (code, error) {
 	earlier, _ := previous.(code)
 	var progress engine.Progress
 	if options.Progress != nil {
@@ -20,7 +20,7 @@ func loadCode(ctx context.Context, files *tree.Tree, options Options, previous p
 			options.Progress(Progress{Phase: phaseParsing, Done: done, Total: total})
 		}
 	}
-	loaded, err := engine.Load(ctx, files, progress, earlier.Program)
+	loaded, err := engine.Load(ctx, set, progress, earlier.Program)
 	return code{loaded}, err
 }
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/fix"
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/rule"
-	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -108,7 +108,7 @@ func (c *check) recheck(ctx context.Context, under *evaluation, texts map[string
 func (p *Project) unchanged(path string) error {
 	listed, _ := p.tree.Find(path)
 	info, err := os.Stat(p.tree.Abs(path))
-	if err != nil || !listed.Same(tree.File{Path: path, Size: info.Size(), ModTime: info.ModTime()}) {
+	if err != nil || !listed.Same(files.File{Path: path, Size: info.Size(), ModTime: info.ModTime()}) {
 		return fmt.Errorf("%s %w", path, fix.ErrChanged)
 	}
 	return nil

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/engine"
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/input/savedmodel"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lib/spark"
 	"faultline/analysis/internal/lib/sparkml/stages"
 	"faultline/analysis/internal/rule"
-	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -23,7 +23,7 @@ import (
 type model struct {
 	code
 	saved *savedmodel.Stage
-	files *tree.Tree
+	files *files.Set
 }
 
 const (
@@ -38,10 +38,10 @@ PipelineModel.load(%q).%s(SparkSession.builder.getOrCreate().table("input"))
 // Open takes such a folder for a project with one source, "input".
 func IsSavedModel(folder string) bool { return savedmodel.Is(folder) }
 
-func loadModel(ctx context.Context, files *tree.Tree) (program, error) {
-	saved, err := savedmodel.Read(files.Root)
+func loadModel(ctx context.Context, set *files.Set) (program, error) {
+	saved, err := savedmodel.Read(set.Root)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", files.Root, err)
+		return nil, fmt.Errorf("%s: %w", set.Root, err)
 	}
 	method := "transform"
 	if spec := stages.Find(saved.Class); spec != nil && spec.Kind == stages.Evaluator {
@@ -49,9 +49,9 @@ func loadModel(ctx context.Context, files *tree.Tree) (program, error) {
 	} else if spec != nil && !saved.Fitted() && spec.Kind != stages.Transformer {
 		method = "fit"
 	}
-	script := &tree.Tree{Root: files.Root, Files: []tree.File{{Path: modelJob}}}
-	loaded, err := engine.Load(ctx, script.Overlay(map[string]string{modelJob: fmt.Sprintf(modelScript, files.Root, method)}), nil, nil)
-	return model{code{loaded}, saved, files}, err
+	script := &files.Set{Root: set.Root, Files: []files.File{{Path: modelJob}}}
+	loaded, err := engine.Load(ctx, script.Overlay(map[string]string{modelJob: fmt.Sprintf(modelScript, set.Root, method)}), nil, nil)
+	return model{code{loaded}, saved, set}, err
 }
 
 func (m model) evaluate(ctx context.Context, in inputs) (*evaluation, error) {

@@ -10,7 +10,7 @@ import (
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/catalog/dataset"
 	"faultline/analysis/internal/catalog/evidence"
-	"faultline/analysis/internal/diff"
+	"faultline/analysis/internal/change/match"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -145,7 +145,7 @@ func (s sources) unknown(written, column string) error {
 	const near, holding = 0.6, 0.5
 	nearness, reasons := map[string]float64{}, map[string]string{}
 	for at, state := range s.states {
-		nearness[state.ID], reasons[state.ID] = diff.Likeness(nameOf(state).Short(), name.Short()), describeSize(state)
+		nearness[state.ID], reasons[state.ID] = match.Likeness(nameOf(state).Short(), name.Short()), describeSize(state)
 		if s.has(at, column) {
 			nearness[state.ID], reasons[state.ID] = max(nearness[state.ID], holding), "has "+column
 		}

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/module"
-	"faultline/analysis/internal/tree"
+	"faultline/analysis/internal/input/files"
+	"faultline/analysis/internal/verdict/deps"
 	"faultline/analysis/internal/verdict/policy"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -23,11 +23,11 @@ type Policy struct {
 
 // ReadPolicy reads a .plc file.
 func ReadPolicy(path string) (*Policy, error) {
-	data, err := tree.ReadBytes(path)
+	data, err := files.ReadBytes(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	text, _, err := tree.Decode(data)
+	text, _, err := files.Decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s %w", path, err)
 	}
@@ -115,7 +115,7 @@ func (r *Result) SetPolicy(p *Policy, setting PolicySetting) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	modules := module.WithOutputs(r.Before)
+	modules := deps.WithOutputs(r.Before)
 	m := modules.Find(setting.ID)
 	if m == nil {
 		return nil, fmt.Errorf("the project has no source or pipeline %q", setting.ID)
@@ -130,7 +130,7 @@ func (r *Result) SetPolicy(p *Policy, setting PolicySetting) (*Policy, error) {
 
 // decide applies a policy to the result's changes, each as an event of its own.
 func (r *Result) decide(p *policy.Policy) *PolicyResult {
-	bound := p.Bind(module.WithOutputs(r.Before))
+	bound := p.Bind(deps.WithOutputs(r.Before))
 	result := &PolicyResult{Warnings: bound.Warnings}
 	for _, setting := range bound.Settings() {
 		if setting.Module.Within == nil && setting.Module.Writer == nil {
@@ -152,7 +152,7 @@ func (r *Result) decide(p *policy.Policy) *PolicyResult {
 	return result
 }
 
-func countsAsEffort(m *module.Module) bool { return m.Kind != module.Relation && m.Writer == nil }
+func countsAsEffort(m *deps.Module) bool { return m.Kind != deps.Relation && m.Writer == nil }
 
 func decisionOf(change schema.Change, decided *policy.Decision, consumers int) Decision {
 	decision := Decision{Change: change, Vetoed: decided.Vetoed, EffortSaved: 100}
@@ -174,7 +174,7 @@ func decisionOf(change schema.Change, decided *policy.Decision, consumers int) D
 }
 
 // gains reports whether a job delivers something of a new column.
-func (r *Result) gains(job *module.Module, column string) bool {
+func (r *Result) gains(job *deps.Module, column string) bool {
 	// Another source may have had a column of this name all along.
 	isNew := func(origin lineage.Port) bool {
 		was := r.Before.Source(origin.Node)

@@ -8,9 +8,9 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/catalog/evidence"
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/input/settings"
 	"faultline/analysis/internal/lib/stagesfile"
-	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
 )
@@ -36,20 +36,20 @@ type inputs struct {
 }
 
 // loadProgram parses a project. previous is the program before a reload, or nil.
-func loadProgram(ctx context.Context, files *tree.Tree, options Options, previous program) (program, error) {
-	if files.Only != "" && strings.EqualFold(path.Ext(files.Only), ".txt") {
-		return loadStages(files, files.Only)
+func loadProgram(ctx context.Context, set *files.Set, options Options, previous program) (program, error) {
+	if set.Only != "" && strings.EqualFold(path.Ext(set.Only), ".txt") {
+		return loadStages(set, set.Only)
 	}
-	if files.Only == "" && IsSavedModel(files.Root) {
-		return loadModel(ctx, files)
+	if set.Only == "" && IsSavedModel(set.Root) {
+		return loadModel(ctx, set)
 	}
-	loaded, err := loadCode(ctx, files, options, withoutStreams(previous))
+	loaded, err := loadCode(ctx, set, options, withoutStreams(previous))
 	if err != nil {
 		return nil, err
 	}
-	all := addStreams(files, loaded)
-	if _, alone := all.(code); alone && files.Only == "" && loaded.Empty() {
-		if list, err := loadStages(files, "stages.txt"); err == nil {
+	all := addStreams(set, loaded)
+	if _, alone := all.(code); alone && set.Only == "" && loaded.Empty() {
+		if list, err := loadStages(set, "stages.txt"); err == nil {
 			return list, nil
 		}
 	}
@@ -63,8 +63,8 @@ type stageList struct {
 	unread  []lineage.Problem
 }
 
-func loadStages(files *tree.Tree, name string) (program, error) {
-	content, err := files.Read(name)
+func loadStages(set *files.Set, name string) (program, error) {
+	content, err := set.Read(name)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

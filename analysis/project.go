@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/input/settings"
-	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
 )
@@ -38,7 +38,7 @@ const (
 // safe for concurrent use.
 type Project struct {
 	options  Options
-	tree     *tree.Tree
+	tree     *files.Set
 	settings *settings.Settings
 	files    *catalog.Files
 	program  program
@@ -57,11 +57,11 @@ type Project struct {
 // none of the project's code. A file that cannot be read is one of each Result's Problems.
 func Open(ctx context.Context, path string, options Options) (*Project, error) {
 	options.report(Progress{Phase: phaseListing})
-	files, err := tree.List(ctx, path)
+	set, err := files.List(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	return load(ctx, files, options, nil)
+	return load(ctx, set, options, nil)
 }
 
 // Reload returns the project as it is now. It parses only the files that have
@@ -69,11 +69,11 @@ func Open(ctx context.Context, path string, options Options) (*Project, error) {
 // data file that has changed since shows as a change.
 func (p *Project) Reload(ctx context.Context) (*Project, error) {
 	p.options.report(Progress{Phase: phaseListing})
-	files, err := tree.List(ctx, p.Path())
+	set, err := files.List(ctx, p.Path())
 	if err != nil {
 		return nil, err
 	}
-	return load(ctx, files, p.options, p)
+	return load(ctx, set, p.options, p)
 }
 
 // edited returns the project as it would be if these files had these texts.
@@ -81,10 +81,10 @@ func (p *Project) edited(ctx context.Context, texts map[string]string) (*Project
 	return load(ctx, p.tree.Overlay(texts), Options{}, p)
 }
 
-func load(ctx context.Context, files *tree.Tree, options Options, previous *Project) (*Project, error) {
-	p := &Project{options: options, tree: files}
+func load(ctx context.Context, set *files.Set, options Options, previous *Project) (*Project, error) {
+	p := &Project{options: options, tree: set}
 	var err error
-	if p.settings, err = settings.Load(files.Root); err != nil {
+	if p.settings, err = settings.Load(set.Root); err != nil {
 		return nil, err
 	}
 	memory := remembered(p.settings, "")
@@ -93,8 +93,8 @@ func load(ctx context.Context, files *tree.Tree, options Options, previous *Proj
 	} else {
 		memory.Pinned = previous.opened.catalog.Pins()
 	}
-	p.files = catalog.NewFiles(files, memory, previous.files)
-	if p.program, err = loadProgram(ctx, files, options, previous.program); err != nil {
+	p.files = catalog.NewFiles(set, memory, previous.files)
+	if p.program, err = loadProgram(ctx, set, options, previous.program); err != nil {
 		return nil, err
 	}
 	options.report(Progress{Phase: phaseEvaluating})

@@ -7,7 +7,7 @@ import (
 
 	"faultline/analysis/internal/fix"
 	"faultline/analysis/internal/fix/sqlrewrite"
-	"faultline/analysis/internal/module"
+	"faultline/analysis/internal/verdict/deps"
 	"faultline/analysis/internal/verdict/policy"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -15,7 +15,7 @@ import (
 
 // sqlTask puts the changes to the policy, for the rewriting of views and queries.
 func (c *check) sqlTask(result *Result, after *evaluation) fix.SQLTask {
-	task := fix.SQLTask{Modules: module.WithOutputs(result.Before)}
+	task := fix.SQLTask{Modules: deps.WithOutputs(result.Before)}
 	bound := c.policy.Bind(task.Modules)
 	for _, change := range result.Changes {
 		switch decision := bound.Decide(change, result.gains); {
@@ -39,8 +39,8 @@ func (c *check) sqlTask(result *Result, after *evaluation) fix.SQLTask {
 // rewrites reports whether a change calls for rewriting. A table's renamed
 // column needs only its literals changed, as in any other language, and a new
 // one is passed on only if a policy asks for that.
-func (c *check) rewrites(change schema.Change, origin *module.Module) bool {
-	if origin.Kind == module.View {
+func (c *check) rewrites(change schema.Change, origin *deps.Module) bool {
+	if origin.Kind == deps.View {
 		return change.Kind == schema.Conditions || change.Column != "" && (change.Kind == schema.Drop || change.Kind == schema.Rename)
 	}
 	return change.Kind == schema.Drop || change.Kind == schema.Rename && change.Column == "" ||

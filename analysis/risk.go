@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/module"
+	"faultline/analysis/internal/verdict/deps"
 	"faultline/analysis/internal/verdict/risk"
 	"faultline/analysis/lineage"
 )
@@ -53,7 +53,7 @@ type ColumnRisk struct {
 // Risk measures the project as it is after the change.
 func (r *Result) Risk() Risk {
 	var ranked Risk
-	for _, m := range risk.Measure(module.Of(r.Graph)) {
+	for _, m := range risk.Measure(deps.Of(r.Graph)) {
 		ranked.Modules = append(ranked.Modules, ModuleRisk{
 			Module: moduleOf(m.Module), Entropy: m.Entropy,
 			Degree: InOut(m.Degree), TransitiveDegree: InOut(m.TransitiveDegree),
@@ -76,7 +76,7 @@ func (r *Result) Risk() Risk {
 	return ranked
 }
 
-func moduleOf(m *module.Module) Module {
+func moduleOf(m *deps.Module) Module {
 	switch {
 	case m.Pipeline == nil:
 		return Module{m.ID, m.Name, "source"}

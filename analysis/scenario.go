@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/change/match"
 	"faultline/analysis/internal/change/whatif"
-	"faultline/analysis/internal/diff"
 	"faultline/analysis/schema"
 )
 
@@ -17,7 +17,7 @@ type scenario struct {
 	sources
 	// made are the texts of the changes so far, each with its source.
 	made  map[string]bool
-	diffs map[string]*diff.Diff
+	diffs map[string]*match.Diff
 	// former are the sources' columns in the baseline.
 	former map[string][]schema.Column
 }
@@ -27,7 +27,7 @@ func (c *check) bindChanges() error {
 	if len(c.request.Changes) == 0 {
 		return nil
 	}
-	s := scenario{check: c, sources: c.sources(), made: map[string]bool{}, diffs: map[string]*diff.Diff{}, former: map[string][]schema.Column{}}
+	s := scenario{check: c, sources: c.sources(), made: map[string]bool{}, diffs: map[string]*match.Diff{}, former: map[string][]schema.Column{}}
 	unedited := c.before.catalog.After(c.change).Forgiving(c.givenFiles())
 	for i, was := range s.states {
 		now := c.before.catalog.Under(unedited, was.ID)
@@ -176,7 +176,7 @@ func withinStruct(change schema.Change, outer schema.Column) (schema.Change, err
 	if err != nil {
 		return change, err
 	}
-	edited := diff.Match(fields, fields, diff.Hints{})
+	edited := match.Match(fields, fields, match.Hints{})
 	edited.Apply(inner, catalog.Index(fields, inner.Column))
 	change.Kind, change.Column, change.To, change.NewType = schema.Retype, outer.Name, "", withFields(outer.Type, edited.After())
 	return change, nil
@@ -185,7 +185,7 @@ func withinStruct(change schema.Change, outer schema.Column) (schema.Change, err
 func suggestion(columns []schema.Column, name string) string {
 	best, bestScore := "", 0.5
 	for _, column := range columns {
-		if score := diff.Likeness(column.Name, name); score > bestScore {
+		if score := match.Likeness(column.Name, name); score > bestScore {
 			best, bestScore = column.Name, score
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/lib/streams"
-	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
 )
@@ -22,17 +22,17 @@ type withStreams struct {
 const maxContainer = 1 << 20
 
 // addStreams returns code as it is if the project has no container.
-func addStreams(files *tree.Tree, code program) program {
-	project := streams.Files{Paths: make([]string, len(files.Files)), Read: files.Read}
-	for i, file := range files.Files {
+func addStreams(set *files.Set, code program) program {
+	project := streams.Files{Paths: make([]string, len(set.Files)), Read: set.Read}
+	for i, file := range set.Files {
 		project.Paths[i] = file.Path
 	}
 	var containers []*streams.Container
-	for _, file := range files.Files {
-		if !strings.EqualFold(path.Ext(file.Path), ".xml") || file.Size > maxContainer || files.Only != "" && files.Only != file.Path {
+	for _, file := range set.Files {
+		if !strings.EqualFold(path.Ext(file.Path), ".xml") || file.Size > maxContainer || set.Only != "" && set.Only != file.Path {
 			continue
 		}
-		if text, err := files.Read(file.Path); err == nil && streams.Is(text) {
+		if text, err := set.Read(file.Path); err == nil && streams.Is(text) {
 			containers = append(containers, streams.Load(file.Path, project))
 		}
 	}

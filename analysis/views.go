@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/diff"
+	"faultline/analysis/internal/change/match"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -75,7 +75,7 @@ func (s scenario) viewState(id string, view *lineage.Pipeline) catalog.State {
 	for _, column := range result.Columns() {
 		columns = append(columns, schema.Column{Name: column.Name, Type: column.Type})
 	}
-	edited := diff.Match(columns, columns, diff.Hints{})
+	edited := match.Match(columns, columns, match.Hints{})
 	for _, change := range s.viewChanges {
 		if change.Source == id && change.Column != "" {
 			edited.Apply(change, catalog.Index(edited.After(), change.Column))

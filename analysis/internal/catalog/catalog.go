@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/input/schemafile"
-	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -82,7 +82,7 @@ func Of(sources map[string][]schema.Column) *Catalog {
 	for id, columns := range sources {
 		baselines[id] = Described(columns, "given")
 	}
-	return Before(NewFiles(&tree.Tree{}, Memory{}, nil), baselines, nil)
+	return Before(NewFiles(&files.Set{}, Memory{}, nil), baselines, nil)
 }
 
 // WithBaselines returns a new catalog in which these versions are the baseline.

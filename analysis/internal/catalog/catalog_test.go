@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/internal/sql"
-	"faultline/analysis/internal/tree"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
 )
@@ -28,7 +28,7 @@ func project(t *testing.T, memory Memory, files map[string]string) *Catalog {
 			t.Fatal(err)
 		}
 	}
-	listed, err := tree.List(t.Context(), root)
+	listed, err := files.List(t.Context(), root)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -220,7 +220,7 @@ func TestAReloadLocatesAnewOnlyIfAFileComesOrGoes(t *testing.T) {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(people), 0o644)); err != nil {
 			t.Fatal(err)
 		}
-		listed, err := tree.List(t.Context(), old.files.tree.Root)
+		listed, err := files.List(t.Context(), old.files.tree.Root)
 		if err != nil {
 			t.Fatal(err)
 		}

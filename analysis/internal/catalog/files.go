@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/input/schemafile"
-	"faultline/analysis/internal/tree"
 	"faultline/analysis/schema"
 )
 
@@ -43,7 +43,7 @@ type Memory struct {
 // of the project share it.
 type Files struct {
 	Memory
-	tree        *tree.Tree
+	tree        *files.Set
 	severalJobs bool
 	*layout
 	// models holds the saved models that were read.
@@ -66,7 +66,7 @@ type load struct {
 
 // NewFiles indexes a project's files. It takes over what previous, which may be
 // nil, has read from files that are unchanged.
-func NewFiles(project *tree.Tree, memory Memory, previous *Files) *Files {
+func NewFiles(project *files.Set, memory Memory, previous *Files) *Files {
 	f := &Files{Memory: memory, tree: project, loads: &loads{byPath: map[string]*load{}}}
 	if previous != nil {
 		previous.loads.mutex.Lock()
@@ -117,10 +117,10 @@ func (f *Files) stamp(at place) string {
 	size, latest := info.Size(), info.ModTime().UnixNano()
 	if info.IsDir() {
 		prefix := strings.TrimPrefix(at.path+"/", "./")
-		for _, files := range [][]tree.File{f.tree.Files, f.tree.Ignored} {
-			i, _ := slices.BinarySearchFunc(files, prefix, func(file tree.File, p string) int { return strings.Compare(file.Path, p) })
-			for ; i < len(files) && strings.HasPrefix(files[i].Path, prefix); i++ {
-				size, latest = size+files[i].Size, latest+files[i].ModTime.UnixNano()
+		for _, listed := range [][]files.File{f.tree.Files, f.tree.Ignored} {
+			i, _ := slices.BinarySearchFunc(listed, prefix, func(file files.File, p string) int { return strings.Compare(file.Path, p) })
+			for ; i < len(listed) && strings.HasPrefix(listed[i].Path, prefix); i++ {
+				size, latest = size+listed[i].Size, latest+listed[i].ModTime.UnixNano()
 			}
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/input/savedmodel"
-	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"
 )
 
@@ -21,7 +21,7 @@ type Journal struct {
 	// layout is the serial of the one under which its paths were located.
 	layout uint64
 	// searched is the listing in which a file was looked for, if one was.
-	searched *tree.Tree
+	searched *files.Set
 }
 
 // Reads are a job's reads, with what one catalog shows them.

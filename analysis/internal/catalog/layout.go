@@ -8,7 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"faultline/analysis/internal/tree"
+	"faultline/analysis/internal/input/files"
 )
 
 // layout is where paths lead. It outlasts a reload at which no file comes or goes.
@@ -52,7 +52,7 @@ func (f *Files) index(past []string) {
 
 // locatesAs reports whether every path would lead where it has led for old.
 func (f *Files) locatesAs(old *Files) bool {
-	samePath := func(a, b tree.File) bool { return a.Path == b.Path }
+	samePath := func(a, b files.File) bool { return a.Path == b.Path }
 	same := f.tree.Root == old.tree.Root && f.tree.Only == old.tree.Only && !old.weighed.Load() &&
 		slices.EqualFunc(f.tree.Files, old.tree.Files, samePath) && slices.EqualFunc(f.tree.Ignored, old.tree.Ignored, samePath) &&
 		slices.Equal(f.absent, old.absent) && maps.Equal(f.Bindings, old.Bindings) &&

@@ -17,10 +17,10 @@ import (
 	"strings"
 	"sync"
 
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/internal/lang/notebook"
 	"faultline/analysis/internal/sql"
-	"faultline/analysis/internal/tree"
 )
 
 // Revision is the project as git holds it at one commit.
@@ -30,7 +30,7 @@ type Revision struct {
 	// Snapshot holds the schemas that the project had saved by then.
 	Snapshot map[string]*Version
 
-	project *tree.Tree
+	project *files.Set
 	blobs   map[string]string
 	index   *nameIndex
 	tables  func() map[string]*Version
@@ -63,7 +63,7 @@ func ResolveCommit(ctx context.Context, root, name string) (string, error) {
 }
 
 // OpenRevision lists the project's files at a commit.
-func OpenRevision(ctx context.Context, project *tree.Tree, name, commit string) (*Revision, error) {
+func OpenRevision(ctx context.Context, project *files.Set, name, commit string) (*Revision, error) {
 	listing, err := git(ctx, project.Root, "ls-tree", "-r", "-z", commit).Output()
 	if err != nil {
 		return nil, fmt.Errorf("git cannot list %s: %w", name, cmp.Or(ctx.Err(), err))
@@ -201,12 +201,12 @@ func (r *Revision) readTables() map[string]*Version {
 		if !IsScript(script) {
 			continue
 		}
-		data, err := tree.ReadBytes(r.project.Abs(script))
+		data, err := files.ReadBytes(r.project.Abs(script))
 		changed := err != nil || blobID(data) != r.blobs[script]
 		if changed {
 			data, _ = r.Bytes(script) // What git cannot give defines nothing.
 		}
-		switch text, _, _ := tree.Decode(data); {
+		switch text, _, _ := files.Decode(data); {
 		case !notebook.Is(script, text):
 			together = append(together, sql.FileText(script, text))
 		case changed:

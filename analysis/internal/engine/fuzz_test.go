@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/lang/ir"
-	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"
 )
 
@@ -25,7 +25,7 @@ func fuzz(f *testing.F, ending string) {
 	}
 	root, name := write(f, map[string]string{"people.csv": "id,name,age,city,income\n1,Ada,36,Oslo,1.5\n"}), "Job"+ending
 	f.Fuzz(func(t *testing.T, text string) {
-		files := (&tree.Tree{Root: root, Files: []tree.File{{Path: name}, {Path: "people.csv"}}}).Overlay(map[string]string{name: text})
+		files := (&files.Set{Root: root, Files: []files.File{{Path: name}, {Path: "people.csv"}}}).Overlay(map[string]string{name: text})
 		h := &history{T: t}
 		var err error
 		h.program, err = Load(t.Context(), files, nil, nil)

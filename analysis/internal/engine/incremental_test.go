@@ -16,7 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/tree"
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -68,11 +68,11 @@ func (h *history) save(name, text string) {
 
 // reload evaluates the project as it is now, and returns its catalog.
 func (h *history) reload() *catalog.Catalog {
-	files, err := tree.List(h.Context(), h.root)
+	set, err := files.List(h.Context(), h.root)
 	h.check(err)
-	h.program, err = Load(h.Context(), files, nil, h.program)
+	h.program, err = Load(h.Context(), set, nil, h.program)
 	h.check(err)
-	sources := catalog.Before(catalog.NewFiles(files, catalog.Memory{}, nil), nil, nil)
+	sources := catalog.Before(catalog.NewFiles(set, catalog.Memory{}, nil), nil, nil)
 	h.latest = h.evaluate(Inputs{Catalog: sources, Earlier: h.latest})
 	return sources
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/lang/ir"
-	"faultline/analysis/internal/tree"
 	"faultline/analysis/schema"
 )
 
@@ -75,7 +75,7 @@ func (p *Program) editedSince(old *Program) (edited map[string]bool, comparable 
 	if p == old {
 		return nil, true
 	}
-	if p.files.Only != old.files.Only || !slices.EqualFunc(p.files.Files, old.files.Files, func(a, b tree.File) bool { return a.Path == b.Path }) ||
+	if p.files.Only != old.files.Only || !slices.EqualFunc(p.files.Files, old.files.Files, func(a, b files.File) bool { return a.Path == b.Path }) ||
 		!slices.EqualFunc(p.parsed, old.parsed, sameOutline) {
 		return nil, false
 	}

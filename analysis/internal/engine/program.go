@@ -10,12 +10,12 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/input/config"
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/notebook"
 	"faultline/analysis/internal/lang/python"
 	"faultline/analysis/internal/parallel"
 	"faultline/analysis/internal/sql"
-	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
 )
@@ -25,7 +25,7 @@ type Program struct {
 	// Problems are the files, or parts of files, that could not be read.
 	Problems []lineage.Problem
 
-	files   *tree.Tree
+	files   *files.Set
 	units   map[string]*unit
 	project *eval.Project
 	// scripts are the SQL files, of which there are scriptCount.
@@ -50,17 +50,17 @@ type Progress func(done, total int, file string)
 
 // Load reads a project's code. What previous, which may be nil, has parsed of
 // files that are unchanged is not parsed again.
-func Load(ctx context.Context, files *tree.Tree, progress Progress, previous *Program) (*Program, error) {
-	p := &Program{files: files, units: map[string]*unit{}}
-	listed := slices.DeleteFunc(slices.Clone(files.Files), func(file tree.File) bool { return !mayBeCode(file) })
+func Load(ctx context.Context, set *files.Set, progress Progress, previous *Program) (*Program, error) {
+	p := &Program{files: set, units: map[string]*unit{}}
+	listed := slices.DeleteFunc(slices.Clone(set.Files), func(file files.File) bool { return !mayBeCode(file) })
 	units := make([]*unit, len(listed))
 	var mutex sync.Mutex
 	done := 0
 	err := inParallel(ctx, len(listed), func(i int) {
 		if units[i] = previous.unchanged(listed[i]); units[i] == nil {
-			units[i] = readUnit(files, listed[i])
+			units[i] = readUnit(set, listed[i])
 		}
-		if units[i].isWanted() && (files.Only == "" || files.Only == listed[i].Path) {
+		if units[i].isWanted() && (set.Only == "" || set.Only == listed[i].Path) {
 			units[i].file()
 		}
 		if progress != nil {
@@ -80,7 +80,7 @@ func Load(ctx context.Context, files *tree.Tree, progress Progress, previous *Pr
 	if err := inParallel(ctx, len(wanted), func(i int) { wanted[i].file() }); err != nil {
 		return nil, err
 	}
-	parallel.All(func() { p.index(units, wanted) }, func() { p.loadScripts(units, previous) }, func() { p.versions = readVersions(files) })
+	parallel.All(func() { p.index(units, wanted) }, func() { p.loadScripts(units, previous) }, func() { p.versions = readVersions(set) })
 	p.Problems, p.unread = append(p.Problems, p.scriptFaults...), append(p.unread, p.scriptFaults...)
 	return p, nil
 }
@@ -88,7 +88,7 @@ func Load(ctx context.Context, files *tree.Tree, progress Progress, previous *Pr
 // Empty reports whether there is no code that could hold a pipeline.
 func (p *Program) Empty() bool { return len(p.parsed)+p.scriptCount+len(p.unread) == 0 }
 
-func (p *Program) unchanged(file tree.File) *unit {
+func (p *Program) unchanged(file files.File) *unit {
 	if p == nil {
 		return nil
 	}

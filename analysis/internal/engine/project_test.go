@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/tree"
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/lineage"
 )
 
@@ -28,15 +28,15 @@ func write(t testing.TB, files map[string]string) string {
 
 func load(t testing.TB, root string) (*Program, *catalog.Catalog) {
 	t.Helper()
-	files, err := tree.List(t.Context(), root)
+	set, err := files.List(t.Context(), root)
 	if err != nil {
 		t.Fatal(err)
 	}
-	program, err := Load(t.Context(), files, nil, nil)
+	program, err := Load(t.Context(), set, nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return program, catalog.Before(catalog.NewFiles(files, catalog.Memory{}, nil), nil, nil)
+	return program, catalog.Before(catalog.NewFiles(set, catalog.Memory{}, nil), nil, nil)
 }
 
 // evaluate runs a project against its own data files.

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/java"
 	"faultline/analysis/internal/lang/notebook"
@@ -18,7 +19,6 @@ import (
 	"faultline/analysis/internal/lib/bistro"
 	"faultline/analysis/internal/lib/spark"
 	"faultline/analysis/internal/parallel"
-	"faultline/analysis/internal/tree"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
 )
@@ -49,7 +49,7 @@ const maxSource = 8 << 20
 // unit is one file of code. It is parsed when it is first needed, and shared by
 // the programs of all reloads until the file changes.
 type unit struct {
-	tree.File
+	files.File
 	text string
 	// unreadable is why there is no text.
 	unreadable error
@@ -81,7 +81,7 @@ func isSQL(file string) bool {
 }
 
 // mayBeCode reports whether a file is worth reading, by its name and size.
-func mayBeCode(file tree.File) bool {
+func mayBeCode(file files.File) bool {
 	if extension(file.Path) == ".json" {
 		// Zeppelin keeps a note in note.json, or exports it under any name.
 		const largestNote = 4 << 20
@@ -92,17 +92,17 @@ func mayBeCode(file tree.File) bool {
 }
 
 // readUnit reads a file, and finds out what it is without parsing it.
-func readUnit(files *tree.Tree, file tree.File) (u *unit) {
+func readUnit(set *files.Set, file files.File) (u *unit) {
 	defer contained(func(message string) { u = &unit{File: file, unreadable: errors.New(message)} })
 	u = &unit{File: file}
 	if extension(file.Path) == ".json" {
 		// Nearly all are data, which need not be read.
-		if head, err := files.Head(file.Path, notebook.HeadSize); err != nil || !notebook.Is(file.Path, head) {
+		if head, err := set.Head(file.Path, notebook.HeadSize); err != nil || !notebook.Is(file.Path, head) {
 			return u
 		}
 	}
 	front, source := frontEnds[extension(file.Path)]
-	u.text, u.unreadable = files.Read(file.Path)
+	u.text, u.unreadable = set.Read(file.Path)
 	u.isNotebook = u.unreadable == nil && notebook.MayBe(file.Path) && notebook.Is(file.Path, u.text)
 	switch {
 	case u.unreadable != nil:

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"faultline/analysis/internal/tree"
+	"faultline/analysis/internal/input/files"
 )
 
 // newest is the major version of Spark that is assumed where nothing says otherwise.
@@ -41,13 +41,13 @@ var versionPatterns = sync.OnceValue(func() []*regexp.Regexp {
 	}
 })
 
-func readVersions(files *tree.Tree) versions {
+func readVersions(set *files.Set) versions {
 	found := versions{byFolder: map[string]int{}}
-	for _, file := range files.Files {
+	for _, file := range set.Files {
 		if !isBuildFile(path.Base(file.Path)) {
 			continue
 		}
-		text, err := files.Read(file.Path)
+		text, err := set.Read(file.Path)
 		if err != nil || !strings.Contains(strings.ToLower(text), "spark") {
 			continue
 		}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/fix/sqlrewrite"
-	"faultline/analysis/internal/module"
+	"faultline/analysis/internal/verdict/deps"
 	"faultline/analysis/internal/verdict/impact"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -20,7 +20,7 @@ import (
 type SQLTask struct {
 	// Veto, if set, says who refuses a change. Nothing is then edited.
 	Veto    string
-	Modules *module.Graph
+	Modules *deps.Graph
 	// Events are the changes that call for rewriting views and queries.
 	Events []sqlrewrite.Event
 	// Recheck is Task's, for texts in which the views have changed themselves.

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/tree"
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/span"
 )
 
@@ -84,7 +84,7 @@ func splice(text string, sorted []edit) (string, error) {
 type original struct {
 	data     []byte
 	text     string
-	encoding tree.Encoding
+	encoding files.Encoding
 	cells    []storedCell
 }
 
@@ -108,13 +108,13 @@ func (t *texts) original(path string) (*original, error) {
 		return nil, err
 	}
 	file := &original{}
-	if file.data, err = tree.ReadBytes(name); err != nil {
+	if file.data, err = files.ReadBytes(name); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if err := t.checked(path); err != nil {
 		return nil, err
 	}
-	if file.text, file.encoding, err = tree.Decode(file.data); err != nil {
+	if file.text, file.encoding, err = files.Decode(file.data); err != nil {
 		return nil, fmt.Errorf("%s %w", path, err)
 	}
 	if again, _ := file.encoding.Encode(file.text); !bytes.Equal(again, file.data) {
@@ -128,7 +128,7 @@ func (t *texts) original(path string) (*original, error) {
 func within(root, path string) (string, error) {
 	name, err := filepath.EvalSymlinks(filepath.Join(root, filepath.FromSlash(path)))
 	if err != nil {
-		return "", fmt.Errorf("%s: %w", path, tree.Cause(err))
+		return "", fmt.Errorf("%s: %w", path, files.Cause(err))
 	}
 	if root, err = filepath.EvalSymlinks(root); err != nil {
 		return "", err

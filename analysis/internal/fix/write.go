@@ -10,7 +10,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"faultline/analysis/internal/tree"
+	"faultline/analysis/internal/input/files"
 )
 
 // File is a file's content before and after a plan.
@@ -40,7 +40,7 @@ func Diff(files []File) string {
 
 // readable keeps UTF-8 byte for byte, so that the diff applies, and decodes the rest.
 func readable(data []byte) string {
-	if text, encoding, err := tree.Decode(data); err == nil && encoding.Name != tree.UTF8 {
+	if text, encoding, err := files.Decode(data); err == nil && encoding.Name != files.UTF8 {
 		return text
 	}
 	return string(data)
@@ -100,7 +100,7 @@ func (d disk) replace(root string, files []File) error {
 }
 
 func (s *staged) verify() error {
-	data, err := tree.ReadBytes(s.name)
+	data, err := files.ReadBytes(s.name)
 	if err == nil && !bytes.Equal(data, s.Old) {
 		return ErrChanged
 	}
@@ -122,7 +122,7 @@ func (d disk) stage(root string, s *staged) (err error) {
 		s.backup, err = d.beside(s.name, s.Old, info)
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", s.Path, tree.Cause(err))
+		return fmt.Errorf("%s: %w", s.Path, files.Cause(err))
 	}
 	return nil
 }

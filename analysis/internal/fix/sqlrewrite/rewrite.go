@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/module"
 	"faultline/analysis/internal/sql"
+	"faultline/analysis/internal/verdict/deps"
 	"faultline/analysis/internal/verdict/policy"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -44,15 +44,15 @@ type Result struct {
 
 // statement is a view or a query with all that is to change in it.
 type statement struct {
-	module *module.Module
+	module *deps.Module
 	// inPlace and clone are nil where there is no such version to write.
 	inPlace, clone *sql.Rewrite
 }
 
 // Rewrite works out the edits for all events together, since two may touch one
 // list. text returns the file of a place.
-func Rewrite(modules *module.Graph, events []Event, text func(span.Span) (string, error)) (*Result, error) {
-	statements := map[*module.Module]*statement{}
+func Rewrite(modules *deps.Graph, events []Event, text func(span.Span) (string, error)) (*Result, error) {
+	statements := map[*deps.Module]*statement{}
 	// A clone has the changes that its original takes in place, too.
 	for _, mark := range []policy.Mark{policy.KeepBoth, policy.InPlace} {
 		for _, event := range events {
@@ -84,7 +84,7 @@ func Rewrite(modules *module.Graph, events []Event, text func(span.Span) (string
 	return result, nil
 }
 
-func (s *statement) write(result *Result, script *sql.Script, modules *module.Graph) error {
+func (s *statement) write(result *Result, script *sql.Script, modules *deps.Graph) error {
 	m, at := s.module, s.module.Pipeline.At
 	add := func(edit sql.Edit, clone bool) {
 		result.Edits = append(result.Edits, Edit{span.Span{File: at.File, Start: edit.Start, End: edit.End}, edit.Text, clone})
@@ -117,19 +117,19 @@ func (s *statement) write(result *Result, script *sql.Script, modules *module.Gr
 // spread follows one event through the statements that accept it.
 type spread struct {
 	Event
-	origin *module.Module
-	marks  map[*module.Module]policy.Mark
+	origin *deps.Module
+	marks  map[*deps.Module]policy.Mark
 	// hit are the columns that are lost or renamed, in lower case.
 	hit map[lineage.Port]bool
 	// gained are the modules that have the new column.
-	gained map[*module.Module]bool
+	gained map[*deps.Module]bool
 }
 
 func newSpread(event Event) *spread {
 	origin := event.Decision.Outcomes[0].Module
 	s := &spread{
-		Event: event, origin: origin, marks: map[*module.Module]policy.Mark{},
-		hit: map[lineage.Port]bool{}, gained: map[*module.Module]bool{origin: true},
+		Event: event, origin: origin, marks: map[*deps.Module]policy.Mark{},
+		hit: map[lineage.Port]bool{}, gained: map[*deps.Module]bool{origin: true},
 	}
 	for _, outcome := range event.Decision.Outcomes {
 		s.marks[outcome.Module] = outcome.Mark
@@ -142,7 +142,7 @@ func fold(port lineage.Port) lineage.Port {
 }
 
 // plan notes the event in the statements that have this mark.
-func (s *spread) plan(statements map[*module.Module]*statement, mark policy.Mark) {
+func (s *spread) plan(statements map[*deps.Module]*statement, mark policy.Mark) {
 	for _, outcome := range s.Decision.Outcomes {
 		m := outcome.Module
 		owner := cmp.Or(m.Within, m)
@@ -206,7 +206,7 @@ func (s *spread) start(versions []*sql.Rewrite) {
 }
 
 // follow notes the mentions in a module, and which of its own columns are hit in turn.
-func (s *spread) follow(m *module.Module, versions []*sql.Rewrite) {
+func (s *spread) follow(m *deps.Module, versions []*sql.Rewrite) {
 	for _, step := range m.Steps() {
 		for i := range step.Reads {
 			for _, version := range versions {
@@ -253,10 +253,10 @@ func (s *spread) hits(step *lineage.Step, write lineage.Write) bool {
 }
 
 // gains reports whether a plain SELECT is to pass a new column on from this input.
-func (s *spread) gains(m *module.Module, input *module.Input) bool {
+func (s *spread) gains(m *deps.Module, input *deps.Input) bool {
 	if s.Change.Kind != schema.Add || s.gained[m] || !s.gained[input.Provider] || m.Within != nil || input.Alias == "" ||
 		len(m.Steps()) > 1 || m.Steps()[0].Target != "" || m.Steps()[0].Op != lineage.OpQuery ||
-		slices.ContainsFunc(m.Outputs, func(out module.Output) bool { return strings.EqualFold(out.Name, s.Change.Column) }) {
+		slices.ContainsFunc(m.Outputs, func(out deps.Output) bool { return strings.EqualFold(out.Name, s.Change.Column) }) {
 		return false
 	}
 	s.gained[m] = true
@@ -264,7 +264,7 @@ func (s *spread) gains(m *module.Module, input *module.Input) bool {
 }
 
 // redirect has a rewritten statement read a provider's clone, or its new name.
-func (s *spread) redirect(provider *module.Module, version *sql.Rewrite) {
+func (s *spread) redirect(provider *deps.Module, version *sql.Rewrite) {
 	switch id := catalog.TableID(provider.Name); {
 	case s.marks[provider] == policy.KeepBoth:
 		version.Tables[id] = provider.Name + cloneSuffix

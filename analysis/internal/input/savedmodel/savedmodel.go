@@ -15,7 +15,7 @@ import (
 	"strconv"
 	"strings"
 
-	"faultline/analysis/internal/tree"
+	"faultline/analysis/internal/input/files"
 )
 
 // Stage is a saved stage, or a pipeline or tuner with the stages inside it.
@@ -137,14 +137,14 @@ func (r *reader) metadata(folder string) (meta metadata, file string, err error)
 	folder = path.Join(folder, "metadata")
 	entries, err := os.ReadDir(r.abs(folder))
 	if err != nil {
-		return meta, "", fmt.Errorf("%s: %w", folder, tree.Cause(err))
+		return meta, "", fmt.Errorf("%s: %w", folder, files.Cause(err))
 	}
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), "part-") {
 			continue
 		}
 		file = path.Join(folder, entry.Name())
-		data, err := tree.ReadBytes(r.abs(file))
+		data, err := files.ReadBytes(r.abs(file))
 		if err == nil && len(bytes.TrimSpace(data)) == 0 {
 			continue
 		}

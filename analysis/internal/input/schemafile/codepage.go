@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/ianaindex"
 
-	"faultline/analysis/internal/tree"
+	"faultline/analysis/internal/input/files"
 )
 
 // codePage finds an encoding by a name that Java knows, or returns nil.
@@ -25,7 +25,7 @@ var javaNames = map[string]string{
 	"cp932": "shift_jis", "cp936": "gbk", "ms936": "gbk", "cp949": "euc-kr", "ms949": "euc-kr", "cp950": "big5", "ms950": "big5", "ms874": "windows-874",
 }
 
-func (o Options) encoding() string { return cmp.Or(o["encoding"], o["charset"], tree.UTF8) }
+func (o Options) encoding() string { return cmp.Or(o["encoding"], o["charset"], files.UTF8) }
 
 // Under returns the file in the code page that a reader names. Which one a text that is not
 // Unicode has cannot be told from its bytes, so the reader is believed.
@@ -57,7 +57,7 @@ func (f *File) recode(name string) *File {
 	if err != nil {
 		return f
 	}
-	recoded, err := readSample(sample{string(text), tree.Encoding{Name: name}, f.stored.partial})
+	recoded, err := readSample(sample{string(text), files.Encoding{Name: name}, f.stored.partial})
 	if err != nil {
 		return f
 	}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"faultline/analysis/internal/tree"
+	"faultline/analysis/internal/input/files"
 )
 
 // deltaLog is the folder that makes a folder a Delta table.
@@ -25,7 +25,7 @@ const deltaLog = "_delta_log"
 func readDelta(log string) (*File, error) {
 	entries, err := os.ReadDir(log)
 	if err != nil {
-		return nil, fmt.Errorf("has a %s that cannot be listed: %w", deltaLog, tree.Cause(err))
+		return nil, fmt.Errorf("has a %s that cannot be listed: %w", deltaLog, files.Cause(err))
 	}
 	for _, entry := range slices.Backward(entries) {
 		name := entry.Name()
@@ -54,7 +54,7 @@ func readDelta(log string) (*File, error) {
 
 func readLogFile(name string, find func(*io.SectionReader) (string, error)) (file *File, err error) {
 	defer contain(&err)
-	content, info, err := tree.Open(name)
+	content, info, err := files.Open(name)
 	if err != nil {
 		return nil, err
 	}

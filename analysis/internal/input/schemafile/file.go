@@ -13,7 +13,7 @@ import (
 	"strings"
 	"sync"
 
-	"faultline/analysis/internal/tree"
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/schema"
 )
 
@@ -157,7 +157,7 @@ func Read(name string) (*File, error) {
 }
 
 func readFile(name string) (*File, error) {
-	file, info, err := tree.Open(name)
+	file, info, err := files.Open(name)
 	if err != nil {
 		return nil, err
 	}
@@ -197,7 +197,7 @@ func read(content *io.SectionReader) (file *File, err error) {
 	head := make([]byte, 16)
 	n, err := content.ReadAt(head, 0)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, tree.Cause(err)
+		return nil, files.Cause(err)
 	}
 	reader := func(content *io.SectionReader) (*File, error) { return readText(content, content.Size()) }
 	if i := slices.IndexFunc(binaryForms, func(form binaryForm) bool { return form.matches(string(head[:n])) }); i >= 0 {

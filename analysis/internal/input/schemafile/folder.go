@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"faultline/analysis/internal/tree"
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/schema"
 )
 
@@ -59,7 +59,7 @@ func listParts(folder string) (parts []string, err error) {
 		visited++
 		switch {
 		case err != nil:
-			return tree.Cause(err)
+			return files.Cause(err)
 		case len(parts) >= maxParts || visited > 10*maxParts:
 			return fs.SkipAll
 		case name != "." && Hidden(entry.Name()) && entry.IsDir():

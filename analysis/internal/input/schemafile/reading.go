@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"faultline/analysis/internal/tree"
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/schema"
 )
 
@@ -208,7 +208,7 @@ func (f *File) asCSV(options Options) *Reading {
 func (f *File) isPlainTo(d dialect, values *spelling, options Options) bool {
 	plain := layout{dialect: generousDialect(d.sep), line: 1, header: f.layout.header}
 	return f.layout == plain && d == dialect{sep: d.sep, quote: '"', escape: '\\'} && *values == defaultSpelling &&
-		options.On("header") != f.Unnamed() && f.others == nil && f.Doubt == nil && f.sample.encoding.Name == tree.UTF8 &&
+		options.On("header") != f.Unnamed() && f.others == nil && f.Doubt == nil && f.sample.encoding.Name == files.UTF8 &&
 		options["encoding"]+options["charset"]+options["skiprows"] == ""
 }
 
@@ -242,12 +242,12 @@ func (f *File) agrees(read []schema.Column, headed bool) bool {
 // explain picks the first thing that a reader would stumble over.
 func (f *File) explain(d dialect, headed, garbled bool, top record) *Misread {
 	l := f.layout
-	wide := strings.HasPrefix(f.sample.encoding.Name, "UTF-") && f.sample.encoding.Name != tree.UTF8
+	wide := strings.HasPrefix(f.sample.encoding.Name, "UTF-") && f.sample.encoding.Name != files.UTF8
 	encoding := &Misread{
 		"is encoded as " + f.sample.encoding.Name + ", which the reader does not expect",
 		"save it as UTF-8, or set the reader's encoding option",
 	}
-	if f.sample.encoding.Name == tree.Windows1252 {
+	if f.sample.encoding.Name == files.Windows1252 {
 		encoding.Cause = "is in a code page such as windows-1252, which the reader does not expect"
 	}
 	switch {

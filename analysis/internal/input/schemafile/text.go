@@ -9,14 +9,14 @@ import (
 	"io"
 	"strings"
 
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/lazy"
-	"faultline/analysis/internal/tree"
 )
 
 // sample is the start of a text file.
 type sample struct {
 	text     string
-	encoding tree.Encoding
+	encoding files.Encoding
 	// partial says that the file goes on.
 	partial bool
 }
@@ -45,14 +45,14 @@ func readText(stream io.Reader, size int64) (*File, error) {
 	data := bytes.NewBuffer(make([]byte, 0, min(size, sampleSize)+1+bytes.MinRead))
 	for _, limit := range []int{sampleSize, maxHead} {
 		if _, err := data.ReadFrom(io.LimitReader(stream, int64(limit+1-data.Len()))); err != nil {
-			return nil, damaged(tree.Cause(err))
+			return nil, damaged(files.Cause(err))
 		}
-		text, encoding, err := tree.DecodeInPlace(data.Bytes())
+		text, encoding, err := files.DecodeInPlace(data.Bytes())
 		if err != nil {
 			return nil, fmt.Errorf("%w, and is not Parquet, Avro, .xlsx or gzip", err)
 		}
 		file, err := readSample(sample{text, encoding, data.Len() > limit})
-		if err == nil && encoding.Name == tree.Windows1252 {
+		if err == nil && encoding.Name == files.Windows1252 {
 			file.stored = &stored{data.Bytes(), data.Len() > limit}
 		}
 		if !errors.Is(err, errNeedMore) {
@@ -96,9 +96,9 @@ func readSample(s sample) (*File, error) {
 		if file == nil {
 			continue
 		}
-		if s.encoding.Name == tree.Windows1252 {
+		if s.encoding.Name == files.Windows1252 {
 			file.note("the text is not Unicode, and is taken to be windows-1252 unless its reader names a code page")
-		} else if s.encoding.Name != tree.UTF8 {
+		} else if s.encoding.Name != files.UTF8 {
 			file.note("the text is encoded as %s", s.encoding.Name)
 		}
 		if file.HasRows || file.Doubt != nil {
@@ -121,7 +121,7 @@ func readGzip(content *io.SectionReader) (*File, error) {
 
 func readPacked(stream io.Reader) (*File, error) {
 	file, err := readText(stream, 0)
-	if errors.Is(err, tree.ErrBinary) {
+	if errors.Is(err, files.ErrBinary) {
 		return nil, errors.New("is compressed, and what it holds is no text: unpack it")
 	}
 	return file, err

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"faultline/analysis/internal/tree"
+	"faultline/analysis/internal/input/files"
 )
 
 // Save records sources in a project's file, removes the obsolete ones, and leaves
@@ -26,7 +26,7 @@ func Save(folder string, sources map[string]Source, obsolete []string) error {
 		return err
 	}
 	if err := replace(name, updated); err != nil {
-		return fmt.Errorf("%s cannot be written: %w", Name, tree.Cause(err))
+		return fmt.Errorf("%s cannot be written: %w", Name, files.Cause(err))
 	}
 	return nil
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"faultline/analysis/internal/change/whatif"
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/sql"
-	"faultline/analysis/internal/tree"
 	"faultline/analysis/schema"
 )
 
@@ -120,13 +120,13 @@ func Load(folder string) (*Settings, error) {
 }
 
 func readText(name string) (string, error) {
-	data, err := tree.ReadBytes(name)
+	data, err := files.ReadBytes(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	}
 	var text string
 	if err == nil {
-		text, _, err = tree.Decode(data)
+		text, _, err = files.Decode(data)
 	}
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", Name, err)

@@ -4,13 +4,13 @@ import (
 	"strings"
 	"testing"
 
-	"faultline/analysis/internal/module"
+	"faultline/analysis/internal/verdict/deps"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
 
 // oneQuery is SELECT a FROM t x WHERE b > 0.
-func oneQuery() *module.Graph {
+func oneQuery() *deps.Graph {
 	a, b := lineage.Port{Node: "t", Column: "a"}, lineage.Port{Node: "t", Column: "b"}
 	step := &lineage.Step{ID: "q.1", Parents: []string{"t"}, Reads: []lineage.Read{
 		{From: a, Use: lineage.UseValue, Via: "x"}, {From: b, Use: lineage.UseFilter, Via: "x"},
@@ -21,7 +21,7 @@ func oneQuery() *module.Graph {
 		Pipelines: []*lineage.Pipeline{{ID: "q", Name: "Q1", Kind: lineage.Query, Steps: []*lineage.Step{step}}},
 	}
 	lineage.Link(g)
-	return module.Of(g)
+	return deps.Of(g)
 }
 
 func bind(t *testing.T, text string) *Bound {

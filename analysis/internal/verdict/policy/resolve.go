@@ -6,25 +6,25 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/module"
+	"faultline/analysis/internal/verdict/deps"
 	"faultline/analysis/lineage"
 )
 
 // Bound is a policy whose names are tied to the modules of one graph.
 type Bound struct {
-	Graph *module.Graph
+	Graph *deps.Graph
 	// Warnings are the rules that name nothing.
 	Warnings []lineage.Problem
 
 	general []selector
-	named   map[*module.Module][]selector
+	named   map[*deps.Module][]selector
 	// byName and byTarget are keyed in lower case.
-	byName, byTarget map[string][]*module.Module
+	byName, byTarget map[string][]*deps.Module
 }
 
 // Bind resolves the policy's names.
-func (p *Policy) Bind(g *module.Graph) *Bound {
-	b := &Bound{Graph: g, named: map[*module.Module][]selector{}, byName: map[string][]*module.Module{}, byTarget: map[string][]*module.Module{}}
+func (p *Policy) Bind(g *deps.Graph) *Bound {
+	b := &Bound{Graph: g, named: map[*deps.Module][]selector{}, byName: map[string][]*deps.Module{}, byTarget: map[string][]*deps.Module{}}
 	for _, m := range g.Modules {
 		index := b.byName
 		if m.Writer != nil {
@@ -45,17 +45,17 @@ func (p *Policy) Bind(g *module.Graph) *Bound {
 
 // addShortNames lets orders mean shop.orders, unless something has that very name.
 func (b *Bound) addShortNames() {
-	short := map[string][]*module.Module{}
+	short := map[string][]*deps.Module{}
 	for _, m := range b.Graph.Modules {
 		name := strings.ToLower(m.Name)
-		if last := name[strings.LastIndexByte(name, '.')+1:]; m.Kind != module.Query && !strings.Contains(name, "/") && b.byName[last] == nil {
+		if last := name[strings.LastIndexByte(name, '.')+1:]; m.Kind != deps.Query && !strings.Contains(name, "/") && b.byName[last] == nil {
 			short[last] = append(short[last], m)
 		}
 	}
 	maps.Copy(b.byName, short)
 }
 
-func namesOf(m *module.Module) []string {
+func namesOf(m *deps.Module) []string {
 	names := []string{strings.ToLower(m.Name)}
 	if m.Pipeline != nil && m.Within == nil && m.Writer == nil {
 		names = append(names, strings.ToLower(m.ID))
@@ -64,7 +64,7 @@ func namesOf(m *module.Module) []string {
 }
 
 // goesBy reports whether M_IN_<name> means this input.
-func goesBy(input *module.Input, name string) bool {
+func goesBy(input *deps.Input, name string) bool {
 	return input != nil && (strings.EqualFold(input.Alias, name) || strings.EqualFold(input.Provider.Name, name))
 }
 
@@ -82,7 +82,7 @@ func (b *Bound) answer(n node, asked event) *Rule {
 }
 
 var (
-	kindWords  = map[string]module.Kind{"relation": module.Relation, "view": module.View, "query": module.Query}
+	kindWords  = map[string]deps.Kind{"relation": deps.Relation, "view": deps.View, "query": deps.Query}
 	sideWords  = map[string]side{"out": outSide, "in": inSide, "smtx": semanticsSide}
 	grainWords = map[string]grain{"self": self, "attributes": attributes}
 )
@@ -154,7 +154,7 @@ func (s selector) check() error {
 
 func shout(parts ...string) string { return strings.ToUpper(strings.Join(parts, ".")) }
 
-func (s *selector) narrowToKind(kind module.Kind, part []string) error {
+func (s *selector) narrowToKind(kind deps.Kind, part []string) error {
 	if s.kind != "" && s.kind != kind {
 		s.events = 0
 	}
@@ -175,7 +175,7 @@ func (s *selector) narrowToKind(kind module.Kind, part []string) error {
 
 // scoped is a module with the part of it that a name selects.
 type scoped struct {
-	module *module.Module
+	module *deps.Module
 	side   side
 	input  string
 	// schema says that the name is that of one schema, such as Q1_OUT.
@@ -247,8 +247,8 @@ func (b *Bound) lookupInput(name string) (found []scoped) {
 	return found
 }
 
-func hasInput(m *module.Module, name string) bool {
-	return slices.ContainsFunc(m.Inputs, func(input *module.Input) bool { return goesBy(input, name) })
+func hasInput(m *deps.Module, name string) bool {
+	return slices.ContainsFunc(m.Inputs, func(input *deps.Input) bool { return goesBy(input, name) })
 }
 
 // narrowTo applies what follows a node's name, and the name after TO.
@@ -280,9 +280,9 @@ func (s selector) narrowTo(place scoped, rest, target []string) (selector, error
 	return s, s.check()
 }
 
-func (s selector) hasColumn(m *module.Module, column string) bool {
-	return s.side&outSide != 0 && slices.ContainsFunc(m.Outputs, func(out module.Output) bool { return strings.EqualFold(out.Name, column) }) ||
-		s.side&inSide != 0 && slices.ContainsFunc(m.Inputs, func(in *module.Input) bool {
+func (s selector) hasColumn(m *deps.Module, column string) bool {
+	return s.side&outSide != 0 && slices.ContainsFunc(m.Outputs, func(out deps.Output) bool { return strings.EqualFold(out.Name, column) }) ||
+		s.side&inSide != 0 && slices.ContainsFunc(m.Inputs, func(in *deps.Input) bool {
 			return in.Has(column) && (s.input == "" || goesBy(in, s.input))
 		})
 }

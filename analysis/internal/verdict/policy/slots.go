@@ -3,7 +3,7 @@ package policy
 import (
 	"slices"
 
-	"faultline/analysis/internal/module"
+	"faultline/analysis/internal/verdict/deps"
 )
 
 // event is what a node is asked about. Events are bits, so that a rule can name several.
@@ -90,9 +90,9 @@ var (
 
 // node is the part of a module that is asked. With no column it is the schema itself.
 type node struct {
-	module *module.Module
+	module *deps.Module
 	side   side
-	input  *module.Input
+	input  *deps.Input
 	// column is in lower case.
 	column string
 }
@@ -101,7 +101,7 @@ type node struct {
 type selector struct {
 	rule *Rule
 	// kind, input and column are empty where the rule does not narrow by them.
-	kind   module.Kind
+	kind   deps.Kind
 	side   side
 	grain  grain
 	input  string
@@ -114,7 +114,7 @@ type selector struct {
 // fillsSlot reports whether the selector can ever be asked.
 func (s selector) fillsSlot() bool {
 	slots := querySlots
-	if s.kind == module.Relation {
+	if s.kind == deps.Relation {
 		slots = relationSlots
 	}
 	return slices.ContainsFunc(slots, func(slot slot) bool {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/module"
+	"faultline/analysis/internal/verdict/deps"
 	"faultline/analysis/schema"
 )
 
@@ -21,7 +21,7 @@ const (
 
 // Outcome is one affected module's part in a change.
 type Outcome struct {
-	Module *module.Module
+	Module *deps.Module
 	Status Action
 	Mark   Mark
 	// Rule is the one that blocks or prompts, and Refuses says what it refuses.
@@ -43,7 +43,7 @@ type Decision struct {
 
 // Gains reports whether a job's output has a new column after the change. Unlike
 // a view, a job is not rewritten to take one up.
-type Gains func(job *module.Module, column string) bool
+type Gains func(job *deps.Module, column string) bool
 
 // Decide determines the statuses and marks for a change. It returns nil if the
 // change is no event for a policy, as a new order of columns is not.
@@ -53,7 +53,7 @@ func (b *Bound) Decide(change schema.Change, gains Gains) *Decision {
 		return nil
 	}
 	d := &Decision{}
-	outcomes := map[*module.Module]*Outcome{}
+	outcomes := map[*deps.Module]*Outcome{}
 	for _, m := range b.Graph.Modules {
 		v := &visit{Bound: b, Outcome: &Outcome{Module: m, Status: Propagate}, gains: gains}
 		if m == origin {
@@ -147,7 +147,7 @@ func (v *visit) initiate(change schema.Change) {
 	v.emit(change)
 }
 
-func (v *visit) receive(input *module.Input, change schema.Change) {
+func (v *visit) receive(input *deps.Input, change schema.Change) {
 	column := strings.ToLower(change.Column)
 	switch {
 	case change.Kind == schema.Conditions:
@@ -177,16 +177,16 @@ func (v *visit) alterSemantics(cause schema.Change) {
 // outputEvent is the event for an output. To a table that a job writes, what the
 // job does to a column happens to the column itself.
 func (v *visit) outputEvent(kind schema.ChangeKind) event {
-	if v.Module.Kind == module.Relation {
+	if v.Module.Kind == deps.Relation {
 		return selfEvents[kind]
 	}
 	return providerEvents[kind]
 }
 
 // remove handles a deletion, and a new type, which takes the same ways.
-func (v *visit) remove(input *module.Input, column string, change schema.Change) {
+func (v *visit) remove(input *deps.Input, column string, change schema.Change) {
 	v.ask(node{side: inSide, input: input, column: column}, providerEvents[change.Kind], change)
-	attr := module.Attr{Provider: input.Provider, Column: column}
+	attr := deps.Attr{Provider: input.Provider, Column: column}
 	if v.Module.Conditions[attr] {
 		v.alterSemantics(change)
 	}
@@ -199,27 +199,27 @@ func (v *visit) remove(input *module.Input, column string, change schema.Change)
 }
 
 // rename spreads only through outputs of the same name: an alias ends it.
-func (v *visit) rename(input *module.Input, column string, change schema.Change) {
+func (v *visit) rename(input *deps.Input, column string, change schema.Change) {
 	v.ask(node{side: inSide, input: input, column: column}, renameProvider, change)
 	for _, output := range v.Module.Outputs {
-		if output.Passed && output.From[0] == (module.Attr{Provider: input.Provider, Column: column}) {
+		if output.Passed && output.From[0] == (deps.Attr{Provider: input.Provider, Column: column}) {
 			v.ask(node{side: outSide, column: column}, v.outputEvent(schema.Rename), change)
 			v.emit(v.own(schema.Rename, output.Name, change.To))
 		}
 	}
 }
 
-func (v *visit) add(input *module.Input, change schema.Change) {
+func (v *visit) add(input *deps.Input, change schema.Change) {
 	v.ask(node{side: inSide, input: input}, addAttributeProvider, change)
 	asked, job := addAttributeProvider, v.Module.Job()
 	if job && !v.gains(v.Module, change.Column) {
 		return
 	}
-	if v.Module.Kind == module.Relation {
+	if v.Module.Kind == deps.Relation {
 		asked = addAttribute
 	}
 	refused := v.ask(node{side: outSide}, asked, change)
-	v.frozen = v.frozen || refused && (job || v.Module.Kind == module.Relation)
+	v.frozen = v.frozen || refused && (job || v.Module.Kind == deps.Relation)
 	v.emit(v.own(schema.Add, change.Column, ""))
 	if v.Module.Groups && !job {
 		v.alterSemantics(change)
@@ -228,9 +228,9 @@ func (v *visit) add(input *module.Input, change schema.Change) {
 
 // checkPaths marks the modules between the origin and each blocker as needed in
 // two versions. Only a view can have two, so any other vetoes the change.
-func (d *Decision) checkPaths(outcomes map[*module.Module]*Outcome, added bool) {
-	var keep func(m *module.Module)
-	keep = func(m *module.Module) {
+func (d *Decision) checkPaths(outcomes map[*deps.Module]*Outcome, added bool) {
+	var keep func(m *deps.Module)
+	keep = func(m *deps.Module) {
 		for _, provider := range m.Providers() {
 			outcome := outcomes[provider]
 			if outcome == nil || outcome.Mark != InPlace {
@@ -238,7 +238,7 @@ func (d *Decision) checkPaths(outcomes map[*module.Module]*Outcome, added bool) 
 			}
 			if outcome.Mark = KeepBoth; provider.Within != nil {
 				outcome.Mark = Unchanged // A subquery stays with its statement.
-			} else if provider.Kind != module.View {
+			} else if provider.Kind != deps.View {
 				d.Vetoed = true
 			}
 			keep(provider)

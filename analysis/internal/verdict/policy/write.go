@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/module"
+	"faultline/analysis/internal/verdict/deps"
 )
 
 // Setting is a rule for every event of one module, or of one of its columns.
 type Setting struct {
-	Module *module.Module
+	Module *deps.Module
 	Column string
 	Action Action
 }
@@ -19,7 +19,7 @@ type Setting struct {
 func (b *Bound) Settings() (settings []Setting) {
 	for _, m := range b.Graph.Modules {
 		for _, s := range b.named[m] {
-			whole := s.narrowness == wholeModule || s.narrowness == wholeSchema && m.Kind == module.Relation
+			whole := s.narrowness == wholeModule || s.narrowness == wholeSchema && m.Kind == deps.Relation
 			if s.events == anyEvent && (whole || s.narrowness == oneAttribute) {
 				settings = append(settings, Setting{m, s.column, s.rule.Action})
 			}

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"faultline/analysis/internal/module"
+	"faultline/analysis/internal/verdict/deps"
 )
 
 // Pair is a metric in both directions: In looks at a module's dependents, and
@@ -17,7 +17,7 @@ type Pair struct {
 
 // Metrics are one module's.
 type Metrics struct {
-	Module *module.Module
+	Module *deps.Module
 	// Degree counts neighbours, and Strength the columns that pass between them.
 	// The transitive forms count once for each path.
 	Degree, TransitiveDegree, Strength, TransitiveStrength Pair
@@ -32,9 +32,9 @@ const most = min(1<<53, math.MaxInt/4)
 func plus(a, b int) int { return min(a+b, most) }
 
 // Measure gives the metrics of all modules, in the graph's order.
-func Measure(g *module.Graph) []Metrics {
+func Measure(g *deps.Graph) []Metrics {
 	all := make([]Metrics, len(g.Modules))
-	position := make(map[*module.Module]int, len(all))
+	position := make(map[*deps.Module]int, len(all))
 	for i, m := range g.Modules {
 		all[i].Module, position[m] = m, i
 	}
@@ -66,7 +66,7 @@ func Measure(g *module.Graph) []Metrics {
 
 // strength counts the input attributes that a module maps to a provider. Each
 // side of a self-join counts.
-func strength(m, provider *module.Module) (count int) {
+func strength(m, provider *deps.Module) (count int) {
 	for _, input := range m.Inputs {
 		if input.Provider == provider {
 			count += len(input.Columns)

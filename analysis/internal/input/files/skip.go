@@ -1,4 +1,4 @@
-package tree
+package files
 
 import (
 	"io/fs"
@@ -77,7 +77,7 @@ func (p *ignorePattern) matches(subject string) bool {
 }
 
 // with adds the .gitignore of a folder. One that cannot be read ignores nothing.
-func (r *ignoreRules) with(tree *Tree, folder string) *ignoreRules {
+func (r *ignoreRules) with(tree *Set, folder string) *ignoreRules {
 	text, err := tree.Read(path.Join(folder, ".gitignore"))
 	if err != nil {
 		return r

@@ -1,7 +1,7 @@
-// Package module zooms a lineage graph out to its modules: tables and files,
+// Package deps zooms a lineage graph out to its modules: tables and files,
 // views, queries and Spark pipelines, each with the columns that it takes from
 // the others. Policies and risk metrics work on this graph.
-package module
+package deps
 
 import (
 	"slices"

@@ -1,4 +1,4 @@
-package tree
+package files
 
 import (
 	"context"
@@ -20,14 +20,14 @@ const (
 )
 
 type walker struct {
-	tree *Tree
+	tree *Set
 	// seen holds the real paths of the folders that links were followed into.
 	seen           []string
 	entries, aside int
 }
 
 // walk goes breadth first, so that a spent budget costs the deepest files.
-func walk(ctx context.Context, tree *Tree) error {
+func walk(ctx context.Context, tree *Set) error {
 	w := &walker{tree: tree}
 	if real, err := filepath.EvalSymlinks(tree.Root); err == nil {
 		w.seen = []string{real}

@@ -1,6 +1,6 @@
-// Package diff says which column became which between two schemas, and lists
+// Package match says which column became which between two schemas, and lists
 // the changes.
-package diff
+package match
 
 import (
 	"slices"

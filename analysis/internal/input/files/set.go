@@ -1,5 +1,5 @@
-// Package tree lists a project's files and reads them as text.
-package tree
+// Package files lists a project's files and reads them as text.
+package files
 
 import (
 	"context"
@@ -34,8 +34,8 @@ func (f File) Same(other File) bool {
 	return f.Path == other.Path && f.Size == other.Size && f.ModTime.Equal(other.ModTime) && f.Revision == other.Revision
 }
 
-// Tree is a project's files at one moment. It never changes.
-type Tree struct {
+// Set is a project's files at one moment. It never changes.
+type Set struct {
 	// Root is the project's folder, as an absolute path.
 	Root string
 	// Only is the one file that was opened in place of a folder, or empty.
@@ -55,7 +55,7 @@ type Tree struct {
 }
 
 // List lists a folder, or the surroundings of one file.
-func List(ctx context.Context, path string) (*Tree, error) {
+func List(ctx context.Context, path string) (*Set, error) {
 	root, err := filepath.Abs(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -64,7 +64,7 @@ func List(ctx context.Context, path string) (*Tree, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, Cause(err))
 	}
-	tree := &Tree{Root: root}
+	tree := &Set{Root: root}
 	if !info.IsDir() {
 		if !info.Mode().IsRegular() {
 			return nil, fmt.Errorf("%s: %w", path, ErrIrregular)
@@ -95,17 +95,17 @@ func sortFiles(files []File) {
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 }
 
-func (t *Tree) index(path string) (int, bool) {
+func (t *Set) index(path string) (int, bool) {
 	return slices.BinarySearchFunc(t.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
 }
 
-func (t *Tree) has(path string) bool {
+func (t *Set) has(path string) bool {
 	_, found := t.index(path)
 	return found
 }
 
 // Find returns the listed file with this path.
-func (t *Tree) Find(path string) (File, bool) {
+func (t *Set) Find(path string) (File, bool) {
 	if i, found := t.index(path); found {
 		return t.Files[i], true
 	}
@@ -113,7 +113,7 @@ func (t *Tree) Find(path string) (File, bool) {
 }
 
 // Abs returns the operating system's name for a path of the project.
-func (t *Tree) Abs(path string) string {
+func (t *Set) Abs(path string) string {
 	if native := filepath.FromSlash(path); filepath.IsAbs(native) {
 		return native
 	}
@@ -122,7 +122,7 @@ func (t *Tree) Abs(path string) string {
 
 // Overlay returns a tree in which these listed files have other texts, so that
 // an edit can be checked before it is written.
-func (t *Tree) Overlay(texts map[string]string) *Tree {
+func (t *Set) Overlay(texts map[string]string) *Set {
 	edited := *t
 	edited.Files = slices.Clone(t.Files)
 	edited.overlay = make(map[string]string, len(t.overlay)+len(texts))

@@ -1,4 +1,4 @@
-package tree
+package files
 
 import (
 	"io/fs"
@@ -33,7 +33,7 @@ type listing struct {
 }
 
 // list reads a folder. It changes nothing, so several may be read at once.
-func (t *Tree) list(at folder) (found listing) {
+func (t *Set) list(at folder) (found listing) {
 	native := t.Abs(at.path)
 	entries, err := os.ReadDir(native)
 	found.entries, found.err = len(entries), err

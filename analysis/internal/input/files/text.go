@@ -1,4 +1,4 @@
-package tree
+package files
 
 import (
 	"bytes"
@@ -22,7 +22,7 @@ var (
 
 // Read returns a file's text as UTF-8, without a byte order mark. Line ends
 // are kept. The error does not repeat the file's name.
-func (t *Tree) Read(path string) (string, error) {
+func (t *Set) Read(path string) (string, error) {
 	if text, ok := t.overlay[path]; ok {
 		return text, nil
 	}
@@ -39,7 +39,7 @@ func (t *Tree) Read(path string) (string, error) {
 
 // readAsListed reads a file in few calls and into no more memory than it takes, if it
 // still has the size that was listed.
-func (t *Tree) readAsListed(path string) (data []byte, unchanged bool) {
+func (t *Set) readAsListed(path string) (data []byte, unchanged bool) {
 	listed, found := t.Find(path)
 	if !found || listed.Size > MaxText {
 		return nil, false
@@ -58,7 +58,7 @@ func (t *Tree) readAsListed(path string) (data []byte, unchanged bool) {
 const readOnly = os.O_RDONLY | syscall.O_NONBLOCK
 
 // Head returns the start of a file's text, which is of about so many bytes.
-func (t *Tree) Head(path string, size int) (string, error) {
+func (t *Set) Head(path string, size int) (string, error) {
 	if text, ok := t.overlay[path]; ok {
 		return text, nil
 	}

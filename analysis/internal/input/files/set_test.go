@@ -1,4 +1,4 @@
-package tree
+package files
 
 import (
 	"context"
@@ -28,7 +28,7 @@ func folderOf(t *testing.T, files map[string]string) string {
 	return root
 }
 
-func list(t *testing.T, path string) *Tree {
+func list(t *testing.T, path string) *Set {
 	t.Helper()
 	tree, err := List(t.Context(), path)
 	must(t, err)
