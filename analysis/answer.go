@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog/dataset"
+	"faultline/analysis/internal/change/bind"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -94,7 +95,7 @@ func (r *Result) subject() string {
 		return "Adding " + change.Column + to
 	case change.Kind == schema.Rename:
 		return "Renaming " + change.Column + of + " to " + change.To
-	case change.Kind == schema.Retype && len(fieldsOf(change.NewType)) > 0:
+	case change.Kind == schema.Retype && len(bind.FieldsOf(change.NewType)) > 0:
 		return "Changing the fields of " + change.Column + of
 	case change.Kind == schema.Retype:
 		return "Retyping " + change.Column + of + " to " + change.NewType.String()

@@ -2,13 +2,10 @@ package analysis
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"os"
 	"strings"
 
+	"faultline/analysis/internal/check"
 	"faultline/analysis/internal/fix"
-	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -53,20 +50,12 @@ type Unfixed struct {
 // PlanFixes works out the edits that make the code fit a request's changes. An
 // edit is offered only if a recheck finds that nothing gets worse. Nothing is written.
 func (p *Project) PlanFixes(ctx context.Context, request Request, options FixOptions) (*FixPlan, error) {
-	c, after, err := p.evaluateRequest(ctx, request)
+	c, rules, err := p.run(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	result := c.result(after)
-	for i := range result.Changes {
-		result.Changes[i].Guessed = result.Changes[i].Guessed && !options.AcceptGuesses
-	}
-	planned, err := fix.Make(ctx, fix.Task{
-		Root: p.Root(), Before: result.Before, After: result.Graph, Changes: result.Changes,
-		Wanted: options.wants, AtRead: options.AtRead, Checked: p.unchanged, SQL: c.sqlTask(result, after),
-		Recheck: func(ctx context.Context, texts map[string]string) (*lineage.Graph, error) {
-			return c.recheck(ctx, after, texts)
-		},
+	planned, err := c.PlanFixes(ctx, check.FixOptions{
+		Wanted: options.wants, AtRead: options.AtRead, AcceptGuesses: options.AcceptGuesses, Policy: rules, PassesOn: request.Policy != nil,
 	})
 	if err != nil {
 		return nil, err
@@ -85,33 +74,6 @@ func (o FixOptions) wants(change schema.Change) bool {
 	return (o.Source == "" || o.Source == change.Source) &&
 		(o.Column == "" || strings.EqualFold(o.Column, change.Column) || strings.EqualFold(o.Column, change.To)) &&
 		(o.Cause == "" || o.Cause == rule.Cause(&change))
-}
-
-// recheck evaluates edited code under the schemas of an earlier evaluation.
-func (c *check) recheck(ctx context.Context, under *evaluation, texts map[string]string) (*lineage.Graph, error) {
-	edited, err := c.project.edited(ctx, texts)
-	if err != nil {
-		return nil, err
-	}
-	if problems := edited.program.problems(); len(problems) > len(c.project.program.problems()) {
-		return nil, errors.New("the edited code would not parse")
-	}
-	again, err := edited.evaluate(ctx, under.catalog.After(c.change), c.request.Spark, c.before, edited.opened)
-	if err != nil {
-		return nil, err
-	}
-	again.misreads = under.misreads
-	return again.withMisreads(c.request.ColumnsOnly), nil
-}
-
-// unchanged reports an error if a file on disk is not the one that was parsed.
-func (p *Project) unchanged(path string) error {
-	listed, _ := p.tree.Find(path)
-	info, err := os.Stat(p.tree.Abs(path))
-	if err != nil || !listed.Same(files.File{Path: path, Size: info.Size(), ModTime: info.ModTime()}) {
-		return fmt.Errorf("%s %w", path, fix.ErrChanged)
-	}
-	return nil
 }
 
 // Files lists the files that the plan changes, relative to the project's folder.

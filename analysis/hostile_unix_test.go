@@ -27,7 +27,7 @@ func TestAHostileFolderIsReadAsFarAsItCanBe(t *testing.T) {
 	must(t, syscall.Mkfifo(filepath.Join(root, ".gitignore"), 0o600))
 
 	project, err := Open(t.Context(), root, Options{Progress: func(progress Progress) {
-		if progress.Phase == phaseParsing {
+		if progress.Phase == "Reading the code" {
 			os.Remove(filepath.Join(root, "gone.py"))
 		}
 	}})

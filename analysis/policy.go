@@ -3,10 +3,7 @@ package analysis
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 
-	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/verdict/deps"
 	"faultline/analysis/internal/verdict/policy"
@@ -144,7 +141,7 @@ func (r *Result) decide(p *policy.Policy) *PolicyResult {
 		}
 	}
 	for _, change := range r.Changes {
-		if decided := bound.Decide(change, r.gains); decided != nil {
+		if decided := bound.Decide(change, policy.GainsBetween(r.Before, r.Graph)); decided != nil {
 			result.Vetoed = result.Vetoed || decided.Vetoed
 			result.Decisions = append(result.Decisions, decisionOf(change, decided, consumers))
 		}
@@ -171,20 +168,4 @@ func decisionOf(change schema.Change, decided *policy.Decision, consumers int) D
 		}
 	}
 	return decision
-}
-
-// gains reports whether a job delivers something of a new column.
-func (r *Result) gains(job *deps.Module, column string) bool {
-	// Another source may have had a column of this name all along.
-	isNew := func(origin lineage.Port) bool {
-		was := r.Before.Source(origin.Node)
-		return strings.EqualFold(origin.Column, column) && (was == nil || was.Open || catalog.Index(was.Columns, column) < 0)
-	}
-	pipeline := r.Graph.Pipeline(job.ID)
-	return pipeline != nil && slices.ContainsFunc(pipeline.Steps, func(step *lineage.Step) bool {
-		delivers := step.Role == lineage.Output && (job.Writer == nil || job.Writer.ID == step.ID)
-		return delivers && step.Result != nil && slices.ContainsFunc(step.Result.Columns(), func(c lineage.Column) bool {
-			return slices.ContainsFunc(c.Origins, isNew)
-		})
-	})
 }

@@ -2,14 +2,14 @@ package analysis
 
 import (
 	"context"
+	"errors"
+	"io"
 	"path/filepath"
-	"slices"
-	"sync"
 
-	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/input/files"
-	"faultline/analysis/internal/input/settings"
-	"faultline/analysis/lineage"
+	"faultline/analysis/internal/change/bind"
+	"faultline/analysis/internal/check"
+	"faultline/analysis/internal/input/savedmodel"
+	"faultline/analysis/internal/verdict/policy"
 	"faultline/analysis/span"
 )
 
@@ -28,120 +28,106 @@ type Progress struct {
 	Done, Total int
 }
 
-const (
-	phaseListing    = "Listing files"
-	phaseParsing    = "Reading the code"
-	phaseEvaluating = "Following the code"
-)
-
 // Project is a project's code, parsed, at one moment. It never changes, and is
 // safe for concurrent use.
 type Project struct {
-	options  Options
-	tree     *files.Set
-	settings *settings.Settings
-	files    *catalog.Files
-	program  program
-	// opened is the project under its own baseline.
-	opened *evaluation
-
-	leftOut func() []lineage.LeftOut
-
-	mutex sync.Mutex
-	// last is the latest baseline under another Spark version or from git.
-	last    *evaluation
-	lastKey baselineKey
+	options Options
+	loaded  *check.Project
 }
 
 // Open reads a folder, one source file, a stages.txt or a saved model. It runs
 // none of the project's code. A file that cannot be read is one of each Result's Problems.
 func Open(ctx context.Context, path string, options Options) (*Project, error) {
-	options.report(Progress{Phase: phaseListing})
-	set, err := files.List(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	return load(ctx, set, options, nil)
+	return options.load(ctx, path, nil)
 }
 
 // Reload returns the project as it is now. It parses only the files that have
 // changed. The baseline stays what it was when the project was opened, so a
 // data file that has changed since shows as a change.
 func (p *Project) Reload(ctx context.Context) (*Project, error) {
-	p.options.report(Progress{Phase: phaseListing})
-	set, err := files.List(ctx, p.Path())
+	return p.options.load(ctx, p.Path(), p.loaded)
+}
+
+func (o Options) load(ctx context.Context, path string, previous *check.Project) (*Project, error) {
+	loaded, err := check.Open(ctx, path, previous, func(phase string, done, total int) {
+		if o.Progress != nil {
+			o.Progress(Progress{phase, done, total})
+		}
+	})
 	if err != nil {
 		return nil, err
 	}
-	return load(ctx, set, p.options, p)
+	return &Project{o, loaded}, nil
 }
 
-// edited returns the project as it would be if these files had these texts.
-func (p *Project) edited(ctx context.Context, texts map[string]string) (*Project, error) {
-	return load(ctx, p.tree.Overlay(texts), Options{}, p)
-}
-
-func load(ctx context.Context, set *files.Set, options Options, previous *Project) (*Project, error) {
-	p := &Project{options: options, tree: set}
-	var err error
-	if p.settings, err = settings.Load(set.Root); err != nil {
-		return nil, err
-	}
-	memory := remembered(p.settings, "")
-	if previous == nil {
-		previous = &Project{}
-	} else {
-		memory.Pinned = previous.opened.catalog.Pins()
-	}
-	p.files = catalog.NewFiles(set, memory, previous.files)
-	if p.program, err = loadProgram(ctx, set, options, previous.program); err != nil {
-		return nil, err
-	}
-	options.report(Progress{Phase: phaseEvaluating})
-	p.opened = previous.opened // Until its own takes the place, it spares that most of the work.
-	if p.opened, err = p.evaluateBaseline(ctx, catalog.Before(p.files, nil, nil), ""); err != nil {
-		return nil, err
-	}
-	p.leftOut = sync.OnceValue(func() []lineage.LeftOut {
-		if p.opened.run == nil {
-			return nil
-		}
-		return p.opened.run.LeftOut()
-	})
-	return p, nil
-}
-
-func (o Options) report(progress Progress) {
-	if o.Progress != nil {
-		o.Progress(progress)
-	}
-}
+// IsSavedModel reports whether a folder holds a saved Spark ML pipeline or model.
+// Open takes such a folder for a project with one source, "input".
+func IsSavedModel(folder string) bool { return savedmodel.Is(folder) }
 
 // Path is the folder or the file that was opened, as an absolute path.
-func (p *Project) Path() string { return p.tree.Abs(p.tree.Only) }
+func (p *Project) Path() string { return p.loaded.Files.Abs(p.loaded.Files.Only) }
 
 // Root is the folder that the paths in a Result are relative to.
-func (p *Project) Root() string { return p.tree.Root }
+func (p *Project) Root() string { return p.loaded.Files.Root }
 
 // Name is that of the folder or the file.
 func (p *Project) Name() string { return filepath.Base(p.Path()) }
 
 // Watched lists, as absolute paths, the folders in which a change calls for a
 // Reload. Folders are watched and not files, since editors save by renaming.
-func (p *Project) Watched() []string {
-	folders := []string{p.tree.Root}
-	if p.tree.Only == "" {
-		for _, folder := range p.tree.Folders {
-			folders = append(folders, p.tree.Abs(folder))
-		}
-	}
-	for _, folder := range p.files.Folders() {
-		folders = append(folders, p.tree.Abs(folder))
-	}
-	slices.Sort(folders)
-	return slices.Compact(folders)
-}
+func (p *Project) Watched() []string { return p.loaded.Watched() }
 
 // Text returns the text that a span's lines and offsets count in: its file as it
 // was parsed, or its cell of a notebook.
-func (p *Project) Text(at span.Span) (string, error) { return p.program.text(at) }
+func (p *Project) Text(at span.Span) (string, error) { return p.loaded.Text(at) }
+
+// Debug writes what the analysis has made of the project, for a developer or a bug
+// report. The topic is "files", "ir", "jobs" or "steps". The text may differ
+// from release to release.
+func (p *Project) Debug(w io.Writer, topic string) error { return p.loaded.Debug(w, topic) }
+
+// Check evaluates the project before and after the request's schemas and
+// changes, and compares the two. It parses nothing. Where it is not clear which
+// source is meant, the error is a *BindingError.
+func (p *Project) Check(ctx context.Context, request Request) (*Result, error) {
+	c, rules, err := p.run(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	found := c.Result()
+	r := &Result{
+		Name: p.Name(), Root: p.Root(), Status: found.Status, Impact: found.Impact, Graph: found.Graph, Before: found.Before,
+		Bindings: converted(found.Bindings, func(b bind.Binding) Binding { return Binding(b) }),
+		Changes:  found.Changes, Problems: found.Problems, LeftOut: found.LeftOut, Notes: found.Notes,
+	}
+	if request.Policy != nil {
+		r.Policy = r.decide(rules)
+	}
+	return r, nil
+}
+
+// run evaluates a request, and returns its check and its policy.
+func (p *Project) run(ctx context.Context, request Request) (*check.Check, *policy.Policy, error) {
+	rules, err := request.Policy.parse()
+	if err != nil {
+		return nil, nil, err
+	}
+	input := func(in Input) bind.Input { return bind.Input(in) }
+	c, err := p.loaded.Run(ctx, check.Request{
+		Schemas: converted(request.Schemas, input), Baselines: converted(request.Baselines, input), Changes: request.Changes,
+		Against: request.Against, Spark: request.Spark, ColumnsOnly: request.ColumnsOnly,
+		Renames: converted(request.Renames, func(r Rename) bind.Rename { return bind.Rename(r) }),
+	})
+	if a, ambiguous := errors.AsType[*bind.Ambiguity](err); ambiguous {
+		err = &BindingError{a.Subject, RequestList(a.List), a.Index, a.Reason, converted(a.Candidates, func(c bind.Candidate) Candidate { return Candidate(c) })}
+	}
+	return c, rules, err
+}
+
+// converted takes a list between a public type and its internal counterpart.
+func converted[From, To any](list []From, convert func(From) To) (all []To) {
+	for _, item := range list {
+		all = append(all, convert(item))
+	}
+	return all
+}

@@ -3,6 +3,9 @@ package analysis
 import (
 	"fmt"
 	"strings"
+
+	"faultline/analysis/internal/change/whatif"
+	"faultline/analysis/schema"
 )
 
 // Request says what a check compares. The zero Request checks the project as
@@ -32,11 +35,6 @@ type Request struct {
 	Policy *Policy
 }
 
-// givesChange reports whether there is a before and an after to tell apart.
-func (r Request) givesChange() bool {
-	return len(r.Schemas)+len(r.Baselines)+len(r.Changes) > 0 || r.Against != ""
-}
-
 // Input is a schema in any form that ReadSchema understands.
 type Input struct {
 	// Source is the id of the source that it is for, an unambiguous ending
@@ -47,13 +45,6 @@ type Input struct {
 	Path string
 	// Data, unless nil, is the content: pasted text or standard input.
 	Data []byte
-}
-
-func (in Input) name() string {
-	if in.Path == "" || in.Path == "-" {
-		return "pasted text"
-	}
-	return in.Path
 }
 
 // Rename is the user's word on whether a column was renamed.
@@ -137,4 +128,18 @@ func repeatFor[T any](list []T, index int, sources []string, bind func(T, string
 		repeated = append(repeated, bind(list[index], source))
 	}
 	return append(repeated, list[index+1:]...)
+}
+
+// ChangeText words a change as an entry of Request.Changes. One with no Column
+// is a change to the whole source.
+func ChangeText(change schema.Change) string { return whatif.Format(change) }
+
+// changeFor binds the text of a change to a source.
+func changeFor(text, source string) string {
+	change, err := whatif.Parse(text)
+	if err != nil {
+		return text
+	}
+	change.Source = source
+	return whatif.Format(change)
 }

@@ -3,8 +3,6 @@
 package analysis
 
 import (
-	"slices"
-
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -33,30 +31,6 @@ type Result struct {
 	Notes []string
 	// Policy is what the request's policy makes of the changes, or nil if it has none.
 	Policy *PolicyResult
-}
-
-// doubtAll keeps a check that has looked at nothing from passing.
-func (r *Result) doubtAll() {
-	if r.Status = lineage.Unknown; r.Impact == lineage.ImpactNone {
-		r.Impact = lineage.ImpactUnknown
-	}
-}
-
-// dropIdleGuesses shortens the changes that went to every source that may have a column, where no job
-// names it, to those that have an effect.
-func (r *Result) dropIdleGuesses() {
-	blamed, named := map[string]bool{}, false
-	for _, finding := range r.Graph.Findings {
-		if finding.Change != nil && finding.Change.Tentative {
-			blamed[finding.Change.Source], named = true, named || finding.Status == lineage.Broken
-		}
-	}
-	idle := map[string]bool{}
-	for _, binding := range r.Bindings {
-		idle[binding.Source] = binding.Reason == reasonWhichever && !named && !blamed[binding.Source]
-	}
-	r.Changes = slices.DeleteFunc(r.Changes, func(change schema.Change) bool { return change.Tentative && idle[change.Source] })
-	r.Bindings = slices.DeleteFunc(slices.Clone(r.Bindings), func(b Binding) bool { return b.Reason == reasonWhichever && idle[b.Source] })
 }
 
 // Binding ties a schema file to a source.

@@ -3,7 +3,7 @@ package analysis
 import (
 	"fmt"
 
-	"faultline/analysis/internal/input/schemafile"
+	"faultline/analysis/internal/change/bind"
 	"faultline/analysis/schema"
 )
 
@@ -29,28 +29,16 @@ type Table struct {
 // Parquet, Avro, .xlsx, gzip, a Delta table, a folder of part files, StructType
 // JSON, the output of printSchema, and DDL, and knows them by their content.
 func ReadSchema(input Input) (*Schema, error) {
-	file, err := input.read()
+	file, err := bind.Input(input).Read()
 	if err != nil {
 		return nil, err
 	}
 	if file.Doubt != nil {
-		return nil, fmt.Errorf("%s: %w", input.name(), file.Doubt)
+		return nil, fmt.Errorf("%s: %w", bind.Input(input).Name(), file.Doubt)
 	}
 	found := &Schema{Format: file.Format, Columns: file.All(), Notes: file.Notes}
 	for _, table := range file.Tables {
 		found.Tables = append(found.Tables, Table(table))
 	}
 	return found, nil
-}
-
-func (in Input) read() (file *schemafile.File, err error) {
-	if in.Data != nil {
-		file, err = schemafile.Parse(in.Data)
-	} else {
-		file, err = schemafile.Read(in.Path)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", in.name(), err)
-	}
-	return file, nil
 }

@@ -17,10 +17,10 @@ import (
 
 const people = "id,name,age\n1,Ann,31\n2,Bo,40\n"
 
-func project(t *testing.T, memory Memory, files map[string]string) *Catalog {
+func project(t *testing.T, memory Memory, texts map[string]string) *Catalog {
 	t.Helper()
 	root := t.TempDir()
-	for name, text := range files {
+	for name, text := range texts {
 		if err := os.MkdirAll(filepath.Join(root, filepath.Dir(name)), 0o755); err != nil {
 			t.Fatal(err)
 		}

@@ -46,7 +46,7 @@ type Program struct {
 }
 
 // Progress hears how many of the files are done. It may be nil.
-type Progress func(done, total int, file string)
+type Progress func(done, total int)
 
 // Load reads a project's code. What previous, which may be nil, has parsed of
 // files that are unchanged is not parsed again.
@@ -67,7 +67,7 @@ func Load(ctx context.Context, set *files.Set, progress Progress, previous *Prog
 			mutex.Lock()
 			defer mutex.Unlock()
 			done++
-			progress(done, len(listed), listed[i].Path)
+			progress(done, len(listed))
 		}
 	})
 	if err != nil {

@@ -1,4 +1,4 @@
-package analysis
+package bind
 
 import (
 	"errors"
@@ -11,34 +11,34 @@ import (
 )
 
 // bindAll reads the inputs of one of the request's lists, and gives each to a source.
-func (c *check) bindAll(list RequestList, inputs []Input) (map[string]*catalog.Version, error) {
+func (s *Scenario) bindAll(list List, inputs []Input) (map[string]*catalog.Version, error) {
 	versions := map[string]*catalog.Version{}
 	if len(inputs) == 0 {
 		return versions, nil
 	}
-	all := c.sources()
+	all := s.sources()
 	states := all.states
-	first := len(c.bindings)
+	first := len(s.Bindings)
 	for i, input := range inputs {
-		file, err := input.read()
+		file, err := input.Read()
 		if err != nil {
 			return nil, err
 		}
 		if list := file.AsList(); list != nil && namesColumns(list, states) {
 			file = list
-			c.notes = append(c.notes, input.name()+" was read as a list of names, one a line")
+			s.Notes = append(s.Notes, input.Name()+" was read as a list of names, one a line")
 		}
 		for _, caution := range file.Cautions {
-			c.notes = append(c.notes, "in "+input.name()+", "+caution)
+			s.Notes = append(s.Notes, "in "+input.Name()+", "+caution)
 		}
 		bound, err := all.bind(input, file)
 		if err != nil {
-			return nil, about(err, input.name(), list, i)
+			return nil, about(err, input.Name(), list, i)
 		}
 		for _, b := range bound {
-			if old := slices.IndexFunc(c.bindings[first:], func(old Binding) bool { return old.Source == b.source }); old >= 0 {
-				c.notes = append(c.notes, fmt.Sprintf("%s replaces %s as the schema of %s", input.name(), c.bindings[first+old].File, b.source))
-				c.bindings = slices.Delete(c.bindings, first+old, first+old+1)
+			if old := slices.IndexFunc(s.Bindings[first:], func(old Binding) bool { return old.Source == b.source }); old >= 0 {
+				s.Notes = append(s.Notes, fmt.Sprintf("%s replaces %s as the schema of %s", input.Name(), s.Bindings[first+old].File, b.source))
+				s.Bindings = slices.Delete(s.Bindings, first+old, first+old+1)
 			}
 			if list == InBaselines {
 				if b.version == nil {
@@ -47,7 +47,7 @@ func (c *check) bindAll(list RequestList, inputs []Input) (map[string]*catalog.V
 				b.reason = "baseline, " + b.reason
 			}
 			versions[b.source] = b.version
-			c.bindings = append(c.bindings, Binding{Source: b.source, File: input.name(), Reason: b.reason})
+			s.Bindings = append(s.Bindings, Binding{Source: b.source, File: input.Name(), Reason: b.reason})
 		}
 	}
 	return versions, nil
@@ -63,15 +63,6 @@ func namesColumns(list *schemafile.File, states []catalog.State) bool {
 		shared := sharedWith(state, listed)
 		return shared > 1 && 2*shared >= min(len(list.Columns), len(state.Columns))
 	})
-}
-
-// about says which entry of the request an error is about.
-func about(err error, subject string, list RequestList, index int) error {
-	if unsure, ok := errors.AsType[*BindingError](err); ok {
-		unsure.Subject, unsure.List, unsure.Index = subject, list, index
-		return unsure
-	}
-	return fmt.Errorf("%s: %w", subject, err)
 }
 
 // binding is a source's new version, which is nil for a table that is dropped.
@@ -109,7 +100,7 @@ func (s sources) bind(input Input, file *schemafile.File) (bound []binding, err 
 		return nil, file.Doubt // No reader's options will settle it.
 	}
 	for _, at := range found {
-		bound = append(bound, binding{states[at].ID, reason, &catalog.Version{File: file, Name: input.name(), Origin: input.name()}})
+		bound = append(bound, binding{states[at].ID, reason, &catalog.Version{File: file, Name: input.Name(), Origin: input.Name()}})
 	}
 	return bound, nil
 }
@@ -129,7 +120,7 @@ func bindTables(input Input, file *schemafile.File, states []catalog.State) (bou
 			table, found = tables[state.ID[strings.LastIndex(state.ID, ".")+1:]]
 		}
 		if found {
-			bound = append(bound, binding{state.ID, "same table name", catalog.Described(table.Columns, input.name())})
+			bound = append(bound, binding{state.ID, "same table name", catalog.Described(table.Columns, input.Name())})
 		}
 		if state.Version == nil || state.Version.Script == "" {
 			continue

@@ -1,4 +1,4 @@
-package analysis
+package check
 
 import (
 	"context"
@@ -12,9 +12,7 @@ import (
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lib/spark"
 	"faultline/analysis/internal/lib/sparkml/stages"
-	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
-	"faultline/analysis/schema"
 	"faultline/analysis/span"
 )
 
@@ -33,10 +31,6 @@ from pyspark.ml import PipelineModel
 PipelineModel.load(%q).%s(SparkSession.builder.getOrCreate().table("input"))
 `
 )
-
-// IsSavedModel reports whether a folder holds a saved Spark ML pipeline or model.
-// Open takes such a folder for a project with one source, "input".
-func IsSavedModel(folder string) bool { return savedmodel.Is(folder) }
 
 func loadModel(ctx context.Context, set *files.Set) (program, error) {
 	saved, err := savedmodel.Read(set.Root)
@@ -110,32 +104,3 @@ func (m model) relocate(g *lineage.Graph) *lineage.Graph {
 }
 
 func (m model) text(at span.Span) (string, error) { return m.files.Read(at.File) }
-
-// adviseOnModels says, of each new failure in a fitted stage that was read from
-// disk, whether the input can be put right or the model must be trained again.
-func adviseOnModels(g *lineage.Graph, changes []schema.Change) {
-	for i := range g.Findings {
-		finding := &g.Findings[i]
-		if finding.State != lineage.New || finding.Status != lineage.Broken || !isSavedModel(g.Step(finding.Step)) {
-			continue
-		}
-		renamed := slices.IndexFunc(changes, func(c schema.Change) bool {
-			return c.Kind == schema.Rename && strings.EqualFold(c.Column, finding.Column)
-		})
-		switch {
-		case finding.Rule == rule.MissingColumn && renamed >= 0:
-			finding.Hint = fmt.Sprintf("a rename will do, with no retraining, if %q holds the same values: withColumnRenamed(%[1]q, %q) before scoring",
-				changes[renamed].To, changes[renamed].Column)
-		case finding.Rule == rule.MissingColumn:
-			finding.Hint = "the model was trained with this column: restore it, or retrain the model without it"
-		case finding.Rule == rule.WrongType:
-			finding.Hint = "a cast before scoring will do if the values mean the same; if not, retrain the model"
-		case finding.Rule == rule.OutputExists:
-			finding.Hint = "drop or rename the column before scoring; the model needs no retraining"
-		}
-	}
-}
-
-func isSavedModel(step *lineage.Step) bool {
-	return step != nil && slices.ContainsFunc(step.Params, func(p lineage.Param) bool { return p.Name == spark.SavedIn })
-}

@@ -1,4 +1,4 @@
-package analysis
+package check
 
 import (
 	"context"
@@ -27,7 +27,7 @@ type past struct {
 
 // informed evaluates base again in the light of some changes, unless they tell nothing new. headers are the
 // columns of the sources that get their first schema.
-func (c *check) informed(ctx context.Context, base *evaluation, changes []schema.Change, headers map[string][]schema.Column) (*evaluation, error) {
+func (c *Check) informed(ctx context.Context, base *evaluation, changes []schema.Change, headers map[string][]schema.Column) (*evaluation, error) {
 	p := past{graph: base.graph}
 	for _, source := range base.graph.Sources {
 		p.keep(source.ID, headers[source.ID], changes)

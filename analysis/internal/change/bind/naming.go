@@ -1,4 +1,4 @@
-package analysis
+package bind
 
 import (
 	"cmp"
@@ -22,8 +22,8 @@ type sources struct {
 	shown  *evidence.Evidence
 }
 
-func (c *check) sources() sources {
-	return sources{c.plain.catalog.States(), c.plain.graph, c.plain.evidence()}
+func (s *Scenario) sources() sources {
+	return sources{s.base.Catalog.States(), s.base.Graph, s.base.Evidence}
 }
 
 func nameOf(state catalog.State) dataset.Name {
@@ -56,7 +56,7 @@ func (s sources) named(written, column string) ([]int, error) {
 	if holders := s.where(found, func(at int) bool { return s.has(at, column) }); len(holders) > 0 && s.areOne(holders) {
 		return s.withSpellings(holders, found, column), nil
 	}
-	return nil, unsure(fmt.Sprintf("several sources end with %q", written), pick(s.states, found), describeSize)
+	return nil, ambiguous(fmt.Sprintf("several sources end with %q", written), pick(s.states, found), describeSize)
 }
 
 func (s sources) meantBy(name dataset.Name) []int {
@@ -155,5 +155,5 @@ func (s sources) unknown(written, column string) error {
 	if len(ranked) > 0 && nearness[ranked[0].ID] >= near {
 		reason += "; did you mean " + ranked[0].ID + "?"
 	}
-	return unsure(reason, ranked, func(state catalog.State) string { return reasons[state.ID] })
+	return ambiguous(reason, ranked, func(state catalog.State) string { return reasons[state.ID] })
 }

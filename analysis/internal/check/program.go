@@ -1,4 +1,4 @@
-package analysis
+package check
 
 import (
 	"context"
@@ -8,7 +8,9 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/catalog/evidence"
+	"faultline/analysis/internal/engine"
 	"faultline/analysis/internal/input/files"
+	"faultline/analysis/internal/input/savedmodel"
 	"faultline/analysis/internal/input/settings"
 	"faultline/analysis/internal/lib/stagesfile"
 	"faultline/analysis/lineage"
@@ -36,14 +38,14 @@ type inputs struct {
 }
 
 // loadProgram parses a project. previous is the program before a reload, or nil.
-func loadProgram(ctx context.Context, set *files.Set, options Options, previous program) (program, error) {
+func loadProgram(ctx context.Context, set *files.Set, progress engine.Progress, previous program) (program, error) {
 	if set.Only != "" && strings.EqualFold(path.Ext(set.Only), ".txt") {
 		return loadStages(set, set.Only)
 	}
-	if set.Only == "" && IsSavedModel(set.Root) {
+	if set.Only == "" && savedmodel.Is(set.Root) {
 		return loadModel(ctx, set)
 	}
-	loaded, err := loadCode(ctx, set, options, withoutStreams(previous))
+	loaded, err := loadCode(ctx, set, progress, withoutStreams(previous))
 	if err != nil {
 		return nil, err
 	}

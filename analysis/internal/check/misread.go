@@ -1,4 +1,4 @@
-package analysis
+package check
 
 import (
 	"context"
@@ -149,13 +149,4 @@ func (e *evaluation) withMisreads(columnsOnly bool) *lineage.Graph {
 		}
 	}
 	return impact.Adding(e.graph, findings)
-}
-
-func (c *check) givenFiles() (files []*schemafile.File) {
-	for _, version := range c.change.Schemas {
-		if version != nil {
-			files = append(files, version.File)
-		}
-	}
-	return files
 }

@@ -1,4 +1,4 @@
-package analysis
+package check
 
 import (
 	"fmt"
@@ -7,18 +7,19 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/change/bind"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
 )
 
 // qualify says what a comparison could not check, and why a type changed.
-func (c *check) qualify(after *evaluation, changes []schema.Change) (notes []string) {
+func (c *Check) qualify(after *evaluation, changes []schema.Change) (notes []string) {
 	if after == c.before {
 		return nil
 	}
 	for _, state := range after.catalog.States() {
-		if given := c.change.Schemas[state.ID]; given != nil && state.Untyped {
+		if given := c.scenario.Change.Schemas[state.ID]; given != nil && state.Untyped {
 			notes = append(notes, fmt.Sprintf("%s has names alone, so the types of %s were not checked", given.Name, state.ID))
 		}
 		for _, change := range changes {
@@ -32,7 +33,7 @@ func (c *check) qualify(after *evaluation, changes []schema.Change) (notes []str
 		switch text := suspect.Version.Name + " " + suspect.Cause; {
 		case c.request.ColumnsOnly && suspect.Forgiven:
 			notes = append(notes, text+"; only its columns were compared")
-		case !reported && c.change.Schemas[suspect.Source] != nil:
+		case !reported && c.scenario.Change.Schemas[suspect.Source] != nil:
 			notes = append(notes, text+"; no step fails because of it")
 		}
 	}
@@ -41,8 +42,8 @@ func (c *check) qualify(after *evaluation, changes []schema.Change) (notes []str
 
 // unreadColumns tells of the what-if changes to a column that no job names, in case it was mistyped,
 // and of the code that was left out and names a changed column.
-func (c *check) unreadColumns(r *Result) (notes []string) {
-	for _, edit := range c.change.Edits {
+func (c *Check) unreadColumns(r *Result) (notes []string) {
+	for _, edit := range c.scenario.Change.Edits {
 		column, _, _ := strings.Cut(edit.Column, ".")
 		if column == "" || edit.Kind == schema.Add || edit.Kind == schema.Reorder || r.Before.Source(edit.Source) == nil {
 			continue
@@ -57,7 +58,7 @@ func (c *check) unreadColumns(r *Result) (notes []string) {
 				}
 			}
 			if r.Before.Source(edit.Source).Open {
-				note += strings.Replace(suggestion(others, column), ":", ";", 1)
+				note += strings.Replace(bind.Suggestion(others, column), ":", ";", 1)
 			}
 		}
 		for _, note := range append(c.leftOutNaming(r, column), note) {
@@ -85,7 +86,7 @@ func namesRead(g *lineage.Graph, source, column string) (named bool, others []sc
 	return false, others
 }
 
-func (c *check) leftOutNaming(r *Result, column string) []string {
+func (c *Check) leftOutNaming(r *Result, column string) []string {
 	var files []string
 	for _, left := range r.LeftOut {
 		if !left.Test && !catalog.IsScript(left.File) && !slices.Contains(files, left.File) && c.project.mentions(left.File, column) {

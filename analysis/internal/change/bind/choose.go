@@ -1,4 +1,4 @@
-package analysis
+package bind
 
 import (
 	"cmp"
@@ -13,9 +13,11 @@ import (
 	"faultline/analysis/schema"
 )
 
+// Whichever is the reason of a change that goes to every source that may have its column.
+const Whichever = "whichever has the column"
+
 const (
 	reasonNamed     = "named"
-	reasonWhichever = "whichever has the column"
 	reasonOnly      = "only source"
 	reasonOnlyInput = "only source that comes from outside"
 )
@@ -50,7 +52,7 @@ func (s sources) choose(input Input, file *schemafile.File) (found []int, reason
 	if best := ranked[0]; isClear(ranked, fits) {
 		return indexes(states, func(state catalog.State) bool { return state.ID == best.ID }), fits[best.ID].reason, nil
 	}
-	return nil, "", unsure("say which source it is for, as SOURCE=FILE", ranked, func(state catalog.State) string { return fits[state.ID].reason })
+	return nil, "", ambiguous("say which source it is for, as SOURCE=FILE", ranked, func(state catalog.State) string { return fits[state.ID].reason })
 }
 
 func fileName(name string) string {
@@ -135,9 +137,9 @@ func isClear(ranked []catalog.State, fits map[string]fit) bool {
 	return best >= good && best-next >= ahead
 }
 
-// unsure offers sources to choose from, those with the same columns together.
-func unsure(reason string, states []catalog.State, why func(catalog.State) string) error {
-	err := &BindingError{Reason: reason}
+// ambiguous offers sources to choose from, those with the same columns together.
+func ambiguous(reason string, states []catalog.State, why func(catalog.State) string) error {
+	err := &Ambiguity{Reason: reason}
 	slots := map[string]int{}
 	for _, state := range states {
 		header := state.ID

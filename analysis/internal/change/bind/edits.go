@@ -1,4 +1,4 @@
-package analysis
+package bind
 
 import (
 	"fmt"
@@ -11,9 +11,9 @@ import (
 	"faultline/analysis/schema"
 )
 
-// scenario is the sources as the what-if changes so far have left them.
-type scenario struct {
-	*check
+// editor holds the sources as the what-if changes so far have left them.
+type editor struct {
+	*Scenario
 	sources
 	// made are the texts of the changes so far, each with its source.
 	made  map[string]bool
@@ -22,28 +22,28 @@ type scenario struct {
 	former map[string][]schema.Column
 }
 
-// bindChanges reads the what-if changes, and finds the source and column of each.
-func (c *check) bindChanges() error {
-	if len(c.request.Changes) == 0 {
+// BindChanges reads the what-if changes, and finds the source and column of each. They come on top of the new schemas.
+func (s *Scenario) BindChanges(texts []string) error {
+	if len(texts) == 0 {
 		return nil
 	}
-	s := scenario{check: c, sources: c.sources(), made: map[string]bool{}, diffs: map[string]*match.Diff{}, former: map[string][]schema.Column{}}
-	unedited := c.before.catalog.After(c.change).Forgiving(c.givenFiles())
-	for i, was := range s.states {
-		now := c.before.catalog.Under(unedited, was.ID)
-		s.diffs[was.ID], s.former[was.ID] = c.match(was, now), was.Columns
-		now.Columns, now.Open = s.diffs[was.ID].After(), was.Open && !now.Described()
-		s.states[i] = now
+	e := editor{Scenario: s, sources: s.sources(), made: map[string]bool{}, diffs: map[string]*match.Diff{}, former: map[string][]schema.Column{}}
+	unedited := s.base.Catalog.After(s.Change).Forgiving(s.GivenFiles())
+	for i, was := range e.states {
+		now := s.base.Catalog.Under(unedited, was.ID)
+		e.diffs[was.ID], e.former[was.ID] = s.match(was, now), was.Columns
+		now.Columns, now.Open = e.diffs[was.ID].After(), was.Open && !now.Described()
+		e.states[i] = now
 	}
-	for i, text := range c.request.Changes {
-		if err := s.add(text); err != nil {
+	for i, text := range texts {
+		if err := e.add(text); err != nil {
 			return about(err, fmt.Sprintf("change %q", text), InChanges, i)
 		}
 	}
 	return nil
 }
 
-func (s scenario) add(text string) error {
+func (s editor) add(text string) error {
 	change, err := whatif.Parse(text)
 	if err != nil {
 		return err
@@ -70,7 +70,7 @@ func (s scenario) add(text string) error {
 	return nil
 }
 
-func (s scenario) apply(change schema.Change, state *catalog.State, binding Binding) (err error) {
+func (s editor) apply(change schema.Change, state *catalog.State, binding Binding) (err error) {
 	switch {
 	case state.Gone:
 		return fmt.Errorf("%s is already gone", state.ID)
@@ -78,7 +78,7 @@ func (s scenario) apply(change schema.Change, state *catalog.State, binding Bind
 		state.Gone = true
 		if change.Kind == schema.Rename && !state.Open {
 			for _, id := range catalog.RenamedIDs(change) {
-				s.change.Schemas[id] = catalog.Described(slices.Clone(state.Columns), state.ID+", renamed")
+				s.Change.Schemas[id] = catalog.Described(slices.Clone(state.Columns), state.ID+", renamed")
 			}
 		}
 	default:
@@ -91,13 +91,13 @@ func (s scenario) apply(change schema.Change, state *catalog.State, binding Bind
 		s.diffs[state.ID].Apply(change, catalog.Index(state.Columns, change.Column))
 		state.Columns = s.diffs[state.ID].After()
 	}
-	s.change.Edits, s.bindings = append(s.change.Edits, change), append(s.bindings, binding)
+	s.Change.Edits, s.Bindings = append(s.Change.Edits, change), append(s.Bindings, binding)
 	return nil
 }
 
 // confirms takes a rename that a new schema has already made for the user's word
 // that it is one.
-func (s scenario) confirms(change schema.Change, state catalog.State) bool {
+func (s editor) confirms(change schema.Change, state catalog.State) bool {
 	from, to := catalog.Index(s.former[state.ID], change.Column), catalog.Index(state.Columns, change.To)
 	if change.Kind != schema.Rename || from < 0 || to < 0 {
 		return false
@@ -118,7 +118,7 @@ func (s scenario) confirms(change schema.Change, state catalog.State) bool {
 func fitted(change schema.Change, state catalog.State) (schema.Change, error) {
 	at := catalog.Index(state.Columns, change.Column)
 	if head, rest, nested := strings.Cut(change.Column, "."); at < 0 && nested {
-		if i := catalog.Index(state.Columns, head); i >= 0 && len(fieldsOf(state.Columns[i].Type)) > 0 {
+		if i := catalog.Index(state.Columns, head); i >= 0 && len(FieldsOf(state.Columns[i].Type)) > 0 {
 			change.Column = rest
 			return withinStruct(change, state.Columns[i])
 		} else if i >= 0 && !state.Columns[i].Type.Known() {
@@ -136,13 +136,13 @@ func fitted(change schema.Change, state catalog.State) (schema.Change, error) {
 		}
 		return change, nil
 	case change.Kind == schema.Reorder && (clash < 0 || clash == at):
-		return change, fmt.Errorf("%s has no other column %q%s", state.ID, change.To, suggestion(state.Columns, change.To))
+		return change, fmt.Errorf("%s has no other column %q%s", state.ID, change.To, Suggestion(state.Columns, change.To))
 	case change.Kind == schema.Add && at >= 0:
 		return change, fmt.Errorf("%s already has a column %q", state.ID, state.Columns[at].Name)
 	case change.Kind == schema.Rename && clash >= 0 && clash != at:
 		return change, fmt.Errorf("%s already has a column %q", state.ID, state.Columns[clash].Name)
 	case change.Kind != schema.Add && at < 0 && !state.Open:
-		return change, fmt.Errorf("%s has no column %q%s", state.ID, change.Column, suggestion(state.Columns, change.Column))
+		return change, fmt.Errorf("%s has no column %q%s", state.ID, change.Column, Suggestion(state.Columns, change.Column))
 	case at >= 0:
 		change.Column = state.Columns[at].Name
 	}
@@ -152,10 +152,10 @@ func fitted(change schema.Change, state catalog.State) (schema.Change, error) {
 	return change, nil
 }
 
-// fieldsOf gives the fields of a struct, or of the structs in an array.
-func fieldsOf(t schema.Type) []schema.Column {
+// FieldsOf gives the fields of a struct, or of the structs in an array.
+func FieldsOf(t schema.Type) []schema.Column {
 	if t.Kind == schema.Array {
-		return fieldsOf(t.Element())
+		return FieldsOf(t.Element())
 	}
 	if t.Kind != schema.Struct {
 		return nil
@@ -171,7 +171,7 @@ func withFields(t schema.Type, fields []schema.Column) schema.Type {
 }
 
 func withinStruct(change schema.Change, outer schema.Column) (schema.Change, error) {
-	fields := fieldsOf(outer.Type)
+	fields := FieldsOf(outer.Type)
 	inner, err := fitted(change, catalog.State{ID: outer.Name, Columns: fields})
 	if err != nil {
 		return change, err
@@ -182,7 +182,8 @@ func withinStruct(change schema.Change, outer schema.Column) (schema.Change, err
 	return change, nil
 }
 
-func suggestion(columns []schema.Column, name string) string {
+// Suggestion offers the column whose name is nearest, as the end of a message. It is empty if none is near.
+func Suggestion(columns []schema.Column, name string) string {
 	best, bestScore := "", 0.5
 	for _, column := range columns {
 		if score := match.Likeness(column.Name, name); score > bestScore {

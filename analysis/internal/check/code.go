@@ -1,4 +1,4 @@
-package analysis
+package check
 
 import (
 	"context"
@@ -12,14 +12,8 @@ import (
 // code is a project's Java, Scala, Python and SQL.
 type code struct{ *engine.Program }
 
-func loadCode(ctx context.Context, set *files.Set, options Options, previous program) (code, error) {
+func loadCode(ctx context.Context, set *files.Set, progress engine.Progress, previous program) (code, error) {
 	earlier, _ := previous.(code)
-	var progress engine.Progress
-	if options.Progress != nil {
-		progress = func(done, total int, _ string) {
-			options.Progress(Progress{Phase: phaseParsing, Done: done, Total: total})
-		}
-	}
 	loaded, err := engine.Load(ctx, set, progress, earlier.Program)
 	return code{loaded}, err
 }

@@ -1,4 +1,4 @@
-package analysis
+package bind
 
 import (
 	"fmt"
@@ -21,7 +21,7 @@ type target struct {
 }
 
 // targetOf finds the sources of a change.
-func (s scenario) targetOf(change schema.Change) (t target, err error) {
+func (s editor) targetOf(change schema.Change) (t target, err error) {
 	t = target{column: change.Column, reason: reasonNamed}
 	if change.Source != "" {
 		// A choice among sources puts one before the whole of orders.total.
@@ -47,7 +47,7 @@ func (s scenario) targetOf(change schema.Change) (t target, err error) {
 	case isNew && len(inputs) == 1:
 		t.sources, t.reason = inputs, reasonOnlyInput
 	case isNew:
-		err = unsure("say which source gains the column, as SOURCE:COLUMN", s.states, describeSize)
+		err = ambiguous("say which source gains the column, as SOURCE:COLUMN", s.states, describeSize)
 	case len(holders) > 0:
 		return s.amongHolders(holders, change.Column)
 	default:
@@ -71,21 +71,21 @@ func splitAt(text string, dot int) (before, after string, split bool) {
 	return text[:dot], text[dot+1:], true
 }
 
-func (s scenario) all() []int { return indexes(s.states, func(catalog.State) bool { return true }) }
+func (s editor) all() []int { return indexes(s.states, func(catalog.State) bool { return true }) }
 
 // holds reports whether a source is known to have the very column, or a struct with such a field.
-func (s scenario) holds(at int, change schema.Change) bool {
+func (s editor) holds(at int, change schema.Change) bool {
 	state := s.states[at]
 	if change.Kind == schema.Rename && catalog.Index(s.former[state.ID], change.Column) >= 0 && catalog.Index(state.Columns, change.To) >= 0 {
 		return true
 	}
 	head, _, _ := strings.Cut(change.Column, ".")
 	i := catalog.Index(state.Columns, head)
-	return !state.Gone && (catalog.Index(state.Columns, change.Column) >= 0 || i >= 0 && len(fieldsOf(state.Columns[i].Type)) > 0)
+	return !state.Gone && (catalog.Index(state.Columns, change.Column) >= 0 || i >= 0 && len(FieldsOf(state.Columns[i].Type)) > 0)
 }
 
 // bySourceName reads silver.people.name as a source and a column, as SQL does. The longest name that fits counts.
-func (s scenario) bySourceName(change schema.Change) (t target, named bool, err error) {
+func (s editor) bySourceName(change schema.Change) (t target, named bool, err error) {
 	for dot := strings.LastIndex(change.Column, "."); dot > 0; dot = strings.LastIndex(change.Column[:dot], ".") {
 		source, column, _ := splitAt(change.Column, dot)
 		if exact, _ := s.endingIn(source); len(exact)+len(s.meantBy(dataset.Written(source))) > 0 {
@@ -104,7 +104,7 @@ func (s scenario) bySourceName(change schema.Change) (t target, named bool, err 
 
 // amongHolders chooses among the sources that are known to have a column. It prefers those that come
 // from outside, and of those the ones with a name.
-func (s scenario) amongHolders(holders []int, column string) (target, error) {
+func (s editor) amongHolders(holders []int, column string) (target, error) {
 	t := target{sources: holders, column: column, reason: "only source with the column"}
 	if upstream := s.where(holders, func(at int) bool { return isInput(s.states[at]) }); len(upstream) > 0 && len(upstream) < len(holders) {
 		t.sources, t.reason = upstream, "only source with the column that comes from outside"
@@ -116,7 +116,7 @@ func (s scenario) amongHolders(holders []int, column string) (target, error) {
 	case len(named) == 0:
 		t.reason = "needs the column, under a name that only run time knows"
 	case !s.areOne(named):
-		return t, unsure("several sources have the column: say which, as SOURCE:COLUMN", pick(s.states, holders), describeSize)
+		return t, ambiguous("several sources have the column: say which, as SOURCE:COLUMN", pick(s.states, holders), describeSize)
 	default:
 		t.sources = s.withSpellings(named, s.meantBy(dataset.Table(nameOf(s.states[named[0]]).Short())), column)
 	}
@@ -124,7 +124,7 @@ func (s scenario) amongHolders(holders []int, column string) (target, error) {
 }
 
 // madeOfUndecided reports whether jobs write some sources from one that may have the column.
-func (s scenario) madeOfUndecided(written []int, column string) bool {
+func (s editor) madeOfUndecided(written []int, column string) bool {
 	return slices.ContainsFunc(s.shown.Undecided(column), func(need evidence.Need) bool {
 		return !slices.Equal(s.originsOf(written, column), written) || slices.ContainsFunc(need.Choice.Sources, func(from string) bool {
 			return slices.ContainsFunc(written, func(at int) bool { return s.feeds(from, s.states[at].ID) })
@@ -133,7 +133,7 @@ func (s scenario) madeOfUndecided(written []int, column string) bool {
 }
 
 // originsOf gives, for sources that jobs copy a column into, the sources that it is copied from.
-func (s scenario) originsOf(some []int, column string) []int {
+func (s editor) originsOf(some []int, column string) []int {
 	var ids []string
 	for _, at := range some {
 		ids = append(ids, s.shown.Origins(s.states[at].ID, column)...)
@@ -142,8 +142,8 @@ func (s scenario) originsOf(some []int, column string) []int {
 }
 
 // amongCandidates is for a column that no source is known to have. It goes from all that may have it.
-func (s scenario) amongCandidates(column string) (target, error) {
-	t := target{column: column, reason: reasonWhichever, tentative: true}
+func (s editor) amongCandidates(column string) (target, error) {
+	t := target{column: column, reason: Whichever, tentative: true}
 	head, _, _ := strings.Cut(column, ".")
 	var groups [][]int
 	for _, need := range s.shown.Undecided(head) {
@@ -153,7 +153,7 @@ func (s scenario) amongCandidates(column string) (target, error) {
 		if !slices.ContainsFunc(t.sources, func(at int) bool {
 			return !slices.ContainsFunc(groups, func(group []int) bool { return !slices.Contains(group, at) })
 		}) {
-			return t, unsure("several sources have the column, and no job shows which: say it, as SOURCE:COLUMN", pick(s.states, t.sources), describeSize)
+			return t, ambiguous("several sources have the column, and no job shows which: say it, as SOURCE:COLUMN", pick(s.states, t.sources), describeSize)
 		}
 		return t, nil
 	}
@@ -164,5 +164,5 @@ func (s scenario) amongCandidates(column string) (target, error) {
 	for _, state := range s.states {
 		all = append(all, state.Columns...)
 	}
-	return t, fmt.Errorf("no source has a column %q%s", column, suggestion(all, column))
+	return t, fmt.Errorf("no source has a column %q%s", column, Suggestion(all, column))
 }

@@ -1,4 +1,5 @@
-package analysis
+// Package suppress marks the findings that a project accepts, in a comment or in faultline.toml.
+package suppress
 
 import (
 	"cmp"
@@ -22,17 +23,18 @@ var ignoreComment = lazy.Pattern(`^(.*?)(?:#|//|--|/\*)\s*faultline:\s*ignore\b\
 
 // suppressor marks the findings that a project accepts.
 type suppressor struct {
-	project *Project
+	entries []settings.Suppression
+	text    func(span.Span) (string, error)
 	// lines are those of each file or cell that has a suppression, and nil for the others.
 	lines    map[span.Span][]string
 	problems []lineage.Problem
 }
 
-// suppress marks, in a graph whose findings no one else holds yet, those that a
-// comment or faultline.toml accepts. It returns the suppressions that are faulty.
-func (p *Project) suppress(g *lineage.Graph) []lineage.Problem {
-	s := suppressor{project: p, lines: map[span.Span][]string{}}
-	for _, entry := range p.settings.Suppress {
+// Apply marks the accepted findings, in a graph whose findings no one else holds yet. text gives
+// the file or the cell of a place. It returns the suppressions that are written wrongly.
+func Apply(g *lineage.Graph, entries []settings.Suppression, text func(span.Span) (string, error)) []lineage.Problem {
+	s := suppressor{entries: entries, text: text, lines: map[span.Span][]string{}}
+	for _, entry := range entries {
 		if entry.Rule != "" {
 			s.knows(span.Span{File: settings.Name}, entry.Rule)
 		}
@@ -64,7 +66,7 @@ func acceptStaleInputs(g *lineage.Graph) {
 }
 
 func (s *suppressor) bySettings(finding *lineage.Finding) string {
-	for _, entry := range s.project.settings.Suppress {
+	for _, entry := range s.entries {
 		inFile, _ := doublestar.Match(entry.File, finding.At.File) // A bad pattern matches nothing.
 		if (entry.Rule == "" || entry.Rule == finding.Rule) &&
 			(entry.File == "" || entry.File == finding.At.File || inFile) &&
@@ -102,7 +104,7 @@ func (s *suppressor) linesAt(at span.Span) []string {
 	whole := span.Span{File: at.File, InCell: at.InCell, Cell: at.Cell}
 	if _, seen := s.lines[whole]; !seen {
 		s.lines[whole] = nil
-		if text, err := s.project.Text(at); err == nil && strings.Contains(text, "faultline:") {
+		if text, err := s.text(at); err == nil && strings.Contains(text, "faultline:") {
 			s.lines[whole] = strings.Split(text, "\n")
 		}
 	}

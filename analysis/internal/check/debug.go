@@ -1,4 +1,4 @@
-package analysis
+package check
 
 import (
 	"fmt"
@@ -7,9 +7,7 @@ import (
 	"faultline/analysis/lineage"
 )
 
-// Debug writes what the analysis has made of the project, for a developer or a bug
-// report. The topic is "files", "ir", "jobs" or "steps". The text may differ
-// from release to release.
+// Debug writes the files, the IR, the jobs or the steps.
 func (p *Project) Debug(w io.Writer, topic string) error {
 	loaded, isCode := withoutStreams(p.program).(code)
 	switch {
@@ -18,7 +16,7 @@ func (p *Project) Debug(w io.Writer, topic string) error {
 	case topic != "files" && topic != "ir" && topic != "jobs":
 		return fmt.Errorf("there is no topic %q: choose files, ir, jobs or steps", topic)
 	case !isCode:
-		return fmt.Errorf("%s holds no source code", p.Name())
+		return fmt.Errorf("%s holds no source code", p.Files.Root)
 	case topic == "files":
 		loaded.PrintFiles(w)
 	case topic == "ir":

@@ -1,4 +1,4 @@
-package analysis
+package bind
 
 import (
 	"fmt"
@@ -40,8 +40,8 @@ func viewNamed(g *lineage.Graph, name string) *lineage.Pipeline {
 
 // addToView takes a what-if change that names a view, as VIEW:COLUMN or
 // view.column. It reports false for any other.
-func (s scenario) addToView(change schema.Change, text string) (bool, error) {
-	g := s.before.graph
+func (s editor) addToView(change schema.Change, text string) (bool, error) {
+	g := s.base.Graph
 	view := viewNamed(g, change.Source)
 	if dot := strings.LastIndex(change.Column, "."); change.Source == "" && dot > 0 {
 		view, change.Column = viewNamed(g, change.Column[:dot]), change.Column[dot+1:]
@@ -63,20 +63,20 @@ func (s scenario) addToView(change schema.Change, text string) (bool, error) {
 			change.OldType, change.OldIndex = state.Columns[at].Type, at
 		}
 	}
-	s.change.Edits, s.viewChanges = append(s.change.Edits, change), append(s.viewChanges, change)
-	s.bindings = append(s.bindings, Binding{Source: change.Source, File: text, Reason: reasonNamed})
+	s.Change.Edits, s.ViewChanges = append(s.Change.Edits, change), append(s.ViewChanges, change)
+	s.Bindings = append(s.Bindings, Binding{Source: change.Source, File: text, Reason: reasonNamed})
 	return true, nil
 }
 
 // viewState is a view's columns after the changes so far.
-func (s scenario) viewState(id string, view *lineage.Pipeline) catalog.State {
+func (s editor) viewState(id string, view *lineage.Pipeline) catalog.State {
 	result := view.Steps[len(view.Steps)-1].Result
 	var columns []schema.Column
 	for _, column := range result.Columns() {
 		columns = append(columns, schema.Column{Name: column.Name, Type: column.Type})
 	}
 	edited := match.Match(columns, columns, match.Hints{})
-	for _, change := range s.viewChanges {
+	for _, change := range s.ViewChanges {
 		if change.Source == id && change.Column != "" {
 			edited.Apply(change, catalog.Index(edited.After(), change.Column))
 		}
@@ -84,10 +84,10 @@ func (s scenario) viewState(id string, view *lineage.Pipeline) catalog.State {
 	return catalog.State{ID: id, Columns: edited.After(), Open: result.Open()}
 }
 
-// changedConditions reports the views that are to select other rows. No schema
+// ChangedConditions reports the views that are to select other rows. No schema
 // shows that, and all that read them get those rows.
-func (c *check) changedConditions(g *lineage.Graph) (findings []lineage.Finding) {
-	for _, change := range c.viewChanges {
+func (s *Scenario) ChangedConditions(g *lineage.Graph) (findings []lineage.Finding) {
+	for _, change := range s.ViewChanges {
 		if view := viewNamed(g, change.Source); view != nil && change.Kind == schema.Conditions {
 			findings = append(findings, lineage.Finding{
 				Rule: rule.ConditionsChanged, Status: lineage.Changed, Step: view.Steps[len(view.Steps)-1].ID, Source: change.Source, At: view.At,

@@ -1,4 +1,4 @@
-package analysis
+package bind
 
 import (
 	"slices"
@@ -6,25 +6,10 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/change/match"
-	"faultline/analysis/internal/change/whatif"
 	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/internal/parallel"
 	"faultline/analysis/schema"
 )
-
-// ChangeText words a change as an entry of Request.Changes. One with no Column
-// is a change to the whole source.
-func ChangeText(change schema.Change) string { return whatif.Format(change) }
-
-// changeFor binds the text of a change to a source.
-func changeFor(text, source string) string {
-	change, err := whatif.Parse(text)
-	if err != nil {
-		return text
-	}
-	change.Source = source
-	return whatif.Format(change)
-}
 
 // listedChanges are the changes that lead to a catalog.
 type listedChanges struct {
@@ -32,47 +17,52 @@ type listedChanges struct {
 	changes []schema.Change
 }
 
-// firstSchemas gives the columns of the sources that had no schema, and have one under a catalog.
-func (c *check) firstSchemas(after *catalog.Catalog) map[string][]schema.Column {
-	headers, unedited := map[string][]schema.Column{}, after.After(catalog.Change{Schemas: c.change.Schemas})
-	for _, source := range c.plain.graph.Sources {
+// FirstSchemas gives the columns of the sources that had no schema, and have one under a catalog.
+func (s *Scenario) FirstSchemas(after *catalog.Catalog) map[string][]schema.Column {
+	headers, unedited := map[string][]schema.Column{}, after.After(catalog.Change{Schemas: s.Change.Schemas})
+	for _, source := range s.base.Graph.Sources {
 		if !source.Open {
 			continue
 		}
-		if now := c.plain.catalog.Under(unedited, source.ID); now.Described() && !now.Open {
+		if now := s.base.Catalog.Under(unedited, source.ID); now.Described() && !now.Open {
 			headers[source.ID] = now.Columns
 		}
 	}
 	return headers
 }
 
-// changes lists the net effect, on each source, of its new version and of the
+// Changes lists the net effect, on each source, of its new version and of the
 // what-if changes on top of it.
-func (c *check) changes(after *catalog.Catalog) []schema.Change {
-	if c.listed.catalog == after {
-		return c.listed.changes
+func (s *Scenario) Changes(after *catalog.Catalog) []schema.Change {
+	if s.listed.catalog == after {
+		return s.listed.changes
 	}
 	unedited := after
-	if len(c.change.Edits) > 0 {
-		unedited = after.After(catalog.Change{Schemas: c.change.Schemas})
+	if len(s.Change.Edits) > 0 {
+		unedited = after.After(catalog.Change{Schemas: s.Change.Schemas})
 	}
-	states := c.plain.catalog.States()
+	states := s.base.Catalog.States()
 	changes := make([][]schema.Change, len(states))
-	parallel.Each(len(states), func(i int) { changes[i] = c.changesOf(states[i], c.plain.catalog.Under(unedited, states[i].ID)) })
-	return slices.Concat(append(changes, c.viewChanges)...)
+	parallel.Each(len(states), func(i int) { changes[i] = s.changesOf(states[i], s.base.Catalog.Under(unedited, states[i].ID)) })
+	return slices.Concat(append(changes, s.ViewChanges)...)
 }
 
-func (c *check) changesOf(was, now catalog.State) []schema.Change {
-	if len(c.change.Edits)+len(c.renames) == 0 && was.Version == now.Version && !now.Gone && (!now.Described() || !was.Fixed && schema.StructOf(was.Columns).Equal(schema.StructOf(now.Columns))) {
+// Keep makes these the changes that lead to a catalog. They stay the same when only its baseline is refined.
+func (s *Scenario) Keep(after *catalog.Catalog, changes []schema.Change) {
+	s.listed = listedChanges{after, changes}
+}
+
+func (s *Scenario) changesOf(was, now catalog.State) []schema.Change {
+	if len(s.Change.Edits)+len(s.renames) == 0 && was.Version == now.Version && !now.Gone && (!now.Described() || !was.Fixed && schema.StructOf(was.Columns).Equal(schema.StructOf(now.Columns))) {
 		return nil
 	}
-	columns := c.match(was, now)
+	columns := s.match(was, now)
 	whole := schema.Change{Source: was.ID, OldIndex: -1, NewIndex: -1}
 	if now.Gone {
 		whole.Kind = schema.Drop
 	}
 	var moves []schema.Change
-	for _, edit := range c.change.Edits {
+	for _, edit := range s.Change.Edits {
 		switch {
 		case edit.Source != was.ID:
 		case edit.Kind == schema.Reorder && was.Open:
@@ -89,20 +79,20 @@ func (c *check) changesOf(was, now catalog.State) []schema.Change {
 	if !was.Open {
 		return columns.Changes(was.ID)
 	}
-	return append(c.inLightOfEvidence(columns.Changes(was.ID), was.ID, now), moves...)
+	return append(s.inLightOfEvidence(columns.Changes(was.ID), was.ID, now), moves...)
 }
 
 // inLightOfEvidence completes the changes to a source that had no schema. A first schema's column is
 // new if the jobs show that the source had none of its name. One that it lacks is surely dropped only if they show that it had.
-func (c *check) inLightOfEvidence(changes []schema.Change, source string, now catalog.State) []schema.Change {
-	shown := c.plain.evidence()
+func (s *Scenario) inLightOfEvidence(changes []schema.Change, source string, now catalog.State) []schema.Change {
+	shown := s.base.Evidence
 	for i := range changes {
 		change := &changes[i]
-		stated := slices.IndexFunc(c.change.Edits, func(edit schema.Change) bool {
+		stated := slices.IndexFunc(s.Change.Edits, func(edit schema.Change) bool {
 			return edit.Source == source && strings.EqualFold(edit.Column, change.Column)
 		})
 		if stated >= 0 {
-			change.Tentative = c.change.Edits[stated].Tentative
+			change.Tentative = s.Change.Edits[stated].Tentative
 		} else {
 			change.Tentative = shown != nil && change.Kind == schema.Drop && !shown.Has(source, change.Column)
 		}
@@ -116,7 +106,7 @@ func (c *check) inLightOfEvidence(changes []schema.Change, source string, now ca
 }
 
 // match pairs a source's columns before and after.
-func (c *check) match(was, now catalog.State) *match.Diff {
+func (s *Scenario) match(was, now catalog.State) *match.Diff {
 	if !now.Described() {
 		now.Columns = was.Columns
 	}
@@ -124,7 +114,7 @@ func (c *check) match(was, now catalog.State) *match.Diff {
 		was.Columns, was.Open = nil, true
 	}
 	hints := match.Hints{Partial: was.Open, Unordered: was.Format == schemafile.JSON}
-	for _, rename := range c.renames {
+	for _, rename := range s.renames {
 		pair := match.Pair{From: rename.From, To: rename.To}
 		switch {
 		case rename.Source != was.ID:

@@ -1,0 +1,135 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/change/bind"
+	"faultline/analysis/internal/lazy"
+	"faultline/analysis/internal/verdict/contract"
+	"faultline/analysis/internal/verdict/impact"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// Request is what analysis.Request says, but for the policy.
+type Request struct {
+	Schemas, Baselines []bind.Input
+	Changes            []string
+	Against, Spark     string
+	ColumnsOnly        bool
+	Renames            []bind.Rename
+}
+
+// givesChange reports whether there is a before and an after to tell apart.
+func (r Request) givesChange() bool {
+	return len(r.Schemas)+len(r.Baselines)+len(r.Changes) > 0 || r.Against != ""
+}
+
+// Check is a request that has been evaluated.
+type Check struct {
+	project  *Project
+	request  Request
+	scenario *bind.Scenario
+	// plain is the baseline, and before the same with what the change tells of the past.
+	// after is before itself if nothing has changed.
+	plain, before, after *evaluation
+}
+
+var sparkVersion = lazy.Pattern(`^([1-9](\.\d+){0,2})?$`)
+
+// Run evaluates the baseline, binds the request's inputs to its sources, and evaluates the project after them.
+func (p *Project) Run(ctx context.Context, request Request) (c *Check, err error) {
+	if !sparkVersion().MatchString(request.Spark) {
+		return nil, fmt.Errorf("%q is no version of Spark: write one such as 3.5 or 4.1.2", request.Spark)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	c = &Check{project: p, request: request}
+	if c.plain, err = p.baseline(ctx, request); err != nil {
+		return nil, err
+	}
+	if c.scenario = bind.New(c.plain.asBaseline(), request.Renames); len(request.Baselines) > 0 {
+		given, err := c.scenario.BindBaselines(request.Baselines)
+		if err != nil {
+			return nil, err
+		}
+		if c.plain, err = p.evaluateBaseline(ctx, c.plain.catalog.WithBaselines(given), request.Spark); err != nil {
+			return nil, err
+		}
+		c.scenario.Rebase(c.plain.asBaseline())
+	}
+	if err := c.scenario.BindSchemas(request.Schemas); err != nil {
+		return nil, err
+	}
+	if err := c.scenario.BindChanges(request.Changes); err != nil {
+		return nil, err
+	}
+	c.before = c.plain
+	c.after, err = c.evaluateAfter(ctx)
+	return c, err
+}
+
+// evaluateAfter evaluates the project again, unless no read would notice.
+func (c *Check) evaluateAfter(ctx context.Context) (_ *evaluation, err error) {
+	changed := func(before *evaluation) *catalog.Catalog {
+		if c.request.ColumnsOnly {
+			return before.catalog.After(c.scenario.Change).Forgiving(c.scenario.GivenFiles())
+		}
+		return before.catalog.After(c.scenario.Change)
+	}
+	sources := changed(c.plain)
+	if len(c.scenario.Change.Schemas)+len(c.scenario.Change.Edits) == 0 && !c.plain.catalog.DiffersUnder(sources) {
+		return c.before, nil
+	}
+	changes := c.scenario.Changes(sources)
+	if c.before, err = c.informed(ctx, c.plain, changes, c.scenario.FirstSchemas(sources)); err != nil {
+		return nil, err
+	}
+	sources = changed(c.before)
+	c.scenario.Keep(sources, changes)
+	literal, err := c.project.evaluate(ctx, sources, c.request.Spark, c.before, c.before)
+	if err != nil {
+		return nil, err
+	}
+	literal.misreads = stillMisread(c.before.misreads, sources)
+	verdicts := func(after *evaluation) *lineage.Graph {
+		return impact.Compare(c.before.graph, after.graph, c.scenario.Changes(after.catalog), c.project.contextOf(c.before, after))
+	}
+	return c.project.forgive(ctx, literal, c.request.Spark, c.before, verdicts)
+}
+
+// Contracts gives each source's contract, as the project is after the change.
+func (c *Check) Contracts(ctx context.Context) ([]contract.Contract, error) {
+	return contract.All(ctx, contract.Project{Graph: c.after.graph, Evidence: c.after.evidence(), Unparsed: c.project.program.problems(), Try: c.try})
+}
+
+// try compares the project after the change with itself after some more.
+func (c *Check) try(ctx context.Context, changes []schema.Change) (*lineage.Graph, error) {
+	today, err := c.informed(ctx, c.after, changes, nil)
+	if err != nil {
+		return nil, err
+	}
+	asked := c.scenario.Change
+	sources := today.catalog.After(catalog.Change{Schemas: asked.Schemas, Edits: slices.Concat(asked.Edits, changes)})
+	after, err := c.project.evaluate(ctx, sources, c.request.Spark, today, today)
+	if err != nil {
+		return nil, err
+	}
+	return impact.Compare(today.graph, after.graph, changes, c.project.contextOf(today, after)), nil
+}
+
+// contextOf answers a comparison's questions. It looks for a new column in the files after a
+// change, and for a lost one in those before.
+func (p *Project) contextOf(before, after *evaluation) impact.Context {
+	return impact.Context{
+		IsGapless: func(change *schema.Change) bool {
+			return change.Kind == schema.Add && after.catalog.IsGapless(change.Source, change.Column) ||
+				change.Kind == schema.Drop && before.catalog.IsGapless(change.Source, change.Column)
+		},
+		Mentions: p.mentions,
+	}
+}

@@ -1,0 +1,105 @@
+package check
+
+import (
+	"context"
+	"fmt"
+
+	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/catalog/evidence"
+	"faultline/analysis/internal/change/bind"
+	"faultline/analysis/internal/engine"
+	"faultline/analysis/internal/input/settings"
+	"faultline/analysis/lineage"
+)
+
+// evaluation is the project under one catalog. It is not changed once it is made.
+type evaluation struct {
+	graph   *lineage.Graph
+	catalog *catalog.Catalog
+	// run is what the engine keeps of it, if the project is code.
+	run *engine.Evaluation
+	// misreads are the findings on the files that the catalog forgives.
+	misreads []misread
+	// before is its baseline, or nil if it is one.
+	before *evaluation
+	// artefacts are the findings that only its assumptions bring about, and that are left out.
+	artefacts map[lineage.FindingKey]bool
+}
+
+// evidence is what the jobs show of the sources that have no schema. It may be nil.
+func (e *evaluation) evidence() *evidence.Evidence {
+	if e.run == nil {
+		return nil
+	}
+	return e.run.Evidence
+}
+
+func (e *evaluation) asBaseline() bind.Baseline {
+	return bind.Baseline{Catalog: e.catalog, Graph: e.graph, Evidence: e.evidence()}
+}
+
+// evaluate evaluates the project. before is nil for a baseline, and earlier is
+// the evaluation that is most like this one, if there is any.
+func (p *Project) evaluate(ctx context.Context, sources *catalog.Catalog, spark string, before, earlier *evaluation) (*evaluation, error) {
+	done, err := p.program.evaluate(ctx, inputs{sources: sources, spark: spark, settings: p.settings, before: before, earlier: earlier})
+	if err == nil && before != nil {
+		done.before, done.graph = before, without(done.graph, before.artefacts)
+	}
+	return done, err
+}
+
+// baselineKey is what a baseline depends on, given schemas aside.
+type baselineKey struct{ spark, against, commit string }
+
+// baseline evaluates the project under the schemas that it holds, or once held.
+func (p *Project) baseline(ctx context.Context, request Request) (found *evaluation, err error) {
+	key := baselineKey{spark: request.Spark, against: request.Against}
+	if key == (baselineKey{}) {
+		return p.opened, nil
+	}
+	if key.against != "" {
+		if key.commit, err = catalog.ResolveCommit(ctx, p.Files.Root, key.against); err != nil {
+			return nil, err
+		}
+	}
+	p.mutex.Lock()
+	if p.lastKey == key {
+		found = p.last
+	}
+	p.mutex.Unlock()
+	if found != nil {
+		return found, nil
+	}
+	revision, err := p.revision(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	if found, err = p.evaluateBaseline(ctx, catalog.Before(p.data, nil, revision), key.spark); err != nil {
+		return nil, err
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.last, p.lastKey = found, key
+	return found, nil
+}
+
+// revision opens the commit to take the baseline from, if there is one.
+func (p *Project) revision(ctx context.Context, key baselineKey) (*catalog.Revision, error) {
+	if key.commit == "" {
+		return nil, nil
+	}
+	revision, err := catalog.OpenRevision(ctx, p.Files, key.against, key.commit)
+	if err != nil {
+		return nil, err
+	}
+	text, err := revision.Bytes(settings.Name)
+	if err != nil {
+		return nil, fmt.Errorf("%s at %s: %w", settings.Name, key.against, err)
+	}
+	then, err := settings.Parse(string(text))
+	if err != nil {
+		return nil, fmt.Errorf("at %s, %w", key.against, err)
+	}
+	revision.Snapshot = storedSchemas(then, " at "+key.against).Snapshot
+	return revision, nil
+}

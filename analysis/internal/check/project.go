@@ -1,0 +1,99 @@
+// Package check takes a request from its inputs to its result: it evaluates a project's baseline,
+// binds the change, evaluates again, and compares. Package analysis is its public face.
+package check
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/input/files"
+	"faultline/analysis/internal/input/settings"
+	"faultline/analysis/lineage"
+	"faultline/analysis/span"
+)
+
+// Progress hears which phase the opening of a project is in, and how many of its files are done.
+type Progress func(phase string, done, total int)
+
+// Project is a project's code, parsed, and its baseline. It is safe for concurrent use.
+type Project struct {
+	Files *files.Set
+
+	settings *settings.Settings
+	data     *catalog.Files
+	program  program
+	// opened is the project under its own baseline.
+	opened  *evaluation
+	leftOut func() []lineage.LeftOut
+
+	mutex sync.Mutex
+	// last is the latest baseline under another Spark version or from git.
+	last    *evaluation
+	lastKey baselineKey
+}
+
+// Open reads a folder or a file. If previous is not nil, it keeps that project's baseline, and
+// reuses its work where nothing has changed.
+func Open(ctx context.Context, path string, previous *Project, progress Progress) (*Project, error) {
+	progress("Listing files", 0, 0)
+	set, err := files.List(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return load(ctx, set, previous, progress)
+}
+
+// edited returns the project as it would be if these files had these texts.
+func (p *Project) edited(ctx context.Context, texts map[string]string) (*Project, error) {
+	return load(ctx, p.Files.Overlay(texts), p, func(string, int, int) {})
+}
+
+func load(ctx context.Context, set *files.Set, previous *Project, progress Progress) (*Project, error) {
+	p := &Project{Files: set}
+	var err error
+	if p.settings, err = settings.Load(set.Root); err != nil {
+		return nil, err
+	}
+	stored := storedSchemas(p.settings, "")
+	if previous == nil {
+		previous = &Project{}
+	} else {
+		stored.Pinned = previous.opened.catalog.Pins()
+	}
+	p.data = catalog.NewFiles(set, stored, previous.data)
+	if p.program, err = loadProgram(ctx, set, func(done, total int) { progress("Reading the code", done, total) }, previous.program); err != nil {
+		return nil, err
+	}
+	progress("Following the code", 0, 0)
+	p.opened = previous.opened // The new baseline reuses this one's jobs.
+	if p.opened, err = p.evaluateBaseline(ctx, catalog.Before(p.data, nil, nil), ""); err != nil {
+		return nil, err
+	}
+	p.leftOut = sync.OnceValue(func() []lineage.LeftOut {
+		if p.opened.run == nil {
+			return nil
+		}
+		return p.opened.run.LeftOut()
+	})
+	return p, nil
+}
+
+// Watched lists, as absolute paths, the folders that hold its code and its data.
+func (p *Project) Watched() []string {
+	folders := []string{p.Files.Root}
+	if p.Files.Only == "" {
+		for _, folder := range p.Files.Folders {
+			folders = append(folders, p.Files.Abs(folder))
+		}
+	}
+	for _, folder := range p.data.Folders() {
+		folders = append(folders, p.Files.Abs(folder))
+	}
+	slices.Sort(folders)
+	return slices.Compact(folders)
+}
+
+// Text returns the file of a place as it was parsed, or its cell of a notebook.
+func (p *Project) Text(at span.Span) (string, error) { return p.program.text(at) }

@@ -1,0 +1,91 @@
+// Package contract works out what a project relies on in each source.
+package contract
+
+import (
+	"context"
+
+	"faultline/analysis/internal/catalog/evidence"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+	"faultline/analysis/span"
+)
+
+// Contract is what a project relies on in one source. Package analysis documents its fields, and those of its parts.
+type Contract struct {
+	Source    string
+	Open      bool
+	Columns   []Term
+	Undecided []UndecidedTerm
+	Reserved  []Objection
+	Additions []Objection
+}
+
+// Standing says whether a column may be removed.
+type Standing string
+
+// The standings.
+const (
+	Needed Standing = "needed"
+	Passed Standing = "passed"
+	Unsure Standing = "unknown"
+	Safe   Standing = "safe"
+)
+
+// Term is one column of a contract.
+type Term struct {
+	Name     string
+	Type     schema.Type
+	Standing Standing
+	Position int
+	Users    []User
+}
+
+// UndecidedTerm is a column that one of several sources must have.
+type UndecidedTerm struct {
+	Name      string
+	Sources   []string
+	Elsewhere bool
+	Users     []User
+}
+
+// User is a pipeline that relies on a column, and the first place where it does.
+type User struct {
+	Pipeline, Name string
+	How            string
+	At             span.Span
+}
+
+// Objection is what would happen if a column were added.
+type Objection struct {
+	Column  string
+	Status  lineage.Status
+	At      span.Span
+	Message string
+}
+
+// Project is what contracts are drawn from.
+type Project struct {
+	Graph *lineage.Graph
+	// Evidence may be nil.
+	Evidence *evidence.Evidence
+	// Unparsed is the code that could not be read, which may use any source.
+	Unparsed []lineage.Problem
+	// Try compares the project with itself after some what-if changes.
+	Try func(context.Context, []schema.Change) (*lineage.Graph, error)
+}
+
+// All gives each source's contract. What it calls safe or reserved, it has tried.
+func All(ctx context.Context, p Project) ([]Contract, error) {
+	survey := newSurvey(p.Graph, p.Unparsed)
+	undecided := undecidedTerms(p.Graph, p.Evidence)
+	contracts := make([]Contract, len(p.Graph.Sources))
+	for i, source := range p.Graph.Sources {
+		contracts[i] = survey.contract(source)
+		contracts[i].Undecided = undecided[source.ID]
+		t := trial{Project: p, survey: survey, contract: &contracts[i]}
+		if err := t.run(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return contracts, nil
+}
