@@ -7,6 +7,7 @@ import (
 
 	"faultline/analysis/internal/catalog/dataset"
 	"faultline/analysis/internal/change/bind"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -24,7 +25,7 @@ func (r *Result) Answer() string {
 	var effects []string
 	for _, impact := range []lineage.Impact{lineage.ImpactBreaks, lineage.ImpactChanges, lineage.ImpactUnknown} {
 		if n := tally[impact]; n > 0 && len(effects) == 0 {
-			effects = append(effects, effectVerbs[impact]+" "+pipelines(n))
+			effects = append(effects, effectVerbs[impact]+" "+words.Count(n, "pipeline"))
 		} else if n > 0 {
 			effects = append(effects, fmt.Sprintf("%s %d", effectVerbs[impact], n))
 		}
@@ -34,7 +35,7 @@ func (r *Result) Answer() string {
 	case len(r.Graph.Pipelines) == 0:
 		return "No pipeline was found, so the change could not be checked."
 	case r.Impact == lineage.ImpactNone:
-		return fmt.Sprintf("%s affects nothing: %s checked.", subject, pipelines(spared))
+		return fmt.Sprintf("%s affects nothing: %s checked.", subject, words.Count(spared, "pipeline"))
 	case len(effects) == 0:
 		return fmt.Sprintf("%s %s which code runs.", subject, effectVerbs[r.Impact])
 	case len(effects) == 3:
@@ -51,13 +52,6 @@ func (r *Result) Answer() string {
 }
 
 var effectVerbs = map[lineage.Impact]string{lineage.ImpactBreaks: "breaks", lineage.ImpactChanges: "changes", lineage.ImpactUnknown: "may affect"}
-
-func pipelines(n int) string {
-	if n == 1 {
-		return "1 pipeline"
-	}
-	return fmt.Sprintf("%d pipelines", n)
-}
 
 // calledBy is a source's id or, if run time decides a part of that, its own name, which may be empty.
 func calledBy(id string) string {

@@ -10,7 +10,7 @@ import (
 	"faultline/analysis/lineage"
 )
 
-const savedModels = "internal/savedmodel/testdata"
+const savedModels = "internal/input/savedmodel/testdata"
 
 func TestASavedModelOpensWithNoCode(t *testing.T) {
 	for _, version := range []string{"spark3", "spark4"} {

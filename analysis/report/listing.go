@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"faultline/analysis"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
@@ -71,7 +72,7 @@ func (l listing) headline() string {
 		return summary(l.Result)
 	}
 	if refused := len(vetoes(l.Result)); refused > 0 {
-		return l.Answer() + " The policy vetoes " + count(refused, "change") + "."
+		return l.Answer() + " The policy vetoes " + words.Count(refused, "change") + "."
 	}
 	return l.Answer()
 }
@@ -97,11 +98,11 @@ func (l listing) earlier() string {
 		{string(lineage.Unknown), "blind spot", ""}, {rule.OpenSource, "read", " with no schema"},
 	} {
 		if n := tally[kind.key]; n > 0 {
-			parts = append(parts, count(n, kind.noun)+kind.rest)
+			parts = append(parts, words.Count(n, kind.noun)+kind.rest)
 		}
 	}
 	if files := countFiles(l.LeftOut); files > 0 {
-		parts = append(parts, count(files, "file")+" with code left out")
+		parts = append(parts, words.Count(files, "file")+" with code left out")
 	}
 	if parts == nil {
 		return ""

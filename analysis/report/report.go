@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"faultline/analysis"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -42,13 +43,6 @@ func each[T, U any](items []T, convert func(T) U) []U {
 	return converted
 }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // gravestFirst is the order in which verdicts are listed.
 var gravestFirst = []lineage.Status{lineage.Broken, lineage.Changed, lineage.Unknown, lineage.OK}
 
@@ -65,7 +59,7 @@ func summary(result *analysis.Result) string {
 		switch {
 		case tally[status] == 0:
 		case parts == nil:
-			parts = append(parts, fmt.Sprintf("%d of %s %s", tally[status], count(len(result.Graph.Pipelines), "pipeline"), status))
+			parts = append(parts, fmt.Sprintf("%d of %s %s", tally[status], words.Count(len(result.Graph.Pipelines), "pipeline"), status))
 		default:
 			parts = append(parts, fmt.Sprintf("%d %s", tally[status], status))
 		}
@@ -75,10 +69,10 @@ func summary(result *analysis.Result) string {
 	}
 	line := strings.Join(parts, ", ")
 	if spots := blindSpots(result); spots > 0 {
-		line += "; " + count(spots, "blind spot")
+		line += "; " + words.Count(spots, "blind spot")
 	}
 	if refused := len(vetoes(result)); refused > 0 {
-		line += "; the policy vetoes " + count(refused, "change")
+		line += "; the policy vetoes " + words.Count(refused, "change")
 	}
 	return line
 }

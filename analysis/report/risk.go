@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"faultline/analysis"
+	"faultline/analysis/internal/lang/words"
 )
 
 type jsonRisk struct {
@@ -69,7 +70,7 @@ func RiskText(w io.Writer, result *analysis.Result) error {
 	}
 	align(&out, "  ", rows)
 	if rest := len(risk.Columns) + 1 - len(rows); rest > 0 {
-		fmt.Fprintf(&out, "  %s would break none that can be followed; `faultline needs` says which are safe to remove\n", count(rest, "column"))
+		fmt.Fprintf(&out, "  %s would break none that can be followed; `faultline needs` says which are safe to remove\n", words.Count(rest, "column"))
 	}
 	out.WriteString("\nModules, by exposure (in: what depends on it / out: what it depends on)\n")
 	pair := func(p analysis.InOut) string { return fmt.Sprintf("%d / %d", p.In, p.Out) }

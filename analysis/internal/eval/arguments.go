@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 )
 
 // overload picks by arity, then by the kinds of the values.
@@ -59,7 +60,7 @@ func (m *Machine) score(params []ir.Param, c *Call) int {
 // suits is positive if v is of a declared type, negative if it cannot be, and
 // else 0.
 func (m *Machine) suits(v Value, declared ir.Type) int {
-	name := simpleName(declared.Name)
+	name := words.Last(declared.Name)
 	if name == "" || name == "Object" || name == "Any" || v == (Null{}) {
 		return 0
 	}
@@ -121,7 +122,7 @@ func (m *Machine) restArgs(param ir.Param, args []Value, open *Unknown) Value {
 		if element.Name == "Array" && len(element.Args) > 0 {
 			element = element.Args[0]
 		}
-		if list, ok := m.Alternatives(args[0])[0].(*List); ok && list.Kind == ir.Sequence && familyOf[simpleName(element.Name)] != "List" {
+		if list, ok := m.Alternatives(args[0])[0].(*List); ok && list.Kind == ir.Sequence && familyOf[words.Last(element.Name)] != "List" {
 			return args[0]
 		}
 	}

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 )
 
 func (m *Machine) assign(n *ir.Assign, s *scope) Value {
@@ -93,7 +94,7 @@ func (m *Machine) inject(name string, declared ir.Type, at ir.Pos, s *scope, rea
 	if declared.Name == "" {
 		return unknown
 	}
-	class, ok := m.lookup(s, simpleName(declared.Name), at, false).(*Class)
+	class, ok := m.lookup(s, words.Last(declared.Name), at, false).(*Class)
 	if !ok || len(class.Decl.Constants) > 0 {
 		return unknown
 	}

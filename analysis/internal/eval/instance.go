@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 )
 
 // families lists, for the evaluator's own values, the names that languages
@@ -33,13 +34,13 @@ var familyOf = func() map[string]string {
 
 // InstanceOf reports whether v is of the named class, and whether that is known.
 func (m *Machine) InstanceOf(v Value, class string) (is, known bool) {
-	class = simpleName(class)
+	class = words.Last(class)
 	if class == "Object" || class == "Any" || class == "AnyRef" || class == "object" {
 		return true, true
 	}
 	switch v := m.Decide(v).(type) {
 	case *Unknown:
-		return true, simpleName(v.Type.Name) == class
+		return true, words.Last(v.Type.Name) == class
 	case *Ref, *Choice:
 		return false, false
 	case *Object:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 )
 
 // Project finds the code that a name leads to. Its functions may parse files
@@ -151,7 +152,7 @@ func declaredName(node ir.Node) string {
 func referenceName(node ir.Node) string {
 	switch n := node.(type) {
 	case *ir.Name:
-		return simpleName(n.Name)
+		return words.Last(n.Name)
 	case *ir.Get:
 		return n.Name
 	}

@@ -275,5 +275,3 @@ func KnownString(v Value) (string, bool) {
 	s, ok := v.(Str)
 	return s.S, ok && s.Known()
 }
-
-func simpleName(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }

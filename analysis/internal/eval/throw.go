@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 )
 
 // followsObservation reports whether the code that is running was reached
@@ -66,7 +67,7 @@ var takesAll = map[string]bool{"Exception": true, "BaseException": true, "Throwa
 func (m *Machine) Swallowed(catches func(class string) bool) bool {
 	for _, try := range slices.Backward(m.tries) {
 		for _, catch := range try.Catches {
-			takes := len(catch.Types) == 0 || slices.ContainsFunc(catch.Types, func(name string) bool { return takesAll[simpleName(name)] || catches(simpleName(name)) })
+			takes := len(catch.Types) == 0 || slices.ContainsFunc(catch.Types, func(name string) bool { return takesAll[words.Last(name)] || catches(words.Last(name)) })
 			if takes && swallows(catch) {
 				return true
 			}

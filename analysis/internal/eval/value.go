@@ -9,6 +9,7 @@ package eval
 
 import (
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 )
 
 // Value is anything that a program computes. Values must be comparable with ==,
@@ -188,7 +189,7 @@ type Ref struct {
 func (*Ref) TypeName() string { return "" }
 
 // Name is the last segment of the path.
-func (r *Ref) Name() string { return simpleName(r.Path) }
+func (r *Ref) Name() string { return words.Last(r.Path) }
 
 // Why returns the unknown behind a value that is not fully known: an Unknown
 // itself, the first hole in a string, the rest of a list. For any other value

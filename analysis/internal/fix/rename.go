@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -30,7 +31,7 @@ func (p *planner) renameMentions(change schema.Change, passedOn bool) (Repair, e
 	if err != nil {
 		return Repair{}, err
 	}
-	repair := Repair{Summary: fmt.Sprintf("change %q to %q in %s", change.Column, change.To, count(len(places), "place"))}
+	repair := Repair{Summary: fmt.Sprintf("change %q to %q in %s", change.Column, change.To, words.Count(len(places), "place"))}
 	for _, at := range places {
 		e, err := p.texts.respell(at, change.To)
 		if err != nil {
@@ -131,13 +132,6 @@ func (p *planner) renameBack(change schema.Change, inQuery func(*lineage.Step) (
 	return repair, err
 }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // renameTable changes a table's name wherever a step now misses the table.
 func (p *planner) renameTable(change schema.Change) (Repair, error) {
 	var repair Repair
@@ -161,7 +155,7 @@ func (p *planner) renameTable(change schema.Change) (Repair, error) {
 	if repair.edits == nil {
 		return repair, errNoUse
 	}
-	repair.Summary = fmt.Sprintf("change %q to %q in %s", old, now, count(len(repair.edits), "place"))
+	repair.Summary = fmt.Sprintf("change %q to %q in %s", old, now, words.Count(len(repair.edits), "place"))
 	return repair, nil
 }
 

@@ -3,6 +3,7 @@ package frame
 import (
 	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
 )
 
@@ -47,7 +48,7 @@ func builtInName(name string) string {
 	return name
 }
 
-var foreignBuiltIns = setOf("sysdate systimestamp rownum rowid localtime localtimestamp")
+var foreignBuiltIns = words.Of("sysdate systimestamp rownum rowid localtime localtimestamp")
 
 var builtIns = []*Literal{
 	Lit("current_date", schema.Date), Lit("current_timestamp", schema.Timestamp), Lit("current_time", schema.Unknown),

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog/evidence"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
 )
@@ -109,7 +110,7 @@ func (x *Call) prepare(s *Scope, c *call) (fn *function, fits bool) {
 }
 
 // symmetric are the functions to which the order of their arguments is all the same.
-var symmetric = setOf("+ * and or & | ^ = != <=> greatest least count corr covar_pop covar_samp")
+var symmetric = words.Of("+ * and or & | ^ = != <=> greatest least count corr covar_pop covar_samp")
 
 // noteLayout notes whether the result shows the order or the names of its inputs.
 func (c *call) noteLayout() {

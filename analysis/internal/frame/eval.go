@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -200,7 +201,7 @@ func (x *Subquery) eval(s *Scope) schema.Type {
 	if x.Width > 0 && x.Width != result.Len() && !result.Open() && !s.op.Settings().Foreign {
 		s.op.Report(lineage.Finding{
 			Rule: rule.ColumnCount, At: x.Query.At(), Raises: "AnalysisException INVALID_SUBQUERY_EXPRESSION",
-			Message: fmt.Sprintf("%s gets %s from a subquery, and needs %d", s.op.subject(), count(result.Len(), "column"), x.Width),
+			Message: fmt.Sprintf("%s gets %s from a subquery, and needs %d", s.op.subject(), words.Count(result.Len(), "column"), x.Width),
 			Hint:    "select the subquery's columns by name",
 		})
 	}

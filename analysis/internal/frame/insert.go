@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -19,7 +20,7 @@ func (op *Op) Insert(rows *Frame, table string, columns []schema.Column, listed 
 	if !aligned && !rows.Open() && len(columns) > 0 {
 		op.Report(lineage.Finding{
 			Rule: rule.ColumnCount, Source: table, Raises: "AnalysisException INSERT_COLUMN_ARITY_MISMATCH",
-			Message: fmt.Sprintf("%s gives %s for %s of %s", op.subject(), count(len(given), "value"), count(len(columns), "column"), table),
+			Message: fmt.Sprintf("%s gives %s for %s of %s", op.subject(), words.Count(len(given), "value"), words.Count(len(columns), "column"), table),
 			Hint:    "give one value for each column, and list the columns after the table's name",
 		})
 	}

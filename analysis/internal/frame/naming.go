@@ -3,6 +3,7 @@ package frame
 import (
 	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
 )
 
@@ -246,13 +247,5 @@ func countsRows(x *Call) bool {
 	return ok && len(star.Qualifier) == 0
 }
 
-var upperCased = setOf("acos acosh asin asinh atan atan2 atanh cbrt ceil cos cosh cot csc degrees exp expm1 floor hypot " +
+var upperCased = words.Of("acos acosh asin asinh atan atan2 atanh cbrt ceil cos cosh cot csc degrees exp expm1 floor hypot " +
 	"log10 log1p log2 power radians sec signum sin sinh sqrt tan tanh rlike")
-
-func setOf(names string) map[string]bool {
-	set := map[string]bool{}
-	for name := range strings.FieldsSeq(names) {
-		set[name] = true
-	}
-	return set
-}

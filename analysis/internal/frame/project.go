@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog/evidence"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -164,7 +165,7 @@ func (s *Scope) generate(x *Call, names []string) projection {
 	if len(names) > 0 && len(columns) > 0 && len(names) != len(columns) {
 		s.op.Report(lineage.Finding{
 			Rule: rule.ColumnCount, At: x.At, Raises: "AnalysisException UDTF_ALIAS_NUMBER_MISMATCH",
-			Message: fmt.Sprintf("%s gives %s to the %s that %s makes", s.op.subject(), count(len(names), "name"), count(len(columns), "column"), x.Name),
+			Message: fmt.Sprintf("%s gives %s to the %s that %s makes", s.op.subject(), words.Count(len(names), "name"), words.Count(len(columns), "column"), x.Name),
 		})
 		columns = nil
 	}
@@ -320,11 +321,4 @@ func (f *Frame) put(attr *Attr, exactCase bool) {
 	} else {
 		f.attrs = f.attrs.appended(attr)
 	}
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -122,7 +123,7 @@ func (op *Op) ToDF(f *Frame, names ...string) *Frame {
 	if len(old) != len(names) && !f.Open() {
 		op.Report(lineage.Finding{
 			Rule: rule.ColumnCount, Source: op.soleSource(f), Raises: "AnalysisException ASSIGNMENT_ARITY_MISMATCH",
-			Message: fmt.Sprintf("%s gives %s to %s", op.subject(), count(len(names), "name"), count(len(old), "column")),
+			Message: fmt.Sprintf("%s gives %s to %s", op.subject(), words.Count(len(names), "name"), words.Count(len(old), "column")),
 			Hint:    "list one name for each column, or select the columns first",
 		})
 	}

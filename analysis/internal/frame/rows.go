@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -68,7 +69,7 @@ func (op *Op) atPosition(attrs []*Attr, open bool, key Expr) *Attr {
 	case n < 1 || n > len(attrs):
 		op.Report(lineage.Finding{
 			Rule: rule.ColumnCount, Raises: "AnalysisException ORDER_BY_POS_OUT_OF_RANGE or GROUP_BY_POS_OUT_OF_RANGE",
-			Message: fmt.Sprintf("%s sorts or groups by column %d, and has %s", op.subject(), n, count(len(attrs), "column")),
+			Message: fmt.Sprintf("%s sorts or groups by column %d, and has %s", op.subject(), n, words.Count(len(attrs), "column")),
 			Hint:    "name the column instead of its position",
 		})
 		return nil

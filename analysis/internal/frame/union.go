@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -24,7 +25,7 @@ func (op *Op) Union(left, right *Frame) *Frame {
 		aligned = false
 		op.Report(lineage.Finding{
 			Rule: rule.ColumnCount, Raises: raisesWidth, Hint: "select the same columns on both sides",
-			Message: fmt.Sprintf("%s gets %s on one side and %d on the other", op.subject(), count(left.Len(), "column"), len(others)),
+			Message: fmt.Sprintf("%s gets %s on one side and %d on the other", op.subject(), words.Count(left.Len(), "column"), len(others)),
 		})
 	}
 	attrs := slices.Clone(left.Attrs())

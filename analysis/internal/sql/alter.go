@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
 )
 
@@ -78,7 +79,7 @@ func (p *parser) alteration(a *alterTable) {
 	}
 }
 
-var alterVerbs = setOf("add drop rename alter modify change")
+var alterVerbs = words.Of("add drop rename alter modify change")
 
 // columnList parses the columns of ADD or DROP, with or without parentheses.
 func columnList(p *parser, item func() alteration) []alteration {

@@ -1,6 +1,10 @@
 package sql
 
-import "strings"
+import (
+	"strings"
+
+	"faultline/analysis/internal/lang/words"
+)
 
 // Block is what an edit needs to know of one SELECT, or of a statement that
 // changes rows. It is found by tokens alone, so the text may be a program that
@@ -45,7 +49,7 @@ func BlockAt(text string, start int, table string) Block {
 	return b
 }
 
-var beforeItem = setOf("select distinct all , .")
+var beforeItem = words.Of("select distinct all , .")
 
 func (b *Block) noteItem(e *editor, offset int) {
 	t, before, after := e.peek(), e.tokens[e.at-1], e.ahead(1)

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
 )
 
@@ -63,11 +64,11 @@ var unitFirst = map[string]string{
 	"datepart": "datepart", "datename": "datename",
 }
 
-var shortUnits = setOf("yy yyyy qq mm m dd d wk ww dw weekday hh mi ss ms")
+var shortUnits = words.Of("yy yyyy qq mm m dd d wk ww dw weekday hh mi ss ms")
 
 // takesColumns are the functions whose later arguments are columns as a rule,
 // so that a hole there is no mere value.
-var takesColumns = setOf("concat concat_ws struct named_struct array map greatest least hash xxhash64 stack cube rollup count")
+var takesColumns = words.Of("concat concat_ws struct named_struct array map greatest least hash xxhash64 stack cube rollup count")
 
 func (p *parser) call() frame.Expr {
 	name := p.name()
@@ -220,7 +221,7 @@ type namedWindow struct {
 	window *frame.Window
 }
 
-var windowWords = setOf("partition distribute cluster order sort rows range groups")
+var windowWords = words.Of("partition distribute cluster order sort rows range groups")
 
 func (p *parser) windowSpec(window *frame.Window) {
 	parenthesized := p.accept("(")

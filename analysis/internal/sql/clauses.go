@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"faultline/analysis/internal/lang/words"
 )
 
 // extent is a run of tokens, from an index up to another.
@@ -50,7 +52,7 @@ type clause struct {
 	whole, body extent
 }
 
-var clauseStarts = setOf("select from where having qualify limit window set values returning union intersect except minus")
+var clauseStarts = words.Of("select from where having qualify limit window set values returning union intersect except minus")
 
 // clauses parts a query or a statement at its keywords. The first may have none.
 func (e *editor) clauses(x extent) []clause {

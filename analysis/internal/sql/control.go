@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
 )
 
@@ -55,7 +56,7 @@ func (p *parser) control() command {
 	return nil
 }
 
-var transactionWords = setOf("transaction tran work isolation deferred immediate exclusive")
+var transactionWords = words.Of("transaction tran work isolation deferred immediate exclusive")
 
 // computed parses expressions whose values go to variables or conditions.
 func (p *parser) computed(parse func() []frame.Expr) *control {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
 )
 
@@ -43,9 +44,10 @@ type createView struct {
 type dropRelation struct{ names []tableName }
 
 var (
-	createModifiers = setOf(`or replace refresh alter global local temporary temp external materialized unlogged transient
+	createModifiers = words.Of(`or replace refresh alter global local temporary temp external materialized unlogged transient
 		transactional streaming live force recursive unique clustered nonclustered virtual foreign secure private incremental`)
-	routines = setOf("function procedure proc trigger package")
+
+	routines = words.Of("function procedure proc trigger package")
 )
 
 func (p *parser) create() command {
@@ -87,7 +89,7 @@ func (p *parser) createTable(temporary, replace bool) *createTable {
 	return c
 }
 
-var constraintWords = setOf("constraint primary foreign unique check exclude fulltext spatial key index")
+var constraintWords = words.Of("constraint primary foreign unique check exclude fulltext spatial key index")
 
 // atConstraint tells KEY name (a, b) from a column named key.
 func (p *parser) atConstraint() bool {
@@ -129,7 +131,7 @@ func (p *parser) expectation() frame.Expr {
 	return p.primary()
 }
 
-var columnOptions = setOf("not null default primary references generated as unique check comment first after")
+var columnOptions = words.Of("not null default primary references generated as unique check comment first after")
 
 // columnDefinition parses a name and a type. SQLite lets the type be left out.
 func (p *parser) columnDefinition() schema.Column {

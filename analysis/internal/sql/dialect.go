@@ -1,6 +1,10 @@
 package sql
 
-import "path"
+import (
+	"path"
+
+	"faultline/analysis/internal/lang/words"
+)
 
 // dialect is what the parser must know of whose SQL it reads. The zero value is
 // Spark's.
@@ -32,9 +36,9 @@ type evidence struct {
 }
 
 var (
-	sparkFormats = setOf("parquet delta orc csv json iceberg hudi avro textfile hive")
-	mysqlWords   = setOf("auto_increment unsigned tinytext mediumtext longtext")
-	beforeNames  = setOf("table from join into view update .")
+	sparkFormats = words.Of("parquet delta orc csv json iceberg hudi avro textfile hive")
+	mysqlWords   = words.Of("auto_increment unsigned tinytext mediumtext longtext")
+	beforeNames  = words.Of("table from join into view update .")
 )
 
 func (e *evidence) scan(tokens []token) {

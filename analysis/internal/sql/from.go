@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 )
 
 // fromList parses a FROM clause. Commas bind as tightly as JOIN, as in Spark.
@@ -36,7 +37,7 @@ func (p *parser) joins(left relation) relation {
 	}
 }
 
-var joinWords = setOf("inner cross left right full outer semi anti")
+var joinWords = words.Of("inner cross left right full outer semi anti")
 
 // join parses one JOIN after left, or returns nil.
 func (p *parser) join(left relation) *joinRelation {
@@ -72,7 +73,7 @@ func (p *parser) join(left relation) *joinRelation {
 	return j
 }
 
-var fileFormats = setOf("csv json parquet orc delta text avro xml binaryfile")
+var fileFormats = words.Of("csv json parquet orc delta text avro xml binaryfile")
 
 func (p *parser) relation() relation {
 	p.descend()

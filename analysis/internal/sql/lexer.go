@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"faultline/analysis/internal/lang/words"
 )
 
 type tokenKind uint8
@@ -274,7 +276,7 @@ func (l *lexer) word() tokenKind {
 	return kind
 }
 
-var numberSuffixes = setOf("l s y d f bd")
+var numberSuffixes = words.Of("l s y d f bd")
 
 // number also takes the names that begin with a digit, such as 1st.
 func (l *lexer) number() tokenKind {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lazy"
 	"faultline/analysis/lineage"
 )
@@ -29,8 +30,8 @@ type skipped struct {
 }
 
 var (
-	maintenanceWords = setOf("analyze optimize reorg comment")
-	skippedWords     = setOf("call cluster compute convert export import load")
+	maintenanceWords = words.Of("analyze optimize reorg comment")
+	skippedWords     = words.Of("call cluster compute convert export import load")
 	anyName          = lazy.Pattern("[\\w.`]+")
 )
 

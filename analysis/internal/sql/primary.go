@@ -6,19 +6,20 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lazy"
 	"faultline/analysis/schema"
 )
 
 // reserved are the words that cannot name a column without quotes. Spark lets
 // nearly all pass; these would hide a syntax error as a missing column.
-var reserved = setOf("select from where having union intersect and or then else when on as join")
+var reserved = words.Of("select from where having union intersect and or then else when on as join")
 
 var constants = map[string]*frame.Literal{
 	"null": frame.Lit("NULL", schema.Null), "true": frame.Lit("true", schema.Boolean), "false": frame.Lit("false", schema.Boolean),
 }
 
-var additive = setOf("+ -")
+var additive = words.Of("+ -")
 
 var typedLiterals = map[string]schema.Kind{
 	"date": schema.Date, "timestamp": schema.Timestamp, "timestamp_ltz": schema.Timestamp,

@@ -4,14 +4,15 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/span"
 )
 
 var (
-	queryStarts  = setOf("select with values from table")
-	setOperators = setOf("union intersect except minus")
+	queryStarts  = words.Of("select with values from table")
+	setOperators = words.Of("union intersect except minus")
 	// clauseWords end an expression or a table's name, and so are no alias.
-	clauseWords = setOf(`from where group having order limit offset fetch union intersect except minus window qualify
+	clauseWords = words.Of(`from where group having order limit offset fetch union intersect except minus window qualify
 		join inner left right full cross natural semi anti outer on using lateral pivot unpivot tablesample
 		cluster distribute sort select insert create into set when then else end for with returning values straight_join
 		do keys watermark describe show`)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
 )
 
@@ -66,7 +67,7 @@ func (p *parser) atMapReduce() bool {
 	return (p.sees("map") || p.sees("reduce")) && isName(p.ahead(1)) && !clauseWords[p.ahead(1).key]
 }
 
-var scriptWords = setOf("using row recordwriter")
+var scriptWords = words.Of("using row recordwriter")
 
 // script parses USING 'program' AS (columns), with the formats around it.
 func (p *parser) script() *script {

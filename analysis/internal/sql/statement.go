@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lazy"
 	"faultline/analysis/span"
 )
@@ -46,12 +47,13 @@ type (
 )
 
 var (
-	inertWords = setOf(`add begin clear close commit deallocate delimiter deny dfs end exit fetch
+	inertWords = words.Of(`add begin clear close commit deallocate delimiter deny dfs end exit fetch
 		fsck generate grant invalidate iterate leave lock msck open pragma print prompt quit refresh release
 		reload remove repair reset resignal restore revoke rollback savepoint signal source start sync truncate uncache undrop unlock vacuum`)
-	listingWords = setOf("show describe desc explain list")
+
+	listingWords = words.Of("show describe desc explain list")
 	// statementStarts may follow a statement whose semicolon was forgotten.
-	statementStarts = setOf("select create insert update delete alter drop merge describe show use set")
+	statementStarts = words.Of("select create insert update delete alter drop merge describe show use set")
 )
 
 // parseScript reads every statement of a text. One that cannot be read does not

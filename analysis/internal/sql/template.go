@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lazy"
 )
 
@@ -22,7 +23,7 @@ var (
 	// createdName is the last part of the name in a CREATE TABLE.
 	createdName = lazy.Pattern(`(?i)\bcreate\s[\w ]*?\btable\s+(?:if\s+not\s+exists\s+)?(?:(?:\{\{.*?\}\}|\w+)\.)*(\w+)`)
 	// silentBlocks put nothing into the statement.
-	silentBlocks = setOf("macro test materialization call docs set")
+	silentBlocks = words.Of("macro test materialization call docs set")
 )
 
 // template measures the tag or the block that begins here, and says whether it

@@ -7,8 +7,6 @@
 package sql
 
 import (
-	"strings"
-
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/span"
 )
@@ -42,12 +40,4 @@ func (t Text) place(start, end int) (span.Span, bool) {
 		return span.Span{}, false
 	}
 	return t.Place(start, end)
-}
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
 }

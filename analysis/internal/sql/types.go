@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
 )
 
@@ -35,7 +36,7 @@ var foreignTypes = func() map[string]schema.Kind {
 		schema.String: `text tinytext mediumtext longtext ntext clob nclob nchar nvarchar varchar2 nvarchar2 citext uuid
 			uniqueidentifier enum set json jsonb xml inet`,
 	} {
-		for name := range setOf(names) {
+		for name := range words.Of(names) {
 			kinds[name] = kind
 		}
 	}
@@ -169,7 +170,7 @@ func (p *parser) typeSuffixes(typ schema.Type) schema.Type {
 	return typ
 }
 
-var timeUnits = setOf(`year years quarter month months week weeks day days dayofyear hour hours minute minutes second seconds
+var timeUnits = words.Of(`year years quarter month months week weeks day days dayofyear hour hours minute minutes second seconds
 	millisecond milliseconds microsecond microseconds nanosecond nanoseconds`)
 
 // intervalUnits takes DAY or DAY TO SECOND, if it is there.

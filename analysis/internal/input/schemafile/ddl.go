@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/schema"
@@ -107,7 +108,7 @@ func readScript(s sample) (*File, error) {
 	case len(tables) == 0:
 		return nil, errors.New("creates no table with a list of columns")
 	case len(failures) > 0:
-		file.note("%s could not be read, the first on line %d: %s", count(len(failures), "statement"), failures[0].At.Line, failures[0].Message)
+		file.note("%s could not be read, the first on line %d: %s", words.Count(len(failures), "statement"), failures[0].At.Line, failures[0].Message)
 		file.caution()
 	}
 	if len(tables) == 1 {

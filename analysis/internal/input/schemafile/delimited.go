@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lazy"
 	"faultline/analysis/schema"
 )
@@ -112,7 +113,7 @@ func checkTop(table []record, file *File) error {
 		return unclosedQuote(top.line)
 	case len(top.fields) < width && file.Doubt == nil:
 		file.Doubt = fmt.Errorf("has %s on line %d, and %d in the rows below: add or mend the header",
-			count(len(top.fields), "field"), top.line, width)
+			words.Count(len(top.fields), "field"), top.line, width)
 	}
 	return nil
 }
@@ -144,7 +145,7 @@ func (f *File) readTable(top []record, rows iter.Seq[*record], partial bool) {
 	f.noteLayout(header, top)
 	f.Notes = append(f.Notes, typeNotes(f.Columns, guesses)...)
 	if partial {
-		f.note("types are inferred from the first %s", count(seen, "row"))
+		f.note("types are inferred from the first %s", words.Count(seen, "row"))
 		f.caution()
 	}
 }
@@ -273,13 +274,6 @@ func (g *guess) why() string {
 		return ""
 	}
 	return fmt.Sprintf("%.40q on line %d", g.culprit, g.line)
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func listed(names []string) string {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/input/files"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
 )
 
@@ -126,7 +127,7 @@ func ReadParts(folder string, parts []string) (*File, error) {
 	}
 	first.Folder, first.Partitions = true, PartitionColumns(parts)
 	if len(parts) > 1 {
-		first.note("read from %d of %s, starting with %s", len(files), count(len(parts), "file"), names[0])
+		first.note("read from %d of %s, starting with %s", len(files), words.Count(len(parts), "file"), names[0])
 	}
 	return first, nil
 }

@@ -7,6 +7,7 @@ import (
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/input/config"
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 )
 
 // A file, a path, a URL and an open stream are all just their path, as a string.
@@ -111,7 +112,7 @@ func (c call) source(name eval.Value) *ir.Source {
 
 // textFiles may hold queries and lists of names. Data must not be read this
 // way: its header may be about to change.
-var textFiles = words(".sql .hql .ddl .json .txt .list .lst .cols")
+var textFiles = words.Of(".sql .hql .ddl .json .txt .list .lst .cols")
 
 // longestText bounds a text file. A longer one is data.
 const longestText = 64 << 10

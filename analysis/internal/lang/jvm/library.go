@@ -8,6 +8,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 )
 
 // Dialect picks a meaning where Java and Scala use one name for two things.
@@ -151,7 +152,7 @@ func (c call) listMethod(list *eval.List) eval.Value {
 	return v
 }
 
-var parameterless = words("head last tail toList toSeq toSet toMap toVector toBuffer")
+var parameterless = words.Of("head last tail toList toSeq toSet toMap toVector toBuffer")
 
 func (c call) takesNothing(list *eval.List) bool {
 	return parameterless[c.Name] || strings.HasPrefix(c.Name, "_") || c.Name == "get" && list.Kind == ir.Option
@@ -176,7 +177,7 @@ func (c call) mayMutate() bool {
 }
 
 // collectionClasses hold static functions that may change their first argument.
-var collectionClasses = words("Collections Arrays CollectionUtils ArrayUtils Iterables Sorting MapUtils")
+var collectionClasses = words.Of("Collections Arrays CollectionUtils ArrayUtils Iterables Sorting MapUtils")
 
 func (c call) unknownStatic(owner, name string) {
 	if collectionClasses[owner] && !strings.HasPrefix(name, "is") && !strings.HasPrefix(name, "to") {
@@ -193,14 +194,6 @@ func (c call) forget(collection eval.Value) eval.Value {
 		c.M.SetEntries(v, nil, nil, c.notFollowed())
 	}
 	return collection
-}
-
-func words(list string) map[string]bool {
-	members := map[string]bool{}
-	for word := range strings.FieldsSeq(list) {
-		members[word] = true
-	}
-	return members
 }
 
 // members spells each of some members of each of some classes.

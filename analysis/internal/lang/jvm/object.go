@@ -5,6 +5,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 )
 
 // objectMethods are what the compiler gives the project's enums and case classes.
@@ -124,7 +125,7 @@ func universalMethods() table {
 }
 
 // collectionTypes are the declared types of an unknown whose items a function may see.
-var collectionTypes = words(scalaSequences + " " + scalaSets + " " + scalaMaps + " Collection ArrayList Option Optional")
+var collectionTypes = words.Of(scalaSequences + " " + scalaSets + " " + scalaMaps + " Collection ArrayList Option Optional")
 
 // unknownMethods keep what is known when the receiver is not.
 func unknownMethods() table {

@@ -3,6 +3,8 @@ package syntax
 import (
 	"slices"
 	"strings"
+
+	"faultline/analysis/internal/lang/words"
 )
 
 // graft is what the quick parser has read: a chain, or some statements.
@@ -82,7 +84,7 @@ func (a *abridged) expectsStatement(before []byte, newLine bool) bool {
 }
 
 // leaders are the words that an expression may follow on their line.
-var leaders = setOf("return else throw raise if elif while in not and or with assert")
+var leaders = words.Of("return else throw raise if elif while in not and or with assert")
 
 func (a *abridged) expectsExpression(before []byte, newLine bool) bool {
 	switch c := last(before); {

@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+
+	"faultline/analysis/internal/lang/words"
+)
 
 // chain reads as much at an offset as ends with a call, or returns nil.
 func (p *quickParser) chain(at int, bracketed bool) (longest *Node) {
@@ -124,7 +128,7 @@ func (p *quickParser) expression() bool {
 }
 
 // comparisons are Python's, which are no binary operators since they may be chained.
-var comparisons = setOf("== != < > <= >=")
+var comparisons = words.Of("== != < > <= >=")
 
 // operation takes operands, and the operators between them of a level or above.
 func (p *quickParser) operation(least int) bool {

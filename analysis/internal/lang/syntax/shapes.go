@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+
+	"faultline/analysis/internal/lang/words"
+)
 
 // shape is the kind of a node, then the roles of its children. It is nil for what a language lacks.
 type shape []string
@@ -47,7 +51,7 @@ const boolean = "boolean_literal"
 var (
 	javaShapes = shapes{
 		standIn: "null", statement: (*quickParser).javaStatement, terminator: ";", callsByName: true,
-		containers: setOf("program block constructor_body switch_block_statement_group"),
+		containers: words.Of("program block constructor_body switch_block_statement_group"),
 
 		call: shape{"method_invocation", "object", "name", "arguments"}, arguments: shape{"argument_list"},
 		member: shape{"field_access", "object", "field"}, subscript: shape{"array_access", "array", "index"},
@@ -63,7 +67,7 @@ var (
 		operators: levels("||", "&&", "== !=", "+ -", "* / %"), symbols: "+-=>*/%!&|",
 	}
 	pythonShapes = shapes{
-		standIn: "None", statement: (*quickParser).pythonStatement, containers: setOf("module block"), endsAtLine: true, callable: setOf("print"),
+		standIn: "None", statement: (*quickParser).pythonStatement, containers: words.Of("module block"), endsAtLine: true, callable: words.Of("print"),
 
 		call: shape{"call", "function", "arguments"}, arguments: shape{"argument_list"}, keyword: shape{"keyword_argument", "name", "value"},
 		member: shape{"attribute", "object", "attribute"}, subscript: shape{"subscript", "value", "subscript"},
@@ -75,8 +79,8 @@ var (
 		operators: levels("|", "&", "+ -", "* / %"), symbols: "+-=<>*/%!&|",
 	}
 	scalaShapes = shapes{
-		standIn: "null", statement: (*quickParser).scalaStatement, callable: setOf("as"),
-		containers: setOf("compilation_unit block template_body indented_block case_clause"),
+		standIn: "null", statement: (*quickParser).scalaStatement, callable: words.Of("as"),
+		containers: words.Of("compilation_unit block template_body indented_block case_clause"),
 
 		call: shape{"call_expression", "function", "arguments"}, arguments: shape{"arguments"}, keyword: shape{"assignment_expression", "left", "right"},
 		member: shape{"field_expression", "value", "field"}, creation: shape{"instance_expression", "", "arguments"}, tuple: shape{"tuple_expression"},
@@ -90,14 +94,6 @@ var (
 		operators: levels("+ - * / % ++ == != === =!= < > <= >= && || ->"), symbols: `!#%&*+-/:<=>?@\^|~`,
 	}
 )
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
 
 // levels numbers some lists of operators from 1, the loosest first.
 func levels(lists ...string) map[string]int {

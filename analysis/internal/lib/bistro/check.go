@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -79,7 +80,7 @@ func (b *builder) checkLink(n *node, own *column, d *definition) {
 	case d.kind == projected && !unseen && len(target.rows) == 0:
 		refuse("projects into " + target.name + ", which is no product table")
 	case !d.binned && len(d.values) != len(d.keys):
-		b.misfit(n, d, "", fmt.Sprintf("matches %s with %s", count(len(d.values), "value"), count(len(d.keys), "key")))
+		b.misfit(n, d, "", fmt.Sprintf("matches %s with %s", words.Count(len(d.values), "value"), words.Count(len(d.keys), "key")))
 	}
 	for i := range min(len(d.values), len(d.keys)) {
 		value, key := d.values[i].end(), d.keys[i].end()
@@ -112,11 +113,4 @@ func spelling(t schema.Type) schema.Kind {
 		return schema.Long
 	}
 	return t.Kind
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

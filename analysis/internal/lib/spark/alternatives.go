@@ -5,6 +5,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 )
 
@@ -65,7 +66,7 @@ func (d *dataset) Widen(_ *eval.Machine, others []eval.Value, why *eval.Unknown)
 		return d.run.dataset(widest.After(frames...))
 	}
 	var assumed []frame.Computed
-	seen := set{}
+	seen := words.Set{}
 	for _, f := range frames {
 		for _, attr := range f.Attrs() {
 			if !widest.Has(attr.Name, false) && !seen[attr.Name] {

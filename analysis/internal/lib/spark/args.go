@@ -204,8 +204,6 @@ func lowerFirst(name string) string {
 	return strings.ToLower(name[:1]) + name[1:]
 }
 
-func capitalised(name string) bool { return name != "" && name[0] >= 'A' && name[0] <= 'Z' }
-
 // applyWithNamed applies fn to args and to the named arguments of c.
 func applyWithNamed(c *eval.Call, fn eval.Value, args []eval.Value) eval.Value {
 	return c.Apply(&eval.Builtin{Do: func(inner *eval.Call) eval.Value {

@@ -7,6 +7,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 )
 
@@ -96,7 +97,7 @@ func (s *customStage) freeze(c *eval.Call) *savedStage {
 const paramsField = "$params"
 
 // sparkParents are the classes that give a project's class parameters.
-var sparkParents = words(`Transformer Estimator Model UnaryTransformer Evaluator Params PipelineStage Predictor PredictionModel
+var sparkParents = words.Of(`Transformer Estimator Model UnaryTransformer Evaluator Params PipelineStage Predictor PredictionModel
 	DefaultParamsWritable DefaultParamsReadable MLWritable`)
 
 func hasParams(c *eval.Call, class *eval.Class) bool {
@@ -201,9 +202,9 @@ func (r *Run) inherited(c *eval.Call, object *eval.Object) eval.Value {
 		return r.applyInherited(c, object, store)
 	}
 	switch {
-	case isGetter && capitalised(getter) && len(c.Args) == 0 && (store.get(lowerFirst(getter)) != nil || isColumnParam(getter)):
+	case isGetter && words.Capitalised(getter) && len(c.Args) == 0 && (store.get(lowerFirst(getter)) != nil || isColumnParam(getter)):
 		return store.value(lowerFirst(getter))
-	case isSetter && capitalised(setter) && len(c.Args) == 1:
+	case isSetter && words.Capitalised(setter) && len(c.Args) == 1:
 		store.put(lowerFirst(setter), c.Args[0], false)
 		return object
 	case isColumnParam(c.Name) && len(c.Args) == 0:

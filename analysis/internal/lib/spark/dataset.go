@@ -8,6 +8,7 @@ import (
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -63,13 +64,13 @@ func (d *dataset) Invoke(c *eval.Call) (eval.Value, bool) {
 }
 
 // needArguments are the methods that Scala takes as functions if it names them alone.
-var needArguments = words(`col apply drop filter where select selectExpr withColumn withColumnRenamed union unionAll unionByName join`)
+var needArguments = words.Of(`col apply drop filter where select selectExpr withColumn withColumnRenamed union unionAll unionByName join`)
 
 // pythonProperties are the members of a DataFrame that Python does not call.
-var pythonProperties = words(`columns dtypes schema rdd na stat write writeStream sparkSession sql_ctx isStreaming is_cached storageLevel plot`)
+var pythonProperties = words.Of(`columns dtypes schema rdd na stat write writeStream sparkSession sql_ctx isStreaming is_cached storageLevel plot`)
 
 // jvmOnly are the methods that a DataFrame lacks in Python, where columns may have their names.
-var jvmOnly = words(`as col apply map flatMap reduce mapPartitions except toJavaRDD javaRDD takeAsList collectAsList encoder groupByKey joinWith`)
+var jvmOnly = words.Of(`as col apply map flatMap reduce mapPartitions except toJavaRDD javaRDD takeAsList collectAsList encoder groupByKey joinWith`)
 
 // HasMember implements eval.Reflective.
 func (d *dataset) HasMember(c *eval.Call, name string) (has, sure bool) {

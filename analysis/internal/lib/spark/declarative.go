@@ -4,10 +4,11 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/lang/words"
 )
 
 // declarativeModules are Delta Live Tables, and Spark's own pipelines that grew out of it.
-var declarativeModules = words(`dlt pyspark.pipelines`)
+var declarativeModules = words.Of(`dlt pyspark.pipelines`)
 
 // declarative handles a pipeline whose tables are functions:
 //

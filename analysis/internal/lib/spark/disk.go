@@ -9,6 +9,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/input/savedmodel"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lib/sparkml/stages"
 	"faultline/analysis/lineage"
 )
@@ -81,8 +82,8 @@ func fromDisk(stage *savedmodel.Stage, fitted bool) *savedStage {
 
 // formulaTerms finds the columns that a fitted formula reads: those that its
 // inner stages take and do not make. The label's indexer comes after the assembler.
-func formulaTerms(model *savedmodel.Stage) (terms []string, quantities set) {
-	made, quantities := set{}, set{}
+func formulaTerms(model *savedmodel.Stage) (terms []string, quantities words.Set) {
+	made, quantities := words.Set{}, words.Set{}
 	columns := func(stage *savedmodel.Stage, param string) []string {
 		if one, ok := stage.Params[param]; ok {
 			return []string{one.Text}

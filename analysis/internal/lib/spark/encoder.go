@@ -8,11 +8,9 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
 )
-
-// simple is a class's name without its package.
-func simple(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
 
 // declaredKinds maps the JVM's and Python's types to Spark's.
 var declaredKinds = map[string]schema.Kind{
@@ -26,7 +24,7 @@ var declaredKinds = map[string]schema.Kind{
 // declaredType is the type that an encoder gives a value of a declared type.
 func declaredType(c *eval.Call, declared ir.Type, depth int) schema.Type {
 	const deepest = 6
-	name := simple(declared.Name)
+	name := words.Last(declared.Name)
 	if kind, ok := declaredKinds[name]; ok {
 		return schema.Of(kind)
 	}
@@ -105,7 +103,7 @@ func beanProperty(method *ir.Func) (string, bool) {
 	if !ok || name == "" || method.Static || len(method.Params) > 0 {
 		return "", false
 	}
-	if len(name) > 1 && capitalised(name[1:]) {
+	if len(name) > 1 && words.Capitalised(name[1:]) {
 		return name, true
 	}
 	return lowerFirst(name), true

@@ -9,6 +9,7 @@ import (
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 )
 
@@ -17,14 +18,14 @@ import (
 
 var (
 	// harmlessBuiltins are a language's own, or a notebook's.
-	harmlessBuiltins = words(`print println printf display type id len str repr isinstance hash format require assert requireNonNull checkNotNull`)
+	harmlessBuiltins = words.Of(`print println printf display type id len str repr isinstance hash format require assert requireNonNull checkNotNull`)
 	// harmlessPackages are those whose functions at most print a value, or test it for null.
 	harmlessPackages = []string{
 		"logging.", "loguru.", "structlog.", "pprint.", "warnings.", "typing.", "IPython.display.", "System.out.", "System.err.", "Objects.",
 		"java.util.Objects.", "java.util.logging.", "org.slf4j.", "org.apache.log4j.", "org.apache.logging.", "com.typesafe.scalalogging.",
 		"com.google.common.base.Preconditions.", "org.junit.",
 	}
-	logLevels = words(`trace debug info warn warning error exception critical fatal log logTrace logDebug logInfo logWarning logError`)
+	logLevels = words.Of(`trace debug info warn warning error exception critical fatal log logTrace logDebug logInfo logWarning logError`)
 )
 
 func isHarmless(c *eval.Call) bool {
@@ -42,7 +43,7 @@ func isHarmless(c *eval.Call) bool {
 		return true
 	}
 	// A logger that the project does not make is known by its name.
-	owner := strings.ToLower(simple(strings.TrimSuffix(cmp.Or(c.Path, c.Receiver.Text()), "."+c.Name)))
+	owner := strings.ToLower(words.Last(strings.TrimSuffix(cmp.Or(c.Path, c.Receiver.Text()), "."+c.Name)))
 	return strings.Trim(owner, "_") == "log" || strings.Contains(owner, "logger")
 }
 
@@ -53,7 +54,7 @@ func (r *Run) Unfollowed(c *eval.Call) eval.Value {
 	if c.Bare && (inPython(c) || !native) || isHarmless(c) {
 		return nil
 	}
-	if c.Path != "" && capitalised(c.Name) && slices.ContainsFunc(c.Named, func(arg eval.Named) bool { return isColumnParam(arg.Name.S) }) {
+	if c.Path != "" && words.Capitalised(c.Name) && slices.ContainsFunc(c.Named, func(arg eval.Named) bool { return isColumnParam(arg.Name.S) }) {
 		return r.newStage(c, inferredSpec(c.Name))
 	}
 	if frames := r.framesIn(c, c.Values()...); len(frames) > 0 {
@@ -149,7 +150,7 @@ func (r *Run) escapeInto(c *eval.Call, frames []*frame.Frame) eval.Value {
 }
 
 // plainLibraries are the first names of the libraries that give values, and never a Column.
-var plainLibraries = words(`abc argparse ast base64 calendar collections configparser copy csv datetime dateutil decimal enum fractions functools
+var plainLibraries = words.Of(`abc argparse ast base64 calendar collections configparser copy csv datetime dateutil decimal enum fractions functools
 	getpass glob hashlib itertools json math operator os pathlib pendulum pickle pytz random re shutil socket statistics string subprocess sys
 	time tomllib toml urllib uuid yaml zoneinfo arrow awsglue boto3 click databricks dbutils mssparkutils notebookutils airflow matplotlib mlflow
 	numpy pandas pyarrow requests scipy sklearn tensorflow torch java javax scala`)

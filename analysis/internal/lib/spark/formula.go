@@ -6,6 +6,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/lib/sparkml/stages"
 	"faultline/analysis/internal/rule"
@@ -66,7 +67,7 @@ func (p formula) columns(f *frame.Frame) []eval.Str {
 			}
 		}
 	}
-	seen := set{}
+	seen := words.Set{}
 	for _, removed := range p.removed {
 		seen[removed.S] = true
 	}
@@ -130,7 +131,7 @@ func (a *application) term(name frame.Name) *frame.Attr {
 	attr := a.input(param, name)
 	if a.fitting && attr != nil && attr.Type.Numeric() {
 		if a.model.quantities == nil {
-			a.model.quantities = set{}
+			a.model.quantities = words.Set{}
 		}
 		a.model.quantities[name.Text] = true
 	}

@@ -7,6 +7,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
 )
 
@@ -22,13 +23,14 @@ var sqlNames = map[string]string{
 // A string in the first place of a function names a column, and one in a later
 // place is a constant. These are the functions for which that is not so.
 var (
-	allNameColumns = words(`array arrays_overlap arrays_zip array_except array_intersect array_union atan2 coalesce concat corr
+	allNameColumns = words.Of(`array arrays_overlap arrays_zip array_except array_intersect array_union atan2 coalesce concat corr
 		count_distinct countDistinct covar_pop covar_samp create_map datediff date_diff date_add date_sub add_months equal_null greatest grouping_id hash
 		hypot ifnull least levenshtein make_date make_timestamp map_concat map_from_arrays max_by min_by months_between nanvl nullif nvl nvl2
 		overlay pmod pow power struct try_add try_divide try_multiply try_subtract xxhash64 zip_with map_zip_with
 		regr_avgx regr_avgy regr_count regr_intercept regr_r2 regr_slope contains startswith endswith array_repeat sequence slice`)
+
 	// allInPython are more of those, whose later places take only a Column or a constant on the JVM.
-	allInPython = words(`aes_decrypt aes_encrypt bit_get btrim dateadd elt find_in_set get getbit ilike left like log ltrim make_dt_interval
+	allInPython = words.Of(`aes_decrypt aes_encrypt bit_get btrim dateadd elt find_in_set get getbit ilike left like log ltrim make_dt_interval
 		make_interval make_time make_timestamp_ltz make_timestamp_ntz make_ym_interval mask named_struct parse_url position printf regexp
 		regexp_count regexp_extract_all regexp_instr regexp_like regexp_substr regr_sxx regr_sxy regr_syy repeat replace right rlike rtrim
 		sentences split_part stack str_to_map substr substring to_binary to_char to_number to_timestamp_ltz to_timestamp_ntz to_unix_timestamp
@@ -36,7 +38,8 @@ var (
 		aggregate array_insert convert_timezone hll_union reduce theta_difference theta_intersection theta_union time_diff time_trunc to_time
 		try_aes_decrypt try_make_interval try_make_timestamp try_make_timestamp_ltz try_make_timestamp_ntz try_parse_url try_to_time
 		xpath_boolean xpath_double xpath_float xpath_int xpath_long xpath_number xpath_short`)
-	laterNameColumns  = words(`concat_ws format_string date_trunc locate bucket date_part datepart extract timestamp_add timestamp_diff`)
+
+	laterNameColumns  = words.Of(`concat_ws format_string date_trunc locate bucket date_part datepart extract timestamp_add timestamp_diff`)
 	distinctFunctions = map[string]string{"countDistinct": "count", "count_distinct": "count", "sumDistinct": "sum", "sum_distinct": "sum"}
 )
 
@@ -96,7 +99,7 @@ func (r *Run) function(c *eval.Call, certain bool) eval.Value {
 	} else if name, ok := sqlNames[c.Name]; ok {
 		call.Name = name
 	}
-	known := frame.IsFunction(call.Name) && !capitalised(c.Name)
+	known := frame.IsFunction(call.Name) && !words.Capitalised(c.Name)
 	if !known && !certain || c.Bare && (inPython(c) || !niladic[c.Name]) {
 		return nil
 	}
@@ -118,7 +121,7 @@ func (r *Run) function(c *eval.Call, certain bool) eval.Value {
 }
 
 // subjectKeywords are what PySpark calls the column that a function works on.
-var subjectKeywords = words(`col col1 column src str date timestamp`)
+var subjectKeywords = words.Of(`col col1 column src str date timestamp`)
 
 // inSignatureOrder lists a function's arguments, with its column in its place
 // although it is given as a keyword: date_format(format="y", date="day").
@@ -139,7 +142,7 @@ func inSignatureOrder(c *eval.Call) []eval.Value {
 }
 
 // niladic are the functions that Scala calls without parentheses.
-var niladic = words(`current_date current_timestamp monotonically_increasing_id monotonicallyIncreasingId rand randn
+var niladic = words.Of(`current_date current_timestamp monotonically_increasing_id monotonicallyIncreasingId rand randn
 	rank dense_rank row_number percent_rank cume_dist input_file_name spark_partition_id unix_timestamp`)
 
 // functionArg reads an argument. One that is not known is a blind spot where it

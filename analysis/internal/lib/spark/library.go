@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
 )
 
@@ -37,7 +38,7 @@ func (r *Run) Static(c *eval.Call) (eval.Value, bool) {
 	if module, ok := customaryAliases[segments[0]]; ok && len(segments) == 2 && inPython(c) && c.M.File().Script {
 		segments[0] = module
 	}
-	if !ours && (len(segments) > 3 || len(segments) > 1 && !capitalised(segments[0]) && segments[0] != "functions" && segments[0] != "types") {
+	if !ours && (len(segments) > 3 || len(segments) > 1 && !words.Capitalised(segments[0]) && segments[0] != "functions" && segments[0] != "types") {
 		return nil, false
 	}
 	if ours && (segments[0] == "pandas" || segments[0] == "mllib" && !makesRows(c)) {
@@ -66,13 +67,13 @@ func (r *Run) static(c *eval.Call, owner string, ours bool) eval.Value {
 	if spec := loadedSpec(owner); spec != nil {
 		return r.stageStatic(c, spec)
 	}
-	if capitalised(owner) {
+	if words.Capitalised(owner) {
 		return nil
 	}
 	if v := r.construct(c, ours); v != nil {
 		return v
 	}
-	if ours && owner != "functions" && (inPython(c) || owner != "sql" || !capitalised(c.Name)) {
+	if ours && owner != "functions" && (inPython(c) || owner != "sql" || !words.Capitalised(c.Name)) {
 		return nil
 	}
 	if !ours && owner == "" {
@@ -87,11 +88,11 @@ func (r *Run) static(c *eval.Call, owner string, ours bool) eval.Value {
 		return nil
 	}
 	// A wildcard import of the functions is no proof that a name is one of them.
-	return r.function(c, owner == "functions" && (strings.Contains(c.Whole.Text(), "."+c.Name) && !capitalised(c.Name)))
+	return r.function(c, owner == "functions" && (strings.Contains(c.Whole.Text(), "."+c.Name) && !words.Capitalised(c.Name)))
 }
 
 // sqlOnly are functions of SQL that PySpark lacks, and whose names Python uses for its own.
-var sqlOnly = words(`len map int float range any all chr date time string decimal double boolean binary timestamp random uuid`)
+var sqlOnly = words.Of(`len map int float range any all chr date time string decimal double boolean binary timestamp random uuid`)
 
 // takesBareFunction reports whether a name that nothing imports is surely one
 // of Spark's functions.

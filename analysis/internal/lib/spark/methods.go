@@ -66,17 +66,6 @@ func isFromData(reason string) bool {
 
 func dataValue(c *eval.Call) *eval.Unknown { return c.Unknown(dependsOnData) }
 
-// set is a set of words.
-type set map[string]bool
-
-func words(text string) set {
-	s := set{}
-	for word := range strings.FieldsSeq(text) {
-		s[word] = true
-	}
-	return s
-}
-
 func inPython(c *eval.Call) bool { return c.M.Language() == c.M.Languages["python"] }
 
 // bound is a method that is taken as a value, as in frames.map(model.transform).

@@ -8,6 +8,7 @@ import (
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 )
 
 // pandasFrame is a frame of pandas. It is not Spark's and makes no step, but
@@ -27,7 +28,7 @@ type pandasFrame struct {
 func (*pandasFrame) TypeName() string { return "pandas.DataFrame" }
 
 // plainOptions are those of read_csv that leave the columns as they are in the file.
-var plainOptions = words(`filepath_or_buffer sep delimiter encoding low_memory nrows engine`)
+var plainOptions = words.Of(`filepath_or_buffer sep delimiter encoding low_memory nrows engine`)
 
 func newPandasFrame(c *eval.Call) eval.Value {
 	switch {
@@ -86,10 +87,10 @@ func (r *Run) readIntoPandas(c *eval.Call) eval.Value {
 }
 
 var (
-	pandasKeeps  = words(`head tail sample copy fillna drop_duplicates sort_values`)
-	pandasAlters = words(`drop rename assign astype merge join replace reset_index set_index dropna query filter apply select_dtypes []`)
+	pandasKeeps  = words.Of(`head tail sample copy fillna drop_duplicates sort_values`)
+	pandasAlters = words.Of(`drop rename assign astype merge join replace reset_index set_index dropna query filter apply select_dtypes []`)
 	// pandasMutates are the members by which a frame is changed in place.
-	pandasMutates = words(`[]= .= insert pop loc iloc at`)
+	pandasMutates = words.Of(`[]= .= insert pop loc iloc at`)
 )
 
 // Invoke implements eval.Native.

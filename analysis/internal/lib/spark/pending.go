@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 )
 
@@ -60,7 +61,7 @@ func dropEchoes(g *lineage.Graph) {
 	if !slices.ContainsFunc(g.Findings, echoes) {
 		return
 	}
-	explained := set{}
+	explained := words.Set{}
 	for _, f := range g.Findings {
 		for _, id := range f.Pipelines {
 			explained[id] = explained[id] || f.Status == lineage.Unknown && !echoes(f)

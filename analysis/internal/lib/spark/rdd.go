@@ -7,6 +7,7 @@ import (
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 )
 
@@ -48,9 +49,9 @@ func (x *rdd) escape() {
 }
 
 var (
-	rddKeeps = words(`cache persist unpersist repartition coalesce distinct sample sortBy sortByKey union subtract rdd toJavaRDD setName reduceByKey`)
+	rddKeeps = words.Of(`cache persist unpersist repartition coalesce distinct sample sortBy sortByKey union subtract rdd toJavaRDD setName reduceByKey`)
 	// rddCounts do not depend on what the elements hold.
-	rddCounts = words(`count isEmpty getNumPartitions partitions`)
+	rddCounts = words.Of(`count isEmpty getNumPartitions partitions`)
 )
 
 // Invoke implements eval.Native.

@@ -9,6 +9,7 @@ import (
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -23,7 +24,7 @@ func (*reader) TypeName() string { return "DataFrameReader" }
 
 func (r *Run) newReader(c *eval.Call) *reader { return &reader{r, newOptions(c.M)} }
 
-var formats = words(`csv json parquet orc text xml avro`)
+var formats = words.Of(`csv json parquet orc text xml avro`)
 
 // Invoke implements eval.Native.
 func (rd *reader) Invoke(c *eval.Call) (eval.Value, bool) {

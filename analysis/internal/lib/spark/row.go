@@ -8,6 +8,7 @@ import (
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -102,7 +103,7 @@ func (w *row) cell(c *eval.Call, attr *frame.Attr) eval.Value {
 	finding := lineage.Finding{Rule: rule.WrongType, Column: attr.Name, At: c.At.Span(), Raises: "ClassCastException", Hint: "cast the column first"}
 	if c.Name == "getAs" && len(c.Types) > 0 {
 		// This one casts only where its result is used as a T.
-		want, finding.Status = declaredKinds[simple(c.Types[0].Name)], lineage.Unknown
+		want, finding.Status = declaredKinds[words.Last(c.Types[0].Name)], lineage.Unknown
 	}
 	if want != schema.Unknown && attr.Type.Known() && have != want && have != schema.Null && len(c.Args) > 0 {
 		finding.Source, finding.Message = onlySource(attr), fmt.Sprintf("%s takes %q for %s, but it is %s", c.Name, attr.Name, want, attr.Type)
@@ -114,7 +115,7 @@ func (w *row) cell(c *eval.Call, attr *frame.Attr) eval.Value {
 	return dataValue(c)
 }
 
-var rowGetters = words(`[] apply get getAs getString getInt getLong getDouble getFloat getBoolean getShort getByte getDate getTimestamp
+var rowGetters = words.Of(`[] apply get getAs getString getInt getLong getDouble getFloat getBoolean getShort getByte getDate getTimestamp
 	getDecimal getSeq getList getMap getStruct isNullAt fieldIndex`)
 
 // Invoke implements eval.Native.
@@ -155,7 +156,7 @@ func (w *row) HasMember(c *eval.Call, name string) (has, sure bool) {
 	return w.d.hasColumn(c, name)
 }
 
-var rowMembers = words(`asDict count index __fields__ __getitem__ __iter__ __len__`)
+var rowMembers = words.Of(`asDict count index __fields__ __getitem__ __iter__ __len__`)
 
 // getOr is row.asDict().get(name, default). A missing column is no error, and what
 // the program then does with the default is not known.

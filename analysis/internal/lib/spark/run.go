@@ -14,6 +14,7 @@ import (
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/lineage"
@@ -78,7 +79,7 @@ type job struct {
 	checks   []func()
 	unlisted []unlisted
 	// openSources says of each source that was read whether it lacks a schema.
-	openSources set
+	openSources words.Set
 	// observed is the frame whose columns the program looked at last.
 	observed *frame.Frame
 	// adopted are the unknown values that turned out to be Spark's, and derived
@@ -104,7 +105,7 @@ func NewRun(name, file string, options Options) *Run {
 	r := &Run{Options: options, rec: frame.NewRecorder(frame.Defaults(options.Major)), probes: map[int]bool{}, shelf: shelf{others: options.Shelf}}
 	r.job = &job{
 		name: name, file: file, adopted: map[*eval.Unknown]eval.Value{}, derived: map[*eval.Unknown]derivation{},
-		openSources: set{}, omitted: map[string]omission{}, trained: map[string]*stage{}, calls: map[callKey]bool{}, variants: map[string][]*fit{},
+		openSources: words.Set{}, omitted: map[string]omission{}, trained: map[string]*stage{}, calls: map[callKey]bool{}, variants: map[string][]*fit{},
 	}
 	r.tables.run, r.rec.Evidence, r.rec.Before = r, options.Evidence, options.Before
 	return r

@@ -9,6 +9,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lib/sparkml/stages"
 	"faultline/analysis/lineage"
 )
@@ -27,7 +28,7 @@ type savedStage struct {
 	members    []*savedStage
 	trainedOn  map[string]features
 	terms      []string
-	quantities set
+	quantities words.Set
 	// custom is the class of a stage of the project's own, which is made anew from its params.
 	custom *ir.Class
 	// unread names a stage whose work cannot be repeated from what is saved.

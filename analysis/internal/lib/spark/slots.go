@@ -7,6 +7,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -35,10 +36,10 @@ func sameTags(a, b frame.Tag) bool {
 }
 
 // sizeKeepers give a vector with the slots of their input.
-var sizeKeepers = words(`StandardScaler MinMaxScaler MaxAbsScaler RobustScaler Normalizer VectorIndexer ElementwiseProduct DCT`)
+var sizeKeepers = words.Of(`StandardScaler MinMaxScaler MaxAbsScaler RobustScaler Normalizer VectorIndexer ElementwiseProduct DCT`)
 
 // unnamedSlots give a vector whose metadata holds its size, but not its slots.
-var unnamedSlots = words(`FeatureHasher HashingTF Word2Vec StandardScaler MinMaxScaler MaxAbsScaler RobustScaler Normalizer
+var unnamedSlots = words.Of(`FeatureHasher HashingTF Word2Vec StandardScaler MinMaxScaler MaxAbsScaler RobustScaler Normalizer
 	PCA DCT IDF PolynomialExpansion ElementwiseProduct Binarizer LogisticRegression`)
 
 // slotsOf returns the tag of an output, or nil.

@@ -8,6 +8,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lib/sparkml/stages"
 	"faultline/analysis/lineage"
 )
@@ -56,7 +57,7 @@ type model struct {
 	// terms are the columns that a formula's dot stood for.
 	terms []eval.Str
 	// quantities are the terms that were not indexed, and so cannot turn into text.
-	quantities set
+	quantities words.Set
 	// stale says that it was trained by another job, before the change.
 	stale bool
 }
@@ -90,7 +91,7 @@ func (s *stage) Holds() []*eval.Cell { return []*eval.Cell{s.cell} }
 
 // loadedSpec finds the row of a stage's class or of a model's.
 func loadedSpec(class string) *stages.Spec {
-	if !capitalised(class) {
+	if !words.Capitalised(class) {
 		return nil
 	}
 	return cmp.Or(stages.Find(class), stages.FindModel(class))
@@ -141,7 +142,7 @@ func isColumnParam(name string) bool {
 }
 
 // structural are the other parameters that bear on columns.
-var structural = words(`stages estimator evaluator estimatorParamMaps classifier formula statement metricName names`)
+var structural = words.Of(`stages estimator evaluator estimatorParamMaps classifier formula statement metricName names`)
 
 // camel turns features_col into featuresCol.
 func camel(name string) string {
@@ -227,7 +228,7 @@ func (s *stage) Invoke(c *eval.Call) (eval.Value, bool) {
 	if stageMethods[c.Name] != nil {
 		return stageMethods.invoke(s.run, s, c)
 	}
-	if name, ok := strings.CutPrefix(c.Name, "set"); ok && capitalised(name) && !c.Bare {
+	if name, ok := strings.CutPrefix(c.Name, "set"); ok && words.Capitalised(name) && !c.Bare {
 		v := c.Arg(0, "value")
 		if len(c.Args) > 1 {
 			v = c.M.Seq(c.Args...)
@@ -235,7 +236,7 @@ func (s *stage) Invoke(c *eval.Call) (eval.Value, bool) {
 		s.set(c, lowerFirst(name), v)
 		return s, true
 	}
-	if name, ok := strings.CutPrefix(c.Name, "get"); ok && capitalised(name) {
+	if name, ok := strings.CutPrefix(c.Name, "get"); ok && words.Capitalised(name) {
 		v := s.value(c, lowerFirst(name))
 		if len(c.Args) > 0 {
 			v = c.Apply(v, c.Args...)
@@ -264,7 +265,7 @@ func (s *stage) value(c *eval.Call, name string) eval.Value {
 	return c.Unknown("the parameter " + name + " is not tracked")
 }
 
-var takesFrame = words(`fit transform evaluate`)
+var takesFrame = words.Of(`fit transform evaluate`)
 
 var stageMethods = methods[*stage]{}
 

@@ -9,6 +9,7 @@ import (
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/lineage"
 )
@@ -22,7 +23,7 @@ type derivation struct {
 }
 
 // frameMethods are those that only a Spark DataFrame has.
-var frameMethods = words(`withColumn withColumns withColumnRenamed selectExpr randomSplit printSchema createOrReplaceTempView
+var frameMethods = words.Of(`withColumn withColumns withColumnRenamed selectExpr randomSplit printSchema createOrReplaceTempView
 	registerTempTable unionByName unionAll dropDuplicates toPandas writeStream crossJoin repartition orderBy`)
 
 // adopt works out from its use what an unknown value is: the session, a frame,
@@ -37,13 +38,13 @@ func (r *Run) adopt(c *eval.Call, u *eval.Unknown) eval.Value {
 	switch {
 	case c.Operator && !derived && !isFrameType(declared), rddKeeps[c.Name] && isRDD(u), c.Name == "randomSplit" && isRDD(u):
 		return nil
-	case slices.Contains([]string{"SparkSession", "SQLContext", "HiveContext"}, simple(declared)),
+	case slices.Contains([]string{"SparkSession", "SQLContext", "HiveContext"}, words.Last(declared)),
 		c.Name == "createDataFrame" || c.Name == "readStream" || c.Name == "read" && c.Bare && declared == "",
 		sessionMethods[c.Name] != nil && namedLikeSession(u, c.Name):
 		adopted = r.session()
 	case strings.HasSuffix(declared, "SparkContext"):
 		adopted = &sparkContext{r}
-	case simple(declared) == "Column" && columnMethods[c.Name] != nil:
+	case words.Last(declared) == "Column" && columnMethods[c.Name] != nil:
 		adopted = r.column(c, unknownExpr(c, u))
 	case c.Name == "agg" && !isFrameType(declared) && r.usedAsFrame(c, derived):
 		// It may as well be grouped rows, whose keys come first.
@@ -65,13 +66,13 @@ func isRDD(u *eval.Unknown) bool {
 }
 
 func namedLikeSession(u *eval.Unknown, method string) bool {
-	label := strings.ToLower(simple(u.Label))
+	label := strings.ToLower(words.Last(u.Label))
 	return strings.HasSuffix(label, "spark") || strings.HasSuffix(label, "sqlcontext") ||
 		strings.HasSuffix(label, "session") && strings.Contains(label, "spark") && method != "close"
 }
 
 func isFrameType(declared string) bool {
-	name := simple(declared)
+	name := words.Last(declared)
 	return (name == "DataFrame" || name == "Dataset") && !strings.HasPrefix(declared, "pd.") && !strings.HasPrefix(declared, "pandas.") && !strings.HasPrefix(declared, "pl.")
 }
 
@@ -150,7 +151,7 @@ func (r *Run) supplied(op *frame.Op, f *frame.Frame) *frame.Frame {
 // className finds the class in a path such as com.acme.Scorer.load.
 func className(path string) string {
 	for _, segment := range slices.Backward(strings.Split(path, ".")) {
-		if capitalised(segment) {
+		if words.Capitalised(segment) {
 			return segment
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -47,7 +48,7 @@ func (r *Run) verifyHeader(op *frame.Op, read catalog.Read, answer catalog.Answe
 
 // parsedColumns names the columns of a read that the job uses or keeps in a cache.
 // If it shows no use of any, all are taken.
-func (r *Run) parsedColumns(read *lineage.Step) set {
+func (r *Run) parsedColumns(read *lineage.Step) words.Set {
 	cached := map[lineage.Port]bool{}
 	for _, f := range r.job.cached {
 		for _, attr := range f.Attrs() {
@@ -56,7 +57,7 @@ func (r *Run) parsedColumns(read *lineage.Step) set {
 			}
 		}
 	}
-	parsed := set{}
+	parsed := words.Set{}
 	unused := !slices.ContainsFunc(read.Writes, func(w lineage.Write) bool { return w.Used })
 	for _, write := range read.Writes {
 		parsed[write.Name] = unused || write.Used || len(write.Origins) == 0 && len(cached) > 0 || len(write.Origins) > 0 && cached[write.Origins[0]]

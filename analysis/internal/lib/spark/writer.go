@@ -7,6 +7,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
 )
@@ -36,7 +37,7 @@ type writer struct {
 
 func (*writer) TypeName() string { return "DataFrameWriter" }
 
-var writerSettings = words(`outputMode trigger queryName tableProperty apply`)
+var writerSettings = words.Of(`outputMode trigger queryName tableProperty apply`)
 
 // Invoke implements eval.Native.
 func (w *writer) Invoke(c *eval.Call) (eval.Value, bool) {
