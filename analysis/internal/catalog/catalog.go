@@ -27,6 +27,13 @@ type Catalog struct {
 	confirmed sync.Map
 }
 
+// Reader is the part of a catalog that a pipeline with no frames needs.
+type Reader interface {
+	Read(Read) Answer
+	Need(id, column string) string
+	PathID(written, job string) string
+}
+
 // setting is the side of a change that a catalog stands on.
 type setting struct {
 	files     *Files

@@ -7,6 +7,7 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/catalog/evidence"
+	"faultline/analysis/internal/engine"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -45,8 +46,7 @@ func (c *Check) informed(ctx context.Context, base *evaluation, changes []schema
 	if len(p.assumed) == 0 {
 		return base, nil
 	}
-	in := inputs{sources: base.catalog.Assuming(p.assumed), spark: c.request.Spark, settings: c.project.settings, before: base.before, earlier: base, evidence: shown}
-	again, err := c.project.program.evaluate(ctx, in)
+	again, err := c.project.run(ctx, engine.Inputs{Catalog: base.catalog.Assuming(p.assumed), Spark: c.request.Spark, Evidence: shown}, base.before, base)
 	if err != nil {
 		return nil, err
 	}

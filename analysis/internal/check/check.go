@@ -104,7 +104,7 @@ func (c *Check) evaluateAfter(ctx context.Context) (_ *evaluation, err error) {
 
 // Contracts gives each source's contract, as the project is after the change.
 func (c *Check) Contracts(ctx context.Context) ([]contract.Contract, error) {
-	return contract.All(ctx, contract.Project{Graph: c.after.graph, Evidence: c.after.evidence(), Unparsed: c.project.program.problems(), Try: c.try})
+	return contract.All(ctx, contract.Project{Graph: c.after.graph, Evidence: c.after.evidence(), Unparsed: c.project.program.Problems, Try: c.try})
 }
 
 // try compares the project after the change with itself after some more.

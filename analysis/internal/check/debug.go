@@ -9,20 +9,17 @@ import (
 
 // Debug writes the files, the IR, the jobs or the steps.
 func (p *Project) Debug(w io.Writer, topic string) error {
-	loaded, isCode := withoutStreams(p.program).(code)
-	switch {
-	case topic == "steps":
-		printSteps(w, p.opened.graph)
-	case topic != "files" && topic != "ir" && topic != "jobs":
-		return fmt.Errorf("there is no topic %q: choose files, ir, jobs or steps", topic)
-	case !isCode:
-		return fmt.Errorf("%s holds no source code", p.Files.Root)
-	case topic == "files":
-		loaded.PrintFiles(w)
-	case topic == "ir":
-		loaded.PrintIR(w)
-	default:
+	switch topic {
+	case "files":
+		p.program.PrintFiles(w)
+	case "ir":
+		p.program.PrintIR(w)
+	case "jobs":
 		p.opened.run.PrintJobs(w)
+	case "steps":
+		printSteps(w, p.opened.graph)
+	default:
+		return fmt.Errorf("there is no topic %q: choose files, ir, jobs or steps", topic)
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ import (
 type evaluation struct {
 	graph   *lineage.Graph
 	catalog *catalog.Catalog
-	// run is what the engine keeps of it, if the project is code.
+	// run is what the engine keeps of it.
 	run *engine.Evaluation
 	// misreads are the findings on the files that the catalog forgives.
 	misreads []misread
@@ -28,9 +28,6 @@ type evaluation struct {
 
 // evidence is what the jobs show of the sources that have no schema. It may be nil.
 func (e *evaluation) evidence() *evidence.Evidence {
-	if e.run == nil {
-		return nil
-	}
 	return e.run.Evidence
 }
 
@@ -41,7 +38,7 @@ func (e *evaluation) asBaseline() bind.Baseline {
 // evaluate evaluates the project. before is nil for a baseline, and earlier is
 // the evaluation that is most like this one, if there is any.
 func (p *Project) evaluate(ctx context.Context, sources *catalog.Catalog, spark string, before, earlier *evaluation) (*evaluation, error) {
-	done, err := p.program.evaluate(ctx, inputs{sources: sources, spark: spark, settings: p.settings, before: before, earlier: earlier})
+	done, err := p.run(ctx, engine.Inputs{Catalog: sources, Spark: spark}, before, earlier)
 	if err == nil && before != nil {
 		done.before, done.graph = before, without(done.graph, before.artefacts)
 	}
@@ -102,4 +99,23 @@ func (p *Project) revision(ctx context.Context, key baselineKey) (*catalog.Revis
 	}
 	revision.Snapshot = storedSchemas(then, " at "+key.against).Snapshot
 	return revision, nil
+}
+
+// run completes the engine's inputs, and has it evaluate the project. before and earlier may be nil.
+func (p *Project) run(ctx context.Context, inputs engine.Inputs, before, earlier *evaluation) (*evaluation, error) {
+	inputs.Values, inputs.Outputs = map[string][]string{}, p.settings.Outputs
+	for name, value := range p.settings.Values {
+		inputs.Values[name] = value
+	}
+	if before != nil {
+		inputs.Before = before.run
+	}
+	if earlier != nil {
+		inputs.Earlier = earlier.run
+	}
+	run, err := p.program.Evaluate(ctx, inputs)
+	if err != nil {
+		return nil, err
+	}
+	return &evaluation{graph: run.Graph, catalog: inputs.Catalog, run: run}, nil
 }

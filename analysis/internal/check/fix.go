@@ -89,7 +89,7 @@ func (c *Check) recheckUnder(change catalog.Change) fix.Recheck {
 		if err != nil {
 			return nil, err
 		}
-		if len(edited.program.problems()) > len(c.project.program.problems()) {
+		if len(edited.program.Problems) > len(c.project.program.Problems) {
 			return nil, errors.New("the edited code would not parse")
 		}
 		again, err := edited.evaluate(ctx, c.after.catalog.After(change), c.request.Spark, c.before, edited.opened)

@@ -8,8 +8,10 @@ import (
 	"sync"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/engine"
 	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/input/settings"
+	"faultline/analysis/internal/lib"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
 )
@@ -23,7 +25,7 @@ type Project struct {
 
 	settings *settings.Settings
 	data     *catalog.Files
-	program  program
+	program  *engine.Program
 	// opened is the project under its own baseline.
 	opened  *evaluation
 	leftOut func() []lineage.LeftOut
@@ -63,7 +65,7 @@ func load(ctx context.Context, set *files.Set, previous *Project, progress Progr
 		stored.Pinned = previous.opened.catalog.Pins()
 	}
 	p.data = catalog.NewFiles(set, stored, previous.data)
-	if p.program, err = loadProgram(ctx, set, func(done, total int) { progress("Reading the code", done, total) }, previous.program); err != nil {
+	if p.program, err = engine.Load(ctx, set, engine.Plugins{Libraries: lib.Libraries, Formats: lib.Formats}, func(done, total int) { progress("Reading the code", done, total) }, previous.program); err != nil {
 		return nil, err
 	}
 	progress("Following the code", 0, 0)
@@ -71,12 +73,7 @@ func load(ctx context.Context, set *files.Set, previous *Project, progress Progr
 	if p.opened, err = p.evaluateBaseline(ctx, catalog.Before(p.data, nil, nil), ""); err != nil {
 		return nil, err
 	}
-	p.leftOut = sync.OnceValue(func() []lineage.LeftOut {
-		if p.opened.run == nil {
-			return nil
-		}
-		return p.opened.run.LeftOut()
-	})
+	p.leftOut = sync.OnceValue(p.opened.run.LeftOut)
 	return p, nil
 }
 
@@ -96,4 +93,4 @@ func (p *Project) Watched() []string {
 }
 
 // Text returns the file of a place as it was parsed, or its cell of a notebook.
-func (p *Project) Text(at span.Span) (string, error) { return p.program.text(at) }
+func (p *Project) Text(at span.Span) (string, error) { return p.program.Text(at) }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/change/bind"
-	"faultline/analysis/internal/lib/spark"
+	"faultline/analysis/internal/input/savedmodel"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/internal/verdict/impact"
 	"faultline/analysis/internal/verdict/suppress"
@@ -52,7 +52,7 @@ func (c *Check) Result() *Result {
 	if len(r.Graph.Pipelines) == 0 {
 		r.doubtAll()
 	}
-	r.Problems = slices.Concat(p.Files.Problems, p.program.problems(), unreadable(after), faulty)
+	r.Problems = slices.Concat(p.Files.Problems, p.program.Problems, unreadable(after), faulty)
 	r.Notes = slices.Concat(c.scenario.Notes, c.qualify(after, r.Changes), c.unreadColumns(r))
 	r.dropIdleGuesses()
 	return r
@@ -108,5 +108,5 @@ func adviseOnModels(g *lineage.Graph, changes []schema.Change) {
 }
 
 func isSavedModel(step *lineage.Step) bool {
-	return step != nil && slices.ContainsFunc(step.Params, func(p lineage.Param) bool { return p.Name == spark.SavedIn })
+	return step != nil && slices.ContainsFunc(step.Params, func(p lineage.Param) bool { return p.Name == savedmodel.SavedIn })
 }

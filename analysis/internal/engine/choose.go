@@ -3,6 +3,7 @@ package engine
 import (
 	"sync"
 
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/parallel"
 )
@@ -39,7 +40,7 @@ func (p *pass) choose() []*slot {
 	}
 	p.chooseSpare(c)
 	for _, file := range p.parsed {
-		if len(file.Problems) > 0 && !c.touched[file] && p.units[file.Path].usesSpark {
+		if len(file.Problems) > 0 && !c.touched[file] && p.units[file.Path].use != job.Unrelated {
 			c.take(p.slotOf(entry{name: stem(file.Path), file: file, budget: mostSpareSteps}))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
 )
 
@@ -32,10 +33,10 @@ func (p *Program) stateOf(u *unit) string {
 		return "parsed, and taken for a test"
 	case u.parsed != nil:
 		return "parsed"
-	case u.frameless:
-		return "not parsed: it mentions Spark, and shows no frame"
+	case u.use == job.Mentions:
+		return "not parsed: it mentions a library, and shows no frame"
 	}
-	return "not parsed: it does not mention Spark, and no job needs it"
+	return "not parsed: it mentions no library, and no job needs it"
 }
 
 // PrintIR writes the IR of the files that are parsed from the start.

@@ -6,9 +6,10 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lazy"
-	"faultline/analysis/internal/lib/spark"
 )
 
 // entry is a place where evaluation starts: a script, a singleton whose body is
@@ -18,13 +19,17 @@ type entry struct {
 	file  *ir.File
 	class *ir.Class
 	fn    *ir.Func
+	// document, unless nil, runs in place of code.
+	document *job.Document
 	// budget is the number of steps that it may take.
 	budget int
 }
 
-// run returns what a function leaves to its caller.
-func (e entry) run(m *eval.Machine) (result, receiver eval.Value) {
+// start runs it, and returns what a function leaves to its caller.
+func (e entry) start(j *job.Job, m *eval.Machine) (result, receiver eval.Value) {
 	switch {
+	case e.document != nil:
+		e.document.Run(j, m)
 	case e.fn != nil:
 		return m.RunFunc(e.fn, e.class)
 	case e.class != nil:
@@ -38,20 +43,19 @@ func (e entry) run(m *eval.Machine) (result, receiver eval.Value) {
 // entries are a project's programs, and the code to run if they do not reach it.
 type entries struct {
 	programs, spare []entry
-	// bistro is the spare code that defines columns in Bistro.
-	bistro []entry
-	// common are the names of functions that lead to Spark, and that too many have to follow a call.
+	// common are the names of functions that lead to a library, and that too many have to follow a call.
 	common map[string]bool
 }
 
 // starts are what the entries are made of. A program's function is not yet paired with its classes.
 type starts struct {
 	programs, classes []entry
-	// funcs may be called from outside, and working are those that lead to Spark.
+	// funcs may be called from outside, and working are those that lead to a library.
 	funcs, working []*ir.Func
 }
 
 func (p *Program) findStarts() (found starts) {
+	startsWork, buildsPipeline := p.hints(job.StartsWork), p.hints(job.BuildsPipeline)
 	for _, file := range p.parsed {
 		test := p.units[file.Path].isTest
 		if file.Script && !test {
@@ -60,7 +64,7 @@ func (p *Program) findStarts() (found starts) {
 		for _, class := range file.Classes {
 			if made := (entry{name: class.Name, file: file, class: class}); class.Main {
 				found.programs = append(found.programs, made)
-			} else if !class.Abstract && startsWork(class.Init) && (!test || slices.ContainsFunc(class.Init, buildsPipeline)) {
+			} else if !class.Abstract && mentions(class.Init, startsWork) && (!test || mentions(class.Init, buildsPipeline)) {
 				found.classes = append(found.classes, made)
 			}
 		}
@@ -68,12 +72,12 @@ func (p *Program) findStarts() (found starts) {
 			switch {
 			case fn.Main:
 				found.programs = append(found.programs, entry{fn: fn})
-			case fn.Body != nil && (!test || slices.Contains(fn.Mentions, "Pipeline")):
+			case fn.Body != nil && (!test || slices.ContainsFunc(fn.Mentions, buildsPipeline)):
 				found.funcs = append(found.funcs, fn)
 			}
 		}
 	}
-	found.working = outermostFirst(found.funcs, spark.StartsWork)
+	found.working = outermostFirst(found.funcs, startsWork)
 	return found
 }
 
@@ -89,9 +93,8 @@ func (p *Program) findEntries(starts starts) (found entries) {
 		found.spare = append(found.spare, p.calls(fn)...)
 	}
 	found.common = commonNames(starts)
-	found.bistro = p.bistroEntries(starts.funcs)
 	found.spare = append(found.spare, starts.classes...)
-	distinguish(found.programs, found.spare, found.bistro)
+	distinguish(found.programs, found.spare)
 	share(found.programs, programSteps, leastProgramSteps, eval.MaxSteps)
 	share(found.spare, spareSteps, leastSpareSteps, mostSpareSteps)
 	return found
@@ -115,7 +118,7 @@ func share(entries []entry, total, least, most int) {
 // a JVM test, where it may inherit one. Tests feed code with made-up frames, and with wrong
 // ones on purpose.
 func isTest(file, text string) bool {
-	return strings.Contains(file, "/test/") && testName().MatchString(file) || containsAny(text, testMarks...)
+	return strings.Contains(file, "/test/") && testName().MatchString(file) || words.AnyIn(text, testMarks...)
 }
 
 var (
@@ -148,26 +151,19 @@ func (p *Program) calls(fn *ir.Func) []entry {
 	return all
 }
 
-func mentions(node ir.Node, wanted func(name string) bool) bool {
-	found := false
-	ir.Walk(node, func(node ir.Node) bool {
-		switch n := node.(type) {
-		case *ir.Get:
-			found = found || wanted(n.Name)
-		case *ir.Name:
-			found = found || wanted(n.Name)
-		}
-		return !found
-	})
+func mentions(nodes []ir.Node, wanted func(name string) bool) (found bool) {
+	for _, node := range nodes {
+		ir.Walk(node, func(node ir.Node) bool {
+			switch n := node.(type) {
+			case *ir.Get:
+				found = found || wanted(n.Name)
+			case *ir.Name:
+				found = found || wanted(n.Name)
+			}
+			return !found
+		})
+	}
 	return found
-}
-
-func startsWork(nodes []ir.Node) bool {
-	return slices.ContainsFunc(nodes, func(node ir.Node) bool { return mentions(node, spark.StartsWork) })
-}
-
-func buildsPipeline(node ir.Node) bool {
-	return mentions(node, func(name string) bool { return name == "Pipeline" })
 }
 
 // mostNamesakes bounds the functions of one name, since one that many classes use says little about which is called.

@@ -8,7 +8,7 @@ import (
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/lib/spark"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/parallel"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -40,8 +40,8 @@ type Evaluation struct {
 
 	// ran counts the runs of jobs that it took.
 	ran    int
-	models spark.Models
-	merged spark.Merged
+	models job.Models
+	merged job.Merged
 	memory
 }
 
@@ -51,7 +51,7 @@ type pass struct {
 	ctx         context.Context
 	inputs      Inputs
 	languages   map[string]eval.Language
-	trained     spark.Models
+	trained     job.Models
 	viewChanges []schema.Change
 	earlier     recollection
 	// before is the baseline's graph, or nil in a baseline.
@@ -60,7 +60,7 @@ type pass struct {
 
 	// base holds the runs of the SQL files' parts, which all jobs come after. They see the jobs' tables too.
 	base    []*slot
-	baseHas map[string][]*spark.Publication
+	baseHas map[string][]*job.Output
 
 	// programs are the slots of the entries of that name, and slots those of all others.
 	programs []slot
@@ -73,7 +73,7 @@ type pass struct {
 type slot struct {
 	entry
 	once sync.Once
-	*job
+	*run
 	// reads are the job's under this evaluation's catalog. stale says that it must
 	// run again, since they are answered otherwise or its code has changed.
 	reads catalog.Reads
@@ -89,43 +89,39 @@ type slot struct {
 // run. So each runs on a guess, and those for which it was wrong run again,
 // until all have seen what the jobs before them have left.
 func (p *Program) Evaluate(ctx context.Context, inputs Inputs) (*Evaluation, error) {
-	run := p.newPass(ctx, inputs)
+	pass := p.newPass(ctx, inputs)
 	const attempts = 8
 	var order []*slot
 	for attempt, settled := 1, false; !settled && attempt <= attempts && ctx.Err() == nil; attempt++ {
 		var all writers
-		order, all = writersFirst(run.choose())
-		settled = run.settle(order, all, attempt == attempts)
-		if attempt < attempts && !run.settleScripts(order) {
+		order, all = writersFirst(pass.choose())
+		settled = pass.settle(order, all, attempt == attempts)
+		if attempt < attempts && !pass.settleScripts(order) {
 			settled = false
 		}
-		if attempt < attempts && !run.settleEvidence(order) {
+		if attempt < attempts && !pass.settleEvidence(order) {
 			settled = false
 		}
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	scripts, jobs := run.outcomes(run.base), append(run.outcomes(order), run.blindSpots()...)
-	var earlier spark.Merged
+	scripts, jobs := pass.outcomes(pass.base), append(pass.outcomes(order), pass.blindSpots()...)
+	var earlier job.Merged
 	if inputs.Earlier != nil {
 		earlier = inputs.Earlier.merged
 	}
-	done := &Evaluation{Evidence: run.evidence, ran: run.ran}
+	done := &Evaluation{Evidence: pass.evidence, ran: pass.ran}
 	parallel.All(
-		func() { done.merged = spark.Merge(inputs.Catalog, run.evidence, scripts, jobs, earlier) },
-		func() { done.models, done.memory = spark.Saved(jobs), run.remember(order) })
+		func() { done.merged = job.Merge(inputs.Catalog, pass.evidence, scripts, jobs, earlier) },
+		func() { done.models, done.memory = job.Saved(jobs), pass.remember(order) })
 	done.Graph = done.merged.Graph
-	p.addBistro(ctx, inputs, done.Graph)
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
 	return done, nil
 }
 
 // outcomes gives those of some slots, whose reads the catalog then counts.
-func (p *pass) outcomes(slots []*slot) []*spark.Outcome {
-	outcomes := make([]*spark.Outcome, len(slots))
+func (p *pass) outcomes(slots []*slot) []*job.Outcome {
+	outcomes := make([]*job.Outcome, len(slots))
 	for i, s := range slots {
 		p.inputs.Catalog.Note(s.reads)
 		outcomes[i] = s.Outcome
@@ -134,34 +130,34 @@ func (p *pass) outcomes(slots []*slot) []*spark.Outcome {
 }
 
 func (p *Program) newPass(ctx context.Context, inputs Inputs) *pass {
-	run := &pass{
+	fresh := &pass{
 		Program: p, ctx: ctx, inputs: inputs, languages: languages(),
 		programs: make([]slot, len(p.entries.programs)), slots: map[entry]*slot{},
 	}
-	if run.evidence = inputs.Evidence; inputs.Before != nil {
-		run.trained, run.before, run.evidence = inputs.Before.models, inputs.Before.Graph, cmp.Or(run.evidence, inputs.Before.Evidence)
+	if fresh.evidence = inputs.Evidence; inputs.Before != nil {
+		fresh.trained, fresh.before, fresh.evidence = inputs.Before.models, inputs.Before.Graph, cmp.Or(fresh.evidence, inputs.Before.Evidence)
 	}
-	if run.evidence == nil && inputs.Earlier != nil {
-		run.evidence = inputs.Earlier.Evidence // It is a guess, which settleEvidence corrects.
+	if fresh.evidence == nil && inputs.Earlier != nil {
+		fresh.evidence = inputs.Earlier.Evidence // It is a guess, which settleEvidence corrects.
 	}
 	for _, edit := range inputs.Catalog.Edits() {
 		if inputs.Before == nil || inputs.Before.Graph.Source(edit.Source) == nil {
-			run.viewChanges = append(run.viewChanges, edit)
+			fresh.viewChanges = append(fresh.viewChanges, edit)
 		}
 	}
-	run.earlier = run.recall(inputs.Earlier)
-	run.startScripts()
-	return run
+	fresh.earlier = fresh.recall(inputs.Earlier)
+	fresh.startScripts()
+	return fresh
 }
 
 // takeOver fills a slot with an earlier job, if there is one.
-func (p *pass) takeOver(s *slot, earlier *job) bool {
+func (p *pass) takeOver(s *slot, earlier *run) bool {
 	if earlier == nil {
 		return false
 	}
 	var confirmed bool
 	s.reads, confirmed = p.inputs.Catalog.Confirm(earlier.Journal)
-	s.job, s.stale = earlier, !confirmed || p.earlier.outdated(earlier) || !p.evidence.Bears(earlier.Needs)
+	s.run, s.stale = earlier, !confirmed || p.earlier.outdated(earlier) || !p.evidence.Bears(earlier.Needs)
 	return true
 }
 
@@ -182,13 +178,13 @@ func (p *pass) slotOf(e entry) *slot {
 func (p *pass) fill(s *slot, e entry, after []*slot) *slot {
 	s.once.Do(func() {
 		if s.entry = e; !p.takeOver(s, p.earlier.jobs[e]) {
-			s.job, s.reads = p.count(p.runJob(e, func(id string) []*spark.Publication { return p.publishedBy(after, id) }))
+			s.run, s.reads = p.count(p.runJob(e, func(id string) []*job.Output { return p.publishedBy(after, id) }))
 		}
 	})
 	return s
 }
 
-func (p *pass) count(j *job, reads catalog.Reads) (*job, catalog.Reads) {
+func (p *pass) count(j *run, reads catalog.Reads) (*run, catalog.Reads) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.ran++

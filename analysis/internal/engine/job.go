@@ -6,79 +6,81 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
-	"faultline/analysis/internal/lib/spark"
 )
 
-// job is one run of an entry. Jobs share nothing while they run, and a job never
+// run is one run of an entry. Jobs share nothing while they run, and a job never
 // changes, so a later evaluation can take it over.
-type job struct {
-	*spark.Outcome
+type run struct {
+	*job.Outcome
 	reached []*ir.Func
 	// consulted are the paths of the code and the configuration that it has seen.
 	consulted []string
 }
 
-func (p *pass) options(file string, others spark.Shelf) spark.Options {
-	return spark.Options{
-		Catalog: p.inputs.Catalog.Journal(), Shelf: others, Trained: p.trained, Outputs: p.inputs.Outputs,
+func (p *pass) options(e entry, upstream job.Outputs) job.Options {
+	major := p.versions.major(p.inputs.Spark, e.file.Path)
+	if e.document != nil && p.inputs.Spark == "" {
+		major = cmp.Or(e.document.Major, major)
+	}
+	return job.Options{
+		Catalog: p.inputs.Catalog.Journal(), Upstream: upstream, Trained: p.trained, Values: p.inputs.Values, Added: p.inputs.Outputs,
 		Scripts: p.scripts, ScriptMajor: p.versions.major(p.inputs.Spark, ""), ViewChanges: p.viewChanges,
-		Major: p.versions.major(p.inputs.Spark, file), Evidence: p.evidence, Before: p.before,
+		Major: major, Evidence: p.evidence, Before: p.before,
 	}
 }
 
 // contain runs one job. A panic costs that job alone, which is then a blind spot.
-func (p *pass) contain(name, file string, others spark.Shelf, do func(*spark.Run)) (outcome *spark.Outcome, reads catalog.Reads) {
+func (p *pass) contain(e entry, upstream job.Outputs, do func(*job.Job)) (outcome *job.Outcome, reads catalog.Reads) {
 	defer contained(func(message string) {
-		run := spark.NewRun(name, file, p.options(file, others))
-		run.GaveUp(ir.Pos{}, message)
-		outcome, reads = run.End()
+		j := job.New(e.name, e.file.Path, p.options(e, upstream))
+		j.GaveUp(ir.Pos{}, message)
+		outcome, reads = j.End()
 	})
-	run := spark.NewRun(name, file, p.options(file, others))
-	do(run)
-	return run.End()
+	j := job.New(e.name, e.file.Path, p.options(e, upstream))
+	do(j)
+	return j.End()
 }
 
 // blindSpots makes a job of each file that could not be read, so that the project is not green.
-func (p *pass) blindSpots() (outcomes []*spark.Outcome) {
+func (p *pass) blindSpots() (outcomes []*job.Outcome) {
 	for _, file := range p.unread {
-		outcome, _ := p.contain(stem(file.At.File), file.At.File, nil, func(run *spark.Run) { run.GaveUp(ir.Pos{}, file.Message) })
+		outcome, _ := p.contain(entry{name: stem(file.At.File), file: &ir.File{Path: file.At.File}}, nil, func(j *job.Job) { j.GaveUp(ir.Pos{}, file.Message) })
 		outcomes = append(outcomes, outcome)
 	}
 	return outcomes
 }
 
-func (p *pass) runJob(e entry, others spark.Shelf) (j *job, reads catalog.Reads) {
-	j = &job{consulted: []string{e.file.Path}}
+func (p *pass) runJob(e entry, upstream job.Outputs) (done *run, reads catalog.Reads) {
+	done = &run{consulted: []string{e.file.Path}}
 	project := p.project.Watched(func(path string) {
-		if !slices.Contains(j.consulted, path) {
-			j.consulted = append(j.consulted, path)
+		if !slices.Contains(done.consulted, path) {
+			done.consulted = append(done.consulted, path)
 		}
 	})
 	var m *eval.Machine
-	j.Outcome, reads = p.contain(e.name, e.file.Path, others, func(run *spark.Run) {
-		m = eval.New(p.ctx, eval.Config{
-			Project: project, Languages: p.languages, Libraries: []eval.Library{run}, Host: run, Supplied: p.inputs.Values, Budget: e.budget,
-		})
-		run.Begin(m)
-		defer func() { j.reached = m.Reached() }()
+	done.Outcome, reads = p.contain(e, upstream, func(j *job.Job) {
+		m = eval.New(p.ctx, eval.Config{Project: project, Languages: p.languages, Host: j, Supplied: p.inputs.Values, Budget: e.budget})
+		j.Start(m, p.libraries())
+		defer func() { done.reached = m.Reached() }()
 		// What the job has found up to a panic still stands.
-		defer contained(func(message string) { run.GaveUp(ir.Pos{}, message) })
-		if result, receiver := e.run(m); e.fn != nil && !e.fn.Main {
-			run.Returned(m, e.fn, result, receiver)
+		defer contained(func(message string) { j.GaveUp(ir.Pos{}, message) })
+		if result, receiver := e.start(j, m); e.fn != nil && !e.fn.Main {
+			j.Returned(m, e.fn, result, receiver)
 		}
-		run.Finish(m)
-		p.reportUnparsed(run, e, m.Reached())
+		j.Conclude(m)
+		p.reportUnparsed(j, e, m.Reached())
 	})
 	if m != nil {
 		m.Release()
 	}
-	return j, reads
+	return done, reads
 }
 
 // reportUnparsed makes blind spots of the syntax errors that lie in a job's way:
 // in the functions that it has called, and outside any function in its own file.
-func (p *pass) reportUnparsed(run *spark.Run, e entry, reached []*ir.Func) {
+func (p *pass) reportUnparsed(j *job.Job, e entry, reached []*ir.Func) {
 	holds := func(fn *ir.Func, problem ir.Problem) bool {
 		if fn.Body == nil {
 			return false
@@ -87,14 +89,14 @@ func (p *pass) reportUnparsed(run *spark.Run, e entry, reached []*ir.Func) {
 		return body.Src == problem.Src && body.Start <= problem.Start && problem.End <= body.End
 	}
 	for _, problem := range e.file.Problems {
-		if p.units[e.file.Path].usesSpark && !slices.ContainsFunc(e.file.Funcs, func(fn *ir.Func) bool { return holds(fn, problem) }) {
-			run.GaveUp(problem.Pos, problem.Message)
+		if p.units[e.file.Path].use != job.Unrelated && !slices.ContainsFunc(e.file.Funcs, func(fn *ir.Func) bool { return holds(fn, problem) }) {
+			j.GaveUp(problem.Pos, problem.Message)
 		}
 	}
 	for _, fn := range reached {
 		for _, problem := range cmp.Or(fn.File, &ir.File{}).Problems {
 			if holds(fn, problem) {
-				run.GaveUp(problem.Pos, problem.Message)
+				j.GaveUp(problem.Pos, problem.Message)
 			}
 		}
 	}
@@ -102,8 +104,8 @@ func (p *pass) reportUnparsed(run *spark.Run, e entry, reached []*ir.Func) {
 
 // sameCourse reports whether two runs of an entry would have the same jobs run,
 // and in the same order.
-func sameCourse(a, b *job) bool {
+func sameCourse(a, b *run) bool {
 	return slices.Equal(a.reached, b.reached) && slices.Equal(a.Files, b.Files) &&
-		slices.EqualFunc(a.Lookups, b.Lookups, func(x, y *spark.Lookup) bool { return x.ID == y.ID }) &&
-		slices.EqualFunc(a.Published, b.Published, func(x, y *spark.Publication) bool { return x.ID == y.ID })
+		slices.EqualFunc(a.Lookups, b.Lookups, func(x, y *job.Lookup) bool { return x.ID == y.ID }) &&
+		slices.EqualFunc(a.Published, b.Published, func(x, y *job.Output) bool { return x.ID == y.ID })
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
-	"faultline/analysis/internal/lib/spark"
 	"faultline/analysis/lineage"
 )
 
@@ -23,10 +23,10 @@ func (e *Evaluation) LeftOut() []lineage.LeftOut {
 	left := slices.Concat(p.leftOut, p.scripts.LeftOut())
 	for _, file := range p.parsed {
 		switch u := p.units[file.Path]; {
-		case u.isTest && u.usesSpark:
+		case u.isTest && u.use != job.Unrelated:
 			left = append(left, lineage.LeftOut{File: file.Path, Reason: "it is taken for a test, by its imports or its name", Test: true})
 		case !u.isTest:
-			left = append(left, uncalled(file, reached, spark.UsesFrames, "no job calls %s")...)
+			left = append(left, uncalled(file, reached, p.hints(job.NamesColumns), "no job calls %s")...)
 			left = append(left, uncalled(file, reached, func(name string) bool { return p.entries.common[name] },
 				"%s may start a job, through a name that too many functions have to tell which")...)
 		}

@@ -19,29 +19,29 @@ type memory struct {
 	values, outputs map[string][]string
 	viewChanges     []schema.Change
 
-	base  []*job
-	jobs  map[entry]*job
+	base  []*run
+	jobs  map[entry]*run
 	order []entry
 }
 
 func (p *pass) remember(order []*slot) memory {
 	m := memory{
 		program: p.Program, spark: p.inputs.Spark, values: p.inputs.Values, outputs: p.inputs.Outputs, viewChanges: p.viewChanges,
-		jobs: make(map[entry]*job, len(order)),
+		jobs: make(map[entry]*run, len(order)),
 	}
 	for _, s := range p.base {
-		m.base = append(m.base, s.job)
+		m.base = append(m.base, s.run)
 	}
 	for _, s := range order {
-		m.jobs[s.entry], m.order = s.job, append(m.order, s.entry)
+		m.jobs[s.entry], m.order = s.run, append(m.order, s.entry)
 	}
 	return m
 }
 
 // recollection is the part of a memory that may serve an evaluation.
 type recollection struct {
-	base []*job
-	jobs map[entry]*job
+	base []*run
+	jobs map[entry]*run
 	// edited are the paths of the files that have changed since, and scripted says
 	// that the SQL files, or the changes to their views, have.
 	edited   map[string]bool
@@ -65,7 +65,7 @@ func (p *pass) recall(earlier *Evaluation) recollection {
 }
 
 // outdated reports whether code that a job has seen has changed.
-func (r recollection) outdated(j *job) bool {
+func (r recollection) outdated(j *run) bool {
 	return r.scripted && j.SawScripts || slices.ContainsFunc(j.consulted, func(path string) bool { return r.edited[path] })
 }
 
@@ -75,7 +75,7 @@ func (p *Program) editedSince(old *Program) (edited map[string]bool, comparable 
 	if p == old {
 		return nil, true
 	}
-	if p.files.Only != old.files.Only || !slices.EqualFunc(p.files.Files, old.files.Files, func(a, b files.File) bool { return a.Path == b.Path }) ||
+	if p.files.Only != old.files.Only || !slices.Equal(p.used, old.used) || !slices.EqualFunc(p.files.Files, old.files.Files, func(a, b files.File) bool { return a.Path == b.Path }) ||
 		!slices.EqualFunc(p.parsed, old.parsed, sameOutline) {
 		return nil, false
 	}

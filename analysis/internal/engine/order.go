@@ -10,10 +10,10 @@ import (
 // and otherwise as they were. In a cycle the job that was first stays first.
 func writersFirst(jobs []*slot) ([]*slot, writers) {
 	all, writers := writersAmong(jobs), make([][]int, len(jobs))
-	for i, job := range jobs {
-		for _, lookup := range job.Lookups {
+	for i, s := range jobs {
+		for _, lookup := range s.Lookups {
 			for _, writer := range all[lookup.ID] {
-				if writer != job {
+				if writer != s {
 					writers[i] = append(writers[i], writer.position)
 				}
 			}
@@ -39,8 +39,8 @@ func writersFirst(jobs []*slot) ([]*slot, writers) {
 	for job := range jobs {
 		place(job)
 	}
-	for position, job := range sorted {
-		job.position = position
+	for position, s := range sorted {
+		s.position = position
 	}
 	for _, list := range all {
 		slices.SortFunc(list, func(a, b *slot) int { return a.position - b.position })

@@ -1,4 +1,4 @@
-// Package engine finds a project's code, parses what uses Spark, and evaluates
+// Package engine finds a project's code, parses what uses a library, and evaluates
 // its jobs in an order in which writers come before readers.
 package engine
 
@@ -11,6 +11,7 @@ import (
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/input/config"
 	"faultline/analysis/internal/input/files"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/notebook"
 	"faultline/analysis/internal/lang/python"
@@ -25,15 +26,19 @@ type Program struct {
 	// Problems are the files, or parts of files, that could not be read.
 	Problems []lineage.Problem
 
-	files   *files.Set
-	units   map[string]*unit
-	project *eval.Project
+	plugins Plugins
+	// used are the positions of the libraries that its files mention.
+	used      []int
+	documents []*job.Document
+	files     *files.Set
+	units     map[string]*unit
+	project   *eval.Project
 	// scripts are the SQL files, of which there are scriptCount.
 	scripts      *sql.Project
 	scriptCount  int
 	firstScript  string
 	scriptFaults []lineage.Problem
-	// parsed are the files that use Spark, and those that call into them.
+	// parsed are the files that use a library, and those that call into them.
 	parsed []*ir.File
 	// unread are the files that may hold a pipeline, and could not be read.
 	unread []lineage.Problem
@@ -50,15 +55,19 @@ type Progress func(done, total int)
 
 // Load reads a project's code. What previous, which may be nil, has parsed of
 // files that are unchanged is not parsed again.
-func Load(ctx context.Context, set *files.Set, progress Progress, previous *Program) (*Program, error) {
-	p := &Program{files: set, units: map[string]*unit{}}
-	listed := slices.DeleteFunc(slices.Clone(set.Files), func(file files.File) bool { return !mayBeCode(file) })
+func Load(ctx context.Context, set *files.Set, plugins Plugins, progress Progress, previous *Program) (*Program, error) {
+	p := &Program{plugins: plugins, files: set, units: map[string]*unit{}}
+	documents, err := plugins.documents(set)
+	if err != nil {
+		return nil, err
+	}
+	listed := slices.DeleteFunc(slices.Clone(set.Files), func(file files.File) bool { return !mayBeCode(file) || documents[job.Instead] != nil })
 	units := make([]*unit, len(listed))
 	var mutex sync.Mutex
 	done := 0
-	err := inParallel(ctx, len(listed), func(i int) {
+	err = inParallel(ctx, len(listed), func(i int) {
 		if units[i] = previous.unchanged(listed[i]); units[i] == nil {
-			units[i] = readUnit(set, listed[i])
+			units[i] = readUnit(set, listed[i], plugins.Libraries)
 		}
 		if units[i].isWanted() && (set.Only == "" || set.Only == listed[i].Path) {
 			units[i].file()
@@ -76,17 +85,23 @@ func Load(ctx context.Context, set *files.Set, progress Progress, previous *Prog
 	for _, u := range units {
 		p.units[u.Path] = u
 	}
+	p.used = plugins.usedBy(units)
 	wanted := p.wanted(units)
 	if err := inParallel(ctx, len(wanted), func(i int) { wanted[i].file() }); err != nil {
 		return nil, err
 	}
 	parallel.All(func() { p.index(units, wanted) }, func() { p.loadScripts(units, previous) }, func() { p.versions = readVersions(set) })
 	p.Problems, p.unread = append(p.Problems, p.scriptFaults...), append(p.unread, p.scriptFaults...)
+	switch {
+	case documents[job.Instead] != nil:
+		p.addDocuments(documents[job.Instead])
+	case len(p.parsed)+p.scriptCount+len(p.unread)+len(documents[job.Beside]) == 0:
+		p.addDocuments(documents[job.Otherwise])
+	default:
+		p.addDocuments(documents[job.Beside])
+	}
 	return p, nil
 }
-
-// Empty reports whether there is no code that could hold a pipeline.
-func (p *Program) Empty() bool { return len(p.parsed)+p.scriptCount+len(p.unread) == 0 }
 
 func (p *Program) unchanged(file files.File) *unit {
 	if p == nil {
@@ -125,10 +140,7 @@ func (p *Program) index(units, wanted []*unit) {
 			declaring[name] = append(declaring[name], u)
 		}
 	}
-	paths := make([]string, len(p.files.Files))
-	for i, file := range p.files.Files {
-		paths[i] = file.Path
-	}
+	paths := p.files.Paths()
 	modules := sync.OnceValue(func() *python.Modules { return python.NewModules(paths) })
 
 	var starts starts
@@ -184,6 +196,11 @@ func (p *Program) source(path string) *ir.Source {
 
 // Text returns the text of the file, or of the notebook's cell, that holds a place.
 func (p *Program) Text(at span.Span) (string, error) {
+	for _, document := range p.documents {
+		if text, ok := document.Texts[at.File]; ok {
+			return text, nil
+		}
+	}
 	u := p.units[at.File]
 	if u == nil || u.text == "" {
 		return p.files.Read(at.File)

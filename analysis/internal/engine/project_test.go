@@ -7,6 +7,7 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/input/files"
+	"faultline/analysis/internal/lib"
 	"faultline/analysis/lineage"
 )
 
@@ -32,7 +33,7 @@ func load(t testing.TB, root string) (*Program, *catalog.Catalog) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	program, err := Load(t.Context(), set, nil, nil)
+	program, err := Load(t.Context(), set, plugins, nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,3 +60,5 @@ func read(t testing.TB, path string) string {
 	}
 	return string(text)
 }
+
+var plugins = Plugins{Libraries: lib.Libraries, Formats: lib.Formats}

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"faultline/analysis/internal/lib/spark"
+	"faultline/analysis/internal/job"
+	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/parallel"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/lineage"
@@ -62,7 +63,7 @@ func (p *pass) startScripts() {
 	for part := range p.base {
 		p.base[part] = &slot{position: -1}
 	}
-	p.runScripts(func(string) []*spark.Publication { return nil }, func(part int) bool {
+	p.runScripts(func(string) []*job.Output { return nil }, func(part int) bool {
 		return p.earlier.base == nil || !p.takeOver(p.base[part], p.earlier.base[part]) || p.base[part].stale
 	})
 }
@@ -71,14 +72,14 @@ func (p *pass) startScripts() {
 // job makes, and has not seen it as it is. It reports whether all had.
 func (p *pass) settleScripts(order []*slot) (settled bool) {
 	all := sync.OnceValue(func() writers { return writersAmong(order) })
-	shelf := func(id string) (found []*spark.Publication) {
+	shelf := func(id string) (found []*job.Output) {
 		if p.baseHas[id] == nil {
 			found = p.shelfOf(&slot{position: len(order)}, all())(id)
 		}
-		return slices.DeleteFunc(found, func(p *spark.Publication) bool { return !p.Describes() })
+		return slices.DeleteFunc(found, func(p *job.Output) bool { return !p.HasSchema() })
 	}
 	isOutdated := func(s *slot) bool {
-		return s.stale || slices.ContainsFunc(s.Lookups, func(l *spark.Lookup) bool { return !l.Holds(shelf, p.trained) })
+		return s.stale || slices.ContainsFunc(s.Lookups, func(l *job.Lookup) bool { return !l.Holds(shelf, p.trained) })
 	}
 	if !slices.ContainsFunc(p.base, isOutdated) {
 		return true
@@ -88,17 +89,17 @@ func (p *pass) settleScripts(order []*slot) (settled bool) {
 }
 
 // runScripts runs the wanted parts on all cores, and notes what all parts publish.
-func (p *pass) runScripts(others spark.Shelf, wanted func(part int) bool) {
+func (p *pass) runScripts(others job.Outputs, wanted func(part int) bool) {
 	parallel.Each(len(p.base), func(part int) {
 		if wanted(part) {
-			outcome, reads := p.contain("SQL", p.firstScript, others, func(run *spark.Run) { run.RunScripts(part) })
-			p.base[part].job, p.base[part].reads, p.base[part].stale = &job{Outcome: outcome}, reads, false
+			outcome, reads := p.contain(entry{name: "SQL", file: &ir.File{Path: p.firstScript}}, others, func(j *job.Job) { j.RunScripts(part) })
+			p.base[part].run, p.base[part].reads, p.base[part].stale = &run{Outcome: outcome}, reads, false
 		}
 	})
-	p.baseHas = map[string][]*spark.Publication{}
+	p.baseHas = map[string][]*job.Output{}
 	for _, s := range slices.Backward(p.base) {
 		for _, published := range s.Published {
-			p.baseHas[published.ID] = []*spark.Publication{published}
+			p.baseHas[published.ID] = []*job.Output{published}
 		}
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/lib/spark"
+	"faultline/analysis/internal/job"
 )
 
 // writers lists, by id, the jobs that publish it, in their order.
@@ -32,8 +32,8 @@ func (w writers) add(s *slot) {
 }
 
 // shelfOf gives a job what the SQL files and the jobs before it have published.
-func (p *pass) shelfOf(reader *slot, all writers) spark.Shelf {
-	return func(id string) []*spark.Publication {
+func (p *pass) shelfOf(reader *slot, all writers) job.Outputs {
+	return func(id string) []*job.Output {
 		before := all[id]
 		if at := slices.IndexFunc(before, func(writer *slot) bool { return writer.position >= reader.position }); at >= 0 {
 			before = before[:at]
@@ -43,10 +43,10 @@ func (p *pass) shelfOf(reader *slot, all writers) spark.Shelf {
 }
 
 // publishedBy lists what the SQL files and some jobs have published under an id.
-func (p *pass) publishedBy(jobs []*slot, id string) []*spark.Publication {
+func (p *pass) publishedBy(jobs []*slot, id string) []*job.Output {
 	found := slices.Clip(p.baseHas[id])
 	for _, writer := range jobs {
-		if at := slices.IndexFunc(writer.Published, func(p *spark.Publication) bool { return p.ID == id }); at >= 0 {
+		if at := slices.IndexFunc(writer.Published, func(p *job.Output) bool { return p.ID == id }); at >= 0 {
 			found = append(found, writer.Published[at])
 		}
 	}
@@ -78,11 +78,11 @@ func (p *pass) settleEvidence(order []*slot) (settled bool) {
 		return true
 	}
 	slots := slices.Concat(p.base, order)
-	outcomes := make([]*spark.Outcome, len(slots))
+	outcomes := make([]*job.Outcome, len(slots))
 	for i, s := range slots {
 		outcomes[i] = s.Outcome
 	}
-	p.evidence, settled = spark.Evidence(outcomes), true
+	p.evidence, settled = job.Evidence(outcomes), true
 	for _, s := range slots {
 		if !p.evidence.Bears(s.Needs) {
 			s.stale, settled = true, false
@@ -93,14 +93,14 @@ func (p *pass) settleEvidence(order []*slot) (settled bool) {
 
 // runAgain runs some jobs at once, and reports whether each has taken the same course.
 func (p *pass) runAgain(slots []*slot, all writers) (same bool) {
-	jobs, reads := make([]*job, len(slots)), make([]catalog.Reads, len(slots))
+	jobs, reads := make([]*run, len(slots)), make([]catalog.Reads, len(slots))
 	if inParallel(p.ctx, len(slots), func(i int) { jobs[i], reads[i] = p.count(p.runJob(slots[i].entry, p.shelfOf(slots[i], all))) }) != nil {
 		return false
 	}
 	same = true
 	for i, s := range slots {
-		same = same && sameCourse(s.job, jobs[i])
-		s.job, s.reads, s.stale = jobs[i], reads[i], false
+		same = same && sameCourse(s.run, jobs[i])
+		s.run, s.reads, s.stale = jobs[i], reads[i], false
 		all.add(s)
 	}
 	return same
@@ -108,7 +108,7 @@ func (p *pass) runAgain(slots []*slot, all writers) (same bool) {
 
 func (p *pass) holds(s *slot, all writers) bool {
 	shelf := p.shelfOf(s, all)
-	return !slices.ContainsFunc(s.Lookups, func(l *spark.Lookup) bool { return !l.Holds(shelf, p.trained) })
+	return !slices.ContainsFunc(s.Lookups, func(l *job.Lookup) bool { return !l.Holds(shelf, p.trained) })
 }
 
 // waves groups jobs so that each reads only from those of earlier groups.

@@ -10,14 +10,14 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/input/files"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/java"
 	"faultline/analysis/internal/lang/notebook"
 	"faultline/analysis/internal/lang/pylib"
 	"faultline/analysis/internal/lang/python"
 	"faultline/analysis/internal/lang/scala"
-	"faultline/analysis/internal/lib/bistro"
-	"faultline/analysis/internal/lib/spark"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/parallel"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
@@ -53,15 +53,14 @@ type unit struct {
 	text string
 	// unreadable is why there is no text.
 	unreadable error
-	// harmless says that it is known to hold no Spark all the same.
+	// harmless says that it is known to use no library all the same.
 	harmless   bool
 	isNotebook bool
 	isSQL      bool
 	isJVM      bool
-	// usesSpark and usesBistro say that it mentions the library.
-	usesSpark, usesBistro bool
-	// frameless says that it mentions Spark, but has no frame unless another file gives it one.
-	frameless bool
+	// use is the most that it has to do with any library, and libraries are those that it mentions.
+	use       job.Use
+	libraries []int
 	declares  []string
 	// packages are those that it may lie in.
 	packages []string
@@ -92,7 +91,7 @@ func mayBeCode(file files.File) bool {
 }
 
 // readUnit reads a file, and finds out what it is without parsing it.
-func readUnit(set *files.Set, file files.File) (u *unit) {
+func readUnit(set *files.Set, file files.File, libraries []job.Library) (u *unit) {
 	defer contained(func(message string) { u = &unit{File: file, unreadable: errors.New(message)} })
 	u = &unit{File: file}
 	if extension(file.Path) == ".json" {
@@ -107,19 +106,22 @@ func readUnit(set *files.Set, file files.File) (u *unit) {
 	switch {
 	case u.unreadable != nil:
 	case u.isNotebook:
-		u.usesSpark = notebook.Mentions(file.Path, u.text, spark.Words...)
+		u.scan(libraries, func(library job.Library) job.Use {
+			if notebook.Mentions(file.Path, u.text, library.Keywords()...) {
+				return job.Uses
+			}
+			return job.Unrelated
+		})
 	case isSQL(file.Path):
 		u.isSQL = true
 	case len(u.text) > maxSource:
 		u.unreadable = fmt.Errorf("is larger than %d MB", maxSource>>20)
-		u.harmless, u.text = !containsAny(u.text, spark.Words...), ""
+		u.harmless = !slices.ContainsFunc(libraries, func(l job.Library) bool { return words.AnyIn(u.text, l.Keywords()...) })
+		u.text = ""
 	case source:
-		if u.usesBistro = containsAny(u.text, bistro.Root); u.usesBistro && bistro.Implements(u.text) {
-			// It declares nothing, so that calls into it reach package bistro.
-			return &unit{File: file, text: u.text}
+		if u.scan(libraries, func(library job.Library) job.Use { return library.Use(u.text) }); u.use == job.Implements {
+			return &unit{File: file, text: u.text} // It declares nothing, so that calls into it reach the library.
 		}
-		u.usesSpark = mentionsSpark(u.text)
-		u.frameless = u.usesSpark && !u.usesBistro && isFrameless(u.text)
 		if u.isJVM = front.declares != nil; u.isJVM {
 			u.declares, u.packages = front.declares(u.text), packageNames(u.text)
 		}
@@ -128,6 +130,14 @@ func readUnit(set *files.Set, file files.File) (u *unit) {
 		u.leads = u.findLeads()
 	}
 	return u
+}
+
+func (u *unit) scan(libraries []job.Library, useOf func(job.Library) job.Use) {
+	for i, library := range libraries {
+		if use := useOf(library); use != job.Unrelated {
+			u.use, u.libraries = max(u.use, use), append(u.libraries, i)
+		}
+	}
 }
 
 // mayHideWork reports whether a file that could not be read may hold a pipeline.

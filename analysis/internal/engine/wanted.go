@@ -4,9 +4,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/python"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/parallel"
 	"faultline/analysis/lineage"
 )
@@ -22,7 +25,7 @@ func (p *Program) wanted(units []*unit) []*unit {
 		return added
 	}
 	taken, tooFar, all := map[*unit]bool{}, map[*unit]bool{}, byName(units)
-	sessions := byName(slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !u.frameless }))
+	sessions := byName(slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return u.use != job.Mentions }))
 	const rounds = 3
 	for round := 0; round == 0 || len(added) > 0; round++ {
 		for _, u := range added {
@@ -35,13 +38,13 @@ func (p *Program) wanted(units []*unit) []*unit {
 			if taken[u] {
 				return
 			}
-			// A file that only makes the session leads to frames in those that do not name Spark.
-			if u.leadsTo(targets, all) || round == 0 && !u.usesSpark && u.leadsTo(sessions, all) && showsFrames(u.text) {
+			// A file that only makes the session leads to frames in those that name no library.
+			if u.leadsTo(targets, all) || round == 0 && u.use == job.Unrelated && u.leadsTo(sessions, all) && p.plugins.showColumns(u.text) {
 				leading[i] = u
 			}
 		})
 		added = slices.DeleteFunc(leading, func(u *unit) bool {
-			if far := u != nil && round >= rounds && !u.frameless; far && !tooFar[u] {
+			if far := u != nil && round >= rounds && u.use != job.Mentions; far && !tooFar[u] {
 				tooFar[u] = true
 				p.leftOut = append(p.leftOut, lineage.LeftOut{File: u.Path, Reason: "it is more than three imports away from any file that names Spark"})
 			}
@@ -52,7 +55,7 @@ func (p *Program) wanted(units []*unit) []*unit {
 }
 
 // isWanted reports whether the file may have columns of its own.
-func (u *unit) isWanted() bool { return (u.usesSpark && !u.frameless || u.usesBistro) && u.isProgram() }
+func (u *unit) isWanted() bool { return u.use == job.Uses && u.isProgram() }
 
 // names are those by which other files refer to this one.
 func (u *unit) names() []string {
@@ -70,13 +73,13 @@ func stem(file string) string {
 }
 
 // leadsTo reports whether a file may import, run or extend one of some targets, and not just a namesake.
-func (u *unit) leadsTo(targets, all *namedUnits) bool {
+func (u *unit) leadsTo(targets, all map[string][]*unit) bool {
 	for _, lead := range u.leads {
-		if _, run, found := strings.Cut(lead, "%run "); found && targets.all[stemOfRun(run)] != nil {
+		if _, run, found := strings.Cut(lead, "%run "); found && targets[stemOfRun(run)] != nil {
 			return true
 		}
-		for word := range wordsOf(lead) {
-			if slices.ContainsFunc(targets.find(word), func(target *unit) bool { return u.mayMean(word, target, all) }) {
+		for word := range words.In(lead) {
+			if slices.ContainsFunc(targets[word], func(target *unit) bool { return u.mayMean(word, target, all) }) {
 				return true
 			}
 		}
@@ -91,7 +94,7 @@ func stemOfRun(arguments string) string {
 }
 
 // mayMean reports whether a name of the target may stand for it in this file.
-func (u *unit) mayMean(name string, target *unit, all *namedUnits) bool {
+func (u *unit) mayMean(name string, target *unit, all map[string][]*unit) bool {
 	if !u.isNotebook && u.isJVM != target.isJVM {
 		return false
 	}
@@ -105,7 +108,7 @@ func (u *unit) mayMean(name string, target *unit, all *namedUnits) bool {
 	}
 	// Of two modules the nearer is meant, unless the other's package is named.
 	nearness := ir.Nearness(u.Path, target.Path)
-	return !slices.ContainsFunc(all.find(name), func(other *unit) bool {
+	return !slices.ContainsFunc(all[name], func(other *unit) bool {
 		return other != u && !other.isJVM && ir.Nearness(u.Path, other.Path) > nearness
 	}) || slices.ContainsFunc(u.leads, func(lead string) bool { return strings.Contains(lead, path.Base(path.Dir(target.Path))) })
 }
@@ -113,7 +116,7 @@ func (u *unit) mayMean(name string, target *unit, all *namedUnits) bool {
 func (u *unit) findLeads() (leads []string) {
 	markers := []string{"import ", "%run "}
 	if u.isJVM {
-		if u.frameless || containsAny(u.text, " main(", " App", "@main") {
+		if u.use == job.Mentions || words.AnyIn(u.text, " main(", " App", "@main") {
 			return []string{u.text}
 		}
 		markers = []string{" extends ", " implements "}
@@ -122,4 +125,44 @@ func (u *unit) findLeads() (leads []string) {
 		leads = append(leads, linesWith(u.text, marker)...)
 	}
 	return slices.DeleteFunc(leads, func(line string) bool { return !u.isJVM && python.ImportsLibrary(line) })
+}
+
+// byName finds files by the names under which others refer to them.
+func byName(units []*unit) map[string][]*unit {
+	named := make(map[string][]*unit, len(units))
+	for _, u := range units {
+		for _, name := range u.names() {
+			if name != "" && u.isProgram() {
+				named[name] = append(named[name], u)
+			}
+		}
+	}
+	return named
+}
+
+func linesWith(text, word string) (lines []string) {
+	for at := strings.Index(text, word); at >= 0; at = strings.Index(text, word) {
+		start, end := strings.LastIndexByte(text[:at], '\n')+1, len(text)
+		if length := strings.IndexByte(text[at:], '\n'); length >= 0 {
+			end = at + length
+		}
+		lines, text = append(lines, text[start:end]), text[end:]
+	}
+	return lines
+}
+
+// packageNames lists the packages that a text's clauses open, without parsing it. In Scala each lies in the one before.
+func packageNames(text string) (names []string) {
+	outer := ""
+	for _, line := range linesWith(text, "package") {
+		_, clause, _ := strings.Cut(line, "package")
+		fields := strings.FieldsFunc(strings.ReplaceAll(clause, "`", ""), func(r rune) bool { return r < utf8.RuneSelf && r != '.' && !words.IsWordByte(byte(r)) })
+		if fields = slices.DeleteFunc(fields, func(field string) bool { return field == "object" }); len(fields) > 0 {
+			names = append(names, fields[0], outer+fields[0])
+			if strings.HasPrefix(strings.TrimSpace(line), "package") {
+				outer += fields[0] + "."
+			}
+		}
+	}
+	return slices.Compact(names)
 }

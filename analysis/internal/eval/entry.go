@@ -120,3 +120,8 @@ func (m *Machine) anyInstance(decl *ir.Class) Value {
 	defer m.leave(m.restartIn(class))
 	return m.callClass(class, &Call{M: m, Name: "new", New: true, At: decl.Pos, Whole: decl.Pos})
 }
+
+// NewCall makes a call that no code holds, as the first of its name where the machine runs.
+func (m *Machine) NewCall(name string, at ir.Pos, args ...Value) *Call {
+	return &Call{M: m, Name: name, Args: args, At: at, Whole: at, ordinal: 1}
+}

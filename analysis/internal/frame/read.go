@@ -1,6 +1,8 @@
 package frame
 
 import (
+	"slices"
+
 	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -124,4 +126,31 @@ func (op *Op) Create(columns []schema.Column, open bool, parents ...*Frame) *Fra
 		out.feeds = []feed{op.blindFeed()}
 	}
 	return out
+}
+
+// Likelihood says how many of a column's values something holds for.
+type Likelihood int
+
+// The likelihoods.
+const (
+	Never Likelihood = iota
+	Sometimes
+	Always
+)
+
+// Parses says whether text that is inferred as one type can be read as a declared one.
+func Parses(inferred, declared schema.Type) Likelihood {
+	integers := []schema.Kind{schema.Byte, schema.Short, schema.Int, schema.Long}
+	temporal := []schema.Kind{schema.Date, schema.Timestamp, schema.TimestampNTZ}
+	whole := slices.Contains(integers, declared.Kind)
+	switch {
+	case !inferred.Known(), !declared.Known(), inferred.Kind == declared.Kind, inferred.Kind == schema.Null, declared.Kind == schema.String,
+		whole && inferred.Kind != schema.Long && slices.Contains(integers, inferred.Kind),
+		!whole && declared.Numeric() && inferred.Numeric(),
+		slices.Contains(temporal, inferred.Kind) && slices.Contains(temporal, declared.Kind):
+		return Always
+	case declared.Numeric() && inferred.Kind == schema.String, whole && inferred.Kind == schema.Double:
+		return Never
+	}
+	return Sometimes
 }

@@ -141,3 +141,12 @@ func revision(text string) uint64 {
 	_, _ = io.WriteString(hash, text) // A hash takes any input.
 	return hash.Sum64() | 1
 }
+
+// Paths lists those of its Files.
+func (t *Set) Paths() []string {
+	paths := make([]string, len(t.Files))
+	for i, file := range t.Files {
+		paths[i] = file.Path
+	}
+	return paths
+}

@@ -239,3 +239,7 @@ func grid(maps Value) (settings []Setting) {
 	}
 	return settings
 }
+
+// SavedIn is the name of the lineage.Param that says which metadata file, within the
+// model's folder, a stage was read from.
+const SavedIn = "saved in"

@@ -3,7 +3,10 @@ package words
 
 import (
 	"fmt"
+	"iter"
+	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Set is a set of words.
@@ -31,3 +34,29 @@ func Last(name string) string { return name[strings.LastIndexByte(name, '.')+1:]
 
 // Capitalised reports whether a name is written as that of a class.
 func Capitalised(name string) bool { return name != "" && name[0] >= 'A' && name[0] <= 'Z' }
+
+// In gives the runs of letters, digits and underscores in a text.
+func In(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for start := 0; start < len(text); start++ {
+			end := start
+			for end < len(text) && IsWordByte(text[end]) {
+				end++
+			}
+			if end > start && !yield(text[start:end]) {
+				return
+			}
+			start = end
+		}
+	}
+}
+
+// IsWordByte reports whether a byte may be part of a name.
+func IsWordByte(b byte) bool {
+	return b|0x20 >= 'a' && b|0x20 <= 'z' || b >= '0' && b <= '9' || b == '_' || b >= utf8.RuneSelf
+}
+
+// AnyIn reports whether a text holds one of some strings.
+func AnyIn(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}

@@ -16,7 +16,7 @@ type connector struct {
 }
 
 // connect reads new ConnectorSimulatorFile(server, table, path, timestampColumn, speed).
-func (j *Job) connect(c *eval.Call) {
+func (j *run) connect(c *eval.Call) {
 	d, path := j.database(c, nil), c.M.Text(argument(c, 2), c.At).Symbolic()
 	file := &table{database: d, name: path, at: c.At}
 	file.load(catalog.Read{Path: path})

@@ -4,42 +4,25 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
 
-// AddTo adds what the job has defined to a graph, whose Sources the caller then
-// renews, and which it links. Each column that is computed is one pipeline, so
+// Finish implements job.Finisher. Each column that is computed is one pipeline, so
 // that a change names the columns that it breaks and spares the others.
-func (j *Job) AddTo(g *lineage.Graph) {
-	first, ids := len(g.Pipelines), map[string]int{}
+func (j *run) Finish(*eval.Machine) {
+	ids := map[string]int{}
 	for _, d := range j.schemas {
 		b := &builder{
-			database: d, id: j.file + ":" + j.name + "/" + d.name, out: g, ids: ids,
+			database: d, id: j.File + ":" + j.Name + "/" + d.name, out: j.Graph(), ids: ids,
 			ports: map[*column]lineage.Port{}, types: map[lineage.Port]schema.Type{}, makers: map[*column]*node{}, fillers: map[*table][]*node{},
 		}
 		b.build()
 		b.order()
 		b.addPipelines()
-		g.Findings = append(g.Findings, b.findings...)
-	}
-	if len(j.schemas) == 0 {
-		return
-	}
-	for _, doubt := range j.doubts {
-		if len(g.Pipelines) == first {
-			g.Pipelines = append(g.Pipelines, &lineage.Pipeline{ID: j.file + ":" + j.name, Name: j.name, Kind: lineage.Bistro, Job: j.name, At: doubt.At})
-		}
-		for _, pipeline := range g.Pipelines[first:] {
-			doubt.Pipelines = append(doubt.Pipelines, pipeline.ID)
-		}
-		g.Findings = append(g.Findings, doubt)
-	}
-	for _, assumption := range j.assumptions {
-		if !slices.Contains(g.Assumptions, assumption) {
-			g.Assumptions = append(g.Assumptions, assumption)
-		}
+		b.out.Findings = append(b.out.Findings, b.findings...)
 	}
 }
 
@@ -126,7 +109,7 @@ func (b *builder) addPipelines() {
 	placed := make([]bool, len(b.nodes))
 	add := func(last int, name string) {
 		n := b.nodes[last]
-		pipeline := &lineage.Pipeline{ID: n.ID + "/pipeline", Name: name, Kind: lineage.Bistro, Job: b.job.name, At: n.At}
+		pipeline := &lineage.Pipeline{ID: n.ID + "/pipeline", Name: name, Kind: lineage.Bistro, Job: b.job.Name, At: n.At}
 		for _, at := range upstream(needs, last) {
 			pipeline.Steps, placed[at] = append(pipeline.Steps, b.nodes[at].Step), true
 		}

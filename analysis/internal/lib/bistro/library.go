@@ -7,53 +7,62 @@
 package bistro
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lazy"
-	"faultline/analysis/internal/rule"
-	"faultline/analysis/lineage"
 )
 
 // Root is the package that the library lies in.
 const Root = "org.conceptoriented.bistro"
 
-// Uses reports whether a file's text mentions the library.
-func Uses(text string) bool { return strings.Contains(text, Root) }
-
 var ownSource = lazy.Pattern(`(?m)^package org\.conceptoriented\.bistro\.(?:core|formula|server)\b|\bclass ExUtils\b(?s:.*)\bTable readFromCsv\(`)
 
-// Implements reports whether a file is a part of Bistro itself. A project may
-// hold a copy, which is not to be followed: this library stands in for it.
-func Implements(text string) bool { return Uses(text) && ownSource().MatchString(text) }
+// API is Bistro as a job.Library.
+type API struct{}
 
-// StartsWork reports whether a function that mentions the name is worth running
-// though nothing calls it.
-func StartsWork(name string) bool { return name == "createColumn" || name == "readFromCsv" }
+// Keywords implements job.Library.
+func (API) Keywords() []string { return []string{Root} }
 
-// Job is the library and the host of the machine that runs one entry.
-type Job struct {
-	name, file string
-	catalog    *catalog.Catalog
-	schemas    []*database
-	// adopted are the unknown values, such as parameters, that are Bistro's.
-	adopted map[*eval.Unknown]eval.Native
-	// doubts are findings that hold for the whole job.
-	doubts      []lineage.Finding
-	assumptions []lineage.Assumption
+// Use implements job.Library. A project may hold a copy of Bistro itself, for which this library stands in.
+func (API) Use(text string) job.Use {
+	switch {
+	case !strings.Contains(text, Root):
+		return job.Unrelated
+	case ownSource().MatchString(text):
+		return job.Implements
+	}
+	return job.Uses
 }
 
-// NewJob starts the entry of this name in this file.
-func NewJob(name, file string, sources *catalog.Catalog) *Job {
-	return &Job{name: name, file: file, catalog: sources, adopted: map[*eval.Unknown]eval.Native{}}
+// ShowsColumns implements job.Library. Code that has Bistro's columns imports Bistro.
+func (API) ShowsColumns(string) bool { return false }
+
+// Hint implements job.Library.
+func (API) Hint(name string) job.Hint {
+	if name == "createColumn" || name == "readFromCsv" {
+		return job.StartsWork
+	}
+	return 0
+}
+
+// Start implements job.Library.
+func (API) Start(j *job.Job, _ *eval.Machine) []eval.Library {
+	return []eval.Library{&run{Job: j, recognised: map[*eval.Unknown]eval.Native{}}}
+}
+
+// run is Bistro in one job.
+type run struct {
+	*job.Job
+	schemas []*database
+	// recognised are the unknown values, such as parameters, that are Bistro's.
+	recognised map[*eval.Unknown]eval.Native
 }
 
 // Static implements eval.Library.
-func (j *Job) Static(c *eval.Call) (eval.Value, bool) {
+func (j *run) Static(c *eval.Call) (eval.Value, bool) {
 	switch {
 	case c.Bare:
 		return nil, false
@@ -79,9 +88,9 @@ func (j *Job) Static(c *eval.Call) (eval.Value, bool) {
 
 // Method implements eval.Library. It takes up the schemas and tables that come
 // from code which is not followed.
-func (j *Job) Method(c *eval.Call) (eval.Value, bool) {
+func (j *run) Method(c *eval.Call) (eval.Value, bool) {
 	unknown, ok := c.Recv.(*eval.Unknown)
-	if !ok || c.Bare || c.Operator || c.At.Src == nil || !Uses(c.At.Src.Text) {
+	if !ok || c.Bare || c.Operator || c.At.Src == nil || !strings.Contains(c.At.Src.Text, Root) {
 		return nil, false
 	}
 	switch declared := unknown.Type.Name; {
@@ -97,7 +106,7 @@ func (j *Job) Method(c *eval.Call) (eval.Value, bool) {
 }
 
 // database gives the schema that a value is. For nil it is the latest.
-func (j *Job) database(c *eval.Call, v eval.Value) *database {
+func (j *run) database(c *eval.Call, v eval.Value) *database {
 	if known, ok := v.(*database); ok {
 		return known
 	}
@@ -105,16 +114,16 @@ func (j *Job) database(c *eval.Call, v eval.Value) *database {
 		return j.schemas[len(j.schemas)-1]
 	}
 	unknown := c.M.Why(v, c.At)
-	known, ok := j.adopted[unknown].(*database)
+	known, ok := j.recognised[unknown].(*database)
 	if !ok {
 		known = j.newDatabase(unknown.Label)
-		known.foreign, j.adopted[unknown] = true, known
+		known.foreign, j.recognised[unknown] = true, known
 	}
 	return known
 }
 
-// Unfollowed implements eval.Host. Code that is handed a column needs it.
-func (j *Job) Unfollowed(c *eval.Call) eval.Value {
+// Guess implements job.Guesser. Code that is handed a column needs it.
+func (j *run) Guess(c *eval.Call, _ bool) eval.Value {
 	if !slices.Contains([]string{"print", "println", "printf", "format", "append"}, c.Name) {
 		for _, arg := range c.Args {
 			if handed, ok := arg.(*mention); ok {
@@ -123,42 +132,6 @@ func (j *Job) Unfollowed(c *eval.Call) eval.Value {
 		}
 	}
 	return nil
-}
-
-// Leaked implements eval.Host. A table's definitions stay as they are wherever it goes.
-func (j *Job) Leaked(*eval.Call) {}
-
-// GaveUp implements eval.Host: no pipeline of this job can be called sound.
-func (j *Job) GaveUp(at ir.Pos, reason string) {
-	j.doubt(rule.BlindSpot, lineage.Unknown, at, "the code cannot be followed here: "+reason)
-}
-
-// Raised implements eval.Host.
-func (j *Job) Raised(at ir.Pos, message string, swallowed bool) {
-	if swallowed {
-		j.doubt(rule.Raises, lineage.Changed, at, "with these columns the program catches the error of "+message)
-		return
-	}
-	j.doubt(rule.Raises, lineage.Broken, at, "with these columns the program stops at "+message)
-}
-
-func (j *Job) doubt(id string, status lineage.Status, at ir.Pos, message string) {
-	const most = 8
-	finding := lineage.Finding{Rule: id, Status: status, At: at.Span(), Message: message}
-	if finding.At.IsZero() {
-		finding.At.File = j.file
-	}
-	if len(j.doubts) < most && !slices.ContainsFunc(j.doubts, func(f lineage.Finding) bool { return f.At == finding.At && f.Rule == id }) {
-		j.doubts = append(j.doubts, finding)
-	}
-}
-
-// Assumed implements eval.Host.
-func (j *Job) Assumed(at ir.Pos, label, value string) {
-	if label == "" {
-		label = "an argument"
-	}
-	j.assumptions = append(j.assumptions, lineage.Assumption{At: at.Span(), Message: fmt.Sprintf("%s is taken to be its default, %q", label, value)})
 }
 
 // argument is the one at a position, or null.

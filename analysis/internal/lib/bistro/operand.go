@@ -144,7 +144,7 @@ var (
 )
 
 // formula reads new FormulaExp4j("[Qty] * [Item].[Price]", table).
-func (j *Job) formula(c *eval.Call) *expression {
+func (j *run) formula(c *eval.Call) *expression {
 	text, start := c.M.Text(argument(c, 0), c.At), j.database(c, nil).table(c, argument(c, 1))
 	made := &expression{}
 	if hole := text.Hole(); hole != nil {

@@ -9,7 +9,7 @@ import (
 
 // database is Bistro's Schema: a set of tables and their columns.
 type database struct {
-	job    *Job
+	job    *run
 	name   string
 	tables []*table
 	// foreign says that it was made by code which is not followed, and may hold
@@ -22,7 +22,7 @@ func (*database) TypeName() string { return "Schema" }
 // values is the table of plain values, in which a column ends unless it is a link.
 const values = "Object"
 
-func (j *Job) newDatabase(name string) *database {
+func (j *run) newDatabase(name string) *database {
 	d := &database{job: j, name: name}
 	d.tables = []*table{{database: d, name: values}}
 	j.schemas = append(j.schemas, d)
@@ -111,10 +111,10 @@ func (d *database) table(c *eval.Call, v eval.Value) *table {
 		return d.create(c, v).opened()
 	}
 	unknown := c.M.Why(v, c.At)
-	t, ok := d.job.adopted[unknown].(*table)
+	t, ok := d.job.recognised[unknown].(*table)
 	if !ok {
 		t = d.create(c, eval.HoleFor(unknown)).opened()
-		t.guessed, d.job.adopted[unknown] = true, t
+		t.guessed, d.job.recognised[unknown] = true, t
 	}
 	return t
 }

@@ -246,7 +246,7 @@ func (b *builder) read(n *node, d *definition, m *mention, use lineage.Use) {
 	if read.From, read.Missing = b.portOf(m); read.From.Node == b.sourceOf(m.table) && read.From.Node != "" {
 		read.Origins = []lineage.Port{read.From}
 		if m.column != nil && m.column.assumed && !read.Optional {
-			b.job.catalog.Need(read.From.Node, name)
+			b.job.Sources().Need(read.From.Node, name)
 		}
 	}
 	// Rows are grouped by equal text, whatever it spells.

@@ -65,9 +65,9 @@ func (t *table) load(read catalog.Read) {
 // read asks the catalog for a file or, with no path, for the table itself.
 func (t *table) read(read catalog.Read) catalog.Answer {
 	job := t.database.job
-	read.At, read.Job = t.at.Span(), job.file
+	read.At, read.Job = t.at.Span(), job.File
 	if read.Path == "" {
-		read.Table = job.name + "." + strings.Trim(t.name, "${}")
+		read.Table = job.Name + "." + strings.Trim(t.name, "${}")
 	} else {
 		// Lines are split at commas and trimmed, and a quote is a letter like any other.
 		read.Format, read.Options = "csv", map[string]string{
@@ -75,7 +75,7 @@ func (t *table) read(read catalog.Read) catalog.Answer {
 			schemafile.KeepsMark: "true",
 		}
 	}
-	return job.catalog.Read(read)
+	return job.Sources().Read(read)
 }
 
 // opened makes a source of a table whose columns the code does not show.
@@ -214,6 +214,9 @@ func listColumns(c *eval.Call, tables ...*table) eval.Value {
 	return c.M.NewList(ir.Sequence, items, rest)
 }
 
-func (j *Job) useOfNull(c *eval.Call, t *table) {
-	j.doubt(rule.MissingColumn, lineage.Broken, c.At, fmt.Sprintf("%s needs the table %q, which the schema does not have", c.Name, t.name))
+func (j *run) useOfNull(c *eval.Call, t *table) {
+	j.ReportOnAll(lineage.Finding{
+		Rule: rule.MissingColumn, Status: lineage.Broken, At: c.At.Span(),
+		Message: fmt.Sprintf("%s needs the table %q, which the schema does not have", c.Name, t.name),
+	})
 }

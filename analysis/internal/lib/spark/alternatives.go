@@ -13,15 +13,15 @@ import (
 // followed apart if the later has the same columns and has lost none of their origins:
 //
 //	if outliers: df = df.withColumn("age", least("age", lit(99)))
-func (d *dataset) Join(other eval.Value) (eval.Value, bool) {
-	that, ok := other.(*dataset)
+func (d *Dataset) Join(other eval.Value) (eval.Value, bool) {
+	that, ok := other.(*Dataset)
 	switch {
 	case !ok || !sameColumns(d.Frame, that.Frame):
 		return nil, false
-	case descends(that.Frame, d.Frame):
+	case Descends(that.Frame, d.Frame):
 		return that, keepsOrigins(that.Frame, d.Frame)
 	}
-	return d, descends(d.Frame, that.Frame) && keepsOrigins(d.Frame, that.Frame)
+	return d, Descends(d.Frame, that.Frame) && keepsOrigins(d.Frame, that.Frame)
 }
 
 func sameColumns(a, b *frame.Frame) bool {
@@ -36,8 +36,8 @@ func keepsOrigins(later, earlier *frame.Frame) bool {
 	})
 }
 
-// descends reports whether f is made from ancestor by a short chain of steps.
-func descends(f, ancestor *frame.Frame) bool {
+// Descends reports whether f is made from ancestor by a short chain of steps.
+func Descends(f, ancestor *frame.Frame) bool {
 	const longest = 256
 	for range longest {
 		if f == ancestor || len(f.Parents) != 1 {
@@ -50,10 +50,10 @@ func descends(f, ancestor *frame.Frame) bool {
 
 // Widen implements eval.Widener. It goes on with the widest frame, and assumes
 // the columns that only others have. That is a blind spot unless all agree.
-func (d *dataset) Widen(_ *eval.Machine, others []eval.Value, why *eval.Unknown) eval.Value {
+func (d *Dataset) Widen(_ *eval.Machine, others []eval.Value, why *eval.Unknown) eval.Value {
 	frames := []*frame.Frame{d.Frame}
 	for _, v := range others {
-		other, ok := v.(*dataset)
+		other, ok := v.(*Dataset)
 		if !ok {
 			return nil
 		}
@@ -63,7 +63,7 @@ func (d *dataset) Widen(_ *eval.Machine, others []eval.Value, why *eval.Unknown)
 	frames = slices.DeleteFunc(frames, func(f *frame.Frame) bool { return f == widest })
 	agree := !slices.ContainsFunc(frames, func(f *frame.Frame) bool { return !sameColumns(f, widest) })
 	if agree || len(widest.OpenSources()) > 0 {
-		return d.run.dataset(widest.After(frames...))
+		return d.Run.Wrap(widest.After(frames...))
 	}
 	var assumed []frame.Computed
 	seen := words.Set{}
@@ -74,27 +74,18 @@ func (d *dataset) Widen(_ *eval.Machine, others []eval.Value, why *eval.Unknown)
 			}
 		}
 	}
-	op := d.run.step(widest.Step.ID+"/branches", "branches", why.At.Span())
+	op := d.Run.Step(widest.Step.ID+"/branches", "branches", why.At.Span())
 	op.Subject = "the frame"
 	op.BlindSpot(why.Reason, why.At.Span())
-	return d.run.dataset(op.Assume(widest, assumed...).After(frames...))
+	return d.Run.Wrap(op.Assume(widest, assumed...).After(frames...))
 }
 
-// Join implements eval.Joiner: the turns of a search over hyperparameters give
-// what is, for the columns, one model.
-func (s *stage) Join(other eval.Value) (eval.Value, bool) {
-	that, ok := other.(*stage)
-	return s, ok && s.model != nil && s.model == that.model
-}
-
-// Widen implements eval.Widener, for stages that all do the same to columns.
-func (s *stage) Widen(m *eval.Machine, others []eval.Value, _ *eval.Unknown) eval.Value {
-	c := &eval.Call{M: m}
-	own := signature(c, s, 0)
-	for _, v := range others {
-		if other, ok := v.(*stage); !ok || signature(c, other, 0) != own {
-			return nil
-		}
+// sameTags reports whether no later check could tell two columns apart by their tags.
+func sameTags(a, b frame.Tag) bool {
+	type comparer interface{ Alike(frame.Tag) bool }
+	if tag, ok := a.(comparer); ok {
+		return tag.Alike(b)
 	}
-	return s
+	tag, ok := b.(comparer)
+	return !ok || tag.Alike(a)
 }

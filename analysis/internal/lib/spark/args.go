@@ -12,9 +12,9 @@ import (
 	"faultline/analysis/span"
 )
 
-// flatten lists values with the lists among them opened. A list's unknown rest
+// Flatten lists values with the lists among them opened. A list's unknown rest
 // becomes one unknown value.
-func flatten(c *eval.Call, values ...eval.Value) []eval.Value {
+func Flatten(c *eval.Call, values ...eval.Value) []eval.Value {
 	const depth = 4
 	flat := make([]eval.Value, 0, len(values))
 	var add func(v eval.Value, left int)
@@ -50,8 +50,8 @@ func asText(c *eval.Call, v eval.Value) eval.Value {
 	return v
 }
 
-// nameOf reads a column's name from a string that has no holes.
-func nameOf(v eval.Value) (frame.Name, bool) {
+// NameOf reads a column's name from a string that has no holes.
+func NameOf(v eval.Value) (frame.Name, bool) {
 	s, ok := v.(eval.Str)
 	if !ok || !s.Known() {
 		return frame.Name{}, false
@@ -60,11 +60,11 @@ func nameOf(v eval.Value) (frame.Name, bool) {
 	return frame.Name{Text: s.S, At: at.Span(), Literal: exact, Carried: s.IsCarried(0, len(s.S))}, true
 }
 
-// namesOf reads the column names among values. unknown stands for the others.
-func namesOf(c *eval.Call, values ...eval.Value) (names []frame.Name, unknown *eval.Unknown) {
-	flat := flatten(c, values...)
+// NamesOf reads the column names among values. unknown stands for the others.
+func NamesOf(c *eval.Call, values ...eval.Value) (names []frame.Name, unknown *eval.Unknown) {
+	flat := Flatten(c, values...)
 	for _, v := range flat {
-		if name, ok := nameOf(v); ok {
+		if name, ok := NameOf(v); ok {
 			names = append(slices.Grow(names, len(flat)-len(names)), name)
 		} else if unknown == nil {
 			unknown = c.M.Why(v, c.Whole)
@@ -73,7 +73,8 @@ func namesOf(c *eval.Call, values ...eval.Value) (names []frame.Name, unknown *e
 	return names, unknown
 }
 
-func textsOf(names []frame.Name) []string {
+// TextsOf gives the names without their places.
+func TextsOf(names []frame.Name) []string {
 	texts := make([]string, len(names))
 	for i, name := range names {
 		texts[i] = name.Text
@@ -81,18 +82,19 @@ func textsOf(names []frame.Name) []string {
 	return texts
 }
 
-// blind reports that a step depends on a value that is not known.
-func blind(op *frame.Op, why *eval.Unknown) {
+// Blind reports that a step depends on a value that is not known.
+func Blind(op *frame.Op, why *eval.Unknown) {
 	if why != nil {
 		op.Depends(unknownOf(why))
 	}
 }
 
-// openColumns marks the unknown rest of an open frame's columns. What keeps the
+// OpenColumns marks the unknown rest of an open frame's columns. What keeps the
 // frame open has its own finding.
-const openColumns = "the columns of an open frame"
+const OpenColumns = "the columns of an open frame"
 
-func because(why *eval.Unknown) string {
+// Because says why a value is not known, as the reason of a blind spot.
+func Because(why *eval.Unknown) string {
 	subject := "a value"
 	if why.Label != "" {
 		subject = why.Label
@@ -106,15 +108,15 @@ func because(why *eval.Unknown) string {
 // unknownOf is the expression that stands for a value which is not known, and is made of args.
 func unknownOf(why *eval.Unknown, args ...frame.Expr) *frame.Unknown {
 	return &frame.Unknown{
-		Reason: because(why), At: why.At.Span(), Args: args,
-		FromOpenFrame: why.Reason == notAllKnown, OtherColumns: why.Maker == openColumns,
+		Reason: Because(why), At: why.At.Span(), Args: args,
+		FromOpenFrame: why.Reason == notAllKnown, OtherColumns: why.Maker == OpenColumns,
 	}
 }
 
 func unknownExpr(c *eval.Call, v eval.Value) frame.Expr { return unknownOf(c.M.Why(v, c.Whole)) }
 
-// sqlText hands a string to the SQL parser, with the way back to its literals.
-func sqlText(s eval.Str, fallback ir.Pos) sql.Text {
+// SqlText hands a string to the SQL parser, with the way back to its literals.
+func SqlText(s eval.Str, fallback ir.Pos) sql.Text {
 	return sql.Text{Value: s.S, Place: func(start, end int) (span.Span, bool) {
 		at, exact := s.Locate(max(0, start), min(end, len(s.S)))
 		if at.Src == nil {
@@ -124,14 +126,14 @@ func sqlText(s eval.Str, fallback ir.Pos) sql.Text {
 	}}
 }
 
-// truthy reads a switch, given as a boolean or as text.
-func truthy(v eval.Value) bool {
+// Truthy reads a switch, given as a boolean or as text.
+func Truthy(v eval.Value) bool {
 	s, _ := eval.KnownString(v)
 	return v == eval.Bool(true) || strings.EqualFold(s, "true")
 }
 
-// display spells a plain value for an option or a step's parameters.
-func display(c *eval.Call, v eval.Value) (text string, known bool) {
+// Display spells a plain value for an option or a step's parameters.
+func Display(c *eval.Call, v eval.Value) (text string, known bool) {
 	switch v := c.M.Decide(v).(type) {
 	case eval.Str:
 		return v.Symbolic(), v.Known()
@@ -145,11 +147,11 @@ func display(c *eval.Call, v eval.Value) (text string, known bool) {
 	case *eval.List:
 		var parts []string
 		known = true
-		for _, item := range flatten(c, v) {
+		for _, item := range Flatten(c, v) {
 			if _, nested := item.(*eval.List); nested {
 				continue
 			}
-			part, sure := display(c, item)
+			part, sure := Display(c, item)
 			parts, known = append(parts, part), known && sure
 		}
 		return strings.Join(parts, ", "), known
@@ -157,8 +159,8 @@ func display(c *eval.Call, v eval.Value) (text string, known bool) {
 	return "?", false
 }
 
-// entriesOf lists a map's entries, or the pairs in a list of them.
-func entriesOf(c *eval.Call, values ...eval.Value) (keys, items []eval.Value, rest *eval.Unknown) {
+// EntriesOf lists a map's entries, or the pairs in a list of them.
+func EntriesOf(c *eval.Call, values ...eval.Value) (keys, items []eval.Value, rest *eval.Unknown) {
 	for _, v := range values {
 		switch v := c.M.Decide(v).(type) {
 		case *eval.Map:
@@ -181,7 +183,8 @@ func entriesOf(c *eval.Call, values ...eval.Value) (keys, items []eval.Value, re
 	return keys, items, rest
 }
 
-func isFunction(v eval.Value) bool {
+// IsFunction reports whether a value can be called.
+func IsFunction(v eval.Value) bool {
 	switch v.(type) {
 	case *eval.Closure, *eval.Builtin:
 		return true
@@ -197,7 +200,8 @@ func callback(c *eval.Call, fn eval.Value, args ...eval.Value) eval.Value {
 	return c.Apply(fn, args...)
 }
 
-func lowerFirst(name string) string {
+// LowerFirst turns InputCol into inputCol.
+func LowerFirst(name string) string {
 	if name == "" {
 		return ""
 	}
@@ -212,19 +216,52 @@ func applyWithNamed(c *eval.Call, fn eval.Value, args []eval.Value) eval.Value {
 	}}, args...)
 }
 
-func orNone(v eval.Value) eval.Value {
+// OrNone takes an argument that was not given for null.
+func OrNone(v eval.Value) eval.Value {
 	if v == nil {
 		return eval.Null{}
 	}
 	return v
 }
 
-// placeOf is where a string is written, or else the call that takes it.
-func placeOf(v eval.Value, fallback ir.Pos) ir.Pos {
+// PlaceOf is where a string is written, or else the call that takes it.
+func PlaceOf(v eval.Value, fallback ir.Pos) ir.Pos {
 	if s, ok := v.(eval.Str); ok {
 		if at, _ := s.Locate(0, len(s.S)); at.Src != nil {
 			return at
 		}
 	}
 	return fallback
+}
+
+// SymbolicPath spells a path for the catalog, which must be able to tell a name
+// that only run time knows from a file that is called so.
+func SymbolicPath(path eval.Str) string {
+	if path.S == eval.Hole {
+		return "${" + path.Symbolic() + "}"
+	}
+	return path.Symbolic()
+}
+
+// PathText is SymbolicPath for any value.
+func PathText(c *eval.Call, path eval.Value) string { return SymbolicPath(c.M.Text(path, c.Whole)) }
+
+// IsColumnParam reports whether a name is that of a parameter such as inputCol or labelCols.
+func IsColumnParam(name string) bool {
+	name = strings.TrimSuffix(name, "s")
+	return strings.HasSuffix(name, "Col") || strings.HasSuffix(name, "_col")
+}
+
+// Lacks reports whether a frame surely has no such column, and no finding has said so yet.
+func Lacks(f *frame.Frame, name string, exactCase bool) bool {
+	root, _, _ := strings.Cut(strings.Trim(name, "`"), ".")
+	return (!f.Open() || f.Lacks(root) && f.Lacks(name)) && !f.Has(strings.Trim(name, "`"), exactCase) && !f.Has(root, exactCase) && !f.HasGhost(name)
+}
+
+// OnlySource is the source of a column that is made of just one, or empty.
+func OnlySource(attr *frame.Attr) string {
+	if len(attr.Origins) == 1 {
+		return attr.Origins[0].Node
+	}
+	return ""
 }

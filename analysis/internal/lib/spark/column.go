@@ -5,6 +5,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/schema"
 )
@@ -25,10 +26,10 @@ func (*column) TypeName() string { return "Column" }
 // Logical implements eval.Logical: `a && b` is an expression like any other.
 func (*column) Logical() bool { return true }
 
-// column wraps an expression that a call has made of its receiver and arguments.
-func (r *Run) column(c *eval.Call, expr frame.Expr) *column {
+// NewColumn wraps an expression that a call has made of its receiver and arguments.
+func (r *Run) NewColumn(c *eval.Call, expr frame.Expr) *column {
 	size := 1
-	for _, v := range flatten(c, c.Values()...) {
+	for _, v := range Flatten(c, c.Values()...) {
 		if part, ok := v.(*column); ok {
 			size += part.size
 		}
@@ -41,7 +42,7 @@ func (r *Run) column(c *eval.Call, expr frame.Expr) *column {
 
 // columnExpr reads a value where a string names a column.
 func columnExpr(c *eval.Call, v eval.Value) frame.Expr {
-	if name, ok := nameOf(v); ok {
+	if name, ok := NameOf(v); ok {
 		return frame.Col(name)
 	}
 	_, partial := v.(eval.Str)
@@ -52,9 +53,10 @@ func columnExpr(c *eval.Call, v eval.Value) frame.Expr {
 	return valueExpr(c, v)
 }
 
-func columnExprs(c *eval.Call, values ...eval.Value) []frame.Expr {
+// ColumnExprs reads columns, names and lists of them as expressions.
+func ColumnExprs(c *eval.Call, values ...eval.Value) []frame.Expr {
 	var exprs []frame.Expr
-	for _, v := range flatten(c, values...) {
+	for _, v := range Flatten(c, values...) {
 		exprs = append(exprs, columnExpr(c, v))
 	}
 	return exprs
@@ -97,10 +99,10 @@ func requiredExpr(c *eval.Call, v eval.Value) frame.Expr {
 	return valueExpr(c, v)
 }
 
-// conditionExpr reads a value where a string is SQL.
-func conditionExpr(c *eval.Call, v eval.Value) frame.Expr {
+// ConditionExpr reads a value where a string is SQL.
+func ConditionExpr(c *eval.Call, v eval.Value) frame.Expr {
 	if s, ok := v.(eval.Str); ok && s.S != eval.Hole {
-		return sql.ParseExpr(sqlText(s, c.At))
+		return sql.ParseExpr(SqlText(s, c.At))
 	}
 	if _, ok := v.(eval.Str); ok {
 		return unknownExpr(c, v)
@@ -120,29 +122,29 @@ var operators = map[string]string{
 	"endsWith": "endswith", "endswith": "endswith", "substr": "substring", "withField": "withField", "dropFields": "dropFields",
 }
 
-var columnMethods = methods[*column]{}
+var columnMethods = Methods[*column]{}
 
 func init() {
 	t := columnMethods
-	t.on("alias as name", (*column).alias)
-	t.on("cast astype try_cast", (*column).cast)
-	t.on("when", (*column).when)
-	t.on("otherwise", (*column).otherwise)
-	t.on("over", (*column).over)
-	t.on("getItem apply []", (*column).item)
-	t.on("getField", (*column).field)
-	t.on("asc asc_nulls_first asc_nulls_last desc desc_nulls_first desc_nulls_last", func(x *column, c *eval.Call) eval.Value {
-		return x.run.column(c, &frame.Order{X: x.expr, Descending: c.Name[0] == 'd'})
+	t.On("alias as name", (*column).alias)
+	t.On("cast astype try_cast", (*column).cast)
+	t.On("when", (*column).when)
+	t.On("otherwise", (*column).otherwise)
+	t.On("over", (*column).over)
+	t.On("getItem apply []", (*column).item)
+	t.On("getField", (*column).field)
+	t.On("asc asc_nulls_first asc_nulls_last desc desc_nulls_first desc_nulls_last", func(x *column, c *eval.Call) eval.Value {
+		return x.run.NewColumn(c, &frame.Order{X: x.expr, Descending: c.Name[0] == 'd'})
 	})
-	t.on("outer", itself)
-	t.on("transform", func(x *column, c *eval.Call) eval.Value { return c.Apply(c.Arg(0, "f"), x) })
+	t.On("outer", Itself)
+	t.On("transform", func(x *column, c *eval.Call) eval.Value { return c.Apply(c.Arg(0, "f"), x) })
 }
 
 // Invoke implements eval.Native.
 func (x *column) Invoke(c *eval.Call) (eval.Value, bool) {
-	if inPython(c) && c.Bare && c.Name[0] != '_' {
+	if job.InPython(c) && c.Bare && c.Name[0] != '_' {
 		// df.address.city
-		return x.run.column(c, &frame.Field{X: x.expr, Name: frame.Name{Text: c.Name, At: c.At.Span(), Literal: true}}), true
+		return x.run.NewColumn(c, &frame.Field{X: x.expr, Name: frame.Name{Text: c.Name, At: c.At.Span(), Literal: true}}), true
 	}
 	if name, ok := operators[c.Name]; ok {
 		return x.operate(name, c)
@@ -161,7 +163,7 @@ func (x *column) operate(name string, c *eval.Call) (eval.Value, bool) {
 	if !c.Operator {
 		operands = c.Values()
 	}
-	if _, text := operands[0].(eval.Str); c.Operator && !inPython(c) && (text || c.Name == "==" || c.Name == "!=") {
+	if _, text := operands[0].(eval.Str); c.Operator && !job.InPython(c) && (text || c.Name == "==" || c.Name == "!=") {
 		// On the JVM these join text and compare references.
 		return nil, false
 	}
@@ -174,11 +176,11 @@ func (x *column) operate(name string, c *eval.Call) (eval.Value, bool) {
 			call.Args = append(call.Args, operandExpr(c, name, operand))
 			continue
 		}
-		for _, item := range flatten(c, operand) {
+		for _, item := range Flatten(c, operand) {
 			call.Args = append(call.Args, valueExpr(c, item))
 		}
 	}
-	return x.run.column(c, call), true
+	return x.run.NewColumn(c, call), true
 }
 
 func operandExpr(c *eval.Call, operator string, v eval.Value) frame.Expr {
@@ -193,28 +195,28 @@ func (x *column) alias(c *eval.Call) eval.Value {
 		return x
 	}
 	var names []string
-	for _, v := range flatten(c, c.Args[0]) {
+	for _, v := range Flatten(c, c.Args[0]) {
 		name, ok := eval.KnownString(v)
 		if symbol, isColumn := v.(*column); isColumn {
 			name, ok = frame.AutoName(symbol.expr), true
 		}
 		if !ok {
-			return x.run.column(c, unknownOf(c.M.Why(v, c.Whole), x.expr))
+			return x.run.NewColumn(c, unknownOf(c.M.Why(v, c.Whole), x.expr))
 		}
 		names = append(names, name)
 	}
-	if inPython(c) {
-		more, _ := namesOf(c, c.Args[1:]...)
-		names = append(names, textsOf(more)...)
+	if job.InPython(c) {
+		more, _ := NamesOf(c, c.Args[1:]...)
+		names = append(names, TextsOf(more)...)
 	}
 	if len(names) == 0 {
 		return x
 	}
-	return x.run.column(c, &frame.Alias{X: x.expr, Names: names})
+	return x.run.NewColumn(c, &frame.Alias{X: x.expr, Names: names})
 }
 
 func (x *column) cast(c *eval.Call) eval.Value {
-	return x.run.column(c, &frame.Cast{X: x.expr, To: typeOf(c, c.Arg(0, "dataType")), Try: c.Name == "try_cast"})
+	return x.run.NewColumn(c, &frame.Cast{X: x.expr, To: typeOf(c, c.Arg(0, "dataType")), Try: c.Name == "try_cast"})
 }
 
 func (x *column) when(c *eval.Call) eval.Value {
@@ -222,7 +224,7 @@ func (x *column) when(c *eval.Call) eval.Value {
 	if earlier, ok := x.expr.(*frame.Case); ok {
 		branches = append(branches, earlier.Branches...)
 	}
-	return x.run.column(c, &frame.Case{Branches: append(branches, whenOf(c))})
+	return x.run.NewColumn(c, &frame.Case{Branches: append(branches, whenOf(c))})
 }
 
 func whenOf(c *eval.Call) frame.When {
@@ -234,7 +236,7 @@ func (x *column) otherwise(c *eval.Call) eval.Value {
 	if !ok {
 		return x
 	}
-	return x.run.column(c, &frame.Case{Branches: earlier.Branches, Else: valueExpr(c, c.Arg(0, "value"))})
+	return x.run.NewColumn(c, &frame.Case{Branches: earlier.Branches, Else: valueExpr(c, c.Arg(0, "value"))})
 }
 
 func (x *column) over(c *eval.Call) eval.Value {
@@ -246,26 +248,26 @@ func (x *column) over(c *eval.Call) eval.Value {
 	default:
 		over.PartitionBy = []frame.Expr{unknownExpr(c, spec)}
 	}
-	return x.run.column(c, over)
+	return x.run.NewColumn(c, over)
 }
 
 func (x *column) item(c *eval.Call) eval.Value {
 	key := c.Arg(len(c.Args)-1, "key")
-	if name, ok := nameOf(key); ok {
-		return x.run.column(c, &frame.Field{X: x.expr, Name: name})
+	if name, ok := NameOf(key); ok {
+		return x.run.NewColumn(c, &frame.Field{X: x.expr, Name: name})
 	}
-	if _, isInt := key.(eval.Int); !isInt && inPython(c) && !eval.IsUnknown(key) && key != nil && key.TypeName() != "Column" {
+	if _, isInt := key.(eval.Int); !isInt && job.InPython(c) && !eval.IsUnknown(key) && key != nil && key.TypeName() != "Column" {
 		// A slice takes a part of a string.
-		return x.run.column(c, frame.Fn("substring", x.expr, frame.Lit("?", schema.Int), frame.Lit("?", schema.Int)))
+		return x.run.NewColumn(c, frame.Fn("substring", x.expr, frame.Lit("?", schema.Int), frame.Lit("?", schema.Int)))
 	}
-	return x.run.column(c, &frame.Index{X: x.expr, Key: valueExpr(c, key)})
+	return x.run.NewColumn(c, &frame.Index{X: x.expr, Key: valueExpr(c, key)})
 }
 
 func (x *column) field(c *eval.Call) eval.Value {
-	if name, ok := nameOf(c.Arg(0, "name")); ok {
-		return x.run.column(c, &frame.Field{X: x.expr, Name: name})
+	if name, ok := NameOf(c.Arg(0, "name")); ok {
+		return x.run.NewColumn(c, &frame.Field{X: x.expr, Name: name})
 	}
-	return x.run.column(c, &frame.Index{X: x.expr, Key: unknownExpr(c, c.Arg(0))})
+	return x.run.NewColumn(c, &frame.Index{X: x.expr, Key: unknownExpr(c, c.Arg(0))})
 }
 
 // window is a window specification.
@@ -279,9 +281,9 @@ func (*window) TypeName() string { return "WindowSpec" }
 func (w *window) Invoke(c *eval.Call) (eval.Value, bool) {
 	switch c.Name {
 	case "partitionBy":
-		return &window{columnExprs(c, c.Args...), w.orderBy}, true
+		return &window{ColumnExprs(c, c.Args...), w.orderBy}, true
 	case "orderBy":
-		return &window{w.partitionBy, columnExprs(c, c.Args...)}, true
+		return &window{w.partitionBy, ColumnExprs(c, c.Args...)}, true
 	case "rowsBetween", "rangeBetween", "apply":
 		return w, true
 	}

@@ -7,15 +7,16 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
 
-// dataset is a DataFrame or a Dataset.
-type dataset struct {
-	run *Run
+// Dataset is a DataFrame or a Dataset.
+type Dataset struct {
+	Run *Run
 	*frame.Frame
 	// class is that of a typed Dataset's objects, if it is one of the project's.
 	class *eval.Class
@@ -23,21 +24,19 @@ type dataset struct {
 	attributes map[string]eval.Value
 }
 
-func (*dataset) TypeName() string { return "DataFrame" }
+func (*Dataset) TypeName() string { return "DataFrame" }
 
 // InstanceOf implements eval.Typed.
-func (*dataset) InstanceOf(class string) bool { return class == "DataFrame" || class == "Dataset" }
+func (*Dataset) InstanceOf(class string) bool { return class == "DataFrame" || class == "Dataset" }
 
-// dataset hands a new frame to the program.
-func (r *Run) dataset(f *frame.Frame) *dataset {
-	r.job.frames = append(r.job.frames, f)
-	return &dataset{run: r, Frame: f}
+// Wrap hands a new frame to the program.
+func (r *Run) Wrap(f *frame.Frame) *Dataset {
+	r.Keep(f)
+	return &Dataset{Run: r, Frame: f}
 }
 
-var datasetMethods = methods[*dataset]{}
-
 // Invoke implements eval.Native.
-func (d *dataset) Invoke(c *eval.Call) (eval.Value, bool) {
+func (d *Dataset) Invoke(c *eval.Call) (eval.Value, bool) {
 	if c.Operator && c.Args[0] != eval.Value(d) {
 		return nil, false
 	}
@@ -54,13 +53,13 @@ func (d *dataset) Invoke(c *eval.Call) (eval.Value, bool) {
 	if v := d.attributes[c.Name]; v != nil && c.Bare {
 		return v, true
 	}
-	if inPython(c) && c.Bare && !pythonProperties[c.Name] {
-		return d.run.guarded(c, func() eval.Value { return d.attribute(c) })
+	if job.InPython(c) && c.Bare && !pythonProperties[c.Name] {
+		return d.Run.Guarded(c, func() eval.Value { return d.attribute(c) })
 	}
 	if c.Bare && needArguments[c.Name] {
-		return bound(d, c.Name), true
+		return Bound(d, c.Name), true
 	}
-	return datasetMethods.invoke(d.run, d, c)
+	return datasetMethods.Invoke(d.Run, d, c)
 }
 
 // needArguments are the methods that Scala takes as functions if it names them alone.
@@ -73,7 +72,7 @@ var pythonProperties = words.Of(`columns dtypes schema rdd na stat write writeSt
 var jvmOnly = words.Of(`as col apply map flatMap reduce mapPartitions except toJavaRDD javaRDD takeAsList collectAsList encoder groupByKey joinWith`)
 
 // HasMember implements eval.Reflective.
-func (d *dataset) HasMember(c *eval.Call, name string) (has, sure bool) {
+func (d *Dataset) HasMember(c *eval.Call, name string) (has, sure bool) {
 	if datasetMethods[name] != nil && !jvmOnly[name] || pythonProperties[name] || d.attributes[name] != nil {
 		return true, true
 	}
@@ -83,79 +82,50 @@ func (d *dataset) HasMember(c *eval.Call, name string) (has, sure bool) {
 }
 
 // hasColumn answers a program that asks for a column by its exact name.
-func (d *dataset) hasColumn(c *eval.Call, name string) (has, sure bool) {
-	d.run.observe(c, d.Frame)
+func (d *Dataset) hasColumn(c *eval.Call, name string) (has, sure bool) {
+	d.Run.Observe(c, d.Frame)
 	has = d.Has(name, true)
 	return has, has || !d.Open() || d.Lacks(name)
 }
 
 // attribute is Python's df.x, which knows only the exact name.
-func (d *dataset) attribute(c *eval.Call) eval.Value {
+func (d *Dataset) attribute(c *eval.Call) eval.Value {
 	if datasetMethods[c.Name] != nil && !jvmOnly[c.Name] {
-		return bound(d, c.Name)
+		return Bound(d, c.Name)
 	}
 	if strings.HasPrefix(c.Name, "_") && !d.Has(c.Name, true) && !d.Open() && !strings.HasPrefix(c.Name, "_c") {
 		return nil
 	}
 	name := frame.Name{Text: c.Name, At: c.At.Span(), Literal: true}
 	if !d.Open() && !d.Has(c.Name, true) && !d.HasGhost(c.Name) {
-		op := d.run.beginAs(c, "attribute")
+		op := d.Run.BeginAs(c, "attribute")
 		op.Subject = c.Whole.Brief()
 		op.Lookup(d.Frame, name, frame.Lookup{Use: lineage.UseValue, ExactCase: true, Plain: true, Raises: "PySparkAttributeError ATTRIBUTE_NOT_SUPPORTED"})
-		d.run.dataset(op.Pass(d.Frame))
-		return d.run.column(c, &frame.Alias{X: &frame.Literal{Text: c.Name}, Names: []string{c.Name}})
+		d.Run.Wrap(op.Pass(d.Frame))
+		return d.Run.NewColumn(c, &frame.Alias{X: &frame.Literal{Text: c.Name}, Names: []string{c.Name}})
 	}
-	return d.run.column(c, frame.ColIn(d.Frame, name))
+	return d.Run.NewColumn(c, frame.ColIn(d.Frame, name))
 }
 
-func init() {
-	t := datasetMethods
-	// These keep the columns and name none, so they make no step.
-	t.on(`unpersist checkpoint localCheckpoint limit offset sample coalesce`, itself)
-	t.on("cache persist", func(d *dataset, _ *eval.Call) eval.Value {
-		d.run.job.cached = append(d.run.job.cached, d.Frame)
-		return d
-	})
-	t.on("printSchema explain", nothing)
-	t.on("count isEmpty isLocal isStreaming is_cached storageLevel inputFiles semanticHash sameSemantics queryExecution toString", fromData)
-	t.on("sparkSession sqlContext sql_ctx", func(d *dataset, _ *eval.Call) eval.Value { return d.run.session() })
-	t.on("randomSplit randomSplitAsList", func(d *dataset, c *eval.Call) eval.Value { return splits(c, d) })
+func (d *Dataset) cache(_ *eval.Call) eval.Value {
+	d.Run.Cached = append(d.Run.Cached, d.Frame)
+	return d
+}
 
-	t.property("columns", (*dataset).columns)
-	t.property("dtypes", (*dataset).dtypes)
-	t.on("schema", (*dataset).schema)
-	t.on("col apply []", (*dataset).col)
-	t.on("colRegex", (*dataset).colRegex)
+func (d *Dataset) useFirst(c *eval.Call) eval.Value {
+	return d.Use(c, lineage.UseFilter, c.Arg(0, "columnName", "col"))
+}
 
-	t.on("select", (*dataset).project)
-	t.on("selectExpr", (*dataset).selectExpr)
-	t.on("withColumn", (*dataset).withColumn)
-	t.on("withColumns", (*dataset).withColumns)
-	t.on("withColumnRenamed withColumnsRenamed", (*dataset).rename)
-	t.on("drop", (*dataset).drop)
-	t.on("toDF", (*dataset).toDF)
-	t.on("as alias", (*dataset).as)
-	t.on("to", (*dataset).to)
-	t.on("filter where", (*dataset).filter)
-	t.on("sort orderBy sortWithinPartitions", (*dataset).sort)
-	t.on("repartition repartitionByRange", func(d *dataset, c *eval.Call) eval.Value { return d.partitioned(c, c.Args) })
-	t.on("hint", (*dataset).hint)
-	t.on("distinct dropDuplicates drop_duplicates dropDuplicatesWithinWatermark", (*dataset).distinct)
-	t.on("withMetadata sampleBy", func(d *dataset, c *eval.Call) eval.Value {
-		return d.use(c, lineage.UseFilter, c.Arg(0, "columnName", "col"))
-	})
-	t.on("withWatermark", (*dataset).withWatermark)
-	t.on("observe", func(d *dataset, c *eval.Call) eval.Value {
-		return d.use(c, lineage.UseValue, c.Args[min(1, len(c.Args)):]...)
-	})
-	t.on("unpivot melt", (*dataset).unpivot)
-	t.on("transform pipe", func(d *dataset, c *eval.Call) eval.Value {
-		if fn := c.Arg(0, "func"); fn != nil && !eval.IsUnknown(fn) {
-			args := append([]eval.Value{d}, c.Args[min(1, len(c.Args)):]...)
-			return applyWithNamed(c, fn, args)
-		}
-		return d.opaque(c, "the function that it is given is not known")
-	})
+func (d *Dataset) observe(c *eval.Call) eval.Value {
+	return d.Use(c, lineage.UseValue, c.Args[min(1, len(c.Args)):]...)
+}
+
+func (d *Dataset) pipe(c *eval.Call) eval.Value {
+	if fn := c.Arg(0, "func"); fn != nil && !eval.IsUnknown(fn) {
+		args := append([]eval.Value{d}, c.Args[min(1, len(c.Args)):]...)
+		return applyWithNamed(c, fn, args)
+	}
+	return d.Opaque(c, "the function that it is given is not known")
 }
 
 // splits is randomSplit: each part has the columns of the whole.
@@ -169,16 +139,16 @@ func splits(c *eval.Call, whole eval.Value) eval.Value {
 }
 
 // rest stands for the columns of an open frame that are not known.
-func (d *dataset) rest(c *eval.Call) *eval.Unknown {
-	d.run.observe(c, d.Frame)
+func (d *Dataset) rest(c *eval.Call) *eval.Unknown {
+	d.Run.Observe(c, d.Frame)
 	if !d.Open() {
 		return nil
 	}
-	d.run.reportUnlisted(true)
-	return &eval.Unknown{Reason: notAllKnown, At: c.Whole, Label: c.Whole.Brief(), Maker: openColumns, Besides: d.Frame}
+	d.Run.ReportUnknownOutputs(true)
+	return &eval.Unknown{Reason: notAllKnown, At: c.Whole, Label: c.Whole.Brief(), Maker: OpenColumns, Besides: d.Frame}
 }
 
-func (d *dataset) columns(c *eval.Call) eval.Value {
+func (d *Dataset) columns(c *eval.Call) eval.Value {
 	names := make([]eval.Value, d.Len())
 	for i, attr := range d.Attrs() {
 		names[i] = eval.Carried(attr.Name)
@@ -186,14 +156,14 @@ func (d *dataset) columns(c *eval.Call) eval.Value {
 	return c.M.NewList(ir.Sequence, names, d.rest(c))
 }
 
-func (d *dataset) dtypes(c *eval.Call) eval.Value {
+func (d *Dataset) dtypes(c *eval.Call) eval.Value {
 	columns, rest := d.typed(c)
 	pairs := make([]eval.Value, len(columns))
 	for i, attr := range columns {
 		var kind eval.Value = eval.Plain(attr.Type.String())
 		if !attr.Type.Known() {
 			kind = c.Unknown("the type of " + attr.Name + " is not known")
-		} else if !inPython(c) {
+		} else if !job.InPython(c) {
 			kind = eval.Plain((&dataType{attr.Type}).TypeName())
 		}
 		pairs[i] = c.M.Tuple(eval.Carried(attr.Name), kind)
@@ -203,11 +173,11 @@ func (d *dataset) dtypes(c *eval.Call) eval.Value {
 
 // typed gives the columns for a program that looks at their types, and what stands for the others.
 // Those that come untyped from a source without a schema are among the others: what the program does with them is not known.
-func (d *dataset) typed(c *eval.Call) ([]schema.Column, *eval.Unknown) {
+func (d *Dataset) typed(c *eval.Call) ([]schema.Column, *eval.Unknown) {
 	rest := d.rest(c)
 	var columns []schema.Column
 	for _, attr := range d.Attrs() {
-		if attr.Type.Known() || !d.Open() && !d.run.fromOpenSource(attr) {
+		if attr.Type.Known() || !d.Open() && !d.Run.FromOpenSource(attr) {
 			columns = append(columns, schema.Column{Name: attr.Name, Type: attr.Type})
 		}
 	}
@@ -217,7 +187,7 @@ func (d *dataset) typed(c *eval.Call) ([]schema.Column, *eval.Unknown) {
 	return columns, &eval.Unknown{Reason: notAllKnown, At: c.Whole, Label: c.Whole.Brief()}
 }
 
-func (d *dataset) schema(c *eval.Call) eval.Value {
+func (d *Dataset) schema(c *eval.Call) eval.Value {
 	columns, rest := d.typed(c)
 	fields := structFrom(c, columns, rest, eval.Carried)
 	if rest != nil {
@@ -230,7 +200,7 @@ func (d *dataset) schema(c *eval.Call) eval.Value {
 }
 
 // col is df("x") and df["x"]. Python's brackets also filter and select.
-func (d *dataset) col(c *eval.Call) eval.Value {
+func (d *Dataset) col(c *eval.Call) eval.Value {
 	key := c.Arg(len(c.Args) - 1)
 	inner := *c
 	inner.Args, inner.Operator = []eval.Value{key}, false
@@ -246,52 +216,52 @@ func (d *dataset) col(c *eval.Call) eval.Value {
 			key += eval.Int(d.Len())
 		}
 		if key >= 0 && int(key) < d.Len() && !d.Open() {
-			return d.run.column(c, frame.Exactly(frame.Name{Text: d.Attrs()[key].Name, Carried: true}))
+			return d.Run.NewColumn(c, frame.Exactly(frame.Name{Text: d.Attrs()[key].Name, Carried: true}))
 		}
 	}
-	name, ok := nameOf(key)
+	name, ok := NameOf(key)
 	if !ok {
-		return d.run.column(c, unknownExpr(c, key))
+		return d.Run.NewColumn(c, unknownExpr(c, key))
 	}
 	if c.M.Probing() && d.Lacks(strings.Split(name.Text, ".")[0]) && c.M.Swallowed(catcher("AnalysisException")) {
-		d.run.observe(c, d.Frame)
+		d.Run.Observe(c, d.Frame)
 		c.M.Fail()
-	} else if lacks(d.Frame, name.Text, false) && !strings.ContainsAny(name.Text, "*.`") && !c.M.Swallowed(catcher("AnalysisException")) {
+	} else if Lacks(d.Frame, name.Text, false) && !strings.ContainsAny(name.Text, "*.`") && !c.M.Swallowed(catcher("AnalysisException")) {
 		d.failUnlessUsed(c, name)
 	}
-	return d.run.column(c, frame.ColIn(d.Frame, name))
+	return d.Run.NewColumn(c, frame.ColIn(d.Frame, name))
 }
 
 // failUnlessUsed reports a missing df("x"), which raises its error at once, if
 // no step that uses it has done so by the end of the job.
-func (d *dataset) failUnlessUsed(c *eval.Call, name frame.Name) {
-	r, id, condition := d.run, d.run.id(c)+"/"+name.Text, c.M.Condition()
-	at, subject, first := c.At.Span(), c.Whole.Brief(), len(r.rec.Findings())
-	r.atEnd(func() {
-		if slices.ContainsFunc(r.rec.Findings()[first:], func(f lineage.Finding) bool { return strings.EqualFold(f.Column, name.Text) }) {
+func (d *Dataset) failUnlessUsed(c *eval.Call, name frame.Name) {
+	r, id, condition := d.Run, d.Run.ID(c)+"/"+name.Text, c.M.Condition()
+	at, subject, first := c.At.Span(), c.Whole.Brief(), len(r.Recorder.Findings())
+	r.AtEnd(func() {
+		if slices.ContainsFunc(r.Recorder.Findings()[first:], func(f lineage.Finding) bool { return strings.EqualFold(f.Column, name.Text) }) {
 			return
 		}
-		op := r.step(id, "column", at)
+		op := r.Step(id, "column", at)
 		op.Subject = subject
-		next := len(r.rec.Findings())
+		next := len(r.Recorder.Findings())
 		op.Lookup(d.Frame, name, frame.Lookup{Use: lineage.UseValue, Raises: "AnalysisException UNRESOLVED_COLUMN"})
-		for i := next; i < len(r.rec.Findings()); i++ {
-			r.rec.Findings()[i].Condition = condition
+		for i := next; i < len(r.Recorder.Findings()); i++ {
+			r.Recorder.Findings()[i].Condition = condition
 		}
-		r.dataset(op.Pass(d.Frame))
+		r.Wrap(op.Pass(d.Frame))
 	})
 }
 
-func (d *dataset) colRegex(c *eval.Call) eval.Value {
+func (d *Dataset) colRegex(c *eval.Call) eval.Value {
 	text, _ := eval.KnownString(c.Arg(0, "colName"))
 	pattern, err := regexp.Compile("(?i)^(?:" + strings.Trim(text, "`") + ")$")
 	if err != nil || d.Open() || text == "" {
-		return d.run.column(c, &frame.Unknown{Reason: "the columns that " + c.Whole.Brief() + " matches are not known", At: c.At.Span()})
+		return d.Run.NewColumn(c, &frame.Unknown{Reason: "the columns that " + c.Whole.Brief() + " matches are not known", At: c.At.Span()})
 	}
 	var matches []eval.Value
 	for _, name := range d.Names() {
 		if pattern.MatchString(name) {
-			matches = append(matches, d.run.column(c, frame.Exactly(frame.Name{Text: name, Carried: true})))
+			matches = append(matches, d.Run.NewColumn(c, frame.Exactly(frame.Name{Text: name, Carried: true})))
 		}
 	}
 	return c.M.Seq(matches...)

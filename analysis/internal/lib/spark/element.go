@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/schema"
 )
@@ -16,7 +17,7 @@ type vectorValue struct{}
 func (vectorValue) TypeName() string { return "Vector" }
 
 // Invoke implements eval.Native.
-func (vectorValue) Invoke(c *eval.Call) (eval.Value, bool) { return dataValue(c), true }
+func (vectorValue) Invoke(c *eval.Call) (eval.Value, bool) { return DataValue(c), true }
 
 // record is a Row that the program builds. It has names only in Python.
 type record struct {
@@ -42,10 +43,10 @@ func newRecord(c *eval.Call) eval.Value {
 
 // Invoke implements eval.Native.
 func (r *record) Invoke(c *eval.Call) (eval.Value, bool) {
-	if c.Name == "apply" && inPython(c) {
+	if c.Name == "apply" && job.InPython(c) {
 		// Row("a", "b") is a class of rows.
-		names, _ := namesOf(c, r.values...)
-		return &record{names: textsOf(names), values: c.Args}, len(names) == len(c.Args)
+		names, _ := NamesOf(c, r.values...)
+		return &record{names: TextsOf(names), values: c.Args}, len(names) == len(c.Args)
 	}
 	if at := slices.Index(r.names, c.Name); at >= 0 && at < len(r.values) {
 		return r.values[at], true
@@ -66,23 +67,23 @@ func sample(c *eval.Call, data eval.Value) eval.Value {
 }
 
 // elementSchema lists the columns that Spark makes of objects like this one.
-func elementSchema(c *eval.Call, element eval.Value) declared {
+func elementSchema(c *eval.Call, element eval.Value) job.Declared {
 	var names []string
 	var values []eval.Value
 	switch v := c.M.Alternatives(element)[0].(type) {
 	case *row:
 		if v.d.Open() {
-			return declared{columns: v.d.Schema(), unknown: c.Unknown("those of the frame before it are not")}
+			return job.Declared{Columns: v.d.Schema(), Unknown: c.Unknown("those of the frame before it are not")}
 		}
-		return declared{columns: v.d.Schema()}
+		return job.Declared{Columns: v.d.Schema()}
 	case *eval.Object:
 		if !v.Class.Decl.Record && len(v.Class.Decl.Params) > 0 {
-			return declared{unknown: c.Unknown("the encoder of " + v.TypeName() + " is not followed")}
+			return job.Declared{Unknown: c.Unknown("the encoder of " + v.TypeName() + " is not followed")}
 		}
 		return classType(c, v.Class, 0).declared()
 	case *record:
 		made := valuesSchema(c, v.names, v.values)
-		made.unknown = cmp.Or(made.unknown, v.more)
+		made.Unknown = cmp.Or(made.Unknown, v.more)
 		return made
 	case eval.Fielded:
 		return keyedSchema(c, v.Fields(), false)
@@ -91,14 +92,14 @@ func elementSchema(c *eval.Call, element eval.Value) declared {
 	case *eval.List:
 		items, rest := c.M.Items(v)
 		if rest != nil {
-			return declared{unknown: rest}
+			return job.Declared{Unknown: rest}
 		}
-		if values = items; v.Kind != ir.Tuple && !inPython(c) {
+		if values = items; v.Kind != ir.Tuple && !job.InPython(c) {
 			names, values = []string{"value"}, []eval.Value{v}
 		}
 	default:
 		if eval.IsUnknown(v) {
-			return declared{unknown: c.M.Why(v, c.Whole)}
+			return job.Declared{Unknown: c.M.Why(v, c.Whole)}
 		}
 		names, values = []string{"value"}, []eval.Value{v}
 	}
@@ -106,13 +107,13 @@ func elementSchema(c *eval.Call, element eval.Value) declared {
 }
 
 // keyedSchema makes a column of each entry. Spark sorts those of a dict by name.
-func keyedSchema(c *eval.Call, entries *eval.Map, sorted bool) declared {
+func keyedSchema(c *eval.Call, entries *eval.Map, sorted bool) job.Declared {
 	keys, _, rest := c.M.Entries(entries)
-	known, unknown := namesOf(c, keys...)
+	known, unknown := NamesOf(c, keys...)
 	if rest != nil || unknown != nil {
-		return declared{unknown: dataValue(c)}
+		return job.Declared{Unknown: DataValue(c)}
 	}
-	names := textsOf(known)
+	names := TextsOf(known)
 	if sorted {
 		slices.Sort(names)
 	}
@@ -124,18 +125,18 @@ func keyedSchema(c *eval.Call, entries *eval.Map, sorted bool) declared {
 }
 
 // valuesSchema makes a column of each value, and names by position those that have no name.
-func valuesSchema(c *eval.Call, names []string, values []eval.Value) declared {
-	var made declared
+func valuesSchema(c *eval.Call, names []string, values []eval.Value) job.Declared {
+	var made job.Declared
 	for i, v := range values {
 		if isMany(v) {
-			made.unknown = v.(*eval.Unknown)
+			made.Unknown = v.(*eval.Unknown)
 			break
 		}
 		column := schema.Column{Name: fmt.Sprintf("_%d", i+1), Type: valueType(c, v, 0)}
 		if i < len(names) {
 			column.Name = names[i]
 		}
-		made.columns = append(made.columns, column)
+		made.Columns = append(made.Columns, column)
 	}
 	return made
 }
@@ -146,7 +147,7 @@ func valueType(c *eval.Call, v eval.Value, depth int) schema.Type {
 	case eval.Str:
 		return schema.Of(schema.String)
 	case eval.Int:
-		if inPython(c) {
+		if job.InPython(c) {
 			return schema.Of(schema.Long)
 		}
 		return schema.Of(schema.Int)

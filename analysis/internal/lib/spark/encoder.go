@@ -106,7 +106,7 @@ func beanProperty(method *ir.Func) (string, bool) {
 	if len(name) > 1 && words.Capitalised(name[1:]) {
 		return name, true
 	}
-	return lowerFirst(name), true
+	return LowerFirst(name), true
 }
 
 // encoder says how a Dataset's objects map to columns.

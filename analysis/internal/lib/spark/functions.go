@@ -7,6 +7,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
 )
@@ -44,43 +45,45 @@ var (
 )
 
 // functions are those of the API that are more than a call of a SQL function.
-var functions = methods[*session]{}
+var functions = Methods[*Session]{}
 
 func init() {
 	t := functions
-	t.on("col column $ Symbol Column ColumnName", func(s *session, c *eval.Call) eval.Value {
-		return s.run.column(c, columnExpr(c, c.Arg(0, "col", "colName")))
+	t.On("col column $ Symbol Column ColumnName", func(s *Session, c *eval.Call) eval.Value {
+		return s.Run.NewColumn(c, columnExpr(c, c.Arg(0, "col", "colName")))
 	})
-	t.on("lit typedLit typedlit", func(s *session, c *eval.Call) eval.Value {
+	t.On("lit typedLit typedlit", func(s *Session, c *eval.Call) eval.Value {
 		if v, ok := c.Arg(0, "col").(*eval.Unknown); ok {
-			return s.run.column(c, frame.Lit(v.Label, schema.Unknown))
+			return s.Run.NewColumn(c, frame.Lit(v.Label, schema.Unknown))
 		}
-		return s.run.column(c, valueExpr(c, c.Arg(0, "col")))
+		return s.Run.NewColumn(c, valueExpr(c, c.Arg(0, "col")))
 	})
-	t.on("expr", func(s *session, c *eval.Call) eval.Value { return s.run.column(c, conditionExpr(c, c.Arg(0, "str"))) })
-	t.on("when", func(s *session, c *eval.Call) eval.Value {
-		return s.run.column(c, &frame.Case{Branches: []frame.When{whenOf(c)}})
+	t.On("expr", func(s *Session, c *eval.Call) eval.Value {
+		return s.Run.NewColumn(c, ConditionExpr(c, c.Arg(0, "str")))
 	})
-	t.on("asc asc_nulls_first asc_nulls_last desc desc_nulls_first desc_nulls_last", func(s *session, c *eval.Call) eval.Value {
-		return s.run.column(c, &frame.Order{X: columnExpr(c, c.Arg(0, "col")), Descending: c.Name[0] == 'd'})
+	t.On("when", func(s *Session, c *eval.Call) eval.Value {
+		return s.Run.NewColumn(c, &frame.Case{Branches: []frame.When{whenOf(c)}})
 	})
-	t.on("broadcast", func(_ *session, c *eval.Call) eval.Value { return c.Arg(0, "df") })
-	t.on("udf pandas_udf udaf UserDefinedFunction", func(s *session, c *eval.Call) eval.Value { return s.run.newUDF(c, c.Args) })
-	t.on("callUDF call_udf call_function", func(s *session, c *eval.Call) eval.Value {
+	t.On("asc asc_nulls_first asc_nulls_last desc desc_nulls_first desc_nulls_last", func(s *Session, c *eval.Call) eval.Value {
+		return s.Run.NewColumn(c, &frame.Order{X: columnExpr(c, c.Arg(0, "col")), Descending: c.Name[0] == 'd'})
+	})
+	t.On("broadcast", func(_ *Session, c *eval.Call) eval.Value { return c.Arg(0, "df") })
+	t.On("udf pandas_udf udaf UserDefinedFunction", func(s *Session, c *eval.Call) eval.Value { return s.Run.newUDF(c, c.Args) })
+	t.On("callUDF call_udf call_function", func(s *Session, c *eval.Call) eval.Value {
 		name, _ := eval.KnownString(c.Arg(0))
-		return s.run.column(c, &frame.UDF{Name: name, Args: columnExprs(c, c.Args[min(1, len(c.Args)):]...), Returns: s.udfs[name]})
+		return s.Run.NewColumn(c, &frame.UDF{Name: name, Args: ColumnExprs(c, c.Args[min(1, len(c.Args)):]...), Returns: s.udfs[name]})
 	})
-	t.on("vector_to_array", typedFunction(schema.ArrayOf(schema.Of(schema.Double))))
-	t.on("array_to_vector", typedFunction(schema.Of(schema.Vector)))
-	t.on("from_json from_csv from_xml", func(s *session, c *eval.Call) eval.Value {
+	t.On("vector_to_array", typedFunction(schema.ArrayOf(schema.Of(schema.Double))))
+	t.On("array_to_vector", typedFunction(schema.Of(schema.Vector)))
+	t.On("from_json from_csv from_xml", func(s *Session, c *eval.Call) eval.Value {
 		args := []frame.Expr{columnExpr(c, c.Arg(0, "col"))}
-		return s.run.column(c, &frame.Call{Name: c.Name, Args: args, Type: typeOf(c, c.Arg(1, "schema")), At: c.At.Span()})
+		return s.Run.NewColumn(c, &frame.Call{Name: c.Name, Args: args, Type: typeOf(c, c.Arg(1, "schema")), At: c.At.Span()})
 	})
 }
 
-func typedFunction(returns schema.Type) func(*session, *eval.Call) eval.Value {
-	return func(s *session, c *eval.Call) eval.Value {
-		return s.run.column(c, &frame.UDF{Name: "UDF", Args: []frame.Expr{columnExpr(c, c.Arg(0, "col"))}, Returns: returns})
+func typedFunction(returns schema.Type) func(*Session, *eval.Call) eval.Value {
+	return func(s *Session, c *eval.Call) eval.Value {
+		return s.Run.NewColumn(c, &frame.UDF{Name: "UDF", Args: []frame.Expr{columnExpr(c, c.Arg(0, "col"))}, Returns: returns})
 	}
 }
 
@@ -91,7 +94,7 @@ func (r *Run) function(c *eval.Call, certain bool) eval.Value {
 		if c.Bare {
 			return nil
 		}
-		return do(r.session(), c)
+		return do(r.TheSession(), c)
 	}
 	call := &frame.Call{Name: c.Name, At: c.At.Span()}
 	if name, ok := distinctFunctions[c.Name]; ok {
@@ -100,24 +103,24 @@ func (r *Run) function(c *eval.Call, certain bool) eval.Value {
 		call.Name = name
 	}
 	known := frame.IsFunction(call.Name) && !words.Capitalised(c.Name)
-	if !known && !certain || c.Bare && (inPython(c) || !niladic[c.Name]) {
+	if !known && !certain || c.Bare && (job.InPython(c) || !niladic[c.Name]) {
 		return nil
 	}
 	for i, arg := range inSignatureOrder(c) {
-		namesColumn := allNameColumns[c.Name] || inPython(c) && allInPython[c.Name] || (i > 0) == laterNameColumns[c.Name]
+		namesColumn := allNameColumns[c.Name] || job.InPython(c) && allInPython[c.Name] || (i > 0) == laterNameColumns[c.Name]
 		switch arg.(type) {
 		case *eval.Map:
 		case *eval.Closure, *eval.Builtin:
 			call.Args = append(call.Args, r.lambda(c, arg))
 		case *eval.List:
-			for _, item := range flatten(c, arg) {
+			for _, item := range Flatten(c, arg) {
 				call.Args = append(call.Args, functionArg(c, item, namesColumn, true))
 			}
 		default:
 			call.Args = append(call.Args, functionArg(c, arg, namesColumn, i == 0 || laterNameColumns[c.Name]))
 		}
 	}
-	return r.column(c, call)
+	return r.NewColumn(c, call)
 }
 
 // subjectKeywords are what PySpark calls the column that a function works on.
@@ -207,14 +210,14 @@ func (r *Run) newUDF(c *eval.Call, args []eval.Value) eval.Value {
 	switch {
 	case declared != nil:
 		made.returns = typeOf(c, declared)
-	case inPython(c) && len(args) < 2:
+	case job.InPython(c) && len(args) < 2:
 		made.returns = schema.Of(schema.String)
 	case len(c.Types) > 0:
 		made.returns = declaredType(c, c.Types[0], 0)
 	case closure != nil:
 		made.returns = declaredType(c, closure.Decl.Result, 0)
 	}
-	if closure != nil && inPython(c) {
+	if closure != nil && job.InPython(c) {
 		made.name = closure.Decl.Name
 		if made.name == "" {
 			made.name = "<lambda>"
@@ -233,7 +236,7 @@ func (r *Run) newUDF(c *eval.Call, args []eval.Value) eval.Value {
 // Invoke implements eval.Native.
 func (u *udf) Invoke(c *eval.Call) (eval.Value, bool) {
 	if c.Name == "apply" {
-		return u.run.column(c, &frame.UDF{Name: u.name, Args: columnExprs(c, c.Values()[1:]...), Returns: u.returns}), true
+		return u.run.NewColumn(c, &frame.UDF{Name: u.name, Args: ColumnExprs(c, c.Values()[1:]...), Returns: u.returns}), true
 	}
 	return u, slices.Contains([]string{"asNondeterministic", "asNonNullable", "withName"}, c.Name)
 }

@@ -1,11 +1,11 @@
 package spark
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
 )
@@ -13,10 +13,10 @@ import (
 // roots are the packages that Spark's names come from.
 var roots = []string{"org.apache.spark.", "pyspark.", "databricks.connect.", "awsglue.context.", "delta.", "io.delta."}
 
-// qualified takes the root off a path that leads into Spark. ours says that it is certain
+// Qualified takes the root off a path that leads into Spark. ours says that it is certain
 // to; otherwise the path starts with a name that nothing binds, as in a
 // notebook or after a wildcard import that was not seen.
-func qualified(path string) (rest string, ours bool) {
+func Qualified(path string) (rest string, ours bool) {
 	for _, root := range roots {
 		if rest, ok := strings.CutPrefix(path, root); ok {
 			return rest, true
@@ -30,28 +30,34 @@ var customaryAliases = map[string]string{"F": "functions", "sf": "functions", "T
 
 // Static implements eval.Library.
 func (r *Run) Static(c *eval.Call) (eval.Value, bool) {
-	if v := cmp.Or(r.declarative(c), newPandasFrame(c), r.glueStatic(c), r.readIntoPandas(c)); v != nil {
-		return v, true
+	if rest, ours := Qualified(c.Path); ours && c.Name == "__name__" && strings.Count(rest, ".") == 3 && strings.Split(rest, ".")[1] == "functions" {
+		return eval.Plain(strings.Split(rest, ".")[2]), true
 	}
-	rest, ours := qualified(c.Path)
+	owner, ours, possible := OwnerOf(c)
+	if !possible {
+		return nil, false
+	}
+	return r.Guarded(c, func() eval.Value { return r.static(c, owner, ours) })
+}
+
+// OwnerOf gives the package or the class that a static name is a member of. ours says that
+// it is certain to be Spark's, and possible that it may be.
+func OwnerOf(c *eval.Call) (owner string, ours, possible bool) {
+	rest, ours := Qualified(c.Path)
 	segments := slices.AppendSeq(make([]string, 0, 8), strings.SplitSeq(rest, "."))
-	if module, ok := customaryAliases[segments[0]]; ok && len(segments) == 2 && inPython(c) && c.M.File().Script {
+	if module, ok := customaryAliases[segments[0]]; ok && len(segments) == 2 && job.InPython(c) && c.M.File().Script {
 		segments[0] = module
 	}
 	if !ours && (len(segments) > 3 || len(segments) > 1 && !words.Capitalised(segments[0]) && segments[0] != "functions" && segments[0] != "types") {
-		return nil, false
+		return "", false, false
 	}
 	if ours && (segments[0] == "pandas" || segments[0] == "mllib" && !makesRows(c)) {
-		return nil, false
+		return "", false, false
 	}
-	if ours && c.Name == "__name__" && len(segments) == 4 && segments[1] == "functions" {
-		return eval.Plain(segments[len(segments)-2]), true
-	}
-	owner := ""
 	if len(segments) > 1 {
 		owner = segments[len(segments)-2]
 	}
-	return r.guarded(c, func() eval.Value { return r.static(c, owner, ours) })
+	return owner, ours, true
 }
 
 // makesRows reports whether a name of the RDD-based mllib is one that frames are made of.
@@ -64,16 +70,13 @@ func (r *Run) static(c *eval.Call, owner string, ours bool) eval.Value {
 	if do := classMembers[owner]; do != nil {
 		return do(r, c, ours)
 	}
-	if spec := loadedSpec(owner); spec != nil {
-		return r.stageStatic(c, spec)
-	}
 	if words.Capitalised(owner) {
 		return nil
 	}
 	if v := r.construct(c, ours); v != nil {
 		return v
 	}
-	if ours && owner != "functions" && (inPython(c) || owner != "sql" || !words.Capitalised(c.Name)) {
+	if ours && owner != "functions" && (job.InPython(c) || owner != "sql" || !words.Capitalised(c.Name)) {
 		return nil
 	}
 	if !ours && owner == "" {
@@ -84,7 +87,7 @@ func (r *Run) static(c *eval.Call, owner string, ours bool) eval.Value {
 			return nil
 		}
 	}
-	if inPython(c) && sqlOnly[c.Name] {
+	if job.InPython(c) && sqlOnly[c.Name] {
 		return nil
 	}
 	// A wildcard import of the functions is no proof that a name is one of them.
@@ -101,31 +104,31 @@ func (r *Run) takesBareFunction(c *eval.Call) bool {
 		_, text := c.Arg(0).(eval.Str)
 		return text || c.Name != "$" && c.Name != "Symbol"
 	}
-	for _, v := range flatten(c, c.Args...) {
+	for _, v := range Flatten(c, c.Args...) {
 		if _, ok := v.(*column); ok {
 			return true
 		}
 	}
 	// A notebook or a shell has them imported already.
-	return c.M.File().Script && !inPython(c) && !c.Bare
+	return c.M.File().Script && !job.InPython(c) && !c.Bare
 }
 
 // predefined are the names that notebooks and shells have without an import.
 func (r *Run) predefined(c *eval.Call) eval.Value {
 	switch {
 	case c.Bare && (c.Name == "spark" || c.Name == "sqlContext" || c.Name == "hiveContext"):
-		return r.session()
+		return r.TheSession()
 	case c.Bare && c.Name == "sc":
 		return &sparkContext{r}
 	case c.Bare:
 		return nil
 	case c.Name == "display":
-		if d, ok := c.Arg(0).(*dataset); ok {
-			return d.show(c)
+		if d, ok := c.Arg(0).(*Dataset); ok {
+			return d.Show(c)
 		}
 		return eval.Null{}
 	case c.Name == "sql" || c.Name == "table":
-		v, _ := r.session().Invoke(c)
+		v, _ := r.TheSession().Invoke(c)
 		return v
 	}
 	return nil
@@ -136,20 +139,17 @@ func (r *Run) construct(c *eval.Call, ours bool) eval.Value {
 	if v := newType(c, c.Name); v != nil || c.Bare {
 		return v
 	}
-	if spec := loadedSpec(c.Name); spec != nil && (ours || r.mayBeStage(c)) {
-		return r.newStage(c, spec)
-	}
 	switch c.Name {
 	case "SparkSession", "SQLContext", "HiveContext", "GlueContext":
-		return r.session()
+		return r.TheSession()
 	case "configure_spark_with_delta_pip":
 		return &builder{r}
 	case "Window":
 		return &window{}
 	case "AttributeGroup":
-		return &structField{c.M.Text(orNone(c.Arg(0)), c.Whole), &dataType{schema.Of(schema.Vector)}}
+		return &structField{c.M.Text(OrNone(c.Arg(0)), c.Whole), &dataType{schema.Of(schema.Vector)}}
 	case "DataFrameNaFunctions":
-		return &accessor{r.frameOf(c, c.Arg(0)), &naMethods}
+		return &accessor{r.FrameOf(c, c.Arg(0)), &naMethods}
 	case "Rating":
 		if !ours {
 			return nil
@@ -169,32 +169,10 @@ func (r *Run) construct(c *eval.Call, ours bool) eval.Value {
 		return &record{names: []string{"label", "features"}, values: []eval.Value{eval.Float(0), vectorValue{}}}
 	case "DenseVector", "SparseVector":
 		return vectorValue{}
-	case "ParamGridBuilder":
-		return &grid{}
-	case "ParamMap":
-		return newParamMap(c)
 	case "RowEncoder", "ExpressionEncoder":
 		return newEncoder(c)
 	}
-	if strings.HasSuffix(c.Name, "Param") && ours {
-		name, _ := eval.KnownString(c.Arg(1, "name"))
-		return &param{owner: c.Arg(0, "parent"), name: name}
-	}
 	return nil
-}
-
-// mayBeStage guards against scikit-learn's classes of the same names, in a
-// notebook whose imports were not seen.
-func (r *Run) mayBeStage(c *eval.Call) bool {
-	if !inPython(c) {
-		return true
-	}
-	for _, arg := range c.Named {
-		if isColumnParam(arg.Name.S) || arg.Name.S == "stages" || arg.Name.S == "formula" || arg.Name.S == "estimatorParamMaps" {
-			return true
-		}
-	}
-	return len(c.Args) == 0 && len(r.job.frames) > 0 && !strings.Contains(c.At.Src.Text, "sklearn")
 }
 
 // classMembers handle the static members of Spark's classes. ours is false if
@@ -206,7 +184,7 @@ func init() {
 		if c.Name == "builder" || c.Name == "Builder" {
 			return &builder{r}
 		}
-		return r.session()
+		return r.TheSession()
 	}
 	context := func(r *Run, _ *eval.Call, _ bool) eval.Value { return &sparkContext{r} }
 	types := func(_ *Run, c *eval.Call, _ bool) eval.Value { return newType(c, c.Name) }
@@ -242,24 +220,18 @@ func init() {
 			}
 			return newRecord(c)
 		},
-		"DeltaTable":  (*Run).deltaTable,
-		"Correlation": statistic, "ChiSquareTest": statistic, "KolmogorovSmirnovTest": statistic,
 		"DecimalType": func(*Run, *eval.Call, bool) eval.Value { return &dataType{schema.Type{}} },
 	}
 }
 
 // Method implements eval.Library.
 func (r *Run) Method(c *eval.Call) (eval.Value, bool) {
-	return r.guarded(c, func() eval.Value {
+	return r.Guarded(c, func() eval.Value {
 		switch recv := c.Recv.(type) {
 		case *eval.Unknown:
-			if adopted := r.adopt(c, recv); adopted != nil {
+			if adopted := r.inferReceiver(c, recv); adopted != nil {
 				return r.forward(c, recv, adopted)
 			}
-		case *eval.Object:
-			return r.inherited(c, recv)
-		case *eval.Class:
-			return r.inheritedStatic(c, recv)
 		case *eval.List:
 			if c.Name == "toDF" || c.Name == "toDS" {
 				return r.create(c, recv, c.M.Seq(c.Args...))
@@ -267,7 +239,7 @@ func (r *Run) Method(c *eval.Call) (eval.Value, bool) {
 		case eval.Str:
 			// Scala's "x".desc is not Spark's, but StringContext's $ is.
 			if c.Name == "$" {
-				return r.column(c, columnExpr(c, recv))
+				return r.NewColumn(c, columnExpr(c, recv))
 			}
 		}
 		return nil
@@ -283,6 +255,11 @@ func (r *Run) forward(c *eval.Call, from, to eval.Value) eval.Value {
 	}
 	if native, ok := to.(eval.Native); ok {
 		if v, ok := native.Invoke(&call); ok {
+			return v
+		}
+	}
+	for _, extension := range r.extensions {
+		if v, ok := extension.Method(&call); ok {
 			return v
 		}
 	}

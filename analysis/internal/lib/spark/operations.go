@@ -38,7 +38,7 @@ func invert(kinds map[lineage.Operation]string) map[string]lineage.Operation {
 	return byKind
 }
 
-// step starts the step of this id, or re-enters it.
-func (r *Run) step(id, kind string, at span.Span) *frame.Op {
-	return r.rec.Begin(id, kind, operations[kind], at)
+// Step starts the step of this id, or re-enters it.
+func (r *Run) Step(id, kind string, at span.Span) *frame.Op {
+	return r.Recorder.Begin(id, kind, operations[kind], at)
 }

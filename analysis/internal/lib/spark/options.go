@@ -7,37 +7,39 @@ import (
 	"faultline/analysis/internal/eval"
 )
 
-// options are a reader's or a writer's settings, under lower-case keys.
-type options struct {
-	values *eval.Map
+// Options are a reader's or a writer's settings, under lower-case keys.
+type Options struct {
+	Values *eval.Map
 	cell   *eval.Cell
 }
 
 // The keys under which the format and the schema are kept with the options.
 const (
-	formatKey = "\x00format"
+	FormatKey = "\x00format"
 	schemaKey = "\x00schema"
 )
 
-func newOptions(m *eval.Machine) options {
+// NewOptions returns an empty set.
+func NewOptions(m *eval.Machine) Options {
 	values := m.NewMap(nil)
-	return options{values, m.NewCell(values)}
+	return Options{values, m.NewCell(values)}
 }
 
 // Holds implements eval.Holder.
-func (o options) Holds() []*eval.Cell { return []*eval.Cell{o.cell} }
+func (o Options) Holds() []*eval.Cell { return []*eval.Cell{o.cell} }
 
-func (o options) put(c *eval.Call, key, v eval.Value) {
+// Put sets an option, unless the value is null. A key that is not known may be any.
+func (o Options) Put(c *eval.Call, key, v eval.Value) {
 	if name, ok := eval.KnownString(key); ok && v != nil && v != (eval.Null{}) {
-		c.M.Put(o.values, eval.Plain(strings.ToLower(name)), v)
+		c.M.Put(o.Values, eval.Plain(strings.ToLower(name)), v)
 	} else if !ok {
-		c.M.Put(o.values, c.M.Why(key, c.Whole), eval.Null{})
+		c.M.Put(o.Values, c.M.Why(key, c.Whole), eval.Null{})
 	}
 }
 
-// get returns the first of some options that is set, or nil.
-func (o options) get(c *eval.Call, keys ...string) eval.Value {
-	names, values, _ := c.M.Entries(o.values)
+// Get returns the first of some options that is set, or nil.
+func (o Options) Get(c *eval.Call, keys ...string) eval.Value {
+	names, values, _ := c.M.Entries(o.Values)
 	for i, name := range names {
 		if slices.Contains(keys, name.(eval.Str).S) {
 			return values[i]
@@ -46,44 +48,44 @@ func (o options) get(c *eval.Call, keys ...string) eval.Value {
 	return nil
 }
 
-// configure handles the calls that readers and writers share.
-func (o options) configure(c *eval.Call) bool {
+// Configure handles the calls that readers and writers share.
+func (o Options) Configure(c *eval.Call) bool {
 	switch c.Name {
 	case "format", "using":
-		o.put(c, eval.Plain(formatKey), c.Arg(0, "source"))
+		o.Put(c, eval.Plain(FormatKey), c.Arg(0, "source"))
 	case "schema":
-		o.put(c, eval.Plain(schemaKey), c.Arg(0, "schema"))
+		o.Put(c, eval.Plain(schemaKey), c.Arg(0, "schema"))
 	case "option":
-		o.put(c, c.Arg(0, "key"), c.Arg(1, "value"))
+		o.Put(c, c.Arg(0, "key"), c.Arg(1, "value"))
 	case "options":
-		keys, values, rest := entriesOf(c, c.Args...)
+		keys, values, rest := EntriesOf(c, c.Args...)
 		for i, key := range keys {
-			o.put(c, key, values[i])
+			o.Put(c, key, values[i])
 		}
 		if rest != nil {
-			o.put(c, rest, nil)
+			o.Put(c, rest, nil)
 		}
-		o.takeNamed(c)
+		o.TakeNamed(c)
 	default:
 		return false
 	}
 	return true
 }
 
-// takeNamed sets the options that Python passes as keywords.
-func (o options) takeNamed(c *eval.Call) {
-	special := map[string]string{"format": formatKey, "source": formatKey, "schema": schemaKey}
+// TakeNamed sets the options that Python passes as keywords.
+func (o Options) TakeNamed(c *eval.Call) {
+	special := map[string]string{"format": FormatKey, "source": FormatKey, "schema": schemaKey}
 	for _, arg := range c.Named {
 		if key, ok := special[arg.Name.S]; ok {
 			arg.Name = eval.Plain(key)
 		}
-		o.put(c, arg.Name, arg.Value)
+		o.Put(c, arg.Name, arg.Value)
 	}
 }
 
-// format is the short name of the format that is set, or else fallback.
-func (o options) format(c *eval.Call, fallback string) string {
-	v := o.get(c, formatKey)
+// Format is the short name of the format that is set, or else fallback.
+func (o Options) Format(c *eval.Call, fallback string) string {
+	v := o.Get(c, FormatKey)
 	if v == nil {
 		return fallback
 	}

@@ -4,8 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
@@ -17,7 +19,7 @@ type rdd struct {
 	run     *Run
 	element eval.Value
 	// from is the frame that it was taken from, at a call with this id and place.
-	from *dataset
+	from *Dataset
 	id   string
 	at   ir.Pos
 	text *textFile
@@ -30,15 +32,15 @@ func (*rdd) TypeName() string { return "RDD" }
 func (x *rdd) frame() *frame.Frame {
 	switch {
 	case x.text != nil:
-		return x.run.dataset(x.run.readLines(x.text)).Frame
+		return x.run.Wrap(x.run.readLines(x.text)).Frame
 	case x.from == nil:
 		return nil
 	}
-	op := x.run.step(x.id, "rdd", x.at.Span())
+	op := x.run.Step(x.id, "rdd", x.at.Span())
 	if x.element == nil {
 		x.element = x.from.row(op, lineage.UseValue)
 	}
-	return x.run.dataset(op.Escape(x.from.Frame)).Frame
+	return x.run.Wrap(op.Escape(x.from.Frame)).Frame
 }
 
 // escape notes that code looks at the elements, unless some has already.
@@ -60,7 +62,7 @@ func (x *rdd) Invoke(c *eval.Call) (eval.Value, bool) {
 		return nil, false
 	}
 	if rddCounts[c.Name] {
-		return dataValue(c), true
+		return DataValue(c), true
 	}
 	x.escape()
 	for _, arg := range c.Args {
@@ -75,10 +77,10 @@ func (x *rdd) Invoke(c *eval.Call) (eval.Value, bool) {
 		if given == nil {
 			given = c.M.Seq(c.Args...)
 		}
-		if text, ddl := c.Arg(0).(eval.Str); ddl && inPython(c) && strings.ContainsAny(text.S, " :") {
+		if text, ddl := c.Arg(0).(eval.Str); ddl && job.InPython(c) && strings.ContainsAny(text.S, " :") {
 			given = c.Args[0]
 		}
-		return x.run.guarded(c, func() eval.Value { return x.run.create(c, x, given) })
+		return x.run.Guarded(c, func() eval.Value { return x.run.create(c, x, given) })
 	case "map", "mapToPair", "flatMap":
 		next.element = mapElement(c, x.element)
 	case "filter", "foreach":
@@ -92,10 +94,10 @@ func (x *rdd) Invoke(c *eval.Call) (eval.Value, bool) {
 	case "randomSplit":
 		return splits(c, x), true
 	case "keys", "values", "mapValues", "mapPartitions", "mapPartitionsWithIndex", "groupByKey", "groupBy", "join", "zip", "keyBy", "aggregateByKey", "flatMapValues":
-		next.element = dataValue(c)
+		next.element = DataValue(c)
 	default:
 		if !rddKeeps[c.Name] {
-			return dataValue(c), true
+			return DataValue(c), true
 		}
 	}
 	return &next, true
@@ -109,10 +111,10 @@ func mapElement(c *eval.Call, element eval.Value) eval.Value {
 	}
 	var result eval.Value
 	// The function runs for each row, on other machines: a throw there depends on the data.
-	c.M.Repeat(dataValue(c), func() { result = callback(c, fn, element) })
+	c.M.Repeat(DataValue(c), func() { result = callback(c, fn, element) })
 	switch {
 	case result == nil || result == (eval.Null{}):
-		return dataValue(c)
+		return DataValue(c)
 	case c.Name == "flatMap":
 		// A function that gives None for a bad row still gives the others their columns.
 		for _, items := range c.M.Alternatives(result) {
@@ -127,8 +129,8 @@ func mapElement(c *eval.Call, element eval.Value) eval.Value {
 }
 
 // mapRows is map and its kin on a Dataset.
-func (d *dataset) mapRows(c *eval.Call) eval.Value {
-	op := d.run.begin(c)
+func (d *Dataset) mapRows(c *eval.Call) eval.Value {
+	op := d.Run.Begin(c)
 	var element eval.Value = c.Unknown("the function that makes its rows is not followed")
 	if c.Name == "map" || c.Name == "flatMap" {
 		element = mapElement(c, d.row(op, lineage.UseValue))
@@ -142,8 +144,21 @@ func (d *dataset) mapRows(c *eval.Call) eval.Value {
 			made = given.fields.declared()
 		}
 	case *structType, eval.Str:
-		made = schemaOf(c, given)
+		made = SchemaOf(c, given)
 	}
 	rows := op.Escape(d.Frame)
-	return d.run.dataset(d.run.build(d.run.step(op.Step.ID+"/result", c.Name, op.Step.At), rows, made))
+	return d.Run.Wrap(d.Run.Build(d.Run.Step(op.Step.ID+"/result", c.Name, op.Step.At), rows, made))
+}
+
+// textFile is a file that is read as lines. It becomes a source only when a
+// frame is made of them.
+type textFile struct {
+	id   string
+	path eval.Str
+	at   ir.Pos
+}
+
+func (r *Run) readLines(file *textFile) *frame.Frame {
+	op := r.Step(file.id, "textFile", file.at.Span())
+	return r.Read(op, catalog.Read{Path: SymbolicPath(file.path), Format: "text", At: file.at.Span(), Job: r.File}, job.Declared{})
 }

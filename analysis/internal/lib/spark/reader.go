@@ -9,6 +9,7 @@ import (
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -17,87 +18,89 @@ import (
 // reader is a DataFrameReader or a DataStreamReader.
 type reader struct {
 	run *Run
-	options
+	Options
 }
 
 func (*reader) TypeName() string { return "DataFrameReader" }
 
-func (r *Run) newReader(c *eval.Call) *reader { return &reader{r, newOptions(c.M)} }
+// NewReader is spark.read.
+func (r *Run) NewReader(c *eval.Call) *reader { return &reader{r, NewOptions(c.M)} }
 
-var formats = words.Of(`csv json parquet orc text xml avro`)
+// Formats are those that a reader has a method for.
+var Formats = words.Of(`csv json parquet orc text xml avro`)
 
 // Invoke implements eval.Native.
 func (rd *reader) Invoke(c *eval.Call) (eval.Value, bool) {
-	if c.Name == "apply" || rd.configure(c) {
+	if c.Name == "apply" || rd.Configure(c) {
 		return rd, true
 	}
-	return rd.run.guarded(c, func() eval.Value {
+	return rd.run.Guarded(c, func() eval.Value {
 		switch {
-		case formats[c.Name]:
+		case Formats[c.Name]:
 			return rd.load(c, c.Name)
 		case c.Name == "textFile":
 			return rd.load(c, "text")
 		case c.Name == "load":
 			return rd.load(c, "")
 		case c.Name == "table":
-			return rd.withChangeFeed(c, rd.run.readTable(c, c.Arg(0, "tableName")))
+			return rd.withChangeFeed(c, rd.run.ReadTable(c, c.Arg(0, "tableName")))
 		case c.Name == "jdbc":
-			return rd.database(c, c.Arg(1, "table"))
+			return rd.Database(c, c.Arg(1, "table"))
 		}
 		return nil
 	})
 }
 
 func (rd *reader) load(c *eval.Call, format string) eval.Value {
-	rd.takeNamed(c)
-	if inPython(c) {
-		positional := map[string][]string{"csv": {schemaKey, "sep"}, "json": {schemaKey}, "load": {formatKey, schemaKey}}[c.Name]
+	rd.TakeNamed(c)
+	if job.InPython(c) {
+		positional := map[string][]string{"csv": {schemaKey, "sep"}, "json": {schemaKey}, "load": {FormatKey, schemaKey}}[c.Name]
 		for i, key := range positional {
-			rd.put(c, eval.Plain(key), c.Arg(i+1))
+			rd.Put(c, eval.Plain(key), c.Arg(i+1))
 		}
 	}
 	if format == "" {
-		format = rd.format(c, "parquet")
+		format = rd.Format(c, "parquet")
 	}
 	autoLoader := format == "cloudfiles"
 	if autoLoader {
-		format, _ = eval.KnownString(rd.get(c, "cloudfiles.format"))
+		format, _ = eval.KnownString(rd.Get(c, "cloudfiles.format"))
 	}
 	if columns, fixed := fixedFormats[format]; fixed {
-		return rd.run.dataset(rd.run.beginAs(c, format).Create(columns, false))
+		return rd.run.Wrap(rd.run.BeginAs(c, format).Create(columns, false))
 	}
-	paths := flatten(c, cmp.Or(c.Arg(0), rd.get(c, "path", "paths")))
+	paths := Flatten(c, cmp.Or(c.Arg(0), rd.Get(c, "path", "paths")))
 	if len(paths) == 0 {
-		return rd.database(c, rd.get(c, "dbtable", "table", "query", "collection"))
+		return rd.Database(c, rd.Get(c, "dbtable", "table", "query", "collection"))
 	}
-	if !inPython(c) || format == "parquet" || format == "orc" {
-		paths = append(paths, flatten(c, c.Args[min(1, len(c.Args)):]...)...)
+	if !job.InPython(c) || format == "parquet" || format == "orc" {
+		paths = append(paths, Flatten(c, c.Args[min(1, len(c.Args)):]...)...)
 	}
 	wanted := rd.schema(c)
 	switch inner := paths[0].(type) {
-	case *dataset, *rdd:
+	case *Dataset, *rdd:
 		return rd.parseRows(c, inner, wanted)
 	}
-	rows := rd.readPaths(c, format, paths, wanted)
+	rows := rd.ReadPaths(c, format, paths, wanted)
 	if autoLoader {
 		rows = rd.withRescue(c, rows, format)
 	}
 	if strings.HasSuffix(format, "hudi") {
 		rows = rd.withHudiFields(c, rows)
 	}
-	return rd.withChangeFeed(c, rd.run.dataset(rows))
+	return rd.withChangeFeed(c, rd.run.Wrap(rows))
 }
 
 // withRescue adds the column in which Auto Loader keeps what does not fit: unasked, if it infers the schema.
 func (rd *reader) withRescue(c *eval.Call, rows *frame.Frame, format string) *frame.Frame {
-	name, named := eval.KnownString(rd.get(c, "rescueddatacolumn", "cloudfiles.rescueddatacolumn"))
+	name, named := eval.KnownString(rd.Get(c, "rescueddatacolumn", "cloudfiles.rescueddatacolumn"))
 	if !named {
 		name = "_rescued_data"
 	}
-	if format == "text" || format == "binaryFile" || !named && rd.get(c, schemaKey) != nil || rows.Has(name, false) {
+	if format == "text" || format == "binaryFile" || !named && rd.Get(c, schemaKey) != nil || rows.Has(name, false) {
 		return rows
 	}
-	return rd.run.step(rd.run.id(c)+"/rescue", "rescue", c.At.Span()).Append(rows, frame.Computed{Name: name, Type: schema.Of(schema.String)})
+	return rd.run.Step(rd.run.ID(c)+"/rescue", "rescue", c.At.Span()).Append(rows, frame.Computed{Name: name, Type: schema.Of(schema.String)})
 }
 
 // withHudiFields puts in front the columns that Hudi keeps in every table.
@@ -111,52 +114,53 @@ func (rd *reader) withHudiFields(c *eval.Call, rows *frame.Frame) *frame.Frame {
 	if len(added) == 0 {
 		return rows
 	}
-	op := rd.run.step(rd.run.id(c)+"/hudi", "Hudi's fields", c.At.Span())
+	op := rd.run.Step(rd.run.ID(c)+"/hudi", "Hudi's fields", c.At.Span())
 	return op.MoveLast(op.Append(rows, added...), rows.Names())
 }
 
 // schema is the one that the reader is given, if any.
-func (rd *reader) schema(c *eval.Call) declared {
-	if v := rd.get(c, schemaKey); v != nil {
-		return schemaOf(c, v)
+func (rd *reader) schema(c *eval.Call) job.Declared {
+	if v := rd.Get(c, schemaKey); v != nil {
+		return SchemaOf(c, v)
 	}
-	return declared{}
+	return job.Declared{}
 }
 
 // parseRows is spark.read.json(lines): the data decides the columns.
-func (rd *reader) parseRows(c *eval.Call, lines eval.Value, wanted declared) eval.Value {
+func (rd *reader) parseRows(c *eval.Call, lines eval.Value, wanted job.Declared) eval.Value {
 	var parent *frame.Frame
 	switch lines := lines.(type) {
-	case *dataset:
+	case *Dataset:
 		parent = lines.Frame
 	case *rdd:
 		parent = lines.frame()
 	}
-	if len(wanted.columns) == 0 && wanted.unknown == nil {
-		wanted.unknown = dataValue(c)
+	if len(wanted.Columns) == 0 && wanted.Unknown == nil {
+		wanted.Unknown = DataValue(c)
 	}
-	return rd.run.dataset(rd.run.build(rd.run.begin(c), parent, wanted))
+	return rd.run.Wrap(rd.run.Build(rd.run.Begin(c), parent, wanted))
 }
 
-func (rd *reader) readPaths(c *eval.Call, format string, paths []eval.Value, wanted declared) *frame.Frame {
+// ReadPaths reads files of a format, under a schema if one is wanted.
+func (rd *reader) ReadPaths(c *eval.Call, format string, paths []eval.Value, wanted job.Declared) *frame.Frame {
 	r := rd.run
 	var all *frame.Frame
 	for i, path := range paths {
-		id := r.id(c)
+		id := r.ID(c)
 		if i > 0 {
 			id += fmt.Sprintf("[%d]", i)
 		}
-		op := r.step(id, "read", c.At.Span())
+		op := r.Step(id, "read", c.At.Span())
 		op.Step.Expr = c.Whole.Span()
-		read := catalog.Read{Path: pathText(c, path), Format: format, Options: rd.texts(c, op), At: c.At.Span(), Job: r.job.file}
-		f := r.read(op, read, wanted)
+		read := catalog.Read{Path: PathText(c, path), Format: format, Options: rd.texts(c, op), At: c.At.Span(), Job: r.File}
+		f := r.Read(op, read, wanted)
 		switch {
 		case all == nil:
 			all = f
 		case format == "csv" && all.Len() == f.Len():
-			all = r.step(id+"/union", "union", c.At.Span()).Union(all, f)
+			all = r.Step(id+"/union", "union", c.At.Span()).Union(all, f)
 		default:
-			all = r.step(id+"/union", "union", c.At.Span()).UnionByName(all, f, true)
+			all = r.Step(id+"/union", "union", c.At.Span()).UnionByName(all, f, true)
 		}
 	}
 	return all
@@ -166,17 +170,17 @@ func (rd *reader) readPaths(c *eval.Call, format string, paths []eval.Value, wan
 func (rd *reader) texts(c *eval.Call, op *frame.Op) map[string]string {
 	texts := map[string]string{}
 	op.Step.Params = nil
-	keys, values, rest := c.M.Entries(rd.values)
+	keys, values, rest := c.M.Entries(rd.Values)
 	if rest != nil {
 		texts["header"], texts["inferschema"], texts["sep"] = catalog.Unset, catalog.Unset, catalog.Unset
 	}
 	for i, key := range keys {
 		name := key.(eval.Str).S
-		if name == formatKey || name == schemaKey {
+		if name == FormatKey || name == schemaKey {
 			continue
 		}
-		text, known := display(c, values[i])
-		if !secret(name) {
+		text, known := Display(c, values[i])
+		if !Secret(name) {
 			op.Step.Params = append(op.Step.Params, lineage.Param{Name: name, Value: text})
 		}
 		if !known {
@@ -187,26 +191,26 @@ func (rd *reader) texts(c *eval.Call, op *frame.Op) map[string]string {
 	return texts
 }
 
-// secret reports whether an option must stay out of reports and pictures.
-func secret(option string) bool {
+// Secret reports whether an option must stay out of reports and pictures.
+func Secret(option string) bool {
 	return slices.ContainsFunc([]string{"password", "secret", "token", "key", "url", "uri", "credential"}, func(word string) bool { return strings.Contains(option, word) })
 }
 
-// database reads a table or a query of another system.
-func (rd *reader) database(c *eval.Call, table eval.Value) eval.Value {
-	name := rd.format(c, "jdbc")
+// Database reads a table or a query of another system.
+func (rd *reader) Database(c *eval.Call, table eval.Value) eval.Value {
+	name := rd.Format(c, "jdbc")
 	if table != nil {
 		name = rd.run.tableID(c.M.Text(table, c.Whole))
 	}
-	op := rd.run.beginAs(c, "read")
+	op := rd.run.BeginAs(c, "read")
 	op.Step.Expr = c.Whole.Span()
 	if strings.ContainsAny(strings.TrimSpace(name), " \n(") {
 		// A query in another system's dialect is a source of its own.
-		name = fmt.Sprintf("query of %s.%s", rd.run.job.name, c.Name)
+		name = fmt.Sprintf("query of %s.%s", rd.run.Name, c.Name)
 	}
 	wanted := rd.schema(c)
-	read := catalog.Read{Table: name, Format: rd.format(c, "jdbc"), At: c.At.Span(), Job: rd.run.job.file}
-	switch defined := rd.run.tables.definition(catalog.TableID(name)); {
+	read := catalog.Read{Table: name, Format: rd.Format(c, "jdbc"), At: c.At.Span(), Job: rd.run.File}
+	switch defined := rd.run.Tables.Definition(catalog.TableID(name)); {
 	case defined == nil:
 	case defined.Job == "":
 		read.Defined, read.DefinedAt = defined.Defined, defined.DefinedAt
@@ -214,10 +218,11 @@ func (rd *reader) database(c *eval.Call, table eval.Value) eval.Value {
 		// What a job creates is in Spark's own catalog, and only a namesake of this table.
 		read.Table = read.Format + ":" + name
 	}
-	return rd.run.dataset(rd.run.read(op, read, wanted))
+	return rd.run.Wrap(rd.run.Read(op, read, wanted))
 }
 
-func columnsOf(kinds ...string) []schema.Column {
+// ColumnsOf makes columns of pairs such as "key binary".
+func ColumnsOf(kinds ...string) []schema.Column {
 	var columns []schema.Column
 	for _, pair := range kinds {
 		name, kind, _ := strings.Cut(pair, " ")
@@ -228,9 +233,22 @@ func columnsOf(kinds ...string) []schema.Column {
 
 // fixedFormats have the same columns whatever they hold.
 var fixedFormats = map[string][]schema.Column{
-	"kafka":      columnsOf("key binary", "value binary", "topic string", "partition int", "offset bigint", "timestamp timestamp", "timestampType int", "headers"),
-	"socket":     columnsOf("value string", "timestamp timestamp"),
-	"rate":       columnsOf("timestamp timestamp", "value bigint"),
-	"binaryfile": columnsOf("path string", "modificationTime timestamp", "length bigint", "content binary"),
-	"image":      columnsOf("image"),
+	"kafka":      ColumnsOf("key binary", "value binary", "topic string", "partition int", "offset bigint", "timestamp timestamp", "timestampType int", "headers"),
+	"socket":     ColumnsOf("value string", "timestamp timestamp"),
+	"rate":       ColumnsOf("timestamp timestamp", "value bigint"),
+	"binaryfile": ColumnsOf("path string", "modificationTime timestamp", "length bigint", "content binary"),
+	"image":      ColumnsOf("image"),
+}
+
+// withChangeFeed adds the columns that Delta gives a reader of a table's changes.
+func (rd *reader) withChangeFeed(c *eval.Call, rows eval.Value) eval.Value {
+	d, ok := rows.(*Dataset)
+	if !ok || !Truthy(rd.Get(c, "readchangefeed", "readchangedata")) {
+		return rows
+	}
+	var added []frame.Computed
+	for _, column := range ColumnsOf("_change_type string", "_commit_version bigint", "_commit_timestamp timestamp") {
+		added = append(added, frame.Computed{Name: column.Name, Type: column.Type})
+	}
+	return rd.run.Wrap(rd.run.Step(rd.run.ID(c)+"/changes", "change feed", c.At.Span()).Append(d.Frame, added...))
 }

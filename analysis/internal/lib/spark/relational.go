@@ -5,43 +5,42 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
 
-func init() {
-	t := datasetMethods
-	t.on("join crossJoin lateralJoin", (*dataset).join)
-	t.on("joinWith", func(d *dataset, c *eval.Call) eval.Value {
-		other := d.run.frameOf(c, c.Arg(0))
-		op := d.run.begin(c)
-		joined := op.Join(d.Frame, other.Frame, frame.Join{On: requiredExpr(c, c.Arg(1))})
-		return d.run.dataset(op.Append(op.Create(nil, false, joined), packed("_1", d.Frame), packed("_2", other.Frame)))
-	})
-	t.on("union unionAll intersect intersectAll except exceptAll subtract", func(d *dataset, c *eval.Call) eval.Value {
-		other := d.run.frameOf(c, c.Arg(0, "other"))
-		return d.run.dataset(d.run.begin(c).Union(d.Frame, other.Frame))
-	})
-	t.on("unionByName", func(d *dataset, c *eval.Call) eval.Value {
-		other := d.run.frameOf(c, c.Arg(0, "other"))
-		lenient := c.Arg(1, "allowMissingColumns")
-		return d.run.dataset(d.run.begin(c).UnionByName(d.Frame, other.Frame, truthy(lenient) || eval.IsUnknown(lenient)))
-	})
-	t.on("groupBy groupby cube rollup", func(d *dataset, c *eval.Call) eval.Value {
-		return &grouped{d: d, by: frame.Grouping{Keys: columnExprs(c, c.Args...)}}
-	})
-	t.on("agg", func(d *dataset, c *eval.Call) eval.Value { return (&grouped{d: d}).agg(c) })
+func (d *Dataset) joinWith(c *eval.Call) eval.Value {
+	other := d.Run.FrameOf(c, c.Arg(0))
+	op := d.Run.Begin(c)
+	joined := op.Join(d.Frame, other.Frame, frame.Join{On: requiredExpr(c, c.Arg(1))})
+	return d.Run.Wrap(op.Append(op.Create(nil, false, joined), Packed("_1", d.Frame), Packed("_2", other.Frame)))
 }
 
-func (d *dataset) join(c *eval.Call) eval.Value {
-	other := d.run.frameOf(c, c.Arg(0, "other", "right"))
-	op := d.run.begin(c)
+func (d *Dataset) unite(c *eval.Call) eval.Value {
+	other := d.Run.FrameOf(c, c.Arg(0, "other"))
+	return d.Run.Wrap(d.Run.Begin(c).Union(d.Frame, other.Frame))
+}
+
+func (d *Dataset) unionByName(c *eval.Call) eval.Value {
+	other := d.Run.FrameOf(c, c.Arg(0, "other"))
+	lenient := c.Arg(1, "allowMissingColumns")
+	return d.Run.Wrap(d.Run.Begin(c).UnionByName(d.Frame, other.Frame, Truthy(lenient) || eval.IsUnknown(lenient)))
+}
+
+func (d *Dataset) groupBy(c *eval.Call) eval.Value {
+	return &grouped{d: d, by: frame.Grouping{Keys: ColumnExprs(c, c.Args...)}}
+}
+
+func (d *Dataset) join(c *eval.Call) eval.Value {
+	other := d.Run.FrameOf(c, c.Arg(0, "other", "right"))
+	op := d.Run.Begin(c)
 	var join frame.Join
 	if how, ok := eval.KnownString(c.Arg(2, "how", "joinType")); ok {
 		join.Kind, _ = frame.ParseJoinKind(how)
 	}
-	for _, key := range flatten(c, c.Arg(1, "on", "usingColumns", "usingColumn", "joinExprs")) {
-		if name, ok := nameOf(key); ok {
+	for _, key := range Flatten(c, c.Arg(1, "on", "usingColumns", "usingColumn", "joinExprs")) {
+		if name, ok := NameOf(key); ok {
 			join.Using = append(join.Using, name)
 		} else if condition := requiredExpr(c, key); join.On == nil {
 			join.On = condition
@@ -59,12 +58,12 @@ func (d *dataset) join(c *eval.Call) eval.Value {
 		op.TypeOf(d.Frame, lineage.UseJoin, join.On)
 		join.On = nil
 	}
-	return d.run.dataset(op.Join(d.Frame, other.Frame, join))
+	return d.Run.Wrap(op.Join(d.Frame, other.Frame, join))
 }
 
 // grouped is what groupBy, cube or rollup returns.
 type grouped struct {
-	d  *dataset
+	d  *Dataset
 	by frame.Grouping
 }
 
@@ -72,26 +71,26 @@ func (*grouped) TypeName() string { return "RelationalGroupedDataset" }
 
 // Invoke implements eval.Native.
 func (g *grouped) Invoke(c *eval.Call) (eval.Value, bool) {
-	return groupedMethods.invoke(g.d.run, g, c)
+	return groupedMethods.Invoke(g.d.Run, g, c)
 }
 
-var groupedMethods = methods[*grouped]{}
+var groupedMethods = Methods[*grouped]{}
 
 func init() {
 	t := groupedMethods
-	t.on("agg", (*grouped).agg)
-	t.on("count", func(g *grouped, c *eval.Call) eval.Value {
-		return g.d.run.dataset(g.begin(c).Aggregate(g.d.Frame, g.by, frame.As(frame.Fn("count", frame.Lit("1", schema.Int)), "count")))
+	t.On("agg", (*grouped).agg)
+	t.On("count", func(g *grouped, c *eval.Call) eval.Value {
+		return g.d.Run.Wrap(g.begin(c).Aggregate(g.d.Frame, g.by, frame.As(frame.Fn("count", frame.Lit("1", schema.Int)), "count")))
 	})
-	t.on("avg mean sum min max", func(g *grouped, c *eval.Call) eval.Value {
-		names, unknown := namesOf(c, c.Args...)
+	t.On("avg mean sum min max", func(g *grouped, c *eval.Call) eval.Value {
+		names, unknown := NamesOf(c, c.Args...)
 		op := g.begin(c)
-		return g.d.run.dataset(uncertain(op, op.AggregateNumbers(g.d.Frame, g.by, aggregateName(c.Name), names...), unknown))
+		return g.d.Run.Wrap(Uncertain(op, op.AggregateNumbers(g.d.Frame, g.by, aggregateName(c.Name), names...), unknown))
 	})
-	t.on("pivot", func(g *grouped, c *eval.Call) eval.Value {
+	t.On("pivot", func(g *grouped, c *eval.Call) eval.Value {
 		by := frame.Grouping{Keys: g.by.Keys, Pivot: columnExpr(c, c.Arg(0, "pivot_col"))}
-		for _, v := range flatten(c, c.Arg(1, "values")) {
-			text, known := display(c, v)
+		for _, v := range Flatten(c, c.Arg(1, "values")) {
+			text, known := Display(c, v)
 			if !known {
 				by.Values = nil
 				break
@@ -100,19 +99,19 @@ func init() {
 		}
 		return &grouped{g.d, by}
 	})
-	t.on("applyInPandas applyInPandasWithState applyInArrow apply", func(g *grouped, c *eval.Call) eval.Value {
-		op := g.d.run.begin(c)
-		made := schemaOf(c, c.Arg(1, "schema", "outputStructType"))
+	t.On("applyInPandas applyInPandasWithState applyInArrow apply", func(g *grouped, c *eval.Call) eval.Value {
+		op := g.d.Run.Begin(c)
+		made := SchemaOf(c, c.Arg(1, "schema", "outputStructType"))
 		if u, ok := c.Arg(0).(*udf); ok && u.returns.Kind == schema.Struct {
-			made = declared{columns: u.returns.Fields}
+			made = job.Declared{Columns: u.returns.Fields}
 		}
 		rows := op.Escape(op.Use(g.d.Frame, lineage.UseGroup, g.by.Keys...))
-		return g.d.run.dataset(g.d.run.build(g.d.run.step(op.Step.ID+"/result", c.Name, op.Step.At), rows, made))
+		return g.d.Run.Wrap(g.d.Run.Build(g.d.Run.Step(op.Step.ID+"/result", c.Name, op.Step.At), rows, made))
 	})
 }
 
 func (g *grouped) begin(c *eval.Call) *frame.Op {
-	return g.d.run.beginAs(c, "agg")
+	return g.d.Run.BeginAs(c, "agg")
 }
 
 func aggregateName(name string) string {
@@ -131,9 +130,9 @@ func aggregateName(name string) string {
 func (g *grouped) agg(c *eval.Call) eval.Value {
 	var exprs []frame.Expr
 	for _, arg := range c.Args {
-		names, functions, rest := entriesOf(c, arg)
+		names, functions, rest := EntriesOf(c, arg)
 		if len(names) == 0 {
-			for _, v := range flatten(c, arg) {
+			for _, v := range Flatten(c, arg) {
 				exprs = append(exprs, requiredExpr(c, v))
 			}
 			continue
@@ -150,5 +149,14 @@ func (g *grouped) agg(c *eval.Call) eval.Value {
 			exprs = append(exprs, unknownExpr(c, rest))
 		}
 	}
-	return g.d.run.dataset(g.begin(c).Aggregate(g.d.Frame, g.by, exprs...))
+	return g.d.Run.Wrap(g.begin(c).Aggregate(g.d.Frame, g.by, exprs...))
+}
+
+// Packed is a column that holds whole rows of a frame.
+func Packed(name string, f *frame.Frame) frame.Computed {
+	column := frame.Computed{Name: name, Inputs: f.Attrs()}
+	if !f.Open() && f.Complete() {
+		column.Type = schema.StructOf(f.Schema())
+	}
+	return column
 }

@@ -23,12 +23,12 @@ func (r *Run) noteRepeat(c *eval.Call, madeStep bool) {
 		case *eval.List:
 			items, _ := c.M.Items(v)
 			key.add("", len(items))
-		case *stage:
-			key.add(v.id, 0)
+		case interface{ Identity() string }:
+			key.add(v.Identity(), 0)
 		}
 	}
-	if seen := r.job.calls[key]; !seen || madeStep {
-		r.job.calls[key] = true
+	if seen := r.calls[key]; !seen || madeStep {
+		r.calls[key] = true
 		c.M.Repeated(seen)
 	}
 }

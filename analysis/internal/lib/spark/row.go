@@ -7,6 +7,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
@@ -14,60 +15,61 @@ import (
 	"faultline/analysis/schema"
 )
 
-func init() {
-	t := datasetMethods
-	t.on("first head take takeAsList tail", func(d *dataset, c *eval.Call) eval.Value {
-		one := &row{d: d, id: d.run.id(c), at: c.At}
-		if len(c.Args)+len(c.Named) == 0 {
-			return one
-		}
-		return rowsLike(c, one)
-	})
-	t.on("collect collectAsList toLocalIterator", func(d *dataset, c *eval.Call) eval.Value {
-		return rowsLike(c, d.escape(c).row(d.run.begin(c), lineage.UseValue))
-	})
-	t.on("toPandas toArrow pandas_api to_pandas_on_spark toJSON plot reduce groupByKey", func(d *dataset, c *eval.Call) eval.Value {
-		if c.Name == "groupByKey" {
-			mapElement(c, d.row(d.run.begin(c), lineage.UseGroup))
-		}
-		escaped := d.escape(c)
-		if c.Name == "toPandas" {
-			return &pandasFrame{rows: escaped}
-		}
-		result := dataValue(c)
-		d.run.job.derived[result] = derivation{op: d.run.step(d.run.id(c)+"/result", c.Name, c.At.Span()), from: escaped.Frame, regrouped: true}
-		return result
-	})
-	t.on("foreach foreachPartition", func(d *dataset, c *eval.Call) eval.Value {
-		op := d.run.begin(c)
-		if c.Name == "foreach" && isFunction(c.Arg(0)) {
-			callback(c, c.Arg(0), d.row(op, lineage.UseValue))
-		}
-		d.escape(c)
-		return eval.Null{}
-	})
-	t.on("rdd javaRDD toJavaRDD", func(d *dataset, c *eval.Call) eval.Value {
-		return &rdd{run: d.run, from: d, id: d.run.id(c), at: c.At}
-	})
-	t.on("map flatMap mapPartitions", func(d *dataset, c *eval.Call) eval.Value {
-		if inPython(c) { // Spark 1 has them for df.rdd's.
-			v, _ := (&rdd{run: d.run, from: d, id: d.run.id(c), at: c.At}).Invoke(c)
-			return v
-		}
-		return d.mapRows(c)
-	})
-	t.on("mapInPandas mapInArrow", (*dataset).mapRows)
+func (d *Dataset) take(c *eval.Call) eval.Value {
+	one := &row{d: d, id: d.Run.ID(c), at: c.At}
+	if len(c.Args)+len(c.Named) == 0 {
+		return one
+	}
+	return rowsLike(c, one)
+}
+
+func (d *Dataset) collect(c *eval.Call) eval.Value {
+	return rowsLike(c, d.escape(c).row(d.Run.Begin(c), lineage.UseValue))
+}
+
+func (d *Dataset) convert(c *eval.Call) eval.Value {
+	if c.Name == "groupByKey" {
+		mapElement(c, d.row(d.Run.Begin(c), lineage.UseGroup))
+	}
+	escaped := d.escape(c)
+	if c.Name == "toPandas" && d.Run.ToPandas != nil {
+		return d.Run.ToPandas(escaped)
+	}
+	result := DataValue(c)
+	d.Run.Derived[result] = job.Derivation{Op: d.Run.Step(d.Run.ID(c)+"/result", c.Name, c.At.Span()), From: escaped.Frame, Regrouped: true}
+	return result
+}
+
+func (d *Dataset) foreach(c *eval.Call) eval.Value {
+	op := d.Run.Begin(c)
+	if c.Name == "foreach" && IsFunction(c.Arg(0)) {
+		callback(c, c.Arg(0), d.row(op, lineage.UseValue))
+	}
+	d.escape(c)
+	return eval.Null{}
+}
+
+func (d *Dataset) toRDD(c *eval.Call) eval.Value {
+	return &rdd{run: d.Run, from: d, id: d.Run.ID(c), at: c.At}
+}
+
+func (d *Dataset) mapped(c *eval.Call) eval.Value {
+	if job.InPython(c) { // Spark 1 has them for df.rdd's.
+		v, _ := (&rdd{run: d.Run, from: d, id: d.Run.ID(c), at: c.At}).Invoke(c)
+		return v
+	}
+	return d.mapRows(c)
 }
 
 // escape hands every column to code that is not followed.
-func (d *dataset) escape(c *eval.Call) *dataset {
-	return d.run.dataset(d.run.begin(c).Escape(d.Frame))
+func (d *Dataset) escape(c *eval.Call) *Dataset {
+	return d.Run.Wrap(d.Run.Begin(c).Escape(d.Frame))
 }
 
 // row is a row of a frame, or a typed Dataset's object. Its values are not
 // known, but taking one out reads its column.
 type row struct {
-	d *dataset
+	d *Dataset
 	// op records the reads. If it is nil, a step of this id begins with the first.
 	op  *frame.Op
 	id  string
@@ -80,19 +82,19 @@ func (*row) TypeName() string { return "Row" }
 // InstanceOf implements eval.Typed. A typed Dataset's class is not tracked through every step.
 func (*row) InstanceOf(string) bool { return true }
 
-func (d *dataset) row(op *frame.Op, use lineage.Use) *row { return &row{d: d, op: op, use: use} }
+func (d *Dataset) row(op *frame.Op, use lineage.Use) *row { return &row{d: d, op: op, use: use} }
 
 // rowsLike is a list of rows, of which the first stands for all.
 func rowsLike(c *eval.Call, one eval.Value) eval.Value {
-	more := dataValue(c)
+	more := DataValue(c)
 	more.Like = one
 	return c.M.NewList(ir.Sequence, []eval.Value{one}, more)
 }
 
 func (w *row) step() *frame.Op {
 	if w.op == nil {
-		w.op, w.use = w.d.run.step(w.id, "row", w.at.Span()), lineage.UseValue
-		w.d.run.dataset(w.op.Pass(w.d.Frame))
+		w.op, w.use = w.d.Run.Step(w.id, "row", w.at.Span()), lineage.UseValue
+		w.d.Run.Wrap(w.op.Pass(w.d.Frame))
 	}
 	return w.op
 }
@@ -106,13 +108,13 @@ func (w *row) cell(c *eval.Call, attr *frame.Attr) eval.Value {
 		want, finding.Status = declaredKinds[words.Last(c.Types[0].Name)], lineage.Unknown
 	}
 	if want != schema.Unknown && attr.Type.Known() && have != want && have != schema.Null && len(c.Args) > 0 {
-		finding.Source, finding.Message = onlySource(attr), fmt.Sprintf("%s takes %q for %s, but it is %s", c.Name, attr.Name, want, attr.Type)
+		finding.Source, finding.Message = OnlySource(attr), fmt.Sprintf("%s takes %q for %s, but it is %s", c.Name, attr.Name, want, attr.Type)
 		w.step().Report(finding)
 	}
 	if have == schema.Vector {
 		return vectorValue{}
 	}
-	return dataValue(c)
+	return DataValue(c)
 }
 
 var rowGetters = words.Of(`[] apply get getAs getString getInt getLong getDouble getFloat getBoolean getShort getByte getDate getTimestamp
@@ -120,14 +122,14 @@ var rowGetters = words.Of(`[] apply get getAs getString getInt getLong getDouble
 
 // Invoke implements eval.Native.
 func (w *row) Invoke(c *eval.Call) (eval.Value, bool) {
-	return w.d.run.guarded(c, func() eval.Value {
+	return w.d.Run.Guarded(c, func() eval.Value {
 		property, isGetter := strings.CutPrefix(c.Name, "get")
 		switch {
-		case inPython(c) && c.Operator && c.Name == "in" && c.Args[1] == eval.Value(w):
+		case job.InPython(c) && c.Operator && c.Name == "in" && c.Args[1] == eval.Value(w):
 			return c.M.Operate("in", c.At, c.Args[0], w.d.columns(c))
-		case inPython(c) && c.Name == "__fields__":
+		case job.InPython(c) && c.Name == "__fields__":
 			return w.d.columns(c)
-		case inPython(c) && c.Name == "get" && len(c.Args) > 0:
+		case job.InPython(c) && c.Name == "get" && len(c.Args) > 0:
 			return w.getOr(c)
 		case c.Operator && (c.Name != "[]" || c.Args[0] != eval.Value(w)):
 			return nil
@@ -135,11 +137,11 @@ func (w *row) Invoke(c *eval.Call) (eval.Value, bool) {
 			return w.get(c, c.Args[len(c.Args)-1])
 		case c.Name == "asDict":
 			return w
-		case c.Name == "schema" && !inPython(c) && !w.d.Has(c.Name, false):
+		case c.Name == "schema" && !job.InPython(c) && !w.d.Has(c.Name, false):
 			return w.d.schema(c)
 		case c.Bare && w.d.Len() == 1 && w.d.Attrs()[0].Name == "value" && c.Name != "value":
 			return nil // The object is the value itself.
-		case c.Bare && (inPython(c) && c.Name[0] != '_' || w.d.Has(c.Name, false)):
+		case c.Bare && (job.InPython(c) && c.Name[0] != '_' || w.d.Has(c.Name, false)):
 			return w.get(c, eval.Literal(c.Name, c.At))
 		case isGetter && len(c.Args) == 0 && w.d.Has(property, false):
 			return w.get(c, eval.Plain(w.d.Named(property, false)[0].Name))
@@ -161,23 +163,23 @@ var rowMembers = words.Of(`asDict count index __fields__ __getitem__ __iter__ __
 // getOr is row.asDict().get(name, default). A missing column is no error, and what
 // the program then does with the default is not known.
 func (w *row) getOr(c *eval.Call) eval.Value {
-	if name, ok := nameOf(c.Args[0]); ok {
+	if name, ok := NameOf(c.Args[0]); ok {
 		w.step().Lookup(w.d.Frame, name, frame.Lookup{Use: w.use, ExactCase: true, Plain: true, Optional: true})
 	}
 	w.escape()
-	return dataValue(c)
+	return DataValue(c)
 }
 
 func (w *row) get(c *eval.Call, key eval.Value) eval.Value {
-	if name, ok := nameOf(key); ok {
+	if name, ok := NameOf(key); ok {
 		op := w.step()
-		attr := op.Lookup(w.d.Frame, name, frame.Lookup{Use: w.use, ExactCase: !c.Bare || inPython(c), Plain: true, Raises: "IllegalArgumentException FIELD_NOT_FOUND"})
+		attr := op.Lookup(w.d.Frame, name, frame.Lookup{Use: w.use, ExactCase: !c.Bare || job.InPython(c), Plain: true, Raises: "IllegalArgumentException FIELD_NOT_FOUND"})
 		return w.cell(c, attr)
 	}
 	if position, ok := key.(eval.Int); ok {
 		return w.byPosition(c, int(position))
 	}
-	if !eval.IsUnknown(key) && inPython(c) && key.TypeName() != "String" {
+	if !eval.IsUnknown(key) && job.InPython(c) && key.TypeName() != "String" {
 		// A slice picks from the positions.
 		positions := make([]eval.Value, w.d.Len())
 		for i := range positions {
@@ -190,7 +192,7 @@ func (w *row) get(c *eval.Call, key eval.Value) eval.Value {
 		}
 		return c.M.NewList(ir.Tuple, cells, rest)
 	}
-	return dataValue(c)
+	return DataValue(c)
 }
 
 // byPosition reads a column by position, which another column may take over unnoticed.
@@ -201,14 +203,14 @@ func (w *row) byPosition(c *eval.Call, position int) eval.Value {
 	}
 	if w.d.Open() {
 		w.escape()
-		return dataValue(c)
+		return DataValue(c)
 	}
 	if position < 0 || position >= w.d.Len() {
 		if w.d.Complete() {
 			w.step().Report(lineage.Finding{Rule: rule.ColumnCount, At: c.At.Span(), Raises: "IndexOutOfBoundsException",
 				Message: fmt.Sprintf("the code takes %s of a row that has %d columns", slot, w.d.Len()), Hint: "take the column by its name"})
 		}
-		return dataValue(c)
+		return DataValue(c)
 	}
 	op, attr := w.step(), w.d.Attrs()[position]
 	if len(w.d.Named(attr.Name, true)) == 1 {
@@ -229,6 +231,6 @@ func (w *row) Iterate(*eval.Machine) ([]eval.Value, *eval.Unknown) {
 
 func (w *row) escape() {
 	if op := w.step(); op.Step.Role != lineage.Escape {
-		w.d.run.dataset(op.Escape(w.d.Frame))
+		w.d.Run.Wrap(op.Escape(w.d.Frame))
 	}
 }

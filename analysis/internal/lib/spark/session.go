@@ -1,72 +1,80 @@
 package spark
 
 import (
+	"strings"
+
+	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/job"
+	"faultline/analysis/internal/lazy"
+	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
 
-// session is a job's SparkSession, or an SQLContext.
-type session struct {
-	run *Run
+// Session is a job's SparkSession, or an SQLContext.
+type Session struct {
+	Run *Run
 	// udfs are the result types of the functions registered for SQL.
 	udfs map[string]schema.Type
 	// streams says that the job has read a stream.
 	streams bool
 }
 
-func (*session) TypeName() string { return "SparkSession" }
+func (*Session) TypeName() string { return "SparkSession" }
 
 // InstanceOf implements eval.Typed.
-func (*session) InstanceOf(class string) bool {
+func (*Session) InstanceOf(class string) bool {
 	return class == "SparkSession" || class == "SQLContext" || class == "HiveContext"
 }
 
-func (r *Run) session() *session {
-	if r.job.session == nil {
-		r.job.session = &session{run: r, udfs: map[string]schema.Type{}}
+// TheSession is the job's session, however the code gets at it.
+func (r *Run) TheSession() *Session {
+	if r.own == nil {
+		r.own = &Session{Run: r, udfs: map[string]schema.Type{}}
 	}
-	return r.job.session
+	return r.own
 }
 
 // Invoke implements eval.Native.
-func (s *session) Invoke(c *eval.Call) (eval.Value, bool) { return sessionMethods.invoke(s.run, s, c) }
+func (s *Session) Invoke(c *eval.Call) (eval.Value, bool) { return sessionMethods.Invoke(s.Run, s, c) }
 
-var sessionMethods = methods[*session]{}
+var sessionMethods = Methods[*Session]{}
 
 func init() {
 	t := sessionMethods
-	t.on("sqlContext sparkSession spark_session newSession get getOrElse getOrCreate apply", itself)
-	t.on("stop close", nothing)
-	t.on("sparkContext _sc", func(s *session, _ *eval.Call) eval.Value { return &sparkContext{s.run} })
-	t.on("conf builder", func(s *session, _ *eval.Call) eval.Value { return &builder{s.run} })
-	t.on("setConf", func(s *session, c *eval.Call) eval.Value { return s.run.configure(c) })
-	t.on("udf", func(s *session, _ *eval.Call) eval.Value { return &registry{s} })
-	t.on("registerFunction", func(s *session, c *eval.Call) eval.Value { return (&registry{s}).register(c) })
-	t.on("read readStream", func(s *session, c *eval.Call) eval.Value {
+	t.On("sqlContext sparkSession spark_session newSession get getOrElse getOrCreate apply", Itself)
+	t.On("stop close", nothing)
+	t.On("sparkContext _sc", func(s *Session, _ *eval.Call) eval.Value { return &sparkContext{s.Run} })
+	t.On("conf builder", func(s *Session, _ *eval.Call) eval.Value { return &builder{s.Run} })
+	t.On("setConf", func(s *Session, c *eval.Call) eval.Value { return s.Run.configure(c) })
+	t.On("udf", func(s *Session, _ *eval.Call) eval.Value { return &registry{s} })
+	t.On("registerFunction", func(s *Session, c *eval.Call) eval.Value { return (&registry{s}).register(c) })
+	t.On("read readStream", func(s *Session, c *eval.Call) eval.Value {
 		s.streams = s.streams || c.Name == "readStream"
-		return s.run.newReader(c)
+		return s.Run.NewReader(c)
 	})
-	t.on("table", func(s *session, c *eval.Call) eval.Value { return s.run.readTable(c, c.Arg(0, "tableName")) })
-	t.on("sql", func(s *session, c *eval.Call) eval.Value { return s.run.query(c) })
-	t.on("registerDataFrameAsTable", func(s *session, c *eval.Call) eval.Value {
-		return s.run.defineView(c, s.run.frameOf(c, c.Arg(0, "df")), c.Arg(1, "tableName"))
+	t.On("table", func(s *Session, c *eval.Call) eval.Value { return s.Run.ReadTable(c, c.Arg(0, "tableName")) })
+	t.On("sql", func(s *Session, c *eval.Call) eval.Value { return s.Run.query(c) })
+	t.On("registerDataFrameAsTable", func(s *Session, c *eval.Call) eval.Value {
+		return s.Run.defineView(c, s.Run.FrameOf(c, c.Arg(0, "df")), c.Arg(1, "tableName"))
 	})
-	t.on("createDataFrame createDataset applySchema", func(s *session, c *eval.Call) eval.Value {
-		return s.run.create(c, c.Arg(0, "data"), c.Arg(1, "schema"))
+	t.On("createDataFrame createDataset applySchema", func(s *Session, c *eval.Call) eval.Value {
+		return s.Run.create(c, c.Arg(0, "data"), c.Arg(1, "schema"))
 	})
-	t.on("emptyDataFrame emptyDataset", func(s *session, c *eval.Call) eval.Value {
+	t.On("emptyDataFrame emptyDataset", func(s *Session, c *eval.Call) eval.Value {
 		var columns []schema.Column
 		if fields := encoderOf(c, c.Arg(0)).fields; fields != nil {
-			columns = fields.declared().columns
+			columns = fields.declared().Columns
 		}
-		return s.run.dataset(s.run.begin(c).Create(columns, false))
+		return s.Run.Wrap(s.Run.Begin(c).Create(columns, false))
 	})
-	t.on("range", func(s *session, c *eval.Call) eval.Value {
-		return s.run.dataset(s.run.begin(c).Create([]schema.Column{{Name: "id", Type: schema.Of(schema.Long)}}, false))
+	t.On("range", func(s *Session, c *eval.Call) eval.Value {
+		return s.Run.Wrap(s.Run.Begin(c).Create([]schema.Column{{Name: "id", Type: schema.Of(schema.Long)}}, false))
 	})
 	// The readers of Spark 1.
-	t.on("load jsonFile parquetFile", func(s *session, c *eval.Call) eval.Value {
-		return s.run.newReader(c).load(c, map[string]string{"jsonFile": "json", "parquetFile": "parquet"}[c.Name])
+	t.On("load jsonFile parquetFile", func(s *Session, c *eval.Call) eval.Value {
+		return s.Run.NewReader(c).load(c, map[string]string{"jsonFile": "json", "parquetFile": "parquet"}[c.Name])
 	})
 }
 
@@ -79,7 +87,7 @@ func (*builder) TypeName() string { return "SparkConf" }
 func (b *builder) Invoke(c *eval.Call) (eval.Value, bool) {
 	switch c.Name {
 	case "getOrCreate", "create":
-		return b.run.session(), true
+		return b.run.TheSession(), true
 	case "config", "set", "setIfMissing":
 		b.run.configure(c)
 	case "get", "getOption", "getAll", "contains":
@@ -106,15 +114,15 @@ func (r *Run) configure(c *eval.Call) eval.Value {
 	}
 	switch key {
 	case "spark.sql.caseSensitive":
-		r.rec.Settings.CaseSensitive = truthy(c.Arg(1, "value"))
+		r.Recorder.Settings.CaseSensitive = Truthy(c.Arg(1, "value"))
 	case "spark.sql.ansi.enabled":
-		r.rec.Settings.ANSI = truthy(c.Arg(1, "value"))
+		r.Recorder.Settings.ANSI = Truthy(c.Arg(1, "value"))
 	}
 	return eval.Null{}
 }
 
 // registry is spark.udf.
-type registry struct{ session *session }
+type registry struct{ session *Session }
 
 func (*registry) TypeName() string { return "UDFRegistration" }
 
@@ -129,7 +137,7 @@ func (g *registry) Invoke(c *eval.Call) (eval.Value, bool) {
 func (g *registry) register(c *eval.Call) eval.Value {
 	made, ok := c.Arg(1, "f").(*udf)
 	if !ok {
-		made, ok = g.session.run.newUDF(c, c.Args[min(1, len(c.Args)):]).(*udf)
+		made, ok = g.session.Run.newUDF(c, c.Args[min(1, len(c.Args)):]).(*udf)
 	}
 	if !ok {
 		return eval.Null{}
@@ -152,7 +160,7 @@ func (s *sparkContext) Invoke(c *eval.Call) (eval.Value, bool) {
 	case "parallelize", "makeRDD":
 		return &rdd{run: s.run, element: sample(c, c.Arg(0, "c"))}, true
 	case "textFile":
-		return &rdd{run: s.run, element: dataValue(c), text: &textFile{id: s.run.id(c), path: c.M.Text(c.Arg(0, "name"), c.Whole), at: c.Whole}}, true
+		return &rdd{run: s.run, element: DataValue(c), text: &textFile{id: s.run.ID(c), path: c.M.Text(c.Arg(0, "name"), c.Whole), at: c.Whole}}, true
 	case "broadcast":
 		return &broadcast{c.Arg(0, "value")}, true
 	}
@@ -173,4 +181,79 @@ func (b *broadcast) Invoke(c *eval.Call) (eval.Value, bool) {
 		return c.Apply(b.value, c.Args...), true
 	}
 	return b.value, true
+}
+
+// query is spark.sql.
+func (r *Run) query(c *eval.Call) eval.Value {
+	text := c.M.Text(c.Arg(0, "sqlQuery", "sqlText"), c.Whole)
+	if text.S == eval.Hole {
+		op := r.Begin(c)
+		op.Exposure().AnyTable = true
+		return r.Wrap(op.Opaque(nil, Because(text.Hole()), c.At.Span()))
+	}
+	text = r.interpolate(c, text)
+	f := r.Tables.Session.Run(r.ID(c), SqlText(text, c.At), c.At.Span())
+	if f == nil {
+		return &Dataset{Run: r, Frame: r.Step(r.ID(c)+"/done", "sql", c.At.Span()).Create(nil, true)}
+	}
+	if target := f.Step.Target; target != "" && f.Step.Role == lineage.Output {
+		r.delivers = true
+		if r.Tables.Definition(target) == nil {
+			r.Exchange.Publish(job.RowsOf(target, f))
+		}
+	}
+	return r.Wrap(f)
+}
+
+// interpolate fills in the keywords of Python's spark.sql("… {people} …", people=df).
+func (r *Run) interpolate(c *eval.Call, text eval.Str) eval.Str {
+	for _, arg := range c.Named {
+		var with eval.Str
+		switch v := arg.Value.(type) {
+		case *Dataset:
+			with = arg.Name
+			r.Tables.Session.CreateView(with.S, v.Frame)
+		case *column:
+			with = eval.Plain("`" + frame.AutoName(v.expr) + "`")
+		default:
+			with = eval.Plain("'?'")
+		}
+		for field := "{" + arg.Name.S + "}"; strings.Contains(text.S, field) && !strings.Contains(with.S, "{"); {
+			at := strings.Index(text.S, field)
+			text = eval.Concat(text.Slice(0, at), with, text.Slice(at+len(field), len(text.S)))
+		}
+	}
+	return text
+}
+
+// anyTable matches a variable whose name says nothing of the table that it holds.
+var anyTable = lazy.Pattern(`(?i)(?:^|\.)(?:_|t|tbl|table|name|full|source|src|target|dest|input|output)+$`)
+
+// tableID spells a table's name, of which run time may decide a part. A constant that cannot be
+// read, such as names.orders, is taken for the table of its own name.
+func (r *Run) tableID(name eval.Str) string {
+	if name.S == eval.Hole && !name.Hole().Input && !anyTable().MatchString(name.Symbolic()) {
+		return catalog.TableID(name.Symbolic())
+	}
+	return r.Catalog.TableIn(SymbolicPath(name), r.File)
+}
+
+// ReadTable is spark.table.
+func (r *Run) ReadTable(c *eval.Call, name eval.Value) eval.Value {
+	op := r.BeginAs(c, "read")
+	op.Step.Expr = c.Whole.Span()
+	text := c.M.Text(name, c.Whole)
+	if !text.Known() || strings.HasSuffix(text.S, ".") { // The latter has an argument's empty default for its name.
+		return r.Wrap(r.Read(op, catalog.Read{Table: r.tableID(text), At: c.At.Span(), Job: r.File}, job.Declared{}))
+	}
+	return r.Wrap(r.Tables.Session.Table(op, text.S, PlaceOf(name, c.At).Span()))
+}
+
+func (r *Run) defineView(c *eval.Call, d *Dataset, name eval.Value) eval.Value {
+	if text, ok := eval.KnownString(name); ok {
+		r.Tables.Session.CreateView(text, d.Frame)
+	} else {
+		r.Tables.Session.CreateUnknownView()
+	}
+	return eval.Null{}
 }

@@ -2,51 +2,118 @@ package spark
 
 import (
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/words"
 )
 
-// Words are those of which a file that uses Spark mentions at least one.
-var Words = []string{"spark", "Spark", "sqlContext", "DataFrame"}
+// Extension is an API that builds on Spark's, such as ML or Glue.
+type Extension struct {
+	// Start returns what answers one job's calls.
+	Start func(*Run) eval.Library
+	// StartsWork, unless nil, adds names to those that have job.StartsWork.
+	StartsWork func(name string) bool
+}
 
-// RDDWords are those of which a file that uses RDDs mentions at least one.
-var RDDWords = []string{"SparkContext", "StreamingContext", "RDD", "mllib"}
+// API is Spark as a job.Library, with some extensions.
+type API []Extension
 
-// StartsWork reports whether a function that mentions the name builds or loads
-// a stage, or reads data, and so is worth running though nothing calls it.
-func StartsWork(name string) bool { return starters[name] || loadedSpec(name) != nil }
+// Start implements job.Library.
+func (api API) Start(j *job.Job, m *eval.Machine) []eval.Library {
+	r := newRun(j, m)
+	for _, extension := range api {
+		r.extensions = append(r.extensions, extension.Start(r))
+	}
+	return append(slices.Clip(r.extensions), r)
+}
 
+// Keywords implements job.Library.
+func (API) Keywords() []string { return []string{"spark", "Spark", "sqlContext", "DataFrame"} }
+
+// Use implements job.Library. A file with an implicit, a parent or a default method is parsed
+// even if it shows no frame, since other files use it without naming it.
+func (api API) Use(text string) job.Use {
+	isPandas := func() bool { return words.AnyIn(text, "pandas", "pd.DataFrame") }
+	isRDDs := func() bool { return words.AnyIn(text, "SparkContext", "StreamingContext", "RDD", "mllib") }
+	switch {
+	case !words.AnyIn(text, "spark", "Spark", "sqlContext") && (!strings.Contains(text, "DataFrame") || isPandas()):
+		return job.Unrelated
+	case api.ShowsColumns(text), words.AnyIn(text, "implicit class", "implicit def", "extension"),
+		words.AnyIn(text, "extends ", "implements ", "default ") && !isRDDs():
+		return job.Uses
+	}
+	return job.Mentions
+}
+
+// ShowsColumns implements job.Library.
+func (API) ShowsColumns(text string) bool {
+	var before [2]string
+	for word := range words.In(text) {
+		if leadsToFrames(before[0], before[1], word) {
+			return true
+		}
+		before = [2]string{before[1], word}
+	}
+	return false
+}
+
+// Hint implements job.Library.
+func (api API) Hint(name string) (hint job.Hint) {
+	if starters[name] || slices.ContainsFunc(api, func(e Extension) bool { return e.StartsWork != nil && e.StartsWork(name) }) {
+		hint |= job.StartsWork
+	}
+	if frameMethods[name] || columnWords[name] {
+		hint |= job.NamesColumns
+	}
+	if name == "Pipeline" {
+		hint |= job.BuildsPipeline
+	}
+	return hint
+}
+
+// starters build or load a stage, or read data.
 var starters = words.Of(`read readStream sql table createDataFrame createDataset toDF PipelineModel setInputCol setInputCols
 	create_dynamic_frame create_dynamic_frame_from_catalog create_dynamic_frame_from_options`)
 
-// UsesFrames reports whether a function that mentions the name is likely to name columns.
-func UsesFrames(name string) bool { return frameMethods[name] || columnWords[name] }
-
 var columnWords = words.Of(`select col groupBy agg expr where`)
 
-// frameSigns are the classes of frames and stages, and what else leads to one.
-var frameSigns = words.Of(`dlt delta pipelines toDS write Pipeline DataFrame Dataset GlueContext DeltaTable`)
+// frameWords are the classes of frames and stages, and what else leads to one.
+var frameWords = words.Of(`dlt delta pipelines toDS write Pipeline DataFrame Dataset GlueContext DeltaTable`)
 
-// SignOfFrames reports whether the last of three words in a row may make a frame or a
+// leadsToFrames reports whether the last of three words in a row may make a frame or a
 // stage, or show that an unknown value is one. Code with no such word has no columns of its own.
-func SignOfFrames(first, second, word string) bool {
+func leadsToFrames(first, second, word string) bool {
 	if first == "apache" && second == "spark" || second == "pyspark" {
 		return word == "ml" || word == "pipelines" || word == "pandas"
 	}
 	if isSession := strings.HasSuffix(second, "park") || strings.HasSuffix(second, "ession") || strings.HasSuffix(second, "ontext"); isSession && makesFrames[word] {
 		return true
 	}
-	return len(word) > 2 && (allSigns()[word] || isColumnParam(word))
+	return len(word) > 2 && (allFrameWords()[word] || IsColumnParam(word))
 }
 
 // makesFrames are the session's methods whose names say nothing on their own.
 var makesFrames = words.Of(`range load jsonFile parquetFile applySchema emptyDataFrame emptyDataset`)
 
-var allSigns = sync.OnceValue(func() map[string]bool {
-	all := maps.Clone(frameSigns)
+var allFrameWords = sync.OnceValue(func() map[string]bool {
+	all := maps.Clone(frameWords)
 	maps.Copy(all, starters)
 	maps.Copy(all, frameMethods)
 	return all
 })
+
+// Statics is an extension that only adds static names. It returns nil for a call that it does not know.
+type Statics func(*eval.Call) eval.Value
+
+// Static implements eval.Library.
+func (s Statics) Static(c *eval.Call) (eval.Value, bool) {
+	v := s(c)
+	return v, v != nil
+}
+
+// Method implements eval.Library.
+func (Statics) Method(*eval.Call) (eval.Value, bool) { return nil, false }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/schema"
@@ -30,7 +31,7 @@ func (f *structField) Invoke(c *eval.Call) (eval.Value, bool) {
 		}
 		return f.kind, true
 	case "nullable", "metadata":
-		return dataValue(c), true
+		return DataValue(c), true
 	case "withComment", "toStructField":
 		return f, true
 	case "copy":
@@ -124,24 +125,16 @@ func structFrom(c *eval.Call, columns []schema.Column, rest *eval.Unknown, name 
 	return newStruct(c.M, items, rest)
 }
 
-// declared is a schema that the code spells out.
-type declared struct {
-	columns []schema.Column
-	names   []eval.Str
-	// unknown stands for the fields that cannot be read.
-	unknown *eval.Unknown
-}
-
-func (t *structType) declared() declared {
+func (t *structType) declared() job.Declared {
 	items, rest := t.m.Items(t.fields)
-	d := declared{unknown: rest}
+	d := job.Declared{Unknown: rest}
 	for _, item := range items {
 		field, ok := item.(*structField)
 		switch {
 		case !ok:
-			d.unknown = t.m.Why(item, ir.Pos{})
+			d.Unknown = t.m.Why(item, ir.Pos{})
 		case !field.name.Known():
-			d.unknown = field.name.Hole()
+			d.Unknown = field.name.Hole()
 		default:
 			column := schema.Column{Name: field.name.S}
 			if nested, ok := field.kind.(*structType); ok && nested != t {
@@ -149,7 +142,7 @@ func (t *structType) declared() declared {
 			} else if plain, ok := field.kind.(*dataType); ok {
 				column.Type = plain.Type
 			}
-			d.columns, d.names = append(d.columns, column), append(d.names, field.name)
+			d.Columns, d.Names = append(d.Columns, column), append(d.Names, field.name)
 		}
 	}
 	return d
@@ -159,18 +152,18 @@ func (t *structType) dataType() schema.Type {
 	if t.m.Spend(1, ir.Pos{}) && !t.opening {
 		t.opening = true
 		defer func() { t.opening = false }()
-		if d := t.declared(); d.unknown == nil {
-			return schema.StructOf(d.columns)
+		if d := t.declared(); d.Unknown == nil {
+			return schema.StructOf(d.Columns)
 		}
 	}
 	return schema.Type{}
 }
 
 // sparkBeans are Spark's own classes that Java makes frames of.
-var sparkBeans = map[string][]schema.Column{"LabeledPoint": columnsOf("features vector", "label double")}
+var sparkBeans = map[string][]schema.Column{"LabeledPoint": ColumnsOf("features vector", "label double")}
 
-// schemaOf reads a schema from a struct, a DDL string, a class or a list of names.
-func schemaOf(c *eval.Call, v eval.Value) declared {
+// SchemaOf reads a schema from a struct, a DDL string, a class or a list of names.
+func SchemaOf(c *eval.Call, v eval.Value) job.Declared {
 	switch v := v.(type) {
 	case *structType:
 		return v.declared()
@@ -184,38 +177,38 @@ func schemaOf(c *eval.Call, v eval.Value) declared {
 		return parseSchema(c, v)
 	case *eval.Ref:
 		if columns, ok := sparkBeans[v.Name()]; ok {
-			return declared{columns: columns}
+			return job.Declared{Columns: columns}
 		}
 	case *eval.List:
-		var d declared
-		for _, item := range flatten(c, v) {
+		var d job.Declared
+		for _, item := range Flatten(c, v) {
 			if name, ok := eval.KnownString(item); ok {
-				d.columns, d.names = append(d.columns, schema.Column{Name: name}), append(d.names, item.(eval.Str))
+				d.Columns, d.Names = append(d.Columns, schema.Column{Name: name}), append(d.Names, item.(eval.Str))
 			} else {
-				d.unknown = c.M.Why(item, c.Whole)
+				d.Unknown = c.M.Why(item, c.Whole)
 			}
 		}
 		return d
 	}
-	return declared{unknown: c.M.Why(v, c.Whole)}
+	return job.Declared{Unknown: c.M.Why(v, c.Whole)}
 }
 
-func parseSchema(c *eval.Call, text eval.Str) declared {
+func parseSchema(c *eval.Call, text eval.Str) job.Declared {
 	if !text.Known() {
-		return declared{unknown: text.Hole()}
+		return job.Declared{Unknown: text.Hole()}
 	}
 	columns, err := sql.ParseSchema(text.S)
 	if err != nil {
-		return declared{unknown: c.Unknown("the schema cannot be parsed: " + err.Error())}
+		return job.Declared{Unknown: c.Unknown("the schema cannot be parsed: " + err.Error())}
 	}
-	d, from := declared{columns: columns}, 0
+	d, from := job.Declared{Columns: columns}, 0
 	for _, column := range columns {
 		name := eval.Plain(column.Name)
 		if at := indexWord(text.S, column.Name, from); at >= 0 {
 			from = at + len(column.Name)
 			name = text.Slice(at, from)
 		}
-		d.names = append(d.names, name)
+		d.Names = append(d.Names, name)
 	}
 	return d
 }
@@ -242,35 +235,35 @@ func (t *structType) Invoke(c *eval.Call) (eval.Value, bool) {
 		v := do(t, c)
 		return v, v != nil
 	}
-	if c.Operator || inPython(c) {
+	if c.Operator || job.InPython(c) {
 		return nil, false
 	}
 	forwarded := *c
 	return c.M.Invoke(t.fields, &forwarded), true
 }
 
-var structMethods = methods[*structType]{}
+var structMethods = Methods[*structType]{}
 
 func init() {
 	t := structMethods
-	t.on("add", (*structType).add)
-	t.on("apply []", (*structType).field)
-	t.on("asNullable toNullable", itself)
-	t.on("printTreeString", nothing)
-	t.on("json prettyJson treeString simpleString catalogString toString jsonValue", fromData)
-	t.on("typeName", func(*structType, *eval.Call) eval.Value { return eval.Plain("struct") })
-	t.property("fields", func(t *structType, _ *eval.Call) eval.Value { return t.fields })
-	t.property("names fieldNames", func(t *structType, c *eval.Call) eval.Value {
+	t.On("add", (*structType).add)
+	t.On("apply []", (*structType).field)
+	t.On("asNullable toNullable", Itself)
+	t.On("printTreeString", nothing)
+	t.On("json prettyJson treeString simpleString catalogString toString jsonValue", FromData)
+	t.On("typeName", func(*structType, *eval.Call) eval.Value { return eval.Plain("struct") })
+	t.Property("fields", func(t *structType, _ *eval.Call) eval.Value { return t.fields })
+	t.Property("names fieldNames", func(t *structType, c *eval.Call) eval.Value {
 		d := cmp.Or(t.listed, t).declared()
-		names := make([]eval.Value, len(d.names))
-		for i, name := range d.names {
+		names := make([]eval.Value, len(d.Names))
+		for i, name := range d.Names {
 			names[i] = name
 		}
-		return c.M.NewList(ir.Sequence, names, d.unknown)
+		return c.M.NewList(ir.Sequence, names, d.Unknown)
 	})
-	t.on("fieldIndex", func(t *structType, c *eval.Call) eval.Value {
+	t.On("fieldIndex", func(t *structType, c *eval.Call) eval.Value {
 		if name, ok := eval.KnownString(c.Arg(0)); ok {
-			if at := slices.IndexFunc(t.declared().names, func(s eval.Str) bool { return s.S == name }); at >= 0 {
+			if at := slices.IndexFunc(t.declared().Names, func(s eval.Str) bool { return s.S == name }); at >= 0 {
 				return eval.Int(at)
 			}
 		}
@@ -283,7 +276,7 @@ func (t *structType) add(c *eval.Call) eval.Value {
 	if _, ok := field.(*structField); !ok && len(c.Args)+len(c.Named) > 1 {
 		field = newField(c, nil, nil)
 	}
-	if !inPython(c) {
+	if !job.InPython(c) {
 		items, rest := c.M.Items(t.fields)
 		t = newStruct(c.M, items, rest)
 	}

@@ -11,14 +11,14 @@ import (
 	"faultline/analysis/schema"
 )
 
-// as is an alias, or the view of a frame as objects, whose fields must be there.
-func (d *dataset) as(c *eval.Call) eval.Value {
+// As is an alias, or the view of a frame as objects, whose fields must be there.
+func (d *Dataset) As(c *eval.Call) eval.Value {
 	arg := c.Arg(0, "alias")
 	if symbol, ok := arg.(*column); ok {
 		arg = eval.Plain(frame.AutoName(symbol.expr))
 	}
 	if s, ok := arg.(eval.Str); ok {
-		return d.run.dataset(d.run.begin(c).Alias(d.Frame, s.Symbolic()))
+		return d.Run.Wrap(d.Run.Begin(c).Alias(d.Frame, s.Symbolic()))
 	}
 	objects := encoderOf(c, arg)
 	if objects.fields == nil {
@@ -28,17 +28,17 @@ func (d *dataset) as(c *eval.Call) eval.Value {
 		return d.asTuple(c, []schema.Column{{Type: objects.value}})
 	}
 	wanted := objects.fields.declared()
-	if len(wanted.names) > 0 && wanted.names[0].S == "_1" {
-		return d.asTuple(c, wanted.columns)
+	if len(wanted.Names) > 0 && wanted.Names[0].S == "_1" {
+		return d.asTuple(c, wanted.Columns)
 	}
-	op := d.run.begin(c)
-	for i, field := range wanted.names {
-		name, _ := nameOf(field)
+	op := d.Run.Begin(c)
+	for i, field := range wanted.Names {
+		name, _ := NameOf(field)
 		name.Literal = false // Renaming a class's field takes more than this one edit.
 		attr := op.Lookup(d.Frame, name, frame.Lookup{Use: lineage.UseValue, Plain: true, Raises: "AnalysisException UNRESOLVED_COLUMN"})
-		requireUpcast(op, name, attr, wanted.columns[i].Type)
+		requireUpcast(op, name, attr, wanted.Columns[i].Type)
 	}
-	typed := d.run.dataset(op.Pass(d.Frame))
+	typed := d.Run.Wrap(op.Pass(d.Frame))
 	if len(c.Types) > 0 {
 		typed.class, _ = c.M.Resolve(c.Types[0].Name, c.At).(*eval.Class)
 	}
@@ -46,8 +46,8 @@ func (d *dataset) as(c *eval.Call) eval.Value {
 }
 
 // asTuple is as for a tuple or a single value, which take the columns by position.
-func (d *dataset) asTuple(c *eval.Call, wanted []schema.Column) eval.Value {
-	op := d.run.begin(c)
+func (d *Dataset) asTuple(c *eval.Call, wanted []schema.Column) eval.Value {
+	op := d.Run.Begin(c)
 	switch {
 	case d.Open():
 		op.Pair(lineage.ByPosition, d.Frame, nil)
@@ -59,7 +59,7 @@ func (d *dataset) asTuple(c *eval.Call, wanted []schema.Column) eval.Value {
 			requireUpcast(op, frame.Name{Text: attr.Name}, attr, wanted[i].Type)
 		}
 	}
-	return d.run.dataset(op.Pass(d.Frame))
+	return d.Run.Wrap(op.Pass(d.Frame))
 }
 
 func requireUpcast(op *frame.Op, name frame.Name, attr *frame.Attr, want schema.Type) {
@@ -87,9 +87,9 @@ func upcasts(from, to schema.Type) bool {
 	case to.Kind == schema.String:
 		return !slices.Contains([]schema.Kind{schema.Array, schema.Map, schema.Struct, schema.Vector}, from.Kind)
 	case to.Kind == schema.Decimal:
-		return isWhole(from.Kind)
+		return IsWhole(from.Kind)
 	case from.Kind == schema.Decimal:
-		return isWhole(to.Kind) && from.Scale == 0
+		return IsWhole(to.Kind) && from.Scale == 0
 	case to.Kind == schema.Timestamp:
 		return from.Kind == schema.Long || slices.Contains(times, from.Kind)
 	case to.Kind == schema.TimestampNTZ:
@@ -100,14 +100,14 @@ func upcasts(from, to schema.Type) bool {
 
 // to gives a frame a schema. It takes the types that an INSERT does, and a column
 // that is missing is null.
-func (d *dataset) to(c *eval.Call) eval.Value {
-	op, wanted := d.run.begin(c), schemaOf(c, c.Arg(0, "schema"))
+func (d *Dataset) to(c *eval.Call) eval.Value {
+	op, wanted := d.Run.Begin(c), SchemaOf(c, c.Arg(0, "schema"))
 	var exprs []frame.Expr
-	for i, field := range wanted.names {
-		name, _ := nameOf(field)
+	for i, field := range wanted.Names {
+		name, _ := NameOf(field)
 		ref := frame.Exactly(name)
 		ref.Fallback = &frame.Literal{Text: "NULL"}
-		exprs = append(exprs, frame.As(&frame.Cast{X: ref, To: wanted.columns[i].Type, Store: true}, name.Text))
+		exprs = append(exprs, frame.As(&frame.Cast{X: ref, To: wanted.Columns[i].Type, Store: true}, name.Text))
 	}
-	return d.run.dataset(uncertain(op, op.Select(d.Frame, exprs...), wanted.unknown))
+	return d.Run.Wrap(Uncertain(op, op.Select(d.Frame, exprs...), wanted.Unknown))
 }

@@ -6,6 +6,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/input/config"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/schema"
 )
@@ -37,9 +38,9 @@ func (t *dataType) InstanceOf(class string) bool {
 	case "NumericType":
 		return t.Numeric()
 	case "IntegralType":
-		return isWhole(t.Kind)
+		return IsWhole(t.Kind)
 	case "FractionalType":
-		return t.Numeric() && !isWhole(t.Kind)
+		return t.Numeric() && !IsWhole(t.Kind)
 	case "AtomicType":
 		return t.Elem == nil && t.Kind != schema.Vector
 	}
@@ -76,7 +77,7 @@ func (t *dataType) Invoke(c *eval.Call) (eval.Value, bool) {
 	case "typeName", "jsonValue":
 		return eval.Plain(strings.ToLower(strings.TrimSuffix(t.TypeName(), "Type"))), true
 	case "toString", "__str__":
-		if inPython(c) {
+		if job.InPython(c) {
 			return eval.Plain(t.TypeName() + "()"), true
 		}
 		return eval.Plain(t.TypeName()), true
@@ -122,7 +123,7 @@ func typeOf(c *eval.Call, v eval.Value) schema.Type {
 func newType(c *eval.Call, class string) eval.Value {
 	if kind, ok := typeClasses[class]; ok {
 		// Python names the class for isinstance, and calls it for the type.
-		if c.Bare && inPython(c) {
+		if c.Bare && job.InPython(c) {
 			return nil
 		}
 		return &dataType{schema.Of(kind)}
@@ -174,7 +175,7 @@ func typeFromJSON(c *eval.Call, v eval.Value, depth int) eval.Value {
 	object, ok := v.(*eval.Map)
 	if _, named := v.(eval.Str); named && depth > 0 {
 		return &dataType{typeOf(c, v)}
-	} else if !ok || depth > maxNesting {
+	} else if !ok || depth > maxTypeDepth {
 		return nil
 	}
 	part := func(of *eval.Map, key string) eval.Value {
@@ -186,20 +187,25 @@ func typeFromJSON(c *eval.Call, v eval.Value, depth int) eval.Value {
 	case "map":
 		return &dataType{schema.MapOf(typeOf(c, part(object, "keyType")), typeOf(c, part(object, "valueType")))}
 	}
-	items, rest := c.M.Iterate(orNone(c.M.Lookup(object, eval.Plain("fields"))), c.Whole)
+	items, rest := c.M.Iterate(OrNone(c.M.Lookup(object, eval.Plain("fields"))), c.Whole)
 	fields := make([]*structField, len(items))
 	for i, item := range items {
 		field, ok := item.(*eval.Map)
 		if !ok {
 			return nil
 		}
-		fields[i] = &structField{c.M.Text(orNone(c.M.Lookup(field, eval.Plain("name"))), c.Whole), cmp.Or(part(field, "type"), eval.Value(&dataType{}))}
+		fields[i] = &structField{c.M.Text(OrNone(c.M.Lookup(field, eval.Plain("name"))), c.Whole), cmp.Or(part(field, "type"), eval.Value(&dataType{}))}
 	}
 	return structOf(c, fields, rest)
 }
 
-func isWhole(kind schema.Kind) bool {
+// IsWhole reports whether a kind holds whole numbers.
+func IsWhole(kind schema.Kind) bool {
 	return kind == schema.Byte || kind == schema.Short || kind == schema.Int || kind == schema.Long
 }
 
-func isFloating(kind schema.Kind) bool { return kind == schema.Float || kind == schema.Double }
+// IsFloating reports whether a kind is float or double.
+func IsFloating(kind schema.Kind) bool { return kind == schema.Float || kind == schema.Double }
+
+// maxTypeDepth bounds types within types.
+const maxTypeDepth = 16

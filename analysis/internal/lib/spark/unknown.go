@@ -3,37 +3,28 @@ package spark
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/words"
-	"faultline/analysis/internal/sql"
 	"faultline/analysis/lineage"
 )
-
-// derivation says that unknown code was handed a frame, and may have returned one.
-type derivation struct {
-	op   *frame.Op
-	from *frame.Frame
-	// regrouped says that the code is Spark's, and makes other rows of these.
-	regrouped bool
-}
 
 // frameMethods are those that only a Spark DataFrame has.
 var frameMethods = words.Of(`withColumn withColumns withColumnRenamed selectExpr randomSplit printSchema createOrReplaceTempView
 	registerTempTable unionByName unionAll dropDuplicates toPandas writeStream crossJoin repartition orderBy`)
 
-// adopt works out from its use what an unknown value is: the session, a frame,
+// inferReceiver works out from its use what an unknown value is: the session, a frame,
 // a column, or a stage from another library. It returns nil if it cannot.
-func (r *Run) adopt(c *eval.Call, u *eval.Unknown) eval.Value {
-	if adopted := r.job.adopted[u]; adopted != nil {
+func (r *Run) inferReceiver(c *eval.Call, u *eval.Unknown) eval.Value {
+	if adopted := r.Recognised[u]; adopted != nil {
 		return adopted
 	}
 	declared := u.Type.Name
-	_, derived := r.job.derived[u]
+	_, derived := r.Derived[u]
 	var adopted eval.Value
 	switch {
 	case c.Operator && !derived && !isFrameType(declared), rddKeeps[c.Name] && isRDD(u), c.Name == "randomSplit" && isRDD(u):
@@ -41,22 +32,20 @@ func (r *Run) adopt(c *eval.Call, u *eval.Unknown) eval.Value {
 	case slices.Contains([]string{"SparkSession", "SQLContext", "HiveContext"}, words.Last(declared)),
 		c.Name == "createDataFrame" || c.Name == "readStream" || c.Name == "read" && c.Bare && declared == "",
 		sessionMethods[c.Name] != nil && namedLikeSession(u, c.Name):
-		adopted = r.session()
+		adopted = r.TheSession()
 	case strings.HasSuffix(declared, "SparkContext"):
 		adopted = &sparkContext{r}
 	case words.Last(declared) == "Column" && columnMethods[c.Name] != nil:
-		adopted = r.column(c, unknownExpr(c, u))
+		adopted = r.NewColumn(c, unknownExpr(c, u))
 	case c.Name == "agg" && !isFrameType(declared) && r.usedAsFrame(c, derived):
 		// It may as well be grouped rows, whose keys come first.
-		return &grouped{d: r.frameOf(c, u), by: frame.Grouping{Keys: []frame.Expr{unknownExpr(c, u)}}}
+		return &grouped{d: r.FrameOf(c, u), by: frame.Grouping{Keys: []frame.Expr{unknownExpr(c, u)}}}
 	case isFrameType(declared) || r.usedAsFrame(c, derived):
-		return r.frameOf(c, u)
-	case u.Maker != "" && strings.HasPrefix(c.Name, "set") && isColumnParam(c.Name):
-		adopted = r.inferStage(c, u)
+		return r.FrameOf(c, u)
 	default:
 		return nil
 	}
-	r.job.adopted[u] = adopted
+	r.Recognised[u] = adopted
 	return adopted
 }
 
@@ -77,83 +66,93 @@ func isFrameType(declared string) bool {
 }
 
 func (r *Run) usedAsFrame(c *eval.Call, derived bool) bool {
-	if frameMethods[c.Name] && !c.Bare || c.Name == "write" && c.Bare || c.Name == "groupBy" && inPython(c) {
+	if frameMethods[c.Name] && !c.Bare || c.Name == "write" && c.Bare || c.Name == "groupBy" && job.InPython(c) {
 		return true
 	}
 	if datasetMethods[c.Name] == nil || c.Name == "apply" {
 		return false
 	}
-	return derived && (c.Name == "select" || c.Name == "write" || c.Name == "toDF") || slices.ContainsFunc(flatten(c, c.Args...), func(v eval.Value) bool {
+	return derived && (c.Name == "select" || c.Name == "write" || c.Name == "toDF") || slices.ContainsFunc(Flatten(c, c.Args...), func(v eval.Value) bool {
 		_, isColumn := v.(*column)
-		_, isFrame := v.(*dataset)
+		_, isFrame := v.(*Dataset)
 		return isColumn || isFrame && c.Name != "transform"
 	})
 }
 
-// frameOf reads a value that must be a frame. One that is not known is the
+// FrameOf reads a value that must be a frame. One that is not known is the
 // result of an opaque step, or else a source of its own, with no known columns.
-func (r *Run) frameOf(c *eval.Call, v eval.Value) *dataset {
-	if d, ok := v.(*dataset); ok {
+func (r *Run) FrameOf(c *eval.Call, v eval.Value) *Dataset {
+	if d, ok := v.(*Dataset); ok {
 		return d
 	}
 	u := c.M.Why(v, c.Whole)
-	if d, ok := r.job.adopted[u].(*dataset); ok {
+	if d, ok := r.Recognised[u].(*Dataset); ok {
 		return d
 	}
-	var d *dataset
-	if made, ok := r.job.derived[u]; ok && made.regrouped {
-		d = r.dataset(r.build(made.op, made.from, declared{unknown: u}))
+	var d *Dataset
+	if made, ok := r.Derived[u]; ok && made.Regrouped {
+		d = r.Wrap(r.Build(made.Op, made.From, job.Declared{Unknown: u}))
 	} else if ok {
-		made.op.Step.Role = lineage.Transform
-		d = r.dataset(r.opaque(made.op, made.from, "its code is not in the project"))
+		made.Op.Step.Role = lineage.Transform
+		d = r.Wrap(r.Opaque(made.Op, made.From, "its code is not in the project"))
 	} else {
 		at := u.At
 		if at.Src == nil {
 			at = c.Whole
 		}
-		op := r.step(r.id(c)+"/input", "input", at.Span())
-		d = r.dataset(r.read(op, catalog.Read{Path: "${" + cmp.Or(u.Label, at.Brief()) + "}", At: at.Span(), Job: r.job.file}, declared{}))
+		op := r.Step(r.ID(c)+"/input", "input", at.Span())
+		d = r.Wrap(r.Read(op, catalog.Read{Path: "${" + cmp.Or(u.Label, at.Brief()) + "}", At: at.Span(), Job: r.File}, job.Declared{}))
 	}
-	r.job.adopted[u] = d
+	r.Recognised[u] = d
 	return d
 }
 
-// opaque is a step that cannot be followed. If the user has supplied its
-// outputs, it adds those and is no blind spot.
-func (r *Run) opaque(op *frame.Op, f *frame.Frame, reason string) *frame.Frame {
-	if supplied := r.supplied(op, f); supplied != nil {
-		return supplied
+// plainLibraries are the first names of the libraries that give values, and never a Column.
+var plainLibraries = words.Of(`abc argparse ast base64 calendar collections configparser copy csv datetime dateutil decimal enum fractions functools
+	getpass glob hashlib itertools json math operator os pathlib pendulum pickle pytz random re shutil socket statistics string subprocess sys
+	time tomllib toml urllib uuid yaml zoneinfo arrow awsglue boto3 click databricks dbutils mssparkutils notebookutils airflow matplotlib mlflow
+	numpy pandas pyarrow requests scipy sklearn tensorflow torch java javax scala`)
+
+// plainPackages are such libraries under a name that others share.
+var plainPackages = []string{"org.joda.", "org.apache.commons.", "org.apache.hadoop.", "com.typesafe.", "com.google.", "com.amazonaws.", "com.databricks.dbutils"}
+
+// mayBeColumn reports whether an unknown value is the result of another library's function, which may
+// build a Column of any names. A name that nothing imports is no such library.
+func mayBeColumn(u *eval.Unknown) bool {
+	root, _, dotted := strings.Cut(u.Maker, ".")
+	if _, ours := Qualified(u.Maker); !dotted || ours || !u.Imported || u.Input || u.Type.Name != "" {
+		return u.Type.Name == "Column"
 	}
-	return op.Opaque(f, reason, op.Step.At)
+	return !plainLibraries[root] && !slices.ContainsFunc(plainPackages, func(prefix string) bool { return strings.HasPrefix(u.Maker, prefix) })
 }
 
-// supplied adds the outputs that the user has given for a step, or returns nil.
-func (r *Run) supplied(op *frame.Op, f *frame.Frame) *frame.Frame {
-	outputs, given := r.Outputs[op.Step.At.File+":"+strconv.Itoa(op.Step.At.Line)]
-	if !given {
-		outputs, given = r.Outputs[op.Step.Kind]
-	}
-	if !given {
+// Guess implements job.Guesser. An unknown function of columns is taken to read just those.
+func (r *Run) Guess(c *eval.Call, hasFrames bool) eval.Value {
+	columns := slices.DeleteFunc(Flatten(c, c.Values()...), func(v eval.Value) bool { _, is := v.(*column); return !is })
+	if hasFrames || len(columns) == 0 || c.Bare {
 		return nil
 	}
-	op.Step.Inferred = true
-	op.Expose(f) // What it adds is given, and not what it reads.
-	columns := make([]frame.Computed, len(outputs))
-	for i, name := range outputs {
-		columns[i] = frame.Computed{Name: name}
-		if typed, err := sql.ParseSchema(name); err == nil && len(typed) == 1 && typed[0].Type.Known() {
-			columns[i] = frame.Computed{Name: typed[0].Name, Type: typed[0].Type}
-		}
-	}
-	return op.Replace(f, columns...)
+	return r.NewColumn(c, &frame.UDF{Name: c.Name, Args: ColumnExprs(c, columns...)})
 }
 
-// className finds the class in a path such as com.acme.Scorer.load.
-func className(path string) string {
-	for _, segment := range slices.Backward(strings.Split(path, ".")) {
-		if words.Capitalised(segment) {
-			return segment
-		}
-	}
-	return ""
+// The values below implement job.Framed.
+
+func (d *Dataset) HandOver(*eval.Call) *frame.Frame  { return d.Frame }
+func (w *Writer) HandOver(*eval.Call) *frame.Frame   { return w.D.Frame }
+func (a *accessor) HandOver(*eval.Call) *frame.Frame { return a.d.Frame }
+
+func (g *grouped) HandOver(c *eval.Call) *frame.Frame {
+	return g.d.Run.Step(g.d.Run.ID(c)+"/keys", "groupBy", c.At.Span()).Use(g.d.Frame, lineage.UseGroup, g.by.Keys...)
+}
+
+// An RDD or a row escapes at a step of its own.
+
+func (v *rdd) HandOver(*eval.Call) *frame.Frame {
+	v.escape()
+	return nil
+}
+
+func (v *row) HandOver(*eval.Call) *frame.Frame {
+	v.escape()
+	return nil
 }

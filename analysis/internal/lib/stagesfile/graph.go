@@ -1,11 +1,17 @@
 package stagesfile
 
 import (
+	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/input/files"
+	"faultline/analysis/internal/job"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/rule"
@@ -13,10 +19,31 @@ import (
 	"faultline/analysis/schema"
 )
 
-// Graph checks the file's pipelines against the columns that the catalog gives
-// its headers, and returns them linked.
-func (f *File) Graph(schemas *catalog.Catalog) *lineage.Graph {
-	g := &lineage.Graph{}
+// Format is the job.Format of a stages.txt: one that is opened by itself, or that is all that a folder holds.
+func Format(set *files.Set) ([]*job.Document, error) {
+	name, rank := "stages.txt", job.Otherwise
+	if strings.EqualFold(path.Ext(set.Only), ".txt") {
+		name, rank = set.Only, job.Instead
+	} else if set.Only != "" {
+		return nil, nil
+	}
+	text, err := set.Read(name)
+	if err == nil && !Is(text) {
+		err = errors.New(`is no stages.txt: it has no line "------ start of pipeline0-----"`)
+	}
+	switch {
+	case err == nil:
+		file, problems := Parse(name, text)
+		run := func(j *job.Job, _ *eval.Machine) { file.AddTo(j.Graph(), j.Sources()) }
+		return []*job.Document{{Name: name, Path: name, Rank: rank, Problems: problems, Texts: map[string]string{name: text}, Run: run}}, nil
+	case rank == job.Instead:
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return nil, nil
+}
+
+// AddTo adds the file's pipelines to a graph, checked against the columns that the catalog gives its headers.
+func (f *File) AddTo(g *lineage.Graph, schemas catalog.Reader) {
 	taken := map[string]int{}
 	for _, p := range f.pipelines {
 		id := p.name
@@ -26,9 +53,6 @@ func (f *File) Graph(schemas *catalog.Catalog) *lineage.Graph {
 		b := builder{graph: g, schemas: schemas, id: id, source: schemas.Read(p.header.read())}
 		b.build(p)
 	}
-	g.Sources = schemas.Sources()
-	lineage.Link(g)
-	return g
 }
 
 // read describes a header as a reader that takes a file however it is saved.
@@ -44,7 +68,7 @@ func (h *header) read() catalog.Read {
 // builder turns one pipeline into steps.
 type builder struct {
 	graph   *lineage.Graph
-	schemas *catalog.Catalog
+	schemas catalog.Reader
 	id      string
 	source  catalog.Answer
 	// frame has the columns made so far, and later those that any node makes,

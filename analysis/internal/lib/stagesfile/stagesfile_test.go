@@ -13,7 +13,11 @@ import (
 
 func open(text string) (*lineage.Graph, []lineage.Problem) {
 	file, problems := Parse("stages.txt", text)
-	return file.Graph(catalog.Of(nil)), problems
+	g, sources := &lineage.Graph{}, catalog.Of(nil)
+	file.AddTo(g, sources)
+	g.Sources = sources.Sources()
+	lineage.Link(g)
+	return g, problems
 }
 
 // outline gives each pipeline a line, and each finding one.

@@ -17,7 +17,7 @@ import (
 // evaluation is one pass over a container.
 type evaluation struct {
 	container *Container
-	schemas   *catalog.Catalog
+	schemas   catalog.Reader
 	out       lineage.Graph
 
 	streams, sinks map[string]*element
@@ -40,10 +40,9 @@ type process struct {
 	ends []string
 }
 
-// AddTo adds a pipeline for each of the container's processes to a graph, whose
-// Sources the caller then renews, and which it links. Supplied values take the
-// place of -D options.
-func (c *Container) AddTo(g *lineage.Graph, schemas *catalog.Catalog, supplied map[string]string) {
+// AddTo adds a pipeline for each of the container's processes to a graph.
+// Supplied values take the place of -D options.
+func (c *Container) AddTo(g *lineage.Graph, schemas catalog.Reader, supplied map[string]string) {
 	known := maps.Clone(c.variables)
 	for name, value := range supplied {
 		known[name] = eval.Plain(value)
@@ -57,7 +56,7 @@ func (c *Container) AddTo(g *lineage.Graph, schemas *catalog.Catalog, supplied m
 	g.Assumptions = append(g.Assumptions, e.out.Assumptions...)
 }
 
-func (c *Container) evaluate(schemas *catalog.Catalog, known variables, models map[string]model) *evaluation {
+func (c *Container) evaluate(schemas catalog.Reader, known variables, models map[string]model) *evaluation {
 	e := &evaluation{
 		container: c, schemas: schemas, models: models,
 		streams: map[string]*element{}, sinks: map[string]*element{}, flows: map[string]item{}, learnt: map[string]model{}, ids: map[string]int{},

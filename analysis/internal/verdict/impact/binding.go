@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -84,28 +85,12 @@ func (c *comparison) nulledWrite(step *lineage.Step, was, write *lineage.Write) 
 		return d, false
 	}
 	d.cause = c.causes.own(slices.Concat(was.From, write.From), schema.Retype)
-	if d.cause == nil || parsesAs(d.cause.NewType, write.Type) || !parsesAs(d.cause.OldType, write.Type) {
+	if d.cause == nil || frame.Parses(d.cause.NewType, write.Type) == frame.Always || frame.Parses(d.cause.OldType, write.Type) != frame.Always {
 		return d, false
 	}
 	d.Rule, d.Hint = rule.NullValues, "update the declared type, or correct the values"
 	d.Message = fmt.Sprintf("gets %s values for %q, which is declared %s, and reads them as null", d.cause.NewType, write.Name, write.Type)
 	return d, true
-}
-
-var integers = []schema.Kind{schema.Byte, schema.Short, schema.Int, schema.Long}
-
-// parsesAs reports whether text that is inferred as one type can be read as another.
-func parsesAs(inferred, declared schema.Type) bool {
-	temporal := []schema.Kind{schema.Date, schema.Timestamp, schema.TimestampNTZ}
-	switch {
-	case !inferred.Known(), !declared.Known(), inferred.Kind == declared.Kind, inferred.Kind == schema.Null, declared.Kind == schema.String:
-		return true
-	case slices.Contains(integers, declared.Kind):
-		return inferred.Kind != schema.Long && slices.Contains(integers, inferred.Kind)
-	case declared.Numeric():
-		return inferred.Numeric()
-	}
-	return slices.Contains(temporal, inferred.Kind) && slices.Contains(temporal, declared.Kind)
 }
 
 // shadowedReads finds the names that now resolve to another column:

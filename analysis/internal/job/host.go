@@ -1,0 +1,56 @@
+package job
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+)
+
+// Assumed implements eval.Host.
+func (j *Job) Assumed(at ir.Pos, label, value string) {
+	j.Recorder.Assume(lineage.Assumption{At: at.Span(), Message: fmt.Sprintf("%s is taken to be its default, %q", cmp.Or(label, "an argument"), value)})
+}
+
+// GaveUp implements eval.Host: no pipeline of this job can be called sound.
+func (j *Job) GaveUp(at ir.Pos, reason string) {
+	const most = 8
+	finding := lineage.Finding{Rule: rule.BlindSpot, Status: lineage.Unknown, At: at.Span(), Reason: reason}
+	if finding.At.IsZero() {
+		finding.At.File = j.File
+	}
+	if len(j.unread) < most && !slices.ContainsFunc(j.unread, func(f lineage.Finding) bool { return f.Key() == finding.Key() }) {
+		j.unread = append(j.unread, finding)
+	}
+}
+
+// Raised implements eval.Host: the columns lead the program to its own throw.
+func (j *Job) Raised(at ir.Pos, message string, caught bool) {
+	if j.observed != nil && j.observed.Open() {
+		return
+	}
+	finding := lineage.Finding{
+		Rule: rule.Raises, Status: lineage.Broken, At: at.Span(),
+		Message: "with these columns the program stops at " + message,
+	}
+	if caught {
+		finding.Status, finding.Caught, finding.Message = lineage.Changed, true, "with these columns the program reaches "+message
+	}
+	if j.observed == nil {
+		j.ReportOnAll(finding)
+		return
+	}
+	finding.Step = j.observed.Step.ID
+	j.Recorder.Report(finding)
+}
+
+// Observe notes that the program looks at a frame's columns.
+func (j *Job) Observe(c *eval.Call, f *frame.Frame) {
+	j.observed = f
+	c.M.Observe()
+}

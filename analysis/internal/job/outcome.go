@@ -1,0 +1,150 @@
+package job
+
+import (
+	"slices"
+
+	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/catalog/evidence"
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+)
+
+// Outcome is all that one job has found, and all that it has asked of the world
+// around it. It never changes, so it serves every evaluation in which the answers
+// are the same.
+type Outcome struct {
+	Journal   *catalog.Journal
+	Lookups   []*Lookup
+	Published []*Output
+	// Files are those that its steps stand in.
+	Files []string
+	// SawScripts says that it has looked for a table or a view in the SQL files.
+	SawScripts bool
+	// Needs are what it has asked of sources without a schema.
+	Needs []evidence.Need
+
+	steps       []*lineage.Step
+	pipelines   []placed
+	findings    []lineage.Finding
+	assumptions []lineage.Assumption
+	links       []link
+	// defined are the tables whose columns it has from a CREATE TABLE.
+	defined []string
+	// toldOpen are the sources of which a library has said, in its own words, that they have no schema.
+	toldOpen []string
+}
+
+// placed is a pipeline, with the positions of its steps among those of its job.
+type placed struct {
+	*lineage.Pipeline
+	positions []int
+}
+
+// link says that a job reads a source which a step writes.
+type link struct{ step, source string }
+
+// End turns the job's steps into pipelines. It returns them with the job's reads,
+// and lets go of all else.
+func (j *Job) End() (*Outcome, catalog.Reads) {
+	j.Recorder.Condition, j.Recorder.Guard = nil, nil
+	j.endJob()
+	o := &Outcome{
+		Journal: j.Catalog, Lookups: j.Exchange.lookups, Published: j.Exchange.published, SawScripts: j.Tables.sawScripts,
+		assumptions: slices.Concat(j.Recorder.Assumptions(), j.added.Assumptions), Needs: append(j.Recorder.Needs(), j.needs...), links: j.links,
+		findings: j.addedFindings(),
+	}
+	j.pipelines = append(j.pipelines, j.added.Pipelines...)
+	o.place(slices.Concat(j.added.Steps, j.Recorder.Steps()), j.pipelines)
+	for i, finding := range j.Recorder.Findings() {
+		if !j.retracted[i] {
+			finding.Message = rule.Word(finding)
+			o.findings = append(o.findings, finding)
+		}
+	}
+	for _, finding := range j.added.Findings {
+		if finding.Rule == rule.OpenSource {
+			o.toldOpen = append(o.toldOpen, finding.Source)
+		}
+	}
+	for _, p := range o.Published {
+		if p.definition != nil {
+			o.defined = append(o.defined, p.definition.Table)
+		}
+	}
+	j.Recorder.Close()
+	// The copies in each graph then have their edges and needs already.
+	lineage.Link(&lineage.Graph{Steps: o.steps, Pipelines: j.pipelines})
+	return o, j.Catalog.Close()
+}
+
+// addedFindings are those of the pipelines that were built without frames. A throw stops all of them.
+func (j *Job) addedFindings() []lineage.Finding {
+	findings := j.added.Findings
+	for _, finding := range j.raised {
+		for _, pipeline := range j.added.Pipelines {
+			finding.Pipelines = append(finding.Pipelines, pipeline.ID)
+		}
+		if finding.Message = rule.Word(finding); finding.Pipelines != nil {
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
+// place keeps the steps that belong to some pipeline.
+func (o *Outcome) place(steps []*lineage.Step, pipelines []*lineage.Pipeline) {
+	position := make(map[*lineage.Step]int, len(steps))
+	for _, pipeline := range pipelines {
+		for _, step := range pipeline.Steps {
+			position[step] = 0
+		}
+	}
+	for _, step := range steps {
+		if _, kept := position[step]; kept {
+			position[step], o.steps = len(o.steps), append(o.steps, step)
+		}
+		if len(o.Files) == 0 || o.Files[len(o.Files)-1] != step.At.File {
+			o.Files = append(o.Files, step.At.File)
+		}
+	}
+	slices.Sort(o.Files)
+	o.Files = slices.Compact(o.Files)
+	for _, pipeline := range pipelines {
+		positions := make([]int, len(pipeline.Steps))
+		for i, step := range pipeline.Steps {
+			positions[i] = position[step]
+		}
+		o.pipelines = append(o.pipelines, placed{pipeline, positions})
+	}
+}
+
+// Saved returns the models that jobs have saved, given in their order.
+func Saved(outcomes []*Outcome) Models {
+	models := Models{}
+	for _, o := range outcomes {
+		for _, p := range o.Published {
+			if p.Model != nil {
+				models[p.ID] = agreed(models[p.ID], p.Model)
+			} else if len(models) > 0 {
+				delete(models, p.ID)
+			}
+		}
+	}
+	return models
+}
+
+// Evidence works out what some jobs together show of the sources that have no schema.
+func Evidence(outcomes []*Outcome) *evidence.Evidence {
+	var needs []evidence.Need
+	var copies []evidence.Copy
+	for _, o := range outcomes {
+		needs = append(needs, o.Needs...)
+		for _, p := range o.Published {
+			copies = append(copies, p.copies...)
+		}
+	}
+	return evidence.Solve(needs, copies)
+}
+
+// Size is the number of its steps.
+func (o *Outcome) Size() int { return len(o.steps) }

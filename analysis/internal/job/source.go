@@ -1,0 +1,109 @@
+package job
+
+import (
+	"fmt"
+	"slices"
+
+	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// Declared is a schema that the code spells out.
+type Declared struct {
+	Columns []schema.Column
+	Names   []eval.Str
+	// Unknown stands for the fields that cannot be read.
+	Unknown *eval.Unknown
+}
+
+// Read asks the catalog for a source, and derives this reader's frame from it.
+func (j *Job) Read(op *frame.Op, read catalog.Read, wanted Declared) *frame.Frame {
+	if wanted.Unknown == nil {
+		read.Declared = wanted.Columns
+	}
+	writers := j.Exchange.lookup(j.sourceID(read))
+	if len(writers) > 0 && read.Written == nil {
+		read.Written = written(writers)
+	}
+	answer := j.Catalog.Read(read)
+	id := answer.Source.ID
+	j.link(op, read, answer, writers)
+	j.openSources[id] = answer.Open
+
+	var f *frame.Frame
+	switch own := (frame.Source{ID: id, Columns: answer.Own, Open: answer.Open, Absent: answer.Absent, Blind: answer.Blind}); {
+	case wanted.Unknown != nil:
+		f = op.Opaque(op.Select(op.Read(own)), "its schema is not known: "+wanted.Unknown.Reason, wanted.Unknown.At.Span())
+	case read.Format == "text" && len(answer.Own) > 1:
+		// The program splits the lines by hand, so any change to them may matter.
+		lines := j.beginStep(op.Step.ID+"/lines", "text", op.Step.At).Escape(op.Read(own))
+		f = j.beginStep(op.Step.ID+"/value", "read", op.Step.At).Create(answer.Columns, false, lines)
+	case len(read.Declared) == 0 && answer.Positional && len(answer.Own) > 0 && answer.Own[0].Name != answer.Columns[0].Name:
+		// The reader calls _c0 whichever column comes first.
+		f = op.ReadByPosition(own, answer.Columns)
+	case len(read.Declared) == 0:
+		f = op.Read(frame.Source{ID: id, Columns: answer.Columns, Open: answer.Open, Absent: answer.Absent, Blind: answer.Blind})
+	case answer.Positional:
+		f = op.ReadByPosition(own, answer.Columns)
+		j.AtEnd(func() { j.verifyHeader(op, read, answer) })
+	default:
+		f = op.ReadByName(own, answer.Columns, read.Format == "json")
+		verifyTypes(op, read, answer)
+	}
+	for i, name := range wanted.Names {
+		if at, exact := name.Locate(0, len(name.S)); exact && i < len(op.Step.Writes) && op.Step.Writes[i].Name == name.S {
+			op.Step.Writes[i].At = at.Span()
+		}
+	}
+	return f
+}
+
+// FromOpenSource reports whether a column is, or may be, made of a source without a schema.
+func (j *Job) FromOpenSource(attr *frame.Attr) bool {
+	return attr.Asked() || slices.ContainsFunc(attr.Origins, func(origin lineage.Port) bool { return j.openSources[origin.Node] })
+}
+
+func (j *Job) sourceID(read catalog.Read) string {
+	if read.Table != "" {
+		return catalog.TableID(read.Table)
+	}
+	return j.Catalog.PathID(read.Path, read.Job)
+}
+
+// link ties a read to the steps that write its source, and reports what stands
+// in its way.
+func (j *Job) link(op *frame.Op, read catalog.Read, answer catalog.Answer, writers []*Output) {
+	source := answer.Source
+	for _, writer := range writers {
+		if writer.step != "" {
+			j.links = append(j.links, link{writer.step, source.ID})
+		}
+	}
+	if answer.Assumption != "" {
+		j.Recorder.Assume(lineage.Assumption{At: op.Step.At, Message: answer.Assumption})
+	}
+	switch {
+	case answer.Gone && read.Table != "":
+		op.Report(lineage.Finding{Rule: rule.MissingColumn, Source: source.ID, At: read.At, Raises: "AnalysisException TABLE_OR_VIEW_NOT_FOUND",
+			Message: "the table " + source.ID + " is no longer there"})
+	case answer.Gone:
+		op.Report(lineage.Finding{Rule: rule.MissingColumn, Source: source.ID, Raises: "AnalysisException PATH_NOT_FOUND",
+			Message: "read needs " + source.ID + ", which is no longer there"})
+	case conflict(writers):
+		op.Depends(&frame.Unknown{Reason: "several jobs write " + source.ID + " with different columns", OtherColumns: true})
+	case answer.Open && len(writers) > 0 && len(writers[0].openSources) > 0:
+		from := writers[0].openSources[0]
+		message := fmt.Sprintf("%s is written from %s, whose columns are not known", source.ID, from)
+		if from == source.ID {
+			message = "the columns of " + from + " are not known"
+		}
+		op.Report(lineage.Finding{Rule: rule.OpenSource, Status: lineage.Unknown, Source: from, Message: message,
+			Hint: "give its schema with --schema, or drop a file on the window"})
+	case answer.Open && len(writers) > 0:
+		op.Depends(&frame.Unknown{Reason: "the job that writes " + source.ID + " has columns that are not known", OtherColumns: true})
+	}
+}
