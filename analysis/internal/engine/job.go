@@ -59,9 +59,8 @@ func (p *pass) runJob(e entry, upstream job.Outputs) (done *run, reads catalog.R
 			done.consulted = append(done.consulted, path)
 		}
 	})
-	var m *eval.Machine
 	done.Outcome, reads = p.contain(e, upstream, func(j *job.Job) {
-		m = eval.New(p.ctx, eval.Config{Project: project, Languages: p.languages, Host: j, Supplied: p.inputs.Values, Budget: e.budget})
+		m := eval.New(p.ctx, eval.Config{Project: project, Languages: p.languages, Host: j, Supplied: p.inputs.Values, Budget: e.budget})
 		j.Start(m, p.libraries())
 		defer func() { done.reached = m.Reached() }()
 		// What the job has found up to a panic still stands.
@@ -72,9 +71,6 @@ func (p *pass) runJob(e entry, upstream job.Outputs) (done *run, reads catalog.R
 		j.Conclude(m)
 		p.reportUnparsed(j, e, m.Reached())
 	})
-	if m != nil {
-		m.Release()
-	}
 	return done, reads
 }
 

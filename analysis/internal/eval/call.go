@@ -8,8 +8,7 @@ import (
 
 // call evaluates a call. next is the list of arguments that follows it, or nil.
 func (m *Machine) call(n *ir.Call, s *scope, next *offer) Value {
-	c := m.borrow()
-	*c = Call{offer: next, Name: ir.CalleeName(n), Types: n.Types.All(), New: n.New, At: n.Pos, Whole: n.Pos, ordinal: n.Ordinal}
+	c := &Call{offer: next, Name: ir.CalleeName(n), Types: n.Types.All(), New: n.New, At: n.Pos, Whole: n.Pos, ordinal: n.Ordinal}
 	var target Value
 	get, method := n.Fn.(*ir.Get)
 	switch fn := n.Fn.(type) {
@@ -36,19 +35,19 @@ func (m *Machine) call(n *ir.Call, s *scope, next *offer) Value {
 	default:
 		target = m.eval(n.Fn, s)
 	}
-	return m.done(c, m.withArgs(n.Args, s, c, func(c *Call) Value {
+	return m.withArgs(n.Args, s, c, func(c *Call) Value {
 		m.caller = s
 		if method {
 			return m.invokeOwn(target, c)
 		}
 		return m.applyOwn(target, c)
-	}))
+	})
 }
 
 // withArgs evaluates arguments into c or a copy, and passes that to do: once
 // for each shape that the spread ones may have.
 func (m *Machine) withArgs(args []ir.Arg, s *scope, c *Call, do func(*Call) Value) Value {
-	values := m.fresh.values.take(len(args))
+	values := make([]Value, len(args))
 	var spread []Value
 	for i, arg := range args {
 		values[i] = m.eval(arg.Value, s)
@@ -63,13 +62,12 @@ func (m *Machine) withArgs(args []ir.Arg, s *scope, c *Call, do func(*Call) Valu
 		c.Args = values
 		return do(c)
 	}
-	c.spent = true
 	return m.Split(spread, func() Value {
-		filled := m.borrowCopy(c)
+		filled := new(*c)
 		for i, arg := range args {
 			m.pass(filled, arg, values[i])
 		}
-		return m.done(filled, do(filled))
+		return do(filled)
 	})
 }
 
@@ -141,8 +139,7 @@ func (m *Machine) isPlain(c *Call) bool {
 func (m *Machine) Apply(fn Value, c *Call) Value {
 	c.M = m
 	return orNull(m.Distribute(fn, func(fn Value) Value {
-		call := m.borrowCopy(c)
-		return m.done(call, m.applyOwn(fn, call))
+		return m.applyOwn(fn, new(*c))
 	}))
 }
 
@@ -153,10 +150,8 @@ func (m *Machine) applyOwn(fn Value, c *Call) Value {
 	case *Choice:
 		return m.Apply(fn, c)
 	case *Closure:
-		c.spent = true
 		return orNull(m.callClosure(fn, c))
 	case *Class:
-		c.spent = true
 		return orNull(m.callClass(fn, c))
 	case *Builtin:
 		return orNull(m.plain(c, fn.Do))
@@ -183,8 +178,7 @@ func (m *Machine) Invoke(recv Value, c *Call) Value {
 			// The program counts on not getting here, as with `best = None` before a search.
 			return nil
 		}
-		call := m.borrowCopy(c)
-		return m.done(call, m.invokeOwn(recv, call))
+		return m.invokeOwn(recv, new(*c))
 	}))
 }
 
@@ -205,13 +199,11 @@ func (m *Machine) invokeOwn(recv Value, c *Call) Value {
 	if _, method := member.(*Closure); !c.Bare && (method || len(c.Args) > 0 || !m.isAccessor(recv, c)) {
 		return m.applyOwn(member, c)
 	}
-	c.spent = true
 	if getter, ok := member.(*Closure); ok && getter.Decl.Getter {
 		return orNull(m.callClosure(getter, c))
 	}
 	if ref, ok := member.(*Ref); ok {
 		if constant := m.static(ref, c); constant != nil {
-			c.spent = false
 			return constant
 		}
 		return ref

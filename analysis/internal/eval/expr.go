@@ -37,9 +37,8 @@ func (m *Machine) dispatch(node ir.Node, s *scope) Value {
 	case *ir.Get:
 		of := m.eval(n.Of, s)
 		m.caller = s
-		c := m.borrow()
-		*c = Call{Name: n.Name, Bare: true, Types: n.Types.All(), At: n.Pos, Whole: through(n), Receiver: n.Of.Where(), ordinal: n.Ordinal}
-		return m.done(c, m.invokeOwn(of, c))
+		c := &Call{Name: n.Name, Bare: true, Types: n.Types.All(), At: n.Pos, Whole: through(n), Receiver: n.Of.Where(), ordinal: n.Ordinal}
+		return m.invokeOwn(of, c)
 	case *ir.Call:
 		return m.spelling(m.call(n, s, nil))
 	case *ir.Op:
@@ -108,7 +107,7 @@ func through(n ir.Node) ir.Pos {
 }
 
 func (m *Machine) evalAll(nodes []ir.Node, s *scope) []Value {
-	values := m.fresh.values.take(len(nodes))
+	values := make([]Value, len(nodes))
 	for i, node := range nodes {
 		values[i] = m.eval(node, s)
 	}
@@ -128,12 +127,10 @@ func (m *Machine) settle(v Value, at ir.Pos) Value {
 			return m.singleton(v)
 		}
 	case *Ref:
-		c := m.borrow()
-		c.M, c.Bare, c.At, c.Whole = m, true, at, at
+		c := &Call{M: m, Bare: true, At: at, Whole: at}
 		if constant := m.static(v, c); constant != nil {
 			return constant
 		}
-		m.giveBack(c)
 	}
 	return v
 }

@@ -79,8 +79,6 @@ type Call struct {
 	// Receiver is the place of the receiver's expression, if there is one.
 	Receiver ir.Pos
 
-	// spent says that whoever has answered the call has not kept it.
-	spent bool
 	// imported says that Path starts at a root package.
 	imported bool
 	ordinal  int32
@@ -118,7 +116,7 @@ func (c *Call) Arg(position int, names ...string) Value {
 
 // Values lists the receiver and all arguments.
 func (c *Call) Values() []Value {
-	values := c.M.fresh.values.take(1 + len(c.Args) + len(c.Named))[:0]
+	values := make([]Value, 0, 1+len(c.Args)+len(c.Named))
 	if c.Recv != nil {
 		values = append(values, c.Recv)
 	}
@@ -131,7 +129,7 @@ func (c *Call) Values() []Value {
 
 // Unknown returns a result that is not known, for a reason.
 func (c *Call) Unknown(reason string) *Unknown {
-	return c.M.fresh.unknowns.place(Unknown{Reason: reason, At: c.Whole})
+	return &Unknown{Reason: reason, At: c.Whole}
 }
 
 // Apply calls a function that was passed to c. Its result may be a Choice.
@@ -147,9 +145,7 @@ func (c *Call) Apply(fn Value, args ...Value) Value {
 	}
 	apply := func(args []Value) Value {
 		defer m.leave(m.enterTurn(c.label(), subject, &c.turns.seen))
-		call := m.borrow()
-		call.Name, call.Args, call.At, call.Whole = "apply", args, c.At, c.Whole
-		return m.done(call, m.applyOwn(fn, call))
+		return m.applyOwn(fn, &Call{Name: "apply", Args: args, At: c.At, Whole: c.Whole})
 	}
 	if _, native := subject.(Native); native || subject == nil || c.turns.seen.kinds() < fewTurns && m.holdsText(subject) {
 		return apply(args)

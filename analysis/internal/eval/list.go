@@ -31,7 +31,7 @@ func (l *List) TypeName() string {
 
 // NewList makes a list, whose rest may be nil. It does not change items.
 func (m *Machine) NewList(kind ir.ListKind, items []Value, rest *Unknown) *List {
-	list := m.fresh.lists.place(List{Kind: kind, cell: Cell{born: m.branch}})
+	list := &List{Kind: kind, cell: Cell{born: m.branch}}
 	m.SetItems(list, items, rest)
 	return list
 }
@@ -51,7 +51,7 @@ func (m *Machine) SetItems(l *List, items []Value, rest *Unknown) {
 	if l.Kind == ir.Set {
 		items = m.Distinct(items)
 	}
-	m.Set(&l.cell, m.fresh.states.place(listState{items: slices.Clip(items), rest: rest, owner: shared}))
+	m.Set(&l.cell, &listState{items: slices.Clip(items), rest: rest, owner: shared})
 }
 
 // Distinct keeps the first of each run of equal items.

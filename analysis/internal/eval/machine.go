@@ -49,10 +49,6 @@ type Machine struct {
 	// caller is the scope of the latest call, where implicit arguments are found.
 	caller *scope
 
-	// idle are calls that nothing refers to any more.
-	idle  []*Call
-	fresh *slabs
-
 	// exit holds running, or the jump that is under way.
 	exit  *Cell
 	tries []*ir.Try
@@ -85,7 +81,7 @@ func New(ctx context.Context, config Config) *Machine {
 	m := &Machine{
 		Config: config, ctx: ctx, host: config.Host, frame: &frame{}, exit: &Cell{value: running{}},
 		modules: map[*ir.File]*Module{}, outsiders: map[string]*Unknown{},
-		injected: map[*ir.Class]Value{}, seen: map[*ir.Func]bool{}, fresh: idleSlabs.Get().(*slabs),
+		injected: map[*ir.Class]Value{}, seen: map[*ir.Func]bool{},
 	}
 	m.Budget = cmp.Or(m.Budget, MaxSteps)
 	if m.host == nil {

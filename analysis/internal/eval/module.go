@@ -173,7 +173,7 @@ func (m *Machine) refMember(ref *Ref, name string, at ir.Pos) Value {
 	if len(path) > 4*maxLabel {
 		return m.outside(ref)
 	}
-	return m.fresh.refs.place(Ref{Path: path, Imported: ref.Imported, Via: ref.Via, At: at, file: ref.file})
+	return &Ref{Path: path, Imported: ref.Imported, Via: ref.Via, At: at, file: ref.file}
 }
 
 func (m *Machine) include(n *ir.Include, s *scope) Value {

@@ -18,12 +18,11 @@ func (m *Machine) Operate(name string, at ir.Pos, operands ...Value) Value {
 	}
 	m.frame.site = at
 	return m.Split(split, func() Value {
-		c := m.borrow()
-		c.M, c.Name, c.Operator, c.Args, c.At, c.Whole = m, name, true, m.fresh.values.take(len(operands)), at, at
+		c := &Call{M: m, Name: name, Operator: true, Args: make([]Value, len(operands)), At: at, Whole: at}
 		for i, operand := range operands {
 			c.Args[i] = m.Decide(operand)
 		}
-		return m.supply(m.done(c, m.operate(c)))
+		return m.supply(m.operate(c))
 	})
 }
 
@@ -59,14 +58,13 @@ func (m *Machine) operate(c *Call) Value {
 			return v
 		}
 	}
-	c.spent = true
 	if v := m.plainOperator(c); v != nil {
 		return v
 	}
 	for _, operand := range c.Args {
 		if IsUnknown(operand) {
 			why := m.Why(operand, c.At)
-			return m.fresh.unknowns.place(Unknown{Reason: why.Reason, At: why.At})
+			return &Unknown{Reason: why.Reason, At: why.At}
 		}
 	}
 	return c.Unknown("the value of " + c.At.Brief() + " is not understood")

@@ -36,7 +36,6 @@ func (m *Machine) missingMember(c *Call) Value {
 
 func (m *Machine) libraryMethod(c *Call) Value {
 	if v, ok := m.Language().Method(c); ok {
-		c.spent = isPassive(v)
 		return orNull(v)
 	}
 	for _, library := range m.Libraries {
@@ -51,12 +50,11 @@ func (m *Machine) libraryMethod(c *Call) Value {
 func (m *Machine) static(ref *Ref, c *Call) Value {
 	c.Name = ref.Name()
 	if ref.host != nil && !c.New {
-		inherited := m.borrowCopy(c)
+		inherited := new(*c)
 		inherited.Recv = ref.host
 		if v := m.libraryMethod(inherited); v != nil {
 			return v
 		}
-		m.giveBack(inherited)
 	}
 	for i := 0; i <= len(ref.Via); i++ {
 		c.Path = ref.Path
@@ -64,7 +62,6 @@ func (m *Machine) static(ref *Ref, c *Call) Value {
 			c.Path = ref.Via[i] + "." + ref.Path
 		}
 		if v, ok := m.Language().Static(c); ok {
-			c.spent = isPassive(v)
 			return m.supply(orNull(v))
 		}
 		for _, library := range m.Libraries {
@@ -107,7 +104,6 @@ func (m *Machine) unfollowed(c *Call) Value {
 	if v := m.host.Unfollowed(c); v != nil {
 		return v
 	}
-	c.spent = true
 	m.openResults(c)
 	if unknown, ok := c.Recv.(*Unknown); ok {
 		if c.Bare {
@@ -116,7 +112,7 @@ func (m *Machine) unfollowed(c *Call) Value {
 		if _, plain := hashed(c.Arg(0)); plain && len(c.Args) == 1 {
 			return m.supply(unknown.Derive(applied(c.Name) + "(" + m.Text(c.Args[0], c.At).S + ")"))
 		}
-		return m.fresh.unknowns.place(Unknown{Reason: unknown.Reason, At: unknown.At, Input: unknown.Input, Maker: unknown.Maker})
+		return &Unknown{Reason: unknown.Reason, At: unknown.At, Input: unknown.Input, Maker: unknown.Maker}
 	}
 	if c.Bare {
 		return c.Unknown("the value of " + c.Whole.Brief() + " is not understood")

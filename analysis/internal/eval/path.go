@@ -64,7 +64,7 @@ func (c *Call) label() label { return label{name: c.Name, ordinal: c.ordinal} }
 // enter adds a segment to the path of ids, until the result is given to leave.
 func (m *Machine) enter(label label) *frame {
 	outer := m.frame
-	m.frame = m.fresh.frames.place(frame{parent: outer, label: label, activation: outer.activation})
+	m.frame = &frame{parent: outer, label: label, activation: outer.activation}
 	return outer
 }
 

@@ -27,7 +27,7 @@ type scope struct {
 }
 
 func (m *Machine) newScope(parent *scope) *scope {
-	s := m.fresh.scopes.place(scope{parent: parent, born: m.branch})
+	s := &scope{parent: parent, born: m.branch}
 	if parent != nil {
 		s.depth = parent.depth
 	}
@@ -41,9 +41,9 @@ func (m *Machine) declare(s *scope, name string, v Value) {
 	}
 	cell := s.vars.get(name)
 	if cell == nil {
-		cell = m.fresh.cells.place(Cell{born: s.born, depth: s.depth})
+		cell = &Cell{born: s.born, depth: s.depth}
 		if s.vars.all == nil {
-			s.vars.all = m.fresh.bindings.take(4)[:0]
+			s.vars.all = make([]binding, 0, 4)
 		}
 		s.vars.add(name, cell)
 	}
@@ -106,7 +106,7 @@ func (m *Machine) lookup(from *scope, name string, at ir.Pos, calling bool) Valu
 	if supplied := m.supplied(name); supplied != nil && !calling {
 		return supplied
 	}
-	return m.fresh.refs.place(ref)
+	return &ref
 }
 
 // hiddenClass finds the imported class that has a singleton's name. Scala keeps

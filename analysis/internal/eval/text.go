@@ -52,9 +52,7 @@ func Literal(s string, at ir.Pos) Str {
 
 // literal is Literal for the machine's own use.
 func (m *Machine) literal(n *ir.String) Str {
-	parts := m.fresh.parts.take(1)
-	parts[0] = part{end: len(n.Value), at: n.Pos, exact: n.Text() == n.Value}
-	return Str{n.Value, m.fresh.origins.place(origin{parts})}
+	return Str{n.Value, &origin{[]part{{end: len(n.Value), at: n.Pos, exact: n.Text() == n.Value}}}}
 }
 
 // Carried returns a name that comes from a schema and not from the code.
