@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // derived is what Link works out from a step's reads. It goes with every copy of
@@ -39,8 +38,7 @@ func derive(step *Step) *derived {
 		return readless
 	}
 	d := &derived{id: step.ID, first: &step.Reads[0], count: int32(len(step.Reads))}
-	edges := edgeLists.Get().(*edgeList)
-	defer edges.release()
+	edges := edgeList{edgeFrom: map[string]int{}, columnAt: map[Port]int{}}
 	for i := range step.Reads {
 		read := &step.Reads[i]
 		from := read.From.Node
@@ -53,96 +51,39 @@ func derive(step *Step) *derived {
 		if from == step.ID || read.Optional && read.Missing {
 			d.edgeless = true
 		} else {
-			edges.add(step.ID, read, len(step.Reads))
+			edges.add(step.ID, read)
 		}
 	}
-	d.edges = packed(edges.all)
+	d.edges = edges.all
 	return d
-}
-
-// packed copies edges into as little room as they take.
-func packed(edges []Edge) []Edge {
-	count := 0
-	for _, edge := range edges {
-		count += len(edge.Columns)
-	}
-	kept, columns := make([]Edge, len(edges)), make([]EdgeColumn, 0, count)
-	for i, edge := range edges {
-		start := len(columns)
-		columns = append(columns, edge.Columns...)
-		kept[i] = Edge{edge.From, edge.To, columns[start:len(columns):len(columns)]}
-	}
-	return kept
 }
 
 // edgeList gathers one step's edges: one for each maker, in the order of the reads.
 type edgeList struct {
 	all []Edge
-	// edgeFrom and slotOf are nil for a step with few reads, where a search is quicker.
+	// edgeFrom indexes them, and columnAt the columns within each.
 	edgeFrom map[string]int
-	slotOf   map[Port]int
+	columnAt map[Port]int
 }
 
-var edgeLists = sync.Pool{New: func() any { return &edgeList{} }}
-
-// release keeps the room of the edges, and of their columns, for the next step.
-func (l *edgeList) release() {
-	for i := range l.all {
-		clear(l.all[i].Columns)
-		l.all[i] = Edge{Columns: l.all[i].Columns[:0]}
-	}
-	*l = edgeList{all: l.all[:0]}
-	edgeLists.Put(l)
-}
-
-func (l *edgeList) add(step string, read *Read, reads int) {
-	const few = 32
-	if reads > few && l.slotOf == nil {
-		l.edgeFrom, l.slotOf = map[string]int{}, make(map[Port]int, reads)
-	}
+func (l *edgeList) add(step string, read *Read) {
 	column := Port{read.From.Node, cmp.Or(read.From.Column, read.Name)}
-	at := place(l.edgeFrom, column.Node, l.all, func(e Edge) bool { return e.From == column.Node })
-	if at == len(l.all) {
-		l.all = slices.Grow(l.all, 1)[:at+1]
-		l.all[at].From, l.all[at].To = column.Node, step
+	if _, seen := l.edgeFrom[column.Node]; !seen {
+		l.edgeFrom[column.Node], l.all = len(l.all), append(l.all, Edge{From: column.Node, To: step})
 	}
-	edge := &l.all[at]
-	slot := place(l.slotOf, column, edge.Columns, func(c EdgeColumn) bool { return c.Name == column.Column })
-	if slot == len(edge.Columns) {
-		edge.Columns = append(edge.Columns, EdgeColumn{Name: column.Column})
+	edge := &l.all[l.edgeFrom[column.Node]]
+	if _, seen := l.columnAt[column]; !seen {
+		l.columnAt[column], edge.Columns = len(edge.Columns), append(edge.Columns, EdgeColumn{Name: column.Column})
 	}
-	edge.Columns[slot].add(read)
-}
-
-// place finds an item by its key, or by a search if places is nil. One that is
-// new gets the place after the last.
-func place[K comparable, T any](places map[K]int, key K, items []T, is func(T) bool) int {
-	if places == nil {
-		if at := slices.IndexFunc(items, is); at >= 0 {
-			return at
-		}
-		return len(items)
-	}
-	at, seen := places[key]
-	if !seen {
-		at, places[key] = len(items), len(items)
-	}
-	return at
+	edge.Columns[l.columnAt[column]].add(read)
 }
 
 func (c *EdgeColumn) add(read *Read) {
 	c.Missing = c.Missing || read.Missing
-	if read.Use == "" || slices.Contains(c.Uses, read.Use) {
-		return
-	}
-	if at := slices.Index(allUses, read.Use); at >= 0 && c.Uses == nil {
-		c.Uses = allUses[at : at+1 : at+1] // Most columns have one use, which so takes no room.
-	} else {
+	if read.Use != "" && !slices.Contains(c.Uses, read.Use) {
 		c.Uses = append(c.Uses, read.Use)
 	}
 }
-
-var allUses = []Use{UseValue, UseFeature, UseLabel, UseFilter, UseJoin, UseGroup, UseSort, UseWindow}
 
 // edgesOf gives one edge for each pair of maker and reader, in the order of the reads.
 func edgesOf(steps []*Step) []Edge {
@@ -175,9 +116,8 @@ func (g *Graph) linkNeeds(pipeline *Pipeline) {
 	if len(pipeline.Steps) > 0 && slices.EqualFunc(pipeline.basis, pipeline.Steps, unchanged) {
 		return
 	}
-	pipeline.basis, pipeline.UndecidedNeeds = make([]*derived, len(pipeline.Steps)), nil
-	needs := portSets.Get().(*portSet)
-	defer func() { pipeline.Needs = needs.release() }()
+	pipeline.basis, pipeline.Needs, pipeline.UndecidedNeeds = make([]*derived, len(pipeline.Steps)), nil, nil
+	listed := map[Port]bool{}
 	var last []Port
 	for at, step := range pipeline.Steps {
 		if d := derive(step); independent(d) {
@@ -192,8 +132,8 @@ func (g *Graph) linkNeeds(pipeline *Pipeline) {
 			}
 			last = needed
 			for _, origin := range needed {
-				if !needs.has[origin] {
-					needs.has[origin], needs.all = true, append(needs.all, origin)
+				if !listed[origin] {
+					listed[origin], pipeline.Needs = true, append(pipeline.Needs, origin)
 				}
 			}
 		}
@@ -206,25 +146,4 @@ func (p *Pipeline) noteUndecided(read *Read) {
 	}) {
 		p.UndecidedNeeds = append(p.UndecidedNeeds, *read.Undecided)
 	}
-}
-
-// portSet keeps the order of its ports.
-type portSet struct {
-	all []Port
-	has map[Port]bool
-}
-
-var portSets = sync.Pool{New: func() any { return &portSet{has: map[Port]bool{}} }}
-
-// release gives the ports, and keeps the room for the next set.
-func (s *portSet) release() []Port {
-	ports := append([]Port(nil), s.all...)
-	// Clearing a map costs its largest size ever, so the keys go one by one.
-	for _, port := range ports {
-		delete(s.has, port)
-	}
-	clear(s.all)
-	s.all = s.all[:0]
-	portSets.Put(s)
-	return ports
 }

@@ -62,26 +62,13 @@ func (c *call) literal(i int) (string, bool) {
 }
 
 func (x *Call) eval(s *Scope) schema.Type {
-	c := s.op.rec.borrowCall()
-	defer s.op.rec.returnCall(c)
+	c := &call{}
 	fn, fits := x.prepare(s, c)
 	if x.Type.Known() || fn == nil || fn.result == nil || !fits {
 		return orPartial(x.Type, c.args)
 	}
 	return orPartial(fn.result(c), c.args)
 }
-
-// borrowCall gives a blank call, with the room for arguments that an earlier one had.
-func (r *Recorder) borrowCall() *call {
-	if len(r.idle) == 0 {
-		return &call{}
-	}
-	c := r.idle[len(r.idle)-1]
-	r.idle = r.idle[:len(r.idle)-1]
-	return c
-}
-
-func (r *Recorder) returnCall(c *call) { *c, r.idle = call{args: c.args[:0]}, append(r.idle, c) }
 
 // prepare evaluates the arguments into a blank call, and checks them.
 func (x *Call) prepare(s *Scope, c *call) (fn *function, fits bool) {

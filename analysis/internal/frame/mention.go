@@ -1,9 +1,6 @@
 package frame
 
 import (
-	"math/bits"
-	"sync"
-
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
 )
@@ -57,46 +54,10 @@ func (op *Op) addRead(read lineage.Read) {
 		}
 		op.reads[key] = true
 	}
-	op.Step.Reads = append(op.roomForRead(), read)
+	op.Step.Reads = append(op.Step.Reads, read)
 	op.rec.work++
 }
 
 func keyOf(read *lineage.Read) readKey {
 	return readKey{read.Name, read.Via, read.From, read.Use, read.At}
-}
-
-// Reads are large and most of a graph. So they gather in room that is used again,
-// and a step gets no more than it needs when the recorder is closed.
-const leastRoom, roomSizes = 4, 16
-
-// rooms holds, at each position, those of twice the size of the one before.
-var rooms [roomSizes]sync.Pool
-
-func roomSize(capacity int) int { return bits.Len(uint(capacity / leastRoom)) }
-
-// roomForRead returns the step's reads, with room for another if that can be borrowed.
-func (op *Op) roomForRead() []lineage.Read {
-	reads := op.Step.Reads
-	if len(reads) < cap(reads) {
-		return reads
-	}
-	size := roomSize(cap(reads))
-	if size >= roomSizes {
-		return reads
-	}
-	room, _ := rooms[size].Get().(*[]lineage.Read)
-	if room == nil {
-		room = new(make([]lineage.Read, 0, leastRoom<<size))
-	}
-	reads = append(*room, reads...)
-	op.returnRoom()
-	op.room = room
-	return reads
-}
-
-func (op *Op) returnRoom() {
-	if op.room != nil {
-		rooms[roomSize(cap(*op.room))-1].Put(op.room)
-		op.room = nil
-	}
 }

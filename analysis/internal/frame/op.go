@@ -26,8 +26,6 @@ type Op struct {
 type record struct {
 	rec   *Recorder
 	reads map[readKey]bool
-	// room, if any, is what the step has borrowed for its reads.
-	room *[]lineage.Read
 	// writes finds the step's writes by name, once there are more than a few.
 	writes map[string]int
 	// failed holds the names that were not found in each input frame.

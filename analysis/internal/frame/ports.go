@@ -2,7 +2,6 @@ package frame
 
 import (
 	"slices"
-	"sync"
 
 	"faultline/analysis/lineage"
 )
@@ -68,19 +67,12 @@ func distinct(ports []lineage.Port) []lineage.Port {
 		}
 		return kept
 	}
-	seen := seenPorts.Get().(map[lineage.Port]bool)
+	seen := make(map[lineage.Port]bool, len(ports))
 	for _, port := range ports {
 		if !seen[port] {
 			seen[port] = true
 			kept = append(kept, port)
 		}
 	}
-	// Clearing a map costs its largest size ever, so the keys go one by one.
-	for _, port := range kept {
-		delete(seen, port)
-	}
-	seenPorts.Put(seen)
 	return kept
 }
-
-var seenPorts = sync.Pool{New: func() any { return map[lineage.Port]bool{} }}

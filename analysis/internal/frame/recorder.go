@@ -54,9 +54,7 @@ type Recorder struct {
 	spellings   map[lineage.Port]string
 	assumptions []lineage.Assumption
 	// only is room for the name that is being looked up.
-	only [1]Name
-	// idle are calls whose results are known.
-	idle     []*call
+	only     [1]Name
 	work     int
 	lastID   int32
 	lastMark int32
@@ -107,7 +105,6 @@ func (r *Recorder) Close() {
 	for _, op := range r.ops {
 		step := op.Step
 		step.Reads = exact(step.Reads)
-		op.returnRoom()
 		if len(step.Writes) < cap(step.Writes) {
 			step.Writes = exact(step.Writes)
 		}

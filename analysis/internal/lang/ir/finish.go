@@ -8,8 +8,7 @@ import (
 // call's ordinal counts the calls of the same name in its function, so that an
 // id made from it survives edits elsewhere.
 func Finish(file *File) *File {
-	top := &body{file: file, names: idleNames.Get().(*names), listed: true}
-	defer top.names.release()
+	top := &body{file: file, names: &names{latest: map[string]*int{}}, listed: true}
 	var classes []*Class
 	for _, node := range file.Body {
 		Walk(node, top.visit)

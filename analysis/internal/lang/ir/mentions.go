@@ -2,7 +2,6 @@ package ir
 
 import (
 	"slices"
-	"sync"
 )
 
 // names holds what the bodies that are being finished mention, as a stack. One table
@@ -19,15 +18,6 @@ type use struct {
 	// latest is the name's entry, and outer what that was before.
 	latest *int
 	outer  int
-}
-
-var idleNames = sync.Pool{New: func() any { return &names{latest: map[string]*int{}} }}
-
-func (n *names) release() {
-	clear(n.latest)
-	clear(n.uses[:cap(n.uses)])
-	n.uses = n.uses[:0]
-	idleNames.Put(n)
 }
 
 func (b *body) enter() *body { return &body{file: b.file, names: b.names, from: len(b.names.uses)} }

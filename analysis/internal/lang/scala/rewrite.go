@@ -1,9 +1,7 @@
 package scala
 
 import (
-	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"faultline/analysis/internal/lazy"
@@ -26,13 +24,8 @@ type rewriter struct {
 // shellLines are commands to the REPL, such as :paste, and a script's first line.
 var shellLines = lazy.Pattern(`(?m)^(?:[ \t]*:(?:paste|pa|load|quit|q|require|silent|reset|sh|cp)\b|#!|!#|%[a-z]+).*`)
 
-// rewriters are kept for their tokens, which are many times the size of a text.
-var rewriters = sync.Pool{New: func() any { return &rewriter{} }}
-
 func rewrite(text string) string {
-	r := rewriters.Get().(*rewriter)
-	defer rewriters.Put(r)
-	*r = rewriter{text: text, out: append(r.out[:0], text...), headers: map[int]bool{}, tokens: slices.Grow(r.tokens[:0], min(len(text)/3, 1<<18))}
+	r := &rewriter{text: text, out: []byte(text), headers: map[int]bool{}, tokens: make([]token, 0, min(len(text)/6, 1<<18))}
 	if strings.ContainsAny(text, "\r") {
 		r.text = r.endLines()
 	}
