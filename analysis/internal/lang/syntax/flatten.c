@@ -4,23 +4,8 @@
 
 #include <stdlib.h>
 
-#include "arena.h"
-
 // The part of tree-sitter's api.h that is used here. cgo cannot include a
 // header of another module, whose objects are linked all the same.
-typedef struct TSParser TSParser;
-typedef struct TSTree TSTree;
-typedef struct {
-  uint32_t context[4];
-  const void *id;
-  const TSTree *tree;
-} TSNode;
-typedef struct {
-  const void *tree;
-  const void *id;
-  uint32_t context[3];
-} TSTreeCursor;
-
 TSParser *ts_parser_new(void);
 void ts_parser_delete(TSParser *);
 bool ts_parser_set_language(TSParser *, const TSLanguage *);
@@ -45,10 +30,10 @@ bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
 bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
 bool ts_tree_cursor_goto_parent(TSTreeCursor *);
 
-static uint32_t walk(TSTreeCursor *cursor, FlatNode *nodes, uint32_t room, uint32_t max_depth) {
+static uint32_t walk(TSTreeCursor *cursor, FlatNode *nodes, uint32_t capacity, uint32_t max_depth) {
   uint32_t count = 0, depth = 0;
   int32_t parent = -1;
-  while (count < room) {
+  while (count < capacity) {
     TSNode node = ts_tree_cursor_current_node(cursor);
     if (depth == 0 || !ts_node_is_extra(node) || ts_node_is_error(node)) {
       bool cut = depth == max_depth && ts_node_child_count(node) > 0;
@@ -77,8 +62,8 @@ static uint32_t walk(TSTreeCursor *cursor, FlatNode *nodes, uint32_t room, uint3
   return count;
 }
 
-static FlatNode *parse(const TSLanguage *language, const char *text, uint32_t length,
-                       uint64_t micros, uint32_t max_depth, uint32_t *count) {
+FlatNode *flatten(const TSLanguage *language, const char *text, uint32_t length,
+                  uint64_t micros, uint32_t max_depth, uint32_t *count) {
   // A parser that once timed out returns wrong trees, so none is reused.
   TSParser *parser = ts_parser_new();
   ts_parser_set_language(parser, language);
@@ -88,21 +73,13 @@ static FlatNode *parse(const TSLanguage *language, const char *text, uint32_t le
   if (!tree) return NULL;
 
   TSNode root = ts_tree_root_node(tree);
-  uint32_t room = ts_node_descendant_count(root);
-  FlatNode *nodes = malloc(room * sizeof(FlatNode));
+  uint32_t capacity = ts_node_descendant_count(root);
+  FlatNode *nodes = malloc(capacity * sizeof(FlatNode));
   if (nodes) {
     TSTreeCursor cursor = ts_tree_cursor_new(root);
-    *count = walk(&cursor, nodes, room, max_depth);
+    *count = walk(&cursor, nodes, capacity, max_depth);
     ts_tree_cursor_delete(&cursor);
   }
-  if (arena_overflowed()) ts_tree_delete(tree);
-  return nodes;
-}
-
-FlatNode *flatten(const TSLanguage *language, const char *text, uint32_t length,
-                  uint64_t micros, uint32_t max_depth, char *room, uint32_t room_size, uint32_t *count) {
-  arena_open(room, room_size);
-  FlatNode *nodes = parse(language, text, length, micros, max_depth, count);
-  arena_open(NULL, 0);
+  ts_tree_delete(tree);
   return nodes;
 }

@@ -1,7 +1,20 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// These copy tree-sitter's api.h. parse.go holds the sizes to those of the Go module.
 typedef struct TSLanguage TSLanguage;
+typedef struct TSParser TSParser;
+typedef struct TSTree TSTree;
+typedef struct {
+  uint32_t context[4];
+  const void *id;
+  const TSTree *tree;
+} TSNode;
+typedef struct {
+  const void *tree;
+  const void *id;
+  uint32_t context[3];
+} TSTreeCursor;
 
 // One node of a tree, in preorder.
 typedef struct {
@@ -12,9 +25,9 @@ typedef struct {
 } FlatNode;
 
 // flatten parses text and returns its nodes, which the caller frees. It returns
-// NULL if the time or the memory runs out. room is scratch memory.
+// NULL if the time or the memory runs out.
 FlatNode *flatten(const TSLanguage *language, const char *text, uint32_t length,
-                  uint64_t micros, uint32_t max_depth, char *room, uint32_t room_size, uint32_t *count);
+                  uint64_t micros, uint32_t max_depth, uint32_t *count);
 
 const TSLanguage *tree_sitter_java(void);
 const TSLanguage *tree_sitter_python(void);

@@ -2,7 +2,6 @@
 package syntax
 
 // #include <stdlib.h>
-// #include "arena.h"
 // #include "flatten.h"
 import "C"
 
@@ -15,7 +14,7 @@ import (
 	"unsafe"
 
 	// These hold the C code that flatten.c calls.
-	_ "github.com/smacker/go-tree-sitter"
+	sitter "github.com/smacker/go-tree-sitter"
 	_ "github.com/smacker/go-tree-sitter/java"
 	_ "github.com/smacker/go-tree-sitter/python"
 	_ "github.com/smacker/go-tree-sitter/scala"
@@ -75,12 +74,11 @@ func newGrammar(language *C.TSLanguage, shapes *shapes, lexicon lexicon) *Gramma
 	return g
 }
 
-// room is where tree-sitter builds a tree. That of most files fits.
-type room [1 << 20]C.char
+// An upgrade that changes TSNode, which flatten.h copies, must not compile. The module's Node is one and a pointer.
+var _ = [1]struct{}{}[unsafe.Sizeof(sitter.Node{})-unsafe.Sizeof(C.TSNode{})-unsafe.Sizeof(uintptr(0))]
 
-var rooms = sync.Pool{New: func() any { return new(room) }}
-
-func init() { C.arena_install() }
+// cursorSize is that of the copy of TSTreeCursor, which only reflection can compare.
+const cursorSize = unsafe.Sizeof(C.TSTreeCursor{})
 
 // Parse parses text. A syntax error is no error here: see Tree.Faults. It may
 // be called from several goroutines. In an import, one identifier may hold several
@@ -116,11 +114,9 @@ func (g *Grammar) parseAsIs(text string, tree *Tree) error {
 	if g == Scala && rereading(text) > maxRereading {
 		return ErrLimit
 	}
-	room := rooms.Get().(*room)
-	defer rooms.Put(room)
 	var count C.uint32_t
 	flat := C.flatten(g.language, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)),
-		C.uint64_t((timeLimit + time.Duration(len(text))*timePerByte).Microseconds()), ir.MaxDepth, &room[0], C.uint32_t(len(room)), &count)
+		C.uint64_t((timeLimit + time.Duration(len(text))*timePerByte).Microseconds()), ir.MaxDepth, &count)
 	if flat == nil {
 		return ErrLimit
 	}

@@ -1,8 +1,11 @@
 package syntax
 
 import (
+	"reflect"
 	"strings"
 	"testing"
+
+	sitter "github.com/smacker/go-tree-sitter"
 )
 
 func parse(t *testing.T, grammar *Grammar, text string) *Tree {
@@ -80,5 +83,11 @@ func TestATreeMayOutgrowItsRoom(t *testing.T) {
 	tree := parse(t, Python, strings.Repeat("a = f(b, c)\n", statements))
 	if len(tree.Root.Children) != statements || tree.Root.Faulty || tree.Root.Child(-1).String() != tree.Root.Child(0).String() {
 		t.Errorf("got %d statements, with faults %v", len(tree.Root.Children), tree.Faults)
+	}
+}
+
+func TestTheCursorIsAsLargeAsTreeSitters(t *testing.T) {
+	if theirs := reflect.TypeFor[sitter.TreeCursor]().Field(0).Type.Elem().Size(); theirs != cursorSize {
+		t.Errorf("flatten.h gives TSTreeCursor %d bytes, and tree-sitter %d", cursorSize, theirs)
 	}
 }
