@@ -39,7 +39,6 @@ func Cell(src *ir.Source, offset int, code string) ([]ir.Node, []ir.Problem) {
 	l := &lowerer{src: src, offset: offset, code: withLineFeeds(code), scope: &scope{}, records: map[string][]*syntax.Node{}, libraryNames: map[string]string{}}
 	tree, err := syntax.Python.Parse(l.code)
 	if err == nil && tree.Root.Faulty {
-		tree.Release()
 		l.code, l.holes = repair(l.code)
 		tree, err = syntax.Python.Parse(l.code)
 	}
@@ -47,7 +46,6 @@ func Cell(src *ir.Source, offset int, code string) ([]ir.Node, []ir.Problem) {
 		whole := src.Pos(offset, offset+len(code))
 		return []ir.Node{&ir.Opaque{Pos: whole, Reason: err.Error()}}, []ir.Problem{{Pos: whole, Message: err.Error()}}
 	}
-	defer tree.Release()
 	var problems []ir.Problem
 	for _, h := range l.holes {
 		problems = append(problems, ir.Problem{Pos: l.between(h.start, h.start+len(h.text)), Message: h.reason})

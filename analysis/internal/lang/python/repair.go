@@ -86,7 +86,6 @@ func faultOf(line string) string {
 	if err != nil {
 		return err.Error()
 	}
-	defer tree.Release()
 	if len(tree.Faults) > 0 {
 		return tree.Faults[0].Message
 	}

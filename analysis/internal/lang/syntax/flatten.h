@@ -34,7 +34,5 @@ const TSLanguage *tree_sitter_python(void);
 const TSLanguage *tree_sitter_scala(void);
 uint32_t ts_language_symbol_count(const TSLanguage *);
 const char *ts_language_symbol_name(const TSLanguage *, uint16_t);
-enum { SYMBOL_ANONYMOUS = 1 };
-int ts_language_symbol_type(const TSLanguage *, uint16_t);
 uint32_t ts_language_field_count(const TSLanguage *);
 const char *ts_language_field_name_for_id(const TSLanguage *, uint16_t);

@@ -35,22 +35,18 @@ var ErrLimit = errors.New("the file is too large or too tangled to parse")
 // Grammar is a language that can be parsed.
 type Grammar struct {
 	language *C.TSLanguage
-	lexicon
 	names    func() (kinds, fields []string)
-	shapes   *shapes
-	keywords func() *wordSet
 }
 
 // The grammars. Scala's comments and strings are blanked before it is parsed.
 var (
-	Java   = newGrammar(C.tree_sitter_java(), &javaShapes, lexicon{comment: "//", literals: "true false null this super void boolean", paths: []string{"import", "package"}})
-	Python = newGrammar(C.tree_sitter_python(), &pythonShapes, lexicon{comment: "#", indents: true, literals: "True False None"})
-	Scala  = newGrammar(C.tree_sitter_scala(), &scalaShapes, lexicon{indents: true, literals: "null", paths: []string{"import", "package"}})
+	Java   = newGrammar(C.tree_sitter_java())
+	Python = newGrammar(C.tree_sitter_python())
+	Scala  = newGrammar(C.tree_sitter_scala())
 )
 
-func newGrammar(language *C.TSLanguage, shapes *shapes, lexicon lexicon) *Grammar {
-	g := &Grammar{language: language, shapes: shapes, lexicon: lexicon}
-	g.names = sync.OnceValues(func() (kinds, fields []string) {
+func newGrammar(language *C.TSLanguage) *Grammar {
+	return &Grammar{language, sync.OnceValues(func() (kinds, fields []string) {
 		kinds = make([]string, C.ts_language_symbol_count(language))
 		for i := range kinds {
 			kinds[i] = C.GoString(C.ts_language_symbol_name(language, C.uint16_t(i)))
@@ -60,18 +56,7 @@ func newGrammar(language *C.TSLanguage, shapes *shapes, lexicon lexicon) *Gramma
 			fields[i] = C.GoString(C.ts_language_field_name_for_id(language, C.uint16_t(i)))
 		}
 		return kinds, fields
-	})
-	g.keywords = sync.OnceValue(func() *wordSet {
-		kinds, _ := g.names()
-		tokens := []string{lexicon.literals}
-		for i, kind := range kinds {
-			if C.ts_language_symbol_type(language, C.uint16_t(i)) == C.SYMBOL_ANONYMOUS {
-				tokens = append(tokens, kind)
-			}
-		}
-		return wordsIn(tokens)
-	})
-	return g
+	})}
 }
 
 // An upgrade that changes TSNode, which flatten.h copies, must not compile. The module's Node is one and a pointer.
@@ -81,48 +66,19 @@ var _ = [1]struct{}{}[unsafe.Sizeof(sitter.Node{})-unsafe.Sizeof(C.TSNode{})-uns
 const cursorSize = unsafe.Sizeof(C.TSTreeCursor{})
 
 // Parse parses text. A syntax error is no error here: see Tree.Faults. It may
-// be called from several goroutines. In an import, one identifier may hold several
-// segments of the path.
+// be called from several goroutines.
 func (g *Grammar) Parse(text string) (*Tree, error) {
-	if len(text) > math.MaxInt32 {
+	if len(text) > math.MaxInt32 || g == Scala && rereading(text) > maxRereading {
 		return nil, ErrLimit
-	}
-	short, tree := abridgements.Get().(*abridged), released.Get().(*Tree)
-	defer abridgements.Put(short)
-	short.misses = map[int]miss{}
-	// The second try leaves alone what the first has misplaced.
-	for try := 0; try < 2 && short.abridge(text, g, &tree.store); try++ {
-		if err := g.parseAsIs(unsafe.String(unsafe.SliceData(short.text), len(short.text)), tree); err != nil {
-			return nil, err
-		}
-		if !short.attach(tree) {
-			continue
-		}
-		if !tree.Root.Faulty {
-			return tree, nil
-		}
-		break
-	}
-	// How the parser recovers from an error depends on the lengths of tokens.
-	if err := g.parseAsIs(text, tree); err != nil {
-		return nil, err
-	}
-	return tree, nil
-}
-
-func (g *Grammar) parseAsIs(text string, tree *Tree) error {
-	if g == Scala && rereading(text) > maxRereading {
-		return ErrLimit
 	}
 	var count C.uint32_t
 	flat := C.flatten(g.language, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)),
 		C.uint64_t((timeLimit + time.Duration(len(text))*timePerByte).Microseconds()), ir.MaxDepth, &count)
 	if flat == nil {
-		return ErrLimit
+		return nil, ErrLimit
 	}
 	defer C.free(unsafe.Pointer(flat))
-	g.build(unsafe.Slice(flat, count), tree)
-	return nil
+	return g.build(unsafe.Slice(flat, count)), nil
 }
 
 // rereading estimates the bytes that Scala's scanner goes through to find the
@@ -145,11 +101,11 @@ func rereading(text string) (bytes int64) {
 	return bytes
 }
 
-// build makes the tree in the room of one that was released.
-func (g *Grammar) build(flat []C.FlatNode, tree *Tree) {
+// build makes a tree of its nodes in preorder. All lists of children lie in one block.
+func (g *Grammar) build(flat []C.FlatNode) *Tree {
 	kinds, fields := g.names()
-	tree.reset(len(flat))
-	nodes, links, sizes := tree.nodes, tree.links, tree.sizes
+	nodes, links, sizes := make([]Node, len(flat)), make([]*Node, len(flat)), make([]struct{ children, tokens int32 }, len(flat))
+	tree := &Tree{Root: &nodes[0]}
 	for i := range flat[1:] {
 		if f := &flat[i+1]; f.named {
 			sizes[f.parent].children++
@@ -157,13 +113,13 @@ func (g *Grammar) build(flat []C.FlatNode, tree *Tree) {
 			sizes[f.parent].tokens++
 		}
 	}
-	reserve := func(size int32) (room []*Node) {
-		room, links = links[:0:size], links[size:]
-		return room
+	reserve := func(size int32) (list []*Node) {
+		list, links = links[:0:size], links[size:]
+		return list
 	}
 	for i := range flat {
 		f, node := &flat[i], &nodes[i]
-		node.Kind, node.Role, node.Faulty = Error, fields[f.field], false
+		node.Kind, node.Role = Error, fields[f.field]
 		if int(f.symbol) < len(kinds) && !f.cut {
 			node.Kind = kinds[f.symbol]
 		}
@@ -181,4 +137,5 @@ func (g *Grammar) build(flat []C.FlatNode, tree *Tree) {
 			}
 		}
 	}
+	return tree
 }

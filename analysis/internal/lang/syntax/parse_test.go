@@ -70,22 +70,6 @@ func BenchmarkJava(b *testing.B) {
 	}
 }
 
-func TestAReleasedTreeLeavesNoTrace(t *testing.T) {
-	parse(t, Java, "class A { int a = 1 }\nclass B { void f( }").Release()
-	tree := parse(t, Java, "class C {}")
-	if got := tree.Root.String(); tree.Root.Faulty || len(tree.Faults) > 0 || got != "(program (class_declaration name: (identifier) body: (class_body)))" {
-		t.Errorf("got %s with faults %v", got, tree.Faults)
-	}
-}
-
-func TestATreeMayOutgrowItsRoom(t *testing.T) {
-	const statements = 20_000
-	tree := parse(t, Python, strings.Repeat("a = f(b, c)\n", statements))
-	if len(tree.Root.Children) != statements || tree.Root.Faulty || tree.Root.Child(-1).String() != tree.Root.Child(0).String() {
-		t.Errorf("got %d statements, with faults %v", len(tree.Root.Children), tree.Faults)
-	}
-}
-
 func TestTheCursorIsAsLargeAsTreeSitters(t *testing.T) {
 	if theirs := reflect.TypeFor[sitter.TreeCursor]().Field(0).Type.Elem().Size(); theirs != cursorSize {
 		t.Errorf("flatten.h gives TSTreeCursor %d bytes, and tree-sitter %d", cursorSize, theirs)

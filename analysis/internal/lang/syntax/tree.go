@@ -2,9 +2,7 @@ package syntax
 
 import (
 	"fmt"
-	"slices"
 	"strings"
-	"sync"
 
 	"faultline/analysis/internal/lang/ir"
 )
@@ -18,28 +16,7 @@ type Tree struct {
 	Root *Node
 	// Faults are the syntax errors in order, without those inside another.
 	Faults []Fault
-
-	// nodes and links hold all nodes and their lists, and sizes the lengths of those.
-	nodes []Node
-	links []*Node
-	sizes []listSizes
-	// store holds those that were grafted.
-	store nodeStore
 }
-
-type listSizes struct{ children, tokens int32 }
-
-// released keeps trees for their room: their nodes are many times the size of the text.
-var released = sync.Pool{New: func() any { return &Tree{} }}
-
-func (t *Tree) reset(size int) {
-	t.nodes, t.links, t.sizes = slices.Grow(t.nodes[:0], size)[:size], slices.Grow(t.links[:0], size)[:size], slices.Grow(t.sizes[:0], size)[:size]
-	clear(t.sizes)
-	t.Root, t.Faults = &t.nodes[0], nil
-}
-
-// Release ends the use of the tree and of all its nodes.
-func (t *Tree) Release() { released.Put(t) }
 
 // Fault is a place where the text does not parse.
 type Fault struct {
