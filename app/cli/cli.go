@@ -16,7 +16,7 @@ import (
 	"faultline/analysis"
 	"faultline/analysis/report"
 	"faultline/app"
-	"faultline/app/internal/collector"
+	"faultline/app/internal/gc"
 	"faultline/app/internal/sample"
 )
 
@@ -41,9 +41,11 @@ var errFailed = errors.New("the check failed")
 // Run runs one command and returns its exit status. It must be called from the
 // main goroutine, since it may open the window.
 func Run(args []string, env Env) int {
-	collector.Tune()
 	root := rootCommand(env)
 	root.SetArgs(append([]string{}, args...)) // With nil, cobra would read os.Args.
+	if cmd, _, err := root.Find(args); err == nil && cmd != root {
+		gc.Relax()
+	}
 	stopProfile := addProfiling(root)
 	err := errors.Join(root.Execute(), stopProfile())
 	switch {

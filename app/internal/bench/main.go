@@ -13,7 +13,7 @@ import (
 	"runtime"
 	"runtime/pprof"
 
-	"faultline/app/internal/collector"
+	"faultline/app/internal/gc"
 )
 
 // bench is one run of the measurements.
@@ -48,7 +48,7 @@ var sections = []struct {
 
 func main() {
 	log.SetFlags(0)
-	collector.Tune()
+	gc.Relax()
 	var b bench
 	flag.StringVar(&b.faultline, "faultline", "bin/faultline-nogui", "the binary to measure")
 	flag.StringVar(&b.peers, "peers", "", "the folder with python, ast-grep and dot; what it lacks is looked for on PATH")
