@@ -4,6 +4,8 @@ import (
 	"context"
 	"strings"
 
+	"faultline/analysis/internal/input/files"
+
 	"faultline/analysis/internal/check"
 	"faultline/analysis/internal/fix"
 	"faultline/analysis/internal/rule"
@@ -90,7 +92,7 @@ func (p *FixPlan) Diff() string { return fix.Diff(p.files) }
 
 // Apply writes all the files or none. It refuses one that is read-only, has
 // changed since it was read, or lies outside the project's folder.
-func (p *FixPlan) Apply() error { return fix.Write(p.root, p.files) }
+func (p *FixPlan) Apply() error { return files.Replace(p.root, fix.Edits(p.files)) }
 
 // Undo takes back what Apply wrote, as safely.
-func (p *FixPlan) Undo() error { return fix.Write(p.root, fix.Reversed(p.files)) }
+func (p *FixPlan) Undo() error { return files.Replace(p.root, files.Reversed(fix.Edits(p.files))) }

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"faultline/analysis/internal/catalog/evidence"
@@ -29,6 +30,28 @@ func formatOf(read Read) string {
 
 func column(name string, kind schema.Kind) schema.Column {
 	return schema.Column{Name: name, Type: schema.Of(kind)}
+}
+
+// optionalColumns are those that an option of the reader adds to a format's.
+var optionalColumns = map[string]struct {
+	option string
+	column schema.Column
+}{
+	"kafka":  {"includeheaders", schema.Column{Name: "headers"}},
+	"socket": {"includetimestamp", column("timestamp", schema.Timestamp)},
+}
+
+// SourcelessColumns gives the columns of a format, in lower case, whose input is no source: no
+// change to it could alter them. It is nil for any other. isOn tells of the reader's options.
+func SourcelessColumns(format string, isOn func(option string) bool) []schema.Column {
+	if format == "text" || format == "libsvm" {
+		return nil
+	}
+	columns := fixedColumns[strings.Replace(format, "binaryfile", "binaryFile", 1)]
+	if more, has := optionalColumns[format]; has && isOn(more.option) {
+		return append(slices.Clip(columns), more.column)
+	}
+	return columns
 }
 
 // fixedColumns are those of the formats that give the same for any input.

@@ -3,13 +3,13 @@ package catalog
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 	"sync"
 
 	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/input/schemafile"
+	"faultline/analysis/internal/lang"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -286,18 +286,28 @@ func namesItsColumns(format string) bool {
 	return slices.Contains([]string{schemafile.JSON, schemafile.Parquet, schemafile.Avro, schemafile.Delta, "orc"}, format)
 }
 
+// A provider gives a source's version, or nil if it has none.
+type provider func(at place, read Read) *Version
+
+// providers say what a source was before the change. The first that knows it is believed.
+func (c *Catalog) providers() []provider {
+	stored := func(versions map[string]*Version) provider {
+		return func(at place, _ Read) *Version { return versions[at.id] }
+	}
+	return []provider{stored(c.baselines), c.revision.version, stored(c.files.Snapshot), stored(c.files.Pinned), c.current}
+}
+
 // baseline is a source's version before the change, or nil if none is known.
 func (c *Catalog) baseline(at place, read Read) *Version {
-	if given := c.baselines[at.id]; given != nil || read.Written != nil {
-		return given
+	if read.Written != nil {
+		return c.baselines[at.id] // Only the user's word outweighs the job that writes it.
 	}
-	if past := c.revision.version(at); past != nil {
-		return past
+	for _, provide := range c.providers() {
+		if version := provide(at, read); version != nil {
+			return version
+		}
 	}
-	if remembered := cmp.Or(c.files.Snapshot[at.id], c.files.Pinned[at.id]); remembered != nil {
-		return remembered
-	}
-	return c.current(at, read)
+	return nil
 }
 
 // current is the version that the project itself holds today, or nil.
@@ -309,7 +319,7 @@ func (c *Catalog) current(at place, read Read) *Version {
 		return c.files.own(at)
 	}
 	version := Described(read.Defined, "defined in "+cmp.Or(read.DefinedAt.File, read.At.File))
-	if IsScript(read.DefinedAt.File) {
+	if lang.IsSQL(read.DefinedAt.File) {
 		version.Script = read.DefinedAt.File
 	}
 	return version
@@ -335,9 +345,4 @@ func (c *Catalog) successor(at place, read Read, base *Version) (version *Versio
 		return c.files.Snapshot[at.id], false
 	}
 	return nil, false
-}
-
-// IsScript reports whether a file's name is that of a SQL script.
-func IsScript(file string) bool {
-	return slices.Contains([]string{".sql", ".ddl", ".hql"}, strings.ToLower(path.Ext(file)))
 }

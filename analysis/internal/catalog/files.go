@@ -1,8 +1,9 @@
 package catalog
 
 import (
+	"errors"
 	"fmt"
-	"os"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -99,8 +100,8 @@ func (f *Files) own(at place) *Version {
 	current := f.loads.byPath[key]
 	if current == nil || !current.checked {
 		if stamp := f.stamp(at); current == nil || current.stamp != stamp {
-			name := f.tree.Abs(at.path)
-			current = &load{stamp: stamp, version: sync.OnceValue(func() *Version { return readPlace(name, at) })}
+			set := f.tree
+			current = &load{stamp: stamp, version: sync.OnceValue(func() *Version { return readPlace(set, at) })}
 		}
 		current.checked, f.loads.byPath[key] = true, current
 	}
@@ -110,7 +111,7 @@ func (f *Files) own(at place) *Version {
 
 // stamp differs when a file, or any listed file of a folder, has changed.
 func (f *Files) stamp(at place) string {
-	info, err := os.Stat(f.tree.Abs(at.path))
+	info, err := f.tree.Stat(at.path)
 	if err != nil {
 		return ""
 	}
@@ -127,13 +128,13 @@ func (f *Files) stamp(at place) string {
 	return fmt.Sprint(size, latest)
 }
 
-// readPlace reads a place, whose path is name to the operating system.
-func readPlace(name string, at place) *Version {
-	shown, first := at.path, name
+// readPlace reads a place from disk.
+func readPlace(set *files.Set, at place) *Version {
+	name, shown := set.Abs(at.path), at.path
 	if at.parts != nil {
-		shown, first = path.Join(at.path, at.parts[0]), name+"/"+at.parts[0]
+		shown = path.Join(at.path, at.parts[0])
 	}
-	if _, err := os.Stat(first); os.IsNotExist(err) {
+	if _, err := set.Stat(shown); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	var file *schemafile.File
@@ -154,7 +155,7 @@ func (f *Files) Folders() []string {
 	for key := range f.loads.byPath {
 		name, _, _ := strings.Cut(key, "\x00")
 		for _, folder := range []string{name, path.Dir(name)} {
-			if info, err := os.Stat(f.tree.Abs(folder)); err == nil && info.IsDir() {
+			if info, err := f.tree.Stat(folder); err == nil && info.IsDir() {
 				folders = append(folders, folder)
 			}
 		}

@@ -2,13 +2,13 @@ package catalog
 
 import (
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	"faultline/analysis/internal/input/files"
+	"faultline/analysis/internal/lang"
 )
 
 // layout is where paths lead. It outlasts a reload at which no file comes or goes.
@@ -29,7 +29,7 @@ var layouts atomic.Uint64
 func (f *Files) index(past []string) {
 	programs := 0
 	for _, file := range f.tree.Files {
-		if isCode(file.Path) {
+		if lang.IsProgram(file.Path) {
 			programs++
 		}
 	}
@@ -66,6 +66,6 @@ func (f *Files) locatesAs(old *Files) bool {
 }
 
 func (f *Files) onDisk(name string) bool {
-	_, err := os.Stat(f.tree.Abs(name))
+	_, err := f.tree.Stat(name)
 	return err == nil
 }

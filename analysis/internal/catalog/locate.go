@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"fmt"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"faultline/analysis/internal/input/schemafile"
+	"faultline/analysis/internal/lang"
 )
 
 // place is where a path of the code leads.
@@ -175,8 +175,8 @@ func (f *Files) byName(written, from string) string {
 // twins reports whether two files look like copies of one.
 func (f *Files) twins(a, b string) bool {
 	f.weighed.Store(true)
-	one, errA := os.Stat(f.tree.Abs(a))
-	other, errB := os.Stat(f.tree.Abs(b))
+	one, errA := f.tree.Stat(a)
+	other, errB := f.tree.Stat(b)
 	return errA == nil && errB == nil && !one.IsDir() && one.Size() == other.Size()
 }
 
@@ -255,7 +255,7 @@ func (f *Files) glob(pattern string) (matches []string) {
 	}
 	spelled := longestLiteral(pattern)
 	for _, file := range f.names().under(pattern[:max(0, strings.IndexAny(pattern, `*?[{`))]) {
-		if !strings.Contains(file, spelled) || schemafile.Hidden(path.Base(file)) || isCode(file) || strings.Contains(file, "/_delta_log/") || strings.Contains(file, "*") {
+		if !strings.Contains(file, spelled) || schemafile.Hidden(path.Base(file)) || lang.IsProgram(file) || strings.Contains(file, "/_delta_log/") || strings.Contains(file, "*") {
 			continue
 		}
 		if doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file) {
@@ -294,8 +294,4 @@ func split(pattern string, matches []string) (folder string, parts []string) {
 		}
 	}
 	return folder, parts
-}
-
-func isCode(file string) bool {
-	return slices.Contains([]string{".java", ".scala", ".sc", ".py", ".ipynb", ".zpln"}, path.Ext(file))
 }

@@ -1,121 +1,54 @@
 package catalog
 
 import (
-	"bytes"
 	"cmp"
-	"context"
-	"crypto/sha1"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"os"
-	"os/exec"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/input/schemafile"
+	"faultline/analysis/internal/lang"
 	"faultline/analysis/internal/lang/notebook"
 	"faultline/analysis/internal/sql"
 )
 
 // Revision is the project as git holds it at one commit.
 type Revision struct {
-	// Name is the revision as the user wrote it, and Commit what that means.
-	Name, Commit string
+	// Name is the revision as the user wrote it.
+	Name string
 	// Snapshot holds the schemas that the project had saved by then.
 	Snapshot map[string]*Version
 
-	project *files.Set
-	blobs   map[string]string
-	index   *nameIndex
-	tables  func() map[string]*Version
-	read    sync.Map
+	now, then *files.Set
+	index     *nameIndex
+	tables    func() map[string]*Version
+	read      sync.Map
 }
 
-// git prepares one of git's plumbing commands, none of which runs a hook or a filter.
-func git(ctx context.Context, root string, args ...string) *exec.Cmd {
-	command := exec.CommandContext(ctx, "git", append([]string{"-C", root}, args...)...)
-	command.Env = append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0", "LC_ALL=C")
-	return command
-}
-
-// ResolveCommit returns the commit that a revision names now.
-func ResolveCommit(ctx context.Context, root, name string) (string, error) {
-	output, err := git(ctx, root, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}").Output()
-	var exit *exec.ExitError
-	switch {
-	case err == nil:
-		return strings.TrimSpace(string(output)), nil
-	case ctx.Err() != nil:
-		return "", ctx.Err()
-	case !errors.As(err, &exit):
-		return "", fmt.Errorf("a baseline from %s needs git: %w", name, err)
-	case len(exit.Stderr) > 0:
-		reason, _, _ := strings.Cut(strings.TrimPrefix(string(exit.Stderr), "fatal: "), "\n")
-		return "", fmt.Errorf("%s: %s", root, reason)
-	}
-	return "", fmt.Errorf("git knows no revision %q in %s: in a shallow clone, fetch it first", name, root)
-}
-
-// OpenRevision lists the project's files at a commit.
-func OpenRevision(ctx context.Context, project *files.Set, name, commit string) (*Revision, error) {
-	listing, err := git(ctx, project.Root, "ls-tree", "-r", "-z", commit).Output()
-	if err != nil {
-		return nil, fmt.Errorf("git cannot list %s: %w", name, cmp.Or(ctx.Err(), err))
-	}
-	r := &Revision{Name: name, Commit: commit, project: project, blobs: map[string]string{}}
-	for line := range strings.SplitSeq(string(listing), "\x00") {
-		about, file, _ := strings.Cut(line, "\t")
-		if fields := strings.Fields(about); len(fields) == 3 && strings.HasPrefix(fields[0], "100") && filepath.IsLocal(file) {
-			r.blobs[file] = fields[2]
-		}
-	}
-	r.index = indexNames(slices.Collect(maps.Keys(r.blobs)))
+// NewRevision reads schemas from the files as they were. now are those of today.
+func NewRevision(name string, then, now *files.Set) *Revision {
+	r := &Revision{Name: name, now: now, then: then, index: indexNames(then.Paths())}
 	r.tables = sync.OnceValue(r.readTables)
-	return r, nil
+	return r
+}
+
+func (r *Revision) has(file string) bool {
+	_, found := r.then.Find(file)
+	return found
 }
 
 func (r *Revision) names() []string {
 	return slices.AppendSeq(slices.Clone(r.index.files), maps.Keys(r.Snapshot))
 }
 
-// Bytes returns a file as it was, or nil if it was not there.
-func (r *Revision) Bytes(file string) ([]byte, error) {
-	if r.blobs[file] == "" {
-		return nil, nil
-	}
-	var data bytes.Buffer
-	err := r.copyBlob(&data, file)
-	return data.Bytes(), err
-}
-
-// copyBlob copies as much of a file as a schema can be read from.
-func (r *Revision) copyBlob(to io.Writer, file string) error {
-	ctx, stop := context.WithCancel(context.Background())
-	defer stop()
-	command := git(ctx, r.project.Root, "cat-file", "blob", r.blobs[file])
-	blob, err := command.StdoutPipe()
-	if err != nil {
-		return err
-	}
-	if err := command.Start(); err != nil {
-		return err
-	}
-	if err := schemafile.CopyEnough(to, blob); !errors.Is(err, io.EOF) {
-		stop()
-		_ = command.Wait() // It was stopped on purpose.
-		return err
-	}
-	return command.Wait()
-}
-
 // version is a source as it was, or nil if git does not tell. r may be nil.
-func (r *Revision) version(at place) *Version {
+func (r *Revision) version(at place, _ Read) *Version {
 	if r == nil {
 		return nil
 	}
@@ -130,66 +63,60 @@ func (r *Revision) version(at place) *Version {
 
 // readPlace copies the files of a place to a scratch folder, and reads them there.
 func (r *Revision) readPlace(at place) *Version {
-	files := r.index.under(at.path + "/")
+	paths := r.index.under(at.path + "/")
 	if at.parts != nil {
-		at.parts = slices.DeleteFunc(slices.Clone(at.parts), func(part string) bool { return r.blobs[path.Join(at.path, part)] == "" })
-		files = make([]string, len(at.parts))
+		at.parts = slices.DeleteFunc(slices.Clone(at.parts), func(part string) bool { return !r.has(path.Join(at.path, part)) })
+		paths = make([]string, len(at.parts))
 		for i, part := range at.parts {
-			files[i] = path.Join(at.path, part)
+			paths[i] = path.Join(at.path, part)
 		}
-	} else if r.blobs[at.path] != "" {
-		files = []string{at.path}
+	} else if r.has(at.path) {
+		paths = []string{at.path}
 	}
-	if len(files) == 0 {
+	if len(paths) == 0 {
 		return nil
 	}
-	scratch, err := os.MkdirTemp("", "faultline-")
-	if err == nil {
-		defer os.RemoveAll(scratch)
-		err = r.export(scratch, files)
-	}
+	var version *Version
+	err := r.export(paths, func(scratch string) { version = readPlace(&files.Set{Root: scratch}, at) })
 	if err != nil {
 		return &Version{Name: at.path, Err: fmt.Errorf("cannot be read at %s: %w", r.Name, err)}
 	}
-	version := readPlace(filepath.Join(scratch, filepath.FromSlash(at.path)), at)
 	if version != nil {
 		version.Origin = version.Name + " at " + r.Name
 	}
 	return version
 }
 
-// export writes files under a folder. Of many part files only the first are filled, and
+// export lets use see files on disk. Of many part files only the first are filled, and
 // the one that is now the largest, since the rest count by their names alone.
-func (r *Revision) export(folder string, files []string) error {
+func (r *Revision) export(paths []string, use func(folder string)) error {
 	const filled, named = 16, 2000
 	size := func(name string) int64 {
-		file, _ := r.project.Find(name)
+		file, _ := r.now.Find(name)
 		return file.Size
 	}
-	parts, largest := 0, slices.MaxFunc(files, func(a, b string) int { return cmp.Compare(size(a), size(b)) })
-	for _, file := range files {
-		if !strings.Contains(file, "_delta_log/") {
+	parts, largest := 0, slices.MaxFunc(paths, func(a, b string) int { return cmp.Compare(size(a), size(b)) })
+	isPart := func(file string) bool { return !strings.Contains(file, "_delta_log/") }
+	if at := slices.IndexFunc(paths, isPart); at >= 0 {
+		paths = paths[:min(len(paths), at+named)]
+	}
+	return r.then.Export(paths, func(file string, to io.Writer) error {
+		if isPart(file) {
 			parts++
 		}
-		if parts > named {
-			break
+		if parts > filled && file != largest {
+			return nil
 		}
-		name := filepath.Join(folder, filepath.FromSlash(file))
-		if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
-			return err
-		}
-		out, err := os.Create(name)
+		content, err := r.then.Content(file)
 		if err != nil {
 			return err
 		}
-		if parts <= filled || file == largest {
-			err = r.copyBlob(out, file)
-		}
-		if err := errors.Join(err, out.Close()); err != nil {
+		defer content.Close()
+		if err := schemafile.CopyEnough(to, content); !errors.Is(err, io.EOF) {
 			return err
 		}
-	}
-	return nil
+		return nil
+	}, use)
 }
 
 // readTables plays the scripts as they were, all together: a migration that has
@@ -198,18 +125,14 @@ func (r *Revision) readTables() map[string]*Version {
 	var together []sql.Text
 	var projects [][]sql.Text
 	for _, script := range r.index.files {
-		if !IsScript(script) {
+		if !lang.IsSQL(script) {
 			continue
 		}
-		data, err := files.ReadBytes(r.project.Abs(script))
-		changed := err != nil || blobID(data) != r.blobs[script]
-		if changed {
-			data, _ = r.Bytes(script) // What git cannot give defines nothing.
-		}
-		switch text, _, _ := files.Decode(data); {
+		text, _ := r.then.Read(script) // What git cannot give defines nothing.
+		switch now, _ := r.now.Read(script); {
 		case !notebook.Is(script, text):
 			together = append(together, sql.FileText(script, text))
-		case changed:
+		case text != now:
 			projects = append(projects, []sql.Text{sql.FileText(script, text)})
 		}
 	}
@@ -222,9 +145,4 @@ func (r *Revision) readTables() map[string]*Version {
 		}
 	}
 	return tables
-}
-
-// blobID is git's name for a content.
-func blobID(data []byte) string {
-	return fmt.Sprintf("%x", sha1.Sum(append(fmt.Appendf(nil, "blob %d\x00", len(data)), data...)))
 }

@@ -129,7 +129,7 @@ type Suspect struct {
 	// At is the reader.
 	At span.Span
 	schemafile.Misread
-	// Lumped says that the reader gets one column in place of several.
+	// Lumped says that the reader cannot find the columns: it gets one in place of several, or garbled names.
 	Lumped bool
 	// Forgiven says that the catalog gave the columns as they were meant.
 	Forgiven bool
@@ -147,7 +147,7 @@ func (c *Catalog) Suspects() []Suspect {
 		v := first.view
 		suspects = append(suspects, Suspect{
 			Source: id, Version: v.version, At: first.At, Misread: *v.reading.Misread,
-			Lumped:   len(v.reading.Columns) == 1 && len(v.version.File.Columns) > 1,
+			Lumped:   v.reading.Garbled || len(v.reading.Columns) == 1 && len(v.version.File.Columns) > 1,
 			Forgiven: c.forgiven[v.version.File],
 		})
 	}

@@ -2,7 +2,11 @@ package check
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+
+	"faultline/analysis/internal/input/files"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/catalog/evidence"
@@ -55,7 +59,7 @@ func (p *Project) baseline(ctx context.Context, request Request) (found *evaluat
 		return p.opened, nil
 	}
 	if key.against != "" {
-		if key.commit, err = catalog.ResolveCommit(ctx, p.Files.Root, key.against); err != nil {
+		if key.commit, err = files.ResolveCommit(ctx, p.Files.Root, key.against); err != nil {
 			return nil, err
 		}
 	}
@@ -85,15 +89,16 @@ func (p *Project) revision(ctx context.Context, key baselineKey) (*catalog.Revis
 	if key.commit == "" {
 		return nil, nil
 	}
-	revision, err := catalog.OpenRevision(ctx, p.Files, key.against, key.commit)
+	set, err := p.Files.At(ctx, key.commit)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("git cannot list %s: %w", key.against, err)
 	}
-	text, err := revision.Bytes(settings.Name)
-	if err != nil {
+	revision := catalog.NewRevision(key.against, set, p.Files)
+	text, err := set.Read(settings.Name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s at %s: %w", settings.Name, key.against, err)
 	}
-	then, err := settings.Parse(string(text))
+	then, err := settings.Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("at %s, %w", key.against, err)
 	}

@@ -3,15 +3,12 @@ package check
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/fix"
 	"faultline/analysis/internal/fix/sqlrewrite"
-	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/verdict/deps"
 	"faultline/analysis/internal/verdict/policy"
 	"faultline/analysis/lineage"
@@ -35,7 +32,7 @@ func (c *Check) PlanFixes(ctx context.Context, options FixOptions) (*fix.Plan, e
 	}
 	return fix.Make(ctx, fix.Task{
 		Root: c.project.Files.Root, Before: result.Before, After: result.Graph, Changes: result.Changes,
-		Wanted: options.Wanted, AtRead: options.AtRead, Checked: c.project.unchanged,
+		Wanted: options.Wanted, AtRead: options.AtRead, Checked: c.project.Files.Unchanged,
 		SQL: c.sqlTask(result, options), Recheck: c.recheckUnder(c.scenario.Change),
 	})
 }
@@ -99,14 +96,4 @@ func (c *Check) recheckUnder(change catalog.Change) fix.Recheck {
 		again.misreads = c.after.misreads
 		return again.withMisreads(c.request.ColumnsOnly), nil
 	}
-}
-
-// unchanged reports an error if a file on disk is not the one that was parsed.
-func (p *Project) unchanged(path string) error {
-	listed, _ := p.Files.Find(path)
-	info, err := os.Stat(p.Files.Abs(path))
-	if err != nil || !listed.Same(files.File{Path: path, Size: info.Size(), ModTime: info.ModTime()}) {
-		return fmt.Errorf("%s %w", path, fix.ErrChanged)
-	}
-	return nil
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/change/bind"
+	"faultline/analysis/internal/lang"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -89,7 +89,7 @@ func namesRead(g *lineage.Graph, source, column string) (named bool, others []sc
 func (c *Check) leftOutNaming(r *Result, column string) []string {
 	var files []string
 	for _, left := range r.LeftOut {
-		if !left.Test && !catalog.IsScript(left.File) && !slices.Contains(files, left.File) && c.project.mentions(left.File, column) {
+		if !left.Test && !lang.IsSQL(left.File) && !slices.Contains(files, left.File) && c.project.mentions(left.File, column) {
 			files = append(files, left.File)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/job"
+	"faultline/analysis/internal/lang"
 	"faultline/analysis/internal/parallel"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -131,7 +132,7 @@ func (p *pass) outcomes(slots []*slot) []*job.Outcome {
 
 func (p *Program) newPass(ctx context.Context, inputs Inputs) *pass {
 	fresh := &pass{
-		Program: p, ctx: ctx, inputs: inputs, languages: languages(),
+		Program: p, ctx: ctx, inputs: inputs, languages: lang.Libraries(),
 		programs: make([]slot, len(p.entries.programs)), slots: map[entry]*slot{},
 	}
 	if fresh.evidence = inputs.Evidence; inputs.Before != nil {

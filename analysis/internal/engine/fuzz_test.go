@@ -3,11 +3,13 @@ package engine
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/input/files"
+	"faultline/analysis/internal/lang"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/lineage"
 )
@@ -54,8 +56,8 @@ func TestAPanicCostsOneFile(t *testing.T) {
 		},
 	} {
 		t.Run(phase, func(t *testing.T) {
-			frontEnds[".faulty"] = frontEnd{parse: parse}
-			defer delete(frontEnds, ".faulty")
+			defer func(all []lang.Language) { lang.All = all }(lang.All)
+			lang.All = append(slices.Clip(lang.All), lang.Language{Name: "faulty", Endings: []string{".faulty"}, Parse: parse})
 			g := evaluate(t, map[string]string{
 				"a.faulty": "spark.read", "b.py": `spark.read.csv("people.csv", header=True).select("name").show()`, "people.csv": "name,age\nAda,36\n",
 			}, Inputs{})

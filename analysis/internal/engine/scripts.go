@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"faultline/analysis/internal/job"
+	"faultline/analysis/internal/lang"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/parallel"
 	"faultline/analysis/internal/sql"
@@ -18,7 +19,7 @@ func (p *Program) loadScripts(units []*unit, previous *Program) {
 	var texts []sql.Text
 	same := previous != nil
 	for _, u := range units {
-		if u.isSQL && (p.files.Only == "" || isSQL(p.files.Only)) {
+		if u.isSQL && (p.files.Only == "" || lang.IsSQL(p.files.Only)) {
 			p.firstScript = cmp.Or(p.firstScript, u.Path)
 			texts = append(texts, sql.FileText(u.Path, u.text))
 			same = same && previous.units[u.Path] == u

@@ -8,13 +8,11 @@ import (
 	"strings"
 	"sync"
 
-	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/job"
+	"faultline/analysis/internal/lang"
 	"faultline/analysis/internal/lang/ir"
-	"faultline/analysis/internal/lang/java"
 	"faultline/analysis/internal/lang/notebook"
-	"faultline/analysis/internal/lang/pylib"
 	"faultline/analysis/internal/lang/python"
 	"faultline/analysis/internal/lang/scala"
 	"faultline/analysis/internal/lang/words"
@@ -22,26 +20,6 @@ import (
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
 )
-
-// frontEnd is what the engine needs of a language.
-type frontEnd struct {
-	parse func(path, text string) *ir.File
-	// declares lists a file's top-level names without parsing it. It is nil where
-	// imports name files.
-	declares func(text string) []string
-}
-
-// frontEnds are keyed by the ending of a file's name.
-var frontEnds = map[string]frontEnd{
-	".java":  {java.Parse, java.Declares},
-	".scala": {scala.Parse, scala.Declares},
-	".sc":    {scala.Parse, scala.Declares},
-	".py":    {python.Parse, nil},
-}
-
-func languages() map[string]eval.Language {
-	return map[string]eval.Language{java.Name: java.Library(), scala.Name: scala.Library(), python.Name: pylib.Library()}
-}
 
 // maxSource is the size of the largest source file that is parsed. Larger ones are generated.
 const maxSource = 8 << 20
@@ -75,10 +53,6 @@ type unit struct {
 
 func extension(file string) string { return strings.ToLower(path.Ext(file)) }
 
-func isSQL(file string) bool {
-	return slices.Contains([]string{".sql", ".ddl", ".hql"}, extension(file))
-}
-
 // mayBeCode reports whether a file is worth reading, by its name and size.
 func mayBeCode(file files.File) bool {
 	if extension(file.Path) == ".json" {
@@ -86,8 +60,7 @@ func mayBeCode(file files.File) bool {
 		const largestNote = 4 << 20
 		return file.Size < largestNote
 	}
-	_, source := frontEnds[extension(file.Path)]
-	return source || isSQL(file.Path) || notebook.MayBe(file.Path)
+	return lang.Of(file.Path).Name != "" || notebook.MayBe(file.Path)
 }
 
 // readUnit reads a file, and finds out what it is without parsing it.
@@ -100,7 +73,7 @@ func readUnit(set *files.Set, file files.File, libraries []job.Library) (u *unit
 			return u
 		}
 	}
-	front, source := frontEnds[extension(file.Path)]
+	language := lang.Of(file.Path)
 	u.text, u.unreadable = set.Read(file.Path)
 	u.isNotebook = u.unreadable == nil && notebook.MayBe(file.Path) && notebook.Is(file.Path, u.text)
 	switch {
@@ -112,18 +85,18 @@ func readUnit(set *files.Set, file files.File, libraries []job.Library) (u *unit
 			}
 			return job.Unrelated
 		})
-	case isSQL(file.Path):
+	case language.Name == lang.SQL:
 		u.isSQL = true
 	case len(u.text) > maxSource:
 		u.unreadable = fmt.Errorf("is larger than %d MB", maxSource>>20)
 		u.harmless = !slices.ContainsFunc(libraries, func(l job.Library) bool { return words.AnyIn(u.text, l.Keywords()...) })
 		u.text = ""
-	case source:
+	case language.Parse != nil:
 		if u.scan(libraries, func(library job.Library) job.Use { return library.Use(u.text) }); u.use == job.Implements {
 			return &unit{File: file, text: u.text} // It declares nothing, so that calls into it reach the library.
 		}
-		if u.isJVM = front.declares != nil; u.isJVM {
-			u.declares, u.packages = front.declares(u.text), packageNames(u.text)
+		if u.isJVM = language.Declares != nil; u.isJVM {
+			u.declares, u.packages = language.Declares(u.text), packageNames(u.text)
 		}
 	}
 	if u.isProgram() && !u.isWanted() {
@@ -154,8 +127,7 @@ func (u *unit) mayLieIn(pkg string) bool {
 
 // isProgram reports whether the file can be parsed to IR.
 func (u *unit) isProgram() bool {
-	_, source := frontEnds[extension(u.Path)]
-	return u.unreadable == nil && (u.isNotebook || source)
+	return u.unreadable == nil && (u.isNotebook || lang.Of(u.Path).Parse != nil)
 }
 
 // file parses the unit, once. A fault in a parser costs this file only.
@@ -170,7 +142,7 @@ func (u *unit) file() *ir.File {
 			return
 		}
 		u.isTest = isTest(u.Path, u.text)
-		u.parsed = frontEnds[extension(u.Path)].parse(u.Path, u.text)
+		u.parsed = lang.Of(u.Path).Parse(u.Path, u.text)
 	})
 	return u.parsed
 }

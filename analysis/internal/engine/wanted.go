@@ -107,9 +107,9 @@ func (u *unit) mayMean(name string, target *unit, all map[string][]*unit) bool {
 		return strings.Contains(u.text, file.Package[strings.LastIndexByte(file.Package, '.')+1:])
 	}
 	// Of two modules the nearer is meant, unless the other's package is named.
-	nearness := ir.Nearness(u.Path, target.Path)
+	nearness := words.Nearness(u.Path, target.Path)
 	return !slices.ContainsFunc(all[name], func(other *unit) bool {
-		return other != u && !other.isJVM && ir.Nearness(u.Path, other.Path) > nearness
+		return other != u && !other.isJVM && words.Nearness(u.Path, other.Path) > nearness
 	}) || slices.ContainsFunc(u.leads, func(lead string) bool { return strings.Contains(lead, path.Base(path.Dir(target.Path))) })
 }
 

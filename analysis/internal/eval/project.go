@@ -195,7 +195,7 @@ func (p *Project) inPackage(from *ir.File, pkg, name string) []*ir.File {
 		}
 	}
 	if len(files) > 1 {
-		slices.SortStableFunc(files, func(a, b *ir.File) int { return ir.Nearness(from.Path, b.Path) - ir.Nearness(from.Path, a.Path) })
+		slices.SortStableFunc(files, func(a, b *ir.File) int { return words.Nearness(from.Path, b.Path) - words.Nearness(from.Path, a.Path) })
 	}
 	return files
 }

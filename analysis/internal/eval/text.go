@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"faultline/analysis/internal/lang/ir"
 )
@@ -52,6 +53,9 @@ func Literal(s string, at ir.Pos) Str {
 
 // literal is Literal for the machine's own use.
 func (m *Machine) literal(n *ir.String) Str {
+	if !utf8.ValidString(n.Value) && !utf8.ValidString(n.Text()) {
+		return HoleFor(&Unknown{Reason: "its file is not saved as UTF-8", At: n.Pos})
+	}
 	return Str{n.Value, &origin{[]part{{end: len(n.Value), at: n.Pos, exact: n.Text() == n.Value}}}}
 }
 

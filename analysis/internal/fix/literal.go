@@ -2,11 +2,11 @@ package fix
 
 import (
 	"fmt"
-	"path"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"faultline/analysis/internal/lang"
 	"faultline/analysis/internal/lang/notebook"
 	"faultline/analysis/internal/lazy"
 	"faultline/analysis/span"
@@ -22,14 +22,12 @@ const (
 	sql    language = "sql"
 )
 
-var byExtension = map[string]language{".java": java, ".scala": scala, ".sc": scala, ".py": python, ".sql": sql, ".hql": sql, ".ddl": sql}
-
 // languageAt returns the language of a place, or "" in a file that is not code.
 func (t *texts) languageAt(at span.Span) language {
 	if file := t.read[at.File]; file != nil && notebook.Is(at.File, file.text) {
 		return language(notebook.LanguageAt(file.text, at))
 	}
-	return byExtension[strings.ToLower(path.Ext(at.File))]
+	return language(lang.Of(at.File).Name)
 }
 
 // escape spells a name for the inside of an ordinary string literal, in a way

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -103,7 +102,7 @@ func (t *texts) original(path string) (*original, error) {
 	if file := t.read[path]; file != nil {
 		return file, nil
 	}
-	name, err := within(t.root, path)
+	name, err := files.Within(t.root, path)
 	if err != nil {
 		return nil, err
 	}
@@ -124,21 +123,6 @@ func (t *texts) original(path string) (*original, error) {
 	return file, nil
 }
 
-// within returns the real name of a project's file, unless a link leads outside.
-func within(root, path string) (string, error) {
-	name, err := filepath.EvalSymlinks(filepath.Join(root, filepath.FromSlash(path)))
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", path, files.Cause(err))
-	}
-	if root, err = filepath.EvalSymlinks(root); err != nil {
-		return "", err
-	}
-	if relative, err := filepath.Rel(root, name); err != nil || !filepath.IsLocal(relative) {
-		return "", fmt.Errorf("%s lies outside the project's folder", path)
-	}
-	return name, nil
-}
-
 // at returns the text that a place's offsets count in.
 func (t *texts) at(place span.Span) (string, error) {
 	file, err := t.original(place.File)
@@ -156,7 +140,7 @@ func (t *texts) at(place span.Span) (string, error) {
 		text = file.cells[place.Cell].text
 	}
 	if place.End > len(text) || place.Start > place.End {
-		return "", fmt.Errorf("%s %w", place.File, ErrChanged)
+		return "", fmt.Errorf("%s %w", place.File, files.ErrChanged)
 	}
 	return text, nil
 }
@@ -184,7 +168,7 @@ func (t *texts) files(edits []edit) ([]File, error) {
 			byFile[where.file] = append(byFile[where.file], e)
 		}
 	}
-	var files []File
+	var changed []File
 	for _, path := range slices.Sorted(maps.Keys(byFile)) {
 		old := t.read[path]
 		text, err := splice(old.text, sortedByPart(byFile[path])[part{file: path}])
@@ -195,7 +179,7 @@ func (t *texts) files(edits []edit) ([]File, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s %w", path, err)
 		}
-		files = append(files, File{Path: path, Old: old.data, New: data, text: text})
+		changed = append(changed, File{files.Edit{Path: path, Old: old.data, New: data}, text})
 	}
-	return files, nil
+	return changed, nil
 }

@@ -5,7 +5,7 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/frame"
-	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/schema"
 )
@@ -56,7 +56,7 @@ func (t *tables) Definition(table string) *catalog.Read {
 	best := -1
 	for _, p := range found {
 		// Of the jobs that define a table, the one that lies nearest is likeliest to be meant.
-		if near := ir.Nearness(p.definition.DefinedAt.File, t.run.File); near >= best {
+		if near := words.Nearness(p.definition.DefinedAt.File, t.run.File); near >= best {
 			nearest, best = p.definition, near
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -57,20 +58,10 @@ func (d *definition) was(table Table) bool {
 		slices.ContainsFunc(d.past, func(past *definition) bool { return past.was(table) })
 }
 
-// nearness is higher the more of their paths two files share.
-func nearness(a, b string) int {
-	as, bs := strings.Split(a, "/"), strings.Split(b, "/")
-	shared := 0
-	for shared < min(len(as), len(bs)) && as[shared] == bs[shared] {
-		shared++
-	}
-	return shared
-}
-
 // nearest picks the definition that a file means. The first wins a tie.
 func nearest(defs []*definition, file string) (best *definition) {
 	for _, def := range defs {
-		if best == nil || nearness(def.by.file, file) > nearness(best.by.file, file) {
+		if best == nil || words.Nearness(def.by.file, file) > words.Nearness(best.by.file, file) {
 			best = def
 		}
 	}

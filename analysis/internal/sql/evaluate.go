@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -161,7 +162,7 @@ func (e *evaluation) choose(usual *entry, u *unit) *entry {
 	best, bestRank := usual, -1
 	candidates := e.named[usual.key]
 	for _, c := range candidates {
-		rank := 4 * nearness(c.by.file, u.file)
+		rank := 4 * words.Nearness(c.by.file, u.file)
 		switch {
 		case c.by == u, c.by.model && !u.model:
 			continue

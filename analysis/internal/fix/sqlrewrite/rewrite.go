@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/lang"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/internal/verdict/deps"
 	"faultline/analysis/internal/verdict/policy"
@@ -151,7 +152,7 @@ func (s *spread) plan(statements map[*deps.Module]*statement, mark policy.Mark) 
 		if outcome.Mark == policy.Unchanged && m.Within == nil || outcome.Status != policy.Propagate || own == policy.Unchanged {
 			continue
 		}
-		inScript := m.Pipeline != nil && (m.Pipeline.Kind == lineage.View || m.Pipeline.Kind == lineage.Query) && catalog.IsScript(m.Pipeline.At.File)
+		inScript := m.Pipeline != nil && (m.Pipeline.Kind == lineage.View || m.Pipeline.Kind == lineage.Query) && lang.IsSQL(m.Pipeline.At.File)
 		var versions []*sql.Rewrite
 		if inScript && own == mark {
 			if statements[owner] == nil {

@@ -1,4 +1,4 @@
-// Package files lists a project's files and reads them as text.
+// Package files lists a project's files, reads them as text, and replaces them safely.
 package files
 
 import (
@@ -34,7 +34,7 @@ func (f File) Same(other File) bool {
 	return f.Path == other.Path && f.Size == other.Size && f.ModTime.Equal(other.ModTime) && f.Revision == other.Revision
 }
 
-// Set is a project's files at one moment. It never changes.
+// Set is a project's files at one moment: on disk, at a git commit, or either with some texts overlaid. It never changes.
 type Set struct {
 	// Root is the project's folder, as an absolute path.
 	Root string
@@ -51,6 +51,8 @@ type Set struct {
 	// Problems are the folders that could not be listed.
 	Problems []lineage.Problem
 
+	// store is nil for the disk.
+	store   store
 	overlay map[string]string
 }
 
@@ -64,21 +66,21 @@ func List(ctx context.Context, path string) (*Set, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, Cause(err))
 	}
-	tree := &Set{Root: root}
+	set := &Set{Root: root}
 	if !info.IsDir() {
 		if !info.Mode().IsRegular() {
 			return nil, fmt.Errorf("%s: %w", path, ErrIrregular)
 		}
-		tree.Root, tree.Only = filepath.Dir(root), filepath.Base(root)
+		set.Root, set.Only = filepath.Dir(root), filepath.Base(root)
 	}
-	if err := walk(ctx, tree); err != nil {
+	if err := walk(ctx, set); err != nil {
 		return nil, err
 	}
-	if tree.Only != "" && !tree.has(tree.Only) {
-		tree.Files = append(tree.Files, File{Path: tree.Only, Size: info.Size(), ModTime: info.ModTime()})
-		sortFiles(tree.Files)
+	if set.Only != "" && !set.has(set.Only) {
+		set.Files = append(set.Files, File{Path: set.Only, Size: info.Size(), ModTime: info.ModTime()})
+		sortFiles(set.Files)
 	}
-	return tree, nil
+	return set, nil
 }
 
 // Cause strips the operation and the absolute path from an error of the file
@@ -120,7 +122,7 @@ func (t *Set) Abs(path string) string {
 	return filepath.Join(t.Root, filepath.FromSlash(path))
 }
 
-// Overlay returns a tree in which these listed files have other texts, so that
+// Overlay returns a set in which these listed files have other texts, so that
 // an edit can be checked before it is written.
 func (t *Set) Overlay(texts map[string]string) *Set {
 	edited := *t
@@ -149,4 +151,16 @@ func (t *Set) Paths() []string {
 		paths[i] = file.Path
 	}
 	return paths
+}
+
+// Stat describes a file or a folder as it is on disk now. It need not be listed.
+func (t *Set) Stat(path string) (fs.FileInfo, error) { return os.Stat(t.Abs(path)) }
+
+// Unchanged reports an error if a file on disk is not the one that was listed.
+func (t *Set) Unchanged(path string) error {
+	listed, _ := t.Find(path)
+	if info, err := t.Stat(path); err != nil || !listed.Same(File{Path: path, Size: info.Size(), ModTime: info.ModTime()}) {
+		return fmt.Errorf("%s %w", path, ErrChanged)
+	}
+	return nil
 }

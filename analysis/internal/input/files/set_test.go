@@ -90,8 +90,8 @@ func TestLinksNeitherLoopNorDouble(t *testing.T) {
 
 func TestTextSurvivesItsEncoding(t *testing.T) {
 	for _, stored := range []string{
-		"café\r\n", "\xef\xbb\xbfcafé\r\n", "caf\xe9\r\n",
-		"\xff\xfec\x00a\x00f\x00\xe9\x00\r\x00\n\x00", "\x00c\x00a\x00f\x00\xe9\x00\r\x00\n",
+		"café\r\n", "\xef\xbb\xbfcafé\r\n",
+		"\xff\xfec\x00a\x00f\x00\xe9\x00\r\x00\n\x00", "\xfe\xff\x00c\x00a\x00f\x00\xe9\x00\r\x00\n",
 	} {
 		text, encoding, err := Decode([]byte(stored))
 		must(t, err)
@@ -144,5 +144,21 @@ func TestAFileIsReadAsItIsAndNotAsItWasListed(t *testing.T) {
 		if got, err := files.Read("a.py"); got != want || err != nil {
 			t.Errorf("got %q and %v, want %q", got, err, want)
 		}
+	}
+}
+
+func TestNoEncodingIsGuessed(t *testing.T) {
+	for stored, want := range map[string]string{
+		"caf\xe9":                         "caf\xe9",
+		"# -*- coding: latin-1 -*-\n\xe9": "# -*- coding: latin-1 -*-\né",
+	} {
+		text, encoding, err := Decode([]byte(stored))
+		must(t, err)
+		if again, _ := encoding.Encode(text); text != want || string(again) != stored {
+			t.Errorf("%q: read as %q, and written as %q", stored, text, again)
+		}
+	}
+	if _, _, err := Decode([]byte("\x00c\x00a\x00f")); !errors.Is(err, ErrBinary) {
+		t.Errorf("UTF-16 with no mark: %v", err)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"syscall"
 )
 
@@ -16,66 +17,84 @@ const MaxText = 64 << 20
 // The reasons for which a file is not read.
 var (
 	ErrIrregular = errors.New("is a pipe or a device, not a file")
-	ErrBinary    = errors.New("is binary, not text")
+	ErrBinary    = errors.New("is binary, or UTF-16 with no byte order mark")
 	ErrTooLarge  = fmt.Errorf("is larger than %d MB", MaxText>>20)
 )
 
-// Read returns a file's text as UTF-8, without a byte order mark. Line ends
+// store holds the contents of files that are not on disk.
+type store interface {
+	open(path string) (io.ReadCloser, error)
+}
+
+// Read returns a file's text, without a byte order mark. Line ends
 // are kept. The error does not repeat the file's name.
 func (t *Set) Read(path string) (string, error) {
-	if text, ok := t.overlay[path]; ok {
-		return text, nil
+	if file, _ := t.Find(path); file.Size > MaxText {
+		return "", ErrTooLarge
 	}
-	data, unchanged := t.readAsListed(path)
-	if !unchanged {
-		var err error
-		if data, err = ReadBytes(t.Abs(path)); err != nil {
-			return "", err
-		}
+	text, err := t.Head(path, MaxText)
+	if len(text) > MaxText {
+		return "", ErrTooLarge
 	}
-	text, _, err := DecodeInPlace(data)
 	return text, err
 }
 
-// readAsListed reads a file in few calls and into no more memory than it takes, if it
-// still has the size that was listed.
-func (t *Set) readAsListed(path string) (data []byte, unchanged bool) {
-	listed, found := t.Find(path)
-	if !found || listed.Size > MaxText {
-		return nil, false
-	}
-	file, err := os.OpenFile(t.Abs(path), readOnly, 0)
-	if err != nil {
-		return nil, false
-	}
-	defer file.Close()
-	data = make([]byte, listed.Size+1)
-	size, err := file.ReadAt(data, 0)
-	return data[:size], errors.Is(err, io.EOF) && int64(size) == listed.Size
-}
-
-// readOnly does not wait for a pipe that has taken the place of a file.
-const readOnly = os.O_RDONLY | syscall.O_NONBLOCK
-
-// Head returns the start of a file's text, which is of about so many bytes.
+// Head returns the start of a file's text: more than so many bytes, unless that is all.
 func (t *Set) Head(path string, size int) (string, error) {
 	if text, ok := t.overlay[path]; ok {
 		return text, nil
 	}
-	file, _, err := Open(t.Abs(path))
+	content, err := t.Content(path)
 	if err != nil {
 		return "", err
 	}
-	defer file.Close()
-	const widestCharacter = 4
-	data := make([]byte, widestCharacter*(size+1))
-	read, err := file.ReadAt(data, 0)
-	if err != nil && !errors.Is(err, io.EOF) {
+	defer content.Close()
+	listed, _ := t.Find(path)
+	limit := 2 * (int64(size) + 2) // UTF-16 may take two bytes for one.
+	data := bytes.NewBuffer(make([]byte, 0, min(listed.Size, limit)+bytes.MinRead))
+	if _, err := data.ReadFrom(io.LimitReader(content, limit)); err != nil {
 		return "", Cause(err)
 	}
-	text, _, err := DecodeInPlace(data[:read])
+	text, _, err := Decode(data.Bytes())
 	return text, err
 }
+
+// Export copies files into a scratch folder, for a reader that needs them on disk, and calls use
+// with it. fill decides how much of each is copied.
+func (t *Set) Export(paths []string, fill func(path string, to io.Writer) error, use func(folder string)) error {
+	folder, err := os.MkdirTemp("", "faultline-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	for _, path := range paths {
+		name := filepath.Join(folder, filepath.FromSlash(path))
+		if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+			return err
+		}
+		out, err := os.Create(name)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(fill(path, out), out.Close()); err != nil {
+			return err
+		}
+	}
+	use(folder)
+	return nil
+}
+
+// Content opens a file's bytes as they are stored.
+func (t *Set) Content(path string) (io.ReadCloser, error) {
+	if t.store != nil {
+		return t.store.open(path)
+	}
+	file, _, err := Open(t.Abs(path))
+	return file, err
+}
+
+// readOnly does not wait for a pipe that has taken the place of a file.
+const readOnly = os.O_RDONLY | syscall.O_NONBLOCK
 
 // Open opens a regular file. It refuses a pipe, which would block for ever.
 func Open(name string) (*os.File, os.FileInfo, error) {

@@ -2,13 +2,17 @@ package schemafile
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/ianaindex"
 
 	"faultline/analysis/internal/input/files"
+	"faultline/analysis/schema"
 )
 
 // codePage finds an encoding by a name that Java knows, or returns nil.
@@ -65,7 +69,22 @@ func (f *File) recode(name string) *File {
 	return recoded
 }
 
-// stored is the sample of a text whose code page is a guess.
+// garbledName is the first of some names that has a byte which is no UTF-8, or empty.
+func garbledName(columns []schema.Column) string {
+	if at := slices.IndexFunc(columns, func(c schema.Column) bool { return strings.ContainsRune(c.Name, utf8.RuneError) }); at >= 0 {
+		return columns[at].Name
+	}
+	return ""
+}
+
+// doubtGarbledNames is for a text in some code page. Its values do not matter, but its names do.
+func (f *File) doubtGarbledNames() {
+	if name := garbledName(f.Columns); name != "" && f.Doubt == nil {
+		f.Doubt = fmt.Errorf("is not UTF-8, so the name %q cannot be read: save it as UTF-8", name)
+	}
+}
+
+// stored is the sample of a text that is not UTF-8.
 type stored struct {
 	bytes   []byte
 	partial bool

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -56,8 +55,7 @@ func TestWaysOfSavingOneTable(t *testing.T) {
 		{"Scores,,\nAs of,2024-01-31,\n,,\n" + clean, "table on line 4"},
 		{"# by the nightly job, as ever\n" + clean, "table on line 2"},
 		{encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)), "UTF-16LE"},
-		{encoded(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)), "UTF-16BE"},
-		{encoded(charmap.Windows1252), "windows-1252"},
+		{encoded(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)), "UTF-16BE"},
 		{cleanWith("Ann", `"say ""hi"", Ann"`), "quote inside a quoted value on line 2"},
 	} {
 		file := parsed(t, test.text)
@@ -96,5 +94,21 @@ func TestHeadersAndTheirNotes(t *testing.T) {
 		if got, notes := spell(file.Columns), strings.Join(file.Notes, "\n"); got != test.want || !strings.Contains(notes, test.note) {
 			t.Errorf("%q: got %s, with the notes %q", test.text, got, notes)
 		}
+	}
+}
+
+func TestACodePageMattersOnlyInNames(t *testing.T) {
+	if file := parsed(t, "id,name\n1,Zo\xeb\n2,Bo\n"); spell(file.Columns) != "id int, name string" || file.As(Options{"header": "true"}).Misread != nil {
+		t.Errorf("in a value: %s", spell(file.Columns))
+	}
+	file, err := Parse([]byte("id,caf\xe9\n1,Ann\n2,Bo\n"))
+	if err != nil || file.Doubt == nil || !strings.Contains(file.Doubt.Error(), "not UTF-8") {
+		t.Fatalf("in a name: %+v, %v", file, err)
+	}
+	if misread := file.As(Options{"header": "true"}).Misread; misread == nil || !strings.Contains(misread.Cause, "code page") {
+		t.Errorf("a reader that names none is told %v", misread)
+	}
+	if named := file.Under(Options{"encoding": "ISO-8859-1"}); spell(named.Columns) != "id int, café string" || named.Doubt != nil {
+		t.Errorf("under its reader's encoding: %s, %v", spell(named.Columns), named.Doubt)
 	}
 }

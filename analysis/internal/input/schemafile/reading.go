@@ -49,6 +49,8 @@ type Reading struct {
 	Names []string
 	// Misread is set where the reader does not get the columns that were meant.
 	Misread *Misread
+	// Garbled says that a name is in a code page, which only the reader could tell.
+	Garbled bool
 	// Why names, for a column that one value made a string, that value and its line.
 	Why map[string]string
 	// Gapless are the columns of delimited text that are null in none of the sampled rows.
@@ -197,6 +199,9 @@ func (f *File) asCSV(options Options) *Reading {
 	if options.On(KeepsMark) && f.sample.encoding.Mark != "" && !garbled && len(reading.Columns) > 0 {
 		reading.Columns[0].Name = "\ufeff" + reading.Columns[0].Name
 		reading.Misread = &Misread{"starts with a byte order mark, which the reader takes for a part of the first name", "save it without one"}
+	} else if f.stored != nil && garbledName(reading.Columns) != "" {
+		reading.Garbled = true
+		reading.Misread = &Misread{"is in a code page such as windows-1252, which the reader does not expect", "save it as UTF-8, or set the reader's encoding option"}
 	} else if reading.Names != nil || headed && f.layout.header == headerAbsent || !f.agrees(reading.Columns, headed) {
 		reading.Misread = f.explain(d, headed, garbled, top)
 	}
@@ -208,7 +213,7 @@ func (f *File) asCSV(options Options) *Reading {
 func (f *File) isPlainTo(d dialect, values *spelling, options Options) bool {
 	plain := layout{dialect: generousDialect(d.sep), line: 1, header: f.layout.header}
 	return f.layout == plain && d == dialect{sep: d.sep, quote: '"', escape: '\\'} && *values == defaultSpelling &&
-		options.On("header") != f.Unnamed() && f.others == nil && f.Doubt == nil && f.sample.encoding.Name == files.UTF8 &&
+		options.On("header") != f.Unnamed() && f.others == nil && f.stored == nil && f.Doubt == nil && f.sample.encoding.Name == files.UTF8 &&
 		options["encoding"]+options["charset"]+options["skiprows"] == ""
 }
 
@@ -246,9 +251,6 @@ func (f *File) explain(d dialect, headed, garbled bool, top record) *Misread {
 	encoding := &Misread{
 		"is encoded as " + f.sample.encoding.Name + ", which the reader does not expect",
 		"save it as UTF-8, or set the reader's encoding option",
-	}
-	if f.sample.encoding.Name == files.Windows1252 {
-		encoding.Cause = "is in a code page such as windows-1252, which the reader does not expect"
 	}
 	switch {
 	case garbled && wide:

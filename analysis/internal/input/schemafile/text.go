@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/lazy"
@@ -47,13 +48,19 @@ func readText(stream io.Reader, size int64) (*File, error) {
 		if _, err := data.ReadFrom(io.LimitReader(stream, int64(limit+1-data.Len()))); err != nil {
 			return nil, damaged(files.Cause(err))
 		}
-		text, encoding, err := files.DecodeInPlace(data.Bytes())
+		text, encoding, err := files.Decode(data.Bytes())
 		if err != nil {
 			return nil, fmt.Errorf("%w, and is not Parquet, Avro, .xlsx or gzip", err)
 		}
-		file, err := readSample(sample{text, encoding, data.Len() > limit})
-		if err == nil && encoding.Name == files.Windows1252 {
-			file.stored = &stored{data.Bytes(), data.Len() > limit}
+		s := sample{text, encoding, data.Len() > limit}
+		inCodePage := !utf8.ValidString(s.lines())
+		if inCodePage {
+			s.text = string([]rune(text)) // As Spark does, each byte that is no UTF-8 becomes U+FFFD.
+		}
+		file, err := readSample(s)
+		if err == nil && inCodePage {
+			file.stored = &stored{data.Bytes(), s.partial}
+			file.doubtGarbledNames()
 		}
 		if !errors.Is(err, errNeedMore) {
 			return file, err
@@ -96,9 +103,7 @@ func readSample(s sample) (*File, error) {
 		if file == nil {
 			continue
 		}
-		if s.encoding.Name == files.Windows1252 {
-			file.note("the text is not Unicode, and is taken to be windows-1252 unless its reader names a code page")
-		} else if s.encoding.Name != files.UTF8 {
+		if s.encoding.Name != files.UTF8 {
 			file.note("the text is encoded as %s", s.encoding.Name)
 		}
 		if file.HasRows || file.Doubt != nil {

@@ -1,10 +1,7 @@
 package settings
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 
 	"faultline/analysis/internal/input/files"
@@ -25,27 +22,8 @@ func Save(folder string, sources map[string]Source, obsolete []string) error {
 	if err != nil || updated == text {
 		return err
 	}
-	if err := replace(name, updated); err != nil {
+	if err := files.Save(name, []byte(updated)); err != nil {
 		return fmt.Errorf("%s cannot be written: %w", Name, files.Cause(err))
 	}
 	return nil
-}
-
-func replace(name, text string) error {
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(name); err == nil {
-		if mode = info.Mode().Perm(); mode&0o200 == 0 {
-			return fs.ErrPermission
-		}
-	}
-	draft, err := os.CreateTemp(filepath.Dir(name), ".faultline-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.WriteString(text)
-	if err := errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), name)
 }

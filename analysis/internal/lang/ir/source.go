@@ -173,17 +173,3 @@ func (p Pos) Span() span.Span {
 	}
 	return at
 }
-
-// Nearness counts the leading folders that two paths share, and one more if they share all.
-func Nearness(a, b string) (count int) {
-	same := 0
-	for ; same < min(len(a), len(b)) && a[same] == b[same]; same++ {
-		if a[same] == '/' {
-			count++
-		}
-	}
-	if !strings.Contains(a[same:], "/") && !strings.Contains(b[same:], "/") {
-		count++
-	}
-	return count
-}

@@ -66,7 +66,7 @@ func (rd *reader) load(c *eval.Call, format string) eval.Value {
 	if autoLoader {
 		format, _ = eval.KnownString(rd.Get(c, "cloudfiles.format"))
 	}
-	if columns, fixed := fixedFormats[format]; fixed {
+	if columns := catalog.SourcelessColumns(format, func(option string) bool { return mayBeOn(rd.Get(c, option)) }); columns != nil {
 		return rd.run.Wrap(rd.run.BeginAs(c, format).Create(columns, false))
 	}
 	paths := Flatten(c, cmp.Or(c.Arg(0), rd.Get(c, "path", "paths")))
@@ -231,15 +231,6 @@ func ColumnsOf(kinds ...string) []schema.Column {
 	return columns
 }
 
-// fixedFormats have the same columns whatever they hold.
-var fixedFormats = map[string][]schema.Column{
-	"kafka":      ColumnsOf("key binary", "value binary", "topic string", "partition int", "offset bigint", "timestamp timestamp", "timestampType int", "headers"),
-	"socket":     ColumnsOf("value string", "timestamp timestamp"),
-	"rate":       ColumnsOf("timestamp timestamp", "value bigint"),
-	"binaryfile": ColumnsOf("path string", "modificationTime timestamp", "length bigint", "content binary"),
-	"image":      ColumnsOf("image"),
-}
-
 // withChangeFeed adds the columns that Delta gives a reader of a table's changes.
 func (rd *reader) withChangeFeed(c *eval.Call, rows eval.Value) eval.Value {
 	d, ok := rows.(*Dataset)
@@ -252,3 +243,6 @@ func (rd *reader) withChangeFeed(c *eval.Call, rows eval.Value) eval.Value {
 	}
 	return rd.run.Wrap(rd.run.Step(rd.run.ID(c)+"/changes", "change feed", c.At.Span()).Append(d.Frame, added...))
 }
+
+// mayBeOn reports whether an option is true, or is not known.
+func mayBeOn(option eval.Value) bool { return Truthy(option) || eval.IsUnknown(option) }

@@ -1,6 +1,6 @@
 //go:build unix
 
-package fix
+package files
 
 import (
 	"os"

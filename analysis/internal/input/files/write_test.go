@@ -1,4 +1,4 @@
-package fix
+package files
 
 import (
 	"errors"
@@ -11,21 +11,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // threeFiles makes a folder, and the edits that turn each file's "old" into "new".
-func threeFiles(t *testing.T) (root string, files []File) {
+func threeFiles(t *testing.T) (root string, edits []Edit) {
 	root = t.TempDir()
 	for _, name := range []string{"a", "b", "c"} {
 		must(t, os.WriteFile(filepath.Join(root, name), []byte("old"), 0o750))
-		files = append(files, File{Path: name, Old: []byte("old"), New: []byte("new")})
+		edits = append(edits, Edit{Path: name, Old: []byte("old"), New: []byte("new")})
 	}
-	return root, files
+	return root, edits
 }
 
 // contents gives what each entry of a folder holds, so a stray file shows too.
@@ -42,16 +35,16 @@ func contents(t *testing.T, root string) string {
 }
 
 func TestWriteKeepsModesAndCanBeUndone(t *testing.T) {
-	root, files := threeFiles(t)
+	root, edits := threeFiles(t)
 	before, err := os.Stat(filepath.Join(root, "b"))
 	must(t, err)
-	must(t, Write(root, files))
+	must(t, Replace(root, edits))
 	after, err := os.Stat(filepath.Join(root, "b"))
 	must(t, err)
 	if got := contents(t, root); got != "new new new" || after.Mode() != before.Mode() {
 		t.Errorf("wrote %q with mode %s", got, after.Mode())
 	}
-	must(t, Write(root, Reversed(files)))
+	must(t, Replace(root, Reversed(edits)))
 	if got := contents(t, root); got != "old old old" {
 		t.Errorf("undid to %q", got)
 	}
@@ -59,10 +52,10 @@ func TestWriteKeepsModesAndCanBeUndone(t *testing.T) {
 
 func TestAFailedWriteLosesNothing(t *testing.T) {
 	for name, test := range map[string]struct {
-		sabotage      func(t *testing.T, d *disk, last string)
+		sabotage      func(t *testing.T, d *writer, last string)
 		message, left string
 	}{
-		"the disk fills": {func(_ *testing.T, d *disk, _ string) {
+		"the writer fills": {func(_ *testing.T, d *writer, _ string) {
 			writes := 0
 			d.write = func(file *os.File, data []byte) (int, error) {
 				if writes++; writes < 5 {
@@ -72,7 +65,7 @@ func TestAFailedWriteLosesNothing(t *testing.T) {
 				return n, syscall.ENOSPC
 			}
 		}, "c: " + syscall.ENOSPC.Error(), "old old old"},
-		"the last rename fails": {func(_ *testing.T, d *disk, _ string) {
+		"the last rename fails": {func(_ *testing.T, d *writer, _ string) {
 			d.rename = func(from, to string) error {
 				if filepath.Base(to) == "c" {
 					return errors.New("busy")
@@ -80,26 +73,26 @@ func TestAFailedWriteLosesNothing(t *testing.T) {
 				return os.Rename(from, to)
 			}
 		}, "c: busy", "old old old"},
-		"a file is read-only": {func(t *testing.T, _ *disk, last string) { must(t, os.Chmod(last, 0o444)) }, "c: is read-only", "old old old"},
-		"a file was edited": {func(t *testing.T, _ *disk, last string) {
+		"a file is read-only": {func(t *testing.T, _ *writer, last string) { must(t, os.Chmod(last, 0o444)) }, "c: is read-only", "old old old"},
+		"a file was edited": {func(t *testing.T, _ *writer, last string) {
 			must(t, os.WriteFile(last, []byte("odd"), 0o600))
 		}, "c: has changed since it was read", "old old odd"},
-		"a file is edited during the write": {func(t *testing.T, d *disk, last string) {
+		"a file is edited during the write": {func(t *testing.T, d *writer, last string) {
 			d.rename = func(from, to string) error {
 				must(t, os.WriteFile(last, []byte("odd"), 0o600))
 				return os.Rename(from, to)
 			}
 		}, "c: has changed since it was read", "old old odd"},
-		"a link leads outside": {func(t *testing.T, _ *disk, last string) {
+		"a link leads outside": {func(t *testing.T, _ *writer, last string) {
 			outside := filepath.Join(t.TempDir(), "c")
 			must(t, errors.Join(os.Rename(last, outside), os.Symlink(outside, last)))
 		}, "c lies outside the project's folder", "old old old"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			root, files := threeFiles(t)
-			d := disk{write: (*os.File).Write, rename: os.Rename}
+			root, edits := threeFiles(t)
+			d := writer{write: (*os.File).Write, rename: os.Rename}
 			test.sabotage(t, &d, filepath.Join(root, "c"))
-			err := d.replace(root, files)
+			err := d.replace(root, edits)
 			if err == nil {
 				t.Fatal("no error")
 			}
