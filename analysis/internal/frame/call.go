@@ -13,14 +13,12 @@ import (
 
 // function says what a SQL function accepts and returns.
 type function struct {
-	// params holds a class for each argument; the last stands for all the rest.
-	params string
+	params []*class
 	result resultRule
 	// generate gives the columns of a function that makes rows.
 	generate  func(c *call) []schema.Column
 	aggregate bool
-	// plainName says that the result is surely named name(arguments).
-	plainName bool
+	traits    traits
 }
 
 type resultRule func(c *call) schema.Type
@@ -164,17 +162,17 @@ func (c *call) lambdaParams() []schema.Type {
 	}
 }
 
-func (c *call) check(params string, at span.Span) bool {
+func (c *call) check(params []*class, at span.Span) bool {
 	for i, arg := range c.args {
-		wanted := class(params[min(i, len(params)-1)])
-		if wanted.accepts(arg.typ, c.op.Settings()) || wanted == 'i' && isLiteral(arg) && arg.typ.Kind == schema.String {
+		wanted := params[min(i, len(params)-1)]
+		if wanted.accepts(arg.typ, c.op.Settings()) || wanted == intOrText && isLiteral(arg) && arg.typ.Kind == schema.String {
 			continue
 		}
 		if !arg.place().IsZero() {
 			at = arg.place()
 		}
 		c.op.wrongType(arg.culprit, at, raisesMismatch,
-			fmt.Sprintf("%s gives %s to %s, which needs %s", c.op.subject(), arg.describe(), c.name, classes[wanted].name))
+			fmt.Sprintf("%s gives %s to %s, which needs %s", c.op.subject(), arg.describe(), c.name, wanted.name))
 		return false
 	}
 	return true

@@ -211,7 +211,7 @@ func (x *Call) spell(n *namer) {
 		return
 	}
 	fn := functions[name]
-	n.guessed = n.guessed || fn == nil || !fn.plainName || len(x.Also) > 0
+	n.guessed = n.guessed || fn == nil || fn.traits&plainName == 0 || len(x.Also) > 0
 	if upperCased[name] {
 		name = strings.ToUpper(name)
 	}

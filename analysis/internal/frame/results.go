@@ -189,7 +189,7 @@ func sequence(c *call) schema.Type {
 
 // decoded is decode(bytes, charset). With more arguments it is Oracle's CASE.
 func decoded(c *call) schema.Type {
-	if len(c.args) != 2 || !c.check("ys", span.Span{}) {
+	if len(c.args) != 2 || !c.check(takes(stringOrBytes, scalar), span.Span{}) {
 		return schema.Type{}
 	}
 	return schema.Of(schema.String)

@@ -21,28 +21,8 @@ var sqlNames = map[string]string{
 	"bitwiseNOT": "~", "bitwise_not": "~", "rowNumber": "row_number", "denseRank": "dense_rank",
 }
 
-// A string in the first place of a function names a column, and one in a later
-// place is a constant. These are the functions for which that is not so.
-var (
-	allNameColumns = words.Of(`array arrays_overlap arrays_zip array_except array_intersect array_union atan2 coalesce concat corr
-		count_distinct countDistinct covar_pop covar_samp create_map datediff date_diff date_add date_sub add_months equal_null greatest grouping_id hash
-		hypot ifnull least levenshtein make_date make_timestamp map_concat map_from_arrays max_by min_by months_between nanvl nullif nvl nvl2
-		overlay pmod pow power struct try_add try_divide try_multiply try_subtract xxhash64 zip_with map_zip_with
-		regr_avgx regr_avgy regr_count regr_intercept regr_r2 regr_slope contains startswith endswith array_repeat sequence slice`)
-
-	// allInPython are more of those, whose later places take only a Column or a constant on the JVM.
-	allInPython = words.Of(`aes_decrypt aes_encrypt bit_get btrim dateadd elt find_in_set get getbit ilike left like log ltrim make_dt_interval
-		make_interval make_time make_timestamp_ltz make_timestamp_ntz make_ym_interval mask named_struct parse_url position printf regexp
-		regexp_count regexp_extract_all regexp_instr regexp_like regexp_substr regr_sxx regr_sxy regr_syy repeat replace right rlike rtrim
-		sentences split_part stack str_to_map substr substring to_binary to_char to_number to_timestamp_ltz to_timestamp_ntz to_unix_timestamp
-		to_varchar trim try_element_at try_mod try_to_binary try_to_number try_to_timestamp width_bucket xpath xpath_string
-		aggregate array_insert convert_timezone hll_union reduce theta_difference theta_intersection theta_union time_diff time_trunc to_time
-		try_aes_decrypt try_make_interval try_make_timestamp try_make_timestamp_ltz try_make_timestamp_ntz try_parse_url try_to_time
-		xpath_boolean xpath_double xpath_float xpath_int xpath_long xpath_number xpath_short`)
-
-	laterNameColumns  = words.Of(`concat_ws format_string date_trunc locate bucket date_part datepart extract timestamp_add timestamp_diff`)
-	distinctFunctions = map[string]string{"countDistinct": "count", "count_distinct": "count", "sumDistinct": "sum", "sum_distinct": "sum"}
-)
+// distinctFunctions are the aggregates of distinct values, with their names in SQL.
+var distinctFunctions = map[string]string{"countDistinct": "count", "count_distinct": "count", "sumDistinct": "sum", "sum_distinct": "sum"}
 
 // functions are those of the API that are more than a call of a SQL function.
 var functions = Methods[*Session]{}
@@ -106,8 +86,9 @@ func (r *Run) function(c *eval.Call, certain bool) eval.Value {
 	if !known && !certain || c.Bare && (job.InPython(c) || !niladic[c.Name]) {
 		return nil
 	}
-	for i, arg := range inSignatureOrder(c) {
-		namesColumn := allNameColumns[c.Name] || job.InPython(c) && allInPython[c.Name] || (i > 0) == laterNameColumns[c.Name]
+	startsWithConstant := !frame.NamesColumn(call.Name, 0, false)
+	for i, arg := range inSignatureOrder(c, startsWithConstant) {
+		namesColumn := frame.NamesColumn(call.Name, i, job.InPython(c))
 		switch arg.(type) {
 		case *eval.Map:
 		case *eval.Closure, *eval.Builtin:
@@ -117,7 +98,7 @@ func (r *Run) function(c *eval.Call, certain bool) eval.Value {
 				call.Args = append(call.Args, functionArg(c, item, namesColumn, true))
 			}
 		default:
-			call.Args = append(call.Args, functionArg(c, arg, namesColumn, i == 0 || laterNameColumns[c.Name]))
+			call.Args = append(call.Args, functionArg(c, arg, namesColumn, i == 0 || startsWithConstant))
 		}
 	}
 	return r.NewColumn(c, call)
@@ -128,11 +109,11 @@ var subjectKeywords = words.Of(`col col1 column src str date timestamp`)
 
 // inSignatureOrder lists a function's arguments, with its column in its place
 // although it is given as a keyword: date_format(format="y", date="day").
-func inSignatureOrder(c *eval.Call) []eval.Value {
+func inSignatureOrder(c *eval.Call, startsWithConstant bool) []eval.Value {
 	args := c.Values()
 	at := slices.IndexFunc(c.Named, func(arg eval.Named) bool { return subjectKeywords[arg.Name.S] })
 	place := 0
-	if laterNameColumns[c.Name] {
+	if startsWithConstant {
 		place = 1
 	}
 	if at < 0 || place < len(c.Args) || place >= len(args) {
