@@ -2,9 +2,9 @@ package analysis
 
 import (
 	"context"
-	"strings"
 
 	"faultline/analysis/internal/input/files"
+	"faultline/analysis/internal/lang/words"
 
 	"faultline/analysis/internal/check"
 	"faultline/analysis/internal/fix"
@@ -74,7 +74,7 @@ func (p *Project) PlanFixes(ctx context.Context, request Request, options FixOpt
 
 func (o FixOptions) wants(change schema.Change) bool {
 	return (o.Source == "" || o.Source == change.Source) &&
-		(o.Column == "" || strings.EqualFold(o.Column, change.Column) || strings.EqualFold(o.Column, change.To)) &&
+		(o.Column == "" || words.Same(o.Column, change.Column) || words.Same(o.Column, change.To)) &&
 		(o.Cause == "" || o.Cause == rule.Cause(&change))
 }
 

@@ -15,7 +15,9 @@ import (
 // last, and calls it again after changing a Clone.
 //
 // To change a linked step's Reads, replace the slice. A finding that already lists pipelines keeps them.
+// A step or a pipeline that another graph has linked is never written to, but replaced by a copy.
 func Link(g *Graph) {
+	g.unshare()
 	each := parallel.All
 	if len(g.Steps) < manySteps {
 		each = inTurn
@@ -43,7 +45,7 @@ func inTurn(works ...func()) {
 // prepare takes the verdicts off some steps, and fills all with what is derived from them.
 func prepare(steps []*Step, all []*derived) {
 	for i, step := range steps {
-		// A step that stays as it is may be another graph's too, and is not written to.
+		// A step that stays as it is may be shared, and is not written to.
 		if !step.derived.fits(step) {
 			step.derived = derive(step)
 		}

@@ -113,3 +113,18 @@ func TestOrderIsStableAndFindsCycles(t *testing.T) {
 		}
 	}
 }
+
+func TestLinkingACopyLeavesTheOriginalAlone(t *testing.T) {
+	step := &Step{ID: "select"}
+	sound := &Graph{Steps: []*Step{step}, Pipelines: []*Pipeline{{ID: "job", Steps: []*Step{step}}}}
+	Link(sound)
+	broken := *sound
+	broken.Findings = []Finding{{Step: "select", Status: Broken}}
+	Link(&broken)
+	if step.Status != OK || sound.Steps[0] != step || sound.Pipelines[0].Status != OK || sound.Pipelines[0].Steps[0] != step {
+		t.Errorf("the original is %s, and its step %s", sound.Pipelines[0].Status, step.Status)
+	}
+	if pipeline := broken.Pipeline("job"); pipeline.Status != Broken || pipeline.Steps[0] != broken.Step("select") || pipeline.Steps[0].Status != Broken {
+		t.Errorf("the copy is %+v", pipeline)
+	}
+}

@@ -58,6 +58,7 @@ type Pipeline struct {
 
 	// basis is what Needs was worked out from.
 	basis []*derived
+	owner owner[Pipeline]
 }
 
 // Edge leads from the node that makes columns to a step that reads them.
@@ -93,4 +94,5 @@ type Graph struct {
 	Assumptions []Assumption
 
 	index index
+	owner owner[Graph]
 }

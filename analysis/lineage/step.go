@@ -46,6 +46,7 @@ type Step struct {
 	Status   Status
 
 	derived *derived
+	owner   owner[Step]
 }
 
 // Role says what a step does with its frame beyond reading and writing columns.

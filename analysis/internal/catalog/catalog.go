@@ -10,6 +10,7 @@ import (
 	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/internal/lang"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -208,7 +209,7 @@ func (e *entry) describe() {
 func (c *Catalog) Need(id, column string) string {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	e, key := c.entries[id], strings.ToLower(column)
+	e, key := c.entries[id], words.Fold(column)
 	if e == nil {
 		return column
 	}
@@ -243,11 +244,11 @@ func (e *entry) complete() {
 	}
 	has := map[string]bool{}
 	for _, name := range first.absent {
-		has[strings.ToLower(name)] = true
+		has[words.Fold(name)] = true
 	}
 	s.Columns = nil
 	add := func(column schema.Column) {
-		if key := strings.ToLower(column.Name); !has[key] {
+		if key := words.Fold(column.Name); !has[key] {
 			has[key], s.Columns = true, append(s.Columns, column)
 		}
 	}

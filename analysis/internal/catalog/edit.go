@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog/evidence"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
 )
 
@@ -21,7 +22,7 @@ func (v *view) assume(column Assumed) {
 	at := Index(v.own, name)
 	v.edited = true
 	switch {
-	case at < 0 && (!v.open || slices.ContainsFunc(v.absent, func(lost string) bool { return strings.EqualFold(lost, name) })):
+	case at < 0 && (!v.open || slices.ContainsFunc(v.absent, func(lost string) bool { return words.Same(lost, name) })):
 		return
 	case at < 0 && column.Lacks && len(fields) == 0:
 		v.absent = append(v.absent, name)
@@ -99,7 +100,7 @@ func (v *view) edit(change schema.Change) {
 		}
 	}
 	v.absent = slices.DeleteFunc(v.absent, func(name string) bool {
-		return slices.ContainsFunc(v.own, func(c schema.Column) bool { return strings.EqualFold(c.Name, name) })
+		return slices.ContainsFunc(v.own, func(c schema.Column) bool { return words.Same(c.Name, name) })
 	})
 }
 

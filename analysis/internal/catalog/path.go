@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lazy"
 )
 
@@ -41,7 +42,7 @@ func parseAddress(written, root string) address {
 	text = strings.TrimPrefix(text, "classpath:")
 	var a address
 	if match := schemeOf(text); match != nil {
-		name := strings.ToLower(match[1])
+		name := words.Fold(match[1])
 		a.store, text = cmp.Or(sameStores[name], name)+":"+match[2], "/"+text[len(match[0]):]
 		if name == "file" {
 			a.store, text = "", localPath(match[2], text)
@@ -94,7 +95,7 @@ func nameless(text string) bool {
 
 // TableID is the id of a table: its name as Spark's catalog keeps it.
 func TableID(name string) string {
-	id := strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(name), "`", ""), `"`, ""))
+	id := words.Fold(strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(name), "`", ""), `"`, ""))
 	for _, prefix := range []string{"spark_catalog.", "hive_metastore.", "default."} {
 		id = strings.TrimPrefix(id, prefix)
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"faultline/analysis/internal/input/schemafile"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
 )
 
@@ -251,7 +252,7 @@ func (v *view) inherit(old *view, read Read) {
 	}
 	former := map[string]schema.Column{}
 	for _, column := range old.own {
-		former[strings.ToLower(strings.TrimSpace(column.Name))] = column
+		former[words.Fold(strings.TrimSpace(column.Name))] = column
 	}
 	for _, column := range old.own {
 		former[column.Name] = column
@@ -260,7 +261,7 @@ func (v *view) inherit(old *view, read Read) {
 		column := &v.own[i]
 		was, known := former[column.Name]
 		if !known {
-			was, known = former[strings.ToLower(column.Name)]
+			was, known = former[words.Fold(column.Name)]
 		}
 		if known && generous && strings.TrimSpace(was.Name) == column.Name {
 			column.Name = was.Name
@@ -301,7 +302,7 @@ func Index(columns []schema.Column, name string) int {
 	if i := slices.IndexFunc(columns, func(c schema.Column) bool { return c.Name == name }); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(columns, func(c schema.Column) bool { return strings.EqualFold(c.Name, name) })
+	return slices.IndexFunc(columns, func(c schema.Column) bool { return words.Same(c.Name, name) })
 }
 
 // throughJSON gives written columns the order and the types that a JSON reader infers.

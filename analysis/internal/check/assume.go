@@ -8,6 +8,7 @@ import (
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/internal/engine"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -59,7 +60,7 @@ func (c *Check) informed(ctx context.Context, base *evaluation, changes []schema
 func (p *past) keep(source string, header []schema.Column, changes []schema.Change) {
 	for _, column := range header {
 		if !slices.ContainsFunc(changes, func(change schema.Change) bool {
-			return change.Source == source && strings.EqualFold(arrivingName(change), column.Name)
+			return change.Source == source && words.Same(arrivingName(change), column.Name)
 		}) {
 			p.assumed = append(p.assumed, catalog.Assumed{Source: source, Path: []string{column.Name}})
 		}
@@ -71,7 +72,7 @@ func arrivingName(change schema.Change) string {
 	switch {
 	case change.Kind == schema.Add:
 		return change.Column
-	case change.Kind == schema.Rename && change.Column != "" && !strings.EqualFold(change.Column, change.To):
+	case change.Kind == schema.Rename && change.Column != "" && !words.Same(change.Column, change.To):
 		return change.To
 	}
 	return ""

@@ -8,6 +8,7 @@ import (
 
 	"faultline/analysis/internal/change/bind"
 	"faultline/analysis/internal/lang"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -75,7 +76,7 @@ func namesRead(g *lineage.Graph, source, column string) (named bool, others []sc
 	for _, pipeline := range g.PipelinesOf(source) {
 		for _, step := range pipeline.Steps {
 			for i := range step.Reads {
-				if read := &step.Reads[i]; !read.Carried && strings.EqualFold(read.Name, column) {
+				if read := &step.Reads[i]; !read.Carried && words.Same(read.Name, column) {
 					return true, nil
 				} else if read.Asked {
 					others = append(others, schema.Column{Name: read.Name})

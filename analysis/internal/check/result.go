@@ -3,10 +3,10 @@ package check
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"faultline/analysis/internal/change/bind"
 	"faultline/analysis/internal/input/savedmodel"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/internal/verdict/impact"
 	"faultline/analysis/internal/verdict/suppress"
@@ -91,7 +91,7 @@ func adviseOnModels(g *lineage.Graph, changes []schema.Change) {
 			continue
 		}
 		renamed := slices.IndexFunc(changes, func(c schema.Change) bool {
-			return c.Kind == schema.Rename && strings.EqualFold(c.Column, finding.Column)
+			return c.Kind == schema.Rename && words.Same(c.Column, finding.Column)
 		})
 		switch {
 		case finding.Rule == rule.MissingColumn && renamed >= 0:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lazy"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -66,13 +67,13 @@ func (p *planner) align(text string, fields []field, source *lineage.Source, all
 	}
 	last := -1
 	for i, column := range source.Columns {
-		if all || codeOf[strings.ToLower(column.Name)] != "" {
+		if all || codeOf[words.Fold(column.Name)] != "" {
 			last = i
 		}
 	}
 	var aligned []string
 	for _, column := range source.Columns[:last+1] {
-		code := codeOf[strings.ToLower(column.Name)]
+		code := codeOf[words.Fold(column.Name)]
 		if code == "" {
 			like := slices.IndexFunc(fields, func(f field) bool { return f.Type.Equal(column.Type) || f.Type.Kind == schema.String })
 			if like < 0 || !identifier().MatchString(column.Name) {
@@ -90,12 +91,12 @@ func (p *planner) align(text string, fields []field, source *lineage.Source, all
 
 func (p *planner) everHad(source, name string) bool {
 	return slices.ContainsFunc(slices.Concat(p.Before.Source(source).Columns, p.After.Source(source).Columns),
-		func(column schema.Column) bool { return strings.EqualFold(column.Name, name) })
+		func(column schema.Column) bool { return words.Same(column.Name, name) })
 }
 
 func (p *planner) nameNow(source, name string) string {
 	for _, change := range p.Changes {
-		if change.Kind == schema.Rename && change.Source == source && strings.EqualFold(change.Column, name) {
+		if change.Kind == schema.Rename && change.Source == source && words.Same(change.Column, name) {
 			return change.To
 		}
 	}

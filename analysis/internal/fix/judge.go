@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/verdict/impact"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -63,7 +63,7 @@ func (f faults) beyond(others faults) string {
 // involve reports whether a step, or the column anywhere, is still used otherwise.
 func (f faults) involve(at place, column string) bool {
 	for key := range f {
-		if key.at == at || key.rule == "" && strings.EqualFold(key.fact.origin.Column, column) && column != "" {
+		if key.at == at || key.rule == "" && words.Same(key.fact.origin.Column, column) && column != "" {
 			return true
 		}
 	}
@@ -102,7 +102,7 @@ func newJudge(before *lineage.Graph, changes []schema.Change) *judge {
 		dropped: map[string]bool{}, findings: map[fault]bool{},
 	}
 	for _, change := range changes {
-		j.names[strings.ToLower(change.Column)], j.names[strings.ToLower(change.To)] = true, true
+		j.names[words.Fold(change.Column)], j.names[words.Fold(change.To)] = true, true
 		switch port := folded(lineage.Port{Node: change.Source, Column: change.Column}); change.Kind {
 		case schema.Rename:
 			if change.Column == "" {
@@ -124,7 +124,7 @@ func newJudge(before *lineage.Graph, changes []schema.Change) *judge {
 }
 
 func folded(port lineage.Port) lineage.Port {
-	return lineage.Port{Node: port.Node, Column: strings.ToLower(port.Column)}
+	return lineage.Port{Node: port.Node, Column: words.Fold(port.Column)}
 }
 
 // placesOf names the steps of a graph whose code has these edits. A step that an
@@ -143,7 +143,7 @@ func placesOf(g *lineage.Graph, edits []edit) map[string]place {
 }
 
 func faultOf(finding lineage.Finding, places map[string]place) fault {
-	key := fault{at: places[finding.Step], rule: finding.Rule, column: strings.ToLower(finding.Column), status: finding.Status}
+	key := fault{at: places[finding.Step], rule: finding.Rule, column: words.Fold(finding.Column), status: finding.Status}
 	key.at.file = finding.At.File
 	return key
 }
@@ -180,7 +180,7 @@ func (j *judge) maker(g *lineage.Graph, column lineage.Port) string {
 	for range g.Steps {
 		column = impact.Unrenamed(g, column)
 		step := g.Step(column.Node)
-		if step == nil || !isQuery(step) || !j.names[strings.ToLower(column.Column)] {
+		if step == nil || !isQuery(step) || !j.names[words.Fold(column.Column)] {
 			break
 		}
 		at := slices.IndexFunc(step.Writes, func(w lineage.Write) bool { return w.Name == column.Column && len(w.From) == 1 })
@@ -211,7 +211,7 @@ func consumed(step *lineage.Step) []lineage.Read {
 // since no edit can bring it back.
 func (j *judge) current(column lineage.Port, old bool) lineage.Port {
 	column.Node = cmp.Or(j.tables[column.Node], column.Node)
-	if j.dropped[strings.ToLower(column.Column)] {
+	if j.dropped[words.Fold(column.Column)] {
 		return lineage.Port{}
 	}
 	if now, changed := j.now[folded(column)]; changed && old {

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/internal/verdict/impact"
 	"faultline/analysis/lineage"
@@ -95,7 +96,7 @@ type planner struct {
 func (p *planner) adapted(why impact.Cause) bool {
 	return slices.ContainsFunc(p.Changes, func(change schema.Change) bool {
 		return impact.CauseOf(&change) == why && change.Kind == schema.Rename && slices.ContainsFunc(p.After.Findings, func(f lineage.Finding) bool {
-			return f.State == lineage.Resolved && f.Status == lineage.Broken && strings.EqualFold(f.Column, change.To)
+			return f.State == lineage.Resolved && f.Status == lineage.Broken && words.Same(f.Column, change.To)
 		})
 	})
 }
@@ -145,7 +146,7 @@ func (p *planner) repair(ctx context.Context, change schema.Change) (Repair, err
 		candidates = []remedy{(*planner).renameTable}
 	case change.Column == "" && change.Kind != schema.Reorder:
 		return Repair{}, errors.New("the code cannot do without what is gone")
-	case change.Guessed && !strings.EqualFold(change.Column, change.To):
+	case change.Guessed && !words.Same(change.Column, change.To):
 		return Repair{}, fmt.Errorf("the rename of %q to %q is a guess, and needs to be confirmed", change.Column, change.To)
 	case change.Kind == schema.Rename && p.escapes(change):
 		candidates = slices.Concat([]remedy{(*planner).renameAtRead}, candidates)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	sqltext "faultline/analysis/internal/sql"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -111,7 +112,7 @@ func (p *planner) formerColumns(id string, wanted func(column string) bool) (str
 		now, oldType := column.Name, ""
 		for _, change := range p.Changes {
 			switch {
-			case change.Source != id || !strings.EqualFold(change.Column, column.Name) && !strings.EqualFold(change.Column, now):
+			case change.Source != id || !words.Same(change.Column, column.Name) && !words.Same(change.Column, now):
 			case change.Kind == schema.Drop, change.Kind == schema.Rename && (change.Guessed || !p.Wanted(change)):
 				return "", fmt.Errorf("a subquery cannot give %s as it was, without %q", id, column.Name)
 			case change.Kind == schema.Rename:

@@ -56,7 +56,7 @@ func (p *planner) mentions(change schema.Change, passedOn bool) ([]span.Span, er
 	for _, step := range p.Before.Steps {
 		for _, read := range step.Reads {
 			switch {
-			case read.Carried || !strings.EqualFold(read.Name, change.Column):
+			case read.Carried || !words.Same(read.Name, change.Column):
 			case read.From != column[0] && (!passedOn || !slices.Equal(read.Origins, column)):
 				others[read.At] = others[read.At] || !read.Missing && !p.renamedAlike(read.From, change) && !slices.Equal(read.Origins, column)
 			case !read.Literal:
@@ -66,7 +66,7 @@ func (p *planner) mentions(change schema.Change, passedOn bool) ([]span.Span, er
 			}
 		}
 		for _, write := range step.Writes {
-			if step.Role == lineage.Input && !write.At.IsZero() && slices.Equal(write.From, column) && strings.EqualFold(write.Name, change.Column) {
+			if step.Role == lineage.Input && !write.At.IsZero() && slices.Equal(write.From, column) && words.Same(write.Name, change.Column) {
 				note(write.At)
 			}
 		}

@@ -93,7 +93,7 @@ func Merge(sources *catalog.Catalog, shown *evidence.Evidence, scripts, jobs []*
 			})
 		}
 	}
-	m.settleSteps()
+	m.fillPipelines()
 	lineage.Link(m.Graph)
 	dropRedundantBlindSpots(m.Graph)
 	return Merged{m.Graph, m.position, slices.Clone(m.Steps)}
@@ -194,13 +194,8 @@ func (m *merger) addPipeline(own placed, positions []int) {
 	m.Pipelines, m.placed = append(m.Pipelines, &pipeline), append(m.placed, placed{&pipeline, order})
 }
 
-// settleSteps copies the steps that get a verdict, and gives the pipelines their steps.
-func (m *merger) settleSteps() {
-	for i := range m.Findings {
-		if at, kept := m.find(m.Findings[i].Step); kept {
-			m.own(at)
-		}
-	}
+// fillPipelines gives the pipelines their steps.
+func (m *merger) fillPipelines() {
 	for _, pipeline := range m.placed {
 		pipeline.Steps = make([]*lineage.Step, len(pipeline.positions))
 		for i, at := range pipeline.positions {
@@ -262,26 +257,18 @@ func (m *merger) linkWriters(outcomes []*Outcome) {
 // dropRedundantBlindSpots removes the blind spots that only repeat that a frame is open, where
 // each of their pipelines has a finding that says why it is.
 func dropRedundantBlindSpots(g *lineage.Graph) {
-	echoes := func(f lineage.Finding) bool { return f.Redundant }
-	if !slices.ContainsFunc(g.Findings, echoes) {
+	redundant := func(f lineage.Finding) bool { return f.Redundant }
+	if !slices.ContainsFunc(g.Findings, redundant) {
 		return
 	}
 	explained := words.Set{}
 	for _, f := range g.Findings {
 		for _, id := range f.Pipelines {
-			explained[id] = explained[id] || f.Status == lineage.Unknown && !echoes(f)
+			explained[id] = explained[id] || f.Status == lineage.Unknown && !redundant(f)
 		}
 	}
-	// No pipeline's verdict changes, so only the steps need to be judged again.
 	g.Findings = slices.DeleteFunc(g.Findings, func(f lineage.Finding) bool {
-		if step := g.Step(f.Step); step != nil {
-			step.Status = lineage.OK
-		}
-		return echoes(f) && !slices.ContainsFunc(f.Pipelines, func(id string) bool { return !explained[id] })
+		return redundant(f) && !slices.ContainsFunc(f.Pipelines, func(id string) bool { return !explained[id] })
 	})
-	for _, f := range g.Findings {
-		if step := g.Step(f.Step); step != nil && f.Open() {
-			step.Status = lineage.Worst(step.Status, f.Status)
-		}
-	}
+	lineage.Link(g)
 }

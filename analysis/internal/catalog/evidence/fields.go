@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
 )
 
@@ -23,7 +24,7 @@ func WithField(t schema.Type, path []string, field schema.Type) schema.Type {
 		return field
 	}
 	fields := slices.Clone(t.Fields)
-	at := slices.IndexFunc(fields, func(c schema.Column) bool { return strings.EqualFold(c.Name, path[0]) })
+	at := slices.IndexFunc(fields, func(c schema.Column) bool { return words.Same(c.Name, path[0]) })
 	if at < 0 {
 		at, fields = len(fields), append(fields, schema.Column{Name: path[0]})
 	}

@@ -3,14 +3,15 @@ package evidence
 import (
 	"maps"
 	"slices"
-	"strings"
+
+	"faultline/analysis/internal/lang/words"
 )
 
 func (e *Evidence) find(name string) *column {
 	if e == nil {
 		return nil
 	}
-	return e.columns[strings.ToLower(name)]
+	return e.columns[words.Fold(name)]
 }
 
 // Has reports whether a source is shown to have a column.

@@ -3,7 +3,8 @@ package evidence
 import (
 	"maps"
 	"slices"
-	"strings"
+
+	"faultline/analysis/internal/lang/words"
 )
 
 // Evidence is what all jobs together show of their sources. It never changes.
@@ -46,7 +47,7 @@ func Solve(needs []Need, copies []Copy) *Evidence {
 }
 
 func (e *Evidence) column(name string) *column {
-	key := strings.ToLower(name)
+	key := words.Fold(name)
 	if e.columns[key] == nil {
 		e.columns[key] = &column{name: name, has: map[string]bool{}}
 	}
@@ -64,7 +65,7 @@ func (e *Evidence) With(facts []Fact) *Evidence {
 		c := with.column(fact.Column)
 		if !stated[c] {
 			c = &column{name: c.name, needs: c.needs, has: map[string]bool{}}
-			with.columns[strings.ToLower(fact.Column)], stated[c] = c, true
+			with.columns[words.Fold(fact.Column)], stated[c] = c, true
 		}
 		c.has[fact.Source] = fact.Has
 	}
@@ -146,7 +147,7 @@ func (e *Evidence) inherits(c *column, target string, depth int) bool {
 }
 
 func (c Copy) sourcesOf(column string) (sources []string) {
-	named := func(name string) bool { return strings.EqualFold(name, column) }
+	named := func(name string) bool { return words.Same(name, column) }
 	if slices.ContainsFunc(c.Made, named) {
 		return nil
 	}

@@ -2,11 +2,11 @@ package bind
 
 import (
 	"slices"
-	"strings"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/change/match"
 	"faultline/analysis/internal/input/schemafile"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/parallel"
 	"faultline/analysis/schema"
 )
@@ -89,7 +89,7 @@ func (s *Scenario) inLightOfEvidence(changes []schema.Change, source string, now
 	for i := range changes {
 		change := &changes[i]
 		stated := slices.IndexFunc(s.Change.Edits, func(edit schema.Change) bool {
-			return edit.Source == source && strings.EqualFold(edit.Column, change.Column)
+			return edit.Source == source && words.Same(edit.Column, change.Column)
 		})
 		if stated >= 0 {
 			change.Tentative = s.Change.Edits[stated].Tentative

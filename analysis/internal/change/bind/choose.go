@@ -10,6 +10,7 @@ import (
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/catalog/dataset"
 	"faultline/analysis/internal/input/schemafile"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
 )
 
@@ -76,7 +77,7 @@ func rank(states []catalog.State, file *schemafile.File) ([]catalog.State, map[s
 	columns := file.All()
 	given := make(map[string]bool, len(columns))
 	for _, column := range columns {
-		given[strings.ToLower(column.Name)] = true
+		given[words.Fold(column.Name)] = true
 	}
 	fits := map[string]fit{}
 	for _, state := range states {
@@ -97,7 +98,7 @@ func rank(states []catalog.State, file *schemafile.File) ([]catalog.State, map[s
 // sharedWith counts a source's columns among some names in lower case.
 func sharedWith(state catalog.State, given map[string]bool) (shared int) {
 	for _, column := range state.Columns {
-		if given[strings.ToLower(strings.TrimSpace(column.Name))] {
+		if given[words.Fold(strings.TrimSpace(column.Name))] {
 			shared++
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/input/schemafile"
+	"faultline/analysis/internal/lang/words"
 )
 
 // bindAll reads the inputs of one of the request's lists, and gives each to a source.
@@ -57,7 +58,7 @@ func (s *Scenario) bindAll(list List, inputs []Input) (map[string]*catalog.Versi
 func namesColumns(list *schemafile.File, states []catalog.State) bool {
 	listed := map[string]bool{}
 	for _, column := range list.Columns {
-		listed[strings.ToLower(column.Name)] = true
+		listed[words.Fold(column.Name)] = true
 	}
 	return slices.ContainsFunc(states, func(state catalog.State) bool {
 		shared := sharedWith(state, listed)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
 )
 
@@ -86,7 +87,7 @@ func (m matcher) byKey(key func(string) string) {
 
 // letters makes one name of "Customer ID", "customer_id" and "customerId".
 func letters(name string) string {
-	return cmp.Or(keep(strings.ToLower(name), func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }), name)
+	return cmp.Or(keep(words.Fold(name), func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }), name)
 }
 
 func keep(text string, wanted func(rune) bool) string {

@@ -11,6 +11,7 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/lang"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/internal/verdict/deps"
 	"faultline/analysis/internal/verdict/policy"
@@ -139,7 +140,7 @@ func newSpread(event Event) *spread {
 }
 
 func fold(port lineage.Port) lineage.Port {
-	return lineage.Port{Node: port.Node, Column: strings.ToLower(port.Column)}
+	return lineage.Port{Node: port.Node, Column: words.Fold(port.Column)}
 }
 
 // plan notes the event in the statements that have this mark.
@@ -195,13 +196,13 @@ func (s *spread) start(versions []*sql.Rewrite) {
 	}
 	for _, output := range s.origin.Outputs {
 		whole := change.Kind == schema.Drop && change.Column == ""
-		if whole || strings.EqualFold(output.Name, change.Column) {
+		if whole || words.Same(output.Name, change.Column) {
 			s.hit[fold(lineage.Port{Node: node, Column: output.Name})] = true
 		}
 	}
 	for _, version := range versions {
 		if change.Column != "" {
-			version.Outputs[strings.ToLower(change.Column)] = change.To
+			version.Outputs[words.Fold(change.Column)] = change.To
 		}
 	}
 }
@@ -250,14 +251,14 @@ func (s *spread) hits(step *lineage.Step, write lineage.Write) bool {
 		return slices.ContainsFunc(write.From, func(from lineage.Port) bool { return s.hit[fold(from)] })
 	}
 	return len(write.From) > 0 && (len(write.From) == 1 || step.Positional) &&
-		s.hit[fold(write.From[0])] && strings.EqualFold(write.Name, s.Change.Column)
+		s.hit[fold(write.From[0])] && words.Same(write.Name, s.Change.Column)
 }
 
 // gains reports whether a plain SELECT is to pass a new column on from this input.
 func (s *spread) gains(m *deps.Module, input *deps.Input) bool {
 	if s.Change.Kind != schema.Add || s.gained[m] || !s.gained[input.Provider] || m.Within != nil || input.Alias == "" ||
 		len(m.Steps()) > 1 || m.Steps()[0].Target != "" || m.Steps()[0].Op != lineage.OpQuery ||
-		slices.ContainsFunc(m.Outputs, func(out deps.Output) bool { return strings.EqualFold(out.Name, s.Change.Column) }) {
+		slices.ContainsFunc(m.Outputs, func(out deps.Output) bool { return words.Same(out.Name, s.Change.Column) }) {
 		return false
 	}
 	s.gained[m] = true

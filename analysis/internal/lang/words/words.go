@@ -74,3 +74,10 @@ func Nearness(a, b string) (count int) {
 	}
 	return count
 }
+
+// Fold is the key under which the names of a source's columns are one. A source serves jobs with
+// any settings, so outside package frame, which heeds spark.sql.caseSensitive, letter case never counts.
+func Fold(name string) string { return strings.ToLower(name) }
+
+// Same reports whether two names have one Fold.
+func Same(a, b string) bool { return strings.EqualFold(a, b) }

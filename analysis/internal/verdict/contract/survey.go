@@ -8,6 +8,7 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/catalog/evidence"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
@@ -59,7 +60,7 @@ func (s *survey) contract(source *lineage.Source) Contract {
 	terms := termIndex{source: source.ID, terms: contract.Columns, positions: map[string]int{}}
 	for i, column := range source.Columns {
 		contract.Columns[i] = Term{Name: column.Name, Type: column.Type, Standing: Safe}
-		terms.positions[strings.ToLower(column.Name)] = i
+		terms.positions[words.Fold(column.Name)] = i
 	}
 	pipelines := s.graph.PipelinesOf(source.ID)
 	for _, note := range []func(*lineage.Pipeline, *lineage.Step, termIndex){s.noteReads, s.notePositions, s.noteResult} {
@@ -88,7 +89,7 @@ type termIndex struct {
 // each visits the terms among some columns, with their positions from 1.
 func (x termIndex) each(columns []lineage.Port, visit func(term *Term, position int)) {
 	for _, column := range columns {
-		if i, found := x.positions[strings.ToLower(column.Column)]; found && column.Node == x.source {
+		if i, found := x.positions[words.Fold(column.Column)]; found && column.Node == x.source {
 			visit(&x.terms[i], i+1)
 		}
 	}
@@ -205,7 +206,7 @@ func undecidedTerms(g *lineage.Graph, shown *evidence.Evidence) map[string][]Und
 	var terms []*UndecidedTerm
 	find := func(name string, sources []string, elsewhere bool) *UndecidedTerm {
 		at := slices.IndexFunc(terms, func(t *UndecidedTerm) bool {
-			return strings.EqualFold(t.Name, name) && slices.Equal(t.Sources, sources)
+			return words.Same(t.Name, name) && slices.Equal(t.Sources, sources)
 		})
 		if at < 0 {
 			at, terms = len(terms), append(terms, &UndecidedTerm{Name: name, Sources: sources, Elsewhere: true})
@@ -245,7 +246,7 @@ func undecidedTerms(g *lineage.Graph, shown *evidence.Evidence) map[string][]Und
 func placeOfNeed(pipeline *lineage.Pipeline, column string) span.Span {
 	for _, step := range pipeline.Steps {
 		for _, read := range step.Reads {
-			if read.Undecided != nil && !read.At.IsZero() && strings.EqualFold(read.Name, column) {
+			if read.Undecided != nil && !read.At.IsZero() && words.Same(read.Name, column) {
 				return read.At
 			}
 		}
@@ -258,13 +259,13 @@ func (s *survey) namesBeside(contract *Contract) []string {
 	var names []string
 	seen := map[string]bool{"": true}
 	for _, term := range contract.Columns {
-		seen[strings.ToLower(term.Name)] = true
+		seen[words.Fold(term.Name)] = true
 	}
 	for _, term := range contract.Undecided {
-		seen[strings.ToLower(term.Name)] = true
+		seen[words.Fold(term.Name)] = true
 	}
 	note := func(name string) {
-		if key := strings.ToLower(name); !seen[key] {
+		if key := words.Fold(name); !seen[key] {
 			seen[key], names = true, append(names, name)
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -121,7 +121,7 @@ func (t *trial) add(ctx context.Context) error {
 	}
 	for _, name := range names {
 		i := slices.IndexFunc(findings, func(f lineage.Finding) bool {
-			return strings.EqualFold(f.Column, name) && !regardless[[2]string{f.Rule, f.Step}]
+			return words.Same(f.Column, name) && !regardless[[2]string{f.Rule, f.Step}]
 		})
 		if i >= 0 {
 			t.contract.Reserved = append(t.contract.Reserved, Objection{name, findings[i].Status, findings[i].At, findings[i].Message})

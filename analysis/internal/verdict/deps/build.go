@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/lineage"
 )
@@ -154,8 +154,8 @@ func (b *builder) connectWriters(source *lineage.Source) {
 		input := table.input(writer, "")
 		for i := range table.Outputs {
 			output := &table.Outputs[i]
-			input.add(strings.ToLower(output.Name))
-			output.From, output.Passed = append(output.From, Attr{writer, strings.ToLower(output.Name)}), true
+			input.add(words.Fold(output.Name))
+			output.From, output.Passed = append(output.From, Attr{writer, words.Fold(output.Name)}), true
 		}
 	}
 }
@@ -182,7 +182,7 @@ func (t *tracer) provider(node string) *Module {
 
 func (t *tracer) attrs(port lineage.Port) []Attr {
 	if provider := t.provider(port.Node); provider != nil {
-		return []Attr{{provider, strings.ToLower(port.Column)}}
+		return []Attr{{provider, words.Fold(port.Column)}}
 	}
 	attrs, seen := t.traced[port]
 	if write := t.writes[port]; !seen && write != nil {
@@ -203,7 +203,7 @@ func (t *tracer) attrs(port lineage.Port) []Attr {
 // passed reports whether a column comes from a provider under this name all the way.
 func (t *tracer) passed(port lineage.Port, name string) bool {
 	for range len(t.lineage.Steps) + 1 {
-		if !strings.EqualFold(port.Column, name) {
+		if !words.Same(port.Column, name) {
 			return false
 		}
 		if t.provider(port.Node) != nil {

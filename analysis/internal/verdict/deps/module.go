@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 )
 
@@ -85,7 +86,7 @@ func (g *Graph) Origin(source string) *Module {
 		return m
 	}
 	for _, m := range slices.Backward(g.Modules) {
-		if m.Kind == View && strings.EqualFold(m.Name, source) {
+		if m.Kind == View && words.Same(m.Name, source) {
 			return m
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -76,7 +77,7 @@ func (c *comparison) wasKnown(column lineage.Port) bool {
 }
 
 func bindsItsNamesake(write *lineage.Write) bool {
-	return len(write.From) > 0 && !slices.ContainsFunc(write.From, func(from lineage.Port) bool { return !strings.EqualFold(from.Column, write.Name) })
+	return len(write.From) > 0 && !slices.ContainsFunc(write.From, func(from lineage.Port) bool { return !words.Same(from.Column, write.Name) })
 }
 
 // nulledWrite finds a declared field whose column no longer parses as its type.

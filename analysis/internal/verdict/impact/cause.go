@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -58,8 +59,8 @@ func indexCauses(changes []schema.Change, sources []*lineage.Source) causes {
 		change := &c.all[i]
 		c.bySource[change.Source] = append(c.bySource[change.Source], change)
 		// A change to a field is one to its column too.
-		column, _, _ := strings.Cut(strings.ToLower(change.Column), ".")
-		for _, name := range slices.Compact([]string{column, strings.ToLower(change.Column), strings.ToLower(change.To)}) {
+		column, _, _ := strings.Cut(words.Fold(change.Column), ".")
+		for _, name := range slices.Compact([]string{column, words.Fold(change.Column), words.Fold(change.To)}) {
 			if name != "" {
 				c.byColumn[name] = append(c.byColumn[name], change)
 			}
@@ -71,7 +72,7 @@ func indexCauses(changes []schema.Change, sources []*lineage.Source) causes {
 // own returns the first change to one of the columns, of these kinds if any are given.
 func (c causes) own(columns []lineage.Port, kinds ...schema.ChangeKind) *schema.Change {
 	for _, column := range columns {
-		for _, change := range c.byColumn[strings.ToLower(column.Column)] {
+		for _, change := range c.byColumn[words.Fold(column.Column)] {
 			if change.Source == column.Node && (kinds == nil || slices.Contains(kinds, change.Kind)) {
 				return change
 			}
@@ -87,7 +88,7 @@ func (c causes) behind(columns []lineage.Port) *schema.Change {
 		return change
 	}
 	for _, column := range columns {
-		if changes := c.byColumn[strings.ToLower(column.Column)]; len(changes) > 0 {
+		if changes := c.byColumn[words.Fold(column.Column)]; len(changes) > 0 {
 			return changes[0]
 		}
 	}
@@ -111,7 +112,7 @@ func (c causes) retyping(columns []lineage.Port) *schema.Change {
 		return change
 	}
 	for _, column := range columns {
-		for _, change := range c.byColumn[strings.ToLower(column.Column)] {
+		for _, change := range c.byColumn[words.Fold(column.Column)] {
 			if change.Kind == schema.Retype && len(c.bySource[column.Node]) == 0 && c.written[column.Node] {
 				return change
 			}
@@ -167,9 +168,9 @@ func (c causes) same(before, after []lineage.Port) bool {
 
 // renamed gives a column its new name, also where steps or jobs passed it on.
 func (c causes) renamed(column lineage.Port) lineage.Port {
-	for _, change := range c.byColumn[strings.ToLower(column.Column)] {
+	for _, change := range c.byColumn[words.Fold(column.Column)] {
 		ours := change.Source == column.Node || len(c.bySource[column.Node]) == 0
-		if ours && change.Kind == schema.Rename && strings.EqualFold(change.Column, column.Column) {
+		if ours && change.Kind == schema.Rename && words.Same(change.Column, column.Column) {
 			return lineage.Port{Node: column.Node, Column: change.To}
 		}
 	}
@@ -177,7 +178,7 @@ func (c causes) renamed(column lineage.Port) lineage.Port {
 }
 
 func fold(port lineage.Port) lineage.Port {
-	return lineage.Port{Node: port.Node, Column: strings.ToLower(port.Column)}
+	return lineage.Port{Node: port.Node, Column: words.Fold(port.Column)}
 }
 
 // blame makes a change, which may be nil, the cause of a finding.
@@ -240,7 +241,7 @@ func (c *comparison) columnsBehind(finding *lineage.Finding) []lineage.Port {
 			continue
 		}
 		for i := range step.Reads {
-			if read := &step.Reads[i]; strings.EqualFold(read.Name, finding.Column) {
+			if read := &step.Reads[i]; words.Same(read.Name, finding.Column) {
 				for _, origin := range origins(read) {
 					columns = append(columns, lineage.Port{Node: origin.Node, Column: read.Name}, origin)
 				}
@@ -263,7 +264,7 @@ func origins(read *lineage.Read) []lineage.Port {
 
 func (c *comparison) sayWhatWasLost(finding *lineage.Finding, lost *schema.Change) {
 	step := c.after.Step(finding.Step)
-	if step == nil || strings.EqualFold(lost.To, finding.Column) && lost.Column != finding.Column {
+	if step == nil || words.Same(lost.To, finding.Column) && lost.Column != finding.Column {
 		return
 	}
 	finding.Source, finding.Subject = lost.Source, cmp.Or(finding.Subject, step.Kind)

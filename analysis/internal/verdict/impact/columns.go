@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog/evidence"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -27,7 +28,7 @@ func (c *comparison) changedFeatures(pair twin) []difference {
 			before[i].Name = after[i].Name
 		}
 	}
-	found := c.differentColumns(before, after, strings.ToLower, "feature")
+	found := c.differentColumns(before, after, words.Fold, "feature")
 	for i := range found {
 		found[i].Rule, found[i].Status = rule.FeaturesChanged, lineage.Changed
 		found[i].Hint = "retrain the model, or list the features by name"
@@ -50,8 +51,8 @@ func features(stage *lineage.Step) []lineage.Column {
 	var columns []lineage.Column
 	seen := map[string]bool{}
 	for i := range stage.Reads {
-		if read := &stage.Reads[i]; read.Use == lineage.UseFeature && !seen[strings.ToLower(read.Name)] {
-			seen[strings.ToLower(read.Name)] = true
+		if read := &stage.Reads[i]; read.Use == lineage.UseFeature && !seen[words.Fold(read.Name)] {
+			seen[words.Fold(read.Name)] = true
 			columns = append(columns, lineage.Column{Name: read.Name, From: read.From, Origins: origins(read)})
 		}
 	}
@@ -166,7 +167,7 @@ func (c *comparison) changedKey(pair twin) []difference {
 		return nil
 	}
 	var found []difference
-	for _, d := range c.differentColumns(unnamedKeys(pair.old), unnamedKeys(step), strings.ToLower, "column") {
+	for _, d := range c.differentColumns(unnamedKeys(pair.old), unnamedKeys(step), words.Fold, "column") {
 		renamed := d.cause != nil && d.cause.Kind == schema.Rename && !carries(step, lineage.UseJoin) && !carries(pair.old, lineage.UseJoin)
 		if carries(step, lineage.UseFilter) && d.cause != nil && c.IsGapless != nil && c.IsGapless(d.cause) {
 			continue // dropna keeps the same rows.
@@ -193,7 +194,7 @@ func unnamedKeys(step *lineage.Step) (keys []lineage.Column) {
 			keys = append(keys, lineage.Column{Name: read.Name, From: read.From, Origins: origins(read)})
 		}
 	}
-	return slices.CompactFunc(keys, func(a, b lineage.Column) bool { return strings.EqualFold(a.Name, b.Name) })
+	return slices.CompactFunc(keys, func(a, b lineage.Column) bool { return words.Same(a.Name, b.Name) })
 }
 
 func carries(step *lineage.Step, use lineage.Use) bool {
@@ -223,7 +224,7 @@ func (c *comparison) differentContents(before, after []lineage.Column) []differe
 			d.Message, d.cause = fmt.Sprintf("has other fields in %q", column.Name), c.causes.behind(column.Origins)
 		case !was.Type.Known() && retype != nil && !retype.OldType.Known():
 			d.Message, d.cause = fmt.Sprintf("has %q as %s now", column.Name, column.Type), retype
-			if len(column.Origins) > 1 || !strings.EqualFold(column.Name, retype.Column) || !column.Type.Equal(retype.NewType) {
+			if len(column.Origins) > 1 || !words.Same(column.Name, retype.Column) || !column.Type.Equal(retype.NewType) {
 				d.Message = fmt.Sprintf("may have %q in another type", column.Name)
 				d.Question = fmt.Sprintf("which type did %s of %s have before?", retype.Column, retype.Source)
 			}

@@ -4,8 +4,8 @@ package impact
 
 import (
 	"slices"
-	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/parallel"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
@@ -37,7 +37,8 @@ func Compare(before, after *lineage.Graph, changes []schema.Change, context Cont
 		if c.after.Findings = slices.Concat(after.Findings, staleInputs(after)); len(c.after.Findings) == len(after.Findings) {
 			return c.after
 		}
-		return relink(c.after, after)
+		lineage.Link(c.after)
+		return c.after
 	}
 	after = Adding(after, c.impliedBreaks())
 	c.after = new(*after)
@@ -56,8 +57,8 @@ func Compare(before, after *lineage.Graph, changes []schema.Change, context Cont
 		}
 	}
 	c.after.Findings = append(c.after.Findings, resolved...)
-	compared := relink(c.after, after)
-	return Adding(compared, doubtfulInputs(compared))
+	lineage.Link(c.after)
+	return Adding(c.after, doubtfulInputs(c.after))
 }
 
 // Derived reports whether a finding is one that Compare adds, as against one
@@ -166,12 +167,12 @@ func formerReads(pair twin) []*lineage.Read {
 func formerWrites(pair twin) []*lineage.Write {
 	waiting := map[string][]*lineage.Write{}
 	for i := range pair.old.Writes {
-		name := strings.ToLower(pair.old.Writes[i].Name)
+		name := words.Fold(pair.old.Writes[i].Name)
 		waiting[name] = append(waiting[name], &pair.old.Writes[i])
 	}
 	former := make([]*lineage.Write, len(pair.now.Writes))
 	for i, write := range pair.now.Writes {
-		if name := strings.ToLower(write.Name); len(waiting[name]) > 0 {
+		if name := words.Fold(write.Name); len(waiting[name]) > 0 {
 			former[i], waiting[name] = waiting[name][0], waiting[name][1:]
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -96,7 +97,7 @@ func (c *comparison) exposedColumns(pair twin) []difference {
 	if pair.old.Exposure == nil || pair.now.Exposure == nil {
 		before, after = inputs(c.before, pair.old), inputs(c.after, pair.now) // The change itself makes or ends the doubt.
 	}
-	found := slices.Concat(c.differentColumns(before, after, strings.ToLower, "column"), c.differentContents(before, after))
+	found := slices.Concat(c.differentColumns(before, after, words.Fold, "column"), c.differentContents(before, after))
 	return escaped(pair.now, found)
 }
 
@@ -161,7 +162,7 @@ func (c *comparison) displacedColumns(pair twin) (found []difference) {
 			continue
 		}
 		for _, column := range shape.Columns() {
-			changes := c.causes.byColumn[strings.ToLower(column.Name)]
+			changes := c.causes.byColumn[words.Fold(column.Name)]
 			if len(changes) > 0 && overwrites(c.before, column) != overwrites(c.after, column) {
 				found = append(found, difference{cause: changes[0], Finding: lineage.Finding{
 					Rule: rule.OutputChanged, Status: lineage.Unknown, ImpactOnly: true, Column: column.Name,
@@ -178,7 +179,7 @@ func (c *comparison) displacedColumns(pair twin) (found []difference) {
 func overwrites(g *lineage.Graph, column lineage.Column) bool {
 	step := g.Step(column.From.Node)
 	return step != nil && step.Op == lineage.OpSetColumn &&
-		slices.ContainsFunc(inputs(g, step), func(c lineage.Column) bool { return strings.EqualFold(c.Name, column.Name) })
+		slices.ContainsFunc(inputs(g, step), func(c lineage.Column) bool { return words.Same(c.Name, column.Name) })
 }
 
 // uncheckedTypes finds a column with a new type that must go together with one of an unknown type.

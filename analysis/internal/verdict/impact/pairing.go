@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -184,7 +185,7 @@ func (c *comparison) shiftedPairings(pair twin) (found []difference) {
 // shifted gives the origins of a side's columns that now stand where another stood. One that is renamed has not moved.
 func (c *comparison) shifted(s side) (moved []lineage.Port) {
 	for i := range min(len(s.was), len(s.is)) {
-		if was, is := s.was[i], s.is[i]; len(s.was) == len(s.is) && !strings.EqualFold(was.Name, is.Name) && !c.causes.same(was.Origins, is.Origins) {
+		if was, is := s.was[i], s.is[i]; len(s.was) == len(s.is) && !words.Same(was.Name, is.Name) && !c.causes.same(was.Origins, is.Origins) {
 			moved = append(moved, is.Origins...)
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -249,7 +249,7 @@ func (s *sweep) report(step *lineage.Step, found difference) int {
 func (s *sweep) explains(index int, step *lineage.Step, found difference) bool {
 	earlier := &s.after.Findings[index]
 	if found.Rule == rule.Undecided && found.cause == nil {
-		return earlier.Rule == found.Rule && strings.EqualFold(earlier.Column, found.Column)
+		return earlier.Rule == found.Rule && words.Same(earlier.Column, found.Column)
 	}
 	if found.Status == lineage.Unknown && earlier.Step == step.ID && !found.absorbs {
 		return true
@@ -303,7 +303,7 @@ func (s *sweep) alter(column lineage.Port, finding int) {
 		s.altered[column.Node] = map[string]int{}
 		s.stir(column.Node)
 	}
-	s.altered[column.Node][strings.ToLower(column.Column)] = finding
+	s.altered[column.Node][words.Fold(column.Column)] = finding
 }
 
 // passOnAltered follows altered values through a step, and through what it
@@ -317,7 +317,7 @@ func (s *sweep) passOnAltered(step *lineage.Step) {
 		if columns == nil {
 			return 0, false
 		}
-		index, altered := columns[strings.ToLower(from.Column)]
+		index, altered := columns[words.Fold(from.Column)]
 		if !altered || s.after.Findings[index].Status == lineage.Broken {
 			return 0, false
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog/dataset"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -93,7 +94,7 @@ func firstRead(pipelines []*lineage.Pipeline, source, column string) (*lineage.S
 		for _, step := range pipeline.Steps {
 			for i := range step.Reads {
 				read := &step.Reads[i]
-				if strings.EqualFold(read.Name, column) && (read.From.Node == source || read.Undecided != nil && slices.Contains(read.Undecided.Sources, source)) {
+				if words.Same(read.Name, column) && (read.From.Node == source || read.Undecided != nil && slices.Contains(read.Undecided.Sources, source)) {
 					return step, read
 				}
 			}
@@ -122,7 +123,7 @@ func (r reach) unreadCode(step *lineage.Step, change *schema.Change, changed *li
 	case exposure.AnyTable:
 	case !slices.ContainsFunc(exposure.Tables, func(table string) bool {
 		written := dataset.Table(table)
-		asks := slices.ContainsFunc(step.Writes, func(w lineage.Write) bool { return strings.EqualFold(w.Name, column) })
+		asks := slices.ContainsFunc(step.Writes, func(w lineage.Write) bool { return words.Same(w.Name, column) })
 		return written.MayBe(name) && (written.Short() != "" || asks)
 	}):
 		return

@@ -2,8 +2,8 @@ package policy
 
 import (
 	"slices"
-	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/verdict/deps"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -15,11 +15,11 @@ func GainsBetween(before, after *lineage.Graph) Gains {
 }
 
 func gains(before, after *lineage.Graph, job *deps.Module, column string) bool {
-	named := func(c schema.Column) bool { return strings.EqualFold(c.Name, column) }
+	named := func(c schema.Column) bool { return words.Same(c.Name, column) }
 	// Another source may have had a column of this name all along.
 	isNew := func(origin lineage.Port) bool {
 		was := before.Source(origin.Node)
-		return strings.EqualFold(origin.Column, column) && (was == nil || was.Open || !slices.ContainsFunc(was.Columns, named))
+		return words.Same(origin.Column, column) && (was == nil || was.Open || !slices.ContainsFunc(was.Columns, named))
 	}
 	pipeline := after.Pipeline(job.ID)
 	return pipeline != nil && slices.ContainsFunc(pipeline.Steps, func(step *lineage.Step) bool {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/verdict/deps"
 	"faultline/analysis/lineage"
 )
@@ -47,7 +48,7 @@ func (p *Policy) Bind(g *deps.Graph) *Bound {
 func (b *Bound) addShortNames() {
 	short := map[string][]*deps.Module{}
 	for _, m := range b.Graph.Modules {
-		name := strings.ToLower(m.Name)
+		name := words.Fold(m.Name)
 		if last := name[strings.LastIndexByte(name, '.')+1:]; m.Kind != deps.Query && !strings.Contains(name, "/") && b.byName[last] == nil {
 			short[last] = append(short[last], m)
 		}
@@ -56,7 +57,7 @@ func (b *Bound) addShortNames() {
 }
 
 func namesOf(m *deps.Module) []string {
-	names := []string{strings.ToLower(m.Name)}
+	names := []string{words.Fold(m.Name)}
 	if m.Pipeline != nil && m.Within == nil && m.Writer == nil {
 		names = append(names, strings.ToLower(m.ID))
 	}
@@ -65,7 +66,7 @@ func namesOf(m *deps.Module) []string {
 
 // goesBy reports whether M_IN_<name> means this input.
 func goesBy(input *deps.Input, name string) bool {
-	return input != nil && (strings.EqualFold(input.Alias, name) || strings.EqualFold(input.Provider.Name, name))
+	return input != nil && (words.Same(input.Alias, name) || words.Same(input.Provider.Name, name))
 }
 
 // answer gives the rule that decides for a node, or nil if none does.
@@ -260,7 +261,7 @@ func (s selector) narrowTo(place scoped, rest, target []string) (selector, error
 	s.kind, s.side, s.input = m.Kind, place.side, place.input
 	if len(target) > 0 && hasInput(m, target[0]) {
 		s.side, s.input, s.narrowness, target = s.side&inSide, target[0], wholeSchema, target[1:]
-	} else if len(target) > 0 && strings.EqualFold(target[0], m.Name) {
+	} else if len(target) > 0 && words.Same(target[0], m.Name) {
 		target = target[1:]
 	}
 	rest = slices.Concat(rest, target)
@@ -281,7 +282,7 @@ func (s selector) narrowTo(place scoped, rest, target []string) (selector, error
 }
 
 func (s selector) hasColumn(m *deps.Module, column string) bool {
-	return s.side&outSide != 0 && slices.ContainsFunc(m.Outputs, func(out deps.Output) bool { return strings.EqualFold(out.Name, column) }) ||
+	return s.side&outSide != 0 && slices.ContainsFunc(m.Outputs, func(out deps.Output) bool { return words.Same(out.Name, column) }) ||
 		s.side&inSide != 0 && slices.ContainsFunc(m.Inputs, func(in *deps.Input) bool {
 			return in.Has(column) && (s.input == "" || goesBy(in, s.input))
 		})

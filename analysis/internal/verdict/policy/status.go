@@ -3,8 +3,8 @@ package policy
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/verdict/deps"
 	"faultline/analysis/schema"
 )
@@ -137,18 +137,18 @@ func (v *visit) initiate(change schema.Change) {
 	case schema.Add:
 		v.ask(node{side: outSide}, addAttribute, change)
 	default:
-		v.ask(node{side: outSide, column: strings.ToLower(change.Column)}, selfEvents[change.Kind], change)
+		v.ask(node{side: outSide, column: words.Fold(change.Column)}, selfEvents[change.Kind], change)
 	}
 	if change.Kind == schema.Drop && change.Column == "" {
 		for _, output := range v.Module.Outputs {
-			v.ask(node{side: outSide, column: strings.ToLower(output.Name)}, deleteSelf, v.own(schema.Drop, output.Name, ""))
+			v.ask(node{side: outSide, column: words.Fold(output.Name)}, deleteSelf, v.own(schema.Drop, output.Name, ""))
 		}
 	}
 	v.emit(change)
 }
 
 func (v *visit) receive(input *deps.Input, change schema.Change) {
-	column := strings.ToLower(change.Column)
+	column := words.Fold(change.Column)
 	switch {
 	case change.Kind == schema.Conditions:
 		v.alterSemantics(change)
@@ -192,7 +192,7 @@ func (v *visit) remove(input *deps.Input, column string, change schema.Change) {
 	}
 	for _, output := range v.Module.Outputs {
 		if slices.Contains(output.From, attr) {
-			v.ask(node{side: outSide, column: strings.ToLower(output.Name)}, v.outputEvent(change.Kind), change)
+			v.ask(node{side: outSide, column: words.Fold(output.Name)}, v.outputEvent(change.Kind), change)
 			v.emit(v.own(change.Kind, output.Name, ""))
 		}
 	}

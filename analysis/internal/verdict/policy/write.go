@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/verdict/deps"
 )
 
@@ -34,7 +35,7 @@ func (b *Bound) Settings() (settings []Setting) {
 func (b *Bound) Set(text string, setting Setting) string {
 	var old []*Rule
 	for _, s := range b.named[setting.Module] {
-		if strings.EqualFold(s.column, setting.Column) && !slices.Contains(old, s.rule) {
+		if words.Same(s.column, setting.Column) && !slices.Contains(old, s.rule) {
 			old = append(old, s.rule)
 		}
 	}
@@ -72,7 +73,7 @@ func cut(text string, start, end int) string {
 func (b *Bound) scopeOf(setting Setting) string {
 	m := setting.Module
 	name := m.Name
-	if lower := strings.ToLower(name); len(b.byName[lower]) > 1 && m.Within == nil {
+	if lower := words.Fold(name); len(b.byName[lower]) > 1 && m.Within == nil {
 		name = m.ID
 	} else if kindWords[lower] != "" || isGlobal([]string{lower}) {
 		// Drupal has a table named node.

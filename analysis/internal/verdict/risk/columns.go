@@ -2,9 +2,9 @@ package risk
 
 import (
 	"slices"
-	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 )
 
@@ -75,7 +75,7 @@ func unnamedCopies(g *lineage.Graph, step *lineage.Step) (copies []lineage.Colum
 			continue
 		}
 		for _, column := range source.Columns {
-			named := func(c lineage.Column) bool { return strings.EqualFold(c.Name, column.Name) }
+			named := func(c lineage.Column) bool { return words.Same(c.Name, column.Name) }
 			if !slices.ContainsFunc(step.Result.Columns(), named) {
 				copies = append(copies, lineage.Column{Name: column.Name, From: lineage.Port{Node: source.ID, Column: column.Name}})
 			}
@@ -101,7 +101,7 @@ func (l Loss) plus(g *lineage.Graph, other Loss) (both Loss) {
 }
 
 func port(source, column string) lineage.Port {
-	return lineage.Port{Node: source, Column: strings.ToLower(column)}
+	return lineage.Port{Node: source, Column: words.Fold(column)}
 }
 
 // declaredSources are those that a pipeline reads only under a schema of its

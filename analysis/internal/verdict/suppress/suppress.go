@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"faultline/analysis/internal/input/settings"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
@@ -71,7 +72,7 @@ func (s *suppressor) bySettings(finding *lineage.Finding) string {
 		if (entry.Rule == "" || entry.Rule == finding.Rule) &&
 			(entry.File == "" || entry.File == finding.At.File || inFile) &&
 			(entry.Source == "" || entry.Source == finding.Source) &&
-			(entry.Column == "" || strings.EqualFold(entry.Column, finding.Column)) {
+			(entry.Column == "" || words.Same(entry.Column, finding.Column)) {
 			return entry.Reason
 		}
 	}
