@@ -86,7 +86,7 @@ func isHeaded(read Read) bool {
 	return read.Options["header"] == Unset || schemafile.Options(read.Options).On("header")
 }
 
-func (v *view) answer(read Read) Answer {
+func (v *resolvedSource) answer(read Read) Answer {
 	if fixed, ok := fixedColumns[v.format]; ok {
 		a := v.common(read)
 		a.Columns = schemafile.WithPartitions(fixed, v.own[len(v.data()):])
@@ -100,7 +100,7 @@ func (v *view) answer(read Read) Answer {
 	return v.plain
 }
 
-func (v *view) common(read Read) Answer {
+func (v *resolvedSource) common(read Read) Answer {
 	return Answer{
 		Own: v.own, Gone: v.gone, Assumption: v.assumption,
 		Headed: v.format == schemafile.CSV && isHeaded(read) && !v.unnamed,
@@ -108,7 +108,7 @@ func (v *view) common(read Read) Answer {
 }
 
 // inferred is what a reader with no schema of its own makes of the source.
-func (v *view) inferred(read Read) Answer {
+func (v *resolvedSource) inferred(read Read) Answer {
 	a := v.common(read)
 	a.Open, a.Absent, a.Columns, a.From = v.open, v.absent, v.own, names(v.own)
 	a.Blind = v.open && read.Written != nil && read.Written.Blind
@@ -129,7 +129,7 @@ func (v *view) inferred(read Read) Answer {
 }
 
 // textType is the type that a column has once it has been through a CSV file.
-func (v *view) textType(own schema.Type, inferSchema string) schema.Type {
+func (v *resolvedSource) textType(own schema.Type, inferSchema string) schema.Type {
 	switch {
 	case inferSchema == Unset && own.Kind != schema.String:
 		return schema.Type{}
@@ -148,7 +148,7 @@ func (v *view) textType(own schema.Type, inferSchema string) schema.Type {
 }
 
 // declared binds the reader's own schema: to CSV by position, to all else by name.
-func (v *view) declared(read Read) Answer {
+func (v *resolvedSource) declared(read Read) Answer {
 	a := v.common(read)
 	data, partitions := v.data(), v.own[len(v.data()):]
 	a.Positional = v.format == schemafile.CSV

@@ -21,9 +21,9 @@ import (
 type Catalog struct {
 	setting
 
-	mutex   sync.Mutex
-	entries map[string]*entry
-	views   sync.Map
+	mutex       sync.Mutex
+	entries     map[string]*entry
+	resolutions sync.Map
 	// confirmed maps the plain views of other catalogs to this one's, where they answer alike.
 	confirmed sync.Map
 }
@@ -44,8 +44,8 @@ type setting struct {
 	assumed map[string][]Assumed
 	// change is nil before the change.
 	change *Change
-	// forgiven are the files to take as they were meant, whatever the reader's options.
-	forgiven map[*schemafile.File]bool
+	// asDetected are the files to take as they were meant, whatever the reader's options.
+	asDetected map[*schemafile.File]bool
 }
 
 // Change is what is different after.
@@ -67,12 +67,12 @@ type entry struct {
 
 type asked struct {
 	*Read
-	view *view
-	// firm says that the layout alone decides its place.
-	firm bool
+	source *resolvedSource
+	// exactPath says that the layout alone decides its place.
+	exactPath bool
 }
 
-func ask(read *Read, v *view) asked {
+func ask(read *Read, v *resolvedSource) asked {
 	return asked{read, v, v.assumption == "" && read.Options["pathglobfilter"] == ""}
 }
 
@@ -125,13 +125,13 @@ func (c *Catalog) Edits() []schema.Change {
 	return c.change.Edits
 }
 
-// Forgiving returns a new catalog that also takes these files as they were meant.
-func (c *Catalog) Forgiving(files []*schemafile.File) *Catalog {
+// WithDetectedFormat returns a new catalog that also takes these files as they were meant.
+func (c *Catalog) WithDetectedFormat(files []*schemafile.File) *Catalog {
 	lenient := c.setting
-	lenient.forgiven = map[*schemafile.File]bool{}
-	maps.Copy(lenient.forgiven, c.forgiven)
+	lenient.asDetected = map[*schemafile.File]bool{}
+	maps.Copy(lenient.asDetected, c.asDetected)
 	for _, file := range files {
-		lenient.forgiven[file] = true
+		lenient.asDetected[file] = true
 	}
 	return lenient.catalog()
 }
@@ -169,7 +169,7 @@ func (c *Catalog) Locate(written, from string) (name string, ok bool) {
 
 // Read answers a read, and notes it.
 func (c *Catalog) Read(read Read) Answer {
-	v := c.view(&read)
+	v := c.resolved(&read)
 	answer := v.answer(read)
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
@@ -178,10 +178,10 @@ func (c *Catalog) Read(read Read) Answer {
 }
 
 func (c *Catalog) note(read asked) *lineage.Source {
-	e := c.entries[read.view.id]
+	e := c.entries[read.source.id]
 	if e == nil {
-		e = &entry{source: &lineage.Source{ID: read.view.id}}
-		c.entries[read.view.id] = e
+		e = &entry{source: &lineage.Source{ID: read.source.id}}
+		c.entries[read.source.id] = e
 	}
 	// The read that describes the source stands first, whatever the order of asking.
 	e.reads = append(e.reads, read)
@@ -194,13 +194,13 @@ func (c *Catalog) note(read asked) *lineage.Source {
 
 // compareReads prefers the read that tells most of the source, then the first.
 func compareReads(a, b asked) int {
-	return cmp.Or(cmp.Compare(a.view.rank(), b.view.rank()), span.Compare(a.At, b.At))
+	return cmp.Or(cmp.Compare(a.source.rank(), b.source.rank()), span.Compare(a.At, b.At))
 }
 
 func (e *entry) describe() {
 	first := e.reads[0]
 	s := e.source
-	s.Format, s.Columns, s.Open, s.Origin = first.view.format, first.view.own, first.view.open, first.view.origin
+	s.Format, s.Columns, s.Open, s.Origin = first.source.format, first.source.own, first.source.open, first.source.origin
 	s.At = cmp.Or(first.DefinedAt, first.At)
 }
 
@@ -238,7 +238,7 @@ func (c *Catalog) Sources() []*lineage.Source {
 // complete adds what the other reads know of a source that only the code describes.
 func (e *entry) complete() {
 	e.describe()
-	s, first := e.source, e.reads[0].view
+	s, first := e.source, e.reads[0].source
 	if !first.open && first.basis != fromDeclaration {
 		return
 	}
@@ -253,8 +253,8 @@ func (e *entry) complete() {
 		}
 	}
 	for _, read := range slices.SortedStableFunc(slices.Values(e.reads), compareReads) {
-		s.Open = s.Open || read.view.open
-		for _, column := range read.view.own {
+		s.Open = s.Open || read.source.open
+		for _, column := range read.source.own {
 			add(column)
 		}
 	}

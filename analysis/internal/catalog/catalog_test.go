@@ -214,7 +214,7 @@ func TestAReloadLocatesAnewOnlyIfAFileComesOrGoes(t *testing.T) {
 	for name, found := range map[string]bool{"jobs/a.py": false, "target/people.csv": true, "jobs/target/people.csv": true, "in/people.csv": true} {
 		old := project(t, Memory{}, map[string]string{"jobs/a.py": "", "target/classes": ""})
 		read := Read{Path: "target/people.csv", Format: "csv", Options: inferring, At: span.Span{File: "jobs/a.py"}}
-		journal := old.Journal()
+		journal := old.NewReadLog()
 		journal.Read(read)
 		path := old.files.tree.Abs(name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(people), 0o644)); err != nil {

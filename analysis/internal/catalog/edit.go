@@ -17,7 +17,7 @@ type Assumed struct {
 	Lacks bool
 }
 
-func (v *view) assume(column Assumed) {
+func (v *resolvedSource) assume(column Assumed) {
 	name, fields := column.Path[0], column.Path[1:]
 	at := Index(v.own, name)
 	v.edited = true
@@ -39,7 +39,7 @@ func (v *view) assume(column Assumed) {
 }
 
 // setField changes what is known of a field, in a column whose type is not known.
-func (v *view) setField(at int, path []string, field schema.Type) {
+func (v *resolvedSource) setField(at int, path []string, field schema.Type) {
 	if len(path) > 0 && !v.own[at].Type.Known() {
 		v.own = slices.Clone(v.own)
 		v.own[at].Type = evidence.WithField(v.own[at].Type, path, field)
@@ -47,7 +47,7 @@ func (v *view) setField(at int, path []string, field schema.Type) {
 }
 
 // editField makes a change to a field, such as payload.user.id, in a column whose type is not known.
-func (v *view) editField(at int, path []string, change schema.Change) {
+func (v *resolvedSource) editField(at int, path []string, change schema.Change) {
 	switch change.Kind {
 	case schema.Add, schema.Retype:
 		v.setField(at, path, change.NewType)
@@ -60,7 +60,7 @@ func (v *view) editField(at int, path []string, change schema.Change) {
 }
 
 // edit makes a what-if change, if it is to this source.
-func (v *view) edit(change schema.Change) {
+func (v *resolvedSource) edit(change schema.Change) {
 	switch {
 	case change.Source != v.id:
 		return

@@ -46,7 +46,7 @@ func (s State) Derived() bool {
 // NamedByRow reports whether a reader took a row of data for the columns' names.
 func (s State) NamedByRow() bool { return s.Described() && s.Version.File.Unnamed() && !s.Unnamed }
 
-func (v *view) state() State {
+func (v *resolvedSource) state() State {
 	s := State{
 		ID: v.id, Format: v.format, Columns: v.own, Partitions: v.partitions, Open: v.open, Gone: v.gone,
 		Unnamed: v.unnamed, Untyped: v.untyped, Fixed: v.basis == fromFormat, Written: v.basis == fromWriter, Version: v.version,
@@ -64,7 +64,7 @@ func (c *Catalog) States() []State {
 	states := make([]State, 0, len(c.entries))
 	for _, id := range c.ids() {
 		e := c.entries[id]
-		state := e.reads[0].view.state()
+		state := e.reads[0].source.state()
 		if !state.Described() {
 			state.Columns, state.Open = e.source.Columns, e.source.Open
 		}
@@ -76,20 +76,20 @@ func (c *Catalog) States() []State {
 // Under describes a source that was read as another catalog would show it, with
 // no need to evaluate anything.
 func (c *Catalog) Under(other *Catalog, id string) State {
-	return other.viewAgain(c.entries[id].reads[0]).state()
+	return other.resolvedAgain(c.entries[id].reads[0]).state()
 }
 
 // IsGapless reports whether all reads of a source find a value in a column in each sampled row.
 func (c *Catalog) IsGapless(id, column string) bool {
 	e := c.entries[id]
 	return e != nil && !slices.ContainsFunc(e.reads, func(read asked) bool {
-		return read.view.reading == nil || !slices.Contains(read.view.reading.Gapless, column)
+		return read.source.reading == nil || !slices.Contains(read.source.reading.Gapless, column)
 	})
 }
 
 // DiffersUnder reports whether another catalog would answer any read differently.
 func (c *Catalog) DiffersUnder(other *Catalog) bool {
-	if c.showsThePresent() && other.showsThePresent() && c.files == other.files && maps.Equal(c.forgiven, other.forgiven) {
+	if c.showsThePresent() && other.showsThePresent() && c.files == other.files && maps.Equal(c.asDetected, other.asDetected) {
 		return false
 	}
 	entries := slices.Collect(maps.Values(c.entries))
@@ -104,10 +104,10 @@ func (c *Catalog) DiffersUnder(other *Catalog) bool {
 
 func (e *entry) differsUnder(other *Catalog) bool {
 	for i, read := range e.reads {
-		if i > 0 && read.view == e.reads[i-1].view {
+		if i > 0 && read.source == e.reads[i-1].source {
 			continue
 		}
-		was, now := read.view, other.viewAgain(read)
+		was, now := read.source, other.resolvedAgain(read)
 		if was.open != now.open || was.gone != now.gone || was.partitions != now.partitions || !schema.StructOf(was.own).Equal(schema.StructOf(now.own)) {
 			return true
 		}
@@ -121,9 +121,9 @@ func (s setting) showsThePresent() bool {
 		(s.change == nil || len(s.change.Schemas)+len(s.change.Edits) == 0)
 }
 
-// Suspect is a file that some reader does not get as it was meant. That may be
+// FormatMismatch is a file that some reader does not get as it was meant. That may be
 // intended, or harmless.
-type Suspect struct {
+type FormatMismatch struct {
 	Source  string
 	Version *Version
 	// At is the reader.
@@ -131,24 +131,24 @@ type Suspect struct {
 	schemafile.Misread
 	// Lumped says that the reader cannot find the columns: it gets one in place of several, or garbled names.
 	Lumped bool
-	// Forgiven says that the catalog gave the columns as they were meant.
-	Forgiven bool
+	// AsDetected says that the catalog gave the columns as they were meant.
+	AsDetected bool
 }
 
-// Suspects lists the misread files, each with the first reader that misreads it.
-func (c *Catalog) Suspects() []Suspect {
-	var suspects []Suspect
+// FormatMismatches lists the misread files, each with the first reader that misreads it.
+func (c *Catalog) FormatMismatches() []FormatMismatch {
+	var suspects []FormatMismatch
 	for _, id := range c.ids() {
-		wrong := slices.DeleteFunc(slices.Clone(c.entries[id].reads), func(read asked) bool { return read.view.reading == nil || read.view.reading.Misread == nil })
+		wrong := slices.DeleteFunc(slices.Clone(c.entries[id].reads), func(read asked) bool { return read.source.reading == nil || read.source.reading.Misread == nil })
 		if len(wrong) == 0 {
 			continue
 		}
 		first := slices.MinFunc(wrong, compareReads)
-		v := first.view
-		suspects = append(suspects, Suspect{
+		v := first.source
+		suspects = append(suspects, FormatMismatch{
 			Source: id, Version: v.version, At: first.At, Misread: *v.reading.Misread,
-			Lumped:   v.reading.Garbled || len(v.reading.Columns) == 1 && len(v.version.File.Columns) > 1,
-			Forgiven: c.forgiven[v.version.File],
+			Lumped:     v.reading.Garbled || len(v.reading.Columns) == 1 && len(v.version.File.Columns) > 1,
+			AsDetected: c.asDetected[v.version.File],
 		})
 	}
 	return suspects
@@ -162,7 +162,7 @@ func (c *Catalog) Pins() map[string]*Version {
 	}
 	for id, e := range c.entries {
 		first := e.reads[0]
-		version := first.view.version
+		version := first.source.version
 		steady := !slices.ContainsFunc(e.reads, func(other asked) bool { return !sameNames(other.Defined, first.Defined) })
 		if version != nil && version.File != nil && version != c.files.Snapshot[id] && pins[id] == nil &&
 			steady && (first.Defined == nil || version.Script != "") {

@@ -77,7 +77,7 @@ func (p *Project) Run(ctx context.Context, request Request) (c *Check, err error
 func (c *Check) evaluateAfter(ctx context.Context) (_ *evaluation, err error) {
 	changed := func(before *evaluation) *catalog.Catalog {
 		if c.request.ColumnsOnly {
-			return before.catalog.After(c.scenario.Change).Forgiving(c.scenario.GivenFiles())
+			return before.catalog.After(c.scenario.Change).WithDetectedFormat(c.scenario.GivenFiles())
 		}
 		return before.catalog.After(c.scenario.Change)
 	}
@@ -99,7 +99,7 @@ func (c *Check) evaluateAfter(ctx context.Context) (_ *evaluation, err error) {
 	verdicts := func(after *evaluation) *lineage.Graph {
 		return impact.Compare(c.before.graph, after.graph, c.scenario.Changes(after.catalog), c.project.contextOf(c.before, after))
 	}
-	return c.project.forgive(ctx, literal, c.request.Spark, c.before, verdicts)
+	return c.project.retryWithDetectedFormat(ctx, literal, c.request.Spark, c.before, verdicts)
 }
 
 // Contracts gives each source's contract, as the project is after the change.

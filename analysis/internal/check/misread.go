@@ -28,31 +28,31 @@ func (p *Project) evaluateBaseline(ctx context.Context, sources *catalog.Catalog
 	if err != nil {
 		return nil, err
 	}
-	return p.forgive(ctx, literal, spark, nil, func(e *evaluation) *lineage.Graph { return e.graph })
+	return p.retryWithDetectedFormat(ctx, literal, spark, nil, func(e *evaluation) *lineage.Graph { return e.graph })
 }
 
-// forgive returns the evaluation in which the misread files that cause findings
+// retryWithDetectedFormat returns the evaluation in which the misread files that cause findings
 // are taken as they were meant. verdicts gives an evaluation's findings.
-func (p *Project) forgive(ctx context.Context, literal *evaluation, spark string, before *evaluation, verdicts func(*evaluation) *lineage.Graph) (*evaluation, error) {
-	suspects := slices.DeleteFunc(literal.catalog.Suspects(), func(s catalog.Suspect) bool { return s.Forgiven })
+func (p *Project) retryWithDetectedFormat(ctx context.Context, literal *evaluation, spark string, before *evaluation, verdicts func(*evaluation) *lineage.Graph) (*evaluation, error) {
+	suspects := slices.DeleteFunc(literal.catalog.FormatMismatches(), func(s catalog.FormatMismatch) bool { return s.AsDetected })
 	if len(suspects) == 0 {
 		return literal, nil
 	}
 	harmed := verdicts(literal)
-	suspects = slices.DeleteFunc(suspects, func(s catalog.Suspect) bool { return len(harm(harmed, s.Source)) == 0 })
+	suspects = slices.DeleteFunc(suspects, func(s catalog.FormatMismatch) bool { return len(findingsOn(harmed, s.Source)) == 0 })
 	for len(suspects) > 0 {
 		files := make([]*schemafile.File, len(suspects))
 		for i, suspect := range suspects {
 			files[i] = suspect.Version.File
 		}
-		meant, err := p.evaluate(ctx, literal.catalog.Forgiving(files), spark, before, literal)
+		meant, err := p.evaluate(ctx, literal.catalog.WithDetectedFormat(files), spark, before, literal)
 		if err != nil {
 			return nil, err
 		}
 		meant.misreads = slices.Clone(literal.misreads)
 		healed, tried := verdicts(meant), len(suspects)
-		suspects = slices.DeleteFunc(suspects, func(s catalog.Suspect) bool {
-			mended := mendedBy(s, harm(harmed, s.Source), harm(healed, s.Source))
+		suspects = slices.DeleteFunc(suspects, func(s catalog.FormatMismatch) bool {
+			mended := explainedBy(s, findingsOn(harmed, s.Source), findingsOn(healed, s.Source))
 			if len(mended) > 0 {
 				meant.misreads = append(meant.misreads, misread{misreadFinding(s, mended, meant.graph), s.Version.File})
 			}
@@ -65,9 +65,9 @@ func (p *Project) forgive(ctx context.Context, literal *evaluation, spark string
 	return literal, nil
 }
 
-// harm lists the findings in the pipelines that read a source. Of a comparison,
+// findingsOn lists the findings in the pipelines that read a source. Of a comparison,
 // only those that the change brought count.
-func harm(graph *lineage.Graph, source string) (findings []lineage.Finding) {
+func findingsOn(graph *lineage.Graph, source string) (findings []lineage.Finding) {
 	readers := map[string]bool{}
 	for _, pipeline := range graph.PipelinesOf(source) {
 		readers[pipeline.ID] = true
@@ -81,8 +81,8 @@ func harm(graph *lineage.Graph, source string) (findings []lineage.Finding) {
 	return findings
 }
 
-// mendedBy returns the findings that a misreading accounts for.
-func mendedBy(suspect catalog.Suspect, literal, meant []lineage.Finding) []lineage.Finding {
+// explainedBy returns the findings that a misreading accounts for.
+func explainedBy(suspect catalog.FormatMismatch, literal, meant []lineage.Finding) []lineage.Finding {
 	remains := map[lineage.FindingKey]bool{}
 	for _, finding := range meant {
 		remains[finding.Key()] = true
@@ -108,7 +108,7 @@ func broken(findings []lineage.Finding) (count int) {
 
 // misreadFinding is as grave as the findings that it stands for, and reaches the
 // same pipelines.
-func misreadFinding(suspect catalog.Suspect, mended []lineage.Finding, graph *lineage.Graph) lineage.Finding {
+func misreadFinding(suspect catalog.FormatMismatch, mended []lineage.Finding, graph *lineage.Graph) lineage.Finding {
 	finding := lineage.Finding{
 		Rule: rule.Misread, Status: lineage.OK, Source: suspect.Source, At: suspect.At,
 		Message: fmt.Sprintf("%s %s", suspect.Version.Name, suspect.Cause), Hint: suspect.Hint,
@@ -134,9 +134,9 @@ func misreadFinding(suspect catalog.Suspect, mended []lineage.Finding, graph *li
 
 // stillMisread keeps the findings on the files that a catalog still reads.
 func stillMisread(misreads []misread, sources *catalog.Catalog) []misread {
-	suspects := sources.Suspects()
+	suspects := sources.FormatMismatches()
 	return slices.DeleteFunc(slices.Clone(misreads), func(m misread) bool {
-		return !slices.ContainsFunc(suspects, func(s catalog.Suspect) bool { return s.Version.File == m.file })
+		return !slices.ContainsFunc(suspects, func(s catalog.FormatMismatch) bool { return s.Version.File == m.file })
 	})
 }
 

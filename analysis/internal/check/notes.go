@@ -29,10 +29,10 @@ func (c *Check) qualify(after *evaluation, changes []schema.Change) (notes []str
 			}
 		}
 	}
-	for _, suspect := range after.catalog.Suspects() {
+	for _, suspect := range after.catalog.FormatMismatches() {
 		reported := slices.ContainsFunc(after.misreads, func(m misread) bool { return m.Source == suspect.Source })
 		switch text := suspect.Version.Name + " " + suspect.Cause; {
-		case c.request.ColumnsOnly && suspect.Forgiven:
+		case c.request.ColumnsOnly && suspect.AsDetected:
 			notes = append(notes, text+"; only its columns were compared")
 		case !reported && c.scenario.Change.Schemas[suspect.Source] != nil:
 			notes = append(notes, text+"; no step fails because of it")

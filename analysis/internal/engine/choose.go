@@ -3,6 +3,7 @@ package engine
 import (
 	"sync"
 
+	"faultline/analysis/internal/engine/entry"
 	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/parallel"
@@ -10,7 +11,7 @@ import (
 
 // choice is the jobs of an evaluation, while they are being chosen.
 type choice struct {
-	slots []*slot
+	states []*jobState
 	// mutex guards what the workers that run ahead look at.
 	mutex   sync.Mutex
 	reached map[*ir.Func]bool
@@ -23,84 +24,84 @@ type choice struct {
 }
 
 // choose lists the programs, then the code that they have not reached.
-func (p *pass) choose() []*slot {
-	programs, slots := p.entries.programs, p.fillPrograms()
+func (p *pass) choose() []*jobState {
+	programs, slots := p.entries.Programs, p.fillPrograms()
 	if p.ctx.Err() != nil {
 		return nil
 	}
-	if len(p.entries.spare) == 0 && len(p.Problems) == 0 {
+	if len(p.entries.Uncalled) == 0 && len(p.Problems) == 0 {
 		return slots
 	}
 	c := &choice{
-		slots:   make([]*slot, 0, len(programs)),
+		states:  make([]*jobState, 0, len(programs)),
 		reached: map[*ir.Func]bool{}, touched: make(map[*ir.File]bool, len(programs)), hasSteps: make(map[string]bool, len(programs)),
 	}
 	for _, s := range slots {
 		c.take(s)
 	}
-	p.chooseSpare(c)
+	p.chooseUncalled(c)
 	for _, file := range p.parsed {
 		if len(file.Problems) > 0 && !c.touched[file] && p.units[file.Path].use != job.Unrelated {
-			c.take(p.slotOf(entry{name: stem(file.Path), file: file, budget: mostSpareSteps}))
+			c.take(p.stateOf(entry.Entry{Name: entry.Stem(file.Path), File: file, Budget: entry.MostUncalledSteps}))
 		}
 	}
-	return c.slots
+	return c.states
 }
 
 // fillPrograms runs neighbours in turn, so that each sees what those before it have written.
 // That is mostly all that it will ever see, which spares its second run. Who are
 // neighbours does not depend on the cores.
-func (p *pass) fillPrograms() []*slot {
+func (p *pass) fillPrograms() []*jobState {
 	const leastBatches, mostNeighbours = 32, 16
-	slots := make([]*slot, len(p.programs))
+	slots := make([]*jobState, len(p.programs))
 	size := min(1+len(slots)/leastBatches, mostNeighbours)
 	parallel.Each((len(slots)+size-1)/size, func(batch int) {
 		first := batch * size
 		for i := first; i < min(first+size, len(slots)) && p.ctx.Err() == nil; i++ {
-			slots[i] = p.fill(&p.programs[i], p.entries.programs[i], slots[first:i])
+			slots[i] = p.fill(&p.programs[i], p.entries.Programs[i], slots[first:i])
 		}
 	})
 	return slots
 }
 
-// chooseSpare goes through the spare entries in order, since each may reach the
+// chooseUncalled goes through the spare entries in order, since each may reach the
 // next. The first time, other cores run ahead on the guess that it will not.
-func (p *pass) chooseSpare(c *choice) {
-	spare := p.entries.spare
+func (p *pass) chooseUncalled(c *choice) {
+	spare := p.entries.Uncalled
 	var ahead sync.WaitGroup
 	if p.earlier.jobs == nil && len(spare) > 1 {
 		ahead.Go(func() {
 			// A cancelled evaluation is noticed below.
 			_ = inParallel(p.ctx, len(spare), func(i int) {
 				if c.lacks(spare[i]) {
-					p.slotOf(spare[i])
+					p.stateOf(spare[i])
 				}
 			})
 		})
 	}
 	for _, e := range spare {
 		if c.lacks(e) && p.ctx.Err() == nil {
-			c.take(p.slotOf(e))
+			c.take(p.stateOf(e))
 		}
 	}
 	ahead.Wait()
 }
 
-func (c *choice) lacks(e entry) bool {
+func (c *choice) lacks(e entry.Entry) bool {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if e.fn == nil {
-		return !c.hasSteps[e.file.Path]
+	if e.Func == nil {
+		return !c.hasSteps[e.File.Path]
 	}
-	return e.fn == c.current || !c.reached[e.fn]
+	return e.Func == c.current || !c.reached[e.Func]
 }
 
-func (c *choice) take(s *slot) {
+func (c *choice) take(s *jobState) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.slots, c.touched[s.file] = append(c.slots, s), true
-	if c.current = nil; s.fn != nil && !s.fn.Main {
-		c.current = s.fn
+	c.states, c.touched[s.File] = append(c.states, s), true
+	if c.current = nil; s.Func != nil && !s.Func.Main {
+		c.current = s.Func
 	}
 	for _, fn := range s.reached {
 		c.reached[fn], c.touched[fn.File] = true, true

@@ -13,13 +13,13 @@ import (
 // PrintFiles says of each file that may be code whether it was parsed, and if not, why.
 func (p *Program) PrintFiles(w io.Writer) {
 	for _, path := range slices.Sorted(maps.Keys(p.units)) {
-		if state := p.stateOf(p.units[path]); state != "" {
+		if state := p.describe(p.units[path]); state != "" {
 			fmt.Fprintf(w, "%s: %s\n", path, state)
 		}
 	}
 }
 
-func (p *Program) stateOf(u *unit) string {
+func (p *Program) describe(u *unit) string {
 	switch {
 	case u.unreadable != nil:
 		return "not read: it " + u.unreadable.Error()
@@ -50,11 +50,11 @@ func (p *Program) PrintIR(w io.Writer) {
 func (e *Evaluation) PrintJobs(w io.Writer) {
 	for _, ran := range e.order {
 		j := e.jobs[ran]
-		fmt.Fprintf(w, "%s (%s): %d steps, %d functions reached\n", ran.name, ran.file.Path, j.Size(), len(j.reached))
+		fmt.Fprintf(w, "%s (%s): %d steps, %d functions reached\n", ran.Name, ran.File.Path, j.Size(), len(j.reached))
 		for _, lookup := range j.Lookups {
 			fmt.Fprintf(w, "  looks up %q\n", lookup.ID)
 		}
-		for _, published := range j.Published {
+		for _, published := range j.Outputs {
 			fmt.Fprintf(w, "  publishes %q\n", published.ID)
 		}
 	}

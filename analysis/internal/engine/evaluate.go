@@ -7,6 +7,7 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/catalog/evidence"
+	"faultline/analysis/internal/engine/entry"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang"
@@ -43,7 +44,7 @@ type Evaluation struct {
 	ran    int
 	models job.Models
 	merged job.Merged
-	memory
+	cache
 }
 
 // pass is an evaluation under way.
@@ -54,25 +55,25 @@ type pass struct {
 	languages   map[string]eval.Language
 	trained     job.Models
 	viewChanges []schema.Change
-	earlier     recollection
+	earlier     reusable
 	// before is the baseline's graph, or nil in a baseline.
 	before   *lineage.Graph
 	evidence *evidence.Evidence
 
 	// base holds the runs of the SQL files' parts, which all jobs come after. They see the jobs' tables too.
-	base    []*slot
+	base    []*jobState
 	baseHas map[string][]*job.Output
 
 	// programs are the slots of the entries of that name, and slots those of all others.
-	programs []slot
+	programs []jobState
 	mutex    sync.Mutex
-	slots    map[entry]*slot
+	states   map[entry.Entry]*jobState
 	ran      int
 }
 
-// slot holds the latest run of an entry.
-type slot struct {
-	entry
+// jobState holds the latest run of an entry.
+type jobState struct {
+	entry.Entry
 	once sync.Once
 	*run
 	// reads are the job's under this evaluation's catalog. stale says that it must
@@ -92,15 +93,15 @@ type slot struct {
 func (p *Program) Evaluate(ctx context.Context, inputs Inputs) (*Evaluation, error) {
 	pass := p.newPass(ctx, inputs)
 	const attempts = 8
-	var order []*slot
+	var order []*jobState
 	for attempt, settled := 1, false; !settled && attempt <= attempts && ctx.Err() == nil; attempt++ {
 		var all writers
 		order, all = writersFirst(pass.choose())
-		settled = pass.settle(order, all, attempt == attempts)
-		if attempt < attempts && !pass.settleScripts(order) {
+		settled = pass.rerunStale(order, all, attempt == attempts)
+		if attempt < attempts && !pass.rerunStaleScripts(order) {
 			settled = false
 		}
-		if attempt < attempts && !pass.settleEvidence(order) {
+		if attempt < attempts && !pass.updateEvidence(order) {
 			settled = false
 		}
 	}
@@ -115,13 +116,13 @@ func (p *Program) Evaluate(ctx context.Context, inputs Inputs) (*Evaluation, err
 	done := &Evaluation{Evidence: pass.evidence, ran: pass.ran}
 	parallel.All(
 		func() { done.merged = job.Merge(inputs.Catalog, pass.evidence, scripts, jobs, earlier) },
-		func() { done.models, done.memory = job.Saved(jobs), pass.remember(order) })
+		func() { done.models, done.cache = job.Saved(jobs), pass.keep(order) })
 	done.Graph = done.merged.Graph
 	return done, nil
 }
 
 // outcomes gives those of some slots, whose reads the catalog then counts.
-func (p *pass) outcomes(slots []*slot) []*job.Outcome {
+func (p *pass) outcomes(slots []*jobState) []*job.Outcome {
 	outcomes := make([]*job.Outcome, len(slots))
 	for i, s := range slots {
 		p.inputs.Catalog.Note(s.reads)
@@ -133,42 +134,42 @@ func (p *pass) outcomes(slots []*slot) []*job.Outcome {
 func (p *Program) newPass(ctx context.Context, inputs Inputs) *pass {
 	fresh := &pass{
 		Program: p, ctx: ctx, inputs: inputs, languages: lang.Libraries(),
-		programs: make([]slot, len(p.entries.programs)), slots: map[entry]*slot{},
+		programs: make([]jobState, len(p.entries.Programs)), states: map[entry.Entry]*jobState{},
 	}
 	if fresh.evidence = inputs.Evidence; inputs.Before != nil {
 		fresh.trained, fresh.before, fresh.evidence = inputs.Before.models, inputs.Before.Graph, cmp.Or(fresh.evidence, inputs.Before.Evidence)
 	}
 	if fresh.evidence == nil && inputs.Earlier != nil {
-		fresh.evidence = inputs.Earlier.Evidence // It is a guess, which settleEvidence corrects.
+		fresh.evidence = inputs.Earlier.Evidence // It is a guess, which updateEvidence corrects.
 	}
 	for _, edit := range inputs.Catalog.Edits() {
 		if inputs.Before == nil || inputs.Before.Graph.Source(edit.Source) == nil {
 			fresh.viewChanges = append(fresh.viewChanges, edit)
 		}
 	}
-	fresh.earlier = fresh.recall(inputs.Earlier)
+	fresh.earlier = fresh.lookUp(inputs.Earlier)
 	fresh.startScripts()
 	return fresh
 }
 
-// takeOver fills a slot with an earlier job, if there is one.
-func (p *pass) takeOver(s *slot, earlier *run) bool {
+// reuse fills a slot with an earlier job, if there is one.
+func (p *pass) reuse(s *jobState, earlier *run) bool {
 	if earlier == nil {
 		return false
 	}
 	var confirmed bool
-	s.reads, confirmed = p.inputs.Catalog.Confirm(earlier.Journal)
+	s.reads, confirmed = p.inputs.Catalog.Confirm(earlier.ReadLog)
 	s.run, s.stale = earlier, !confirmed || p.earlier.outdated(earlier) || !p.evidence.Bears(earlier.Needs)
 	return true
 }
 
-// slotOf returns the filled slot of an entry that is no program.
-func (p *pass) slotOf(e entry) *slot {
+// stateOf returns the filled slot of an entry that is no program.
+func (p *pass) stateOf(e entry.Entry) *jobState {
 	p.mutex.Lock()
-	s := p.slots[e]
+	s := p.states[e]
 	if s == nil {
-		s = &slot{}
-		p.slots[e] = s
+		s = &jobState{}
+		p.states[e] = s
 	}
 	p.mutex.Unlock()
 	return p.fill(s, e, nil)
@@ -176,9 +177,9 @@ func (p *pass) slotOf(e entry) *slot {
 
 // fill gives a slot some run of an entry, once: an earlier one, or else one in
 // which it sees what the SQL files and these jobs have written.
-func (p *pass) fill(s *slot, e entry, after []*slot) *slot {
+func (p *pass) fill(s *jobState, e entry.Entry, after []*jobState) *jobState {
 	s.once.Do(func() {
-		if s.entry = e; !p.takeOver(s, p.earlier.jobs[e]) {
+		if s.Entry = e; !p.reuse(s, p.earlier.jobs[e]) {
 			s.run, s.reads = p.count(p.runJob(e, func(id string) []*job.Output { return p.publishedBy(after, id) }))
 		}
 	})

@@ -33,7 +33,7 @@ func fuzz(f *testing.F, ending string) {
 		h.program, err = Load(t.Context(), files, plugins, nil, nil)
 		h.check(err)
 		g := h.evaluate(Inputs{Catalog: catalog.Before(catalog.NewFiles(files, catalog.Memory{}, nil), nil, nil)}).Graph
-		if said := fmt.Sprint(h.program.Problems, g.Findings); strings.Contains(said, faultMessage) && !strings.Contains(text, faultMessage) {
+		if said := fmt.Sprint(h.program.Problems, g.Findings); strings.Contains(said, panicMessage) && !strings.Contains(text, panicMessage) {
 			t.Fatal(said)
 		}
 		for _, step := range g.Steps {
@@ -68,7 +68,7 @@ func TestAPanicCostsOneFile(t *testing.T) {
 			if verdicts["a"] != lineage.Unknown || verdicts["b"] != lineage.OK {
 				t.Errorf("the verdicts are %v", verdicts)
 			}
-			if len(g.Findings) != 1 || g.Findings[0].At.File != "a.faulty" || !strings.Contains(g.Findings[0].Message, faultMessage) {
+			if len(g.Findings) != 1 || g.Findings[0].At.File != "a.faulty" || !strings.Contains(g.Findings[0].Message, panicMessage) {
 				t.Errorf("the findings are %v", g.Findings)
 			}
 		})

@@ -27,7 +27,7 @@ func (e *Evaluation) LeftOut() []lineage.LeftOut {
 			left = append(left, lineage.LeftOut{File: file.Path, Reason: "it is taken for a test, by its imports or its name", Test: true})
 		case !u.isTest:
 			left = append(left, uncalled(file, reached, p.hints(job.NamesColumns), "no job calls %s")...)
-			left = append(left, uncalled(file, reached, func(name string) bool { return p.entries.common[name] },
+			left = append(left, uncalled(file, reached, func(name string) bool { return p.entries.Common[name] },
 				"%s may start a job, through a name that too many functions have to tell which")...)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 // writersFirst orders jobs so that each comes after those whose output it reads,
 // and otherwise as they were. In a cycle the job that was first stays first.
-func writersFirst(jobs []*slot) ([]*slot, writers) {
+func writersFirst(jobs []*jobState) ([]*jobState, writers) {
 	all, writers := writersAmong(jobs), make([][]int, len(jobs))
 	for i, s := range jobs {
 		for _, lookup := range s.Lookups {
@@ -20,7 +20,7 @@ func writersFirst(jobs []*slot) ([]*slot, writers) {
 		}
 		slices.Sort(writers[i])
 	}
-	sorted := make([]*slot, 0, len(jobs))
+	sorted := make([]*jobState, 0, len(jobs))
 	component := components(writers)
 	placed := make([]bool, len(jobs))
 	var place func(job int)
@@ -43,7 +43,7 @@ func writersFirst(jobs []*slot) ([]*slot, writers) {
 		s.position = position
 	}
 	for _, list := range all {
-		slices.SortFunc(list, func(a, b *slot) int { return a.position - b.position })
+		slices.SortFunc(list, func(a, b *jobState) int { return a.position - b.position })
 	}
 	return sorted, all
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"faultline/analysis/internal/engine/entry"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/job"
@@ -67,7 +68,7 @@ func (p *Program) hints(hint job.Hint) func(name string) bool {
 func (p *Program) addDocuments(documents []*job.Document) {
 	for _, document := range documents {
 		p.documents = append(p.documents, document)
-		p.entries.programs = append(p.entries.programs, entry{name: document.Name, file: &ir.File{Path: document.Path}, document: document, budget: eval.MaxSteps})
+		p.entries.Programs = append(p.entries.Programs, entry.Entry{Name: document.Name, File: &ir.File{Path: document.Path}, Document: document, Budget: eval.MaxSteps})
 		for _, problem := range document.Problems {
 			if !slices.Contains(p.Problems, problem) {
 				p.Problems = append(p.Problems, problem)

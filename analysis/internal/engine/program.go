@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"faultline/analysis/internal/engine/entry"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/input/config"
 	"faultline/analysis/internal/input/files"
@@ -37,14 +38,14 @@ type Program struct {
 	scripts      *sql.Project
 	scriptCount  int
 	firstScript  string
-	scriptFaults []lineage.Problem
+	scriptPanics []lineage.Problem
 	// parsed are the files that use a library, and those that call into them.
 	parsed []*ir.File
 	// unread are the files that may hold a pipeline, and could not be read.
 	unread []lineage.Problem
 	// leftOut are the files that may start or hold a job, and are not parsed.
 	leftOut  []lineage.LeftOut
-	entries  entries
+	entries  entry.All
 	versions versions
 	// sources caches the configuration files that programs open.
 	sources sync.Map
@@ -69,7 +70,7 @@ func Load(ctx context.Context, set *files.Set, plugins Plugins, progress Progres
 		if units[i] = previous.unchanged(listed[i]); units[i] == nil {
 			units[i] = readUnit(set, listed[i], plugins.Libraries)
 		}
-		if units[i].isWanted() && (set.Only == "" || set.Only == listed[i].Path) {
+		if units[i].parsedFromStart() && (set.Only == "" || set.Only == listed[i].Path) {
 			units[i].file()
 		}
 		if progress != nil {
@@ -86,12 +87,12 @@ func Load(ctx context.Context, set *files.Set, plugins Plugins, progress Progres
 		p.units[u.Path] = u
 	}
 	p.used = plugins.usedBy(units)
-	wanted := p.wanted(units)
+	wanted := p.filesToParse(units)
 	if err := inParallel(ctx, len(wanted), func(i int) { wanted[i].file() }); err != nil {
 		return nil, err
 	}
 	parallel.All(func() { p.index(units, wanted) }, func() { p.loadScripts(units, previous) }, func() { p.versions = readVersions(set) })
-	p.Problems, p.unread = append(p.Problems, p.scriptFaults...), append(p.unread, p.scriptFaults...)
+	p.Problems, p.unread = append(p.Problems, p.scriptPanics...), append(p.unread, p.scriptPanics...)
 	switch {
 	case documents[job.Instead] != nil:
 		p.addDocuments(documents[job.Instead])
@@ -143,8 +144,7 @@ func (p *Program) index(units, wanted []*unit) {
 	paths := p.files.Paths()
 	modules := sync.OnceValue(func() *python.Modules { return python.NewModules(paths) })
 
-	var starts starts
-	parallel.All(func() { starts = p.findStarts() }, func() { p.project = eval.NewProject(p.parsed) })
+	p.project = eval.NewProject(p.parsed)
 	for _, u := range units {
 		p.project.AddPackages(u.packages)
 	}
@@ -169,7 +169,7 @@ func (p *Program) index(units, wanted []*unit) {
 		found, _ := notebook.Resolve(from.Path, target, paths)
 		return p.fileAt(found)
 	}
-	p.entries = p.findEntries(starts)
+	p.entries = entry.Find(p.parsed, p.project, func(file *ir.File) bool { return p.units[file.Path].isTest }, p.hints)
 }
 
 func (p *Program) fileAt(path string) *ir.File {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"faultline/analysis/internal/engine/entry"
 	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang"
 	"faultline/analysis/internal/lang/ir"
@@ -27,7 +28,7 @@ func (p *Program) loadScripts(units []*unit, previous *Program) {
 	}
 	p.scriptCount = len(texts)
 	if same && previous.scriptCount == len(texts) {
-		p.scripts, p.scriptFaults = previous.scripts, previous.scriptFaults
+		p.scripts, p.scriptPanics = previous.scripts, previous.scriptPanics
 	} else {
 		p.scripts = p.parseScripts(texts)
 	}
@@ -36,7 +37,7 @@ func (p *Program) loadScripts(units []*unit, previous *Program) {
 // parseScripts contains a fault of the parser to the files that cause it.
 func (p *Program) parseScripts(texts []sql.Text) *sql.Project {
 	parse := func(texts ...sql.Text) (project *sql.Project, fault string) {
-		defer contained(func(message string) { fault = message })
+		defer recoverPanic(func(message string) { fault = message })
 		return sql.Parse(texts), ""
 	}
 	project, fault := parse(texts...)
@@ -46,11 +47,11 @@ func (p *Program) parseScripts(texts []sql.Text) *sql.Project {
 	for i, text := range texts {
 		if _, own := parse(text); own != "" {
 			at, _ := text.Place(0, 0)
-			p.scriptFaults, texts[i] = append(p.scriptFaults, lineage.Problem{At: at, Message: own}), sql.FileText(at.File, "")
+			p.scriptPanics, texts[i] = append(p.scriptPanics, lineage.Problem{At: at, Message: own}), sql.FileText(at.File, "")
 		}
 	}
 	if project, fault = parse(texts...); fault != "" {
-		p.scriptFaults, project = append(p.scriptFaults, lineage.Problem{At: span.Span{File: p.firstScript}, Message: fault}), sql.Parse(nil)
+		p.scriptPanics, project = append(p.scriptPanics, lineage.Problem{At: span.Span{File: p.firstScript}, Message: fault}), sql.Parse(nil)
 	}
 	return project
 }
@@ -60,26 +61,26 @@ func (p *Program) Scripts() *sql.Project { return p.scripts }
 
 // startScripts runs those parts of the SQL files that no earlier run stands for.
 func (p *pass) startScripts() {
-	p.base = make([]*slot, p.scripts.Parts())
+	p.base = make([]*jobState, p.scripts.Parts())
 	for part := range p.base {
-		p.base[part] = &slot{position: -1}
+		p.base[part] = &jobState{position: -1}
 	}
 	p.runScripts(func(string) []*job.Output { return nil }, func(part int) bool {
-		return p.earlier.base == nil || !p.takeOver(p.base[part], p.earlier.base[part]) || p.base[part].stale
+		return p.earlier.base == nil || !p.reuse(p.base[part], p.earlier.base[part]) || p.base[part].stale
 	})
 }
 
-// settleScripts runs a part of the SQL files again if it reads a table that only a
+// rerunStaleScripts runs a part of the SQL files again if it reads a table that only a
 // job makes, and has not seen it as it is. It reports whether all had.
-func (p *pass) settleScripts(order []*slot) (settled bool) {
+func (p *pass) rerunStaleScripts(order []*jobState) (settled bool) {
 	all := sync.OnceValue(func() writers { return writersAmong(order) })
 	shelf := func(id string) (found []*job.Output) {
 		if p.baseHas[id] == nil {
-			found = p.shelfOf(&slot{position: len(order)}, all())(id)
+			found = p.upstreamOf(&jobState{position: len(order)}, all())(id)
 		}
 		return slices.DeleteFunc(found, func(p *job.Output) bool { return !p.HasSchema() })
 	}
-	isOutdated := func(s *slot) bool {
+	isOutdated := func(s *jobState) bool {
 		return s.stale || slices.ContainsFunc(s.Lookups, func(l *job.Lookup) bool { return !l.Holds(shelf, p.trained) })
 	}
 	if !slices.ContainsFunc(p.base, isOutdated) {
@@ -93,13 +94,13 @@ func (p *pass) settleScripts(order []*slot) (settled bool) {
 func (p *pass) runScripts(others job.Outputs, wanted func(part int) bool) {
 	parallel.Each(len(p.base), func(part int) {
 		if wanted(part) {
-			outcome, reads := p.contain(entry{name: "SQL", file: &ir.File{Path: p.firstScript}}, others, func(j *job.Job) { j.RunScripts(part) })
+			outcome, reads := p.contain(entry.Entry{Name: "SQL", File: &ir.File{Path: p.firstScript}}, others, func(j *job.Job) { j.RunScripts(part) })
 			p.base[part].run, p.base[part].reads, p.base[part].stale = &run{Outcome: outcome}, reads, false
 		}
 	})
 	p.baseHas = map[string][]*job.Output{}
 	for _, s := range slices.Backward(p.base) {
-		for _, published := range s.Published {
+		for _, published := range s.Outputs {
 			p.baseHas[published.ID] = []*job.Output{published}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"faultline/analysis/internal/engine/entry"
 	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang"
@@ -42,12 +43,12 @@ type unit struct {
 	declares  []string
 	// packages are those that it may lie in.
 	packages []string
-	// leads are the stretches of its text in which it may import, run or extend another file.
-	leads []string
+	// importLines are the stretches of its text in which it may import, run or extend another file.
+	importLines []string
 
 	once   sync.Once
 	parsed *ir.File
-	// isTest is set with parsed.
+	// IsTest is set with parsed.
 	isTest bool
 }
 
@@ -65,7 +66,7 @@ func mayBeCode(file files.File) bool {
 
 // readUnit reads a file, and finds out what it is without parsing it.
 func readUnit(set *files.Set, file files.File, libraries []job.Library) (u *unit) {
-	defer contained(func(message string) { u = &unit{File: file, unreadable: errors.New(message)} })
+	defer recoverPanic(func(message string) { u = &unit{File: file, unreadable: errors.New(message)} })
 	u = &unit{File: file}
 	if extension(file.Path) == ".json" {
 		// Nearly all are data, which need not be read.
@@ -99,8 +100,8 @@ func readUnit(set *files.Set, file files.File, libraries []job.Library) (u *unit
 			u.declares, u.packages = language.Declares(u.text), packageNames(u.text)
 		}
 	}
-	if u.isProgram() && !u.isWanted() {
-		u.leads = u.findLeads()
+	if u.isProgram() && !u.parsedFromStart() {
+		u.importLines = u.findImportLines()
 	}
 	return u
 }
@@ -133,7 +134,7 @@ func (u *unit) isProgram() bool {
 // file parses the unit, once. A fault in a parser costs this file only.
 func (u *unit) file() *ir.File {
 	u.once.Do(func() {
-		defer contained(func(message string) {
+		defer recoverPanic(func(message string) {
 			at := ir.NewSource(u.Path, "").Pos(0, 0)
 			u.parsed = &ir.File{Path: u.Path, Language: python.Name, Problems: []ir.Problem{{Pos: at, Message: message}}}
 		})
@@ -141,20 +142,20 @@ func (u *unit) file() *ir.File {
 			u.parsed = notebook.Parse(u.Path, u.text, notebook.Languages{Python: python.Cell, Scala: scala.Cell})
 			return
 		}
-		u.isTest = isTest(u.Path, u.text)
+		u.isTest = entry.IsTest(u.Path, u.text)
 		u.parsed = lang.Of(u.Path).Parse(u.Path, u.text)
 	})
 	return u.parsed
 }
 
-// contained, when deferred, ends a panic and has it reported.
-func contained(report func(message string)) {
+// recoverPanic, when deferred, ends a panic and has it reported.
+func recoverPanic(report func(message string)) {
 	if fault := recover(); fault != nil {
-		report(fmt.Sprintf("%s (%s)", faultMessage, parallel.Traced(fault)))
+		report(fmt.Sprintf("%s (%s)", panicMessage, parallel.Traced(fault)))
 	}
 }
 
-const faultMessage = "Faultline failed on this file"
+const panicMessage = "Faultline failed on this file"
 
 // problems lists what could not be read of a file that is parsed from the start.
 func (u *unit) problems() []lineage.Problem {

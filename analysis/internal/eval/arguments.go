@@ -80,7 +80,7 @@ func (m *Machine) suits(v Value, declared ir.Type) int {
 // bind declares parameters from a call's arguments.
 func (m *Machine) bind(params []ir.Param, c *Call, s *scope) {
 	args := c.Args
-	if list, ok := c.Arg(0).(*List); ok && len(args) == 1 && list.Kind == ir.Tuple && m.frame.file.Hoisted && len(params) > 1 && !m.accepts(params, c) {
+	if list, ok := c.Arg(0).(*List); ok && len(args) == 1 && list.Kind == ir.Tuple && m.callFrame.file.Hoisted && len(params) > 1 && !m.accepts(params, c) {
 		// Scala 3 untuples, as in pairs.map((name, kind) => …).
 		args, _ = m.Items(list)
 	}

@@ -10,10 +10,10 @@ func (m *Machine) assign(n *ir.Assign, s *scope) Value {
 	var v Value
 	switch {
 	case named && (n.Value == nil || n.Lazy):
-		activation := m.frame.activation
+		activation := m.callFrame.activation
 		m.store(n.Target, &thunk{compute: func() Value {
 			defer m.leave(m.enter(label{name: name.Name}))
-			m.frame.activation = activation
+			m.callFrame.activation = activation
 			if n.Value == nil {
 				return m.inject(name.Name, n.Type, name.Pos, s, "nothing in the project sets "+name.Name)
 			}
@@ -69,7 +69,7 @@ func (m *Machine) store(target ir.Node, v Value, declare bool, s *scope) {
 		}
 	case *ir.Get:
 		m.Distribute(m.eval(t.Of, s), func(of Value) Value {
-			m.frame.site = t.Pos
+			m.callFrame.site = t.Pos
 			m.SetField(of, t.Name, v)
 			return Null{}
 		})

@@ -107,7 +107,7 @@ func (m *Machine) pass(c *Call, arg ir.Arg, v Value) {
 
 // plain calls do with a copy of c whose receiver and arguments hold no choices.
 func (m *Machine) plain(c *Call, do func(*Call) Value) Value {
-	m.frame.site = c.Whole
+	m.callFrame.site = c.Whole
 	if !m.chosen || m.isPlain(c) {
 		return do(c)
 	}

@@ -30,7 +30,7 @@ func (*Class) TypeName() string { return "Class" }
 type Object struct {
 	Class *Class
 	// made is the call that made it, and At its place.
-	made   frame
+	made   callFrame
 	At     ir.Pos
 	fields *scope
 	// bodies are the scopes in which each class's Init ran, with its imports.
@@ -61,7 +61,7 @@ func (m *Machine) classNode(n *ir.Class, s *scope) Value {
 	}
 	if cell := s.vars.get(n.Name); cell != nil {
 		// It is hoisted already, or is reached through its companion class.
-		if class, ok := cell.value.(*Class); ok && m.frame.file.Hoisted && (class.Decl == n || class.Decl.Companion == n) {
+		if class, ok := cell.value.(*Class); ok && m.callFrame.file.Hoisted && (class.Decl == n || class.Decl.Companion == n) {
 			return class
 		}
 	}
@@ -71,11 +71,11 @@ func (m *Machine) classNode(n *ir.Class, s *scope) Value {
 }
 
 // inClass evaluates code of a class under that class's file and language.
-func (m *Machine) inClass(class *Class, label label) *frame {
+func (m *Machine) inClass(class *Class, label label) *callFrame {
 	outer := m.enter(label)
-	m.frame.language = class.language
+	m.callFrame.language = class.language
 	if class.Decl.File != nil {
-		m.frame.file = class.Decl.File
+		m.callFrame.file = class.Decl.File
 	}
 	return outer
 }
@@ -169,13 +169,13 @@ func (m *Machine) statics(class *Class) *scope {
 
 // restartIn begins the ids of a class's one-time code at the class, so that
 // every entry that needs it gets the same ones.
-func (m *Machine) restartIn(class *Class) *frame {
+func (m *Machine) restartIn(class *Class) *callFrame {
 	file := class.Decl.File
 	if file == nil {
-		file = m.frame.file
+		file = m.callFrame.file
 	}
 	outer := m.restart(file.Path+":"+class.Decl.QualifiedName(), file)
-	m.frame.language = class.language
+	m.callFrame.language = class.language
 	return outer
 }
 

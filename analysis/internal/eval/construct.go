@@ -59,7 +59,7 @@ func (m *Machine) prefersApply(class *ir.Class, apply *Closure, c *Call) bool {
 }
 
 func (m *Machine) allocate(class *Class, c *Call) *Object {
-	return &Object{Class: class, made: frame{parent: m.frame, label: c.label()}, At: c.At, fields: m.newScope(nil), bodies: map[*Class]*scope{}}
+	return &Object{Class: class, made: callFrame{parent: m.callFrame, label: c.label()}, At: c.At, fields: m.newScope(nil), bodies: map[*Class]*scope{}}
 }
 
 // construct initialises a new object, and runs the constructor that fits.
@@ -93,7 +93,7 @@ func (m *Machine) construct(object *Object, c *Call) Value {
 // siblingConstructor resolves this(…) in a constructor among those of its own
 // class, whatever the class of the object is. It returns nil for any other call.
 func (m *Machine) siblingConstructor(callee *ir.Get, s *scope) *Closure {
-	running := m.frame.fn
+	running := m.callFrame.fn
 	if _, own := callee.Of.(*ir.This); !own || running == nil || !running.Constructor || running.Name != callee.Name {
 		return nil
 	}

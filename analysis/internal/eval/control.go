@@ -45,7 +45,7 @@ func (m *Machine) statement(node ir.Node, s *scope) Value {
 }
 
 func (m *Machine) block(body []ir.Node, s *scope) Value {
-	if m.frame.file.Hoisted {
+	if m.callFrame.file.Hoisted {
 		m.hoist(body, s)
 	}
 	return m.sequence(0, len(body), func(i int) Value { return m.eval(body[i], s) })

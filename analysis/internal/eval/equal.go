@@ -71,7 +71,7 @@ func (m *Machine) equalLists(a, b *List, depth int) (equal, known bool) {
 }
 
 func (m *Machine) equalItems(left, right []Value, depth int) (equal, known bool) {
-	known = m.Spend(len(left)/4+1, m.frame.site)
+	known = m.Spend(len(left)/4+1, m.callFrame.site)
 	for i := 0; i < len(left) && !m.spent; i++ {
 		same, sure := m.equal(left[i], right[i], depth-1)
 		if sure && !same {

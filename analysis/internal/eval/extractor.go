@@ -1,13 +1,11 @@
 package eval
 
-import (
-	"faultline/analysis/internal/lang/ir"
-)
+import "faultline/analysis/internal/lang/ir"
 
 // extract matches a Scala pattern that names a regular expression, or an object
 // with an unapply of its own. It gives false if the pattern names anything else.
 func (m *Machine) extract(p *ir.Pattern, v Value, s *scope, bindOnly bool) (fit, bool) {
-	if !p.Unpack || p.Type.Name == "" || !m.frame.file.Hoisted || familyOf[p.Type.Name] != "" {
+	if !p.Unpack || p.Type.Name == "" || !m.callFrame.file.Hoisted || familyOf[p.Type.Name] != "" {
 		return never, false
 	}
 	m.caller = s

@@ -37,7 +37,7 @@ func (m *Machine) hoist(body []ir.Node, s *scope) {
 }
 
 func (m *Machine) funcNode(n *ir.Func, s *scope) Value {
-	if n.Name != "" && m.frame.file.Hoisted {
+	if n.Name != "" && m.callFrame.file.Hoisted {
 		// A script may define a name again: from here on, this one comes first.
 		earlier, _ := m.own(s, n.Name).(*Closure)
 		if earlier == nil || earlier.Decl != n {
@@ -84,11 +84,11 @@ func (m *Machine) runClosure(closure *Closure, c *Call) Value {
 		m.seen[fn] = true
 		m.reached = append(m.reached, fn)
 	}
-	caller := m.frame.activation
+	caller := m.callFrame.activation
 	defer m.leave(m.enter(c.label()))
-	m.frame.activation = activation{file: caller.file, language: closure.language, fn: fn, named: c.Named, site: c.Whole}
+	m.callFrame.activation = activation{file: caller.file, language: closure.language, fn: fn, named: c.Named, site: c.Whole}
 	if fn.File != nil {
-		m.frame.file = fn.File
+		m.callFrame.file = fn.File
 	}
 	defer m.pop(m.push(fn, arguments{closure.self, closure.scope, c.Args, c.Named}))
 

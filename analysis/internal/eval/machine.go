@@ -30,8 +30,8 @@ type Machine struct {
 	ctx  context.Context
 	host Host
 
-	frame   *frame
-	modules map[*ir.File]*Module
+	callFrame *callFrame
+	modules   map[*ir.File]*Module
 	// outsiders are the unknowns that names from outside stand for.
 	outsiders map[string]*Unknown
 	// globals are what the libraries keep between calls.
@@ -79,7 +79,7 @@ type Machine struct {
 // New makes a machine with nothing evaluated yet.
 func New(ctx context.Context, config Config) *Machine {
 	m := &Machine{
-		Config: config, ctx: ctx, host: config.Host, frame: &frame{}, exit: &Cell{value: running{}},
+		Config: config, ctx: ctx, host: config.Host, callFrame: &callFrame{}, exit: &Cell{value: running{}},
 		modules: map[*ir.File]*Module{}, outsiders: map[string]*Unknown{},
 		injected: map[*ir.Class]Value{}, seen: map[*ir.Func]bool{},
 	}
@@ -100,10 +100,10 @@ func (deaf) Assumed(ir.Pos, string, string) {}
 func (deaf) Raised(ir.Pos, string, bool)    {}
 
 // Language is the language of the code that is running.
-func (m *Machine) Language() Language { return m.frame.language }
+func (m *Machine) Language() Language { return m.callFrame.language }
 
 // File is the file of the code that is running.
-func (m *Machine) File() *ir.File { return m.frame.file }
+func (m *Machine) File() *ir.File { return m.callFrame.file }
 
 // Function is the innermost named function that is running, or nil.
 func (m *Machine) Function() *ir.Func {
@@ -116,7 +116,7 @@ func (m *Machine) Function() *ir.Func {
 }
 
 // Keywords are the named arguments that the running function was called with.
-func (m *Machine) Keywords() []Named { return m.frame.named }
+func (m *Machine) Keywords() []Named { return m.callFrame.named }
 
 // Reached lists the functions that were called, each once.
 func (m *Machine) Reached() []*ir.Func { return m.reached }

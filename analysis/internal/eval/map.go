@@ -62,7 +62,7 @@ func (m *Machine) Lookup(d *Map, key Value) Value {
 		return m.Decide(state.values[at])
 	}
 	if s, ok := key.(Str); IsUnknown(key) || ok && !s.Known() {
-		why := m.Why(key, m.frame.site)
+		why := m.Why(key, m.callFrame.site)
 		return &Unknown{Reason: why.Reason, At: why.At}
 	}
 	if state.rest != nil {
@@ -84,7 +84,7 @@ func (m *Machine) Put(d *Map, key, value Value) {
 	case at >= 0:
 		state.values[at] = value
 	case IsUnknown(key) || isText && !s.Known() || len(state.keys) >= MaxItems:
-		state.rest = m.Why(key, m.frame.site)
+		state.rest = m.Why(key, m.callFrame.site)
 	default:
 		state.add(key, value)
 	}
@@ -133,7 +133,7 @@ func (m *Machine) find(state *mapState, key Value) int {
 	if hash, ok := hashed(key); ok {
 		return state.findPlain(hash)
 	}
-	if !m.Spend(len(state.keys)/4, m.frame.site) {
+	if !m.Spend(len(state.keys)/4, m.callFrame.site) {
 		return -1
 	}
 	return slices.IndexFunc(state.keys, func(other Value) bool {

@@ -21,7 +21,7 @@ func (m *Machine) Member(of Value, name string) Value {
 	if _, outside := of.(*Ref); outside {
 		return nil
 	}
-	return m.member(of, name, m.frame.site, false)
+	return m.member(of, name, m.callFrame.site, false)
 }
 
 // member prefers a method if calling, and else a field.
@@ -220,11 +220,11 @@ func (m *Machine) SetField(of Value, name string, v Value) {
 		m.declare(of.scope, name, v)
 	case *Ref:
 		m.Put(m.Global(patches), Plain(of.Name()+"."+name), v)
-		m.leak("the field "+name, m.frame.site, v)
+		m.leak("the field "+name, m.callFrame.site, v)
 	case *Unknown:
-		m.leak("the field "+name, m.frame.site, v)
+		m.leak("the field "+name, m.callFrame.site, v)
 	case Native:
-		of.Invoke(&Call{M: m, Name: ".=", Operator: true, Recv: of, Args: []Value{of, Plain(name), v}, At: m.frame.site, Whole: m.frame.site})
+		of.Invoke(&Call{M: m, Name: ".=", Operator: true, Recv: of, Args: []Value{of, Plain(name), v}, At: m.callFrame.site, Whole: m.callFrame.site})
 	}
 }
 

@@ -26,7 +26,7 @@ func (m *Machine) Load(file *ir.File) *Module { return m.load(file, false) }
 
 // IsMain reports whether the running file is the entry, and not imported by it.
 func (m *Machine) IsMain() bool {
-	module := m.modules[m.frame.file]
+	module := m.modules[m.callFrame.file]
 	return module != nil && module.Main
 }
 
@@ -76,10 +76,10 @@ func underway(cell *Cell) bool {
 }
 
 func (m *Machine) importNode(n *ir.Import, s *scope) Value {
-	activation := m.frame.activation
+	activation := m.callFrame.activation
 	target := &thunk{compute: func() Value {
 		defer m.leave(m.enter(label{name: "import"}))
-		m.frame.activation = activation
+		m.callFrame.activation = activation
 		return m.resolveImport(n, s)
 	}}
 	if n.Alias == "" {
@@ -100,7 +100,7 @@ func (m *Machine) Import(path []string, at ir.Pos) Value {
 }
 
 func (m *Machine) resolveImport(n *ir.Import, s *scope) Value {
-	from, path := m.frame.file, n.Path
+	from, path := m.callFrame.file, n.Path
 	if len(path) == 0 {
 		return &Unknown{Reason: "the import names nothing", At: n.Pos}
 	}
@@ -142,7 +142,7 @@ func (m *Machine) resolveImport(n *ir.Import, s *scope) Value {
 // class in one, which may be named like a library's constant such as spark. The
 // rest starts with the last name taken.
 func (m *Machine) ownPackage(path []string, at ir.Pos) (Value, []string) {
-	for end := len(path); end > 0 && m.frame.file.Hoisted; end-- {
+	for end := len(path); end > 0 && m.callFrame.file.Hoisted; end-- {
 		name := strings.Join(path[:end], ".")
 		if !m.Project.packages[name] {
 			continue
@@ -153,7 +153,7 @@ func (m *Machine) ownPackage(path []string, at ir.Pos) (Value, []string) {
 			}
 		}
 		if end > 1 {
-			return &Ref{Path: name, Imported: true, At: at, file: m.frame.file}, path[end-1:]
+			return &Ref{Path: name, Imported: true, At: at, file: m.callFrame.file}, path[end-1:]
 		}
 	}
 	return nil, nil
@@ -177,14 +177,14 @@ func (m *Machine) refMember(ref *Ref, name string, at ir.Pos) Value {
 }
 
 func (m *Machine) include(n *ir.Include, s *scope) Value {
-	file := m.Project.Include(m.frame.file, n.Path)
+	file := m.Project.Include(m.callFrame.file, n.Path)
 	if file == nil || slices.Contains(m.included, file) {
 		// What it would define is unknown where it is used.
 		return Null{}
 	}
 	m.included = append(m.included, file)
 	defer func() { m.included = m.included[:len(m.included)-1] }()
-	if file.Language != m.frame.file.Language {
+	if file.Language != m.callFrame.file.Language {
 		s = m.foreignScope(file.Language)
 	}
 	defer m.leave(m.restart(file.Path, file))
@@ -194,7 +194,7 @@ func (m *Machine) include(n *ir.Include, s *scope) Value {
 }
 
 func (m *Machine) foreignScope(language string) *scope {
-	module := m.modules[m.frame.file]
+	module := m.modules[m.callFrame.file]
 	if module == nil {
 		return &scope{top: true}
 	}
@@ -210,6 +210,6 @@ func (m *Machine) foreign(n *ir.Foreign) Value {
 		return Null{}
 	}
 	defer m.leave(m.enter(label{name: n.Language}))
-	m.frame.language = language
+	m.callFrame.language = language
 	return m.block(n.Body, m.foreignScope(n.Language))
 }

@@ -16,7 +16,7 @@ func (m *Machine) Operate(name string, at ir.Pos, operands ...Value) Value {
 	if name == "[]=" {
 		split = operands[:len(operands)-1]
 	}
-	m.frame.site = at
+	m.callFrame.site = at
 	return m.Split(split, func() Value {
 		c := &Call{M: m, Name: name, Operator: true, Args: make([]Value, len(operands)), At: at, Whole: at}
 		for i, operand := range operands {

@@ -6,9 +6,9 @@ import (
 	"faultline/analysis/internal/lang/ir"
 )
 
-// frame is a segment of the path that ids are made of: a call or a loop's turn.
-type frame struct {
-	parent *frame
+// callFrame is a segment of the path that ids are made of: a call or a loop's turn.
+type callFrame struct {
+	parent *callFrame
 	label  label
 	full   string
 	activation
@@ -23,7 +23,7 @@ type activation struct {
 	site     ir.Pos
 }
 
-func (f *frame) path() string {
+func (f *callFrame) path() string {
 	if f.parent == nil {
 		return f.label.name
 	}
@@ -57,23 +57,23 @@ func (l label) String() string {
 
 // ID names the call by its entry, call path and ordinal. The alternatives of a
 // split share it.
-func (c *Call) ID() string { return c.M.frame.path() + "/" + c.label().String() }
+func (c *Call) ID() string { return c.M.callFrame.path() + "/" + c.label().String() }
 
 func (c *Call) label() label { return label{name: c.Name, ordinal: c.ordinal} }
 
 // enter adds a segment to the path of ids, until the result is given to leave.
-func (m *Machine) enter(label label) *frame {
-	outer := m.frame
-	m.frame = &frame{parent: outer, label: label, activation: outer.activation}
+func (m *Machine) enter(label label) *callFrame {
+	outer := m.callFrame
+	m.callFrame = &callFrame{parent: outer, label: label, activation: outer.activation}
 	return outer
 }
 
-func (m *Machine) leave(outer *frame) { m.frame = outer }
+func (m *Machine) leave(outer *callFrame) { m.callFrame = outer }
 
 // restart begins a new path of ids, for code that runs once whoever needs it.
-func (m *Machine) restart(name string, file *ir.File) *frame {
-	outer := m.frame
-	m.frame = &frame{label: label{name: name}, activation: activation{file: file, language: m.Languages[file.Language]}}
+func (m *Machine) restart(name string, file *ir.File) *callFrame {
+	outer := m.callFrame
+	m.callFrame = &callFrame{label: label{name: name}, activation: activation{file: file, language: m.Languages[file.Language]}}
 	return outer
 }
 
@@ -87,7 +87,7 @@ func (t *turnCounts) kinds() int { return len(t.named) + int(min(t.nameless, 1))
 
 // enterTurn names a loop's turn by its element, so that the other turns keep
 // their ids when one is added.
-func (m *Machine) enterTurn(loop label, item Value, seen *turnCounts) *frame {
+func (m *Machine) enterTurn(loop label, item Value, seen *turnCounts) *callFrame {
 	if s, ok := m.textIn(item); ok {
 		m.spelled = m.steps
 		if len(s.S) < maxLabel {

@@ -42,7 +42,7 @@ func (m *Machine) cases(n *ir.Match, from int, subject Value, s *scope) Value {
 	}
 	arm := n.Cases[from]
 	inner := s
-	if m.frame.file.Hoisted {
+	if m.callFrame.file.Hoisted {
 		inner = m.newScope(s)
 	}
 	next := func() Value { return m.cases(n, from+1, subject, s) }

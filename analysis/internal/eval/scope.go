@@ -81,7 +81,7 @@ func (m *Machine) reassign(from *scope, name string, v Value) {
 // lookup resolves an unqualified name. What nothing binds is a Ref.
 func (m *Machine) lookup(from *scope, name string, at ir.Pos, calling bool) Value {
 	methodsOnly := calling && m.Language().Traits().SeparateMethods
-	ref := Ref{Path: name, At: at, file: m.frame.file}
+	ref := Ref{Path: name, At: at, file: m.callFrame.file}
 	for s := from; s != nil; s = s.parent {
 		if !methodsOnly || s.top {
 			if v := m.own(s, name); v != nil {
@@ -114,12 +114,12 @@ func (m *Machine) lookup(from *scope, name string, at ir.Pos, calling bool) Valu
 //
 //	object KMeans { val model = new KMeans().fit(points) }
 func (m *Machine) hiddenClass(from *scope, name *ir.Name) Value {
-	for _, node := range m.frame.file.Body {
+	for _, node := range m.callFrame.file.Body {
 		if n, ok := node.(*ir.Import); ok && n.Alias == name.Name {
 			return m.resolveImport(n, from)
 		}
 	}
-	ref := &Ref{Path: name.Name, At: name.Pos, file: m.frame.file}
+	ref := &Ref{Path: name.Name, At: name.Pos, file: m.callFrame.file}
 	for s := from; s != nil; s = s.parent {
 		if v := m.imported(s, ref, false); v != nil {
 			return v
@@ -154,10 +154,10 @@ func (m *Machine) imported(s *scope, ref *Ref, calling bool) Value {
 // samePackage finds a top-level name in the running file's package, or in one
 // around it.
 func (m *Machine) samePackage(name string) Value {
-	if !m.frame.file.Hoisted {
+	if !m.callFrame.file.Hoisted {
 		return nil
 	}
-	for pkg := m.frame.file.Package; ; {
+	for pkg := m.callFrame.file.Package; ; {
 		if v := m.declared(pkg, name); v != nil {
 			return v
 		}
@@ -171,12 +171,12 @@ func (m *Machine) samePackage(name string) Value {
 
 // declared finds a top-level name of a package.
 func (m *Machine) declared(pkg, name string) Value {
-	if !m.frame.file.Hoisted {
+	if !m.callFrame.file.Hoisted {
 		return nil
 	}
-	for _, file := range m.Project.inPackage(m.frame.file, pkg, name) {
+	for _, file := range m.Project.inPackage(m.callFrame.file, pkg, name) {
 		// A script's variables are its own: its neighbour does not run it.
-		if file == m.frame.file || file.Script && !slices.ContainsFunc(file.Classes, func(c *ir.Class) bool { return c.Name == name }) {
+		if file == m.callFrame.file || file.Script && !slices.ContainsFunc(file.Classes, func(c *ir.Class) bool { return c.Name == name }) {
 			continue
 		}
 		if v := m.own(m.Load(file).scope, name); v != nil {

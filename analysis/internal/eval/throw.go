@@ -93,7 +93,7 @@ func (m *Machine) Probing() bool {
 		}
 		return true
 	})
-	return calls <= 1 && within(m.frame.site, body.Where())
+	return calls <= 1 && within(m.callFrame.site, body.Where())
 }
 
 func within(inner, outer ir.Pos) bool {

@@ -52,7 +52,7 @@ func (s *Scope) pivot(by Grouping, aggregates []Expr) projection {
 		cells[i].inputs = s.inputs
 	}
 	if by.Values == nil {
-		return projection{feeds: []feed{s.op.openFeed()}}
+		return projection{passthroughs: []passthrough{s.op.openPassthrough()}}
 	}
 	var p projection
 	for _, value := range by.Values {
@@ -107,7 +107,7 @@ func (op *Op) AggregateNumbers(f *Frame, by Grouping, function string, names ...
 	out := op.Aggregate(f, by, aggregates...)
 	if open {
 		op.Expose(f) // It sums up whichever columns hold numbers.
-		out.feeds = []feed{op.blindFeed()}
+		out.passthroughs = []passthrough{op.blindPassthrough()}
 	}
 	return out
 }
@@ -143,7 +143,7 @@ func (op *Op) Summarize(f *Frame, keys, results []Expr) *Frame {
 		}
 	}
 	op.requireGrouped(f, bare, inKey)
-	grouped.feeds, grouped.ghosts, grouped.hidden = f.feeds, op.ghostsOf(f), f.hidden
+	grouped.passthroughs, grouped.placeholders, grouped.hidden = f.passthroughs, op.placeholdersOf(f), f.hidden
 	out := s.result(p)
 	out.ungrouped, out.under = f, grouped
 	if op.Settings().Foreign {
@@ -157,7 +157,7 @@ func (op *Op) Summarize(f *Frame, keys, results []Expr) *Frame {
 //
 //	SELECT upper(x) AS k, count(*) FROM t GROUP BY k -- t gains k
 func (op *Op) requireGrouped(f *Frame, bare []mention, inKey map[*Value]bool) {
-	if op.Settings().Foreign || f.Open() || op.Step.Role == lineage.Opaque || op.ghostsOf(f).len() > 0 {
+	if op.Settings().Foreign || f.Open() || op.Step.Role == lineage.Opaque || op.placeholdersOf(f).len() > 0 {
 		return
 	}
 	for _, m := range bare {

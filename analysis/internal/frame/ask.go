@@ -9,16 +9,16 @@ import (
 	"faultline/analysis/lineage"
 )
 
-// A name that a frame is not known to have is asked of its open feeds. That is
-// recorded as a need, and the evidence of all jobs says which feed has the column.
+// A name that a frame is not known to have is asked of its open passthroughs. That is
+// recorded as a need, and the evidence of all jobs says which passthrough has the column.
 
 // around is what the queries around a correlated subquery offer for a name.
 type around struct {
-	feeds []feed
-	known *Attr
+	passthroughs []passthrough
+	known        *Attr
 }
 
-// askOpen takes a column from those open feeds that could have it.
+// askOpen takes a column from those open passthroughs that could have it.
 func (op *Op) askOpen(f *Frame, qualifier []Name, name string, outer around) *Attr {
 	inner := op.suppliers(f, qualifier, name)
 	if len(inner) == 0 {
@@ -28,30 +28,30 @@ func (op *Op) askOpen(f *Frame, qualifier []Name, name string, outer around) *At
 		return nil
 	}
 	need := evidence.Need{Column: name, Sources: sourcesOf(inner, nil), Exclusive: true, Step: op.Step.ID, At: op.Step.At}
-	need.Outer = sourcesOf(outer.feeds, need.Sources)
-	var maker *feed
-	for i, feed := range inner {
+	need.Outer = sourcesOf(outer.passthroughs, need.Sources)
+	var maker *passthrough
+	for i, passthrough := range inner {
 		// Of several steps the latest counts, unless one has supplied the name before.
-		if feed.source == "" && (maker == nil || maker.open.values[strings.ToLower(name)] == nil) {
+		if passthrough.source == "" && (maker == nil || maker.open.values[strings.ToLower(name)] == nil) {
 			maker = &inner[i]
 		}
-		need.Exclusive = need.Exclusive && !feed.overlaps
+		need.Exclusive = need.Exclusive && !passthrough.overlaps
 	}
 	if len(need.Sources) == 0 {
 		return &Attr{Name: name, Qualifier: maker.qualifier, Value: maker.open.value(name)}
 	}
 	need.Elsewhere = maker != nil || outer.known != nil
 	need.Choice = op.rec.Evidence.Choose(&need)
-	attr := op.chosen(f, need, slices.Concat(inner, outer.feeds), maker, outer.known)
+	attr := op.chosen(f, need, slices.Concat(inner, outer.passthroughs), maker, outer.known)
 	op.rec.note(need, attr.Value)
 	return attr
 }
 
 // chosen makes the column for a need whose sources have been narrowed.
-func (op *Op) chosen(f *Frame, need evidence.Need, feeds []feed, maker *feed, outer *Attr) *Attr {
+func (op *Op) chosen(f *Frame, need evidence.Need, passthroughs []passthrough, maker *passthrough, outer *Attr) *Attr {
 	name, left := need.Column, need.Choice.Sources
 	if need.Choice.Decided {
-		from := feeds[slices.IndexFunc(feeds, func(feed feed) bool { return feed.source == left[0] })]
+		from := passthroughs[slices.IndexFunc(passthroughs, func(passthrough passthrough) bool { return passthrough.source == left[0] })]
 		return &Attr{Name: name, Qualifier: from.qualifier, Value: from.open.value(name)}
 	}
 	var attr Attr
@@ -76,46 +76,46 @@ func (op *Op) chosen(f *Frame, need evidence.Need, feeds []feed, maker *feed, ou
 	return &attr
 }
 
-func (op *Op) suppliers(f *Frame, qualifier []Name, name string) (feeds []feed) {
-	for _, feed := range f.feeds {
-		if feed.supplies(name) && op.qualifies(feed.qualifier, qualifier) {
-			feeds = append(feeds, feed)
+func (op *Op) suppliers(f *Frame, qualifier []Name, name string) (passthroughs []passthrough) {
+	for _, passthrough := range f.passthroughs {
+		if passthrough.supplies(name) && op.qualifies(passthrough.qualifier, qualifier) {
+			passthroughs = append(passthroughs, passthrough)
 		}
 	}
-	return feeds
+	return passthroughs
 }
 
-// sourcesOf lists the feeds' sources, each once, but for some.
-func sourcesOf(feeds []feed, but []string) (sources []string) {
-	for _, feed := range feeds {
-		if feed.source != "" && !slices.Contains(sources, feed.source) && !slices.Contains(but, feed.source) {
-			sources = append(sources, feed.source)
+// sourcesOf lists the passthroughs' sources, each once, but for some.
+func sourcesOf(passthroughs []passthrough, but []string) (sources []string) {
+	for _, passthrough := range passthroughs {
+		if passthrough.source != "" && !slices.Contains(sources, passthrough.source) && !slices.Contains(but, passthrough.source) {
+			sources = append(sources, passthrough.source)
 		}
 	}
 	return sources
 }
 
 // stillPossible applies, after a change, what the baseline has shown. Where the step got the
-// name from a known column, no other feed has it, or it would have been ambiguous.
-func (op *Op) stillPossible(feeds []feed, name string) []feed {
+// name from a known column, no other passthrough has it, or it would have been ambiguous.
+func (op *Op) stillPossible(passthroughs []passthrough, name string) []passthrough {
 	if op.rec.Before == nil {
-		return feeds
+		return passthroughs
 	}
 	known, suppliers := formerSuppliers(op.rec.Before.Step(op.Step.ID), name)
 	if known == nil || op.rec.guard() == TestsColumns {
-		return feeds
+		return passthroughs
 	}
 	gaveIt := func(source string) bool {
 		return slices.ContainsFunc(known.Origins, func(origin lineage.Port) bool { return origin.Node == source })
 	}
-	possible := slices.DeleteFunc(slices.Clone(feeds), func(feed feed) bool {
-		shown := op.rec.Evidence.Has(feed.source, name) && !gaveIt(feed.source)
+	possible := slices.DeleteFunc(slices.Clone(passthroughs), func(passthrough passthrough) bool {
+		shown := op.rec.Evidence.Has(passthrough.source, name) && !gaveIt(passthrough.source)
 		// A file that can no longer be read may still have it.
-		was := op.rec.Before.Source(feed.source)
-		unread := was != nil && !was.Open && len(was.Writers) == 0 && gaveIt(feed.source)
-		return !feed.open.blind && !feed.overlaps && !shown && !unread && !slices.Contains(suppliers, feed.node())
+		was := op.rec.Before.Source(passthrough.source)
+		unread := was != nil && !was.Open && len(was.Writers) == 0 && gaveIt(passthrough.source)
+		return !passthrough.open.blind && !passthrough.overlaps && !shown && !unread && !slices.Contains(suppliers, passthrough.node())
 	})
-	if others := slices.DeleteFunc(sourcesOf(feeds, nil), gaveIt); len(possible) == 0 && len(others) > 0 && !known.Optional {
+	if others := slices.DeleteFunc(sourcesOf(passthroughs, nil), gaveIt); len(possible) == 0 && len(others) > 0 && !known.Optional {
 		op.rec.Assume(lineage.Assumption{
 			At:      known.At,
 			Message: fmt.Sprintf("%q is no column of %s, since the name finds another today", name, strings.Join(others, " or ")),
@@ -155,7 +155,7 @@ func (s *Scope) aroundFor(use lineage.Use, parts []Name) (outer around) {
 	}
 	for scope := s.op.Outer; scope != nil && outer.known == nil; scope = scope.op.Outer {
 		if outer.known = s.op.findKnown(scope.frame, parts).attr; outer.known == nil {
-			outer.feeds = append(outer.feeds, s.op.suppliers(scope.frame, nil, parts[0].Text)...)
+			outer.passthroughs = append(outer.passthroughs, s.op.suppliers(scope.frame, nil, parts[0].Text)...)
 		}
 	}
 	return outer

@@ -29,7 +29,7 @@ func (op *Op) Expose(f *Frame) {
 	}
 	op.exposed[f] = true
 	if f.Len() > 0 || f.Open() {
-		op.Exposure().Frames = append(op.Exposure().Frames, shapeOf(f))
+		op.Exposure().Frames = append(op.Exposure().Frames, schemaOf(f))
 	}
 	if f.Step == op.Step {
 		for _, parent := range f.Parents {
@@ -49,9 +49,9 @@ func (s *Scope) exposeAll() {
 
 // Pair notes two frames that must fit, and of which one is open. right is nil where the code fixes that side.
 func (op *Op) Pair(by lineage.Match, left, right *Frame) {
-	pairing := lineage.Pairing{By: by, Left: shapeOf(left)}
+	pairing := lineage.Pairing{By: by, Left: schemaOf(left)}
 	if right != nil {
-		pairing.Right = shapeOf(right)
+		pairing.Right = schemaOf(right)
 	}
 	op.Step.Pairings = append(op.Step.Pairings, pairing)
 }
@@ -70,9 +70,9 @@ func (op *Op) pairTypes(a, b operand) {
 	}
 }
 
-func (o operand) shape() *shape {
+func (o operand) shape() *frameSchema {
 	value := &Value{Type: o.typ, From: o.culprit.From, Origins: o.culprit.Origins}
-	return &shape{attrs: listOf([]*Attr{{Name: value.From.Column, Value: value}})}
+	return &frameSchema{attrs: listOf([]*Attr{{Name: value.From.Column, Value: value}})}
 }
 
 func (attr *Attr) operand() operand { return operand{typ: attr.Type, culprit: attr.Value} }
@@ -83,32 +83,32 @@ func storedIn(table string, column schema.Column) operand {
 	return operand{typ: column.Type, culprit: &Value{From: port, Origins: []lineage.Port{port}}}
 }
 
-// shape is what stays of a frame.
-type shape struct {
+// frameSchema is what stays of a frame.
+type frameSchema struct {
 	attrs       attrList
 	openSources []string
 	open, blind bool
 }
 
-func shapeOf(f *Frame) *shape {
+func schemaOf(f *Frame) *frameSchema {
 	if !f.Open() {
-		return &shape{attrs: f.attrs}
+		return &frameSchema{attrs: f.attrs}
 	}
-	return &shape{attrs: f.attrs, openSources: f.OpenSources(), open: true, blind: f.Blind()}
+	return &frameSchema{attrs: f.attrs, openSources: f.OpenSources(), open: true, blind: f.Blind()}
 }
 
-func (s *shape) Columns() []lineage.Column { return (&Frame{attrs: s.attrs}).Columns() }
+func (s *frameSchema) Columns() []lineage.Column { return (&Frame{attrs: s.attrs}).Columns() }
 
-func (s *shape) Open() bool { return s.open }
+func (s *frameSchema) Open() bool { return s.open }
 
 // IsBlind is Frame.Blind for what stays of a frame.
 func IsBlind(s lineage.Shape) bool {
-	own, ok := s.(*shape)
+	own, ok := s.(*frameSchema)
 	return ok && own.blind
 }
 
 // PassesOn reports whether a frame has all the columns of a source without a schema, but for some that the code names.
 func PassesOn(s lineage.Shape, source string) bool {
-	own, ok := s.(*shape)
+	own, ok := s.(*frameSchema)
 	return ok && slices.Contains(own.openSources, source)
 }

@@ -76,7 +76,7 @@ func (s *Scope) starOperands(x *Star) (operands []operand, open bool) {
 		s.inputs = append(s.inputs, attr.Value)
 		operands = append(operands, operand{Exactly(Name{Text: attr.Name}), attr.Type, attr.Value})
 	}
-	return operands, slices.ContainsFunc(expansion.feeds, func(feed feed) bool { return feed.open != nil })
+	return operands, slices.ContainsFunc(expansion.passthroughs, func(passthrough passthrough) bool { return passthrough.open != nil })
 }
 
 func (x *Literal) eval(*Scope) schema.Type { return x.Type }

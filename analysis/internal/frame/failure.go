@@ -31,7 +31,7 @@ type absence struct {
 	clause, hint string
 }
 
-// missing reports a name that the frame lacks and returns its ghost.
+// missing reports a name that the frame lacks and returns its placeholder.
 func (op *Op) missing(f *Frame, parts []Name, raises string) match {
 	at := op.qualifierLength(f, parts)
 	name := parts[at]
@@ -44,20 +44,20 @@ func (op *Op) missing(f *Frame, parts []Name, raises string) match {
 		finding.Source = why.origins[0].Node
 	}
 	op.Report(finding)
-	ghost := &Attr{Name: name.Text, Value: &Value{ID: op.rec.newID(), From: why.from, Origins: why.origins, Ghost: true}}
+	placeholder := &Attr{Name: name.Text, Value: &Value{ID: op.rec.newID(), From: why.from, Origins: why.origins, Placeholder: true}}
 	for _, part := range parts[:at] {
-		ghost.Qualifier = append(ghost.Qualifier, part.Text)
+		placeholder.Qualifier = append(placeholder.Qualifier, part.Text)
 	}
-	op.haunt(f, ghost)
-	return match{attr: ghost, at: at}
+	op.markReported(f, placeholder)
+	return match{attr: placeholder, at: at}
 }
 
-// haunt keeps a failed name from being reported again downstream of f.
-func (op *Op) haunt(f *Frame, ghost *Attr) {
+// markReported keeps a failed name from being reported again downstream of f.
+func (op *Op) markReported(f *Frame, placeholder *Attr) {
 	if op.failed == nil {
 		op.failed = map[*Frame]attrList{}
 	}
-	op.failed[f] = op.failed[f].appended(ghost)
+	op.failed[f] = op.failed[f].appended(placeholder)
 }
 
 func (op *Op) explain(f *Frame, parts []Name, at int) absence {
@@ -92,18 +92,18 @@ func (op *Op) explain(f *Frame, parts []Name, at int) absence {
 // expectedIn lists the sources that would pass such a column on to f.
 func (op *Op) expectedIn(f *Frame, qualifier []Name, name string) []string {
 	var sources []string
-	for _, feed := range f.feeds {
-		if feed.source != "" && op.qualifies(feed.qualifier, qualifier) && !feed.gone.has(name) && !slices.Contains(sources, feed.source) {
-			sources = append(sources, feed.source)
+	for _, passthrough := range f.passthroughs {
+		if passthrough.source != "" && op.qualifies(passthrough.qualifier, qualifier) && !passthrough.gone.has(name) && !slices.Contains(sources, passthrough.source) {
+			sources = append(sources, passthrough.source)
 		}
 	}
 	return sources
 }
 
 func (op *Op) viewsOf(f *Frame, qualifier []Name) (views []*viewEnd) {
-	for _, feed := range f.feeds {
-		if feed.view != nil && op.qualifies(feed.qualifier, qualifier) && !slices.Contains(views, feed.view) {
-			views = append(views, feed.view)
+	for _, passthrough := range f.passthroughs {
+		if passthrough.view != nil && op.qualifies(passthrough.qualifier, qualifier) && !slices.Contains(views, passthrough.view) {
+			views = append(views, passthrough.view)
 		}
 	}
 	return views
@@ -163,12 +163,12 @@ func suggest(f *Frame, name string) string {
 // idleRead notes an optional read that finds nothing, and returns where the
 // column was expected.
 func (op *Op) idleRead(f *Frame, name Name, use lineage.Use) lineage.Port {
-	ghost := &Value{From: lineage.Port{Column: name.Text}, Ghost: true}
+	placeholder := &Value{From: lineage.Port{Column: name.Text}, Placeholder: true}
 	if sources := op.expectedIn(f, nil, name.Text); len(sources) == 1 {
-		ghost.From.Node = sources[0]
+		placeholder.From.Node = sources[0]
 	}
-	op.read(&Attr{Name: name.Text, Value: ghost}, name, use, true)
-	return ghost.From
+	op.read(&Attr{Name: name.Text, Value: placeholder}, name, use, true)
+	return placeholder.From
 }
 
 func (op *Op) ambiguous(f *Frame, parts []Name, found match, raises string) {
@@ -181,7 +181,7 @@ func (op *Op) ambiguous(f *Frame, parts []Name, found match, raises string) {
 		Rule: rule.AmbiguousColumn, Column: name.Text, Source: sourceOf(found.rival.Value), At: name.At,
 		Message: message, Raises: raises, Hint: "qualify the name, or drop or rename one of the two first",
 	})
-	op.haunt(f, found.attr)
+	op.markReported(f, found.attr)
 }
 
 func (op *Op) malformed(f *Frame, name Name) match {
@@ -193,7 +193,7 @@ func (op *Op) malformed(f *Frame, name Name) match {
 	if attrs := f.Named(name.Text, op.exactCase()); len(attrs) > 0 {
 		return match{attr: attrs[0]}
 	}
-	return match{attr: &Attr{Name: name.Text, Value: &Value{ID: op.rec.newID(), Ghost: true}}}
+	return match{attr: &Attr{Name: name.Text, Value: &Value{ID: op.rec.newID(), Placeholder: true}}}
 }
 
 func (op *Op) noField(of schema.Type, name Name, path string, owner *Value) {

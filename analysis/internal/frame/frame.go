@@ -25,12 +25,12 @@ type Frame struct {
 	Source string
 
 	attrs attrList
-	// ghosts are the names whose failure has been reported upstream.
-	ghosts attrList
+	// placeholders are the names whose failure has been reported upstream.
+	placeholders attrList
 	// hidden are the keys that a USING join merged; `b.id` still finds them.
 	hidden []*Attr
-	// feeds are the places whose columns the frame passes on wholesale.
-	feeds []feed
+	// passthroughs are the places whose columns the frame passes on wholesale.
+	passthroughs []passthrough
 	// under is the frame that a filter or sort falls back on:
 	// df.select("x").filter("z > 1") works.
 	under *Frame
@@ -71,9 +71,9 @@ type Value struct {
 	ID int32
 	// mark is scratch space for set operations; see Recorder.newMark.
 	mark int32
-	// Ghost marks a stand-in for a column that is missing.
-	Ghost bool
-	used  bool
+	// Placeholder marks a stand-in for a column that is missing.
+	Placeholder bool
+	used        bool
 	// asked is lineage.Read's Asked.
 	asked bool
 	// guessedName says that Spark's automatic name may be spelled otherwise.
@@ -139,18 +139,18 @@ func (f *Frame) Columns() []lineage.Column {
 
 // Open reports whether the frame may have columns beyond the known ones.
 func (f *Frame) Open() bool {
-	return slices.ContainsFunc(f.feeds, func(feed feed) bool { return feed.open != nil })
+	return slices.ContainsFunc(f.passthroughs, func(passthrough passthrough) bool { return passthrough.open != nil })
 }
 
 // OpenSources are the ids of the sources without a schema that keep the frame open.
 func (f *Frame) OpenSources() []string {
 	var ids []string
-	for _, feed := range f.feeds {
-		if feed.open != nil && feed.source != "" && !slices.Contains(ids, feed.source) {
-			ids = append(ids, feed.source)
+	for _, passthrough := range f.passthroughs {
+		if passthrough.open != nil && passthrough.source != "" && !slices.Contains(ids, passthrough.source) {
+			ids = append(ids, passthrough.source)
 		}
-		if feed.open != nil && feed.open.peers != nil {
-			ids = append(ids, slices.DeleteFunc(slices.Clone(feed.open.peerSources), func(id string) bool { return slices.Contains(ids, id) })...)
+		if passthrough.open != nil && passthrough.open.peers != nil {
+			ids = append(ids, slices.DeleteFunc(slices.Clone(passthrough.open.peerSources), func(id string) bool { return slices.Contains(ids, id) })...)
 		}
 	}
 	return ids
@@ -170,11 +170,11 @@ func (f *Frame) Has(name string, exactCase bool) bool {
 	return len(f.attrs.find(name, exactCase)) > 0
 }
 
-// HasGhost reports whether the lack of this column has been reported upstream.
-func (f *Frame) HasGhost(name string) bool { return len(f.ghosts.find(name, false)) > 0 }
+// HasPlaceholder reports whether the lack of this column has been reported upstream.
+func (f *Frame) HasPlaceholder(name string) bool { return len(f.placeholders.find(name, false)) > 0 }
 
 // Complete reports whether no column is lacking because of a failure upstream.
-func (f *Frame) Complete() bool { return f.ghosts.len() == 0 }
+func (f *Frame) Complete() bool { return f.placeholders.len() == 0 }
 
 // After returns the frame with more parents: frames that must be sound for it
 // to be made, although it has none of their columns.

@@ -177,7 +177,7 @@ func TestAFailureIsReportedOnce(t *testing.T) {
 	f := p.op().Filter(p.df(), Fn("and", big("age"), big("age")))
 	f = p.op().Rename(p.op().WithColumn(f, "older", big("age")), n("age"), "years")
 	if slices.Contains(f.Names(), "age") {
-		t.Errorf("the ghost is listed: %v", f.Names())
+		t.Errorf("the placeholder is listed: %v", f.Names())
 	}
 	last := p.op()
 	last.Select(f, col("years"), col("older"))

@@ -46,7 +46,7 @@ func (op *Op) Insert(rows *Frame, table string, columns []schema.Column, listed 
 	out := op.begin(rows)
 	out.attrs = listOf(attrs)
 	if len(columns) == 0 {
-		out.feeds = []feed{op.openFeed()}
+		out.passthroughs = []passthrough{op.openPassthrough()}
 	}
 	return op.Output(out, table)
 }

@@ -76,17 +76,17 @@ func (op *Op) Join(left, right *Frame, join Join) *Frame {
 		keys[i] = op.joinKey(left, right, name)
 	}
 	both := op.begin(left, right)
-	both.feeds = mergeFeeds(left.feeds, right.feeds)
-	both.ghosts = op.ghostsOf(left).appended(lacking(op.ghostsOf(left).all(), op.ghostsOf(right).all())...)
+	both.passthroughs = mergePassthroughs(left.passthroughs, right.passthroughs)
+	both.placeholders = op.placeholdersOf(left).appended(lacking(op.placeholdersOf(left).all(), op.placeholdersOf(right).all())...)
 	both.hidden = slices.Concat(left.hidden, lacking(left.hidden, right.hidden))
 	op.pair(both, keys, join.Kind)
 	s := op.scope(both, lineage.UseJoin)
 	if join.On != nil {
 		s.condition(join.On, "AnalysisException JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE")
-		both.ghosts = op.ghostsOf(both)
+		both.placeholders = op.placeholdersOf(both)
 	}
 	if join.Kind == Semi {
-		both.feeds, both.hidden = left.feeds, left.hidden
+		both.passthroughs, both.hidden = left.passthroughs, left.hidden
 		both.attrs = listOf(slices.Concat(side(keys, 0), withoutKeys(left, keys, 0)))
 	}
 	return s.finish(both)

@@ -22,7 +22,7 @@ func (op *Op) read(attr *Attr, name Name, use lineage.Use, optional bool) {
 	}
 	op.addRead(lineage.Read{
 		Name: name.Text, From: attr.From, Origins: attr.Origins, Type: attr.Type, Use: use, At: op.place(name.At),
-		Literal: name.Literal, Carried: name.Carried, Missing: attr.Ghost, Optional: optional,
+		Literal: name.Literal, Carried: name.Carried, Missing: attr.Placeholder, Optional: optional,
 		AnyType: name.AnyType, Via: attr.via, Asked: attr.asked, Undecided: attr.undecided,
 	})
 }

@@ -156,13 +156,15 @@ func (op *Op) begin(parents ...*Frame) *Frame {
 }
 
 // derive starts a result that has the columns of f. Call it after resolving
-// names, so that it takes over the ghosts of those that failed.
+// names, so that it takes over the placeholders of those that failed.
 func (op *Op) derive(f *Frame) *Frame {
 	out := op.begin(f)
-	out.attrs, out.hidden, out.feeds, out.ungrouped = f.attrs, f.hidden, f.feeds, f.ungrouped
-	out.ghosts = op.ghostsOf(f)
+	out.attrs, out.hidden, out.passthroughs, out.ungrouped = f.attrs, f.hidden, f.passthroughs, f.ungrouped
+	out.placeholders = op.placeholdersOf(f)
 	out.under = f.under
 	return out
 }
 
-func (op *Op) ghostsOf(f *Frame) attrList { return f.ghosts.appended(op.failed[f].all()...) }
+func (op *Op) placeholdersOf(f *Frame) attrList {
+	return f.placeholders.appended(op.failed[f].all()...)
+}

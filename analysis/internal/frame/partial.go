@@ -32,7 +32,7 @@ func (s *Scope) spread(t schema.Type) projection {
 	present := slices.DeleteFunc(slices.Clone(t.Fields), func(field schema.Column) bool { return field.Type.Kind == evidence.Absent })
 	p := s.generated(present, nil)
 	if evidence.IsPartial(t) {
-		p.feeds = []feed{s.op.openFeed()}
+		p.passthroughs = []passthrough{s.op.openPassthrough()}
 	}
 	return p
 }

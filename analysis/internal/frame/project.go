@@ -15,15 +15,15 @@ import (
 
 // projection is the columns that a select list yields.
 type projection struct {
-	attrs []*Attr
-	feeds []feed
-	// whole says that a star passes on the input's ghosts too.
+	attrs        []*Attr
+	passthroughs []passthrough
+	// whole says that a star passes on the input's placeholders too.
 	whole bool
 }
 
 func (p *projection) add(more projection) {
 	p.attrs = append(p.attrs, more.attrs...)
-	p.feeds = mergeFeeds(p.feeds, more.feeds)
+	p.passthroughs = mergePassthroughs(p.passthroughs, more.passthroughs)
 	p.whole = p.whole || more.whole
 }
 
@@ -40,9 +40,9 @@ func (op *Op) Select(f *Frame, exprs ...Expr) *Frame {
 // result makes the frame that holds a projection of the scope's frame.
 func (s *Scope) result(p projection) *Frame {
 	out := s.op.begin(s.frame)
-	out.attrs, out.feeds, out.hidden = listOf(p.attrs), p.feeds, s.frame.hidden
+	out.attrs, out.passthroughs, out.hidden = listOf(p.attrs), p.passthroughs, s.frame.hidden
 	if p.whole {
-		out.ghosts = s.op.ghostsOf(s.frame)
+		out.placeholders = s.op.placeholdersOf(s.frame)
 	}
 	return s.finish(out)
 }
@@ -53,7 +53,7 @@ func (s *Scope) projectAll(exprs []Expr) projection {
 		more := s.project(x)
 		if s.op.rec.work += len(more.attrs) / 8; len(more.attrs) > 1 && len(p.attrs) > 0 && len(p.attrs)+len(more.attrs) > maxColumns {
 			s.op.BlindSpot(tooWide, s.op.Step.At)
-			return projection{feeds: []feed{s.op.blindFeed()}}
+			return projection{passthroughs: []passthrough{s.op.blindPassthrough()}}
 		}
 		p.add(more)
 		if _, named := x.(*Alias); named {
@@ -109,11 +109,11 @@ func (s *Scope) unnamed(x Expr, typ schema.Type) projection {
 	n := &namer{scope: s}
 	name := n.name(x)
 	if n.unknown && s.op.blind {
-		return projection{feeds: []feed{s.op.blindFeed()}}
+		return projection{passthroughs: []passthrough{s.op.blindPassthrough()}}
 	}
 	if n.unknown {
 		// It is made of the columns that are not known, whose sources may so have whatever is asked later.
-		return projection{feeds: mergeFeeds(s.frame.feeds, []feed{s.op.openFeed()})}
+		return projection{passthroughs: mergePassthroughs(s.frame.passthroughs, []passthrough{s.op.openPassthrough()})}
 	}
 	if call, ok := x.(*Call); ok && (call.Name == "window" || call.Name == "session_window") {
 		name = call.Name
@@ -158,7 +158,7 @@ func (s *Scope) generate(x *Call, names []string) projection {
 		columns[len(columns)-1] = schema.Column{Name: "col", Type: given}
 		if len(names) == 0 {
 			p := s.generated(columns, nil)
-			p.feeds = []feed{s.op.openFeed()}
+			p.passthroughs = []passthrough{s.op.openPassthrough()}
 			return p
 		}
 	}
@@ -175,7 +175,7 @@ func (s *Scope) generate(x *Call, names []string) projection {
 // generated makes a generator's columns; either list may be unknown.
 func (s *Scope) generated(columns []schema.Column, names []string) projection {
 	if len(columns) == 0 && len(names) == 0 {
-		return projection{feeds: []feed{s.op.openFeed()}}
+		return projection{passthroughs: []passthrough{s.op.openPassthrough()}}
 	}
 	var p projection
 	for i := range max(len(columns), len(names)) {
@@ -197,7 +197,7 @@ func (s *Scope) expand(star *Star) projection {
 	if star.In != nil {
 		f = star.In
 	}
-	p := projection{attrs: f.Attrs(), feeds: f.feeds, whole: true}
+	p := projection{attrs: f.Attrs(), passthroughs: f.passthroughs, whole: true}
 	if len(star.Qualifier) > 0 {
 		if f = s.frameOf(f, star.Qualifier); f == nil {
 			p = s.expandStruct(&Ref{Parts: star.Qualifier, In: star.In})
@@ -214,16 +214,16 @@ func (s *Scope) expand(star *Star) projection {
 	// The names are looked up among the star's own columns.
 	own := s.op.scope(s.frame, s.use)
 	if len(star.Qualifier) > 0 || star.In != nil {
-		own.frame = &Frame{Step: s.frame.Step, attrs: listOf(p.attrs), feeds: p.feeds, ghosts: s.op.ghostsOf(s.frame)}
+		own.frame = &Frame{Step: s.frame.Step, attrs: listOf(p.attrs), passthroughs: p.passthroughs, placeholders: s.op.placeholdersOf(s.frame)}
 	}
 	for _, ref := range star.Except {
 		if attr, _ := own.resolve(ref); attr != nil {
-			others := slices.Clone(p.feeds)
+			others := slices.Clone(p.passthroughs)
 			p.leaveOut(attr.Name, func(have *Attr) bool { return have.ID == attr.ID })
 			// * EXCEPT (a.id) leaves the other tables their id.
-			for i, feed := range others {
-				if len(ref.Parts) > 1 && !s.op.qualifies(feed.qualifier, ref.Parts[:len(ref.Parts)-1]) {
-					p.feeds[i] = feed
+			for i, passthrough := range others {
+				if len(ref.Parts) > 1 && !s.op.qualifies(passthrough.qualifier, ref.Parts[:len(ref.Parts)-1]) {
+					p.passthroughs[i] = passthrough
 				}
 			}
 		} else {
@@ -245,7 +245,7 @@ func (s *Scope) frameOf(f *Frame, qualifier []Name) *Frame {
 }
 
 func (p *projection) leaveOut(name string, is func(*Attr) bool) {
-	p.attrs, p.feeds = slices.DeleteFunc(slices.Clone(p.attrs), is), feedsWithout(p.feeds, name)
+	p.attrs, p.passthroughs = slices.DeleteFunc(slices.Clone(p.attrs), is), passthroughsWithout(p.passthroughs, name)
 }
 
 // leaveOutField is * EXCEPT (s.field).
@@ -268,9 +268,9 @@ func (op *Op) qualifiedBy(f *Frame, qualifier []Name) projection {
 			p.attrs = append(p.attrs, attr)
 		}
 	}
-	for _, feed := range f.feeds {
-		if op.qualifies(feed.qualifier, qualifier) {
-			p.feeds = append(p.feeds, feed)
+	for _, passthrough := range f.passthroughs {
+		if op.qualifies(passthrough.qualifier, qualifier) {
+			p.passthroughs = append(p.passthroughs, passthrough)
 		}
 	}
 	return p
@@ -294,7 +294,7 @@ func (op *Op) Extend(f *Frame, qualifier []string, exprs ...Expr) *Frame {
 	p := s.projectAll(exprs)
 	out := op.derive(f)
 	out.attrs = out.attrs.appended(requalified(p.attrs, qualifier)...)
-	out.feeds = mergeFeeds(out.feeds, feedsAs(p.feeds, qualifier))
+	out.passthroughs = mergePassthroughs(out.passthroughs, passthroughsAs(p.passthroughs, qualifier))
 	return s.finish(out)
 }
 
@@ -307,7 +307,7 @@ func (op *Op) WithColumns(f *Frame, columns ...Expr) *Frame {
 	s := op.scope(f, lineage.UseValue)
 	p := s.projectAll(columns)
 	out := op.derive(f)
-	out.feeds = mergeFeeds(out.feeds, p.feeds)
+	out.passthroughs = mergePassthroughs(out.passthroughs, p.passthroughs)
 	for _, attr := range p.attrs {
 		out.put(attr, op.exactCase())
 	}

@@ -55,11 +55,11 @@ func (op *Op) fill(out *Frame, source Source) {
 		attrs[i] = &c.attr
 	}
 	out.attrs = listOf(attrs)
-	out.feeds = []feed{{source: source.ID}}
+	out.passthroughs = []passthrough{{source: source.ID}}
 	if source.Open {
-		out.feeds[0].open = &openEnd{op: op, source: source.ID, blind: source.Blind}
+		out.passthroughs[0].open = &unknownColumns{op: op, source: source.ID, blind: source.Blind}
 		for _, name := range source.Absent {
-			out.feeds[0].absent = &nameList{name, out.feeds[0].absent}
+			out.passthroughs[0].absent = &nameList{name, out.passthroughs[0].absent}
 		}
 	}
 }
@@ -123,7 +123,7 @@ func (op *Op) Create(columns []schema.Column, open bool, parents ...*Frame) *Fra
 	out := op.begin(parents...)
 	out.attrs = listOf(attrs)
 	if open {
-		out.feeds = []feed{op.blindFeed()}
+		out.passthroughs = []passthrough{op.blindPassthrough()}
 	}
 	return out
 }

@@ -112,7 +112,7 @@ func (r *Recorder) Close() {
 			if op.blind {
 				op.Expose(f)
 			}
-			step.Result = shapeOf(f)
+			step.Result = schemaOf(f)
 		}
 	}
 	*r = Recorder{}

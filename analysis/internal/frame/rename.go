@@ -37,14 +37,14 @@ func (op *Op) optional(f *Frame, name Name) (attrs []*Attr, expected lineage.Por
 func (op *Op) Drop(f *Frame, names ...Name) *Frame {
 	out := op.derive(f)
 	out.under = f
-	var positions, ghosts []int
+	var positions, placeholders []int
 	for _, name := range names {
 		op.optional(f, name)
 		positions = append(positions, out.attrs.find(name.Text, op.exactCase())...)
-		ghosts = append(ghosts, out.ghosts.find(name.Text, op.exactCase())...)
-		out.feeds = feedsWithout(out.feeds, name.Text)
+		placeholders = append(placeholders, out.placeholders.find(name.Text, op.exactCase())...)
+		out.passthroughs = passthroughsWithout(out.passthroughs, name.Text)
 	}
-	out.attrs, out.ghosts = out.attrs.without(positions), out.ghosts.without(ghosts)
+	out.attrs, out.placeholders = out.attrs.without(positions), out.placeholders.without(placeholders)
 	return out
 }
 
@@ -79,10 +79,10 @@ func (op *Op) dropRef(f *Frame, ref *Ref) *Frame {
 	op.read(found.attr, ref.Parts[found.at], lineage.UseValue, ref.In == nil)
 	out := op.derive(f)
 	out.under = f
-	out.feeds = slices.Clone(out.feeds)
-	for i, feed := range out.feeds {
-		if feed.open != nil && feed.node() == found.attr.From.Node && (len(ref.Parts) == 1 || op.qualifies(feed.qualifier, ref.Parts[:found.at])) {
-			out.feeds[i].gone = &nameList{found.attr.Name, feed.gone}
+	out.passthroughs = slices.Clone(out.passthroughs)
+	for i, passthrough := range out.passthroughs {
+		if passthrough.open != nil && passthrough.node() == found.attr.From.Node && (len(ref.Parts) == 1 || op.qualifies(passthrough.qualifier, ref.Parts[:found.at])) {
+			out.passthroughs[i].gone = &nameList{found.attr.Name, passthrough.gone}
 			break // The other side of a self-join keeps its column.
 		}
 	}
@@ -107,12 +107,12 @@ func (op *Op) Rename(f *Frame, from Name, to string) *Frame {
 		return out
 	case len(positions) > 0:
 		out.attrs = out.attrs.replaced(positions, func(old *Attr) *Attr { return op.copyOf(to, old.Value) })
-	case attrs[0].Ghost:
-		out.ghosts = out.ghosts.appended(op.copyOf(to, attrs[0].Value))
+	case attrs[0].Placeholder:
+		out.placeholders = out.placeholders.appended(op.copyOf(to, attrs[0].Value))
 	case !f.Has(to, op.exactCase()):
 		out.attrs = out.attrs.appended(op.copyOf(to, attrs[0].Value))
 	}
-	out.feeds = feedsWithout(out.feeds, from.Text)
+	out.passthroughs = passthroughsWithout(out.passthroughs, from.Text)
 	return out
 }
 
@@ -169,8 +169,8 @@ func (op *Op) soleSource(f *Frame) string {
 func (op *Op) Alias(f *Frame, qualifier ...string) *Frame {
 	out := op.begin(f)
 	out.attrs = listOf(requalified(f.Attrs(), qualifier))
-	out.ghosts = listOf(requalified(op.ghostsOf(f).all(), qualifier))
-	out.feeds = feedsAs(f.feeds, qualifier)
+	out.placeholders = listOf(requalified(op.placeholdersOf(f).all(), qualifier))
+	out.passthroughs = passthroughsAs(f.passthroughs, qualifier)
 	return out
 }
 
@@ -184,10 +184,10 @@ func (op *Op) Enter(f *Frame, qualifier ...string) *Frame {
 	return out
 }
 
-func feedsAs(feeds []feed, qualifier []string) []feed {
-	feeds = slices.Clone(feeds)
-	for i := range feeds {
-		feeds[i].qualifier = qualifier
+func passthroughsAs(passthroughs []passthrough, qualifier []string) []passthrough {
+	passthroughs = slices.Clone(passthroughs)
+	for i := range passthroughs {
+		passthroughs[i].qualifier = qualifier
 	}
-	return feeds
+	return passthroughs
 }

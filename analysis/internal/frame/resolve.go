@@ -124,10 +124,10 @@ func (op *Op) findKnown(f *Frame, parts []Name) match {
 	if found.attr != nil && found.rival == nil {
 		return found
 	}
-	for _, ghosts := range [...]attrList{f.ghosts, op.failed[f]} {
-		if ghost := op.findIn(ghosts, parts); ghost.attr != nil {
-			ghost.rival = nil
-			return ghost
+	for _, placeholders := range [...]attrList{f.placeholders, op.failed[f]} {
+		if placeholder := op.findIn(placeholders, parts); placeholder.attr != nil {
+			placeholder.rival = nil
+			return placeholder
 		}
 	}
 	return found
@@ -146,8 +146,8 @@ func (op *Op) findOpen(f *Frame, parts []Name, outer around) match {
 // isTakenToHave reports whether a name was already asked of one of an open frame's
 // sources. Such a column goes before an alias of the same name.
 func (f *Frame) isTakenToHave(name string) bool {
-	return slices.ContainsFunc(f.feeds, func(feed feed) bool {
-		return feed.open != nil && feed.open.values[strings.ToLower(name)] != nil
+	return slices.ContainsFunc(f.passthroughs, func(passthrough passthrough) bool {
+		return passthrough.open != nil && passthrough.open.values[strings.ToLower(name)] != nil
 	})
 }
 
@@ -172,7 +172,7 @@ func (op *Op) findAnywhere(f *Frame, parts []Name) match { return op.scope(f, ""
 // qualifierLength says how many of the parts name a table of the frame.
 func (op *Op) qualifierLength(f *Frame, parts []Name) int {
 	for n := min(len(parts)-1, longestQualifier); n > 0; n-- {
-		if slices.ContainsFunc(f.feeds, func(feed feed) bool { return op.qualifies(feed.qualifier, parts[:n]) }) ||
+		if slices.ContainsFunc(f.passthroughs, func(passthrough passthrough) bool { return op.qualifies(passthrough.qualifier, parts[:n]) }) ||
 			slices.ContainsFunc(f.Attrs(), func(attr *Attr) bool { return op.qualifies(attr.Qualifier, parts[:n]) }) {
 			return n
 		}
@@ -230,13 +230,13 @@ func (s *Scope) findBound(bound match, parts []Name) match {
 				return match{attr: attr, at: bound.at}
 			}
 		}
-		for _, feed := range f.feeds {
-			if feed.open != nil && feed.open.values[strings.ToLower(bound.attr.Name)] == bound.attr.Value {
+		for _, passthrough := range f.passthroughs {
+			if passthrough.open != nil && passthrough.open.values[strings.ToLower(bound.attr.Name)] == bound.attr.Value {
 				return bound
 			}
 		}
 	}
-	if bound.attr.Ghost {
+	if bound.attr.Placeholder {
 		return bound
 	}
 	found := s.find(parts[bound.at : bound.at+1])
@@ -260,7 +260,7 @@ func (s *Scope) locate(ref *Ref) match {
 	case found.attr == nil:
 		found = s.op.missing(home.frame, ref.Parts, raisesUnresolved)
 		if home != s {
-			s.op.haunt(s.frame, found.attr)
+			s.op.markReported(s.frame, found.attr)
 		}
 		return found
 	case found.rival != nil:

@@ -143,14 +143,14 @@ func (op *Op) Reopen(f *Frame) *Frame {
 		op.Expose(f)
 	}
 	out := op.derive(f)
-	out.feeds = mergeFeeds(out.feeds, []feed{op.blindFeed()})
+	out.passthroughs = mergePassthroughs(out.passthroughs, []passthrough{op.blindPassthrough()})
 	return out
 }
 
 // Widen is for a step that does to the columns that are not known what it has done to the known ones.
 func (op *Op) Widen(f *Frame) *Frame {
 	out := op.derive(f)
-	out.feeds = mergeFeeds(out.feeds, []feed{op.openFeed()})
+	out.passthroughs = mergePassthroughs(out.passthroughs, []passthrough{op.openPassthrough()})
 	return out
 }
 

@@ -23,7 +23,7 @@ type Lookup struct {
 	Raises string
 }
 
-// Lookup reads one column. A missing one is reported, and a ghost of unknown
+// Lookup reads one column. A missing one is reported, and a placeholder of unknown
 // type stands in for it. For a nested field the result has the field's type.
 func (op *Op) Lookup(f *Frame, name Name, how Lookup) *Attr {
 	op.Follow(f.Step.ID)
@@ -57,7 +57,7 @@ func (op *Op) Lookup(f *Frame, name Name, how Lookup) *Attr {
 	whole := found.attr.Value
 	return &Attr{Name: name.Text, Value: &Value{
 		ID: op.rec.newID(), Type: s.fields(found.attr, fields), From: whole.From, Origins: whole.Origins,
-		Ghost: whole.Ghost, inputs: []*Value{whole},
+		Placeholder: whole.Placeholder, inputs: []*Value{whole},
 	}}
 }
 
@@ -105,7 +105,7 @@ func (op *Op) Replace(f *Frame, columns ...Computed) *Frame {
 func (op *Op) Assume(f *Frame, columns ...Computed) *Frame {
 	out := op.derive(f)
 	for _, column := range columns {
-		out.ghosts = out.ghosts.appended(op.computed(column))
+		out.placeholders = out.placeholders.appended(op.computed(column))
 	}
 	return out
 }

@@ -41,7 +41,7 @@ func (op *Op) Union(left, right *Frame) *Frame {
 
 func (op *Op) united(left, right *Frame, attrs []*Attr) *Frame {
 	out := op.begin(left, right)
-	out.attrs, out.feeds, out.ghosts = listOf(attrs), left.feeds, op.ghostsOf(left)
+	out.attrs, out.passthroughs, out.placeholders = listOf(attrs), left.passthroughs, op.placeholdersOf(left)
 	return out
 }
 
@@ -92,7 +92,7 @@ func (op *Op) UnionByName(left, right *Frame, allowMissing bool) *Frame {
 	}
 	for _, attr := range right.Attrs() {
 		switch {
-		case left.Has(attr.Name, op.exactCase()) || left.HasGhost(attr.Name):
+		case left.Has(attr.Name, op.exactCase()) || left.HasPlaceholder(attr.Name):
 		case allowMissing:
 			op.mayMeet(attr, left)
 			attrs = append(attrs, op.unite(attr, nil))
@@ -109,14 +109,14 @@ func (op *Op) UnionByName(left, right *Frame, allowMissing bool) *Frame {
 	out := op.united(left, right, attrs)
 	switch {
 	case allowMissing:
-		out.feeds = slices.Clone(mergeFeeds(left.feeds, right.feeds))
-		for i := range out.feeds {
-			out.feeds[i].overlaps = true
+		out.passthroughs = slices.Clone(mergePassthroughs(left.passthroughs, right.passthroughs))
+		for i := range out.passthroughs {
+			out.passthroughs[i].overlaps = true
 		}
 	case left.Open() && right.Open():
-		out.feeds = []feed{{open: &openEnd{op: op, peers: []*Frame{left, right}, peerSources: slices.Concat(left.OpenSources(), right.OpenSources())}}}
+		out.passthroughs = []passthrough{{open: &unknownColumns{op: op, peers: []*Frame{left, right}, peerSources: slices.Concat(left.OpenSources(), right.OpenSources())}}}
 	case left.Open():
-		out.feeds = nil
+		out.passthroughs = nil
 	}
 	return out
 }

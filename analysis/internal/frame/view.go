@@ -37,8 +37,8 @@ func (op *Op) View(f *Frame, name string, changes []schema.Change) *Frame {
 	for _, change := range changes {
 		op.change(out, change)
 	}
-	if len(out.feeds) == 0 || len(changes) > 0 && !out.Open() {
-		out.feeds = []feed{{view: &viewEnd{name: name, step: op.Step.ID}}}
+	if len(out.passthroughs) == 0 || len(changes) > 0 && !out.Open() {
+		out.passthroughs = []passthrough{{view: &viewEnd{name: name, step: op.Step.ID}}}
 	}
 	for _, attr := range out.Attrs() {
 		attr.markUsed()
@@ -67,9 +67,9 @@ func (op *Op) change(f *Frame, change schema.Change) {
 		after := slices.IndexFunc(rest, func(attr *Attr) bool { return sameName(attr.Name, change.To, false) })
 		f.attrs = listOf(slices.Concat(rest[:after+1], moved, rest[after+1:]))
 	case schema.Drop:
-		f.attrs, f.feeds = f.attrs.without(positions), feedsWithout(f.feeds, change.Column)
+		f.attrs, f.passthroughs = f.attrs.without(positions), passthroughsWithout(f.passthroughs, change.Column)
 	case schema.Rename:
 		f.attrs = f.attrs.replaced(positions, func(old *Attr) *Attr { return op.copyOf(change.To, old.Value) })
-		f.feeds = feedsWithout(f.feeds, change.Column)
+		f.passthroughs = passthroughsWithout(f.passthroughs, change.Column)
 	}
 }

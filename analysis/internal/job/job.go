@@ -19,7 +19,7 @@ import (
 
 // Options are the world around a job.
 type Options struct {
-	Catalog *catalog.Journal
+	Catalog *catalog.ReadLog
 	// Upstream is what the jobs before this one have left.
 	Upstream Outputs
 	// Values are what the user has supplied for names that only run time knows.

@@ -108,7 +108,7 @@ func (j *Job) ReportOnAll(finding lineage.Finding) {
 func (j *Job) Sources() catalog.Reader { return sourceReader{j.Catalog, j} }
 
 type sourceReader struct {
-	*catalog.Journal
+	*catalog.ReadLog
 	job *Job
 }
 

@@ -13,9 +13,9 @@ import (
 // around it. It never changes, so it serves every evaluation in which the answers
 // are the same.
 type Outcome struct {
-	Journal   *catalog.Journal
-	Lookups   []*Lookup
-	Published []*Output
+	ReadLog *catalog.ReadLog
+	Lookups []*Lookup
+	Outputs []*Output
 	// Files are those that its steps stand in.
 	Files []string
 	// SawScripts says that it has looked for a table or a view in the SQL files.
@@ -49,7 +49,7 @@ func (j *Job) End() (*Outcome, catalog.Reads) {
 	j.Recorder.Condition, j.Recorder.Guard = nil, nil
 	j.endJob()
 	o := &Outcome{
-		Journal: j.Catalog, Lookups: j.Exchange.lookups, Published: j.Exchange.published, SawScripts: j.Tables.sawScripts,
+		ReadLog: j.Catalog, Lookups: j.Exchange.lookups, Outputs: j.Exchange.published, SawScripts: j.Tables.sawScripts,
 		assumptions: slices.Concat(j.Recorder.Assumptions(), j.added.Assumptions), Needs: append(j.Recorder.Needs(), j.needs...), links: j.links,
 		findings: j.addedFindings(),
 	}
@@ -66,7 +66,7 @@ func (j *Job) End() (*Outcome, catalog.Reads) {
 			o.toldOpen = append(o.toldOpen, finding.Source)
 		}
 	}
-	for _, p := range o.Published {
+	for _, p := range o.Outputs {
 		if p.definition != nil {
 			o.defined = append(o.defined, p.definition.Table)
 		}
@@ -122,7 +122,7 @@ func (o *Outcome) place(steps []*lineage.Step, pipelines []*lineage.Pipeline) {
 func Saved(outcomes []*Outcome) Models {
 	models := Models{}
 	for _, o := range outcomes {
-		for _, p := range o.Published {
+		for _, p := range o.Outputs {
 			if p.Model != nil {
 				models[p.ID] = agreed(models[p.ID], p.Model)
 			} else if len(models) > 0 {
@@ -139,7 +139,7 @@ func Evidence(outcomes []*Outcome) *evidence.Evidence {
 	var copies []evidence.Copy
 	for _, o := range outcomes {
 		needs = append(needs, o.Needs...)
-		for _, p := range o.Published {
+		for _, p := range o.Outputs {
 			copies = append(copies, p.copies...)
 		}
 	}

@@ -28,7 +28,7 @@ func (s *Scenario) BindChanges(texts []string) error {
 		return nil
 	}
 	e := editor{Scenario: s, sources: s.sources(), made: map[string]bool{}, diffs: map[string]*match.Diff{}, former: map[string][]schema.Column{}}
-	unedited := s.base.Catalog.After(s.Change).Forgiving(s.GivenFiles())
+	unedited := s.base.Catalog.After(s.Change).WithDetectedFormat(s.GivenFiles())
 	for i, was := range e.states {
 		now := s.base.Catalog.Under(unedited, was.ID)
 		e.diffs[was.ID], e.former[was.ID] = s.match(was, now), was.Columns

@@ -21,7 +21,7 @@ func readJSON(s sample) (*File, error) {
 		return nil, nil
 	}
 	file := &File{Format: JSON, HasRows: true}
-	root := &shape{kind: schema.Struct}
+	root := &jsonType{kind: schema.Struct}
 	j := jsonScanner{text: s.text, line: 1}
 	for good, bad := 0, 0; j.peek() != 0; {
 		start := j
@@ -69,7 +69,7 @@ func nextLineIsRecord(j jsonScanner) bool {
 	return j.peek() == '{' && strings.HasPrefix(line, "{") && next.records(nil) == nil
 }
 
-func (s *shape) reading(options Options) *Reading {
+func (s *jsonType) reading(options Options) *Reading {
 	all, _ := s.result(options)
 	reading := &Reading{Columns: all.Fields, Why: map[string]string{}}
 	for name, field := range s.fields {
@@ -82,7 +82,7 @@ func (s *shape) reading(options Options) *Reading {
 
 // asJSON reads as Spark does: a record or a list a line, or with multiLine one a file.
 func (f *File) asJSON(options Options) *Reading {
-	root := &shape{kind: schema.Struct}
+	root := &jsonType{kind: schema.Struct}
 	good, bad := 0, 0
 	for _, part := range append([]*File{f}, f.others...) {
 		rest, line := part.sample.text, 0

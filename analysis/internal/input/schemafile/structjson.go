@@ -101,7 +101,7 @@ func readJSONDescription(s sample) (*File, error) {
 	if j.peek() != '{' {
 		return nil, nil
 	}
-	root := &shape{}
+	root := &jsonType{}
 	err := j.value(root, -2*maxDepth)
 	if err == nil && j.peek() == 0 && root.fields["$schema"] != nil && root.fields["properties"] != nil {
 		return nil, errors.New("is a JSON Schema, which is not read: give a record that follows it")

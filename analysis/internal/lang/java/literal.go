@@ -20,7 +20,7 @@ func (l *lowerer) boolean(n *syntax.Node) ir.Node {
 func (l *lowerer) quoted(n *syntax.Node) ir.Node {
 	text := l.text(n)
 	switch {
-	case n.Faulty || len(text) < 2:
+	case n.HasError || len(text) < 2:
 		return l.salvage(n)
 	case len(text) >= 6 && strings.HasPrefix(text, `"""`):
 		return l.textBlock(n.Start+3, n.End-3)

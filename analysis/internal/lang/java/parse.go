@@ -56,7 +56,7 @@ func (l *lowerer) lower(n *syntax.Node) ir.Node {
 		return l.salvage(n)
 	}
 	node := apply(l, n)
-	if n.Faulty && strings.HasSuffix(n.Kind, "_invocation") && n.Find(syntax.Error) != nil {
+	if n.HasError && strings.HasSuffix(n.Kind, "_invocation") && n.Find(syntax.Error) != nil {
 		// Stray text in a chain of calls may hide one of its links.
 		return &ir.Opaque{Pos: l.at(n), Reason: jvm.SyntaxError, Parts: []ir.Node{node}}
 	}

@@ -76,7 +76,7 @@ func (l *lowerer) variables(n *syntax.Node) []*ir.Assign {
 	for _, declarator := range n.Fields("declarator") {
 		variables = append(variables, l.variable(declarator, n.Field("type")))
 	}
-	if n.Faulty && len(variables) > 0 && n.Find(syntax.Error) != nil {
+	if n.HasError && len(variables) > 0 && n.Find(syntax.Error) != nil {
 		last := variables[len(variables)-1]
 		last.Value = &ir.Opaque{Pos: l.at(n), Reason: jvm.SyntaxError, Parts: []ir.Node{l.salvage(n.Find(syntax.Error))}}
 	}

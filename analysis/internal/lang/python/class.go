@@ -75,7 +75,7 @@ func (c *classLowerer) parent(n *syntax.Node) {
 func (c *classLowerer) member(n *syntax.Node) {
 	definition, decorators := decorated(n)
 	assignment := n.Find("assignment")
-	if n.Faulty || !assignment.Field("left").Is("identifier") {
+	if n.HasError || !assignment.Field("left").Is("identifier") {
 		assignment = nil
 	}
 	switch {

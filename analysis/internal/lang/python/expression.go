@@ -59,7 +59,7 @@ func expressionTable() map[string]lowering {
 }
 
 func (l *lowerer) expr(n *syntax.Node) ir.Node {
-	if n != nil && !n.Faulty {
+	if n != nil && !n.HasError {
 		if lower, ok := expressionKinds[n.Kind]; ok {
 			return lower(l, n)
 		}

@@ -38,7 +38,7 @@ func Parse(path, text string) *ir.File {
 func Cell(src *ir.Source, offset int, code string) ([]ir.Node, []ir.Problem) {
 	l := &lowerer{src: src, offset: offset, code: withLineFeeds(code), scope: &scope{}, records: map[string][]*syntax.Node{}, libraryNames: map[string]string{}}
 	tree, err := syntax.Python.Parse(l.code)
-	if err == nil && tree.Root.Faulty {
+	if err == nil && tree.Root.HasError {
 		l.code, l.holes = repair(l.code)
 		tree, err = syntax.Python.Parse(l.code)
 	}
@@ -50,7 +50,7 @@ func Cell(src *ir.Source, offset int, code string) ([]ir.Node, []ir.Problem) {
 	for _, h := range l.holes {
 		problems = append(problems, ir.Problem{Pos: l.between(h.start, h.start+len(h.text)), Message: h.reason})
 	}
-	for _, fault := range tree.Faults {
+	for _, fault := range tree.Errors {
 		problems = append(problems, ir.Problem{Pos: l.between(fault.Start, fault.End), Message: fault.Message})
 	}
 	slices.SortStableFunc(problems, func(a, b ir.Problem) int { return int(a.Start - b.Start) })

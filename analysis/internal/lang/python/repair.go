@@ -86,8 +86,8 @@ func faultOf(line string) string {
 	if err != nil {
 		return err.Error()
 	}
-	if len(tree.Faults) > 0 {
-		return tree.Faults[0].Message
+	if len(tree.Errors) > 0 {
+		return tree.Errors[0].Message
 	}
 	return ""
 }

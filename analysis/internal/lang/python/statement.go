@@ -62,7 +62,7 @@ func (l *lowerer) statement(n *syntax.Node) ir.Node {
 	}
 	lower, ok := statementKinds[n.Kind]
 	compound := n.Find("block") != nil || n.Is("decorated_definition")
-	if !ok || n.Faulty && !compound {
+	if !ok || n.HasError && !compound {
 		return unparsed(l.pos(n), l.text(n), "syntax error")
 	}
 	return lower(l, n)

@@ -32,7 +32,7 @@ func (l *lowerer) sequence(at ir.Pos, nodes []*syntax.Node) ir.Node {
 		nodes = nodes[1:] // see padLambda
 	}
 	body := l.statements(nodes)
-	if len(body) == 1 && definitions[nodes[0].Kind] == nil && !nodes[0].Faulty {
+	if len(body) == 1 && definitions[nodes[0].Kind] == nil && !nodes[0].HasError {
 		return body[0]
 	}
 	return &ir.Block{Pos: at, Body: body, Scoped: true}

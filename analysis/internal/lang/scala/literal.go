@@ -60,7 +60,7 @@ func (l *lowerer) symbol(n *syntax.Node) ir.Node {
 
 func (l *lowerer) interpolated(n *syntax.Node) ir.Node {
 	at, interpolator := l.at(n), l.text(n.Child(0))
-	if n.Faulty || n.Child(1) == nil {
+	if n.HasError || n.Child(1) == nil {
 		return &ir.Opaque{Pos: at, Reason: jvm.SyntaxError}
 	}
 	text := l.template(n.Child(1), interpolator)

@@ -73,7 +73,7 @@ func (l *lowerer) unit() ([]ir.Node, []ir.Problem) {
 	}
 	tighten(tree.Root)
 	var problems []ir.Problem
-	for _, fault := range tree.Faults {
+	for _, fault := range tree.Errors {
 		problems = append(problems, ir.Problem{Pos: l.span(fault.Start, fault.End), Message: fault.Message})
 	}
 	return l.statements(tree.Root.Children), problems
@@ -95,7 +95,7 @@ func (l *lowerer) operand(n *syntax.Node) ir.Node {
 		return l.salvage(n)
 	}
 	node := apply(l, n)
-	if n.Faulty && strings.HasSuffix(n.Kind, "_expression") && n.Find(syntax.Error) != nil {
+	if n.HasError && strings.HasSuffix(n.Kind, "_expression") && n.Find(syntax.Error) != nil {
 		// Stray text in a chain of calls may hide one of its links.
 		return &ir.Opaque{Pos: l.at(n), Reason: jvm.SyntaxError, Parts: []ir.Node{node}}
 	}

@@ -65,7 +65,7 @@ var _ = [1]struct{}{}[unsafe.Sizeof(sitter.Node{})-unsafe.Sizeof(C.TSNode{})-uns
 // cursorSize is that of the copy of TSTreeCursor, which only reflection can compare.
 const cursorSize = unsafe.Sizeof(C.TSTreeCursor{})
 
-// Parse parses text. A syntax error is no error here: see Tree.Faults. It may
+// Parse parses text. A syntax error is no error here: see Tree.Errors. It may
 // be called from several goroutines.
 func (g *Grammar) Parse(text string) (*Tree, error) {
 	if len(text) > math.MaxInt32 || g == Scala && rereading(text) > maxRereading {
@@ -132,8 +132,8 @@ func (g *Grammar) build(flat []C.FlatNode) *Tree {
 		}
 		if node.Kind == Error || node.Missing {
 			tree.report(node, bool(f.cut))
-			for at := int32(i); at >= 0 && !nodes[at].Faulty; at = int32(flat[at].parent) {
-				nodes[at].Faulty = true
+			for at := int32(i); at >= 0 && !nodes[at].HasError; at = int32(flat[at].parent) {
+				nodes[at].HasError = true
 			}
 		}
 	}

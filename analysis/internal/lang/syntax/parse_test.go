@@ -28,8 +28,8 @@ func TestKindsAndRoles(t *testing.T) {
 		{Scala, "val a = 1 // b", "(compilation_unit (val_definition pattern: (identifier) value: (integer_literal)))"},
 	} {
 		tree := parse(t, test.grammar, test.text)
-		if got := tree.Root.String(); got != test.want || len(tree.Faults) > 0 {
-			t.Errorf("%q: got %s with faults %v", test.text, got, tree.Faults)
+		if got := tree.Root.String(); got != test.want || len(tree.Errors) > 0 {
+			t.Errorf("%q: got %s with faults %v", test.text, got, tree.Errors)
 		}
 	}
 }
@@ -45,18 +45,18 @@ func TestOffsetsAndTokens(t *testing.T) {
 
 func TestFaults(t *testing.T) {
 	tree := parse(t, Java, "class A { int a = 1 }\nclass B {}")
-	if len(tree.Faults) != 1 || tree.Faults[0].Message != `syntax error: missing ";"` {
-		t.Errorf("got %v", tree.Faults)
+	if len(tree.Errors) != 1 || tree.Errors[0].Message != `syntax error: missing ";"` {
+		t.Errorf("got %v", tree.Errors)
 	}
-	if !tree.Root.Child(0).Faulty || tree.Root.Child(1).Faulty {
+	if !tree.Root.Child(0).HasError || tree.Root.Child(1).HasError {
 		t.Error("only the first class should be faulty")
 	}
 }
 
 func TestDepthIsBounded(t *testing.T) {
 	tree := parse(t, Python, strings.Repeat("(", 10000)+"1"+strings.Repeat(")", 10000))
-	if len(tree.Faults) != 1 || tree.Faults[0].Message != "nested too deeply" {
-		t.Errorf("got %v", tree.Faults)
+	if len(tree.Errors) != 1 || tree.Errors[0].Message != "nested too deeply" {
+		t.Errorf("got %v", tree.Errors)
 	}
 }
 

@@ -14,12 +14,12 @@ const Error = "ERROR"
 // Tree is a parsed text.
 type Tree struct {
 	Root *Node
-	// Faults are the syntax errors in order, without those inside another.
-	Faults []Fault
+	// Errors are the syntax errors in order, without those inside another.
+	Errors []SyntaxError
 }
 
-// Fault is a place where the text does not parse.
-type Fault struct {
+// SyntaxError is a place where the text does not parse.
+type SyntaxError struct {
 	Start, End int
 	Message    string
 }
@@ -27,14 +27,14 @@ type Fault struct {
 // Problems gives the faults their place in a source.
 func (t *Tree) Problems(source *ir.Source) []ir.Problem {
 	var problems []ir.Problem
-	for _, fault := range t.Faults {
+	for _, fault := range t.Errors {
 		problems = append(problems, ir.Problem{Pos: source.Pos(fault.Start, fault.End), Message: fault.Message})
 	}
 	return problems
 }
 
 func (t *Tree) report(node *Node, tooDeep bool) {
-	if n := len(t.Faults); n > 0 && node.Start < t.Faults[n-1].End {
+	if n := len(t.Errors); n > 0 && node.Start < t.Errors[n-1].End {
 		return
 	}
 	message := "syntax error"
@@ -43,7 +43,7 @@ func (t *Tree) report(node *Node, tooDeep bool) {
 	} else if node.Missing {
 		message = fmt.Sprintf("syntax error: missing %q", node.Kind)
 	}
-	t.Faults = append(t.Faults, Fault{Start: node.Start, End: node.End, Message: message})
+	t.Errors = append(t.Errors, SyntaxError{Start: node.Start, End: node.End, Message: message})
 }
 
 // Node is a piece of syntax. Comments and line continuations are left out.
@@ -60,8 +60,8 @@ type Node struct {
 	Start, End int
 	// Missing marks an empty node that the parser made up in order to go on.
 	Missing bool
-	// Faulty says that the node, or one below it, is an Error or Missing.
-	Faulty bool
+	// HasError says that the node, or one below it, is an Error or Missing.
+	HasError bool
 }
 
 func (n *Node) adopt(child *Node, named bool) {

@@ -255,7 +255,7 @@ func IsColumnParam(name string) bool {
 // Lacks reports whether a frame surely has no such column, and no finding has said so yet.
 func Lacks(f *frame.Frame, name string, exactCase bool) bool {
 	root, _, _ := strings.Cut(strings.Trim(name, "`"), ".")
-	return (!f.Open() || f.Lacks(root) && f.Lacks(name)) && !f.Has(strings.Trim(name, "`"), exactCase) && !f.Has(root, exactCase) && !f.HasGhost(name)
+	return (!f.Open() || f.Lacks(root) && f.Lacks(name)) && !f.Has(strings.Trim(name, "`"), exactCase) && !f.Has(root, exactCase) && !f.HasPlaceholder(name)
 }
 
 // OnlySource is the source of a column that is made of just one, or empty.

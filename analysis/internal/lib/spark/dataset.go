@@ -97,7 +97,7 @@ func (d *Dataset) attribute(c *eval.Call) eval.Value {
 		return nil
 	}
 	name := frame.Name{Text: c.Name, At: c.At.Span(), Literal: true}
-	if !d.Open() && !d.Has(c.Name, true) && !d.HasGhost(c.Name) {
+	if !d.Open() && !d.Has(c.Name, true) && !d.HasPlaceholder(c.Name) {
 		op := d.Run.BeginAs(c, "attribute")
 		op.Subject = c.Whole.Brief()
 		op.Lookup(d.Frame, name, frame.Lookup{Use: lineage.UseValue, ExactCase: true, Plain: true, Raises: "PySparkAttributeError ATTRIBUTE_NOT_SUPPORTED"})

@@ -164,7 +164,7 @@ func (a *application) input(param stages.Param, name frame.Name) *frame.Attr {
 	if lacking := spark.Lacks(a.f, name.Text, how.ExactCase); lacking && !skipped {
 		a.explainLack(name)
 	} else if skipped {
-		how.Optional = lacking || a.f.Open() && !a.f.Has(name.Text, false) && !a.f.HasGhost(name.Text)
+		how.Optional = lacking || a.f.Open() && !a.f.Has(name.Text, false) && !a.f.HasPlaceholder(name.Text)
 	}
 	if a.op.Settings().Major < 4 && len(a.f.Named(name.Text, false)) > 1 {
 		// Spark 3 checks the exact name, and then selects it in any case.
@@ -181,7 +181,7 @@ func (a *application) input(param stages.Param, name frame.Name) *frame.Attr {
 			Hint:    typeHint(attr.Type, param.Accepts),
 		})
 	}
-	if a.stage.spec.Class == "FeatureHasher" && attr.Type.Kind == schema.String && attr.Name != name.Text && !attr.Ghost {
+	if a.stage.spec.Class == "FeatureHasher" && attr.Type.Kind == schema.String && attr.Name != name.Text && !attr.Placeholder {
 		// It finds the column in any case, and then takes it for a number.
 		a.op.Report(lineage.Finding{Rule: rule.MissingColumn, Column: name.Text, At: name.At, Source: spark.OnlySource(attr), Raises: "ClassCastException",
 			Message: fmt.Sprintf("FeatureHasher reads %q, but needs the exact spelling of the string column %q", name.Text, attr.Name)})

@@ -18,7 +18,7 @@ import (
 // with nulls:
 //
 //	spark.read.schema("dive INT, warmth DOUBLE").csv(f) // f gains a second column
-func (c *comparison) reboundWrites(pair twin) []difference {
+func (c *comparison) reboundWrites(pair stepPair) []difference {
 	if pair.now.Stage || len(pair.now.Writes) == 0 {
 		return nil
 	}
@@ -97,7 +97,7 @@ func (c *comparison) nulledWrite(step *lineage.Step, was, write *lineage.Write) 
 // shadowedReads finds the names that now resolve to another column:
 //
 //	df.selectExpr("x + 1 as q", "q * 2 as r") // the file gains q
-func (c *comparison) shadowedReads(pair twin) []difference {
+func (c *comparison) shadowedReads(pair stepPair) []difference {
 	if len(pair.now.Reads) == 0 {
 		return nil
 	}

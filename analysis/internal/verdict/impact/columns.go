@@ -16,7 +16,7 @@ import (
 // changedFeatures finds the columns that were swept into or out of a stage:
 //
 //	VectorAssembler(inputCols=[c for c in df.columns if c != "label"])
-func (c *comparison) changedFeatures(pair twin) []difference {
+func (c *comparison) changedFeatures(pair stepPair) []difference {
 	if !pair.now.Stage || columnWise(pair.old) || columnWise(pair.now) {
 		return nil
 	}
@@ -103,7 +103,7 @@ func split(columns, others []lineage.Column, key func(string) string) (only, sha
 }
 
 // changedResult finds an output, or a frame that escapes, whose columns differ.
-func (c *comparison) changedResult(pair twin) []difference {
+func (c *comparison) changedResult(pair stepPair) []difference {
 	step := pair.now
 	if !delivers(c.after, step) || step.Result == nil || pair.old.Result == nil {
 		return nil
@@ -161,7 +161,7 @@ func statementEndingIn(g *lineage.Graph, step *lineage.Step) *lineage.Pipeline {
 // changedKey finds the rows that are now told apart by other columns:
 //
 //	SELECT DISTINCT * FROM events -- it gains the time of delivery, and no duplicate goes
-func (c *comparison) changedKey(pair twin) []difference {
+func (c *comparison) changedKey(pair stepPair) []difference {
 	step := pair.now
 	if step.Result == nil || pair.old.Result == nil {
 		return nil

@@ -123,7 +123,7 @@ func (c *comparison) restoreMissingReads() {
 		if old == nil || old == step || sameSlice(old.Reads, step.Reads) || !slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return r.Missing }) {
 			continue
 		}
-		former := formerReads(twin{old, step})
+		former := formerReads(stepPair{old, step})
 		step = new(*step)
 		step.Reads, c.after.Steps[at] = slices.Clone(step.Reads), step
 		for i := range step.Reads {
@@ -140,7 +140,7 @@ func (c *comparison) restoreMissingReads() {
 
 // formerReads gives each read its former self, or nil. Of several with one name,
 // as on the two sides of a join, that with the same maker is taken first.
-func formerReads(pair twin) []*lineage.Read {
+func formerReads(pair stepPair) []*lineage.Read {
 	former := make([]*lineage.Read, len(pair.now.Reads))
 	taken := map[*lineage.Read]bool{}
 	for _, key := range []func(*lineage.Read) lineage.Port{
@@ -164,7 +164,7 @@ func formerReads(pair twin) []*lineage.Read {
 }
 
 // formerWrites gives each write its former self, or nil.
-func formerWrites(pair twin) []*lineage.Write {
+func formerWrites(pair stepPair) []*lineage.Write {
 	waiting := map[string][]*lineage.Write{}
 	for i := range pair.old.Writes {
 		name := words.Fold(pair.old.Writes[i].Name)

@@ -15,7 +15,7 @@ import (
 //
 //	md5(concat_ws("|", *df.columns)) // the file's columns move
 //	to_json(struct("*"))             // one is renamed
-func (c *comparison) changedDigests(pair twin) []difference {
+func (c *comparison) changedDigests(pair stepPair) []difference {
 	step := pair.now
 	if step.Stage && step.Op != lineage.OpQuery || step.Positional || len(step.Writes) == 0 {
 		return nil
@@ -49,7 +49,7 @@ func (c *comparison) changedDigests(pair twin) []difference {
 
 // retypedInput finds an input with another type that a write prints or hashes,
 // and the type that it had.
-func retypedInput(pair twin, write *lineage.Write) (*lineage.Read, schema.Type) {
+func retypedInput(pair stepPair, write *lineage.Write) (*lineage.Read, schema.Type) {
 	for i := range pair.now.Reads {
 		read := &pair.now.Reads[i]
 		spelled := write.Type.Kind == schema.String || write.Ordered && read.Carried

@@ -18,7 +18,7 @@ import (
 // undecidedReads finds the names that are now only asked for, where a source was known to have them or may have had them:
 //
 //	orders.join(customers, "id").select("country") // orders gets a header with no country
-func (c *comparison) undecidedReads(pair twin) (found []difference) {
+func (c *comparison) undecidedReads(pair stepPair) (found []difference) {
 	if !slices.ContainsFunc(pair.now.Reads, func(r lineage.Read) bool { return r.Asked }) {
 		return nil
 	}
@@ -75,7 +75,7 @@ func (c *comparison) blindMaker(read *lineage.Read) *lineage.Step {
 
 // blindExposure is exposedColumns for a step whose unread code may also remake what was lost.
 // Nothing that follows from it is certain.
-func (c *comparison) blindExposure(pair twin) []difference {
+func (c *comparison) blindExposure(pair stepPair) []difference {
 	if !frame.IsBlind(pair.now.Result) && !frame.IsBlind(pair.old.Result) {
 		return nil
 	}
@@ -89,7 +89,7 @@ func (c *comparison) blindExposure(pair twin) []difference {
 // exposedColumns finds a change in the columns that a step shows to code which cannot be followed:
 //
 //	df.filter(os.environ["RULE"])
-func (c *comparison) exposedColumns(pair twin) []difference {
+func (c *comparison) exposedColumns(pair stepPair) []difference {
 	if pair.old.Exposure == nil && pair.now.Exposure == nil || c.causes.exact && pair.now.Exposure == nil {
 		return nil
 	}
@@ -147,7 +147,7 @@ func escaped(step *lineage.Step, found []difference) []difference {
 // overwrites. That keeps the position of a column which is there, and appends one which is not:
 //
 //	df.withColumn("loaded", current_date()).write.insertInto("t") // the source loses loaded
-func (c *comparison) displacedColumns(pair twin) (found []difference) {
+func (c *comparison) displacedColumns(pair stepPair) (found []difference) {
 	shapes := []lineage.Shape{}
 	if pair.now.Result != nil && pair.now.Result.Open() && delivers(c.after, pair.now) {
 		shapes = append(shapes, pair.now.Result)
@@ -183,7 +183,7 @@ func overwrites(g *lineage.Graph, column lineage.Column) bool {
 }
 
 // uncheckedTypes finds a column with a new type that must go together with one of an unknown type.
-func (c *comparison) uncheckedTypes(pair twin) (found []difference) {
+func (c *comparison) uncheckedTypes(pair stepPair) (found []difference) {
 	for _, pairing := range pair.now.Pairings {
 		if pairing.By != lineage.ByType {
 			continue

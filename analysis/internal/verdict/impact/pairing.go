@@ -28,7 +28,7 @@ func (s sides) all() []side { return []side{s.left, s.right} }
 
 // alignedPairings matches a step's pairings by position or by name with their former selves. It leaves
 // out those with a side that unread code makes, or that gets its first schema.
-func alignedPairings(pair twin) (all []sides) {
+func alignedPairings(pair stepPair) (all []sides) {
 	byType := func(p lineage.Pairing) bool { return p.By == lineage.ByType }
 	if len(pair.now.Pairings) == 0 {
 		return nil
@@ -75,7 +75,7 @@ func (c *comparison) impliedBreaks() (found []lineage.Finding) {
 			continue
 		}
 		var differences []difference
-		if pair := (twin{old, step}); old == step {
+		if pair := (stepPair{old, step}); old == step {
 			differences = c.misfits(pair)
 		} else {
 			differences = slices.Concat(c.misfits(pair), c.collisions(pair))
@@ -90,7 +90,7 @@ func (c *comparison) impliedBreaks() (found []lineage.Finding) {
 	return found
 }
 
-func (c *comparison) misfits(pair twin) (found []difference) {
+func (c *comparison) misfits(pair stepPair) (found []difference) {
 	for _, s := range alignedPairings(pair) {
 		d := difference{Finding: lineage.Finding{Rule: rule.ColumnCount, Raises: "AnalysisException", Hint: "select the same columns on both sides"}}
 		culprits := s.unmatched()
@@ -139,7 +139,7 @@ func (s sides) unmatched() (culprits []lineage.Column) {
 }
 
 // collisions finds a name that a source gains, where one of the others that it is joined to has it.
-func (c *comparison) collisions(pair twin) (found []difference) {
+func (c *comparison) collisions(pair stepPair) (found []difference) {
 	if !slices.ContainsFunc(pair.old.Reads, func(r lineage.Read) bool { return r.Undecided != nil }) {
 		return nil
 	}
@@ -161,7 +161,7 @@ func (c *comparison) collisions(pair twin) (found []difference) {
 }
 
 // shiftedPairings finds the columns that take other positions on one side, of as many as before.
-func (c *comparison) shiftedPairings(pair twin) (found []difference) {
+func (c *comparison) shiftedPairings(pair stepPair) (found []difference) {
 	for _, s := range alignedPairings(pair) {
 		left, right := c.shifted(s.left), c.shifted(s.right)
 		for _, change := range c.causes.bySource[s.Table] {

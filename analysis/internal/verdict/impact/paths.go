@@ -51,7 +51,7 @@ func (c *comparison) oneSided(g, other *lineage.Graph, unsettled map[string]bool
 	var own []*lineage.Step
 	reached := map[span.Span]bool{}
 	for i, step := range g.Steps {
-		if i < len(other.Steps) && (other.Steps[i] == step || other.Steps[i].At == step.At) || !weighty(step) {
+		if i < len(other.Steps) && (other.Steps[i] == step || other.Steps[i].At == step.At) || !affectsRows(step) {
 			continue
 		}
 		if twin := other.Step(step.ID); twin == nil || twin.At != step.At {
@@ -95,9 +95,9 @@ func (c *comparison) oneSided(g, other *lineage.Graph, unsettled map[string]bool
 	return findings
 }
 
-// weighty reports whether a step picks rows, trains or writes. The effect of
+// affectsRows reports whether a step picks rows, trains or writes. The effect of
 // any other shows in the columns downstream.
-func weighty(step *lineage.Step) bool {
+func affectsRows(step *lineage.Step) bool {
 	return step.Target != "" || slices.ContainsFunc(step.Reads, func(r lineage.Read) bool {
 		return r.Use == lineage.UseFilter || r.Use == lineage.UseJoin || r.Use == lineage.UseLabel
 	})

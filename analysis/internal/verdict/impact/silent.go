@@ -13,8 +13,8 @@ import (
 	"faultline/analysis/schema"
 )
 
-// twin is one step, before and after the change.
-type twin struct {
+// stepPair is one step, before and after the change.
+type stepPair struct {
 	old, now *lineage.Step
 }
 
@@ -33,7 +33,7 @@ type difference struct {
 
 // checks each look for one kind of silent change. Where two share a cause at
 // one step, the earlier is reported.
-var checks = []func(*comparison, twin) []difference{
+var checks = []func(*comparison, stepPair) []difference{
 	(*comparison).blindExposure,
 	(*comparison).undecidedReads,
 	(*comparison).reboundWrites,
@@ -50,30 +50,30 @@ var checks = []func(*comparison, twin) []difference{
 	(*comparison).uncheckedTypes,
 }
 
-// trail is what has happened on the way to a step, by cause. It is shared
+// upstreamCauses is what has happened on the way to a step, by cause. It is shared
 // between steps, and copied before a change.
-type trail map[Cause]mark
+type upstreamCauses map[Cause]mark
 
 // mark is a finding, by its index, or else a drop or rename that acts
 // differently and has had no effect so far.
 type mark struct {
 	finding int
-	lapse   *lapse
+	drop    *changedDrop
 	absorbs bool
 }
 
-type lapse struct {
+type changedDrop struct {
 	step *lineage.Step
 	read *lineage.Read
 	// finding is its index once it has been reported, else -1.
 	finding int
 }
 
-// sweep walks the steps in order, so that each change is reported where it first
+// propagation walks the steps in order, so that each change is reported where it first
 // shows and later effects only add their pipelines to that finding.
-type sweep struct {
+type propagation struct {
 	*comparison
-	trails map[string]trail
+	upstream map[string]upstreamCauses
 	// copied is the latest step whose trail is its own.
 	copied *lineage.Step
 	// altered are the columns that hold other values, each with its finding, by
@@ -81,17 +81,17 @@ type sweep struct {
 	altered map[string]map[string]int
 	// listed are the pipelines that each finding names.
 	listed map[int]map[string]bool
-	// stirred are the pipelines in which something has happened, and near their steps.
-	stirred map[*lineage.Pipeline]bool
-	near    map[*lineage.Step]bool
+	// affected are the pipelines in which something has happened, and near their steps.
+	affected map[*lineage.Pipeline]bool
+	near     map[*lineage.Step]bool
 	// described are the ids of the steps in pipelines whose source gets its first schema.
 	described map[string]bool
 }
 
 func (c *comparison) addSilentChanges() {
-	s := sweep{
-		comparison: c, trails: map[string]trail{}, altered: map[string]map[string]int{}, listed: map[int]map[string]bool{},
-		stirred: map[*lineage.Pipeline]bool{}, near: map[*lineage.Step]bool{},
+	s := propagation{
+		comparison: c, upstream: map[string]upstreamCauses{}, altered: map[string]map[string]int{}, listed: map[int]map[string]bool{},
+		affected: map[*lineage.Pipeline]bool{}, near: map[*lineage.Step]bool{},
 	}
 	s.described = map[string]bool{}
 	for _, source := range c.firstSchemas() {
@@ -121,7 +121,7 @@ func (c *comparison) addSilentChanges() {
 			s.leave(step, c.after.Findings[found].Change, mark{finding: found})
 		}
 		if old != nil && !same && old.Status != lineage.Broken && step.Status != lineage.Broken {
-			s.visit(twin{old, step})
+			s.visit(stepPair{old, step})
 		}
 		s.passOnAltered(step)
 	}
@@ -149,8 +149,8 @@ func samePointer(a, b lineage.Shape) bool {
 	return reflect.TypeOf(a).Kind() == reflect.Pointer && a == b
 }
 
-func (s *sweep) visit(pair twin) {
-	s.noteLapses(pair)
+func (s *propagation) visit(pair stepPair) {
+	s.noteChangedDrops(pair)
 	c := s.comparison
 	if s.described[pair.now.ID] {
 		c = new(*c)
@@ -169,11 +169,11 @@ func (s *sweep) visit(pair twin) {
 	}
 }
 
-// stir has the sweep look at all that may follow from a step or a source.
-func (s *sweep) stir(id string) {
+// markAffected has the sweep look at all that may follow from a step or a source.
+func (s *propagation) markAffected(id string) {
 	for _, pipeline := range s.after.PipelinesOf(id) {
-		if !s.stirred[pipeline] {
-			s.stirred[pipeline] = true
+		if !s.affected[pipeline] {
+			s.affected[pipeline] = true
 			for _, step := range pipeline.Steps {
 				s.near[step] = true
 			}
@@ -181,10 +181,10 @@ func (s *sweep) stir(id string) {
 	}
 }
 
-func (s *sweep) inherit(step *lineage.Step) {
-	var merged trail
+func (s *propagation) inherit(step *lineage.Step) {
+	var merged upstreamCauses
 	for _, parent := range step.Parents {
-		switch next := s.trails[parent]; {
+		switch next := s.upstream[parent]; {
 		case len(merged) == 0:
 			merged = next
 		case len(next) > 0:
@@ -193,23 +193,23 @@ func (s *sweep) inherit(step *lineage.Step) {
 		}
 	}
 	if len(merged) > 0 {
-		s.trails[step.ID] = merged
+		s.upstream[step.ID] = merged
 	}
 }
 
-func (s *sweep) leave(step *lineage.Step, cause *schema.Change, m mark) {
+func (s *propagation) leave(step *lineage.Step, cause *schema.Change, m mark) {
 	if s.copied != step {
-		own := trail{}
-		maps.Copy(own, s.trails[step.ID])
-		s.trails[step.ID], s.copied = own, step
-		s.stir(step.ID)
+		own := upstreamCauses{}
+		maps.Copy(own, s.upstream[step.ID])
+		s.upstream[step.ID], s.copied = own, step
+		s.markAffected(step.ID)
 	}
-	s.trails[step.ID][CauseOf(cause)] = m
+	s.upstream[step.ID][CauseOf(cause)] = m
 }
 
-// noteLapses marks the drops and renames that no longer act, or newly do. They
+// noteChangedDrops marks the drops and renames that no longer act, or newly do. They
 // are harmless until the column reaches features or an output.
-func (s *sweep) noteLapses(pair twin) {
+func (s *propagation) noteChangedDrops(pair stepPair) {
 	if !slices.ContainsFunc(pair.now.Reads, func(r lineage.Read) bool { return r.Optional }) {
 		return
 	}
@@ -217,8 +217,8 @@ func (s *sweep) noteLapses(pair twin) {
 		read := &pair.now.Reads[i]
 		if read.Optional && was != nil && was.Missing != read.Missing {
 			cause := s.causes.behind(origins(read))
-			if _, known := s.trails[pair.now.ID][CauseOf(cause)]; !known {
-				s.leave(pair.now, cause, mark{lapse: &lapse{step: pair.now, read: read, finding: -1}})
+			if _, known := s.upstream[pair.now.ID][CauseOf(cause)]; !known {
+				s.leave(pair.now, cause, mark{drop: &changedDrop{step: pair.now, read: read, finding: -1}})
 			}
 		}
 	}
@@ -226,16 +226,16 @@ func (s *sweep) noteLapses(pair twin) {
 
 // report files a difference under the finding that explains it, or as a new
 // one, and returns that finding's index.
-func (s *sweep) report(step *lineage.Step, found difference) int {
-	earlier, known := s.trails[step.ID][CauseOf(found.cause)]
+func (s *propagation) report(step *lineage.Step, found difference) int {
+	earlier, known := s.upstream[step.ID][CauseOf(found.cause)]
 	index := earlier.finding
 	switch {
-	case known && earlier.lapse != nil && found.swept:
-		if earlier.lapse.finding < 0 {
-			earlier.lapse.finding = s.add(earlier.lapse.step, earlier.lapse.explain(found))
+	case known && earlier.drop != nil && found.swept:
+		if earlier.drop.finding < 0 {
+			earlier.drop.finding = s.add(earlier.drop.step, earlier.drop.explain(found))
 		}
-		index = earlier.lapse.finding
-	case known && earlier.lapse == nil && (earlier.absorbs && (found.cause != nil || found.Rule != rule.Undecided) || s.explains(index, step, found)):
+		index = earlier.drop.finding
+	case known && earlier.drop == nil && (earlier.absorbs && (found.cause != nil || found.Rule != rule.Undecided) || s.explains(index, step, found)):
 	default:
 		index = s.add(step, found)
 		s.leave(step, found.cause, mark{finding: index, absorbs: found.absorbs})
@@ -246,7 +246,7 @@ func (s *sweep) report(step *lineage.Step, found difference) int {
 
 // explains reports whether a finding with the same cause says enough. A printed
 // table's new column does not stand for that column's way into a model.
-func (s *sweep) explains(index int, step *lineage.Step, found difference) bool {
+func (s *propagation) explains(index int, step *lineage.Step, found difference) bool {
 	earlier := &s.after.Findings[index]
 	if found.Rule == rule.Undecided && found.cause == nil {
 		return earlier.Rule == found.Rule && words.Same(earlier.Column, found.Column)
@@ -260,7 +260,7 @@ func (s *sweep) explains(index int, step *lineage.Step, found difference) bool {
 	return lineage.Worst(earlier.Status, found.Status) == earlier.Status
 }
 
-func (l *lapse) explain(effect difference) difference {
+func (l *changedDrop) explain(effect difference) difference {
 	acts := "now acts on"
 	if l.read.Missing {
 		acts = "no longer acts on"
@@ -271,7 +271,7 @@ func (l *lapse) explain(effect difference) difference {
 	return effect
 }
 
-func (s *sweep) add(step *lineage.Step, found difference) int {
+func (s *propagation) add(step *lineage.Step, found difference) int {
 	found.State, found.Step = lineage.New, step.ID
 	found.At = cmp.Or(found.At, step.At)
 	blame(&found.Finding, found.cause)
@@ -281,7 +281,7 @@ func (s *sweep) add(step *lineage.Step, found difference) int {
 }
 
 // extend makes a finding name the pipelines of a step that it affects.
-func (s *sweep) extend(index int, step *lineage.Step) {
+func (s *propagation) extend(index int, step *lineage.Step) {
 	finding := &s.after.Findings[index]
 	if s.listed[index] == nil {
 		s.listed[index] = map[string]bool{}
@@ -298,17 +298,17 @@ func (s *sweep) extend(index int, step *lineage.Step) {
 	}
 }
 
-func (s *sweep) alter(column lineage.Port, finding int) {
+func (s *propagation) alter(column lineage.Port, finding int) {
 	if s.altered[column.Node] == nil {
 		s.altered[column.Node] = map[string]int{}
-		s.stir(column.Node)
+		s.markAffected(column.Node)
 	}
 	s.altered[column.Node][words.Fold(column.Column)] = finding
 }
 
 // passOnAltered follows altered values through a step, and through what it
 // writes into the jobs that read them.
-func (s *sweep) passOnAltered(step *lineage.Step) {
+func (s *propagation) passOnAltered(step *lineage.Step) {
 	if len(s.altered) == 0 || step.Status == lineage.Broken {
 		return
 	}
@@ -323,7 +323,7 @@ func (s *sweep) passOnAltered(step *lineage.Step) {
 		}
 		// A file that no job writes is misread only downstream of the reader at fault.
 		source := s.after.Source(from.Node)
-		_, downstream := s.trails[step.ID][CauseOf(s.after.Findings[index].Change)]
+		_, downstream := s.upstream[step.ID][CauseOf(s.after.Findings[index].Change)]
 		return index, downstream || source == nil || len(source.Writers) > 0
 	}
 	for i := range step.Reads {

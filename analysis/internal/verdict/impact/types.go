@@ -12,7 +12,7 @@ import (
 
 // changedMeanings finds the features that turned between numeric and categorical, in
 // the stages that accept both without complaint.
-func (c *comparison) changedMeanings(pair twin) []difference {
+func (c *comparison) changedMeanings(pair stepPair) []difference {
 	if pair.now.Op != lineage.OpFormula && pair.now.Op != lineage.OpHash {
 		return nil
 	}
@@ -53,7 +53,7 @@ var textConsequences = map[lineage.Use]consequence{
 
 // textValues finds the columns that became strings and are converted, compared
 // or ordered. Spark accepts the plan, and the values decide what happens.
-func (c *comparison) textValues(pair twin) []difference {
+func (c *comparison) textValues(pair stepPair) []difference {
 	if pair.now.Stage && pair.now.Op != lineage.OpQuery {
 		return nil
 	}
@@ -106,7 +106,7 @@ func (c *comparison) typeBeforeText(was, read *lineage.Read) schema.Type {
 
 // converts reports whether a step computes with a column, as against passing it
 // on under some name or using it as the text that it now is.
-func converts(pair twin, read *lineage.Read) bool {
+func converts(pair stepPair, read *lineage.Read) bool {
 	groups := slices.ContainsFunc(pair.now.Reads, func(r lineage.Read) bool { return r.Use == lineage.UseGroup }) || pair.now.Op == lineage.OpAggregate
 	for i, was := range formerWrites(pair) {
 		write := &pair.now.Writes[i]

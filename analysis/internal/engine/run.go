@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/engine/entry"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
@@ -19,26 +20,26 @@ type run struct {
 	consulted []string
 }
 
-func (p *pass) options(e entry, upstream job.Outputs) job.Options {
-	major := p.versions.major(p.inputs.Spark, e.file.Path)
-	if e.document != nil && p.inputs.Spark == "" {
-		major = cmp.Or(e.document.Major, major)
+func (p *pass) options(e entry.Entry, upstream job.Outputs) job.Options {
+	major := p.versions.major(p.inputs.Spark, e.File.Path)
+	if e.Document != nil && p.inputs.Spark == "" {
+		major = cmp.Or(e.Document.Major, major)
 	}
 	return job.Options{
-		Catalog: p.inputs.Catalog.Journal(), Upstream: upstream, Trained: p.trained, Values: p.inputs.Values, Added: p.inputs.Outputs,
+		Catalog: p.inputs.Catalog.NewReadLog(), Upstream: upstream, Trained: p.trained, Values: p.inputs.Values, Added: p.inputs.Outputs,
 		Scripts: p.scripts, ScriptMajor: p.versions.major(p.inputs.Spark, ""), ViewChanges: p.viewChanges,
 		Major: major, Evidence: p.evidence, Before: p.before,
 	}
 }
 
 // contain runs one job. A panic costs that job alone, which is then a blind spot.
-func (p *pass) contain(e entry, upstream job.Outputs, do func(*job.Job)) (outcome *job.Outcome, reads catalog.Reads) {
-	defer contained(func(message string) {
-		j := job.New(e.name, e.file.Path, p.options(e, upstream))
+func (p *pass) contain(e entry.Entry, upstream job.Outputs, do func(*job.Job)) (outcome *job.Outcome, reads catalog.Reads) {
+	defer recoverPanic(func(message string) {
+		j := job.New(e.Name, e.File.Path, p.options(e, upstream))
 		j.GaveUp(ir.Pos{}, message)
 		outcome, reads = j.End()
 	})
-	j := job.New(e.name, e.file.Path, p.options(e, upstream))
+	j := job.New(e.Name, e.File.Path, p.options(e, upstream))
 	do(j)
 	return j.End()
 }
@@ -46,27 +47,27 @@ func (p *pass) contain(e entry, upstream job.Outputs, do func(*job.Job)) (outcom
 // blindSpots makes a job of each file that could not be read, so that the project is not green.
 func (p *pass) blindSpots() (outcomes []*job.Outcome) {
 	for _, file := range p.unread {
-		outcome, _ := p.contain(entry{name: stem(file.At.File), file: &ir.File{Path: file.At.File}}, nil, func(j *job.Job) { j.GaveUp(ir.Pos{}, file.Message) })
+		outcome, _ := p.contain(entry.Entry{Name: entry.Stem(file.At.File), File: &ir.File{Path: file.At.File}}, nil, func(j *job.Job) { j.GaveUp(ir.Pos{}, file.Message) })
 		outcomes = append(outcomes, outcome)
 	}
 	return outcomes
 }
 
-func (p *pass) runJob(e entry, upstream job.Outputs) (done *run, reads catalog.Reads) {
-	done = &run{consulted: []string{e.file.Path}}
+func (p *pass) runJob(e entry.Entry, upstream job.Outputs) (done *run, reads catalog.Reads) {
+	done = &run{consulted: []string{e.File.Path}}
 	project := p.project.Watched(func(path string) {
 		if !slices.Contains(done.consulted, path) {
 			done.consulted = append(done.consulted, path)
 		}
 	})
 	done.Outcome, reads = p.contain(e, upstream, func(j *job.Job) {
-		m := eval.New(p.ctx, eval.Config{Project: project, Languages: p.languages, Host: j, Supplied: p.inputs.Values, Budget: e.budget})
+		m := eval.New(p.ctx, eval.Config{Project: project, Languages: p.languages, Host: j, Supplied: p.inputs.Values, Budget: e.Budget})
 		j.Start(m, p.libraries())
 		defer func() { done.reached = m.Reached() }()
 		// What the job has found up to a panic still stands.
-		defer contained(func(message string) { j.GaveUp(ir.Pos{}, message) })
-		if result, receiver := e.start(j, m); e.fn != nil && !e.fn.Main {
-			j.Returned(m, e.fn, result, receiver)
+		defer recoverPanic(func(message string) { j.GaveUp(ir.Pos{}, message) })
+		if result, receiver := e.Start(j, m); e.Func != nil && !e.Func.Main {
+			j.Returned(m, e.Func, result, receiver)
 		}
 		j.Conclude(m)
 		p.reportUnparsed(j, e, m.Reached())
@@ -76,7 +77,7 @@ func (p *pass) runJob(e entry, upstream job.Outputs) (done *run, reads catalog.R
 
 // reportUnparsed makes blind spots of the syntax errors that lie in a job's way:
 // in the functions that it has called, and outside any function in its own file.
-func (p *pass) reportUnparsed(j *job.Job, e entry, reached []*ir.Func) {
+func (p *pass) reportUnparsed(j *job.Job, e entry.Entry, reached []*ir.Func) {
 	holds := func(fn *ir.Func, problem ir.Problem) bool {
 		if fn.Body == nil {
 			return false
@@ -84,8 +85,8 @@ func (p *pass) reportUnparsed(j *job.Job, e entry, reached []*ir.Func) {
 		body := fn.Body.Where()
 		return body.Src == problem.Src && body.Start <= problem.Start && problem.End <= body.End
 	}
-	for _, problem := range e.file.Problems {
-		if p.units[e.file.Path].use != job.Unrelated && !slices.ContainsFunc(e.file.Funcs, func(fn *ir.Func) bool { return holds(fn, problem) }) {
+	for _, problem := range e.File.Problems {
+		if p.units[e.File.Path].use != job.Unrelated && !slices.ContainsFunc(e.File.Funcs, func(fn *ir.Func) bool { return holds(fn, problem) }) {
 			j.GaveUp(problem.Pos, problem.Message)
 		}
 	}
@@ -98,10 +99,10 @@ func (p *pass) reportUnparsed(j *job.Job, e entry, reached []*ir.Func) {
 	}
 }
 
-// sameCourse reports whether two runs of an entry would have the same jobs run,
+// sameDependencies reports whether two runs of an entry would have the same jobs run,
 // and in the same order.
-func sameCourse(a, b *run) bool {
+func sameDependencies(a, b *run) bool {
 	return slices.Equal(a.reached, b.reached) && slices.Equal(a.Files, b.Files) &&
 		slices.EqualFunc(a.Lookups, b.Lookups, func(x, y *job.Lookup) bool { return x.ID == y.ID }) &&
-		slices.EqualFunc(a.Published, b.Published, func(x, y *job.Output) bool { return x.ID == y.ID })
+		slices.EqualFunc(a.Outputs, b.Outputs, func(x, y *job.Output) bool { return x.ID == y.ID })
 }

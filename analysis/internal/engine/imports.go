@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"faultline/analysis/internal/engine/entry"
 	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/python"
@@ -14,14 +15,14 @@ import (
 	"faultline/analysis/lineage"
 )
 
-// wanted lists the files to parse from the start: those that may have frames or
+// filesToParse lists the files to parse from the start: those that may have frames or
 // stages, and those that run or extend them.
-func (p *Program) wanted(units []*unit) []*unit {
+func (p *Program) filesToParse(units []*unit) []*unit {
 	if only := p.units[p.files.Only]; only != nil {
 		return slices.DeleteFunc([]*unit{only}, func(u *unit) bool { return !u.isProgram() })
 	}
-	added := slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !u.isWanted() })
-	if !slices.ContainsFunc(units, func(u *unit) bool { return u.leads != nil }) {
+	added := slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !u.parsedFromStart() })
+	if !slices.ContainsFunc(units, func(u *unit) bool { return u.importLines != nil }) {
 		return added
 	}
 	taken, tooFar, all := map[*unit]bool{}, map[*unit]bool{}, byName(units)
@@ -39,7 +40,7 @@ func (p *Program) wanted(units []*unit) []*unit {
 				return
 			}
 			// A file that only makes the session leads to frames in those that name no library.
-			if u.leadsTo(targets, all) || round == 0 && u.use == job.Unrelated && u.leadsTo(sessions, all) && p.plugins.showColumns(u.text) {
+			if u.imports(targets, all) || round == 0 && u.use == job.Unrelated && u.imports(sessions, all) && p.plugins.showColumns(u.text) {
 				leading[i] = u
 			}
 		})
@@ -54,27 +55,20 @@ func (p *Program) wanted(units []*unit) []*unit {
 	return slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !taken[u] })
 }
 
-// isWanted reports whether the file may have columns of its own.
-func (u *unit) isWanted() bool { return u.use == job.Uses && u.isProgram() }
+// parsedFromStart reports whether the file may have columns of its own.
+func (u *unit) parsedFromStart() bool { return u.use == job.Uses && u.isProgram() }
 
 // names are those by which other files refer to this one.
 func (u *unit) names() []string {
 	if u.isJVM {
 		return u.declares
 	}
-	return []string{stem(u.Path)}
+	return []string{entry.Stem(u.Path)}
 }
 
-func stem(file string) string {
-	if path.Base(file) == "__init__.py" {
-		return path.Base(path.Dir(file))
-	}
-	return strings.TrimSuffix(path.Base(file), path.Ext(file))
-}
-
-// leadsTo reports whether a file may import, run or extend one of some targets, and not just a namesake.
-func (u *unit) leadsTo(targets, all map[string][]*unit) bool {
-	for _, lead := range u.leads {
+// imports reports whether a file may import, run or extend one of some targets, and not just a namesake.
+func (u *unit) imports(targets, all map[string][]*unit) bool {
+	for _, lead := range u.importLines {
 		if _, run, found := strings.Cut(lead, "%run "); found && targets[stemOfRun(run)] != nil {
 			return true
 		}
@@ -110,10 +104,10 @@ func (u *unit) mayMean(name string, target *unit, all map[string][]*unit) bool {
 	nearness := words.Nearness(u.Path, target.Path)
 	return !slices.ContainsFunc(all[name], func(other *unit) bool {
 		return other != u && !other.isJVM && words.Nearness(u.Path, other.Path) > nearness
-	}) || slices.ContainsFunc(u.leads, func(lead string) bool { return strings.Contains(lead, path.Base(path.Dir(target.Path))) })
+	}) || slices.ContainsFunc(u.importLines, func(lead string) bool { return strings.Contains(lead, path.Base(path.Dir(target.Path))) })
 }
 
-func (u *unit) findLeads() (leads []string) {
+func (u *unit) findImportLines() (leads []string) {
 	markers := []string{"import ", "%run "}
 	if u.isJVM {
 		if u.use == job.Mentions || words.AnyIn(u.text, " main(", " App", "@main") {

@@ -8,39 +8,39 @@ import (
 	"faultline/analysis/schema"
 )
 
-// feed is a place whose columns a frame passes on wholesale. It says where a
+// passthrough is a place whose columns a frame passes on wholesale. It says where a
 // missing column was expected and, if it is open, supplies whatever is asked.
-type feed struct {
+type passthrough struct {
 	// source is empty when the columns come from a step.
 	source    string
 	view      *viewEnd
 	qualifier []string
-	open      *openEnd
+	open      *unknownColumns
 	// gone are the names that were dropped or renamed on the way.
 	gone *nameList
 	// absent are the names that an open source is known to lack.
 	absent *nameList
-	// overlaps says that it may have a column of another feed's name, without that being
+	// overlaps says that it may have a column of another passthrough's name, without that being
 	// ambiguous, as after a union that allows missing columns.
 	overlaps bool
 }
 
-// supplies reports whether a column of this name may be asked of the feed.
-func (f feed) supplies(name string) bool {
+// supplies reports whether a column of this name may be asked of the passthrough.
+func (f passthrough) supplies(name string) bool {
 	return f.open != nil && !f.gone.has(name) && !f.absent.has(name)
 }
 
-// node is the id of the source or the step that an open feed's columns come from.
-func (f feed) node() string {
+// node is the id of the source or the step that an open passthrough's columns come from.
+func (f passthrough) node() string {
 	if f.source != "" {
 		return f.source
 	}
 	return f.open.op.Step.ID
 }
 
-// openEnd makes up the columns of a source without a schema, or of a step whose
+// unknownColumns makes up the columns of a source without a schema, or of a step whose
 // outputs are not known.
-type openEnd struct {
+type unknownColumns struct {
 	op     *Op
 	source string
 	// blind says that code which cannot be followed makes the columns. It may well make
@@ -73,14 +73,16 @@ func (l *nameList) all() (names []string) {
 	return names
 }
 
-// openFeed returns a feed of the columns that this step makes by a rule, as x.* does, but that are not known.
-func (op *Op) openFeed() feed { return feed{open: &openEnd{op: op}} }
+// openPassthrough returns a passthrough of the columns that this step makes by a rule, as x.* does, but that are not known.
+func (op *Op) openPassthrough() passthrough { return passthrough{open: &unknownColumns{op: op}} }
 
-// blindFeed returns a feed of the columns that this step, which cannot be followed, may make.
-func (op *Op) blindFeed() feed { return feed{open: &openEnd{op: op, blind: true}} }
+// blindPassthrough returns a passthrough of the columns that this step, which cannot be followed, may make.
+func (op *Op) blindPassthrough() passthrough {
+	return passthrough{open: &unknownColumns{op: op, blind: true}}
+}
 
 // value returns the column of this name, the same one each time.
-func (e *openEnd) value(name string) *Value {
+func (e *unknownColumns) value(name string) *Value {
 	key := strings.ToLower(name)
 	if value := e.values[key]; value != nil {
 		return value
@@ -105,21 +107,21 @@ func (e *openEnd) value(name string) *Value {
 	return value
 }
 
-// feedsWithout notes that the feeds no longer supply a name.
-func feedsWithout(feeds []feed, name string) []feed {
-	feeds = slices.Clone(feeds)
-	for i := range feeds {
-		feeds[i].gone = &nameList{name, feeds[i].gone}
+// passthroughsWithout notes that the passthroughs no longer supply a name.
+func passthroughsWithout(passthroughs []passthrough, name string) []passthrough {
+	passthroughs = slices.Clone(passthroughs)
+	for i := range passthroughs {
+		passthroughs[i].gone = &nameList{name, passthroughs[i].gone}
 	}
-	return feeds
+	return passthroughs
 }
 
-// mergeFeeds lists both sides' feeds, each once: a frame joined with itself in
+// mergePassthroughs lists both sides' passthroughs, each once: a frame joined with itself in
 // a loop would otherwise double them at every turn.
-func mergeFeeds(left, right []feed) []feed {
+func mergePassthroughs(left, right []passthrough) []passthrough {
 	merged := slices.Clip(left)
 	for _, next := range right {
-		if !slices.ContainsFunc(merged, func(have feed) bool {
+		if !slices.ContainsFunc(merged, func(have passthrough) bool {
 			return have.source == next.source && have.view == next.view && have.open == next.open && have.gone == next.gone &&
 				slices.Equal(have.qualifier, next.qualifier)
 		}) {
@@ -131,13 +133,13 @@ func mergeFeeds(left, right []feed) []feed {
 
 // Lacks reports whether the frame is known to have no column of this name.
 func (f *Frame) Lacks(name string) bool {
-	return !f.Has(name, false) && !slices.ContainsFunc(f.feeds, func(feed feed) bool { return feed.supplies(name) })
+	return !f.Has(name, false) && !slices.ContainsFunc(f.passthroughs, func(passthrough passthrough) bool { return passthrough.supplies(name) })
 }
 
 // Absent lists the names that an open frame lacks because its sources do.
 func (f *Frame) Absent() (names []string) {
-	for _, feed := range f.feeds {
-		for _, name := range feed.absent.all() {
+	for _, passthrough := range f.passthroughs {
+		for _, name := range passthrough.absent.all() {
 			if f.Lacks(name) && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
@@ -148,7 +150,9 @@ func (f *Frame) Absent() (names []string) {
 
 // Blind reports whether the frame may have a column although the source that gave it has lost it.
 func (f *Frame) Blind() bool {
-	return slices.ContainsFunc(f.feeds, func(feed feed) bool { return feed.open != nil && (feed.open.blind || feed.overlaps) })
+	return slices.ContainsFunc(f.passthroughs, func(passthrough passthrough) bool {
+		return passthrough.open != nil && (passthrough.open.blind || passthrough.overlaps)
+	})
 }
 
 // Copies says where the unknown columns come from when the frame is written to a target.
@@ -162,7 +166,7 @@ func (f *Frame) copies(copied evidence.Copy, seen map[*Frame]bool) (all []eviden
 		return nil
 	}
 	seen[f] = true
-	open := slices.DeleteFunc(slices.Clone(f.feeds), func(feed feed) bool { return feed.open == nil })
+	open := slices.DeleteFunc(slices.Clone(f.passthroughs), func(passthrough passthrough) bool { return passthrough.open == nil })
 	if len(open) == 1 && open[0].open.peers != nil {
 		copied.Made = slices.Concat(copied.Made, open[0].gone.all())
 		for _, peer := range open[0].open.peers {
@@ -170,11 +174,11 @@ func (f *Frame) copies(copied evidence.Copy, seen map[*Frame]bool) (all []eviden
 		}
 		return all
 	}
-	for _, feed := range open {
-		if feed.source == "" {
+	for _, passthrough := range open {
+		if passthrough.source == "" {
 			copied.Elsewhere = true
 		} else {
-			copied.From = append(copied.From, evidence.Passage{Source: feed.source, Except: feed.gone.all()})
+			copied.From = append(copied.From, evidence.Passage{Source: passthrough.source, Except: passthrough.gone.all()})
 		}
 	}
 	if copied.From == nil {

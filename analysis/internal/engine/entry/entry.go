@@ -1,4 +1,5 @@
-package engine
+// Package entry finds where jobs start: scripts, mains, and the functions that nothing may call.
+package entry
 
 import (
 	"path"
@@ -12,57 +13,72 @@ import (
 	"faultline/analysis/internal/lazy"
 )
 
-// entry is a place where evaluation starts: a script, a singleton whose body is
+// Entry is a place where evaluation starts: a script, a singleton whose body is
 // the program, or a function with the class that it is called on.
-type entry struct {
-	name  string
-	file  *ir.File
+type Entry struct {
+	Name  string
+	File  *ir.File
 	class *ir.Class
-	fn    *ir.Func
-	// document, unless nil, runs in place of code.
-	document *job.Document
-	// budget is the number of steps that it may take.
-	budget int
+	Func  *ir.Func
+	// Document, unless nil, runs in place of code.
+	Document *job.Document
+	// Budget is the number of steps that it may take.
+	Budget int
 }
 
-// start runs it, and returns what a function leaves to its caller.
-func (e entry) start(j *job.Job, m *eval.Machine) (result, receiver eval.Value) {
+// Start runs it, and returns what a function leaves to its caller.
+func (e Entry) Start(j *job.Job, m *eval.Machine) (result, receiver eval.Value) {
 	switch {
-	case e.document != nil:
-		e.document.Run(j, m)
-	case e.fn != nil:
-		return m.RunFunc(e.fn, e.class)
+	case e.Document != nil:
+		e.Document.Run(j, m)
+	case e.Func != nil:
+		return m.RunFunc(e.Func, e.class)
 	case e.class != nil:
 		m.RunSingleton(e.class)
 	default:
-		m.RunScript(e.file)
+		m.RunScript(e.File)
 	}
 	return nil, nil
 }
 
-// entries are a project's programs, and the code to run if they do not reach it.
-type entries struct {
-	programs, spare []entry
-	// common are the names of functions that lead to a library, and that too many have to follow a call.
-	common map[string]bool
+// All are a project's programs, and the code to run if they do not reach it.
+type All struct {
+	Programs, Uncalled []Entry
+	// Common are the names of functions that lead to a library, and that too many have to follow a call.
+	Common map[string]bool
+}
+
+// finder looks for the entries of some files.
+type finder struct {
+	files   []*ir.File
+	project *eval.Project
+	isTest  func(*ir.File) bool
+	// hints returns the test of whether a library gives a name a hint.
+	hints func(job.Hint) func(name string) bool
+}
+
+// Find lists the entries of some files of a project.
+func Find(files []*ir.File, project *eval.Project, isTest func(*ir.File) bool, hints func(job.Hint) func(name string) bool) All {
+	p := &finder{files, project, isTest, hints}
+	return p.findEntries(p.findStarts())
 }
 
 // starts are what the entries are made of. A program's function is not yet paired with its classes.
 type starts struct {
-	programs, classes []entry
+	programs, classes []Entry
 	// funcs may be called from outside, and working are those that lead to a library.
 	funcs, working []*ir.Func
 }
 
-func (p *Program) findStarts() (found starts) {
+func (p *finder) findStarts() (found starts) {
 	startsWork, buildsPipeline := p.hints(job.StartsWork), p.hints(job.BuildsPipeline)
-	for _, file := range p.parsed {
-		test := p.units[file.Path].isTest
+	for _, file := range p.files {
+		test := p.isTest(file)
 		if file.Script && !test {
-			found.programs = append(found.programs, entry{name: stem(file.Path), file: file})
+			found.programs = append(found.programs, Entry{Name: Stem(file.Path), File: file})
 		}
 		for _, class := range file.Classes {
-			if made := (entry{name: class.Name, file: file, class: class}); class.Main {
+			if made := (Entry{Name: class.Name, File: file, class: class}); class.Main {
 				found.programs = append(found.programs, made)
 			} else if !class.Abstract && mentions(class.Init, startsWork) && (!test || mentions(class.Init, buildsPipeline)) {
 				found.classes = append(found.classes, made)
@@ -71,7 +87,7 @@ func (p *Program) findStarts() (found starts) {
 		for _, fn := range file.Funcs {
 			switch {
 			case fn.Main:
-				found.programs = append(found.programs, entry{fn: fn})
+				found.programs = append(found.programs, Entry{Func: fn})
 			case fn.Body != nil && (!test || slices.ContainsFunc(fn.Mentions, buildsPipeline)):
 				found.funcs = append(found.funcs, fn)
 			}
@@ -81,43 +97,43 @@ func (p *Program) findStarts() (found starts) {
 	return found
 }
 
-func (p *Program) findEntries(starts starts) (found entries) {
+func (p *finder) findEntries(starts starts) (found All) {
 	for _, program := range starts.programs {
-		if program.fn == nil {
-			found.programs = append(found.programs, program)
+		if program.Func == nil {
+			found.Programs = append(found.Programs, program)
 		} else {
-			found.programs = append(found.programs, p.calls(program.fn)...)
+			found.Programs = append(found.Programs, p.calls(program.Func)...)
 		}
 	}
 	for _, fn := range starts.working {
-		found.spare = append(found.spare, p.calls(fn)...)
+		found.Uncalled = append(found.Uncalled, p.calls(fn)...)
 	}
-	found.common = commonNames(starts)
-	found.spare = append(found.spare, starts.classes...)
-	distinguish(found.programs, found.spare)
-	share(found.programs, programSteps, leastProgramSteps, eval.MaxSteps)
-	share(found.spare, spareSteps, leastSpareSteps, mostSpareSteps)
+	found.Common = commonNames(starts)
+	found.Uncalled = append(found.Uncalled, starts.classes...)
+	distinguish(found.Programs, found.Uncalled)
+	share(found.Programs, programSteps, leastProgramSteps, eval.MaxSteps)
+	share(found.Uncalled, uncalledSteps, leastUncalledSteps, MostUncalledSteps)
 	return found
 }
 
 // The steps that all programs share, and all spare entries, and the bounds of one
 // share. Code that is run with unknown arguments forks at every turn and tells little.
 const (
-	programSteps, leastProgramSteps             = 40_000_000, 300_000
-	spareSteps, leastSpareSteps, mostSpareSteps = 10_000_000, 20_000, 100_000
+	programSteps, leastProgramSteps                      = 40_000_000, 300_000
+	uncalledSteps, leastUncalledSteps, MostUncalledSteps = 10_000_000, 20_000, 100_000
 )
 
 // share divides a budget evenly, so that no job's depends on how another has fared.
-func share(entries []entry, total, least, most int) {
+func share(entries []Entry, total, least, most int) {
 	for i := range entries {
-		entries[i].budget = min(max(total/len(entries), least), most)
+		entries[i].Budget = min(max(total/len(entries), least), most)
 	}
 }
 
-// isTest reports whether a file uses a test framework, or is named and placed like
+// IsTest reports whether a file uses a test framework, or is named and placed like
 // a JVM test, where it may inherit one. Tests feed code with made-up frames, and with wrong
 // ones on purpose.
-func isTest(file, text string) bool {
+func IsTest(file, text string) bool {
 	return strings.Contains(file, "/test/") && testName().MatchString(file) || words.AnyIn(text, testMarks...)
 }
 
@@ -128,23 +144,23 @@ var (
 
 // calls lists the ways to call a function: once for each class that inherits it
 // from an abstract one.
-func (p *Program) calls(fn *ir.Func) []entry {
+func (p *finder) calls(fn *ir.Func) []Entry {
 	classes := []*ir.Class{fn.Class}
 	if fn.Class != nil && !fn.Static {
 		// Making an instance of a suite would run all its tests.
-		concrete := slices.DeleteFunc(p.project.Concrete(fn.Class), func(class *ir.Class) bool { return p.units[class.File.Path].isTest })
+		concrete := slices.DeleteFunc(p.project.Concrete(fn.Class), func(class *ir.Class) bool { return p.isTest(class.File) })
 		if len(concrete) > 0 {
 			classes = concrete
 		}
 	}
-	var all []entry
+	var all []Entry
 	for _, class := range classes {
-		made := entry{name: stem(fn.File.Path), file: fn.File, class: class, fn: fn}
+		made := Entry{Name: Stem(fn.File.Path), File: fn.File, class: class, Func: fn}
 		if class != nil {
-			made.name = class.Name
+			made.Name = class.Name
 		}
 		if !fn.Main && !fn.Constructor {
-			made.name += "." + fn.Name
+			made.Name += "." + fn.Name
 		}
 		all = append(all, made)
 	}
@@ -218,26 +234,34 @@ func outermostFirst(funcs []*ir.Func, starts func(name string) bool) []*ir.Func 
 }
 
 // distinguish puts the folder before a name that entries in several files have.
-func distinguish(lists ...[]entry) {
+func distinguish(lists ...[]Entry) {
 	for depth := 1; depth <= 4; depth++ {
 		files := map[string]*ir.File{}
 		shared := map[string]bool{}
 		for _, e := range slices.Concat(lists...) {
-			if other := files[e.name]; other != nil && other != e.file {
-				shared[e.name] = true
+			if other := files[e.Name]; other != nil && other != e.File {
+				shared[e.Name] = true
 			}
-			files[e.name] = e.file
+			files[e.Name] = e.File
 		}
 		if len(shared) == 0 {
 			return
 		}
 		for _, list := range lists {
 			for i, e := range list {
-				folders := strings.Split(path.Dir(e.file.Path), "/")
-				if shared[e.name] && depth <= len(folders) && folders[0] != "." {
-					list[i].name = folders[len(folders)-depth] + "/" + e.name
+				folders := strings.Split(path.Dir(e.File.Path), "/")
+				if shared[e.Name] && depth <= len(folders) && folders[0] != "." {
+					list[i].Name = folders[len(folders)-depth] + "/" + e.Name
 				}
 			}
 		}
 	}
+}
+
+// Stem is the name of a file, or of the package that it opens.
+func Stem(file string) string {
+	if path.Base(file) == "__init__.py" {
+		return path.Base(path.Dir(file))
+	}
+	return strings.TrimSuffix(path.Base(file), path.Ext(file))
 }

@@ -23,8 +23,8 @@ const (
 	fromNothing
 )
 
-// view is a source's own columns, as far as one reader's options decide them.
-type view struct {
+// resolvedSource is a source's own columns, as far as one reader's options decide them.
+type resolvedSource struct {
 	id, format, origin, assumption string
 	basis                          basis
 	// version is the one that it shows, if any.
@@ -47,30 +47,30 @@ type view struct {
 	plainOnce sync.Once
 }
 
-func (v *view) rank() int {
+func (v *resolvedSource) rank() int {
 	if v.unnamed {
 		return 2*int(v.basis) + 1
 	}
 	return 2 * int(v.basis)
 }
 
-func (v *view) data() []schema.Column { return v.own[:len(v.own)-v.partitions] }
+func (v *resolvedSource) data() []schema.Column { return v.own[:len(v.own)-v.partitions] }
 
-// viewKey is all that the view of a plain read depends on.
-type viewKey struct {
+// resolutionKey is all that the view of a plain read depends on.
+type resolutionKey struct {
 	id, assumption, format, options, definedIn string
 	// defined is the first of so many columns of a definition, which all reads of a table share.
 	defined *schema.Column
 	columns int
 }
 
-// view works out a read's view, once for all plain reads of a source.
-func (c *Catalog) view(read *Read) *view {
+// resolved works out a read's view, once for all plain reads of a source.
+func (c *Catalog) resolved(read *Read) *resolvedSource {
 	at := c.place(read)
 	if !read.plain() {
-		return c.newView(at, *read)
+		return c.resolveChanged(at, *read)
 	}
-	key := viewKey{id: at.id, assumption: at.assumption, format: read.Format, columns: len(read.Defined)}
+	key := resolutionKey{id: at.id, assumption: at.assumption, format: read.Format, columns: len(read.Defined)}
 	if len(read.Options) > 0 {
 		key.options = fmt.Sprint(read.Options, partitionsAbove(*read))
 	}
@@ -80,20 +80,20 @@ func (c *Catalog) view(read *Read) *view {
 	if len(read.Defined) > 0 {
 		key.defined = &read.Defined[0]
 	}
-	cached, ok := c.views.Load(key)
+	cached, ok := c.resolutions.Load(key)
 	if !ok {
-		cached, _ = c.views.LoadOrStore(key, c.newView(at, *read))
+		cached, _ = c.resolutions.LoadOrStore(key, c.resolveChanged(at, *read))
 	}
-	return cached.(*view)
+	return cached.(*resolvedSource)
 }
 
-// viewAgain is view for a read that another catalog has answered. What the project
+// resolvedAgain is view for a read that another catalog has answered. What the project
 // writes looks the same in both, unless either has a word on it.
-func (c *Catalog) viewAgain(read asked) *view {
-	if v := read.view; read.Written != nil && v.version == nil && !v.gone && !v.edited && c.isSilentOn(v.id) {
+func (c *Catalog) resolvedAgain(read asked) *resolvedSource {
+	if v := read.source; read.Written != nil && v.version == nil && !v.gone && !v.edited && c.isSilentOn(v.id) {
 		return v
 	}
-	return c.view(read.Read)
+	return c.resolved(read.Read)
 }
 
 func (s setting) isSilentOn(id string) bool {
@@ -107,18 +107,18 @@ func (s setting) isSilentOn(id string) bool {
 	return s.baselines[id] == nil && !given && len(s.change.Edits) == 0
 }
 
-func (c *Catalog) newView(at place, read Read) *view {
+func (c *Catalog) resolveChanged(at place, read Read) *resolvedSource {
 	base := c.baseline(at, read)
 	if c.change == nil {
-		return c.show(at, read, base)
+		return c.resolve(at, read, base)
 	}
 	version, gone := c.successor(at, read, base)
 	if version == nil && read.Written == nil {
 		version = base
 	}
-	v := c.show(at, read, version)
+	v := c.resolve(at, read, version)
 	if version != base && (version == nil || base == nil || version.File != base.File) {
-		v.inherit(c.show(at, read, base), read)
+		v.inherit(c.resolve(at, read, base), read)
 	}
 	v.gone, v.edited = gone, v.edited || len(c.change.Edits) > 0
 	for _, edit := range c.change.Edits {
@@ -130,9 +130,9 @@ func (c *Catalog) newView(at place, read Read) *view {
 	return v
 }
 
-// show makes the view of a version, or without one of what the code knows.
-func (c *Catalog) show(at place, read Read, version *Version) *view {
-	v := &view{id: at.id, format: formatOf(read), assumption: at.assumption, version: version}
+// resolve makes the view of a version, or without one of what the code knows.
+func (c *Catalog) resolve(at place, read Read, version *Version) *resolvedSource {
+	v := &resolvedSource{id: at.id, format: formatOf(read), assumption: at.assumption, version: version}
 	fixed, isFixed := fixedColumns[v.format]
 	switch {
 	case v.format == "text" && version != nil && version.File != nil && version.File.Fields() != nil:
@@ -145,7 +145,7 @@ func (c *Catalog) show(at place, read Read, version *Version) *view {
 		v.origin = "what the code needs of it, since the reader's " + unfollowed(version.File, v.format, read.Options) + " is not followed"
 	case version != nil && version.File != nil:
 		v.format, v.origin = cmp.Or(v.format, version.File.Format), version.Origin
-		v.take(version.File, read, c.forgiven[version.File])
+		v.take(version.File, read, c.asDetected[version.File])
 	case read.Written != nil:
 		v.basis, v.own, v.open, v.origin = fromWriter, read.Written.Columns, read.Written.Open, "written by the project"
 		v.absent = slices.Clip(read.Written.Absent)
@@ -171,14 +171,14 @@ func (c *Catalog) show(at place, read Read, version *Version) *view {
 	return v
 }
 
-func (v *view) addPartitions(partitions []schema.Column) {
+func (v *resolvedSource) addPartitions(partitions []schema.Column) {
 	data := len(v.own)
 	v.own = schemafile.WithPartitions(v.own, partitions)
 	v.partitions = len(v.own) - data
 }
 
 // take fills in the columns of a file.
-func (v *view) take(file *schemafile.File, read Read, forgiven bool) {
+func (v *resolvedSource) take(file *schemafile.File, read Read, forgiven bool) {
 	file = file.Under(read.Options)
 	columns := file.Columns
 	v.unnamed = file.Unnamed()
@@ -234,14 +234,14 @@ func renamed(columns []schema.Column, name func(int) string) []schema.Column {
 }
 
 // sortKeys puts the columns in the order in which Spark infers them from JSON.
-func (v *view) sortKeys() {
+func (v *resolvedSource) sortKeys() {
 	v.own = slices.Clone(v.own)
 	slices.SortStableFunc(v.data(), func(a, b schema.Column) int { return strings.Compare(a.Name, b.Name) })
 }
 
 // inherit fills in, from the view before, what a new version leaves unsaid:
 // types, the spaces that a generous reading removed, and partition columns.
-func (v *view) inherit(old *view, read Read) {
+func (v *resolvedSource) inherit(old *resolvedSource, read Read) {
 	if v.basis != fromVersion {
 		return
 	}
@@ -279,7 +279,7 @@ func (v *view) inherit(old *view, read Read) {
 }
 
 // inheritPartitions lets the header of one part file stand for its whole folder.
-func (v *view) inheritPartitions(partitions []schema.Column) {
+func (v *resolvedSource) inheritPartitions(partitions []schema.Column) {
 	if len(v.version.File.Partitions) > 0 || v.version.File.Folder {
 		return
 	}
@@ -306,7 +306,7 @@ func Index(columns []schema.Column, name string) int {
 }
 
 // throughJSON gives written columns the order and the types that a JSON reader infers.
-func (v *view) throughJSON() {
+func (v *resolvedSource) throughJSON() {
 	v.sortKeys()
 	for i, own := range v.own {
 		switch own.Type.Kind {

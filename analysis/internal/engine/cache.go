@@ -5,55 +5,56 @@ import (
 	"reflect"
 	"slices"
 
+	"faultline/analysis/internal/engine/entry"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/schema"
 )
 
-// memory is what an evaluation keeps for the next: its jobs, and all that they
+// cache is what an evaluation keeps for the next: its jobs, and all that they
 // depend on and do not note themselves.
-type memory struct {
+type cache struct {
 	program         *Program
 	spark           string
 	values, outputs map[string][]string
 	viewChanges     []schema.Change
 
 	base  []*run
-	jobs  map[entry]*run
-	order []entry
+	jobs  map[entry.Entry]*run
+	order []entry.Entry
 }
 
-func (p *pass) remember(order []*slot) memory {
-	m := memory{
+func (p *pass) keep(order []*jobState) cache {
+	m := cache{
 		program: p.Program, spark: p.inputs.Spark, values: p.inputs.Values, outputs: p.inputs.Outputs, viewChanges: p.viewChanges,
-		jobs: make(map[entry]*run, len(order)),
+		jobs: make(map[entry.Entry]*run, len(order)),
 	}
 	for _, s := range p.base {
 		m.base = append(m.base, s.run)
 	}
 	for _, s := range order {
-		m.jobs[s.entry], m.order = s.run, append(m.order, s.entry)
+		m.jobs[s.Entry], m.order = s.run, append(m.order, s.Entry)
 	}
 	return m
 }
 
-// recollection is the part of a memory that may serve an evaluation.
-type recollection struct {
+// reusable is the part of a memory that may serve an evaluation.
+type reusable struct {
 	base []*run
-	jobs map[entry]*run
+	jobs map[entry.Entry]*run
 	// edited are the paths of the files that have changed since, and scripted says
 	// that the SQL files, or the changes to their views, have.
 	edited   map[string]bool
 	scripted bool
 }
 
-func (p *pass) recall(earlier *Evaluation) recollection {
+func (p *pass) lookUp(earlier *Evaluation) reusable {
 	if earlier == nil || earlier.spark != p.inputs.Spark || !reflect.DeepEqual(earlier.program.versions, p.versions) ||
 		!maps.EqualFunc(earlier.values, p.inputs.Values, slices.Equal) || !maps.EqualFunc(earlier.outputs, p.inputs.Outputs, slices.Equal) {
-		return recollection{}
+		return reusable{}
 	}
-	r := recollection{scripted: earlier.program.scripts != p.scripts || !reflect.DeepEqual(earlier.viewChanges, p.viewChanges)}
+	r := reusable{scripted: earlier.program.scripts != p.scripts || !reflect.DeepEqual(earlier.viewChanges, p.viewChanges)}
 	if !r.scripted {
 		r.base = earlier.base
 	}
@@ -65,7 +66,7 @@ func (p *pass) recall(earlier *Evaluation) recollection {
 }
 
 // outdated reports whether code that a job has seen has changed.
-func (r recollection) outdated(j *run) bool {
+func (r reusable) outdated(j *run) bool {
 	return r.scripted && j.SawScripts || slices.ContainsFunc(j.consulted, func(path string) bool { return r.edited[path] })
 }
 

@@ -8,13 +8,13 @@ import (
 )
 
 // writers lists, by id, the jobs that publish it, in their order.
-type writers map[string][]*slot
+type writers map[string][]*jobState
 
-func writersAmong(slots []*slot) writers {
+func writersAmong(slots []*jobState) writers {
 	all := make(writers, len(slots))
 	for i, s := range slots {
 		s.position = i
-		for _, published := range s.Published {
+		for _, published := range s.Outputs {
 			all[published.ID] = append(all[published.ID], s)
 		}
 	}
@@ -22,20 +22,20 @@ func writersAmong(slots []*slot) writers {
 }
 
 // add enters what a job publishes now that it has run again.
-func (w writers) add(s *slot) {
-	for _, published := range s.Published {
+func (w writers) add(s *jobState) {
+	for _, published := range s.Outputs {
 		list := w[published.ID]
-		if at, listed := slices.BinarySearchFunc(list, s, func(a, b *slot) int { return a.position - b.position }); !listed {
+		if at, listed := slices.BinarySearchFunc(list, s, func(a, b *jobState) int { return a.position - b.position }); !listed {
 			w[published.ID] = slices.Insert(list, at, s)
 		}
 	}
 }
 
-// shelfOf gives a job what the SQL files and the jobs before it have published.
-func (p *pass) shelfOf(reader *slot, all writers) job.Outputs {
+// upstreamOf gives a job what the SQL files and the jobs before it have published.
+func (p *pass) upstreamOf(reader *jobState, all writers) job.Outputs {
 	return func(id string) []*job.Output {
 		before := all[id]
-		if at := slices.IndexFunc(before, func(writer *slot) bool { return writer.position >= reader.position }); at >= 0 {
+		if at := slices.IndexFunc(before, func(writer *jobState) bool { return writer.position >= reader.position }); at >= 0 {
 			before = before[:at]
 		}
 		return p.publishedBy(before, id)
@@ -43,25 +43,25 @@ func (p *pass) shelfOf(reader *slot, all writers) job.Outputs {
 }
 
 // publishedBy lists what the SQL files and some jobs have published under an id.
-func (p *pass) publishedBy(jobs []*slot, id string) []*job.Output {
+func (p *pass) publishedBy(jobs []*jobState, id string) []*job.Output {
 	found := slices.Clip(p.baseHas[id])
 	for _, writer := range jobs {
-		if at := slices.IndexFunc(writer.Published, func(p *job.Output) bool { return p.ID == id }); at >= 0 {
-			found = append(found, writer.Published[at])
+		if at := slices.IndexFunc(writer.Outputs, func(p *job.Output) bool { return p.ID == id }); at >= 0 {
+			found = append(found, writer.Outputs[at])
 		}
 	}
 	return found
 }
 
-// settle runs again each job that has not seen what it would see in this order.
+// rerunStale runs again each job that has not seen what it would see in this order.
 // It reports whether that has left the jobs and their order as they were. Taken
 // one by one, all jobs are right for this order even if not.
-func (p *pass) settle(order []*slot, all writers, oneByOne bool) (settled bool) {
+func (p *pass) rerunStale(order []*jobState, all writers, oneByOne bool) (settled bool) {
 	settled = true
 	for _, wave := range waves(order, all, oneByOne) {
-		outdated := slices.DeleteFunc(wave, func(s *slot) bool { return !s.stale && p.holds(s, all) })
+		outdated := slices.DeleteFunc(wave, func(s *jobState) bool { return !s.stale && p.holds(s, all) })
 		// The longest start first, so that the cores end together.
-		slices.SortStableFunc(outdated, func(a, b *slot) int { return b.Size() - a.Size() })
+		slices.SortStableFunc(outdated, func(a, b *jobState) int { return b.Size() - a.Size() })
 		// Each is held twice until its batch is done.
 		const batch = 256
 		for slots := range slices.Chunk(outdated, batch) {
@@ -71,9 +71,9 @@ func (p *pass) settle(order []*slot, all writers, oneByOne bool) (settled bool) 
 	return settled
 }
 
-// settleEvidence works out, in a baseline, what the jobs together show of the sources that have no
+// updateEvidence works out, in a baseline, what the jobs together show of the sources that have no
 // schema. It marks the jobs that would now find a column in another source, and reports whether there are none.
-func (p *pass) settleEvidence(order []*slot) (settled bool) {
+func (p *pass) updateEvidence(order []*jobState) (settled bool) {
 	if p.inputs.Before != nil || p.inputs.Evidence != nil || p.ctx.Err() != nil {
 		return true
 	}
@@ -92,31 +92,31 @@ func (p *pass) settleEvidence(order []*slot) (settled bool) {
 }
 
 // runAgain runs some jobs at once, and reports whether each has taken the same course.
-func (p *pass) runAgain(slots []*slot, all writers) (same bool) {
+func (p *pass) runAgain(slots []*jobState, all writers) (same bool) {
 	jobs, reads := make([]*run, len(slots)), make([]catalog.Reads, len(slots))
-	if inParallel(p.ctx, len(slots), func(i int) { jobs[i], reads[i] = p.count(p.runJob(slots[i].entry, p.shelfOf(slots[i], all))) }) != nil {
+	if inParallel(p.ctx, len(slots), func(i int) { jobs[i], reads[i] = p.count(p.runJob(slots[i].Entry, p.upstreamOf(slots[i], all))) }) != nil {
 		return false
 	}
 	same = true
 	for i, s := range slots {
-		same = same && sameCourse(s.run, jobs[i])
+		same = same && sameDependencies(s.run, jobs[i])
 		s.run, s.reads, s.stale = jobs[i], reads[i], false
 		all.add(s)
 	}
 	return same
 }
 
-func (p *pass) holds(s *slot, all writers) bool {
-	shelf := p.shelfOf(s, all)
+func (p *pass) holds(s *jobState, all writers) bool {
+	shelf := p.upstreamOf(s, all)
 	return !slices.ContainsFunc(s.Lookups, func(l *job.Lookup) bool { return !l.Holds(shelf, p.trained) })
 }
 
 // waves groups jobs so that each reads only from those of earlier groups.
-func waves(order []*slot, all writers, oneByOne bool) [][]*slot {
+func waves(order []*jobState, all writers, oneByOne bool) [][]*jobState {
 	if oneByOne {
 		return slices.Collect(slices.Chunk(slices.Clone(order), 1))
 	}
-	var grouped [][]*slot
+	var grouped [][]*jobState
 	level := make([]int, len(order))
 	for i, s := range order {
 		for _, lookup := range s.Lookups {

@@ -10,19 +10,19 @@ import (
 	"faultline/analysis/schema"
 )
 
-// shape is what the JSON values seen at one place have in common.
-type shape struct {
+// jsonType is what the JSON values seen at one place have in common.
+type jsonType struct {
 	kind   schema.Kind
 	digits int
-	fields map[string]*shape
-	elem   *shape
+	fields map[string]*jsonType
+	elem   *jsonType
 	// culprit is the value that made it a string, though others were not.
 	culprit string
 	line    int
 }
 
 // meet widens the shape to hold a value of this kind. A nil shape holds anything.
-func (s *shape) meet(kind schema.Kind, digits int, value string, line int) {
+func (s *jsonType) meet(kind schema.Kind, digits int, value string, line int) {
 	switch {
 	case s == nil:
 		return
@@ -38,33 +38,33 @@ func (s *shape) meet(kind schema.Kind, digits int, value string, line int) {
 	s.digits = max(s.digits, digits)
 }
 
-func (s *shape) field(name string) *shape {
+func (s *jsonType) field(name string) *jsonType {
 	if s == nil || s.kind != schema.Struct || len(s.fields) > MaxColumns {
 		return nil
 	}
 	if s.fields == nil {
-		s.fields = map[string]*shape{}
+		s.fields = map[string]*jsonType{}
 	}
 	inner := s.fields[name]
 	if inner == nil {
-		inner = &shape{}
+		inner = &jsonType{}
 		s.fields[strings.Clone(name)] = inner
 	}
 	return inner
 }
 
-func (s *shape) element() *shape {
+func (s *jsonType) element() *jsonType {
 	if s == nil || s.kind != schema.Array {
 		return nil
 	}
 	if s.elem == nil {
-		s.elem = &shape{}
+		s.elem = &jsonType{}
 	}
 	return s.elem
 }
 
 // result is the type that Spark infers. It leaves out a struct with no fields.
-func (s *shape) result(options Options) (t schema.Type, kept bool) {
+func (s *jsonType) result(options Options) (t schema.Type, kept bool) {
 	switch s.kind {
 	case schema.Unknown:
 		return schema.Of(schema.String), !options.On("dropfieldifallnull")
@@ -127,7 +127,7 @@ func (j *jsonScanner) expect(c byte) error {
 	return errJSONSyntax
 }
 
-func (j *jsonScanner) value(into *shape, depth int) error {
+func (j *jsonScanner) value(into *jsonType, depth int) error {
 	if depth > maxDepth {
 		return errTooDeep
 	}
@@ -163,7 +163,7 @@ func (j *jsonScanner) items(closing byte, item func() error) error {
 	}
 }
 
-func (j *jsonScanner) member(into *shape, depth int) error {
+func (j *jsonScanner) member(into *jsonType, depth int) error {
 	name, err := j.name()
 	if err == nil {
 		err = j.expect(':')
@@ -216,7 +216,7 @@ var jsonWords = map[string]schema.Kind{
 
 var endsLiteral = [256]bool{',': true, ']': true, '}': true, ' ': true, '\t': true, '\r': true, '\n': true}
 
-func (j *jsonScanner) literal(into *shape) error {
+func (j *jsonScanner) literal(into *jsonType) error {
 	length := 0
 	for rest := j.text[j.at:]; length < len(rest) && !endsLiteral[rest[length]]; {
 		length++
@@ -244,7 +244,7 @@ func (j *jsonScanner) literal(into *shape) error {
 }
 
 // records reads one value at the top, which is a record or a list of them.
-func (j *jsonScanner) records(into *shape) error {
+func (j *jsonScanner) records(into *jsonType) error {
 	record := func() error {
 		if j.peek() != '{' {
 			return j.expect('{')

@@ -10,10 +10,10 @@ import (
 	"faultline/analysis/lineage"
 )
 
-// Journal answers one job from a catalog, and remembers what it was asked. Another
+// ReadLog answers one job from a catalog, and remembers what it was asked. Another
 // catalog can then tell whether the job would fare the same under it. A journal
 // serves one goroutine until it is closed.
-type Journal struct {
+type ReadLog struct {
 	catalog *Catalog
 	reads   Reads
 	// severalJobs is all that the ids of paths depend on.
@@ -27,14 +27,14 @@ type Journal struct {
 // Reads are a job's reads, with what one catalog shows them.
 type Reads []asked
 
-// Journal starts a job. The catalog hears nothing of it until it is given its reads.
-func (c *Catalog) Journal() *Journal {
-	return &Journal{catalog: c, severalJobs: c.files.severalJobs, layout: c.files.serial}
+// NewReadLog starts a job. The catalog hears nothing of it until it is given its reads.
+func (c *Catalog) NewReadLog() *ReadLog {
+	return &ReadLog{catalog: c, severalJobs: c.files.severalJobs, layout: c.files.serial}
 }
 
 // Read is Catalog.Read, except that the answer's Source has an ID and nothing else.
-func (j *Journal) Read(read Read) Answer {
-	v := j.catalog.view(&read)
+func (j *ReadLog) Read(read Read) Answer {
+	v := j.catalog.resolved(&read)
 	j.reads = append(j.reads, ask(&read, v))
 	answer := v.answer(read)
 	answer.Source = &lineage.Source{ID: v.id}
@@ -42,13 +42,13 @@ func (j *Journal) Read(read Read) Answer {
 }
 
 // TableIn is Catalog.TableIn.
-func (j *Journal) TableIn(name, job string) string { return j.catalog.TableIn(name, job) }
+func (j *ReadLog) TableIn(name, job string) string { return j.catalog.TableIn(name, job) }
 
 // PathID is Catalog.PathID.
-func (j *Journal) PathID(written, job string) string { return j.catalog.PathID(written, job) }
+func (j *ReadLog) PathID(written, job string) string { return j.catalog.PathID(written, job) }
 
 // Model reads the saved model that a path of the code means, if the project has it. It must not be changed.
-func (j *Journal) Model(written, from string) (model *savedmodel.Stage, found bool, err error) {
+func (j *ReadLog) Model(written, from string) (model *savedmodel.Stage, found bool, err error) {
 	j.searched = j.catalog.files.tree
 	folder, found := j.catalog.Locate(written, from)
 	if !found {
@@ -60,20 +60,20 @@ func (j *Journal) Model(written, from string) (model *savedmodel.Stage, found bo
 }
 
 // Close ends the job, and lets go of the catalog.
-func (j *Journal) Close() Reads {
+func (j *ReadLog) Close() Reads {
 	j.catalog = nil
 	return j.reads
 }
 
 // Confirm reports whether the catalog gives all the answers that a closed journal
 // has given, and returns the reads as it shows them.
-func (c *Catalog) Confirm(j *Journal) (Reads, bool) {
+func (c *Catalog) Confirm(j *ReadLog) (Reads, bool) {
 	if j.severalJobs != c.files.severalJobs || j.searched != nil && j.searched != c.files.tree {
 		return nil, false
 	}
 	reads := slices.Clone(j.reads)
 	for i, read := range reads {
-		if reads[i].view = c.confirm(read, j.layout == c.files.serial); reads[i].view == nil {
+		if reads[i].source = c.confirm(read, j.layout == c.files.serial); reads[i].source == nil {
 			return nil, false
 		}
 	}
@@ -81,23 +81,23 @@ func (c *Catalog) Confirm(j *Journal) (Reads, bool) {
 }
 
 // confirm returns this catalog's view of a read, or nil if the answer differs.
-func (c *Catalog) confirm(read asked, sameLayout bool) *view {
-	if known, ok := c.confirmed.Load(read.view); ok && (sameLayout && read.firm || c.leadsToItsView(read)) {
-		return known.(*view)
+func (c *Catalog) confirm(read asked, sameLayout bool) *resolvedSource {
+	if known, ok := c.confirmed.Load(read.source); ok && (sameLayout && read.exactPath || c.leadsToSameSource(read)) {
+		return known.(*resolvedSource)
 	}
-	now := c.viewAgain(read)
-	if now != read.view && (now.id != read.view.id || !reflect.DeepEqual(now.answer(*read.Read), read.view.answer(*read.Read))) {
+	now := c.resolvedAgain(read)
+	if now != read.source && (now.id != read.source.id || !reflect.DeepEqual(now.answer(*read.Read), read.source.answer(*read.Read))) {
 		return nil
 	}
 	if read.plain() {
-		c.confirmed.Store(read.view, now)
+		c.confirmed.Store(read.source, now)
 	}
 	return now
 }
 
-func (c *Catalog) leadsToItsView(read asked) bool {
+func (c *Catalog) leadsToSameSource(read asked) bool {
 	at := c.place(read.Read)
-	return at.id == read.view.id && at.assumption == read.view.assumption
+	return at.id == read.source.id && at.assumption == read.source.assumption
 }
 
 // Note counts a job's reads among the catalog's own.
