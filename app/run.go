@@ -6,14 +6,14 @@ import (
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
 
-	"faultline/app/internal/hush"
 	"faultline/app/internal/native"
 	"faultline/app/internal/prefs"
+	"faultline/app/internal/quietlog"
 	"faultline/app/internal/session"
 	"faultline/app/internal/ui"
 )
 
-func init() { hush.End() }
+func init() { quietlog.End() }
 
 func run(folder string, schemas []string) error {
 	if err := native.CheckDisplay(); err != nil {

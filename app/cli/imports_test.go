@@ -7,19 +7,29 @@ import (
 	"testing"
 )
 
+// model is what any package may build on.
+const model = `analysis/(span|schema|lineage)|~(rule|parallel|lazy|lang/words)`
+
 // boundaries hold the packages apart. Each says what the packages that match
-// may reach, however indirectly: only some of ours, or none of some.
+// may reach, however indirectly: only some of ours, or none of some. ~ is analysis/internal/.
 var boundaries = []struct{ packages, only, never string }{
-	{packages: `analysis/(span|schema|internal/parallel)`, only: `nothing`},
-	{packages: `analysis/lineage`, only: `analysis/(span|schema|internal/parallel)`},
-	{packages: `analysis/internal/(ir|eval)`, only: `analysis/(span|internal/ir)`},
-	{packages: `analysis/internal/lang/.*`, only: `analysis/(span|internal/(ir|eval|config|lazy|lang/.*))`},
-	{packages: `analysis/internal/(evidence|dataset)`, only: `analysis/(span|schema|internal/lazy)`},
-	{packages: `analysis/internal/frame`, only: `analysis/(span|schema|lineage|internal/(rule|parallel|evidence))`},
-	{packages: `analysis/internal/verdict/impact`, only: `analysis/(span|schema|lineage|internal/(rule|parallel|evidence|frame|dataset|lazy))`},
-	{packages: `analysis/internal/(sql|schemafile|stagesfile|fix)`, never: `analysis/internal/(eval|spark|engine|lang/.*)`},
-	{packages: `analysis/internal/(spark|streams|bistro)`, never: `analysis/internal/(engine|lang/.*)`},
-	{packages: `analysis/internal/.*`, never: `analysis|analysis/report`},
+	{packages: `analysis/(span|schema)|~(parallel|lazy|lang/words)`, only: `nothing`},
+	{packages: `analysis/lineage`, only: `analysis/(span|schema)|~parallel`},
+	{packages: `~(lang/ir|eval)`, only: `analysis/span|~lang/(ir|words)`},
+	{packages: `~lang.*`, only: `analysis/span|~(eval|input/config|lazy|lang/.*)`},
+	{packages: `~input/(files|buildfile|savedmodel)`, only: model + `|~input/files`},
+	{packages: `~catalog/(evidence|dataset)`, only: model},
+	{packages: `~frame`, only: model + `|~catalog/evidence`},
+	{packages: `~sql`, only: model + `|~(catalog/evidence|frame|lang/ir)`},
+	{packages: `~verdict/impact`, only: model + `|~(catalog/(evidence|dataset)|frame)`},
+	{packages: `~(input|catalog).*`, never: `~(job|lib|engine|change/bind|verdict|fix|check).*`},
+	{packages: `~job`, never: `~(lib|engine|change|verdict|fix|check).*`},
+	{packages: `~lib.*`, never: `~(engine|change|verdict|fix|check).*`},
+	{packages: `~lib/spark`, never: `~lib.*`},
+	{packages: `~engine.*`, never: `~(lib|change|verdict|fix|check).*`},
+	{packages: `~(change|verdict|fix).*`, never: `~(job|lib|engine|check).*`},
+	{packages: `~.*`, never: `analysis|analysis/report`},
+	{packages: `app/internal/(session|viewmodel)`, never: `fyne\.io/.*`},
 	{packages: `analysis.*`, never: `(canvas|app).*|fyne\.io/.*|github\.com/sqweek/.*`},
 	{packages: `canvas/internal/layout`, only: `canvas/internal/geom`},
 	{packages: `canvas/(scene|internal/.*)`, never: `canvas|fyne\.io/.*`},
@@ -43,7 +53,9 @@ func reach(t *testing.T, tags string) map[string][]string {
 
 func TestPackagesKeepToTheirBoundaries(t *testing.T) {
 	packages := reach(t, "")
-	whole := func(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(` + pattern + `)$`) }
+	whole := func(pattern string) *regexp.Regexp {
+		return regexp.MustCompile(`^(` + strings.ReplaceAll(pattern, "~", "analysis/internal/") + `)$`)
+	}
 	for _, boundary := range boundaries {
 		subject, only, never, found := whole(boundary.packages), whole(boundary.only), whole(boundary.never), false
 		for name, reached := range packages {

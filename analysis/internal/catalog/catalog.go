@@ -24,7 +24,7 @@ type Catalog struct {
 	mutex       sync.Mutex
 	entries     map[string]*entry
 	resolutions sync.Map
-	// confirmed maps the plain views of other catalogs to this one's, where they answer alike.
+	// confirmed maps the plain sources of other catalogs to this one's, where they answer alike.
 	confirmed sync.Map
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 // ReadLog answers one job from a catalog, and remembers what it was asked. Another
-// catalog can then tell whether the job would fare the same under it. A journal
+// catalog can then tell whether the job would fare the same under it. A log
 // serves one goroutine until it is closed.
 type ReadLog struct {
 	catalog *Catalog
@@ -33,54 +33,54 @@ func (c *Catalog) NewReadLog() *ReadLog {
 }
 
 // Read is Catalog.Read, except that the answer's Source has an ID and nothing else.
-func (j *ReadLog) Read(read Read) Answer {
-	v := j.catalog.resolved(&read)
-	j.reads = append(j.reads, ask(&read, v))
+func (l *ReadLog) Read(read Read) Answer {
+	v := l.catalog.resolved(&read)
+	l.reads = append(l.reads, ask(&read, v))
 	answer := v.answer(read)
 	answer.Source = &lineage.Source{ID: v.id}
 	return answer
 }
 
 // TableIn is Catalog.TableIn.
-func (j *ReadLog) TableIn(name, job string) string { return j.catalog.TableIn(name, job) }
+func (l *ReadLog) TableIn(name, job string) string { return l.catalog.TableIn(name, job) }
 
 // PathID is Catalog.PathID.
-func (j *ReadLog) PathID(written, job string) string { return j.catalog.PathID(written, job) }
+func (l *ReadLog) PathID(written, job string) string { return l.catalog.PathID(written, job) }
 
 // Model reads the saved model that a path of the code means, if the project has it. It must not be changed.
-func (j *ReadLog) Model(written, from string) (model *savedmodel.Stage, found bool, err error) {
-	j.searched = j.catalog.files.tree
-	folder, found := j.catalog.Locate(written, from)
+func (l *ReadLog) Model(written, from string) (model *savedmodel.Stage, found bool, err error) {
+	l.searched = l.catalog.files.tree
+	folder, found := l.catalog.Locate(written, from)
 	if !found {
 		return nil, false, nil
 	}
-	read, _ := j.catalog.files.models.LoadOrStore(folder, sync.OnceValues(func() (*savedmodel.Stage, error) { return savedmodel.Read(folder) }))
+	read, _ := l.catalog.files.models.LoadOrStore(folder, sync.OnceValues(func() (*savedmodel.Stage, error) { return savedmodel.Read(folder) }))
 	model, err = read.(func() (*savedmodel.Stage, error))()
 	return model, true, err
 }
 
 // Close ends the job, and lets go of the catalog.
-func (j *ReadLog) Close() Reads {
-	j.catalog = nil
-	return j.reads
+func (l *ReadLog) Close() Reads {
+	l.catalog = nil
+	return l.reads
 }
 
-// Confirm reports whether the catalog gives all the answers that a closed journal
+// Confirm reports whether the catalog gives all the answers that a closed log
 // has given, and returns the reads as it shows them.
-func (c *Catalog) Confirm(j *ReadLog) (Reads, bool) {
-	if j.severalJobs != c.files.severalJobs || j.searched != nil && j.searched != c.files.tree {
+func (c *Catalog) Confirm(l *ReadLog) (Reads, bool) {
+	if l.severalJobs != c.files.severalJobs || l.searched != nil && l.searched != c.files.tree {
 		return nil, false
 	}
-	reads := slices.Clone(j.reads)
+	reads := slices.Clone(l.reads)
 	for i, read := range reads {
-		if reads[i].source = c.confirm(read, j.layout == c.files.serial); reads[i].source == nil {
+		if reads[i].source = c.confirm(read, l.layout == c.files.serial); reads[i].source == nil {
 			return nil, false
 		}
 	}
 	return reads, true
 }
 
-// confirm returns this catalog's view of a read, or nil if the answer differs.
+// confirm returns the source as this catalog resolves a read, or nil if the answer differs.
 func (c *Catalog) confirm(read asked, sameLayout bool) *resolvedSource {
 	if known, ok := c.confirmed.Load(read.source); ok && (sameLayout && read.exactPath || c.leadsToSameSource(read)) {
 		return known.(*resolvedSource)

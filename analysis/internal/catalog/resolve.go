@@ -12,7 +12,7 @@ import (
 	"faultline/analysis/schema"
 )
 
-// basis says what a view's columns rest on, from the firmest on.
+// basis says what a source's columns are known from, the most certain first.
 type basis int
 
 const (
@@ -56,7 +56,7 @@ func (v *resolvedSource) rank() int {
 
 func (v *resolvedSource) data() []schema.Column { return v.own[:len(v.own)-v.partitions] }
 
-// resolutionKey is all that the view of a plain read depends on.
+// resolutionKey is all that the resolution of a plain read depends on.
 type resolutionKey struct {
 	id, assumption, format, options, definedIn string
 	// defined is the first of so many columns of a definition, which all reads of a table share.
@@ -64,7 +64,7 @@ type resolutionKey struct {
 	columns int
 }
 
-// resolved works out a read's view, once for all plain reads of a source.
+// resolved works out the source of a read, once for all plain reads of a source.
 func (c *Catalog) resolved(read *Read) *resolvedSource {
 	at := c.place(read)
 	if !read.plain() {
@@ -87,8 +87,8 @@ func (c *Catalog) resolved(read *Read) *resolvedSource {
 	return cached.(*resolvedSource)
 }
 
-// resolvedAgain is view for a read that another catalog has answered. What the project
-// writes looks the same in both, unless either has a word on it.
+// resolvedAgain is resolved for a read that another catalog has answered. A source that the
+// project writes is the same in both, unless a given schema, a change or an assumption concerns it.
 func (c *Catalog) resolvedAgain(read asked) *resolvedSource {
 	if v := read.source; read.Written != nil && v.version == nil && !v.gone && !v.edited && c.isSilentOn(v.id) {
 		return v
@@ -130,7 +130,7 @@ func (c *Catalog) resolveChanged(at place, read Read) *resolvedSource {
 	return v
 }
 
-// resolve makes the view of a version, or without one of what the code knows.
+// resolve takes a source's columns from a version, or without one from what the code knows.
 func (c *Catalog) resolve(at place, read Read, version *Version) *resolvedSource {
 	v := &resolvedSource{id: at.id, format: formatOf(read), assumption: at.assumption, version: version}
 	fixed, isFixed := fixedColumns[v.format]
@@ -178,18 +178,18 @@ func (v *resolvedSource) addPartitions(partitions []schema.Column) {
 }
 
 // take fills in the columns of a file.
-func (v *resolvedSource) take(file *schemafile.File, read Read, forgiven bool) {
+func (v *resolvedSource) take(file *schemafile.File, read Read, asDetected bool) {
 	file = file.Under(read.Options)
 	columns := file.Columns
 	v.unnamed = file.Unnamed()
 	if file.Format == v.format && (file.HasRows || file.Doubt != nil || file.Folder && file.Format != schemafile.CSV) {
 		options := settle(read.Options, file)
 		v.reading = file.As(options)
-		if !forgiven || v.reading.Misread == nil {
+		if !asDetected || v.reading.Misread == nil {
 			columns = v.reading.Columns
 			v.unnamed = v.format == schemafile.CSV && !options.On("header") && v.reading.Names == nil
 		}
-		if !forgiven && v.reading.Names != nil {
+		if !asDetected && v.reading.Names != nil {
 			columns = renamed(columns, func(i int) string { return v.reading.Names[i] })
 		}
 	}
@@ -239,7 +239,7 @@ func (v *resolvedSource) sortKeys() {
 	slices.SortStableFunc(v.data(), func(a, b schema.Column) int { return strings.Compare(a.Name, b.Name) })
 }
 
-// inherit fills in, from the view before, what a new version leaves unsaid:
+// inherit fills in, from the source as it was before, what a new version leaves unsaid:
 // types, the spaces that a generous reading removed, and partition columns.
 func (v *resolvedSource) inherit(old *resolvedSource, read Read) {
 	if v.basis != fromVersion {

@@ -137,7 +137,7 @@ type FormatMismatch struct {
 
 // FormatMismatches lists the misread files, each with the first reader that misreads it.
 func (c *Catalog) FormatMismatches() []FormatMismatch {
-	var suspects []FormatMismatch
+	var mismatches []FormatMismatch
 	for _, id := range c.ids() {
 		wrong := slices.DeleteFunc(slices.Clone(c.entries[id].reads), func(read asked) bool { return read.source.reading == nil || read.source.reading.Misread == nil })
 		if len(wrong) == 0 {
@@ -145,13 +145,13 @@ func (c *Catalog) FormatMismatches() []FormatMismatch {
 		}
 		first := slices.MinFunc(wrong, compareReads)
 		v := first.source
-		suspects = append(suspects, FormatMismatch{
+		mismatches = append(mismatches, FormatMismatch{
 			Source: id, Version: v.version, At: first.At, Misread: *v.reading.Misread,
 			Lumped:     v.reading.Garbled || len(v.reading.Columns) == 1 && len(v.version.File.Columns) > 1,
 			AsDetected: c.asDetected[v.version.File],
 		})
 	}
-	return suspects
+	return mismatches
 }
 
 // Pins returns the versions that the project itself held, for Memory.Pinned.

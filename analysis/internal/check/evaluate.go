@@ -22,7 +22,7 @@ type evaluation struct {
 	catalog *catalog.Catalog
 	// run is what the engine keeps of it.
 	run *engine.Evaluation
-	// misreads are the findings on the files that the catalog forgives.
+	// misreads are the findings on the files that the catalog takes in their detected format.
 	misreads []misread
 	// before is its baseline, or nil if it is one.
 	before *evaluation

@@ -34,31 +34,31 @@ func (p *Project) evaluateBaseline(ctx context.Context, sources *catalog.Catalog
 // retryWithDetectedFormat returns the evaluation in which the misread files that cause findings
 // are taken as they were meant. verdicts gives an evaluation's findings.
 func (p *Project) retryWithDetectedFormat(ctx context.Context, literal *evaluation, spark string, before *evaluation, verdicts func(*evaluation) *lineage.Graph) (*evaluation, error) {
-	suspects := slices.DeleteFunc(literal.catalog.FormatMismatches(), func(s catalog.FormatMismatch) bool { return s.AsDetected })
-	if len(suspects) == 0 {
+	mismatches := slices.DeleteFunc(literal.catalog.FormatMismatches(), func(s catalog.FormatMismatch) bool { return s.AsDetected })
+	if len(mismatches) == 0 {
 		return literal, nil
 	}
-	harmed := verdicts(literal)
-	suspects = slices.DeleteFunc(suspects, func(s catalog.FormatMismatch) bool { return len(findingsOn(harmed, s.Source)) == 0 })
-	for len(suspects) > 0 {
-		files := make([]*schemafile.File, len(suspects))
-		for i, suspect := range suspects {
-			files[i] = suspect.Version.File
+	asRead := verdicts(literal)
+	mismatches = slices.DeleteFunc(mismatches, func(s catalog.FormatMismatch) bool { return len(findingsOn(asRead, s.Source)) == 0 })
+	for len(mismatches) > 0 {
+		files := make([]*schemafile.File, len(mismatches))
+		for i, mismatch := range mismatches {
+			files[i] = mismatch.Version.File
 		}
 		meant, err := p.evaluate(ctx, literal.catalog.WithDetectedFormat(files), spark, before, literal)
 		if err != nil {
 			return nil, err
 		}
 		meant.misreads = slices.Clone(literal.misreads)
-		healed, tried := verdicts(meant), len(suspects)
-		suspects = slices.DeleteFunc(suspects, func(s catalog.FormatMismatch) bool {
-			mended := explainedBy(s, findingsOn(harmed, s.Source), findingsOn(healed, s.Source))
-			if len(mended) > 0 {
-				meant.misreads = append(meant.misreads, misread{misreadFinding(s, mended, meant.graph), s.Version.File})
+		asMeant, tried := verdicts(meant), len(mismatches)
+		mismatches = slices.DeleteFunc(mismatches, func(s catalog.FormatMismatch) bool {
+			explained := explainedBy(s, findingsOn(asRead, s.Source), findingsOn(asMeant, s.Source))
+			if len(explained) > 0 {
+				meant.misreads = append(meant.misreads, misread{misreadFinding(s, explained, meant.graph), s.Version.File})
 			}
-			return len(mended) == 0
+			return len(explained) == 0
 		})
-		if len(suspects) == tried {
+		if len(mismatches) == tried {
 			return meant, nil
 		}
 	}
@@ -82,19 +82,19 @@ func findingsOn(graph *lineage.Graph, source string) (findings []lineage.Finding
 }
 
 // explainedBy returns the findings that a misreading accounts for.
-func explainedBy(suspect catalog.FormatMismatch, literal, meant []lineage.Finding) []lineage.Finding {
+func explainedBy(mismatch catalog.FormatMismatch, literal, meant []lineage.Finding) []lineage.Finding {
 	remains := map[lineage.FindingKey]bool{}
 	for _, finding := range meant {
 		remains[finding.Key()] = true
 	}
-	mended := slices.DeleteFunc(slices.Clone(literal), func(f lineage.Finding) bool { return remains[f.Key()] })
+	explained := slices.DeleteFunc(slices.Clone(literal), func(f lineage.Finding) bool { return remains[f.Key()] })
 	switch {
-	case suspect.Lumped && len(mended) == 0 && slices.ContainsFunc(literal, func(f lineage.Finding) bool { return f.Rule == rule.MissingColumn }):
+	case mismatch.Lumped && len(explained) == 0 && slices.ContainsFunc(literal, func(f lineage.Finding) bool { return f.Rule == rule.MissingColumn }):
 		return literal // The columns are missing either way, but they cannot be found like this.
 	case broken(meant) > broken(literal):
 		return nil
 	}
-	return mended
+	return explained
 }
 
 func broken(findings []lineage.Finding) (count int) {
@@ -108,13 +108,13 @@ func broken(findings []lineage.Finding) (count int) {
 
 // misreadFinding is as grave as the findings that it stands for, and reaches the
 // same pipelines.
-func misreadFinding(suspect catalog.FormatMismatch, mended []lineage.Finding, graph *lineage.Graph) lineage.Finding {
+func misreadFinding(mismatch catalog.FormatMismatch, explained []lineage.Finding, graph *lineage.Graph) lineage.Finding {
 	finding := lineage.Finding{
-		Rule: rule.Misread, Status: lineage.OK, Source: suspect.Source, At: suspect.At,
-		Message: fmt.Sprintf("%s %s", suspect.Version.Name, suspect.Cause), Hint: suspect.Hint,
-		Cause: suspect.Source + " would be misread",
+		Rule: rule.Misread, Status: lineage.OK, Source: mismatch.Source, At: mismatch.At,
+		Message: fmt.Sprintf("%s %s", mismatch.Version.Name, mismatch.Cause), Hint: mismatch.Hint,
+		Cause: mismatch.Source + " would be misread",
 	}
-	for _, old := range mended {
+	for _, old := range explained {
 		if lineage.Worst(finding.Status, old.Status) != finding.Status {
 			finding.Status, finding.Raises, finding.Pipelines = old.Status, old.Raises, nil
 		}
@@ -125,7 +125,7 @@ func misreadFinding(suspect catalog.FormatMismatch, mended []lineage.Finding, gr
 	slices.Sort(finding.Pipelines)
 	finding.Pipelines = slices.DeleteFunc(slices.Compact(finding.Pipelines), func(id string) bool { return graph.Pipeline(id) == nil })
 	for _, step := range graph.Steps {
-		if step.Role == lineage.Input && slices.Contains(step.Parents, suspect.Source) && (finding.Step == "" || step.At == suspect.At) {
+		if step.Role == lineage.Input && slices.Contains(step.Parents, mismatch.Source) && (finding.Step == "" || step.At == mismatch.At) {
 			finding.Step = step.ID
 		}
 	}
@@ -134,9 +134,9 @@ func misreadFinding(suspect catalog.FormatMismatch, mended []lineage.Finding, gr
 
 // stillMisread keeps the findings on the files that a catalog still reads.
 func stillMisread(misreads []misread, sources *catalog.Catalog) []misread {
-	suspects := sources.FormatMismatches()
+	mismatches := sources.FormatMismatches()
 	return slices.DeleteFunc(slices.Clone(misreads), func(m misread) bool {
-		return !slices.ContainsFunc(suspects, func(s catalog.FormatMismatch) bool { return s.Version.File == m.file })
+		return !slices.ContainsFunc(mismatches, func(s catalog.FormatMismatch) bool { return s.Version.File == m.file })
 	})
 }
 

@@ -29,12 +29,12 @@ func (c *Check) qualify(after *evaluation, changes []schema.Change) (notes []str
 			}
 		}
 	}
-	for _, suspect := range after.catalog.FormatMismatches() {
-		reported := slices.ContainsFunc(after.misreads, func(m misread) bool { return m.Source == suspect.Source })
-		switch text := suspect.Version.Name + " " + suspect.Cause; {
-		case c.request.ColumnsOnly && suspect.AsDetected:
+	for _, mismatch := range after.catalog.FormatMismatches() {
+		reported := slices.ContainsFunc(after.misreads, func(m misread) bool { return m.Source == mismatch.Source })
+		switch text := mismatch.Version.Name + " " + mismatch.Cause; {
+		case c.request.ColumnsOnly && mismatch.AsDetected:
 			notes = append(notes, text+"; only its columns were compared")
-		case !reported && c.scenario.Change.Schemas[suspect.Source] != nil:
+		case !reported && c.scenario.Change.Schemas[mismatch.Source] != nil:
 			notes = append(notes, text+"; no step fails because of it")
 		}
 	}

@@ -39,7 +39,7 @@ func (p *pass) keep(order []*jobState) cache {
 	return m
 }
 
-// reusable is the part of a memory that may serve an evaluation.
+// reusable is the part of a cache that may serve an evaluation.
 type reusable struct {
 	base []*run
 	jobs map[entry.Entry]*run

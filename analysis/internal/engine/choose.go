@@ -15,8 +15,8 @@ type choice struct {
 	// mutex guards what the workers that run ahead look at.
 	mutex   sync.Mutex
 	reached map[*ir.Func]bool
-	// current is the spare function that was taken last. A method that several
-	// classes inherit is spare for all of them or for none.
+	// current is the uncalled function that was taken last. A method that several
+	// classes inherit is uncalled for all of them or for none.
 	current *ir.Func
 	// touched are the files that some job has run code of, and hasSteps those in which a step stands.
 	touched  map[*ir.File]bool
@@ -25,18 +25,18 @@ type choice struct {
 
 // choose lists the programs, then the code that they have not reached.
 func (p *pass) choose() []*jobState {
-	programs, slots := p.entries.Programs, p.fillPrograms()
+	programs, states := p.entries.Programs, p.fillPrograms()
 	if p.ctx.Err() != nil {
 		return nil
 	}
 	if len(p.entries.Uncalled) == 0 && len(p.Problems) == 0 {
-		return slots
+		return states
 	}
 	c := &choice{
 		states:  make([]*jobState, 0, len(programs)),
 		reached: map[*ir.Func]bool{}, touched: make(map[*ir.File]bool, len(programs)), hasSteps: make(map[string]bool, len(programs)),
 	}
-	for _, s := range slots {
+	for _, s := range states {
 		c.take(s)
 	}
 	p.chooseUncalled(c)
@@ -49,37 +49,37 @@ func (p *pass) choose() []*jobState {
 }
 
 // fillPrograms runs neighbours in turn, so that each sees what those before it have written.
-// That is mostly all that it will ever see, which spares its second run. Who are
+// That is mostly all that it will ever see, which saves its second run. Who are
 // neighbours does not depend on the cores.
 func (p *pass) fillPrograms() []*jobState {
 	const leastBatches, mostNeighbours = 32, 16
-	slots := make([]*jobState, len(p.programs))
-	size := min(1+len(slots)/leastBatches, mostNeighbours)
-	parallel.Each((len(slots)+size-1)/size, func(batch int) {
+	states := make([]*jobState, len(p.programs))
+	size := min(1+len(states)/leastBatches, mostNeighbours)
+	parallel.Each((len(states)+size-1)/size, func(batch int) {
 		first := batch * size
-		for i := first; i < min(first+size, len(slots)) && p.ctx.Err() == nil; i++ {
-			slots[i] = p.fill(&p.programs[i], p.entries.Programs[i], slots[first:i])
+		for i := first; i < min(first+size, len(states)) && p.ctx.Err() == nil; i++ {
+			states[i] = p.fill(&p.programs[i], p.entries.Programs[i], states[first:i])
 		}
 	})
-	return slots
+	return states
 }
 
-// chooseUncalled goes through the spare entries in order, since each may reach the
+// chooseUncalled goes through the uncalled entries in order, since each may reach the
 // next. The first time, other cores run ahead on the guess that it will not.
 func (p *pass) chooseUncalled(c *choice) {
-	spare := p.entries.Uncalled
+	uncalled := p.entries.Uncalled
 	var ahead sync.WaitGroup
-	if p.earlier.jobs == nil && len(spare) > 1 {
+	if p.earlier.jobs == nil && len(uncalled) > 1 {
 		ahead.Go(func() {
 			// A cancelled evaluation is noticed below.
-			_ = inParallel(p.ctx, len(spare), func(i int) {
-				if c.lacks(spare[i]) {
-					p.stateOf(spare[i])
+			_ = inParallel(p.ctx, len(uncalled), func(i int) {
+				if c.lacks(uncalled[i]) {
+					p.stateOf(uncalled[i])
 				}
 			})
 		})
 	}
-	for _, e := range spare {
+	for _, e := range uncalled {
 		if c.lacks(e) && p.ctx.Err() == nil {
 			c.take(p.stateOf(e))
 		}

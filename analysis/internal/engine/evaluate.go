@@ -64,7 +64,7 @@ type pass struct {
 	base    []*jobState
 	baseHas map[string][]*job.Output
 
-	// programs are the slots of the entries of that name, and slots those of all others.
+	// programs are the states of the entries of that name, and states those of all others.
 	programs []jobState
 	mutex    sync.Mutex
 	states   map[entry.Entry]*jobState
@@ -86,10 +86,6 @@ type jobState struct {
 
 // Evaluate runs the SQL files and every job, on all cores. It parses nothing that
 // it has parsed before.
-//
-// Which jobs there are, and which must come first, is only known once they have
-// run. So each runs on a guess, and those for which it was wrong run again,
-// until all have seen what the jobs before them have left.
 func (p *Program) Evaluate(ctx context.Context, inputs Inputs) (*Evaluation, error) {
 	pass := p.newPass(ctx, inputs)
 	const attempts = 8
@@ -121,10 +117,10 @@ func (p *Program) Evaluate(ctx context.Context, inputs Inputs) (*Evaluation, err
 	return done, nil
 }
 
-// outcomes gives those of some slots, whose reads the catalog then counts.
-func (p *pass) outcomes(slots []*jobState) []*job.Outcome {
-	outcomes := make([]*job.Outcome, len(slots))
-	for i, s := range slots {
+// outcomes gives those of some states, whose reads the catalog then counts.
+func (p *pass) outcomes(states []*jobState) []*job.Outcome {
+	outcomes := make([]*job.Outcome, len(states))
+	for i, s := range states {
 		p.inputs.Catalog.Note(s.reads)
 		outcomes[i] = s.Outcome
 	}
@@ -152,7 +148,7 @@ func (p *Program) newPass(ctx context.Context, inputs Inputs) *pass {
 	return fresh
 }
 
-// reuse fills a slot with an earlier job, if there is one.
+// reuse fills a state with an earlier job, if there is one.
 func (p *pass) reuse(s *jobState, earlier *run) bool {
 	if earlier == nil {
 		return false
@@ -163,7 +159,7 @@ func (p *pass) reuse(s *jobState, earlier *run) bool {
 	return true
 }
 
-// stateOf returns the filled slot of an entry that is no program.
+// stateOf returns the filled state of an entry that is no program.
 func (p *pass) stateOf(e entry.Entry) *jobState {
 	p.mutex.Lock()
 	s := p.states[e]
@@ -175,7 +171,7 @@ func (p *pass) stateOf(e entry.Entry) *jobState {
 	return p.fill(s, e, nil)
 }
 
-// fill gives a slot some run of an entry, once: an earlier one, or else one in
+// fill gives a state some run of an entry, once: an earlier one, or else one in
 // which it sees what the SQL files and these jobs have written.
 func (p *pass) fill(s *jobState, e entry.Entry, after []*jobState) *jobState {
 	s.once.Do(func() {

@@ -68,11 +68,11 @@ func (u *unit) names() []string {
 
 // imports reports whether a file may import, run or extend one of some targets, and not just a namesake.
 func (u *unit) imports(targets, all map[string][]*unit) bool {
-	for _, lead := range u.importLines {
-		if _, run, found := strings.Cut(lead, "%run "); found && targets[stemOfRun(run)] != nil {
+	for _, line := range u.importLines {
+		if _, run, found := strings.Cut(line, "%run "); found && targets[stemOfRun(run)] != nil {
 			return true
 		}
-		for word := range words.In(lead) {
+		for word := range words.In(line) {
 			if slices.ContainsFunc(targets[word], func(target *unit) bool { return u.mayMean(word, target, all) }) {
 				return true
 			}
@@ -104,10 +104,10 @@ func (u *unit) mayMean(name string, target *unit, all map[string][]*unit) bool {
 	nearness := words.Nearness(u.Path, target.Path)
 	return !slices.ContainsFunc(all[name], func(other *unit) bool {
 		return other != u && !other.isJVM && words.Nearness(u.Path, other.Path) > nearness
-	}) || slices.ContainsFunc(u.importLines, func(lead string) bool { return strings.Contains(lead, path.Base(path.Dir(target.Path))) })
+	}) || slices.ContainsFunc(u.importLines, func(line string) bool { return strings.Contains(line, path.Base(path.Dir(target.Path))) })
 }
 
-func (u *unit) findImportLines() (leads []string) {
+func (u *unit) findImportLines() (lines []string) {
 	markers := []string{"import ", "%run "}
 	if u.isJVM {
 		if u.use == job.Mentions || words.AnyIn(u.text, " main(", " App", "@main") {
@@ -116,9 +116,9 @@ func (u *unit) findImportLines() (leads []string) {
 		markers = []string{" extends ", " implements "}
 	}
 	for _, marker := range markers {
-		leads = append(leads, linesWith(u.text, marker)...)
+		lines = append(lines, linesWith(u.text, marker)...)
 	}
-	return slices.DeleteFunc(leads, func(line string) bool { return !u.isJVM && python.ImportsLibrary(line) })
+	return slices.DeleteFunc(lines, func(line string) bool { return !u.isJVM && python.ImportsLibrary(line) })
 }
 
 // byName finds files by the names under which others refer to them.

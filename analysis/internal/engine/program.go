@@ -1,5 +1,3 @@
-// Package engine finds a project's code, parses what uses a library, and evaluates
-// its jobs in an order in which writers come before readers.
 package engine
 
 import (
@@ -10,6 +8,7 @@ import (
 
 	"faultline/analysis/internal/engine/entry"
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/input/buildfile"
 	"faultline/analysis/internal/input/config"
 	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/job"
@@ -46,7 +45,7 @@ type Program struct {
 	// leftOut are the files that may start or hold a job, and are not parsed.
 	leftOut  []lineage.LeftOut
 	entries  entry.All
-	versions versions
+	versions buildfile.Versions
 	// sources caches the configuration files that programs open.
 	sources sync.Map
 }
@@ -87,11 +86,11 @@ func Load(ctx context.Context, set *files.Set, plugins Plugins, progress Progres
 		p.units[u.Path] = u
 	}
 	p.used = plugins.usedBy(units)
-	wanted := p.filesToParse(units)
-	if err := inParallel(ctx, len(wanted), func(i int) { wanted[i].file() }); err != nil {
+	parsed := p.filesToParse(units)
+	if err := inParallel(ctx, len(parsed), func(i int) { parsed[i].file() }); err != nil {
 		return nil, err
 	}
-	parallel.All(func() { p.index(units, wanted) }, func() { p.loadScripts(units, previous) }, func() { p.versions = readVersions(set) })
+	parallel.All(func() { p.index(units, parsed) }, func() { p.loadScripts(units, previous) }, func() { p.versions = buildfile.Read(set) })
 	p.Problems, p.unread = append(p.Problems, p.scriptPanics...), append(p.unread, p.scriptPanics...)
 	switch {
 	case documents[job.Instead] != nil:
@@ -124,8 +123,8 @@ func inParallel(ctx context.Context, count int, do func(i int)) error {
 }
 
 // index prepares what evaluations look things up in.
-func (p *Program) index(units, wanted []*unit) {
-	for _, u := range wanted {
+func (p *Program) index(units, parsed []*unit) {
+	for _, u := range parsed {
 		p.parsed = append(p.parsed, u.file())
 		p.Problems = append(p.Problems, u.problems()...)
 	}

@@ -10,9 +10,9 @@ import (
 // writers lists, by id, the jobs that publish it, in their order.
 type writers map[string][]*jobState
 
-func writersAmong(slots []*jobState) writers {
-	all := make(writers, len(slots))
-	for i, s := range slots {
+func writersAmong(states []*jobState) writers {
+	all := make(writers, len(states))
+	for i, s := range states {
 		s.position = i
 		for _, published := range s.Outputs {
 			all[published.ID] = append(all[published.ID], s)
@@ -64,8 +64,8 @@ func (p *pass) rerunStale(order []*jobState, all writers, oneByOne bool) (settle
 		slices.SortStableFunc(outdated, func(a, b *jobState) int { return b.Size() - a.Size() })
 		// Each is held twice until its batch is done.
 		const batch = 256
-		for slots := range slices.Chunk(outdated, batch) {
-			settled = p.runAgain(slots, all) && settled
+		for states := range slices.Chunk(outdated, batch) {
+			settled = p.runAgain(states, all) && settled
 		}
 	}
 	return settled
@@ -77,13 +77,13 @@ func (p *pass) updateEvidence(order []*jobState) (settled bool) {
 	if p.inputs.Before != nil || p.inputs.Evidence != nil || p.ctx.Err() != nil {
 		return true
 	}
-	slots := slices.Concat(p.base, order)
-	outcomes := make([]*job.Outcome, len(slots))
-	for i, s := range slots {
+	states := slices.Concat(p.base, order)
+	outcomes := make([]*job.Outcome, len(states))
+	for i, s := range states {
 		outcomes[i] = s.Outcome
 	}
 	p.evidence, settled = job.Evidence(outcomes), true
-	for _, s := range slots {
+	for _, s := range states {
 		if !p.evidence.Bears(s.Needs) {
 			s.stale, settled = true, false
 		}
@@ -92,13 +92,13 @@ func (p *pass) updateEvidence(order []*jobState) (settled bool) {
 }
 
 // runAgain runs some jobs at once, and reports whether each has taken the same course.
-func (p *pass) runAgain(slots []*jobState, all writers) (same bool) {
-	jobs, reads := make([]*run, len(slots)), make([]catalog.Reads, len(slots))
-	if inParallel(p.ctx, len(slots), func(i int) { jobs[i], reads[i] = p.count(p.runJob(slots[i].Entry, p.upstreamOf(slots[i], all))) }) != nil {
+func (p *pass) runAgain(states []*jobState, all writers) (same bool) {
+	jobs, reads := make([]*run, len(states)), make([]catalog.Reads, len(states))
+	if inParallel(p.ctx, len(states), func(i int) { jobs[i], reads[i] = p.count(p.runJob(states[i].Entry, p.upstreamOf(states[i], all))) }) != nil {
 		return false
 	}
 	same = true
-	for i, s := range slots {
+	for i, s := range states {
 		same = same && sameDependencies(s.run, jobs[i])
 		s.run, s.reads, s.stale = jobs[i], reads[i], false
 		all.add(s)
@@ -107,8 +107,8 @@ func (p *pass) runAgain(slots []*jobState, all writers) (same bool) {
 }
 
 func (p *pass) holds(s *jobState, all writers) bool {
-	shelf := p.upstreamOf(s, all)
-	return !slices.ContainsFunc(s.Lookups, func(l *job.Lookup) bool { return !l.Holds(shelf, p.trained) })
+	upstream := p.upstreamOf(s, all)
+	return !slices.ContainsFunc(s.Lookups, func(l *job.Lookup) bool { return !l.Holds(upstream, p.trained) })
 }
 
 // waves groups jobs so that each reads only from those of earlier groups.

@@ -21,13 +21,13 @@ type run struct {
 }
 
 func (p *pass) options(e entry.Entry, upstream job.Outputs) job.Options {
-	major := p.versions.major(p.inputs.Spark, e.File.Path)
+	major := p.versions.Major(p.inputs.Spark, e.File.Path)
 	if e.Document != nil && p.inputs.Spark == "" {
 		major = cmp.Or(e.Document.Major, major)
 	}
 	return job.Options{
 		Catalog: p.inputs.Catalog.NewReadLog(), Upstream: upstream, Trained: p.trained, Values: p.inputs.Values, Added: p.inputs.Outputs,
-		Scripts: p.scripts, ScriptMajor: p.versions.major(p.inputs.Spark, ""), ViewChanges: p.viewChanges,
+		Scripts: p.scripts, ScriptMajor: p.versions.Major(p.inputs.Spark, ""), ViewChanges: p.viewChanges,
 		Major: major, Evidence: p.evidence, Before: p.before,
 	}
 }

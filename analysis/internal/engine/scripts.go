@@ -34,14 +34,14 @@ func (p *Program) loadScripts(units []*unit, previous *Program) {
 	}
 }
 
-// parseScripts contains a fault of the parser to the files that cause it.
+// parseScripts confines a panic of the parser to the files that cause it.
 func (p *Program) parseScripts(texts []sql.Text) *sql.Project {
-	parse := func(texts ...sql.Text) (project *sql.Project, fault string) {
-		defer recoverPanic(func(message string) { fault = message })
+	parse := func(texts ...sql.Text) (project *sql.Project, panicked string) {
+		defer recoverPanic(func(message string) { panicked = message })
 		return sql.Parse(texts), ""
 	}
-	project, fault := parse(texts...)
-	if fault == "" {
+	project, panicked := parse(texts...)
+	if panicked == "" {
 		return project
 	}
 	for i, text := range texts {
@@ -50,8 +50,8 @@ func (p *Program) parseScripts(texts []sql.Text) *sql.Project {
 			p.scriptPanics, texts[i] = append(p.scriptPanics, lineage.Problem{At: at, Message: own}), sql.FileText(at.File, "")
 		}
 	}
-	if project, fault = parse(texts...); fault != "" {
-		p.scriptPanics, project = append(p.scriptPanics, lineage.Problem{At: span.Span{File: p.firstScript}, Message: fault}), sql.Parse(nil)
+	if project, panicked = parse(texts...); panicked != "" {
+		p.scriptPanics, project = append(p.scriptPanics, lineage.Problem{At: span.Span{File: p.firstScript}, Message: panicked}), sql.Parse(nil)
 	}
 	return project
 }
@@ -74,19 +74,19 @@ func (p *pass) startScripts() {
 // job makes, and has not seen it as it is. It reports whether all had.
 func (p *pass) rerunStaleScripts(order []*jobState) (settled bool) {
 	all := sync.OnceValue(func() writers { return writersAmong(order) })
-	shelf := func(id string) (found []*job.Output) {
+	upstream := func(id string) (found []*job.Output) {
 		if p.baseHas[id] == nil {
 			found = p.upstreamOf(&jobState{position: len(order)}, all())(id)
 		}
 		return slices.DeleteFunc(found, func(p *job.Output) bool { return !p.HasSchema() })
 	}
 	isOutdated := func(s *jobState) bool {
-		return s.stale || slices.ContainsFunc(s.Lookups, func(l *job.Lookup) bool { return !l.Holds(shelf, p.trained) })
+		return s.stale || slices.ContainsFunc(s.Lookups, func(l *job.Lookup) bool { return !l.Holds(upstream, p.trained) })
 	}
 	if !slices.ContainsFunc(p.base, isOutdated) {
 		return true
 	}
-	p.runScripts(shelf, func(part int) bool { return isOutdated(p.base[part]) })
+	p.runScripts(upstream, func(part int) bool { return isOutdated(p.base[part]) })
 	return false
 }
 

@@ -131,7 +131,7 @@ func (u *unit) isProgram() bool {
 	return u.unreadable == nil && (u.isNotebook || lang.Of(u.Path).Parse != nil)
 }
 
-// file parses the unit, once. A fault in a parser costs this file only.
+// file parses the unit, once. A panic in a parser costs this file only.
 func (u *unit) file() *ir.File {
 	u.once.Do(func() {
 		defer recoverPanic(func(message string) {
@@ -150,8 +150,8 @@ func (u *unit) file() *ir.File {
 
 // recoverPanic, when deferred, ends a panic and has it reported.
 func recoverPanic(report func(message string)) {
-	if fault := recover(); fault != nil {
-		report(fmt.Sprintf("%s (%s)", panicMessage, parallel.Traced(fault)))
+	if panicked := recover(); panicked != nil {
+		report(fmt.Sprintf("%s (%s)", panicMessage, parallel.Traced(panicked)))
 	}
 }
 

@@ -4,7 +4,7 @@
 //
 // A Recorder begins an Op for each step. The Op's methods take frames and
 // expressions, note on the step what they read and write, and return a new
-// frame. They never fail: a fault becomes a finding, and evaluation goes on as
+// frame. They never fail: an error becomes a finding, and evaluation goes on as
 // if the code had been right.
 package frame
 

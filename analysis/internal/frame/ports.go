@@ -47,7 +47,7 @@ func united(a, b []lineage.Port) []lineage.Port {
 	return distinct(slices.Concat(a, b))
 }
 
-// tight lets go of a list's spare room, since it lasts as long as the graph.
+// tight lets go of a list's unused capacity, since it lasts as long as the graph.
 func tight(ports []lineage.Port) []lineage.Port {
 	if len(ports) < cap(ports)-1 {
 		return exact(ports)

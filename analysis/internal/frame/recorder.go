@@ -53,7 +53,7 @@ type Recorder struct {
 	// spellings are keyed by the source and the name in lower case.
 	spellings   map[lineage.Port]string
 	assumptions []lineage.Assumption
-	// only is room for the name that is being looked up.
+	// only is a buffer for the name that is being looked up.
 	only     [1]Name
 	work     int
 	lastID   int32

@@ -37,7 +37,7 @@ func (p *Output) HasSchema() bool {
 // Outputs returns what the jobs that run earlier have published under an id, in their order.
 type Outputs func(id string) []*Output
 
-// Lookup is a job's look at the shelf.
+// Lookup is a job's look at the outputs of those before it.
 type Lookup struct {
 	ID    string
 	found []*Output
@@ -94,7 +94,7 @@ func (s *exchange) AddedTo(rows *Output) *Output {
 	return &Output{ID: rows.ID, step: rows.step, written: all, names: names, openSources: slices.Concat(earlier.openSources, rows.openSources), copies: rows.copies}
 }
 
-// lookup returns the job's own publication, or else those of the others.
+// lookup returns the job's own output, or else those of the others.
 func (s *exchange) lookup(id string) []*Output {
 	if at, ok := s.own[id]; ok {
 		return []*Output{s.published[at]}

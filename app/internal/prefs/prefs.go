@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"faultline/app/internal/whole"
+	"faultline/app/internal/atomicfile"
 )
 
 const (
@@ -121,7 +121,7 @@ func (p Prefs) Save(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	return whole.Write(path, append(data, '\n'))
+	return atomicfile.Write(path, append(data, '\n'))
 }
 
 // Opened returns the preferences with a project at the head of the recent ones.

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"faultline/analysis"
-	"faultline/app/internal/digest"
 	"faultline/app/internal/prefs"
 	"faultline/app/internal/sample"
+	"faultline/app/internal/viewmodel"
 )
 
 // job is a check that has been asked for. Nothing of it is kept unless it succeeds.
@@ -28,7 +28,7 @@ type job struct {
 // outcome is what a job brings back.
 type outcome struct {
 	project *analysis.Project
-	digest  *digest.Digest
+	digest  *viewmodel.Digest
 	// refused is why a project that did open is shown without its schemas.
 	refused error
 }
@@ -150,7 +150,7 @@ func (j job) run(ctx context.Context, project *analysis.Project, options analysi
 	if err != nil {
 		return out, err
 	}
-	out.project, out.digest = project, digest.Of(result)
+	out.project, out.digest = project, viewmodel.Of(result)
 	return out, nil
 }
 

@@ -5,14 +5,14 @@ import (
 
 	"faultline/analysis"
 	"faultline/analysis/lineage"
-	"faultline/app/internal/digest"
+	"faultline/app/internal/viewmodel"
 )
 
 // Contracts is what the project relies on in each source.
 type Contracts struct {
 	// For is the result that they go with. They take many checks to work out, so
 	// they may lag behind.
-	For     *digest.Digest
+	For     *viewmodel.Digest
 	All     []analysis.Contract
 	Failure string
 	// Baseline says that they leave the scenario out. Under one that breaks the

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"faultline/analysis"
-	"faultline/app/internal/digest"
+	"faultline/app/internal/viewmodel"
 )
 
 // Preview is a fix that has been worked out, and waits for the user's word.
@@ -76,7 +76,7 @@ func filesOf(plan *analysis.FixPlan) string {
 	if files := plan.Files(); len(files) == 1 {
 		return files[0]
 	}
-	return digest.Count(len(plan.Files()), "file")
+	return viewmodel.Count(len(plan.Files()), "file")
 }
 
 // edit writes to the project, and rechecks without waiting for the watcher.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"faultline/analysis"
-	"faultline/app/internal/whole"
+	"faultline/app/internal/atomicfile"
 )
 
 // PolicyFile is the policy as it was last loaded or saved.
@@ -64,7 +64,7 @@ func (s *Session) SavePolicy(path string) {
 		return
 	}
 	attempt(s, func() (PolicyFile, error) {
-		return PolicyFile{path, policy.Text}, whole.Write(path, []byte(policy.Text))
+		return PolicyFile{path, policy.Text}, atomicfile.Write(path, []byte(policy.Text))
 	}, func(saved PolicyFile) {
 		s.state.PolicyFile = saved
 		s.Tell("Saved the policy in " + path + ".")

@@ -2,13 +2,13 @@ package session
 
 import (
 	"faultline/analysis"
-	"faultline/app/internal/digest"
+	"faultline/app/internal/viewmodel"
 )
 
 // Ranking is the project's modules and columns, measured.
 type Ranking struct {
 	// For is the result that was measured.
-	For *digest.Digest
+	For *viewmodel.Digest
 	analysis.Risk
 }
 

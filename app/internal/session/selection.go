@@ -6,9 +6,9 @@ import (
 
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
-	"faultline/app/internal/digest"
 	"faultline/app/internal/editor"
 	"faultline/app/internal/listing"
+	"faultline/app/internal/viewmodel"
 	"faultline/canvas/scene"
 )
 
@@ -52,7 +52,7 @@ func (s *Session) Inspect(ref scene.Ref) {
 func (s *Session) ShowFinding(finding *lineage.Finding) {
 	s.state.View.Side, s.state.View.Middle = Findings, Graph
 	s.choose(Selection{
-		Ref: s.state.Digest.RefOfFinding(finding), Finding: digest.KeyOf(finding), Reveals: s.state.Selection.Reveals + 1,
+		Ref: s.state.Digest.RefOfFinding(finding), Finding: viewmodel.KeyOf(finding), Reveals: s.state.Selection.Reveals + 1,
 	})
 }
 
@@ -62,7 +62,7 @@ func (s *Session) NextFinding(by int) {
 	if len(all) == 0 {
 		return
 	}
-	at := slices.IndexFunc(all, func(f *lineage.Finding) bool { return digest.KeyOf(f) == s.state.Selection.Finding })
+	at := slices.IndexFunc(all, func(f *lineage.Finding) bool { return viewmodel.KeyOf(f) == s.state.Selection.Finding })
 	if at < 0 && by < 0 {
 		at = 0
 	}
@@ -85,7 +85,7 @@ func (s *Session) reselect() {
 	if finding := s.state.Digest.Finding(selection.Finding); finding != nil {
 		thing.At = finding.At
 	} else {
-		selection.Finding = digest.FindingKey{}
+		selection.Finding = viewmodel.FindingKey{}
 	}
 	s.fetchCode(thing.At)
 }
@@ -131,10 +131,10 @@ func (s *Session) Edit(at span.Span) error {
 }
 
 // FoldCause opens or closes a cause. Closing it lets go of a finding inside it.
-func (s *Session) FoldCause(cause *digest.Cause, open bool) {
+func (s *Session) FoldCause(cause *viewmodel.Cause, open bool) {
 	s.state.View.Folds = s.state.View.Folds.with(cause.Key, open)
 	selection := s.state.Selection
-	if slices.ContainsFunc(cause.Findings, func(f *lineage.Finding) bool { return digest.KeyOf(f) == selection.Finding }) {
+	if slices.ContainsFunc(cause.Findings, func(f *lineage.Finding) bool { return viewmodel.KeyOf(f) == selection.Finding }) {
 		selection = Selection{Reveals: selection.Reveals}
 	}
 	s.choose(selection)

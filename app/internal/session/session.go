@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"faultline/analysis"
-	"faultline/app/internal/digest"
 	"faultline/app/internal/prefs"
+	"faultline/app/internal/viewmodel"
 	"faultline/app/internal/watch"
 )
 
@@ -31,7 +31,7 @@ type Session struct {
 	// applied are the fixes that can be undone, the latest last.
 	applied []*analysis.FixPlan
 	// surveyed and measured are the results whose contracts and risk were last asked for.
-	surveyed, measured *digest.Digest
+	surveyed, measured *viewmodel.Digest
 
 	checking, reading, searching, fixing, surveying, measuring lane
 	// errands counts the background tasks that have yet to report.
@@ -126,4 +126,4 @@ func (s *Session) notify(notice *Notice) {
 	s.publish()
 }
 
-func failure(err error) *Notice { return &Notice{Text: digest.Sentence(err.Error()), Failed: true} }
+func failure(err error) *Notice { return &Notice{Text: viewmodel.Sentence(err.Error()), Failed: true} }

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"faultline/analysis/report"
-	"faultline/app/internal/digest"
-	"faultline/app/internal/whole"
+	"faultline/app/internal/atomicfile"
+	"faultline/app/internal/viewmodel"
 	"faultline/canvas/scene"
 )
 
@@ -37,7 +37,7 @@ func (s *Session) Export(path string, usual scene.Format, options scene.Options,
 		if err != nil {
 			return "", err
 		}
-		return strings.TrimSpace("Exported " + path + ". " + digest.Sentence(note)), whole.Write(path, picture.Bytes())
+		return strings.TrimSpace("Exported " + path + ". " + viewmodel.Sentence(note)), atomicfile.Write(path, picture.Bytes())
 	})
 }
 
@@ -49,7 +49,7 @@ func (s *Session) ExportStages(path string) {
 		if err := report.Stages(&text, result); err != nil {
 			return "", err
 		}
-		return "Exported " + path + ".", whole.Write(path, text.Bytes())
+		return "Exported " + path + ".", atomicfile.Write(path, text.Bytes())
 	})
 }
 
@@ -61,7 +61,7 @@ func (s *Session) Snapshot() {
 		if err != nil {
 			return "", err
 		}
-		message := fmt.Sprintf("Saved the columns of %s in %s.", digest.Count(len(saved.Sources), "source"), saved.Path)
+		message := fmt.Sprintf("Saved the columns of %s in %s.", viewmodel.Count(len(saved.Sources), "source"), saved.Path)
 		if len(saved.Skipped) > 0 {
 			message += " No schema is known for " + strings.Join(saved.Skipped, ", ") + "."
 		}

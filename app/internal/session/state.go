@@ -7,9 +7,9 @@ import (
 
 	"faultline/analysis"
 	"faultline/analysis/span"
-	"faultline/app/internal/digest"
 	"faultline/app/internal/listing"
 	"faultline/app/internal/prefs"
+	"faultline/app/internal/viewmodel"
 	"faultline/canvas/scene"
 )
 
@@ -19,7 +19,7 @@ type State struct {
 	// Folder is what was opened, and Digest its last good result. On the
 	// welcome screen they are empty.
 	Folder string
-	Digest *digest.Digest
+	Digest *viewmodel.Digest
 	// Scenario is what Digest answers.
 	Scenario         *Scenario
 	CanUndo, CanRedo bool
@@ -79,7 +79,7 @@ type Question struct {
 // Selection is what the user is looking at.
 type Selection struct {
 	Ref     scene.Ref
-	Finding digest.FindingKey
+	Finding viewmodel.FindingKey
 	// Reveals counts the times that the graph was asked to centre on it.
 	Reveals int
 }
@@ -119,16 +119,16 @@ type View struct {
 	Shade string
 	// RiskOfModules chooses between the two tables of risk.
 	RiskOfModules            bool
-	columnOrder, moduleOrder digest.Order
+	columnOrder, moduleOrder viewmodel.Order
 	Folds                    *Folds
 }
 
 func firstView() View {
-	return View{Middle: Graph, Side: Findings, columnOrder: digest.Order{By: digest.Breaks}, moduleOrder: digest.Order{By: "Transitive degree in"}}
+	return View{Middle: Graph, Side: Findings, columnOrder: viewmodel.Order{By: viewmodel.Breaks}, moduleOrder: viewmodel.Order{By: "Transitive degree in"}}
 }
 
 // Order returns the order of the table of risk that is on show.
-func (v *View) Order() *digest.Order {
+func (v *View) Order() *viewmodel.Order {
 	if v.RiskOfModules {
 		return &v.moduleOrder
 	}

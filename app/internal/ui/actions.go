@@ -8,8 +8,8 @@ import (
 	"faultline/analysis"
 	"faultline/analysis/span"
 	"faultline/app/internal/editor"
-	"faultline/app/internal/kit"
 	"faultline/app/internal/prefs"
+	"faultline/app/internal/widgets"
 	"faultline/canvas/scene"
 )
 
@@ -81,6 +81,6 @@ func (w *Window) snapshotSheet() {
 	if !w.state().Scenario.Empty() {
 		about += " The new schemas that you have loaded become that baseline; what-if changes do not."
 	}
-	save := kit.Primary.Button("", "Save Snapshot", func() { w.closeModal(); w.session.Snapshot() })
-	w.openModal(480, 0, sheet("Save a snapshot", about, kit.Stack(), w.cancelButton(), save), save, nil)
+	save := widgets.Primary.Button("", "Save Snapshot", func() { w.closeModal(); w.session.Snapshot() })
+	w.openModal(480, 0, sheet("Save a snapshot", about, widgets.Stack(), w.cancelButton(), save), save, nil)
 }

@@ -12,10 +12,10 @@ import (
 	"fyne.io/fyne/v2"
 
 	"faultline/analysis"
-	"faultline/app/internal/digest"
-	"faultline/app/internal/kit"
-	"faultline/app/internal/look"
 	"faultline/app/internal/session"
+	"faultline/app/internal/theme"
+	"faultline/app/internal/viewmodel"
+	"faultline/app/internal/widgets"
 )
 
 // toolbar shows the scenario being tried, and the ways to add to it.
@@ -29,19 +29,19 @@ func (t *toolbar) draw(state session.State) {
 	if !t.drawn.changed(state.Scenario) {
 		return
 	}
-	kit.Fill(t.slot, kit.Sized(0, 44, kit.Inset(0, 10, 0, margin, kit.Line(6,
-		kit.AtMost(200, kit.Text(state.Digest.Name).Sized(look.Large).Bold().Ends()), kit.Sized(6, 0),
-		kit.Line(0, kit.Quiet.IconButton(look.Undo, "Undo", when(state.CanUndo, t.session.Undo)),
-			kit.Quiet.IconButton(look.Redo, "Redo", when(state.CanRedo, t.session.Redo))),
-		t.scenario(state), kit.Grow(),
-		kit.Quiet.Button(look.Search, "Search", t.search),
-		kit.Plain.Button(look.Paste, "Paste Schema", t.pasteSchema),
-		kit.Primary.Button(look.Drop, "Load Schema…", t.loadSchema)))))
+	widgets.Fill(t.slot, widgets.Sized(0, 44, widgets.Inset(0, 10, 0, margin, widgets.Line(6,
+		widgets.AtMost(200, widgets.Text(state.Digest.Name).Sized(theme.Large).Bold().Ends()), widgets.Sized(6, 0),
+		widgets.Line(0, widgets.Quiet.IconButton(theme.Undo, "Undo", when(state.CanUndo, t.session.Undo)),
+			widgets.Quiet.IconButton(theme.Redo, "Redo", when(state.CanRedo, t.session.Redo))),
+		t.scenario(state), widgets.Grow(),
+		widgets.Quiet.Button(theme.Search, "Search", t.search),
+		widgets.Plain.Button(theme.Paste, "Paste Schema", t.pasteSchema),
+		widgets.Primary.Button(theme.Drop, "Load Schema…", t.loadSchema)))))
 }
 
 // part is one thing in the scenario.
 type part struct {
-	glyph  look.Glyph
+	glyph  theme.Glyph
 	label  string
 	remove func()
 }
@@ -54,26 +54,26 @@ func (t *toolbar) parts(state session.State) []part {
 		if input.Source != "" && slices.ContainsFunc(slices.Delete(slices.Clone(state.Scenario.Schemas), i, i+1), namesake) {
 			label += " for " + path.Base(input.Source)
 		}
-		parts = append(parts, part{either(input.Data == nil, look.File, look.Paste), label, func() { t.session.RemoveSchema(input) }})
+		parts = append(parts, part{either(input.Data == nil, theme.File, theme.Paste), label, func() { t.session.RemoveSchema(input) }})
 	}
 	for _, change := range state.Scenario.Changes {
-		parts = append(parts, part{look.Flask, digest.Brief(change), func() { t.session.RemoveChange(change) }})
+		parts = append(parts, part{theme.Flask, viewmodel.Brief(change), func() { t.session.RemoveChange(change) }})
 	}
 	if state.Scenario.ColumnsOnly {
-		parts = append(parts, part{look.Column, "columns only", func() { t.session.CompareColumnsOnly(false) }})
+		parts = append(parts, part{theme.Column, "columns only", func() { t.session.CompareColumnsOnly(false) }})
 	}
 	return parts
 }
 
-func (t *toolbar) scenario(state session.State) kit.Object {
+func (t *toolbar) scenario(state session.State) widgets.Object {
 	const shown = 3
 	parts := t.parts(state)
 	if len(parts) == 0 {
-		return kit.Text("Drop a new schema anywhere, or right-click a column to ask what if").In(look.Muted)
+		return widgets.Text("Drop a new schema anywhere, or right-click a column to ask what if").In(theme.Muted)
 	}
-	line, earlier := kit.Line(6), parts[:max(len(parts)-shown, 0)]
+	line, earlier := widgets.Line(6), parts[:max(len(parts)-shown, 0)]
 	if len(earlier) > 0 {
-		line.Add(t.menuButton(kit.Chosen, "", fmt.Sprintf("%d more", len(earlier)), func() menuItems {
+		line.Add(t.menuButton(widgets.Chosen, "", fmt.Sprintf("%d more", len(earlier)), func() menuItems {
 			var items menuItems
 			for _, p := range earlier {
 				items = append(items, fyne.NewMenuItem("Remove "+p.label, p.remove))
@@ -82,11 +82,11 @@ func (t *toolbar) scenario(state session.State) kit.Object {
 		}))
 	}
 	for _, p := range parts[len(earlier):] {
-		remove := kit.Clickable("Remove "+p.label, kit.Surface{Radius: 4}, kit.Sized(20, 20, kit.Icon(look.Close, look.Accent)), p.remove)
-		line.Add(kit.Chosen.Under(kit.Inset(4, 4, 4, 8,
-			kit.Line(5, kit.Icon(p.glyph, look.Accent), kit.Text(p.label).In(look.Accent).Ends(), remove))))
+		remove := widgets.Clickable("Remove "+p.label, widgets.Surface{Radius: 4}, widgets.Sized(20, 20, widgets.Icon(theme.Close, theme.Accent)), p.remove)
+		line.Add(widgets.Chosen.Under(widgets.Inset(4, 4, 4, 8,
+			widgets.Line(5, widgets.Icon(p.glyph, theme.Accent), widgets.Text(p.label).In(theme.Accent).Ends(), remove))))
 	}
-	line.Add(kit.Quiet.Button("", "Back to baseline", t.session.Reset))
+	line.Add(widgets.Quiet.Button("", "Back to baseline", t.session.Reset))
 	return line
 }
 
@@ -98,7 +98,7 @@ type statusBar struct {
 }
 
 type statusKey struct {
-	digest    *digest.Digest
+	digest    *viewmodel.Digest
 	work      session.Work
 	unwatched string
 }
@@ -108,28 +108,28 @@ func (b *statusBar) draw(state session.State) {
 		return
 	}
 	graph := state.Digest.Graph
-	size := fmt.Sprintf("%s  ·  %s  ·  %s", digest.Count(len(graph.Sources), "source"),
-		digest.Count(len(graph.Pipelines), "pipeline"), digest.Count(len(graph.Steps), "step"))
-	var problems kit.Object
+	size := fmt.Sprintf("%s  ·  %s  ·  %s", viewmodel.Count(len(graph.Sources), "source"),
+		viewmodel.Count(len(graph.Pipelines), "pipeline"), viewmodel.Count(len(graph.Steps), "step"))
+	var problems widgets.Object
 	if n := len(state.Digest.Problems); n > 0 {
-		problems = kit.Line(5, kit.BigIcon(look.MarkChanged, look.Amber, 13), kit.Link(kit.Note(digest.Count(n, "reading problem")), func() {
+		problems = widgets.Line(5, widgets.BigIcon(theme.MarkChanged, theme.Amber, 13), widgets.Link(widgets.Note(viewmodel.Count(n, "reading problem")), func() {
 			b.session.Fold(problemsFold, true)
 			b.showSide(session.Findings)
 		}))
 	}
-	kit.Fill(b.slot, kit.Sized(0, 24, kit.Pad(margin, 0, kit.Line(16, b.activity(state), kit.Grow(), problems, kit.Note(size).Rigid()))))
+	widgets.Fill(b.slot, widgets.Sized(0, 24, widgets.Pad(margin, 0, widgets.Line(16, b.activity(state), widgets.Grow(), problems, widgets.Note(size).Rigid()))))
 }
 
-func (b *statusBar) activity(state session.State) kit.Object {
+func (b *statusBar) activity(state session.State) widgets.Object {
 	switch {
 	case state.Work.Label != "":
-		return kit.Line(10, kit.Note(cmp.Or(state.Work.Phase, state.Work.Label)+"…"), only(state.Work.Total > 0, kit.Sized(120, 0, meter(state.Work))),
-			kit.Link(kit.Note("Cancel"), b.session.Cancel))
+		return widgets.Line(10, widgets.Note(cmp.Or(state.Work.Phase, state.Work.Label)+"…"), only(state.Work.Total > 0, widgets.Sized(120, 0, meter(state.Work))),
+			widgets.Link(widgets.Note("Cancel"), b.session.Cancel))
 	case state.Unwatched != "":
-		return kit.Note("Live recheck is off (F5 rechecks): " + state.Unwatched).In(look.Amber)
+		return widgets.Note("Live recheck is off (F5 rechecks): " + state.Unwatched).In(theme.Amber)
 	}
-	dot := kit.Sized(6, 6, kit.Surface{Fill: look.Green, Radius: 3}.Under(nil))
-	return kit.Line(7, dot, kit.Note("Rechecks when you save a file"))
+	dot := widgets.Sized(6, 6, widgets.Surface{Fill: theme.Green, Radius: 3}.Under(nil))
+	return widgets.Line(7, dot, widgets.Note("Rechecks when you save a file"))
 }
 
 // noticeBar floats a message over the foot of the window.
@@ -145,16 +145,16 @@ func (b *noticeBar) draw(state session.State) {
 		return
 	}
 	if notice == nil {
-		kit.Fill(b.slot)
+		widgets.Fill(b.slot)
 		return
 	}
-	surface, icon := kit.Surface{Fill: look.Card, Stroke: look.Border, Radius: 8}, kit.Icon(look.Info, look.Accent)
+	surface, icon := widgets.Surface{Fill: theme.Card, Stroke: theme.Border, Radius: 8}, widgets.Icon(theme.Info, theme.Accent)
 	if notice.Failed {
-		surface.Fill, surface.Stroke, icon = look.RedTint, look.Red, kit.Icon(look.MarkBroken, look.Red)
+		surface.Fill, surface.Stroke, icon = theme.RedTint, theme.Red, widgets.Icon(theme.MarkBroken, theme.Red)
 	}
-	text := kit.Column(0, kit.Text(notice.Text).Wrapped(),
-		only(notice.Failed && state.Digest != nil, kit.Note("The last good result is still shown.")))
-	kit.Fill(b.slot, kit.Sized(600, 0, surface.Under(kit.Inset(8, 8, 8, margin, kit.Line(10, icon, kit.Grow(text),
-		only(notice.Act != nil, kit.Plain.Button("", notice.Action, notice.Act)),
-		kit.Quiet.IconButton(look.Close, "Dismiss", b.session.Dismiss))))))
+	text := widgets.Column(0, widgets.Text(notice.Text).Wrapped(),
+		only(notice.Failed && state.Digest != nil, widgets.Note("The last good result is still shown.")))
+	widgets.Fill(b.slot, widgets.Sized(600, 0, surface.Under(widgets.Inset(8, 8, 8, margin, widgets.Line(10, icon, widgets.Grow(text),
+		only(notice.Act != nil, widgets.Plain.Button("", notice.Action, notice.Act)),
+		widgets.Quiet.IconButton(theme.Close, "Dismiss", b.session.Dismiss))))))
 }

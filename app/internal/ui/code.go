@@ -11,10 +11,10 @@ import (
 
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
-	"faultline/app/internal/kit"
 	"faultline/app/internal/listing"
-	"faultline/app/internal/look"
 	"faultline/app/internal/session"
+	"faultline/app/internal/theme"
+	"faultline/app/internal/widgets"
 )
 
 const (
@@ -24,9 +24,9 @@ const (
 
 var (
 	monospace   = fyne.TextStyle{Monospace: true}
-	tokenColors = map[listing.Class]look.Color{
-		listing.Plain: look.Ink, listing.Keyword: look.Keyword, listing.String: look.Literal,
-		listing.Number: look.Number, listing.Comment: look.Muted,
+	tokenColors = map[listing.Class]theme.Color{
+		listing.Plain: theme.Ink, listing.Keyword: theme.Keyword, listing.String: theme.Literal,
+		listing.Number: theme.Number, listing.Comment: theme.Muted,
 	}
 )
 
@@ -34,13 +34,13 @@ var (
 type codePane struct {
 	*Window
 	root, header *fyne.Container
-	list         *kit.List
+	list         *widgets.List
 	drawn        memo[*session.Code]
 }
 
 func newCodePane(w *Window) *codePane {
-	c := &codePane{Window: w, header: kit.Stack(), list: kit.NewList()}
-	c.root = kit.Column(0, panelSurface.Under(c.header), kit.Rule(), kit.Grow(c.list))
+	c := &codePane{Window: w, header: widgets.Stack(), list: widgets.NewList()}
+	c.root = widgets.Column(0, panelSurface.Under(c.header), widgets.Rule(), widgets.Grow(c.list))
 	return c
 }
 
@@ -54,17 +54,17 @@ func (c *codePane) draw(state session.State) {
 		place = fmt.Sprintf("cell %d, %s", code.At.Cell, place)
 	}
 	hide := func() { c.session.ShowCode(span.Span{}) }
-	kit.Fill(c.header, kit.Inset(1, 6, 1, margin, kit.Line(7,
-		kit.BigIcon(look.File, look.Muted, 14), kit.Text(code.At.File).Tail(), only(code.At.Line > 0, kit.Note(place).Rigid()), kit.Grow(),
-		kit.Quiet.Button(look.External, "Open in Editor", func() { c.edit(code.At) }),
-		kit.Quiet.IconButton(look.Close, "Hide Source", hide))))
-	kit.Arrange(c.root)
+	widgets.Fill(c.header, widgets.Inset(1, 6, 1, margin, widgets.Line(7,
+		widgets.BigIcon(theme.File, theme.Muted, 14), widgets.Text(code.At.File).Tail(), only(code.At.Line > 0, widgets.Note(place).Rigid()), widgets.Grow(),
+		widgets.Quiet.Button(theme.External, "Open in Editor", func() { c.edit(code.At) }),
+		widgets.Quiet.IconButton(theme.Close, "Hide Source", hide))))
+	widgets.Arrange(c.root)
 
-	accent := look.Verdict{Color: look.Accent, Tint: look.AccentTint}
+	accent := theme.Verdict{Color: theme.Accent, Tint: theme.AccentTint}
 	if finding := state.Digest.Finding(state.Selection.Finding); finding != nil && finding.At == code.At && finding.Status != lineage.Unknown {
-		accent = look.Of(finding.Status)
+		accent = theme.Of(finding.Status)
 	}
-	c.list.Wide = gutter + float32(code.Widest+2)*fyne.MeasureText("m", look.Code, monospace).Width
+	c.list.Wide = gutter + float32(code.Widest+2)*fyne.MeasureText("m", theme.Code, monospace).Width
 	c.list.SetRows(codeRows(code, accent))
 	c.list.Reveal(code.At.Line - 1)
 	c.list.RevealAcross(endOfMark(code))
@@ -77,38 +77,38 @@ func endOfMark(code *session.Code) (end float32) {
 	}
 	x := float32(gutter)
 	for _, token := range code.Lines[code.At.Line-1].Shown(code.At.Line, code.At) {
-		if x += fyne.MeasureText(token.Text, look.Code, monospace).Width; token.Marked {
+		if x += fyne.MeasureText(token.Text, theme.Code, monospace).Width; token.Marked {
 			end = x
 		}
 	}
 	return end
 }
 
-func codeRows(code *session.Code, accent look.Verdict) []kit.Row {
+func codeRows(code *session.Code, accent theme.Verdict) []widgets.Row {
 	if code.Failure != "" {
-		return []kit.Row{gap(8), block(note(code.Failure))}
+		return []widgets.Row{gap(8), block(note(code.Failure))}
 	}
-	rows := make([]kit.Row, len(code.Lines))
+	rows := make([]widgets.Row, len(code.Lines))
 	for i, line := range code.Lines {
-		rows[i] = kit.Row{Height: codeLine, Build: func() kit.Object {
-			return sourceLine(i+1, line.Shown(i+1, code.At), either(i+1 == code.At.Line, accent, look.Verdict{}))
+		rows[i] = widgets.Row{Height: codeLine, Build: func() widgets.Object {
+			return sourceLine(i+1, line.Shown(i+1, code.At), either(i+1 == code.At.Line, accent, theme.Verdict{}))
 		}}
 	}
 	return rows
 }
 
 // sourceLine draws a numbered line. The accent is zero except on the line in question.
-func sourceLine(number int, line listing.Line, accent look.Verdict) kit.Object {
-	return kit.Draw(fyne.Size{}, func(size fyne.Size) []kit.Object {
-		digits := codeText(strconv.Itoa(number), either(accent.Color == look.None, look.Faint, accent.Color))
+func sourceLine(number int, line listing.Line, accent theme.Verdict) widgets.Object {
+	return widgets.Draw(fyne.Size{}, func(size fyne.Size) []widgets.Object {
+		digits := codeText(strconv.Itoa(number), either(accent.Color == theme.None, theme.Faint, accent.Color))
 		digits.Move(fyne.NewPos(gutter-16-digits.Size().Width, 0))
-		objects := []kit.Object{kit.Surface{Fill: accent.Tint}.Rectangle(size), digits}
+		objects := []widgets.Object{widgets.Surface{Fill: accent.Tint}.Rectangle(size), digits}
 		x := float32(gutter)
 		for _, token := range line {
-			text := codeText(token.Text, either(token.Marked, look.OnAccent, tokenColors[token.Class]))
+			text := codeText(token.Text, either(token.Marked, theme.OnAccent, tokenColors[token.Class]))
 			text.Move(fyne.NewPos(x, 0))
 			if token.Marked {
-				box := kit.Surface{Fill: accent.Color, Radius: 2}.Rectangle(text.Size().AddWidthHeight(1, -2))
+				box := widgets.Surface{Fill: accent.Color, Radius: 2}.Rectangle(text.Size().AddWidthHeight(1, -2))
 				box.Move(fyne.NewPos(x-0.5, 1))
 				objects = append(objects, box)
 			}
@@ -118,8 +118,8 @@ func sourceLine(number int, line listing.Line, accent look.Verdict) kit.Object {
 	})
 }
 
-func codeText(content string, color look.Color) kit.Object {
-	text := &canvas.Text{Text: content, Color: look.Value(color), TextSize: look.Code, TextStyle: monospace}
+func codeText(content string, color theme.Color) widgets.Object {
+	text := &canvas.Text{Text: content, Color: theme.Value(color), TextSize: theme.Code, TextStyle: monospace}
 	text.Resize(fyne.NewSize(text.MinSize().Width, codeLine))
 	return text
 }

@@ -8,41 +8,41 @@ import (
 	"strings"
 
 	"faultline/analysis"
-	"faultline/app/internal/digest"
-	"faultline/app/internal/kit"
-	"faultline/app/internal/look"
 	"faultline/app/internal/session"
+	"faultline/app/internal/theme"
+	"faultline/app/internal/viewmodel"
+	"faultline/app/internal/widgets"
 )
 
 var standings = map[analysis.Standing]struct {
 	words       string
-	color, tint look.Color
+	color, tint theme.Color
 }{
-	analysis.Needed: {"needed", look.Accent, look.AccentTint},
-	analysis.Passed: {"passed on", look.Amber, look.AmberTint},
-	analysis.Unsure: {"may be used", look.Muted, look.GreyTint},
-	analysis.Safe:   {"safe to remove", look.Green, look.GreenTint},
+	analysis.Needed: {"needed", theme.Accent, theme.AccentTint},
+	analysis.Passed: {"passed on", theme.Amber, theme.AmberTint},
+	analysis.Unsure: {"may be used", theme.Muted, theme.GreyTint},
+	analysis.Safe:   {"safe to remove", theme.Green, theme.GreenTint},
 }
 
-func contractRows(w *Window, state session.State) []kit.Row {
+func contractRows(w *Window, state session.State) []widgets.Row {
 	contracts := state.Contracts
 	switch {
 	case contracts == nil || contracts.For != state.Digest:
-		return []kit.Row{kit.Static(emptyState(look.Flask, look.Faint, "Working out the contract…", "Each column that looks unused is removed in a trial."))}
+		return []widgets.Row{widgets.Static(emptyState(theme.Flask, theme.Faint, "Working out the contract…", "Each column that looks unused is removed in a trial."))}
 	case contracts.Failure != "":
-		return []kit.Row{gap(8), block(note(contracts.Failure))}
+		return []widgets.Row{gap(8), block(note(contracts.Failure))}
 	case len(contracts.All) == 0:
-		return []kit.Row{kit.Static(emptyState(look.Table, look.Faint, "No sources", "The project reads no file or table."))}
+		return []widgets.Row{widgets.Static(emptyState(theme.Table, theme.Faint, "No sources", "The project reads no file or table."))}
 	}
-	rows := []kit.Row{gap(6), block(kit.Text("What this project relies on in each source: the note to send to its owner.").In(look.Muted).Wrapped())}
+	rows := []widgets.Row{gap(6), block(widgets.Text("What this project relies on in each source: the note to send to its owner.").In(theme.Muted).Wrapped())}
 	if contracts.Baseline {
 		rows = append(rows, block(note("The change that you are trying breaks this contract, so it is shown under the baseline.")))
 	}
 	for i, contract := range contracts.All {
 		key := "contract/" + contract.Source
 		open := state.View.Folds.Open(key, i == 0 || len(contracts.All) <= 4)
-		rows = append(rows, gap(6), w.foldRow(key, open, func() kit.Object {
-			return across(chevron(open), kit.Grow(kit.Text(contract.Source).Bold().Tail()), kit.Note(tallyTerms(contract)))
+		rows = append(rows, gap(6), w.foldRow(key, open, func() widgets.Object {
+			return across(chevron(open), widgets.Grow(widgets.Text(contract.Source).Bold().Tail()), widgets.Note(tallyTerms(contract)))
 		}))
 		if open {
 			rows = append(rows, w.termRows(state, contract)...)
@@ -51,8 +51,8 @@ func contractRows(w *Window, state session.State) []kit.Row {
 	return rows
 }
 
-func (w *Window) contractTools(session.State) kit.Object {
-	return kit.Quiet.Button(look.Copy, "Copy as Markdown", func() { w.session.CopyContracts(w.app.Clipboard().SetContent) })
+func (w *Window) contractTools(session.State) widgets.Object {
+	return widgets.Quiet.Button(theme.Copy, "Copy as Markdown", func() { w.session.CopyContracts(w.app.Clipboard().SetContent) })
 }
 
 func tallyTerms(contract analysis.Contract) string {
@@ -69,23 +69,23 @@ func tallyTerms(contract analysis.Contract) string {
 	return strings.Join(parts, "  ·  ")
 }
 
-func termLine(name, kind, position, standing, users kit.Object) kit.Object {
-	return across(kit.Sized(150, 0, name), kit.Sized(70, 0, kind), kit.Sized(58, 0, position), kit.Sized(104, 0, standing), kit.Grow(users))
+func termLine(name, kind, position, standing, users widgets.Object) widgets.Object {
+	return across(widgets.Sized(150, 0, name), widgets.Sized(70, 0, kind), widgets.Sized(58, 0, position), widgets.Sized(104, 0, standing), widgets.Grow(users))
 }
 
-func (w *Window) termRows(state session.State, contract analysis.Contract) []kit.Row {
-	var rows []kit.Row
+func (w *Window) termRows(state session.State, contract analysis.Contract) []widgets.Row {
+	var rows []widgets.Row
 	if contract.Open {
 		rows = append(rows, block(note("No schema is known for this source, so only the columns that the code names are listed.")))
 	}
-	rows = append(rows, kit.Row{Height: rowHeight, Build: func() kit.Object {
+	rows = append(rows, widgets.Row{Height: rowHeight, Build: func() widgets.Object {
 		return termLine(caption("Column"), caption("Type"), caption("Position"), caption("Standing"), caption("Relied on by"))
 	}})
 	for _, term := range contract.Columns {
-		rows = append(rows, w.inspecting(state, sourceRef(contract.Source, term.Name), func() kit.Object {
+		rows = append(rows, w.inspecting(state, sourceRef(contract.Source, term.Name), func() widgets.Object {
 			standing := standings[term.Standing]
-			return termLine(columnName(term.Name), typeName(term.Type), kit.Note(either(term.Position > 0, strconv.Itoa(term.Position), "any")),
-				kit.Anchor(0, 0.5, kit.Tag(standing.words, standing.color, standing.tint)), kit.Note(usersOf(term)))
+			return termLine(columnName(term.Name), typeName(term.Type), widgets.Note(either(term.Position > 0, strconv.Itoa(term.Position), "any")),
+				widgets.Anchor(0, 0.5, widgets.Tag(standing.words, standing.color, standing.tint)), widgets.Note(usersOf(term)))
 		}))
 	}
 	objections := func(title string, all []analysis.Objection) {
@@ -109,14 +109,14 @@ func usersOf(term analysis.Term) string {
 	for _, user := range term.Users {
 		names = append(names, user.Name)
 	}
-	return either(len(names) > 0, digest.Count(len(names), "pipeline")+": "+strings.Join(names, ", "), "")
+	return either(len(names) > 0, viewmodel.Count(len(names), "pipeline")+": "+strings.Join(names, ", "), "")
 }
 
-func (w *Window) objectionRow(key string, objection analysis.Objection) kit.Row {
+func (w *Window) objectionRow(key string, objection analysis.Objection) widgets.Row {
 	row := w.placeRow(key, objection.Message, objection.At)
-	row.Build = func() kit.Object {
-		return kit.Pad(margin, 5, kit.TopLine(7, only(objection.Column != "", kit.Sized(150, 0, columnName(objection.Column))),
-			kit.Grow(kit.Note(digest.Sentence(objection.Message)).Wrapped()), kit.Note(digest.Where(objection.At)).In(look.Accent).Rigid()))
+	row.Build = func() widgets.Object {
+		return widgets.Pad(margin, 5, widgets.TopLine(7, only(objection.Column != "", widgets.Sized(150, 0, columnName(objection.Column))),
+			widgets.Grow(widgets.Note(viewmodel.Sentence(objection.Message)).Wrapped()), widgets.Note(viewmodel.Where(objection.At)).In(theme.Accent).Rigid()))
 	}
 	return row
 }

@@ -4,9 +4,9 @@ package ui
 
 import (
 	"faultline/analysis/lineage"
-	"faultline/app/internal/kit"
-	"faultline/app/internal/look"
 	"faultline/app/internal/session"
+	"faultline/app/internal/theme"
+	"faultline/app/internal/widgets"
 	"faultline/canvas/scene"
 )
 
@@ -54,13 +54,13 @@ func (w *Window) exportStages() {
 func (w *Window) exportSheet() { w.exportSheetFor(picture{format: scene.PNG}) }
 
 func (w *Window) exportSheetFor(p picture) {
-	state, form := w.state(), kit.Column(12)
+	state, form := w.state(), widgets.Column(12)
 	p.detail = state.View.Detail
 	var details []option[scene.Detail]
 	for _, detail := range allDetails {
 		details = append(details, option[scene.Detail]{detail, detailNames[detail], true})
 	}
-	form.Objects = []kit.Object{
+	form.Objects = []widgets.Object{
 		choice(w, "What", &p.part, option[extent]{everything, "Whole graph", true},
 			option[extent]{affected, "Affected part", state.Digest.Tally[lineage.OK] < len(state.Digest.Graph.Pipelines)},
 			option[extent]{selection, "Selection", !state.Selection.Ref.IsZero()}),
@@ -68,7 +68,7 @@ func (w *Window) exportSheetFor(p picture) {
 		choice(w, "Format", &p.format, formatOptions()...),
 		choice(w, "Colours", &p.dark, option[bool]{false, "Light", true}, option[bool]{true, "Dark", true}),
 	}
-	save := kit.Primary.Button(look.Export, "Export…", func() { w.closeModal(); w.export(p) })
+	save := widgets.Primary.Button(theme.Export, "Export…", func() { w.closeModal(); w.export(p) })
 	const about = "A picture has a title, a legend and the schema's difference. It holds no rows of data."
 	w.openModal(520, 0, sheet("Export the graph", about, form, w.cancelButton(), save), save, nil)
 }
@@ -89,14 +89,14 @@ type option[T comparable] struct {
 }
 
 // choice is a row of buttons of which one is on. It keeps the answer in chosen.
-func choice[T comparable](w *Window, label string, chosen *T, options ...option[T]) kit.Object {
-	buttons := kit.Even(6)
+func choice[T comparable](w *Window, label string, chosen *T, options ...option[T]) widgets.Object {
+	buttons := widgets.Even(6)
 	var draw func(focus bool)
 	draw = func(focus bool) {
-		var current *kit.Button
+		var current *widgets.Button
 		buttons.Objects = nil
 		for _, o := range options {
-			button := either(o.value == *chosen, kit.Chosen, kit.Plain).Button("", o.label, when(o.possible, func() { *chosen = o.value; draw(true) }))
+			button := either(o.value == *chosen, widgets.Chosen, widgets.Plain).Button("", o.label, when(o.possible, func() { *chosen = o.value; draw(true) }))
 			buttons.Add(button)
 			current = either(o.value == *chosen, button, current)
 		}
@@ -106,5 +106,5 @@ func choice[T comparable](w *Window, label string, chosen *T, options ...option[
 		}
 	}
 	draw(false)
-	return kit.Line(8, kit.Sized(64, 0, kit.Text(label).In(look.Muted)), kit.Grow(buttons))
+	return widgets.Line(8, widgets.Sized(64, 0, widgets.Text(label).In(theme.Muted)), widgets.Grow(buttons))
 }

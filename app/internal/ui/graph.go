@@ -6,10 +6,10 @@ import (
 	"fyne.io/fyne/v2"
 
 	"faultline/analysis/lineage"
-	"faultline/app/internal/digest"
-	"faultline/app/internal/kit"
-	"faultline/app/internal/look"
 	"faultline/app/internal/session"
+	"faultline/app/internal/theme"
+	"faultline/app/internal/viewmodel"
+	"faultline/app/internal/widgets"
 	"faultline/canvas"
 	"faultline/canvas/scene"
 )
@@ -26,7 +26,7 @@ type graphPane struct {
 }
 
 type graphKey struct {
-	digest             *digest.Digest
+	digest             *viewmodel.Digest
 	detail             scene.Detail
 	affected, unfolded bool
 	shade              string
@@ -34,8 +34,8 @@ type graphKey struct {
 }
 
 func newGraphPane(w *Window) *graphPane {
-	g := &graphPane{Window: w, widget: canvas.New(), empty: kit.Stack()}
-	g.root = kit.Stack(g.widget, g.empty)
+	g := &graphPane{Window: w, widget: canvas.New(), empty: widgets.Stack()}
+	g.root = widgets.Stack(g.widget, g.empty)
 	g.widget.OnSelected = w.session.Pick
 	g.widget.OnActivated = w.editThing
 	g.widget.OnMenu = w.thingMenu
@@ -43,14 +43,14 @@ func newGraphPane(w *Window) *graphPane {
 	return g
 }
 
-func (g *graphPane) content() kit.Object  { return g.root }
-func (g *graphPane) keys() fyne.Focusable { return g.widget }
+func (g *graphPane) content() widgets.Object { return g.root }
+func (g *graphPane) keys() fyne.Focusable    { return g.widget }
 
 func sceneOptions(state session.State) scene.Options {
 	view := state.View
 	options := scene.Options{Detail: view.Detail, AffectedOnly: view.AffectedOnly, Unfolded: view.Unfolded}
 	if state.Ranking != nil {
-		options.Shading = digest.Shading(state.Ranking.Risk, view.Shade)
+		options.Shading = viewmodel.Shading(state.Ranking.Risk, view.Shade)
 	}
 	return options
 }
@@ -59,7 +59,7 @@ func (g *graphPane) draw(state session.State) {
 	g.widget.SetOverlays(state.Prefs.Legend, state.Prefs.Minimap)
 	if g.shown.changed(graphKey{state.Digest, state.View.Detail, state.View.AffectedOnly, state.View.Unfolded, state.View.Shade, state.Ranking}) {
 		g.widget.SetResult(state.Digest.Result, sceneOptions(state))
-		kit.Fill(g.empty, g.excuse(state))
+		widgets.Fill(g.empty, g.excuse(state))
 	}
 	selection := state.Selection
 	asked := selection.Reveals != g.selected.last.Reveals && selection.Reveals > 0
@@ -73,21 +73,21 @@ func (g *graphPane) draw(state session.State) {
 }
 
 // excuse explains an empty picture, and is nil beside any other.
-func (g *graphPane) excuse(state session.State) kit.Object {
-	var excuse kit.Object
+func (g *graphPane) excuse(state session.State) widgets.Object {
+	var excuse widgets.Object
 	switch all := len(state.Digest.Graph.Pipelines); {
 	case all == 0 && len(state.Digest.Graph.Sources) == 0:
-		excuse = emptyState(look.Search, look.Faint, "No pipelines in "+state.Digest.Name,
+		excuse = emptyState(theme.Search, theme.Faint, "No pipelines in "+state.Digest.Name,
 			"Faultline looks for Spark code in Java, Scala, Python and notebooks, for SQL files, saved models, streams and Bistro. "+
 				"It skips build output and what .gitignore names.",
-			kit.Plain.Button(look.Folder, "Open another folder…", g.openFolder))
+			widgets.Plain.Button(theme.Folder, "Open another folder…", g.openFolder))
 	case state.View.AffectedOnly && state.Digest.Tally[lineage.OK] == all:
-		excuse = emptyState(look.MarkOK, look.Green, "Nothing is affected", "No pipeline is left to show, so this filter hides them all.",
-			kit.Plain.Button("", "Show all pipelines", g.toggleAffected))
+		excuse = emptyState(theme.MarkOK, theme.Green, "Nothing is affected", "No pipeline is left to show, so this filter hides them all.",
+			widgets.Plain.Button("", "Show all pipelines", g.toggleAffected))
 	default:
 		return nil
 	}
-	return kit.Surface{Fill: look.Paper}.Under(kit.Anchor(0.5, 0.3, kit.Sized(400, 0, excuse)))
+	return widgets.Surface{Fill: theme.Paper}.Under(widgets.Anchor(0.5, 0.3, widgets.Sized(400, 0, excuse)))
 }
 
 var allDetails = []scene.Detail{scene.Auto, scene.Overview, scene.Modules, scene.Columns}
@@ -96,17 +96,17 @@ var detailNames = map[scene.Detail]string{
 	scene.Auto: "Automatic", scene.Columns: "Columns", scene.Modules: "Modules", scene.Overview: "Overview",
 }
 
-func (g *graphPane) tools(state session.State) kit.Object {
-	affected := either(state.View.AffectedOnly, kit.Chosen, kit.Quiet)
+func (g *graphPane) tools(state session.State) widgets.Object {
+	affected := either(state.View.AffectedOnly, widgets.Chosen, widgets.Quiet)
 	level := either(state.View.Detail == scene.Auto, "Detail", detailNames[state.View.Detail])
-	return kit.Line(2,
-		only(state.View.Shade != "", kit.Chosen.Button(look.Close, "Shaded", g.looking(func(v *session.View) { v.Shade = "" }))),
+	return widgets.Line(2,
+		only(state.View.Shade != "", widgets.Chosen.Button(theme.Close, "Shaded", g.looking(func(v *session.View) { v.Shade = "" }))),
 		affected.Button("", "Affected only", g.toggleAffected),
-		g.menuButton(kit.Quiet, "", level, func() menuItems { return g.items(g.detailCommands()) }),
-		kit.Quiet.IconButton(look.Minus, "Zoom Out", func() { g.widget.Zoom(1 / zoomStep) }),
-		kit.Quiet.IconButton(look.Plus, "Zoom In", func() { g.widget.Zoom(zoomStep) }),
-		kit.Quiet.IconButton(look.Fit, "Fit", g.widget.Fit),
-		kit.Quiet.IconButton(look.Export, "Export As", g.exportSheet))
+		g.menuButton(widgets.Quiet, "", level, func() menuItems { return g.items(g.detailCommands()) }),
+		widgets.Quiet.IconButton(theme.Minus, "Zoom Out", func() { g.widget.Zoom(1 / zoomStep) }),
+		widgets.Quiet.IconButton(theme.Plus, "Zoom In", func() { g.widget.Zoom(zoomStep) }),
+		widgets.Quiet.IconButton(theme.Fit, "Fit", g.widget.Fit),
+		widgets.Quiet.IconButton(theme.Export, "Export As", g.exportSheet))
 }
 
 func (w *Window) toggleAffected() {

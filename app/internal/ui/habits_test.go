@@ -14,8 +14,8 @@ import (
 	"fyne.io/fyne/v2"
 
 	"faultline/app/internal/listing"
-	"faultline/app/internal/look"
 	"faultline/app/internal/sample"
+	"faultline/app/internal/theme"
 	"faultline/canvas/scene"
 )
 
@@ -205,15 +205,15 @@ func TestHabitsAreRemembered(t *testing.T) {
 	u := newUser(t)
 	u.project("q.sql", "CREATE TABLE t (a INT); SELECT a FROM t;")
 	u.menu("View", "Theme", "Light")
-	folder, light := u.state().Folder, look.Value(look.Paper)
+	folder, light := u.state().Folder, theme.Value(theme.Paper)
 	u.menu("View", "Theme", "Dark")
 	u.menu("View", "Side Pane")
 	u.window.Resize(fyne.NewSize(1100, 650))
 	u.menu("File", "Quit")
 
 	u = newUserWith(t, u.prefsPath)
-	if size := u.window.Canvas().Size(); size != fyne.NewSize(1100, 650) || look.Value(look.Paper) == light {
-		t.Errorf("the window is %v, on %v", size, look.Value(look.Paper))
+	if size := u.window.Canvas().Size(); size != fyne.NewSize(1100, 650) || theme.Value(theme.Paper) == light {
+		t.Errorf("the window is %v, on %v", size, theme.Value(theme.Paper))
 	}
 	u.click("project")
 	u.seesNo("Findings")

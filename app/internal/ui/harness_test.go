@@ -14,9 +14,9 @@ import (
 	"fyne.io/fyne/v2/storage"
 	"fyne.io/fyne/v2/test"
 
-	"faultline/app/internal/kit"
 	"faultline/app/internal/sample"
 	"faultline/app/internal/session"
+	"faultline/app/internal/widgets"
 )
 
 const header = "id,featurecol1,featurecol2,featurecol3,feature_1,feature_2,feature_3,feature_4,label,text," +
@@ -88,17 +88,17 @@ func (u *user) settle() {
 }
 
 // front is the modal, if one is open, and else the window's content.
-func (u *user) front() kit.Object {
+func (u *user) front() widgets.Object {
 	if u.modal != nil {
 		return u.modal.card
 	}
 	return u.root
 }
 
-func textOf(root kit.Object) string {
+func textOf(root widgets.Object) string {
 	var texts []string
-	for o := range kit.All(root) {
-		if label, ok := o.(*kit.Label); ok {
+	for o := range widgets.All(root) {
+		if label, ok := o.(*widgets.Label); ok {
 			texts = append(texts, label.Text)
 		}
 	}
@@ -131,11 +131,11 @@ func (u *user) titleSays(verdict string) {
 }
 
 // control returns the button with this name, or else the row that shows this text.
-func (u *user) control(name string) kit.Object {
+func (u *user) control(name string) widgets.Object {
 	u.t.Helper()
-	var row kit.Object
-	for o := range kit.All(u.front()) {
-		if button, ok := o.(*kit.Button); ok && button.Name == name {
+	var row widgets.Object
+	for o := range widgets.All(u.front()) {
+		if button, ok := o.(*widgets.Button); ok && button.Name == name {
 			return button
 		}
 		if _, ok := o.(fyne.SecondaryTappable); ok && row == nil && strings.Contains(textOf(o), name) {

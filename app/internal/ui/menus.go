@@ -7,8 +7,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"faultline/app/internal/kit"
 	"faultline/app/internal/session"
+	"faultline/app/internal/widgets"
 )
 
 // command is one thing that the user can ask for. The menus, the shortcuts and
@@ -46,7 +46,7 @@ func (w *Window) items(commands []command) menuItems {
 // perform runs a command. Fyne gives the menus a shortcut before the widget with
 // the focus, so those that edit text are handed to a field here.
 func (w *Window) perform(c command) {
-	if field, typing := w.window.Canvas().Focused().(*kit.Field); typing {
+	if field, typing := w.window.Canvas().Focused().(*widgets.Field); typing {
 		switch c.keys.(type) {
 		case *fyne.ShortcutPaste, *fyne.ShortcutUndo, *fyne.ShortcutRedo:
 			field.TypedShortcut(c.keys)

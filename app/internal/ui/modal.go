@@ -7,20 +7,20 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"faultline/app/internal/kit"
-	"faultline/app/internal/look"
+	"faultline/app/internal/theme"
+	"faultline/app/internal/widgets"
 )
 
 // modal is the card that is open in front of the window.
 type modal struct {
-	card *kit.Modal
+	card *widgets.Modal
 	// dismissed, if set, runs when the user closes it without an answer.
 	dismissed func()
 }
 
-func (w *Window) openModal(width, height float32, content kit.Object, first fyne.Focusable, dismissed func()) {
+func (w *Window) openModal(width, height float32, content widgets.Object, first fyne.Focusable, dismissed func()) {
 	w.closeModal()
-	w.modal = &modal{card: kit.NewModal(width, height, content, w.dismissModal), dismissed: dismissed}
+	w.modal = &modal{card: widgets.NewModal(width, height, content, w.dismissModal), dismissed: dismissed}
 	w.window.Canvas().Overlays().Add(w.modal.card)
 	w.modal.card.Resize(w.window.Canvas().Size())
 	w.focus(first)
@@ -61,16 +61,18 @@ func (p *prompt[T]) follow(w *Window, subject *T, open func(*T)) {
 }
 
 // sheet is the usual content of a modal: a title, a line about it, a body and buttons.
-func sheet(title, about string, body kit.Object, buttons ...kit.Object) kit.Object {
-	top := kit.Column(4, kit.Text(title).Sized(look.Heading).Bold().Wrapped(), only(about != "", kit.Text(about).In(look.Muted).Wrapped()))
-	return kit.Pad(20, 18, kit.Column(14, top, kit.Grow(body), kit.Line(8, append([]kit.Object{kit.Grow()}, buttons...)...)))
+func sheet(title, about string, body widgets.Object, buttons ...widgets.Object) widgets.Object {
+	top := widgets.Column(4, widgets.Text(title).Sized(theme.Heading).Bold().Wrapped(), only(about != "", widgets.Text(about).In(theme.Muted).Wrapped()))
+	return widgets.Pad(20, 18, widgets.Column(14, top, widgets.Grow(body), widgets.Line(8, append([]widgets.Object{widgets.Grow()}, buttons...)...)))
 }
 
-func (w *Window) cancelButton() *kit.Button { return kit.Plain.Button("", "Cancel", w.dismissModal) }
+func (w *Window) cancelButton() *widgets.Button {
+	return widgets.Plain.Button("", "Cancel", w.dismissModal)
+}
 
 // well is a bordered area in a sheet, for a list.
-func well(content kit.Object) kit.Object {
-	return kit.Surface{Fill: look.Paper, Stroke: look.Rule, Radius: 6}.Under(kit.Pad(1, 6, content))
+func well(content widgets.Object) widgets.Object {
+	return widgets.Surface{Fill: theme.Paper, Stroke: theme.Rule, Radius: 6}.Under(widgets.Pad(1, 6, content))
 }
 
 // question is one line of a form.
@@ -81,7 +83,7 @@ type question struct {
 
 // ask shows a small form, and hands on the answers once the needed ones are given.
 func (w *Window) ask(title, about, verb string, answered func([]string), questions ...question) {
-	fields, form := make([]*kit.Field, len(questions)), kit.Column(10)
+	fields, form := make([]*widgets.Field, len(questions)), widgets.Column(10)
 	submit := func() {
 		answers := make([]string, len(fields))
 		for i, field := range fields {
@@ -94,11 +96,11 @@ func (w *Window) ask(title, about, verb string, answered func([]string), questio
 		answered(answers)
 	}
 	for i, q := range questions {
-		fields[i] = kit.NewField(q.example)
+		fields[i] = widgets.NewField(q.example)
 		fields[i].SetText(q.value)
 		fields[i].OnSubmitted = func(string) { submit() }
-		form.Add(kit.Column(3, kit.Note(q.label), fields[i]))
+		form.Add(widgets.Column(3, widgets.Note(q.label), fields[i]))
 	}
-	w.openModal(460, 0, sheet(title, about, form, w.cancelButton(), kit.Primary.Button("", verb, submit)), fields[0], nil)
+	w.openModal(460, 0, sheet(title, about, form, w.cancelButton(), widgets.Primary.Button("", verb, submit)), fields[0], nil)
 	fields[0].TypedShortcut(&fyne.ShortcutSelectAll{})
 }

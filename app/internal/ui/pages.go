@@ -5,15 +5,15 @@ package ui
 import (
 	"fyne.io/fyne/v2"
 
-	"faultline/app/internal/digest"
-	"faultline/app/internal/kit"
 	"faultline/app/internal/session"
+	"faultline/app/internal/viewmodel"
+	"faultline/app/internal/widgets"
 )
 
 // pageBody is what a tab shows.
 type pageBody interface {
 	panel
-	content() kit.Object
+	content() widgets.Object
 	keys() fyne.Focusable
 }
 
@@ -22,9 +22,9 @@ type page struct {
 	tab  session.Tab
 	body pageBody
 	// badge, if set, is shown after the tab's name.
-	badge func(*digest.Digest) kit.Object
+	badge func(*viewmodel.Digest) widgets.Object
 	// tools, if set, stand at the right of the tabs while this one is open.
-	tools func(session.State) kit.Object
+	tools func(session.State) widgets.Object
 }
 
 // pages shows one of several pages under a row of tabs.
@@ -37,17 +37,17 @@ type pages struct {
 }
 
 type pagesKey struct {
-	digest *digest.Digest
+	digest *viewmodel.Digest
 	view   session.View
 }
 
 func newPages(w *Window, chosen func(*session.View) *session.Tab, all ...page) *pages {
-	p := &pages{Window: w, strip: kit.Stack(), all: all, chosen: chosen}
-	bodies := kit.Stack()
+	p := &pages{Window: w, strip: widgets.Stack(), all: all, chosen: chosen}
+	bodies := widgets.Stack()
 	for _, page := range all {
 		bodies.Add(page.body.content())
 	}
-	p.root = kit.Column(0, panelSurface.Under(p.strip), kit.Rule(), kit.Grow(bodies))
+	p.root = widgets.Column(0, panelSurface.Under(p.strip), widgets.Rule(), widgets.Grow(bodies))
 	return p
 }
 
@@ -77,21 +77,21 @@ func (p *pages) show(tab session.Tab) {
 func (p *pages) draw(state session.State) {
 	current := p.current()
 	if p.drawn.changed(pagesKey{state.Digest, state.View}) {
-		strip := kit.Line(2)
+		strip := widgets.Line(2)
 		for _, page := range p.all {
-			var badge kit.Object
+			var badge widgets.Object
 			if page.badge != nil {
 				badge = page.badge(state.Digest)
 			}
-			strip.Add(kit.Tab(string(page.tab), badge, page.tab == current.tab, func() { p.show(page.tab) }))
-			kit.SetShown(page.body.content(), page.tab == current.tab)
+			strip.Add(widgets.Tab(string(page.tab), badge, page.tab == current.tab, func() { p.show(page.tab) }))
+			widgets.SetShown(page.body.content(), page.tab == current.tab)
 		}
 		if current.tools != nil {
-			strip.Add(kit.Grow())
+			strip.Add(widgets.Grow())
 			strip.Add(current.tools(state))
 		}
-		kit.Fill(p.strip, kit.Pad(6, 0, strip))
-		kit.Arrange(p.root)
+		widgets.Fill(p.strip, widgets.Pad(6, 0, strip))
+		widgets.Arrange(p.root)
 	}
 	current.body.draw(state)
 }
@@ -99,13 +99,13 @@ func (p *pages) draw(state session.State) {
 // listPage is a page that is one list, made from the state by a function.
 type listPage struct {
 	*Window
-	list  *kit.List
-	rows  func(*Window, session.State) []kit.Row
+	list  *widgets.List
+	rows  func(*Window, session.State) []widgets.Row
 	drawn memo[listKey]
 }
 
 type listKey struct {
-	digest    *digest.Digest
+	digest    *viewmodel.Digest
 	selection session.Selection
 	view      session.View
 	contracts *session.Contracts
@@ -113,12 +113,12 @@ type listKey struct {
 	policy    session.PolicyFile
 }
 
-func newListPage(w *Window, rows func(*Window, session.State) []kit.Row) *listPage {
-	return &listPage{Window: w, list: kit.NewList(), rows: rows}
+func newListPage(w *Window, rows func(*Window, session.State) []widgets.Row) *listPage {
+	return &listPage{Window: w, list: widgets.NewList(), rows: rows}
 }
 
-func (p *listPage) content() kit.Object  { return p.list }
-func (p *listPage) keys() fyne.Focusable { return p.list }
+func (p *listPage) content() widgets.Object { return p.list }
+func (p *listPage) keys() fyne.Focusable    { return p.list }
 
 func (p *listPage) draw(state session.State) {
 	if p.drawn.changed(listKey{state.Digest, state.Selection, state.View, state.Contracts, state.Ranking, state.PolicyFile}) {

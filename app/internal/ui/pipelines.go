@@ -12,59 +12,59 @@ import (
 	"fyne.io/fyne/v2"
 
 	"faultline/analysis/lineage"
-	"faultline/app/internal/digest"
-	"faultline/app/internal/kit"
-	"faultline/app/internal/look"
 	"faultline/app/internal/session"
+	"faultline/app/internal/theme"
+	"faultline/app/internal/viewmodel"
+	"faultline/app/internal/widgets"
 )
 
 // pipelineList is the left pane: the verdict, the pipelines by job, the sources.
 type pipelineList struct {
 	*listPage
 	root, summary *fyne.Container
-	summed        memo[*digest.Digest]
+	summed        memo[*viewmodel.Digest]
 }
 
 func newPipelineList(w *Window) *pipelineList {
-	p := &pipelineList{listPage: newListPage(w, pipelineRows), summary: kit.Stack()}
-	p.root = kit.Column(0, p.summary, kit.Rule(), kit.Grow(p.list))
+	p := &pipelineList{listPage: newListPage(w, pipelineRows), summary: widgets.Stack()}
+	p.root = widgets.Column(0, p.summary, widgets.Rule(), widgets.Grow(p.list))
 	return p
 }
 
 func (p *pipelineList) draw(state session.State) {
 	if p.summed.changed(state.Digest) {
-		kit.Fill(p.summary, summary(state.Digest))
-		kit.Arrange(p.root)
+		widgets.Fill(p.summary, summary(state.Digest))
+		widgets.Arrange(p.root)
 	}
 	p.listPage.draw(state)
 }
 
 // barColors are lighter than those of the same verdicts' text.
-var barColors = map[lineage.Status]look.Color{lineage.Unknown: look.Faint, lineage.Changed: look.Yellow}
+var barColors = map[lineage.Status]theme.Color{lineage.Unknown: theme.Faint, lineage.Changed: theme.Yellow}
 
-func summary(d *digest.Digest) kit.Object {
-	counts := kit.Flow(8)
-	for _, status := range digest.Verdicts {
+func summary(d *viewmodel.Digest) widgets.Object {
+	counts := widgets.Flow(8)
+	for _, status := range viewmodel.Verdicts {
 		if n := d.Tally[status]; n > 0 {
-			counts.Add(kit.Line(4, kit.BigIcon(look.Of(status).Mark, look.Of(status).Color, 13), kit.Note(fmt.Sprintf("%d %s", n, agreeing(d.Word(status), n))).Rigid()))
+			counts.Add(widgets.Line(4, widgets.BigIcon(theme.Of(status).Mark, theme.Of(status).Color, 13), widgets.Note(fmt.Sprintf("%d %s", n, agreeing(d.Word(status), n))).Rigid()))
 		}
 	}
-	bar := kit.Draw(fyne.NewSize(24, 5), func(size fyne.Size) []kit.Object {
-		var pieces []kit.Object
+	bar := widgets.Draw(fyne.NewSize(24, 5), func(size fyne.Size) []widgets.Object {
+		var pieces []widgets.Object
 		var x float32
-		for _, status := range digest.Verdicts {
+		for _, status := range viewmodel.Verdicts {
 			if n := d.Tally[status]; n > 0 {
 				width := (size.Width + 2) * float32(n) / float32(len(d.Graph.Pipelines))
-				fill := cmp.Or(barColors[status], look.Of(status).Color)
-				piece := kit.Surface{Fill: fill, Radius: 2}.Rectangle(fyne.NewSize(max(width-2, 2), size.Height))
+				fill := cmp.Or(barColors[status], theme.Of(status).Color)
+				piece := widgets.Surface{Fill: fill, Radius: 2}.Rectangle(fyne.NewSize(max(width-2, 2), size.Height))
 				piece.Move(fyne.NewPos(x, 0))
 				pieces, x = append(pieces, piece), x+width
 			}
 		}
 		return pieces
 	})
-	veto := only(d.Vetoed(), kit.Line(4, kit.BigIcon(look.Block, look.Red, 13), kit.Note("vetoed by the policy").In(look.Red)))
-	return kit.Pad(margin, 12, kit.Column(8, kit.Text(digest.Sentence(d.Headline())).Sized(look.Large).Bold().Wrapped(), bar, counts, veto))
+	veto := only(d.Vetoed(), widgets.Line(4, widgets.BigIcon(theme.Block, theme.Red, 13), widgets.Note("vetoed by the policy").In(theme.Red)))
+	return widgets.Pad(margin, 12, widgets.Column(8, widgets.Text(viewmodel.Sentence(d.Headline())).Sized(theme.Large).Bold().Wrapped(), bar, counts, veto))
 }
 
 // agreeing makes "2 break" of "breaks".
@@ -75,8 +75,8 @@ func agreeing(word string, n int) string {
 	return strings.TrimSuffix(word, "s")
 }
 
-func pipelineRows(w *Window, state session.State) []kit.Row {
-	var rows []kit.Row
+func pipelineRows(w *Window, state session.State) []widgets.Row {
+	var rows []widgets.Row
 	jobs := byJob(state)
 	if len(jobs) > 0 {
 		rows = append(rows, heading("Pipelines"))
@@ -91,9 +91,9 @@ func pipelineRows(w *Window, state session.State) []kit.Row {
 		if state.Digest.Graph.Source(d.Source.ID) == nil {
 			continue // a view, which is among the pipelines
 		}
-		rows = append(rows, w.inspecting(state, sourceRef(d.Source.ID, ""), func() kit.Object {
-			return across(kit.Icon(look.Table, look.Muted), kit.Grow(kit.Text(d.Source.ID).Tail()),
-				countBadge(d.Changed, look.Accent, look.AccentTint))
+		rows = append(rows, w.inspecting(state, sourceRef(d.Source.ID, ""), func() widgets.Object {
+			return across(widgets.Icon(theme.Table, theme.Muted), widgets.Grow(widgets.Text(d.Source.ID).Tail()),
+				countBadge(d.Changed, theme.Accent, theme.AccentTint))
 		}))
 	}
 	return rows
@@ -113,21 +113,21 @@ func byJob(state session.State) [][]*lineage.Pipeline {
 		jobs[index[pipeline.Job]] = append(jobs[index[pipeline.Job]], pipeline)
 	}
 	slices.SortStableFunc(jobs, func(a, b []*lineage.Pipeline) int {
-		return slices.Index(digest.Verdicts, digest.Worst(a)) - slices.Index(digest.Verdicts, digest.Worst(b))
+		return slices.Index(viewmodel.Verdicts, viewmodel.Worst(a)) - slices.Index(viewmodel.Verdicts, viewmodel.Worst(b))
 	})
 	return jobs
 }
 
-func (w *Window) jobRows(state session.State, job []*lineage.Pipeline, jobs int) []kit.Row {
+func (w *Window) jobRows(state session.State, job []*lineage.Pipeline, jobs int) []widgets.Row {
 	const few = 40 // pipelines that can be taken in at a glance
-	var rows []kit.Row
+	var rows []widgets.Row
 	name, grouped := job[0].Job, jobs > 1 && len(job) > 1
 	if grouped {
-		key, status := "job/"+name, digest.Worst(job)
+		key, status := "job/"+name, viewmodel.Worst(job)
 		holdsSelection := slices.ContainsFunc(job, func(p *lineage.Pipeline) bool { return pipelineRef(p) == state.Selection.Ref })
 		open := state.View.Folds.Open(key, len(state.Digest.Graph.Pipelines) <= few || state.View.AffectedOnly || holdsSelection)
-		rows = append(rows, w.foldRow(key, open, func() kit.Object {
-			return across(chevron(open), kit.Grow(kit.Text(state.Digest.JobLabel(name)).Ends()), kit.Note(share(job, status)).Rigid(), only(!open, mark(status)))
+		rows = append(rows, w.foldRow(key, open, func() widgets.Object {
+			return across(chevron(open), widgets.Grow(widgets.Text(state.Digest.JobLabel(name)).Ends()), widgets.Note(share(job, status)).Rigid(), only(!open, mark(status)))
 		}))
 		if !open {
 			return rows
@@ -135,8 +135,8 @@ func (w *Window) jobRows(state session.State, job []*lineage.Pipeline, jobs int)
 	}
 	for _, pipeline := range job {
 		label := state.Digest.Label(pipeline, grouped || jobs == 1)
-		rows = append(rows, w.inspecting(state, pipelineRef(pipeline), func() kit.Object {
-			return across(only(grouped, kit.Sized(8, 0)), mark(pipeline.Status), kit.Grow(kit.Text(label).Ends()))
+		rows = append(rows, w.inspecting(state, pipelineRef(pipeline), func() widgets.Object {
+			return across(only(grouped, widgets.Sized(8, 0)), mark(pipeline.Status), widgets.Grow(widgets.Text(label).Ends()))
 		}))
 	}
 	return rows

@@ -10,25 +10,25 @@ import (
 
 	"faultline/analysis"
 	"faultline/analysis/lineage"
-	"faultline/app/internal/digest"
-	"faultline/app/internal/kit"
-	"faultline/app/internal/look"
 	"faultline/app/internal/session"
+	"faultline/app/internal/theme"
+	"faultline/app/internal/viewmodel"
+	"faultline/app/internal/widgets"
 	"faultline/canvas/scene"
 )
 
-func policyBadge(d *digest.Digest) kit.Object {
-	return only(d.Vetoed(), kit.BigIcon(look.Block, look.Red, 14))
+func policyBadge(d *viewmodel.Digest) widgets.Object {
+	return only(d.Vetoed(), widgets.BigIcon(theme.Block, theme.Red, 14))
 }
 
-func policyRows(w *Window, state session.State) []kit.Row {
+func policyRows(w *Window, state session.State) []widgets.Row {
 	result := state.Digest.Policy
 	if state.Scenario.Policy == nil || result == nil {
-		return []kit.Row{kit.Static(emptyState(look.Block, look.Faint, "No policy",
+		return []widgets.Row{widgets.Static(emptyState(theme.Block, theme.Faint, "No policy",
 			"A policy says which tables, views and jobs must not change. Load a .plc file, or right-click a node and choose Policy.",
-			kit.Plain.Button("", "Load Policy…", w.loadPolicy)))}
+			widgets.Plain.Button("", "Load Policy…", w.loadPolicy)))}
 	}
-	rows := []kit.Row{gap(8), block(w.policyHeader(state))}
+	rows := []widgets.Row{gap(8), block(w.policyHeader(state))}
 	if len(result.Decisions) == 0 {
 		rows = append(rows, block(note("Try a change to see how far it spreads, and who blocks it.")))
 	}
@@ -40,9 +40,9 @@ func policyRows(w *Window, state session.State) []kit.Row {
 	}
 	for _, setting := range result.Settings {
 		ref := state.Digest.RefOf(lineage.Port{Node: setting.ID, Column: setting.Column})
-		row := w.thingRow(state, ref, func() kit.Object {
+		row := w.thingRow(state, ref, func() widgets.Object {
 			thing, _ := state.Digest.Thing(ref)
-			return across(kit.Icon(glyphOf(ref), look.Muted), kit.Grow(kit.Text(cmp.Or(thing.Name, setting.ID)).Tail()), quietTag(true, strings.ToLower(string(setting.Action))))
+			return across(widgets.Icon(glyphOf(ref), theme.Muted), widgets.Grow(widgets.Text(cmp.Or(thing.Name, setting.ID)).Tail()), quietTag(true, strings.ToLower(string(setting.Action))))
 		})
 		row.Key = "setting" + row.Key
 		rows = append(rows, row)
@@ -50,49 +50,49 @@ func policyRows(w *Window, state session.State) []kit.Row {
 	return append(append(rows, gap(8)), w.remarkRows(state, "policy warnings", "Rules that name nothing", result.Warnings)...)
 }
 
-func (w *Window) policyHeader(state session.State) kit.Object {
+func (w *Window) policyHeader(state session.State) widgets.Object {
 	name := either(state.PolicyFile.Path == "", "New policy", filepath.Base(state.PolicyFile.Path))
-	return kit.Line(6, kit.Icon(look.File, look.Muted), kit.Text(name).Bold(), kit.Grow(),
-		only(state.PolicyUnsaved(), kit.Primary.Button("", "Save…", w.savePolicy)),
-		kit.Quiet.IconButton(look.Close, "Remove Policy", w.session.RemovePolicy))
+	return widgets.Line(6, widgets.Icon(theme.File, theme.Muted), widgets.Text(name).Bold(), widgets.Grow(),
+		only(state.PolicyUnsaved(), widgets.Primary.Button("", "Save…", w.savePolicy)),
+		widgets.Quiet.IconButton(theme.Close, "Remove Policy", w.session.RemovePolicy))
 }
 
-func (w *Window) decisionRows(state session.State, key string, decision analysis.Decision, atFirst bool) []kit.Row {
+func (w *Window) decisionRows(state session.State, key string, decision analysis.Decision, atFirst bool) []widgets.Row {
 	open := state.View.Folds.Open(key, atFirst || decision.Vetoed)
-	title := w.foldRow(key, open, func() kit.Object {
-		icon, outcome := kit.Icon(look.Check, look.Green), "Goes ahead"
+	title := w.foldRow(key, open, func() widgets.Object {
+		icon, outcome := widgets.Icon(theme.Check, theme.Green), "Goes ahead"
 		if decision.Vetoed {
-			icon, outcome = kit.Icon(look.Block, look.Red), "Vetoed"
+			icon, outcome = widgets.Icon(theme.Block, theme.Red), "Vetoed"
 		}
-		reach := fmt.Sprintf("%s  ·  reaches %s", outcome, digest.Count(len(decision.Modules)-1, "other module"))
-		words := kit.Column(0, kit.Text(digest.Sentence(digest.Brief(analysis.ChangeText(decision.Change)))).Bold().Wrapped(),
-			kit.Note(reach).In(either(decision.Vetoed, look.Red, look.Muted)))
-		return kit.Pad(margin, 6, kit.TopLine(8, kit.Inset(1, 0, 0, 0, icon), kit.Grow(words), chevron(open)))
+		reach := fmt.Sprintf("%s  ·  reaches %s", outcome, viewmodel.Count(len(decision.Modules)-1, "other module"))
+		words := widgets.Column(0, widgets.Text(viewmodel.Sentence(viewmodel.Brief(analysis.ChangeText(decision.Change)))).Bold().Wrapped(),
+			widgets.Note(reach).In(either(decision.Vetoed, theme.Red, theme.Muted)))
+		return widgets.Pad(margin, 6, widgets.TopLine(8, widgets.Inset(1, 0, 0, 0, icon), widgets.Grow(words), chevron(open)))
 	})
 	title.Height = 0
-	rows := []kit.Row{title}
+	rows := []widgets.Row{title}
 	for _, module := range either(open, decision.Modules, nil) {
-		row := w.thingRow(state, digest.RefOfModule(module.Module), func() kit.Object { return outcomeView(module) })
+		row := w.thingRow(state, viewmodel.RefOfModule(module.Module), func() widgets.Object { return outcomeView(module) })
 		row.Key, row.Height = key+module.Name, either[float32](module.Refuses != "", 0, rowHeight)
 		rows = append(rows, row)
 	}
 	return append(rows, gap(6))
 }
 
-func outcomeView(module analysis.ModuleOutcome) kit.Object {
-	var tag kit.Object
+func outcomeView(module analysis.ModuleOutcome) widgets.Object {
+	var tag widgets.Object
 	switch {
 	case module.Status == analysis.Block:
-		tag = kit.Tag("blocks", look.Red, look.RedTint)
+		tag = widgets.Tag("blocks", theme.Red, theme.RedTint)
 	case module.Status == analysis.Prompt:
-		tag = kit.Tag("needs a decision", look.Amber, look.AmberTint)
+		tag = widgets.Tag("needs a decision", theme.Amber, theme.AmberTint)
 	case module.Mark == analysis.KeepBoth:
-		tag = kit.Tag("keep both versions", look.Accent, look.AccentTint)
+		tag = widgets.Tag("keep both versions", theme.Accent, theme.AccentTint)
 	default:
-		tag = kit.Note(either(module.Mark == analysis.InPlace, "changes in place", "propagates")).Rigid()
+		tag = widgets.Note(either(module.Mark == analysis.InPlace, "changes in place", "propagates")).Rigid()
 	}
-	return kit.Inset(4, margin, 4, indent, kit.Column(1, kit.Line(7, kit.Grow(kit.Text(module.Name).Tail()), tag),
-		only(module.Refuses != "", kit.Note(fmt.Sprintf("The rule on line %d refuses %s", module.Rule.Line, module.Refuses)).Wrapped())))
+	return widgets.Inset(4, margin, 4, indent, widgets.Column(1, widgets.Line(7, widgets.Grow(widgets.Text(module.Name).Tail()), tag),
+		only(module.Refuses != "", widgets.Note(fmt.Sprintf("The rule on line %d refuses %s", module.Rule.Line, module.Refuses)).Wrapped())))
 }
 
 func (w *Window) loadPolicy() {

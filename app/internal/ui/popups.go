@@ -6,8 +6,8 @@ import (
 	"fyne.io/fyne/v2"
 
 	"faultline/analysis/lineage"
-	"faultline/app/internal/kit"
-	"faultline/app/internal/look"
+	"faultline/app/internal/theme"
+	"faultline/app/internal/widgets"
 	"faultline/canvas/scene"
 )
 
@@ -56,8 +56,8 @@ func (w *Window) popUp(items menuItems, at fyne.Position) {
 	}
 }
 
-func (w *Window) menuButton(style kit.Style, glyph look.Glyph, label string, items func() menuItems) *kit.Button {
-	var button *kit.Button
-	button = style.MenuButton(glyph, label, func() { w.popUp(items(), kit.Below(button)) })
+func (w *Window) menuButton(style widgets.Style, glyph theme.Glyph, label string, items func() menuItems) *widgets.Button {
+	var button *widgets.Button
+	button = style.MenuButton(glyph, label, func() { w.popUp(items(), widgets.Below(button)) })
 	return button
 }

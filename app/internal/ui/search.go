@@ -5,16 +5,16 @@ package ui
 import (
 	"fmt"
 
-	"faultline/app/internal/digest"
-	"faultline/app/internal/kit"
-	"faultline/app/internal/look"
 	"faultline/app/internal/session"
+	"faultline/app/internal/theme"
+	"faultline/app/internal/viewmodel"
+	"faultline/app/internal/widgets"
 	"faultline/canvas/scene"
 )
 
 // search opens the box that finds columns, steps, pipelines and files.
 func (w *Window) search() {
-	field, list := kit.NewField("Search columns, stages, pipelines and files"), kit.NewList()
+	field, list := widgets.NewField("Search columns, stages, pipelines and files"), widgets.NewList()
 	field.Steers = list
 	graph := w.workspace.graph.widget
 	show := func(query string, hits []scene.Ref) {
@@ -24,7 +24,7 @@ func (w *Window) search() {
 	}
 	field.OnChanged = func(query string) { w.session.Search(query, func(hits []scene.Ref) { show(query, hits) }) }
 	show("", nil)
-	content := kit.Column(0, kit.Pad(12, 12, field), kit.Rule(), kit.Grow(kit.Pad(1, 6, list)))
+	content := widgets.Column(0, widgets.Pad(12, 12, field), widgets.Rule(), widgets.Grow(widgets.Pad(1, 6, list)))
 	w.openModal(600, 400, content, field, w.endSearch)
 }
 
@@ -33,22 +33,22 @@ func (w *Window) endSearch() {
 	w.workspace.graph.widget.SetHits(nil)
 }
 
-func (w *Window) hitRows(query string, hits []scene.Ref) []kit.Row {
+func (w *Window) hitRows(query string, hits []scene.Ref) []widgets.Row {
 	if len(hits) == 0 {
 		title := either(query == "", "Type part of a name", fmt.Sprintf("Nothing matches “%s”", query))
-		return []kit.Row{kit.Static(emptyState(look.Search, look.Faint, title, "Up and Down choose a result, and Enter shows it in the graph."))}
+		return []widgets.Row{widgets.Static(emptyState(theme.Search, theme.Faint, title, "Up and Down choose a result, and Enter shows it in the graph."))}
 	}
 	d := w.state().Digest
-	rows := make([]kit.Row, len(hits))
+	rows := make([]widgets.Row, len(hits))
 	for i, ref := range hits {
-		rows[i] = kit.Row{Key: keyOf(ref), Height: 32, Open: func() {
+		rows[i] = widgets.Row{Key: keyOf(ref), Height: 32, Open: func() {
 			w.dismissModal()
 			w.session.Look(func(v *session.View) { v.Middle = session.Graph })
 			w.session.Inspect(ref)
-		}, Build: func() kit.Object {
+		}, Build: func() widgets.Object {
 			thing, _ := d.Thing(ref)
-			name := either(ref.Column != "", columnName(thing.Name), kit.Text(thing.Name))
-			return across(kit.Icon(glyphOf(ref), look.Muted), name, kit.Grow(kit.Note(thing.Within).Tail()), kit.Note(digest.Where(thing.At)))
+			name := either(ref.Column != "", columnName(thing.Name), widgets.Text(thing.Name))
+			return across(widgets.Icon(glyphOf(ref), theme.Muted), name, widgets.Grow(widgets.Note(thing.Within).Tail()), widgets.Note(viewmodel.Where(thing.At)))
 		}}
 	}
 	return rows

@@ -10,8 +10,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
-	"faultline/app/internal/kit"
-	"faultline/app/internal/look"
+	"faultline/app/internal/theme"
+	"faultline/app/internal/widgets"
 	"faultline/canvas/scene"
 )
 
@@ -35,18 +35,18 @@ func (w *Window) shortcuts() []command {
 }
 
 func (w *Window) shortcutSheet() {
-	line := func(label, keys string) kit.Object {
-		return kit.Line(8, kit.Grow(kit.Text(strings.TrimSuffix(label, "…"))), kit.Tag(keys, look.Muted, look.GreyTint))
+	line := func(label, keys string) widgets.Object {
+		return widgets.Line(8, widgets.Grow(widgets.Text(strings.TrimSuffix(label, "…"))), widgets.Tag(keys, theme.Muted, theme.GreyTint))
 	}
-	var lines []kit.Object
+	var lines []widgets.Object
 	for _, c := range w.shortcuts() {
 		lines = append(lines, line(c.label, spell(c.keys)))
 	}
 	lines = append(lines, line("Move in a list or the graph", "Arrows"), line("Pan the graph", "Shift+Arrows"),
 		line("Open in the editor", "Enter"), line("A row's menu; expand a node", "Space"), line("Back out", "Esc"))
 	third := (len(lines) + 2) / 3
-	body := kit.Even(28, kit.Column(7, lines[:third]...), kit.Column(7, lines[third:2*third]...), kit.Column(7, lines[2*third:]...))
-	done := kit.Plain.Button("", "Close", w.dismissModal)
+	body := widgets.Even(28, widgets.Column(7, lines[:third]...), widgets.Column(7, lines[third:2*third]...), widgets.Column(7, lines[2*third:]...))
+	done := widgets.Plain.Button("", "Close", w.dismissModal)
 	w.openModal(940, 0, sheet("Keyboard shortcuts", "", body, done), done, nil)
 }
 

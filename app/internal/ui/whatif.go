@@ -8,7 +8,7 @@ import (
 	"faultline/analysis"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
-	"faultline/app/internal/digest"
+	"faultline/app/internal/viewmodel"
 	"faultline/canvas/scene"
 )
 
@@ -34,7 +34,7 @@ func (w *Window) whatIfs(ref scene.Ref) []command {
 	var commands []command
 	for _, origin := range origins[:min(len(origins), longestMenu)] {
 		now, _ := d.Column(origin)
-		commands = append(commands, command{label: "Its Input " + digest.Visible(origin.Column), sub: w.columnWhatIfs(origin.Node, origin.Column, now)})
+		commands = append(commands, command{label: "Its Input " + viewmodel.Visible(origin.Column), sub: w.columnWhatIfs(origin.Node, origin.Column, now)})
 	}
 	return commands
 }
@@ -43,7 +43,7 @@ func (w *Window) viewWhatIfs(view *lineage.Pipeline) []command {
 	var columns []command
 	if shape := view.Steps[len(view.Steps)-1].Result; shape != nil {
 		for _, column := range shape.Columns() {
-			columns = append(columns, command{label: digest.Visible(column.Name), sub: w.columnWhatIfs(view.Name, column.Name, column.Type)})
+			columns = append(columns, command{label: viewmodel.Visible(column.Name), sub: w.columnWhatIfs(view.Name, column.Name, column.Type)})
 		}
 	}
 	return []command{
@@ -56,7 +56,7 @@ func (w *Window) viewWhatIfs(view *lineage.Pipeline) []command {
 func (w *Window) try(change schema.Change) { w.session.WhatIf(analysis.ChangeText(change)) }
 
 func (w *Window) columnWhatIfs(source, column string, now schema.Type) []command {
-	name := digest.Visible(column)
+	name := viewmodel.Visible(column)
 	var types []command
 	for _, kind := range commonTypes {
 		types = append(types, command{label: string(kind), checked: kind == now.Kind, run: when(kind != now.Kind, func() {
@@ -65,7 +65,7 @@ func (w *Window) columnWhatIfs(source, column string, now schema.Type) []command
 	}
 	types = append(types, command{label: "Another Type…", run: func() {
 		w.ask("What if "+name+" changed its type?", "", "Check", func(answers []string) {
-			w.session.WhatIf(digest.Typed(schema.Change{Source: source, Kind: schema.Retype, Column: column}, answers[0]))
+			w.session.WhatIf(viewmodel.Typed(schema.Change{Source: source, Kind: schema.Retype, Column: column}, answers[0]))
 		}, question{label: "New type", example: "decimal(10,2)"})
 	}})
 	return append(w.dropOrRename(source, column), command{label: "What If Its Type Becomes", sub: types})
@@ -73,9 +73,9 @@ func (w *Window) columnWhatIfs(source, column string, now schema.Type) []command
 
 // dropOrRename offers both for a column or, if that is empty, for its whole source.
 func (w *Window) dropOrRename(source, column string) []command {
-	name := either(column == "", source, digest.Visible(column))
+	name := either(column == "", source, viewmodel.Visible(column))
 	return []command{
-		{label: "What If " + digest.Clipped(name) + " Is Dropped", run: func() { w.try(schema.Change{Source: source, Kind: schema.Drop, Column: column}) }},
+		{label: "What If " + viewmodel.Clipped(name) + " Is Dropped", run: func() { w.try(schema.Change{Source: source, Kind: schema.Drop, Column: column}) }},
 		{label: "What If It Is Renamed…", run: func() {
 			w.ask("What if "+name+" were renamed?", "", "Check", func(answers []string) {
 				w.try(schema.Change{Source: source, Kind: schema.Rename, Column: column, To: answers[0]})
@@ -87,7 +87,7 @@ func (w *Window) dropOrRename(source, column string) []command {
 func (w *Window) addColumn(source string) command {
 	return command{label: "What If a Column Is Added…", run: func() {
 		w.ask("What if "+source+" had another column?", "", "Check", func(answers []string) {
-			w.session.WhatIf(digest.Typed(schema.Change{Source: source, Kind: schema.Add, Column: answers[0]}, answers[1]))
+			w.session.WhatIf(viewmodel.Typed(schema.Change{Source: source, Kind: schema.Add, Column: answers[0]}, answers[1]))
 		}, question{label: "Name"}, question{label: "Type", value: "string"})
 	}}
 }

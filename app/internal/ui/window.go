@@ -8,10 +8,10 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
-	"faultline/app/internal/kit"
-	"faultline/app/internal/look"
 	"faultline/app/internal/prefs"
 	"faultline/app/internal/session"
+	"faultline/app/internal/theme"
+	"faultline/app/internal/widgets"
 	"faultline/canvas/scene"
 )
 
@@ -40,7 +40,7 @@ type Window struct {
 	workspace  *workspace
 	panels     []panel
 	modal      *modal
-	tips       *kit.Tips
+	tips       *widgets.Tips
 
 	theme         memo[prefs.Theme]
 	title, folder memo[string]
@@ -48,14 +48,14 @@ type Window struct {
 
 // New fills a window and keeps it in step with a session.
 func New(app fyne.App, window fyne.Window, s *session.Session, dialogs Dialogs) *Window {
-	w := &Window{app: app, window: window, session: s, dialogs: dialogs, showMenu: widget.ShowPopUpMenuAtPosition, page: kit.Stack(), tips: kit.NewTips()}
+	w := &Window{app: app, window: window, session: s, dialogs: dialogs, showMenu: widget.ShowPopUpMenuAtPosition, page: widgets.Stack(), tips: widgets.NewTips()}
 	w.wear(s.State().Prefs.Theme)
 	w.welcome, w.workspace = newWelcome(w), newWorkspace(w)
-	notice := &noticeBar{Window: w, slot: kit.Stack()}
+	notice := &noticeBar{Window: w, slot: widgets.Stack()}
 	w.panels = []panel{&menuBar{Window: w}, notice, &chooser{Window: w}, &fixSheet{Window: w}}
-	w.page.Objects = []kit.Object{w.welcome.slot, w.workspace.root}
+	w.page.Objects = []widgets.Object{w.welcome.slot, w.workspace.root}
 	w.tips.Keys = w.keysOf
-	w.root = kit.Stack(w.page, kit.Inset(0, 16, 64, 16, kit.Anchor(0.5, 1, notice.slot)), w.tips.Container)
+	w.root = widgets.Stack(w.page, widgets.Inset(0, 16, 64, 16, widgets.Anchor(0.5, 1, notice.slot)), w.tips.Container)
 
 	window.SetPadded(false)
 	window.SetContent(w.root)
@@ -71,9 +71,9 @@ func New(app fyne.App, window fyne.Window, s *session.Session, dialogs Dialogs) 
 func (w *Window) draw(state session.State) {
 	w.wear(state.Prefs.Theme)
 	w.tips.Dismiss()
-	kit.KeepFocus(w.window.Canvas(), func() {
-		kit.SetShown(w.welcome.slot, state.Digest == nil)
-		kit.SetShown(w.workspace.root, state.Digest != nil)
+	widgets.KeepFocus(w.window.Canvas(), func() {
+		widgets.SetShown(w.welcome.slot, state.Digest == nil)
+		widgets.SetShown(w.workspace.root, state.Digest != nil)
 		if w.folder.changed(state.Folder) {
 			w.startAfresh()
 		}
@@ -85,7 +85,7 @@ func (w *Window) draw(state session.State) {
 		for _, panel := range w.panels {
 			panel.draw(state)
 		}
-		kit.Arrange(w.root)
+		widgets.Arrange(w.root)
 	})
 	if w.title.changed(state.Title()) {
 		w.window.SetTitle(state.Title())
@@ -101,12 +101,12 @@ func (w *Window) startAfresh() {
 		c.Overlays().Remove(c.Overlays().Top())
 	}
 	c.Unfocus()
-	kit.Arrange(w.root)
+	widgets.Arrange(w.root)
 }
 
-func (w *Window) wear(theme prefs.Theme) {
-	if w.theme.changed(theme) {
-		w.app.Settings().SetTheme(look.Theme{Light: theme == prefs.Light, Dark: theme == prefs.Dark})
+func (w *Window) wear(chosen prefs.Theme) {
+	if w.theme.changed(chosen) {
+		w.app.Settings().SetTheme(theme.Theme{Light: chosen == prefs.Light, Dark: chosen == prefs.Dark})
 	}
 }
 
@@ -157,7 +157,7 @@ func when(possible bool, act func()) func() {
 }
 
 // only returns an object if it is wanted, and else nil, which layouts leave out.
-func only(wanted bool, o kit.Object) kit.Object {
+func only(wanted bool, o widgets.Object) widgets.Object {
 	if !wanted {
 		return nil
 	}

@@ -116,7 +116,7 @@ func (p *finder) findEntries(starts starts) (found All) {
 	return found
 }
 
-// The steps that all programs share, and all spare entries, and the bounds of one
+// The steps that all programs share, and all uncalled entries, and the bounds of one
 // share. Code that is run with unknown arguments forks at every turn and tells little.
 const (
 	programSteps, leastProgramSteps                      = 40_000_000, 300_000

@@ -24,7 +24,7 @@ type SyntaxError struct {
 	Message    string
 }
 
-// Problems gives the faults their place in a source.
+// Problems gives the syntax errors their place in a source.
 func (t *Tree) Problems(source *ir.Source) []ir.Problem {
 	var problems []ir.Problem
 	for _, fault := range t.Errors {

@@ -74,7 +74,7 @@ type changedDrop struct {
 type propagation struct {
 	*comparison
 	upstream map[string]upstreamCauses
-	// copied is the latest step whose trail is its own.
+	// copied is the latest step whose upstreamCauses are its own, and no parent's.
 	copied *lineage.Step
 	// altered are the columns that hold other values, each with its finding, by
 	// their nodes and their names in lower case.
@@ -169,7 +169,7 @@ func (s *propagation) visit(pair stepPair) {
 	}
 }
 
-// markAffected has the sweep look at all that may follow from a step or a source.
+// markAffected has the propagation visit every pipeline that holds a step, or reads a source.
 func (s *propagation) markAffected(id string) {
 	for _, pipeline := range s.after.PipelinesOf(id) {
 		if !s.affected[pipeline] {
