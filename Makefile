@@ -53,8 +53,10 @@ test-golden:
 FUZZTIME ?= 2m
 # Feeds each front end any text, and evaluates what it makes of it.
 fuzz-code:
-	for target in FuzzJava FuzzScala FuzzPython; do \
-		$(GO) test -run '^$$' -fuzz $$target -fuzztime $(FUZZTIME) -fuzzminimizetime 20x -parallel 1 ./analysis/internal/engine || exit; done
+	for target in engine:FuzzJava engine:FuzzScala engine:FuzzPython lang/jvm:FuzzJava lang/jvm:FuzzScala lang/pylib:FuzzEvaluate \
+		lang/notebook:FuzzCellsKeepTheirLength input/config:FuzzParse; do \
+		$(GO) test -run '^$$' -fuzz $${target#*:} -fuzztime $(FUZZTIME) -fuzzminimizetime 20x -parallel 1 \
+			./analysis/internal/$${target%:*} || exit; done
 
 fuzz-sql:
 	for target in FuzzProject FuzzExpr FuzzRewrite; do \
@@ -63,7 +65,8 @@ fuzz-sql:
 
 # Left alone, the fuzzer spends most of its time on shrinking what it finds.
 fuzz-schemas:
-	for target in schemafile:FuzzParse schemafile:FuzzBinary stagesfile:FuzzParse settings:FuzzUpdate streams:FuzzContainer; do \
+	for target in input/schemafile:FuzzParse input/schemafile:FuzzBinary input/settings:FuzzUpdate change/whatif:FuzzFormatReadsBack \
+		lib/stagesfile:FuzzParse lib/streams:FuzzContainer; do \
 		$(GO) test -tags nogui -run '^$$' -fuzz $${target#*:} -fuzztime $(FUZZTIME) -fuzzminimizetime 10x -parallel 1 \
 			./analysis/internal/$${target%:*} || exit; done
 
