@@ -45,12 +45,11 @@ func (m *Machine) RunFunc(fn *ir.Func, class *ir.Class) (result, receiver Value)
 	if method, ok := callee.(*Closure); ok {
 		receiver = method.self
 	}
+	if object, ok := receiver.(*Object); ok && IsHook(fn) && len(m.Outside(object.Class)) > 0 {
+		m.RunOverrides(object, c)
+		return Null{}, receiver
+	}
 	return m.Apply(callee, c), receiver
-}
-
-// Arguments returns the program's command line: a list of which nothing is known.
-func (m *Machine) Arguments(label string, at ir.Pos) *List {
-	return m.NewList(ir.Sequence, nil, &Unknown{Reason: "it comes from the command line", At: at, Label: label, Input: true})
 }
 
 // closureOf finds a declared function from the outside.
@@ -59,8 +58,9 @@ func (m *Machine) closureOf(fn *ir.Func, class *ir.Class) Value {
 		module := m.Load(fn.File)
 		// What a decorator made of it may know more, such as its options' defaults.
 		if decorated := m.own(module.scope, fn.Name); len(fn.Decorators) > 0 && decorated != nil {
-			if builtin, ok := decorated.(*Builtin); ok {
-				return builtin
+			switch decorated.(type) {
+			case *Builtin, Native:
+				return decorated
 			}
 		}
 		return &Closure{Decl: fn, scope: module.scope, language: m.Languages[fn.File.Language]}

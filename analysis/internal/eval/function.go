@@ -17,6 +17,8 @@ type Closure struct {
 	class *Class
 	// next is another overload of the same name.
 	next *Closure
+	// undecorated marks a method as its decorators get it.
+	undecorated bool
 }
 
 func (*Closure) TypeName() string { return "Function" }
@@ -45,16 +47,21 @@ func (m *Machine) funcNode(n *ir.Func, s *scope) Value {
 		}
 		return Null{}
 	}
-	var fn Value = &Closure{Decl: n, scope: s, language: m.Language()}
+	fn := m.decorate(&Closure{Decl: n, scope: s, language: m.Language()}, s)
+	if n.Name != "" {
+		m.declare(s, n.Name, fn)
+	}
+	return fn
+}
+
+func (m *Machine) decorate(bare *Closure, s *scope) Value {
+	n, fn := bare.Decl, Value(bare)
 	for _, decorator := range slices.Backward(n.Decorators) {
 		at := decorator.Where()
 		// A decorator from outside is taken to leave the function's work alone.
 		if wrapped := m.Apply(m.eval(decorator, s), &Call{Name: n.Name, Args: []Value{fn}, At: at, Whole: at}); !IsUnknown(wrapped) && wrapped != (Null{}) {
 			fn = wrapped
 		}
-	}
-	if n.Name != "" {
-		m.declare(s, n.Name, fn)
 	}
 	return fn
 }
@@ -68,6 +75,13 @@ func (m *Machine) callClosure(closure *Closure, c *Call) Value {
 	}
 	if fn.Body == nil {
 		return typed(c.Unknown("it is the result of "+fn.Name+"(), which is abstract"), fn.Result)
+	}
+	if wrapper := m.decorated(closure); wrapper != nil {
+		wrapped := *c
+		if closure.passesSelf() {
+			wrapped.Args = append([]Value{closure.self}, c.Args...)
+		}
+		return m.Apply(wrapper, &wrapped)
 	}
 	switch {
 	case len(m.stack) >= maxCalls:

@@ -20,6 +20,8 @@ type Config struct {
 	// name of the variable that holds them. One string is a string, and any
 	// other number of them a list.
 	Supplied map[string][]string
+	// Command is what the program is started with, or nil if that is not known.
+	Command *Command
 	// Budget is how many steps an entry may take. Zero means MaxSteps.
 	Budget int
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 )
 
 // superView is a receiver as seen from the parents of one class.
@@ -263,11 +264,40 @@ func (m *Machine) super(n *ir.Super, s *scope) Value {
 
 // Resolve finds what a possibly dotted name, such as a type argument, means at
 // the latest call.
-func (m *Machine) Resolve(name string, at ir.Pos) Value {
+func (m *Machine) Resolve(name string, at ir.Pos) Value { return m.resolveFrom(m.caller, name, at) }
+
+// ResolveType finds what the type of one of a class's fields stands for, and its class if that is the project's.
+func (m *Machine) ResolveType(owner *Class, declared ir.Type) (ir.Type, *Class) {
+	defer m.leave(m.inClass(owner, label{name: owner.Decl.Name}))
+	name := words.Last(declared.Name)
+	if name == "" || familyOf[name] != "" {
+		return declared, nil
+	}
+	if class, ok := m.resolveFrom(m.statics(owner), declared.Name, owner.Decl.Pos).(*Class); ok {
+		return declared, class
+	}
+	for _, file := range append([]*ir.File{owner.Decl.File}, m.Project.aliases[name]...) {
+		if at := slices.IndexFunc(file.Aliases, func(alias ir.Alias) bool { return alias.Name == name }); at >= 0 {
+			m.Project.saw(file.Path)
+			declared = file.Aliases[at].Type
+			// Its arguments may be classes that only its own file knows by their names.
+			declared.Args = slices.Clone(declared.Args)
+			for i, arg := range declared.Args {
+				if at := slices.IndexFunc(file.Classes, func(c *ir.Class) bool { return c.Name == arg.Name }); at >= 0 && file != owner.Decl.File && file.Package != "" {
+					declared.Args[i].Name = file.Package + "." + file.Classes[at].QualifiedName()
+				}
+			}
+			break
+		}
+	}
+	return declared, nil
+}
+
+func (m *Machine) resolveFrom(s *scope, name string, at ir.Pos) Value {
 	var v Value
 	for i, segment := range strings.Split(name, ".") {
 		if i == 0 {
-			v = m.lookup(m.caller, segment, at, false)
+			v = m.lookup(s, segment, at, false)
 		} else if v = m.member(v, segment, at, false); v == nil {
 			return nil
 		}

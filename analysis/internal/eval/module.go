@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -33,6 +35,19 @@ func (m *Machine) IsMain() bool {
 func (m *Machine) load(file *ir.File, main bool) *Module {
 	if module := m.modules[file]; module != nil {
 		return module
+	}
+	if !main && !file.Hoisted {
+		// Python runs a package's __init__.py before any of its modules.
+		above := []string{""}
+		if path.Base(file.Path) == "__init__.py" {
+			above = []string{"", ""}
+		}
+		if parent := m.Project.Module(file, above); parent != nil && parent != file {
+			m.Load(parent)
+		}
+		if module := m.modules[file]; module != nil {
+			return module
+		}
 	}
 	module := &Module{File: file, Main: main, scope: &scope{top: true}, foreign: map[string]*scope{}}
 	m.modules[file] = module
@@ -105,7 +120,7 @@ func (m *Machine) resolveImport(n *ir.Import, s *scope) Value {
 		return &Unknown{Reason: "the import names nothing", At: n.Pos}
 	}
 	if file := m.Project.Module(from, path); file != nil {
-		return m.Load(file)
+		return cmp.Or(m.reexported(n), Value(m.Load(file)))
 	}
 	if last := len(path) - 1; last > 0 {
 		if file := m.Project.Module(from, path[:last]); file != nil {
@@ -136,6 +151,22 @@ func (m *Machine) resolveImport(n *ir.Import, s *scope) Value {
 		return m.settle(v, n.Pos)
 	}
 	return v
+}
+
+// reexported finds what a package has bound over the name of one of its modules, or returns nil:
+//
+//	from .orders import orders
+func (m *Machine) reexported(n *ir.Import) Value {
+	last := len(n.Path) - 1
+	if n.Alias == "" || last == 0 {
+		return nil
+	}
+	if file := m.Project.Module(m.callFrame.file, n.Path[:last]); file != nil && file != m.callFrame.file {
+		if cell := m.Load(file).scope.vars.get(n.Path[last]); cell != nil && !underway(cell) {
+			return m.Get(cell)
+		}
+	}
+	return nil
 }
 
 // ownPackage follows a path as far as it names one of the project's packages, or a

@@ -24,7 +24,16 @@ func (m *Machine) missingMember(c *Call) Value {
 		if v := m.extension(c); v != nil {
 			return v
 		}
-		switch c.Recv.(type) {
+		switch recv := c.Recv.(type) {
+		case *Object:
+			if v := m.fromParent(recv, c); v != nil {
+				return v
+			}
+		case Null:
+			// It would raise, and the code runs today: so code that was not followed has set it.
+			if !c.Operator && c.Receiver.Src != nil {
+				return m.Invoke(m.outside(&Ref{Path: c.Receiver.Brief(), At: c.Receiver}), c)
+			}
 		case *Closure, *Builtin:
 			if !c.Bare && (c.Name == "apply" || m.Language().Traits().SeparateMethods) {
 				return m.Apply(c.Recv, c)
@@ -48,7 +57,9 @@ func (m *Machine) libraryMethod(c *Call) Value {
 
 // static asks the libraries for a name from outside, or returns nil.
 func (m *Machine) static(ref *Ref, c *Call) Value {
-	c.Name = ref.Name()
+	if c.Name = ref.Name(); c.Name == ir.Parameter {
+		return m.parameter(c)
+	}
 	if ref.host != nil && !c.New {
 		inherited := new(*c)
 		inherited.Recv = ref.host

@@ -27,6 +27,8 @@ type Project struct {
 	extensions map[string][]*ir.Func
 	// functional are the methods of the interfaces that a lambda can implement.
 	functional map[string][]*ir.Func
+	// aliases are the files that declare another name for a type.
+	aliases map[string][]*ir.File
 	// saw is told the path of each file that a machine comes to depend on.
 	saw func(path string)
 }
@@ -67,6 +69,9 @@ func Outline(file *ir.File) []string {
 			lines = append(lines, fmt.Sprint(class.Name, " extends ", referenceName(parent.Class), class.Abstract))
 		}
 	}
+	for _, alias := range file.Aliases {
+		lines = append(lines, alias.Name)
+	}
 	for _, fn := range file.Funcs {
 		if isExtension(fn) {
 			lines = append(lines, fn.Name)
@@ -88,10 +93,14 @@ func NewProject(files []*ir.File) *Project {
 		saw:      func(string) {},
 		packages: map[string]bool{}, children: map[string][]*ir.Class{}, extensions: map[string][]*ir.Func{}, functional: map[string][]*ir.Func{},
 	}
+	p.aliases = map[string][]*ir.File{}
 	declaring := map[string][]*ir.File{}
 	p.Declaring = func(_, name string) []*ir.File { return declaring[name] }
 	for _, file := range files {
 		p.packages[file.Package] = true
+		for _, alias := range file.Aliases {
+			p.aliases[alias.Name] = append(p.aliases[alias.Name], file)
+		}
 		for _, node := range file.Body {
 			if name := declaredName(node); name != "" && file.Hoisted && !slices.Contains(declaring[name], file) {
 				declaring[name] = append(declaring[name], file)

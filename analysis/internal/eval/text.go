@@ -87,6 +87,19 @@ func (s Str) Hole() *Unknown {
 	return nil
 }
 
+// Same reports whether two strings have the same text, and the very same unknowns in their holes.
+func (s Str) Same(other Str) bool {
+	holes := func(s Str) (all []*Unknown) {
+		for _, p := range s.parts() {
+			if p.hole != nil {
+				all = append(all, p.hole)
+			}
+		}
+		return all
+	}
+	return s.S == other.S && slices.Equal(holes(s), holes(other))
+}
+
 // Concat joins strings, and keeps the origin of each piece.
 func Concat(pieces ...Str) Str {
 	size, count := 0, 0

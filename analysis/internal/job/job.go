@@ -98,6 +98,11 @@ func New(name, file string, options Options) *Job {
 func (j *Job) Start(m *eval.Machine, libraries []Library) {
 	j.Recorder.Condition = m.Condition
 	j.Tables.open()
+	if m.Command != nil {
+		for name, value := range m.Command.Parameters {
+			j.Tables.Session.Set(name, value)
+		}
+	}
 	for _, library := range libraries {
 		j.libraries = append(j.libraries, library.Start(j, m)...)
 	}

@@ -19,15 +19,24 @@ func (p *parser) tableName() tableName {
 		parts = parts[1:] // A declarative pipeline's word for its own tables.
 	}
 	name := tableName{at: p.place(start), own: strings.HasPrefix(parts[0], "{{") && ownTable().MatchString(parts[0])}
+	last := parts[len(parts)-1]
 	for i, part := range parts {
-		if name.unknown = hasHole(part); !name.unknown || i == len(parts)-1 {
+		name.unknown = hasHole(part)
+		switch {
+		case !name.unknown || i == len(parts)-1:
+			name.parts = append(name.parts, part)
+		case i == len(parts)-2 && !strings.ContainsRune(part, Hole) && p.databases.keeps(placeholderKey(part), last):
 			name.parts = append(name.parts, part)
 		}
 	}
 	if p.err == nil {
 		name.at, _ = p.text.place(int(start.start), int(p.tokens[p.at-1].end))
 	}
-	if last := parts[len(parts)-1]; name.unknown && !strings.ContainsRune(last, Hole) {
+	switch {
+	case !name.unknown || strings.ContainsRune(last, Hole):
+	case p.text.Table != nil:
+		name.unknown, name.parts = false, splitDots(p.text.Table(strings.Join(parts, ".")))
+	default:
 		// A script's parameter is a source. Two scripts do not share their ${table}.
 		if name.unknown = false; placeholders().ReplaceAllString(last, "") == "" {
 			name.parts = []string{name.at.File + ":" + last}
@@ -45,8 +54,13 @@ func (p *parser) nameParts() []string {
 		p.expect(")")
 		return splitDots(text)
 	case t.kind == paramToken:
-		p.next()
+		if p.next(); strings.HasPrefix(p.raw(t), "$") && isLetter(p.raw(t)[1]|' ') { // A notebook's widget
+			return splitDots(p.expand("${"+p.raw(t)[1:]+"}", anyValue()))
+		}
 		return []string{string(Hole)}
+	case p.text.Spell != nil && (t.kind == holeToken || t.kind == quotedToken) && strings.ContainsRune(p.raw(t), Hole):
+		p.next()
+		return splitDots(p.text.Spell(int(t.start), int(t.end)))
 	case t.kind == holeToken:
 		p.next()
 		if model := modelName(p.raw(t)); model != nil {
@@ -58,7 +72,7 @@ func (p *parser) nameParts() []string {
 }
 
 var (
-	placeholders = lazy.Pattern(`\{\{.*?\}\}|\$?\{[^}]*\}`)
+	placeholders = lazy.Pattern(`\{\{.*?\}\}|\$?\{(?:[^{}]|\{[^{}]*\})*\}`)
 	dottedPart   = lazy.Pattern("(?:" + placeholders().String() + "|`[^`]*`|[^.])+")
 	anyValue     = lazy.Pattern(``)
 )

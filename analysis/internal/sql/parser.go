@@ -53,7 +53,8 @@ type parser struct {
 type context struct {
 	dialect dialect
 	// settings are the values that SET has given so far.
-	settings map[string]string
+	settings  map[string]string
+	databases *databases
 }
 
 func newParser(text Text) *parser { return &parser{text: text, tokens: lex(text.Value)} }

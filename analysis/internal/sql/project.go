@@ -61,7 +61,10 @@ func Parse(files []Text) *Project {
 	for i, file := range files {
 		spoken[i] = signs.of(file.name())
 	}
-	parallel.Each(len(files), func(i int) { scripts[i] = parseScript(files[i], tokens[i], context{spoken[i], map[string]string{}}) })
+	databases := databasesOf(files, tokens)
+	parallel.Each(len(files), func(i int) {
+		scripts[i] = parseScript(files[i], tokens[i], context{spoken[i], map[string]string{}, databases})
+	})
 	p := &Project{macroTables: macroTables(files)}
 	for i, file := range files {
 		database := ""

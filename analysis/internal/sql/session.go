@@ -24,16 +24,21 @@ type Session struct {
 	unnamedViews bool
 	variables    variables
 	// settings are the values that SET has given.
-	settings map[string]string
+	settings  map[string]string
+	databases *databases
 }
 
 // NewSession starts a session with no views and no tables.
 func NewSession(rec *frame.Recorder, catalog Catalog) *Session {
 	s := &Session{rec: rec, catalog: catalog, entries: map[string]*entry{}, byLastPart: map[string][]string{}}
 	s.variables, s.settings = variables{}, map[string]string{}
+	s.databases = &databases{home: map[string]string{}}
 	s.Activate()
 	return s
 }
+
+// Set gives ${name} a value, as SET does.
+func (s *Session) Set(name, value string) { s.settings[settingKey(name)] = value }
 
 // Inherit lets the session see the tables and views of another, which is asked
 // for whenever a name is not its own.
@@ -115,7 +120,7 @@ func (s *Session) Table(op *frame.Op, name string, at span.Span) *frame.Frame {
 // if that has no rows.
 func (s *Session) Run(id string, text Text, at span.Span) *frame.Frame {
 	var result *frame.Frame
-	for i, statement := range parseScript(text, lex(text.Value), context{settings: s.settings}) {
+	for i, statement := range parseScript(text, lex(text.Value), context{settings: s.settings, databases: s.databases}) {
 		r := s.newRun(id, "")
 		if r.at = at; i > 0 {
 			r.id += ";" + strconv.Itoa(i+1)

@@ -21,6 +21,10 @@ type Text struct {
 	// Place maps the bytes Value[start:end] to the source, and says whether that
 	// span holds this very text. It may be nil.
 	Place func(start, end int) (at span.Span, literal bool)
+	// Spell, unless nil, gives those bytes with each Hole as ${name}. A table that one names is then
+	// a source, whose id Table makes of its whole name.
+	Spell func(start, end int) string
+	Table func(name string) string
 }
 
 // FileText is the text of a whole file.

@@ -37,6 +37,8 @@ type Node struct {
 	Keys, Items []*Node
 	// Open marks a map that may have more keys, from a file that it includes.
 	Open bool
+	// Spelt, unless empty, is an Unknown string as far as it is known: "${HOME}/orders".
+	Spelt string
 
 	index map[string]int
 }
@@ -66,6 +68,29 @@ func (n *Node) At(dotted string) *Node {
 		}
 	}
 	return nil
+}
+
+// Layered merges some maps, of which the first wins. It is nil if that one is.
+func Layered(layers []*Node) *Node {
+	if len(layers) == 1 || layers[0] == nil || layers[0].Kind != Map {
+		return layers[0]
+	}
+	under := map[string][]*Node{}
+	var keys []*Node
+	for _, layer := range layers {
+		for i := 0; layer != nil && i < len(layer.Keys); i++ {
+			key := layer.Keys[i]
+			if under[key.Text] == nil {
+				keys = append(keys, key)
+			}
+			under[key.Text] = append(under[key.Text], layer.Items[i])
+		}
+	}
+	merged := &Node{Pos: layers[0].Pos, Kind: Map, Open: layers[0].Open}
+	for _, key := range keys {
+		merged.set(key, Layered(under[key.Text]))
+	}
+	return merged
 }
 
 func (n *Node) set(key, value *Node) {

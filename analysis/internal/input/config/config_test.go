@@ -36,7 +36,7 @@ var examples = []struct{ file, text, want, path, place string }{
 	{"a.ini", "[one]\nc = age\n[two]\nc: age\nl = a,\n  b # c\nq = 'x'", "{DEFAULT:{} one:{c:'age'} two:{c:'age' l:'a,\nb # c' q:''x''}}", "two.c", "4:4"},
 	{"a.toml", "z = 1 # c = 'age'\n[t]\nd = ['age']\nc = \"age\"\n[[r]]\nx = 2.0", "{z:1 t:{d:['age'] c:'age'} r:[{x:2.0}]}", "t.c", "4:6"},
 	{"a.conf", "// c\na { b = age, n: 1 }\na.l = [x\n \"y\"]\na.l += z\na { p = ${a.b}\"/\"two words # c\n}", "{a:{b:'age' n:1 l:['x' 'y' 'z'] p:'age/two words'}}", "a.b", "2:9"},
-	{"a.conf", "{ c = ${d}\nd = age\nd = ${?D}\ne = ${HOME}/x\nf = ${?F}\ng = ${g} }", "{c:'age' d:'age' e:? g:?}", "c", "2:5"},
+	{"a.conf", "{ c = ${d}\nd = age\nd = ${?D}\ne = ${HOME}/x\nf = ${?F}\ng = ${g} }", "{c:'age' d:'age' e:? f:? g:?}", "c", "2:5"},
 	{"a.conf", "include \"x\"\nb { x = 1, y = \"\"\"age\"\"\" }\nm = ${b} { x = 2, z = ${m.x} }\nl = [1] [2]\nk = ${m.y}", "{b:{x:1 y:'age'} m:{x:2 y:'age' z:2} l:[1 2] k:'age' …}", "k", "2:19"},
 }
 

@@ -29,6 +29,20 @@ func (r *resolver) unknown(why string) *Node {
 	return &Node{Pos: r.src.Pos(0, 0), Kind: Unknown, Text: why}
 }
 
+func (r *resolver) unset(path string) *Node {
+	out := r.unknown("${" + path + "} is not set in " + r.src.File)
+	out.Spelt = "${" + path + "}"
+	return out
+}
+
+// spelt is the text of a string or a number, with any unknown parts. It is empty for another node.
+func spelt(n *Node) string {
+	if n.Kind == Unknown {
+		return n.Spelt
+	}
+	return n.Text
+}
+
 // value is nil where nothing is set.
 func (r *resolver) value(v *hoconValue) *Node {
 	for v != nil && r.busy[v] {
@@ -48,6 +62,9 @@ func (r *resolver) value(v *hoconValue) *Node {
 		if before := r.value(v.previous); out == nil || before != nil && before.Kind == Map {
 			out = r.join(before, out)
 		}
+	}
+	if len(v.pieces) == 1 && v.pieces[0].optional && (out == nil || out.Kind == Null || out.Kind == String && out.Text == "") {
+		out = r.unset(v.pieces[0].path) // With no default, it is there to be given.
 	}
 	r.busy[v], r.done[v] = false, out
 	return out
@@ -73,7 +90,7 @@ func (r *resolver) piece(piece hoconPiece) *Node {
 		}
 	default:
 		if out = r.lookUp(r.root, piece.path); out == nil && !piece.optional {
-			return r.unknown("${" + piece.path + "} is not set in " + r.src.File)
+			return r.unset(piece.path)
 		}
 	}
 	return out
@@ -101,9 +118,19 @@ func (r *resolver) lookUp(v *hoconValue, path string) *Node {
 	return nil
 }
 
+// maxSpelt bounds a string with unknown parts, which is of use only as a path or a name.
+const maxSpelt = 1000
+
 // join puts two values side by side: lists and strings are appended, and maps merged.
 func (r *resolver) join(a, b *Node) *Node {
 	switch {
+	case a != nil && b != nil && a.Spelt+b.Spelt != "" && spelt(a) != "" && spelt(b) != "" && len(spelt(a)+spelt(b)) < maxSpelt:
+		out := *a
+		if a.Spelt == "" {
+			out = *b
+		}
+		out.Spelt = spelt(a) + spelt(b)
+		return &out
 	case a == nil || b != nil && b.Kind == Unknown:
 		return b
 	case b == nil || a.Kind == Unknown:

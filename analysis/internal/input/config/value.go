@@ -40,6 +40,9 @@ func (n *Node) value(m *eval.Machine, made map[*Node]eval.Value) eval.Value {
 		}
 		made[n] = entries
 	default:
+		if n.Spelt != "" {
+			return m.Expand(n.Spelt, n.Pos)
+		}
 		return n.scalar()
 	}
 	return made[n]

@@ -16,11 +16,18 @@ type File struct {
 	// Script says that running Body is a program in its own right.
 	Script   bool
 	Problems []Problem
+	Aliases  []Alias
 
 	// Funcs and Classes list every named function and class at any depth, except
 	// those inside functions. Finish fills them.
 	Funcs   []*Func
 	Classes []*Class
+}
+
+// Alias is another name for a type.
+type Alias struct {
+	Name string
+	Type Type
 }
 
 // Problem is a part of a file that could not be parsed.
@@ -63,6 +70,8 @@ type Func struct {
 	Constructor bool
 	// Extension marks a function that can be called as a method of its first argument.
 	Extension bool
+	// Override marks a method that is declared to override a parent's.
+	Override bool
 	// Main marks a program's entry point.
 	Main bool
 
@@ -84,6 +93,10 @@ type Param struct {
 	// Implicit marks a parameter that is found in scope by its name or type.
 	Implicit bool
 }
+
+// Parameter names the function that gives a variable in a notebook's cell of parameters
+// its value. It takes the variable's name and its default.
+const Parameter = "$parameter"
 
 // ImplicitPrefix starts the second name under which an implicit value is
 // declared. Implicit parameters are looked for among those.

@@ -1,6 +1,7 @@
 package java
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -41,6 +42,29 @@ func (l *lowerer) injected(declaration *syntax.Node) ir.Node {
 		return nil
 	}
 	return inject(l.at(template), l.declaredType(declaration.Field("type")), l.lower(template))
+}
+
+// fillOption gives a field that JCommander, picocli or args4j fills its value from the command line.
+func (l *lowerer) fillOption(field *ir.Assign, declaration *syntax.Node) {
+	annotation := l.annotation(declaration, "Parameter", "Option")
+	var names []ir.Node
+	for _, pair := range annotation.Field("arguments").All() {
+		if key := l.text(pair.Field("key")); key == "names" || key == "name" || key == "aliases" {
+			if value := pair.Field("value"); value.Is("element_value_array_initializer") {
+				for _, name := range value.All() {
+					names = append(names, l.lower(name))
+				}
+			} else {
+				names = append(names, l.lower(value))
+			}
+		}
+	}
+	if names == nil {
+		return
+	}
+	at := field.Target.Where()
+	operands := []ir.Node{&ir.String{Pos: at, Value: at.Text()}, cmp.Or[ir.Node](field.Value, &ir.Null{Pos: at})}
+	field.Value = &ir.Op{Pos: at, Name: jvm.OpOption, Args: append(operands, names...)}
 }
 
 // springTypes name the method that turns a property's text into a declared type.

@@ -79,6 +79,7 @@ func (l *lowerer) fields(class *ir.Class, n *syntax.Node) {
 		if value := l.injected(n); value != nil {
 			field.Value = value
 		}
+		l.fillOption(field, n)
 		if isStatic(n) {
 			class.Statics = append(class.Statics, field)
 		} else {
@@ -107,6 +108,7 @@ func (l *lowerer) method(n *syntax.Node) *ir.Func {
 		Body:        l.functionBody(n.Field("body")),
 		Static:      n.Find("modifiers").Has("static"),
 		Constructor: n.Kind == "constructor_declaration",
+		Override:    l.annotation(n, "Override") != nil,
 	}
 	if method.Constructor {
 		method.Name = jvm.Constructor

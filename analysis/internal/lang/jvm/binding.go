@@ -1,7 +1,6 @@
 package jvm
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -35,14 +34,26 @@ func (m mapper) Invoke(raw *eval.Call) (eval.Value, bool) {
 	return v, v != nil
 }
 
-// bindFile reads the file that the first argument names as the class that the second does, or gives nil.
+// bindFile reads the first argument, a text or the name of a file, as the class that the second does, or gives nil.
 func (c call) bindFile(usual config.Format) eval.Value {
 	class, ok := c.arg(1).(*eval.Class)
 	if !ok {
 		return nil
 	}
-	if root := c.readConfig(c.arg(0), usual); root != nil && root.Kind == config.Map {
+	var root *config.Node
+	if text := c.text(c.arg(0)); text.Known() && strings.ContainsAny(text.S, "{[") {
+		if root = parsed(usual.Parse("", text.S)); root != nil && c.M.Spend(len(text.S)/8, c.Whole) {
+			root.Relocate(text)
+		}
+	} else {
+		root = c.readConfig(c.arg(0), usual)
+	}
+	switch {
+	case root == nil:
+	case root.Kind == config.Map:
 		return c.instance(class, root, 0)
+	case root.Kind == config.List: // An array's class is lowered as its element's.
+		return c.bound(class, ir.Type{Name: "Array", Args: []ir.Type{{Name: class.Decl.Name}}}, root, 0)
 	}
 	return nil
 }
@@ -52,7 +63,7 @@ func (s *settings) bind(c call) eval.Value {
 	if len(c.Types) == 0 || len(s.layers) == 0 {
 		return nil
 	}
-	root := s.layers[0]
+	root := config.Layered(s.layers)
 	if s.prefix != "" {
 		root = root.At(strings.TrimSuffix(s.prefix, "."))
 	}
@@ -93,20 +104,27 @@ func (c call) instance(class *eval.Class, node *config.Node, depth int) eval.Val
 // bound converts a node to the type that a field of owner declares.
 func (c call) bound(owner *eval.Class, declared ir.Type, node *config.Node, depth int) eval.Value {
 	const deepest = 12
+	declared, class := c.M.ResolveType(owner, declared)
 	switch {
 	case depth > deepest:
 	case len(declared.Args) == 1 && (declared.Name == "Option" || declared.Name == "Optional"):
-		return c.some(c.bound(owner, declared.Args[0], node, depth+1))
+		return c.perhaps(c.bound(owner, declared.Args[0], node, depth+1))
 	case node.Kind == config.List && len(declared.Args) == 1:
 		items := make([]eval.Value, len(node.Items))
 		for i, item := range node.Items {
 			items[i] = c.bound(owner, declared.Args[0], item, depth+1)
 		}
 		return c.M.Seq(items...)
-	case node.Kind == config.Map && declared.Name != "":
-		if class, ok := cmp.Or(c.M.Member(owner, declared.Name), c.M.Resolve(declared.Name, c.At)).(*eval.Class); ok {
-			return c.instance(class, node, depth)
+	case node.Kind == config.Map && class != nil:
+		return c.instance(class, node, depth)
+	case node.Kind == config.Map && len(declared.Args) == 2:
+		entries := c.M.NewMap(nil)
+		for i, key := range node.Keys {
+			c.M.Put(entries, eval.Literal(key.Text, key.Pos), c.bound(owner, declared.Args[1], node.Items[i], depth+1))
 		}
+		return entries
+	case declared.Name == "String" && node.Kind != config.Null:
+		return c.text(node.Value(c.M))
 	}
 	return node.Value(c.M)
 }

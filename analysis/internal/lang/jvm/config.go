@@ -136,9 +136,13 @@ func (s *settings) Invoke(raw *eval.Call) (eval.Value, bool) {
 	case c.Name == "loadOrThrow":
 		v := s.bind(c)
 		return v, v != nil
+	case c.Name == "load" && len(c.Types) > 0:
+		if v := s.bind(c); v != nil {
+			return c.some(v), true
+		}
 	case c.Name == "getConfig" || c.Name == "at":
 		return &settings{s.lib, s.layers, s.prefix + key.S + "."}, true
-	case c.Name == "hasPath" && (known || key.Known() && len(found) == 0 && len(s.layers) > 0):
+	case c.Name == "hasPath" && (known && found[0].Kind != config.Unknown || key.Known() && len(found) == 0 && len(s.layers) > 0):
 		return eval.Bool(known && found[0].Kind != config.Null), true
 	case c.Name == "getConfigList" && known:
 		var items []eval.Value

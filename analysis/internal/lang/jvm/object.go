@@ -14,13 +14,14 @@ func objectMethods() table {
 		return func(c call) eval.Value { return c.M.Field(c.Recv, name) }
 	}
 	return table{
-		"name":            field(ir.EnumName),
-		"ordinal":         field(ir.EnumOrdinal),
-		"copy":            copyRecord,
-		"productIterator": func(c call) eval.Value { return c.M.Seq(c.M.RecordValues(c.Recv.(*eval.Object))...) },
-		"getClass":        func(c call) eval.Value { return c.Recv.(*eval.Object).Class },
-		"values valueOf":  func(c call) eval.Value { return c.on(c.Recv.(*eval.Object).Class, c.Args...).method() },
-		"parse":           parseOptions,
+		"name":                field(ir.EnumName),
+		"ordinal":             field(ir.EnumOrdinal),
+		"copy":                copyRecord,
+		"productIterator":     func(c call) eval.Value { return c.M.Seq(c.M.RecordValues(c.Recv.(*eval.Object))...) },
+		"getClass":            func(c call) eval.Value { return c.Recv.(*eval.Object).Class },
+		"values valueOf":      func(c call) eval.Value { return c.on(c.Recv.(*eval.Object).Class, c.Args...).method() },
+		"parse":               parseOptions,
+		"opt trailArg choice": declareOption,
 	}
 }
 
@@ -49,21 +50,6 @@ func (c call) rebuild(object *eval.Object, change func(i int, param ir.Param, ol
 		}
 	}
 	return c.M.Apply(object.Class, &made)
-}
-
-// parseOptions is scopt's parser.parse(args, Defaults()). A field with a
-// default text or list keeps it; the others come from the command line.
-func parseOptions(c call) eval.Value {
-	defaults, ok := c.arg(-1).(*eval.Object)
-	if parser, isObject := c.Recv.(*eval.Object); !ok || !defaults.Class.Decl.Record || isObject && !c.M.Extends(parser.Class, "OptionParser") {
-		return nil
-	}
-	return c.some(c.rebuild(defaults, func(_ int, param ir.Param, old eval.Value) eval.Value {
-		if given, _ := c.M.Truth(old); given && old.TypeName() != "Boolean" {
-			return c.M.Default(param.Name, old, param.Pos)
-		}
-		return &eval.Unknown{Reason: "it comes from the command line", At: param.Pos, Label: param.Name, Type: param.Type, Input: true}
-	}))
 }
 
 func classMethods() table {
@@ -151,13 +137,9 @@ func unknownMethods() table {
 			}
 			return c.M.Default(unknown.Label, c.arg(-1), c.Whole)
 		},
-		"getOptionValue": func(c call) eval.Value { // Commons CLI
-			label := "--" + c.text(c.arg(0)).Symbolic()
-			if len(c.Args) == 2 {
-				return c.M.Default(label, c.arg(1), c.Whole)
-			}
-			return &eval.Unknown{Reason: "it comes from the command line", At: c.Whole, Label: label, Input: true}
-		},
+		"opt":                             declareOption,
+		"getOptionValue":                  optionValue,
+		"getOptions":                      givenOptions,
 		"getProperty getRequiredProperty": springProperty,
 	}
 }

@@ -11,6 +11,7 @@ func operators() table {
 	return table{
 		OpNewArray: func(c call) eval.Value { return c.array(c.arg(0), c.arg(1)) },
 		OpInject:   inject,
+		OpOption:   annotatedOption,
 		OpStep:     step,
 		OpEscape:   func(c call) eval.Value { return c.forget(c.arg(0)) },
 		OpEntries + " iterate": func(c call) eval.Value {

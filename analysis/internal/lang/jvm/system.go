@@ -1,6 +1,8 @@
 package jvm
 
 import (
+	"cmp"
+
 	"faultline/analysis/internal/eval"
 )
 
@@ -26,6 +28,9 @@ func (c call) variable(all *eval.Map) eval.Value {
 	name, _ := eval.KnownString(c.arg(0))
 	if fixed, ok := map[string]string{"user.dir": ".", "file.separator": "/", "line.separator": "\n"}[name]; ok && all.Class == systemProperties {
 		return eval.Plain(fixed)
+	}
+	if given := c.M.Given(eval.Environment, name, environment+"["+name+"]", c.Whole); given != nil && all.Class == environment {
+		return given
 	}
 	return c.M.Lookup(all, c.arg(0))
 }
@@ -66,5 +71,11 @@ func systemStatics() table {
 			return null
 		},
 		"OParser.parse": parseOptions,
+		"opt":           declareOption,
+		"widgets.get": func(c call) eval.Value {
+			name := c.text(c.arg(0)).Symbolic()
+			return cmp.Or[eval.Value](c.M.Given(eval.Parameters, name, name, c.Whole),
+				&eval.Unknown{Reason: "it comes from the widget " + name, At: c.Whole, Label: name, Input: true})
+		},
 	}
 }

@@ -23,12 +23,20 @@ func includeOf(c cell, start, end int) []ir.Node {
 	return nil
 }
 
+// fabricContent follows a notebook's name in the path at which Fabric keeps it.
+const fabricContent = ".Notebook/notebook-content"
+
+// Name is the one under which a notebook, or any other file, is run.
+func Name(file string) string {
+	return path.Base(strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), fabricContent))
+}
+
 // Resolve finds the project's file that the notebook from runs as target.
 // Databricks leaves the extension out. Its absolute paths start in a workspace
 // that we can't see, so the file that shares the longest ending with them wins,
 // unless several do.
 func Resolve(from, target string, paths []string) (string, bool) {
-	endings := []string{"", path.Ext(from), ".py", ".ipynb", ".scala", ".sql"}
+	endings := []string{"", path.Ext(from), ".py", ".ipynb", ".scala", ".sql", ".json", fabricContent + ".py", fabricContent + ".scala", fabricContent + ".sql"}
 	if !path.IsAbs(target) {
 		for _, ending := range endings {
 			if near := path.Join(path.Dir(from), target) + ending; slices.Contains(paths, near) {

@@ -30,10 +30,13 @@ type jupyterCell struct {
 	Type   string `json:"cell_type"`
 	Source lines  `json:"source"`
 	// Input is what nbformat 3 calls the source.
-	Input lines `json:"input"`
+	Input    lines                          `json:"input"`
+	Metadata struct{ Tags json.RawMessage } `json:"metadata"`
 }
 
 type jupyterFile struct {
+	// Properties is where Synapse keeps all the rest.
+	Properties *jupyterFile  `json:"properties"`
 	Cells      []jupyterCell `json:"cells"`
 	Worksheets []struct {
 		Cells []jupyterCell `json:"cells"`
@@ -48,10 +51,21 @@ type jupyterFile struct {
 // otherDatabase marks a notebook whose %%sql belongs to ipython-sql, not to Spark.
 var otherDatabase = lazy.Pattern(`(?m)^\s*%(re)?load_ext\s+sql\s*$`)
 
+var synapseHead = lazy.Pattern(`^\s*\{\s*"name"\s*:(?s:.*)"properties"\s*:\s*\{(?s:.*)"nbformat"\s*:`)
+
+func isSynapse(_, text string) bool {
+	head := text[:min(len(text), HeadSize)]
+	return strings.Contains(head, `"nbformat"`) && synapseHead().MatchString(head)
+}
+
 func readJupyter(file, text string) (document, error) {
 	var nb jupyterFile
 	if err := decode(text, &nb); err != nil {
 		return document{}, err
+	}
+	synapse := nb.Properties != nil && nb.Cells == nil
+	if synapse {
+		nb = *nb.Properties
 	}
 	if nb.Cells == nil && nb.Worksheets == nil {
 		return document{}, errors.New("not a notebook: it has no list of cells")
@@ -67,7 +81,10 @@ func readJupyter(file, text string) (document, error) {
 			continue
 		}
 		code := string(cmp.Or(stored.Source, stored.Input))
-		c := withCellMagic(cell{src: ir.NewCell(file, i, code), code: code, language: doc.language})
+		c := withCellMagic(cell{
+			src: ir.NewCell(file, i, code), code: code, language: doc.language,
+			parameters: strings.Contains(string(stored.Metadata.Tags), `"parameters"`), synapse: synapse || strings.HasPrefix(meta.Kernel.Name, "synapse"),
+		})
 		if notSpark && c.language == sql && !strings.HasPrefix(strings.TrimSpace(code), "%%spark") {
 			c.language = other
 		}

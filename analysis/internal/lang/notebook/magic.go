@@ -60,6 +60,8 @@ func withCellMagic(c cell) cell {
 		return c
 	case name == "spark" && sqlOption().MatchString(rest):
 		c.language = sql
+	case name == "spark" && c.synapse:
+		c.language = scala
 	case !wrappers[name]:
 		c.language = other
 	}

@@ -1,5 +1,5 @@
-// Package notebook reads Jupyter notebooks, Databricks source exports and
-// Zeppelin notes as programs that run from top to bottom. It knows the formats
+// Package notebook reads the notebooks of Jupyter, Databricks, Synapse, Fabric and
+// Zeppelin as programs that run from top to bottom. It knows the formats
 // and their magics, and leaves the code in the cells to the front ends.
 package notebook
 
@@ -37,6 +37,10 @@ type cell struct {
 	offset   int
 	code     string
 	language string
+	// parameters says that its variables are the notebook's parameters.
+	parameters bool
+	// synapse says that it is Synapse's or Fabric's, where %%spark means Scala.
+	synapse bool
 }
 
 func (c cell) pos(start, end int) ir.Pos { return c.src.Pos(c.offset+start, c.offset+end) }
@@ -56,7 +60,8 @@ type format struct {
 
 var formats = []format{
 	{[]string{".ipynb"}, func(string, string) bool { return true }, readJupyter},
-	{[]string{".py", ".scala", ".sql"}, isDatabricks, readDatabricks},
+	{[]string{".py", ".scala", ".sql"}, isExport, readExport},
+	{[]string{".json"}, isSynapse, readJupyter},
 	{[]string{".zpln", ".json"}, isZeppelin, readZeppelin},
 }
 
@@ -169,6 +174,9 @@ func (b builder) program(c cell) []ir.Node {
 	code, magics := blankMagics(c.code, c.language)
 	statements, problems := lower(c.src, c.offset, code)
 	b.file.Problems = append(b.file.Problems, problems...)
+	if c.parameters {
+		takeParameters(statements)
+	}
 	var body []ir.Node
 	for _, m := range magics {
 		for len(statements) > 0 && int(statements[0].Where().Start) < c.offset+m.start {
@@ -182,6 +190,18 @@ func (b builder) program(c cell) []ir.Node {
 		}
 	}
 	return append(body, statements...)
+}
+
+// takeParameters lets whoever runs the notebook replace the values that some statements assign.
+func takeParameters(statements []ir.Node) {
+	for _, statement := range statements {
+		if assign, ok := statement.(*ir.Assign); ok && assign.Value != nil {
+			if name, ok := assign.Target.(*ir.Name); ok {
+				args := []ir.Arg{{Value: &ir.String{Pos: name.Pos, Value: name.Name}}, {Value: assign.Value}}
+				assign.Value = &ir.Call{Pos: name.Pos, Fn: &ir.Name{Pos: name.Pos, Name: ir.Parameter}, Args: args}
+			}
+		}
+	}
 }
 
 // query is the call that SQL text stands for. Databricks keeps its result in

@@ -32,6 +32,7 @@ var functions = sync.OnceValue(func() map[string]function {
 	all := map[string]function{}
 	for _, table := range []map[string]function{
 		builtins, iteration, reflection, functional, operatorFunctions(), regexFunctions(), pathFunctions, inputFunctions, fileFunctions, dynamicFunctions,
+		commandLineFunctions, clickFunctions, resourceFunctions,
 	} {
 		maps.Copy(all, table)
 	}

@@ -115,7 +115,9 @@ func (c *classLowerer) method(n *syntax.Node, decorators []*syntax.Node) {
 			}
 		case "setter", "deleter", "overload":
 			return
-		case "override", "final":
+		case "override":
+			fn.Override = true
+		case "final":
 		default:
 			fn.Decorators = append(fn.Decorators, c.expr(decorator))
 		}

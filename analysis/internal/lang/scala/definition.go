@@ -15,7 +15,6 @@ import (
 var definitions map[string]func(*lowerer, *syntax.Node) []ir.Node
 
 func init() {
-	nothing := func(*lowerer, *syntax.Node) []ir.Node { return nil }
 	class := func(l *lowerer, n *syntax.Node) []ir.Node { return []ir.Node{l.declaration(n)} }
 	definitions = map[string]func(*lowerer, *syntax.Node) []ir.Node{
 		"package_clause":       (*lowerer).packageClause,
@@ -34,7 +33,7 @@ func init() {
 		"function_declaration": (*lowerer).def,
 		"extension_definition": (*lowerer).extension,
 		"given_definition":     (*lowerer).given,
-		"type_definition":      nothing,
+		"type_definition":      (*lowerer).typeAlias,
 		"self_type":            (*lowerer).selfAlias,
 	}
 }
@@ -174,6 +173,14 @@ func (l *lowerer) def(n *syntax.Node) []ir.Node {
 	return []ir.Node{fn}
 }
 
+// typeAlias notes what a name stands for, since a library may fill a field by its type.
+func (l *lowerer) typeAlias(n *syntax.Node) []ir.Node {
+	if declared := l.declaredType(n.Field("type")); declared.Name != "" {
+		l.aliases = append(l.aliases, ir.Alias{Name: l.word(n.Field("name")), Type: declared})
+	}
+	return nil
+}
+
 // implicitly declares the second name of an implicit value.
 func implicitly(at ir.Pos, name string) ir.Node {
 	alias := jvm.Declare(at, ir.ImplicitPrefix+name, &ir.Name{Pos: at, Name: name})
@@ -198,6 +205,7 @@ func (l *lowerer) method(n *syntax.Node, receiver []ir.Param) *ir.Func {
 		innermost.Params = append(slices.Clip(innermost.Params), l.parameters(list)...)
 	}
 	explicit := slices.ContainsFunc(fn.Params[len(receiver):], func(p ir.Param) bool { return !p.Implicit })
+	fn.Override = n.Find("modifiers").Has("override")
 	fn.Getter = !explicit && !fn.Constructor && innermost == fn
 	fn.Main = fn.Name == "main" && len(fn.Params) == 1 && fn.Params[0].Type.Name == "Array" || l.text(n.Find("annotation")) == "@main"
 	innermost.Result, innermost.Body = l.declaredType(n.Field("return_type")), l.optional(n.Field("body"))

@@ -20,7 +20,7 @@ func Parse(path, text string) *ir.File {
 	file := &ir.File{Path: path, Language: Name, Hoisted: true}
 	l := newLowerer(ir.NewSource(path, text), 0, text)
 	file.Body, file.Problems = l.unit()
-	file.Package = l.pkg
+	file.Package, file.Aliases = l.pkg, l.aliases
 	file.Script = slices.ContainsFunc(file.Body, func(node ir.Node) bool {
 		switch node.(type) {
 		case *ir.Import, *ir.Class, *ir.Func:
@@ -57,6 +57,7 @@ type lowerer struct {
 	rebinds map[string]bool
 	// wrappers are the classes that implicit conversions make.
 	wrappers []string
+	aliases  []ir.Alias
 	// breakables counts the enclosing calls of scala.util.control.Breaks.breakable.
 	breakables int
 }

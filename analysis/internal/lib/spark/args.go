@@ -236,12 +236,7 @@ func PlaceOf(v eval.Value, fallback ir.Pos) ir.Pos {
 
 // SymbolicPath spells a path for the catalog, which must be able to tell a name
 // that only run time knows from a file that is called so.
-func SymbolicPath(path eval.Str) string {
-	if path.S == eval.Hole {
-		return "${" + path.Symbolic() + "}"
-	}
-	return path.Symbolic()
-}
+func SymbolicPath(path eval.Str) string { return path.Spelt() }
 
 // PathText is SymbolicPath for any value.
 func PathText(c *eval.Call, path eval.Value) string { return SymbolicPath(c.M.Text(path, c.Whole)) }

@@ -1,12 +1,15 @@
 package spark
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/job"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lazy"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -94,6 +97,9 @@ func (b *builder) Invoke(c *eval.Call) (eval.Value, bool) {
 		label, _ := eval.KnownString(c.Arg(0))
 		if own := c.M.Lookup(c.M.Global(ownSettings), eval.Plain(label)); own != nil && c.Name == "get" {
 			return own, true
+		}
+		if given := c.M.Given(eval.Settings, label, label, c.Whole); given != nil && c.Name == "get" {
+			return given, true
 		}
 		if fallback := c.Arg(1); fallback != nil {
 			return c.M.Default(label, fallback, c.Whole), true
@@ -192,7 +198,11 @@ func (r *Run) query(c *eval.Call) eval.Value {
 		return r.Wrap(op.Opaque(nil, Because(text.Hole()), c.At.Span()))
 	}
 	text = r.interpolate(c, text)
-	f := r.Tables.Session.Run(r.ID(c), SqlText(text, c.At), c.At.Span())
+	text = r.nameViews(text)
+	statement := SqlText(text, c.At)
+	statement.Spell = func(start, end int) string { return text.Slice(start, end).Spelt() }
+	statement.Table = func(name string) string { return r.Catalog.TableIn(name, r.File) }
+	f := r.Tables.Session.Run(r.ID(c), statement, c.At.Span())
 	if f == nil {
 		return &Dataset{Run: r, Frame: r.Step(r.ID(c)+"/done", "sql", c.At.Span()).Create(nil, true)}
 	}
@@ -242,7 +252,7 @@ func (r *Run) tableID(name eval.Str) string {
 func (r *Run) ReadTable(c *eval.Call, name eval.Value) eval.Value {
 	op := r.BeginAs(c, "read")
 	op.Step.Expr = c.Whole.Span()
-	text := c.M.Text(name, c.Whole)
+	text := r.nameViews(c.M.Text(name, c.Whole))
 	if !text.Known() || strings.HasSuffix(text.S, ".") { // The latter has an argument's empty default for its name.
 		return r.Wrap(r.Read(op, catalog.Read{Table: r.tableID(text), At: c.At.Span(), Job: r.File}, job.Declared{}))
 	}
@@ -250,10 +260,43 @@ func (r *Run) ReadTable(c *eval.Call, name eval.Value) eval.Value {
 }
 
 func (r *Run) defineView(c *eval.Call, d *Dataset, name eval.Value) eval.Value {
-	if text, ok := eval.KnownString(name); ok {
-		r.Tables.Session.CreateView(text, d.Frame)
-	} else {
-		r.Tables.Session.CreateUnknownView()
+	text := c.M.Text(name, c.Whole)
+	if !text.Known() {
+		if at := slices.IndexFunc(r.generatedViews, text.Same); at < 0 {
+			r.generatedViews = append(r.generatedViews, text)
+		}
+		if text.S == eval.Hole && text.Hole().Input {
+			r.Tables.Session.CreateUnknownView() // The user may give it the name of any table.
+		}
 	}
+	r.Tables.Session.CreateView(r.nameViews(text).S, d.Frame)
 	return eval.Null{}
+}
+
+// nameViews puts a name of its own where a text has that of a view which run time decides:
+//
+//	view = "orders_" + uuid(); df.createOrReplaceTempView(view); spark.sql(f"SELECT id FROM {view}")
+func (r *Run) nameViews(text eval.Str) eval.Str {
+	for i, view := range r.generatedViews {
+		for at := 0; !text.Known(); at++ {
+			next := strings.Index(text.S[at:], view.S)
+			if next < 0 {
+				break
+			}
+			at += next
+			if end := at + len(view.S); standsAlone(text.S, at, end) && text.Slice(at, end).Same(view) {
+				name := eval.Plain(strings.ReplaceAll(view.S, eval.Hole, "") + "_view" + strconv.Itoa(i+1))
+				text = eval.Concat(text.Slice(0, at), name, text.Slice(end, len(text.S)))
+			}
+		}
+	}
+	return text
+}
+
+// standsAlone reports whether some bytes of a text are a whole name, and no string.
+func standsAlone(text string, start, end int) bool {
+	joins := func(at int) bool {
+		return at >= 0 && at < len(text) && (words.IsWordByte(text[at]) || text[at] == '\'')
+	}
+	return !joins(start-1) && !joins(end)
 }

@@ -55,9 +55,9 @@ func isRDD(u *eval.Unknown) bool {
 }
 
 func namedLikeSession(u *eval.Unknown, method string) bool {
-	label := strings.ToLower(words.Last(u.Label))
+	label := strings.ReplaceAll(strings.ToLower(words.Last(u.Label)), "_", "")
 	return strings.HasSuffix(label, "spark") || strings.HasSuffix(label, "sqlcontext") ||
-		strings.HasSuffix(label, "session") && strings.Contains(label, "spark") && method != "close"
+		strings.HasSuffix(label, "session") && (strings.Contains(label, "spark") && method != "close" || method == "sql" && !u.Imported)
 }
 
 func isFrameType(declared string) bool {
