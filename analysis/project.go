@@ -18,6 +18,11 @@ type Options struct {
 	// Progress, if set, is told how Open and Reload get on. Any goroutine may
 	// call it, but only one at a time.
 	Progress func(Progress)
+	// Exclude are globs of files to leave out, beside those in faultline.toml.
+	Exclude []string
+	// Environment is the bundle's target, Terraform's variables or Kedro's configuration
+	// to go by. If it is empty, faultline.toml decides, or else production is taken.
+	Environment string
 }
 
 // Progress is how far the opening of a project has come.
@@ -49,11 +54,11 @@ func (p *Project) Reload(ctx context.Context) (*Project, error) {
 }
 
 func (o Options) load(ctx context.Context, path string, previous *check.Project) (*Project, error) {
-	loaded, err := check.Open(ctx, path, previous, func(phase string, done, total int) {
+	loaded, err := check.Open(ctx, path, previous, check.Options{Exclude: o.Exclude, Environment: o.Environment, Progress: func(phase string, done, total int) {
 		if o.Progress != nil {
 			o.Progress(Progress{phase, done, total})
 		}
-	})
+	}})
 	if err != nil {
 		return nil, err
 	}

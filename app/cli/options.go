@@ -44,6 +44,7 @@ type requestOptions struct {
 	schemas, baselines []string
 	policy             string
 	request            analysis.Request
+	project            analysis.Options
 }
 
 // addSchemaOptions declares the options that give the sources their schemas.
@@ -53,6 +54,8 @@ func addSchemaOptions(cmd *cobra.Command) *requestOptions {
 	flags.StringArrayVar(&o.schemas, "schema", nil, "a source's new schema, as `[SOURCE=]FILE`, or - for standard input; repeatable")
 	flags.StringArrayVar(&o.baselines, "baseline", nil, "a source's schema before the change, as `[SOURCE=]FILE`; repeatable")
 	flags.StringVar(&o.request.Against, "against", "", "take the baseline from git at `REF`")
+	flags.StringArrayVar(&o.project.Exclude, "exclude", nil, "leave out the files that match `GLOB`; repeatable")
+	flags.StringVar(&o.project.Environment, "environment", "", "read the orchestrators' files for the environment `NAME` (default: production)")
 	flags.StringVar(&o.request.Spark, "spark", "", "follow this Spark `VERSION` (default: the build file's, else the newest)")
 	return o
 }
@@ -81,7 +84,7 @@ func (o *requestOptions) open(cmd *cobra.Command, folder string) (project *analy
 			return nil, err
 		}
 	}
-	return analysis.Open(cmd.Context(), folder, analysis.Options{})
+	return analysis.Open(cmd.Context(), folder, o.project)
 }
 
 // check opens a project and checks it. A project with no pipeline is an error,

@@ -38,6 +38,8 @@ type Memory struct {
 	Bindings map[string]string
 	// Pinned holds the project's own schemas as they were when it was opened.
 	Pinned map[string]*Version
+	// Links put tables over paths.
+	Links []Link
 }
 
 // Files finds and reads a project's data files, each at most once. All checks

@@ -10,6 +10,7 @@ import (
 
 	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/internal/lang"
+	"faultline/analysis/internal/lazy"
 )
 
 // place is where a path of the code leads.
@@ -159,6 +160,9 @@ func (f *Files) byName(written, from string) string {
 		if f.names().isFolder[name] && score[0] < 2 && !f.holdsParts(name) {
 			continue // Too many folders are called data.
 		}
+		if isOthersFixture(name, from) {
+			continue
+		}
 		switch order := slices.Compare(score[:], bestScore[:]); {
 		case order > 0:
 			best, bestScore, tied = name, score, false
@@ -170,6 +174,22 @@ func (f *Files) byName(written, from string) string {
 		return ""
 	}
 	return best
+}
+
+// testFolder matches the part of a path up to a folder of tests.
+var testFolder = lazy.Pattern(`(?i)(?:^|/)(?:(?:unit|integration|e2e|acceptance|functional|regression)[_-]?)?(?:tests?|fixtures|test[_-]?(?:data|resources|files))/|(?:^|/)src/it/`)
+
+// InTestFolder reports whether a file lies in a folder of tests or of their data.
+func InTestFolder(file string) bool { return testFolder().MatchString(file) }
+
+// isOthersFixture reports whether a file is the data of a test, and the code in from is no part of that test.
+// data/test/x.csv is not: that is the other half of data/train.
+func isOthersFixture(file, from string) bool {
+	at := testFolder().FindStringIndex(file)
+	if at == nil || strings.HasPrefix(from, file[:at[1]]) {
+		return false
+	}
+	return !strings.HasSuffix(strings.ToLower(file[:at[1]]), "test/") || at[0] == 0 && strings.Count(file, "/") > 1 || strings.HasSuffix(file[:at[0]], "src")
 }
 
 // twins reports whether two files look like copies of one.
@@ -233,7 +253,7 @@ func (f *Files) match(found place, a address, from string) place {
 		_, rest, _ = strings.Cut(rest, "/")
 	}
 	for i, candidate := range patterns {
-		matches := f.glob(candidate)
+		matches := slices.DeleteFunc(f.glob(candidate), func(file string) bool { return (i >= asWritten || symbolic) && isOthersFixture(file, from) })
 		if len(matches) == 0 || single && len(matches) > 1 {
 			continue
 		}

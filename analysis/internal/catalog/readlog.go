@@ -14,6 +14,7 @@ import (
 // catalog can then tell whether the job would fare the same under it. A log
 // serves one goroutine until it is closed.
 type ReadLog struct {
+	links   []Link
 	catalog *Catalog
 	reads   Reads
 	// severalJobs is all that the ids of paths depend on.
@@ -29,7 +30,7 @@ type Reads []asked
 
 // NewReadLog starts a job. The catalog hears nothing of it until it is given its reads.
 func (c *Catalog) NewReadLog() *ReadLog {
-	return &ReadLog{catalog: c, severalJobs: c.files.severalJobs, layout: c.files.serial}
+	return &ReadLog{catalog: c, severalJobs: c.files.severalJobs, links: c.files.Links, layout: c.files.serial}
 }
 
 // Read is Catalog.Read, except that the answer's Source has an ID and nothing else.
@@ -40,6 +41,9 @@ func (l *ReadLog) Read(read Read) Answer {
 	answer.Source = &lineage.Source{ID: v.id}
 	return answer
 }
+
+// Linked is Catalog.Linked.
+func (l *ReadLog) Linked(id string) []string { return l.catalog.Linked(id) }
 
 // TableIn is Catalog.TableIn.
 func (l *ReadLog) TableIn(name, job string) string { return l.catalog.TableIn(name, job) }
@@ -68,7 +72,7 @@ func (l *ReadLog) Close() Reads {
 // Confirm reports whether the catalog gives all the answers that a closed log
 // has given, and returns the reads as it shows them.
 func (c *Catalog) Confirm(l *ReadLog) (Reads, bool) {
-	if l.severalJobs != c.files.severalJobs || l.searched != nil && l.searched != c.files.tree {
+	if l.severalJobs != c.files.severalJobs || !slices.Equal(l.links, c.files.Links) || l.searched != nil && l.searched != c.files.tree {
 		return nil, false
 	}
 	reads := slices.Clone(l.reads)

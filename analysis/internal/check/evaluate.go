@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
+	"slices"
+	"strings"
 
 	"faultline/analysis/internal/input/files"
 
@@ -106,12 +109,25 @@ func (p *Project) revision(ctx context.Context, key baselineKey) (*catalog.Revis
 	return revision, nil
 }
 
+func suppliedIn(saved *settings.Settings) engine.Supplied {
+	texts := func(values map[string]settings.Value) map[string][]string {
+		all := map[string][]string{}
+		for name, value := range values {
+			all[name] = value
+		}
+		return all
+	}
+	supplied := engine.Supplied{Values: texts(saved.Values), Outputs: saved.Outputs, Jobs: map[string]map[string][]string{}}
+	for name, job := range saved.Jobs {
+		supplied.Jobs[name] = texts(job.Values)
+	}
+	supplied.Stored = slices.DeleteFunc(slices.Sorted(maps.Keys(saved.Sources)), func(id string) bool { return !strings.ContainsAny(id, "$[") })
+	return supplied
+}
+
 // run completes the engine's inputs, and has it evaluate the project. before and earlier may be nil.
 func (p *Project) run(ctx context.Context, inputs engine.Inputs, before, earlier *evaluation) (*evaluation, error) {
-	inputs.Values, inputs.Outputs = map[string][]string{}, p.settings.Outputs
-	for name, value := range p.settings.Values {
-		inputs.Values[name] = value
-	}
+	inputs.Supplied = p.supplied
 	if before != nil {
 		inputs.Before = before.run
 	}

@@ -3,6 +3,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -19,11 +20,23 @@ import (
 // Progress hears which phase the opening of a project is in, and how many of its files are done.
 type Progress func(phase string, done, total int)
 
+// Options are what analysis.Options says.
+type Options struct {
+	Progress    Progress
+	Exclude     []string
+	Environment string
+}
+
 // Project is a project's code, parsed, and its baseline. It is safe for concurrent use.
 type Project struct {
 	Files *files.Set
 
+	// listed is Files with those that are excluded, which excluded has by the glob.
+	listed   *files.Set
+	excluded map[string][]string
+	options  Options
 	settings *settings.Settings
+	supplied engine.Supplied
 	data     *catalog.Files
 	program  *engine.Program
 	// opened is the project under its own baseline.
@@ -38,42 +51,54 @@ type Project struct {
 
 // Open reads a folder or a file. If previous is not nil, it keeps that project's baseline, and
 // reuses its work where nothing has changed.
-func Open(ctx context.Context, path string, previous *Project, progress Progress) (*Project, error) {
-	progress("Listing files", 0, 0)
+func Open(ctx context.Context, path string, previous *Project, options Options) (*Project, error) {
+	options.Progress("Listing files", 0, 0)
 	set, err := files.List(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	return load(ctx, set, previous, progress)
+	return load(ctx, set, previous, options)
 }
 
 // edited returns the project as it would be if these files had these texts.
 func (p *Project) edited(ctx context.Context, texts map[string]string) (*Project, error) {
-	return load(ctx, p.Files.Overlay(texts), p, func(string, int, int) {})
+	quiet := p.options
+	quiet.Progress = func(string, int, int) {}
+	return load(ctx, p.listed.Overlay(texts), p, quiet)
 }
 
-func load(ctx context.Context, set *files.Set, previous *Project, progress Progress) (*Project, error) {
-	p := &Project{Files: set}
+func (p *Project) environment() string { return cmp.Or(p.options.Environment, p.settings.Environment) }
+
+func load(ctx context.Context, set *files.Set, previous *Project, options Options) (*Project, error) {
+	p, progress := &Project{listed: set, options: options}, options.Progress
 	var err error
 	if p.settings, err = settings.Load(set.Root); err != nil {
 		return nil, err
 	}
+	if p.Files, p.excluded, err = set.Without(slices.Concat(p.settings.Exclude, options.Exclude)); err != nil {
+		return nil, err
+	}
+	p.supplied = suppliedIn(p.settings)
 	stored := storedSchemas(p.settings, "")
 	if previous == nil {
 		previous = &Project{}
 	} else {
 		stored.Pinned = previous.opened.catalog.Pins()
 	}
-	p.data = catalog.NewFiles(set, stored, previous.data)
-	if p.program, err = engine.Load(ctx, set, engine.Plugins{Libraries: lib.Libraries, Formats: lib.Formats}, func(done, total int) { progress("Reading the code", done, total) }, previous.program); err != nil {
+	if p.program, err = engine.Load(ctx, p.Files, engine.Options{
+		Plugins: engine.Plugins{Libraries: lib.Libraries, Formats: lib.Formats}, Environment: p.environment(),
+		Progress: func(done, total int) { progress("Reading the code", done, total) },
+	}, previous.program); err != nil {
 		return nil, err
 	}
+	stored.Links = append(stored.Links, p.program.Links()...)
+	p.data = catalog.NewFiles(p.Files, stored, previous.data)
 	progress("Following the code", 0, 0)
 	p.opened = previous.opened // The new baseline reuses this one's jobs.
 	if p.opened, err = p.evaluateBaseline(ctx, catalog.Before(p.data, nil, nil), ""); err != nil {
 		return nil, err
 	}
-	p.leftOut = sync.OnceValue(p.opened.run.LeftOut)
+	p.leftOut = sync.OnceValue(func() []lineage.LeftOut { return append(p.opened.run.LeftOut(), p.excludedCode()...) })
 	return p, nil
 }
 

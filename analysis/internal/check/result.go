@@ -53,7 +53,7 @@ func (c *Check) Result() *Result {
 		r.doubtAll()
 	}
 	r.Problems = slices.Concat(p.Files.Problems, p.program.Problems, unreadable(after), faulty)
-	r.Notes = slices.Concat(c.scenario.Notes, c.qualify(after, r.Changes), c.unreadColumns(r))
+	r.Notes = slices.Concat(c.scenario.Notes, c.qualify(after, r.Changes), c.unreadColumns(r), p.unmatched(p.opened))
 	r.dropIdleGuesses()
 	return r
 }

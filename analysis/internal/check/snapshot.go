@@ -2,6 +2,7 @@ package check
 
 import (
 	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -62,6 +63,9 @@ func (c *Check) record(state catalog.State) settings.Source {
 // storedSchemas turns settings into what the catalog knows. when qualifies their origin.
 func storedSchemas(saved *settings.Settings, when string) catalog.Memory {
 	memory := catalog.Memory{Snapshot: map[string]*catalog.Version{}, Bindings: map[string]string{}}
+	for _, table := range slices.Sorted(maps.Keys(saved.Tables)) {
+		memory.Links = append(memory.Links, catalog.Link{Table: table, Path: saved.Tables[table]})
+	}
 	for id, source := range saved.Sources {
 		if source.File != "" {
 			memory.Bindings[id] = filepath.ToSlash(filepath.Clean(source.File))

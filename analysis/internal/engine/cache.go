@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"maps"
 	"reflect"
 	"slices"
 
@@ -15,10 +14,10 @@ import (
 // cache is what an evaluation keeps for the next: its jobs, and all that they
 // depend on and do not note themselves.
 type cache struct {
-	program         *Program
-	spark           string
-	values, outputs map[string][]string
-	viewChanges     []schema.Change
+	program     *Program
+	spark       string
+	supplied    Supplied
+	viewChanges []schema.Change
 
 	base  []*run
 	jobs  map[entry.Entry]*run
@@ -27,7 +26,7 @@ type cache struct {
 
 func (p *pass) keep(order []*jobState) cache {
 	m := cache{
-		program: p.Program, spark: p.inputs.Spark, values: p.inputs.Values, outputs: p.inputs.Outputs, viewChanges: p.viewChanges,
+		program: p.Program, spark: p.inputs.Spark, supplied: p.inputs.Supplied, viewChanges: p.viewChanges,
 		jobs: make(map[entry.Entry]*run, len(order)),
 	}
 	for _, s := range p.base {
@@ -51,7 +50,7 @@ type reusable struct {
 
 func (p *pass) lookUp(earlier *Evaluation) reusable {
 	if earlier == nil || earlier.spark != p.inputs.Spark || !reflect.DeepEqual(earlier.program.versions, p.versions) ||
-		!maps.EqualFunc(earlier.values, p.inputs.Values, slices.Equal) || !maps.EqualFunc(earlier.outputs, p.inputs.Outputs, slices.Equal) {
+		!reflect.DeepEqual(earlier.supplied, p.inputs.Supplied) {
 		return reusable{}
 	}
 	r := reusable{scripted: earlier.program.scripts != p.scripts || !reflect.DeepEqual(earlier.viewChanges, p.viewChanges)}

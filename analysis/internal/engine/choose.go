@@ -41,7 +41,7 @@ func (p *pass) choose() []*jobState {
 	}
 	p.chooseUncalled(c)
 	for _, file := range p.parsed {
-		if len(file.Problems) > 0 && !c.touched[file] && p.units[file.Path].use != job.Unrelated {
+		if len(file.Problems) > 0 && !c.touched[file] && p.units[file.Path].use != job.Unrelated && !p.isTest(p.units[file.Path]) {
 			c.take(p.stateOf(entry.Entry{Name: entry.Stem(file.Path), File: file, Budget: entry.MostUncalledSteps}))
 		}
 	}

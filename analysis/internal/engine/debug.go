@@ -23,13 +23,15 @@ func (p *Program) describe(u *unit) string {
 	switch {
 	case u.unreadable != nil:
 		return "not read: it " + u.unreadable.Error()
+	case u.isSQL && p.isTest(u):
+		return "not parsed: it is taken for a test's"
 	case u.isSQL:
 		return "parsed as SQL"
 	case !u.isProgram():
 		return ""
 	case u.parsed != nil && !slices.Contains(p.parsed, u.parsed):
 		return "parsed when a job needed it"
-	case u.parsed != nil && u.isTest:
+	case u.parsed != nil && p.isTest(u):
 		return "parsed, and taken for a test"
 	case u.parsed != nil:
 		return "parsed"
@@ -51,6 +53,9 @@ func (e *Evaluation) PrintJobs(w io.Writer) {
 	for _, ran := range e.order {
 		j := e.jobs[ran]
 		fmt.Fprintf(w, "%s (%s): %d steps, %d functions reached\n", ran.Name, ran.File.Path, j.Size(), len(j.reached))
+		if ran.Task != nil {
+			fmt.Fprintf(w, "  started at %s with %q %v\n", ran.Task.At, ran.Task.Command.Args, ran.Task.Command.Parameters)
+		}
 		for _, lookup := range j.Lookups {
 			fmt.Fprintf(w, "  looks up %q\n", lookup.ID)
 		}

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 
 	"faultline/analysis/internal/catalog"
@@ -21,8 +22,7 @@ type Inputs struct {
 	Catalog *catalog.Catalog
 	// Spark is a version such as "3.5". If it is empty, the build files decide.
 	Spark string
-	// Values and Outputs are what the user has supplied for blind spots.
-	Values, Outputs map[string][]string
+	Supplied
 	// Before is the evaluation of the baseline, or nil if this is it.
 	Before *Evaluation
 	// Evidence, if set, is taken for what the jobs show of their sources. Otherwise a
@@ -114,6 +114,7 @@ func (p *Program) Evaluate(ctx context.Context, inputs Inputs) (*Evaluation, err
 		func() { done.merged = job.Merge(inputs.Catalog, pass.evidence, scripts, jobs, earlier) },
 		func() { done.models, done.cache = job.Saved(jobs), pass.keep(order) })
 	done.Graph = done.merged.Graph
+	done.Graph.Assumptions = slices.Concat(p.launched.Assumptions, done.Graph.Assumptions)
 	return done, nil
 }
 

@@ -22,6 +22,7 @@ func (p *Program) filesToParse(units []*unit) []*unit {
 		return slices.DeleteFunc([]*unit{only}, func(u *unit) bool { return !u.isProgram() })
 	}
 	added := slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !u.parsedFromStart() })
+	added = append(added, p.underTest(units)...)
 	if !slices.ContainsFunc(units, func(u *unit) bool { return u.importLines != nil }) {
 		return added
 	}
@@ -53,6 +54,25 @@ func (p *Program) filesToParse(units []*unit) []*unit {
 		})
 	}
 	return slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !taken[u] })
+}
+
+// underTest lists the Python files that name no library, but work on the frames which a test hands them.
+func (p *Program) underTest(units []*unit) []*unit {
+	imported := words.Set{}
+	for _, u := range units {
+		if u.isTest && u.use == job.Uses && !u.isJVM {
+			for word := range words.In(strings.Join(linesWith(u.text, "import "), " ")) {
+				imported[word] = true
+			}
+		}
+	}
+	transforms := p.hints(job.Transforms)
+	return slices.DeleteFunc(slices.Clone(units), func(u *unit) bool {
+		if u.use == job.Uses || !u.isProgram() || u.isJVM || !imported[entry.Stem(u.Path)] || words.AnyIn(u.text, "pandas", "polars", "sqlalchemy", "numpy") {
+			return true
+		}
+		return !slices.ContainsFunc(slices.Collect(words.In(u.text)), transforms)
+	})
 }
 
 // parsedFromStart reports whether the file may have columns of its own.

@@ -8,6 +8,7 @@ import (
 
 	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 )
 
@@ -20,12 +21,16 @@ func (e *Evaluation) LeftOut() []lineage.LeftOut {
 			reached[fn] = true
 		}
 	}
-	left := slices.Concat(p.leftOut, p.scripts.LeftOut())
+	left := slices.Concat(p.leftOut, p.scripts.LeftOut(), p.crowded())
+	for _, u := range p.units {
+		if library := otherLibrary(u); p.isTest(u) && (u.isSQL || u.use != job.Unrelated && u.parsedFromStart()) {
+			left = append(left, lineage.LeftOut{File: u.Path, Reason: "it is taken for a test, by its imports, its name or its folder", Test: true})
+		} else if library != "" && !p.isTest(u) && (p.files.Only == "" || p.files.Only == u.Path) {
+			left = append(left, lineage.LeftOut{File: u.Path, Reason: "it uses " + library + ", which is not followed"})
+		}
+	}
 	for _, file := range p.parsed {
-		switch u := p.units[file.Path]; {
-		case u.isTest && u.use != job.Unrelated:
-			left = append(left, lineage.LeftOut{File: file.Path, Reason: "it is taken for a test, by its imports or its name", Test: true})
-		case !u.isTest:
+		if !p.isTest(p.units[file.Path]) {
 			left = append(left, uncalled(file, reached, p.hints(job.NamesColumns), "no job calls %s")...)
 			left = append(left, uncalled(file, reached, func(name string) bool { return p.entries.Common[name] },
 				"%s may start a job, through a name that too many functions have to tell which")...)
@@ -33,6 +38,23 @@ func (e *Evaluation) LeftOut() []lineage.LeftOut {
 	}
 	slices.SortStableFunc(left, func(a, b lineage.LeftOut) int { return cmp.Compare(a.File, b.File) })
 	return left
+}
+
+// otherLibraries work on columns too. Each has the words that show it.
+var otherLibraries = [][]string{
+	{"Polars", "import polars", "from polars"}, {"Dask", "dask.dataframe"}, {"Snowpark", "snowflake.snowpark"}, {"Ibis", "import ibis"},
+	{"Beam", "import apache_beam", "import org.apache.beam"}, {"Flink", "from pyflink", "import org.apache.flink"}, {"Ray Data", "ray.data"},
+	{"DuckDB", "import duckdb"}, {"pandas", "pd.read_", "pandas.read_"},
+}
+
+// otherLibrary names the one that a program uses in place of those that are followed, or is empty.
+func otherLibrary(u *unit) string {
+	for _, library := range otherLibraries {
+		if u.use != job.Uses && u.isProgram() && words.AnyIn(u.text, library[1:]...) {
+			return library[0]
+		}
+	}
+	return ""
 }
 
 // uncalled names the functions of a file that no job has reached, and that mention a name of some kind.

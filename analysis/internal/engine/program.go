@@ -45,17 +45,27 @@ type Program struct {
 	// leftOut are the files that may start or hold a job, and are not parsed.
 	leftOut  []lineage.LeftOut
 	entries  entry.All
-	versions buildfile.Versions
+	launched launched
+	// onlyTests says that all its code lies in folders of tests, which then tell nothing.
+	onlyTests bool
+	versions  buildfile.Versions
 	// sources caches the configuration files that programs open.
 	sources sync.Map
 }
 
-// Progress hears how many of the files are done. It may be nil.
-type Progress func(done, total int)
+// Options say how a project is loaded.
+type Options struct {
+	Plugins
+	// Environment is the one that the orchestrators' files are read for. Empty is production.
+	Environment string
+	// Progress, unless nil, hears how many of the files are done.
+	Progress func(done, total int)
+}
 
 // Load reads a project's code. What previous, which may be nil, has parsed of
 // files that are unchanged is not parsed again.
-func Load(ctx context.Context, set *files.Set, plugins Plugins, progress Progress, previous *Program) (*Program, error) {
+func Load(ctx context.Context, set *files.Set, options Options, previous *Program) (*Program, error) {
+	plugins, progress := options.Plugins, options.Progress
 	p := &Program{plugins: plugins, files: set, units: map[string]*unit{}}
 	documents, err := plugins.documents(set)
 	if err != nil {
@@ -86,11 +96,12 @@ func Load(ctx context.Context, set *files.Set, plugins Plugins, progress Progres
 		p.units[u.Path] = u
 	}
 	p.used = plugins.usedBy(units)
+	p.onlyTests = !slices.ContainsFunc(units, func(u *unit) bool { return (u.isSQL || u.use != job.Unrelated) && !u.amongTests })
 	parsed := p.filesToParse(units)
 	if err := inParallel(ctx, len(parsed), func(i int) { parsed[i].file() }); err != nil {
 		return nil, err
 	}
-	parallel.All(func() { p.index(units, parsed) }, func() { p.loadScripts(units, previous) }, func() { p.versions = buildfile.Read(set) })
+	parallel.All(func() { p.index(units, parsed); p.findEntries(ctx, options.Environment, previous) }, func() { p.loadScripts(units, previous) }, func() { p.versions = buildfile.Read(set) })
 	p.Problems, p.unread = append(p.Problems, p.scriptPanics...), append(p.unread, p.scriptPanics...)
 	switch {
 	case documents[job.Instead] != nil:
@@ -168,8 +179,18 @@ func (p *Program) index(units, parsed []*unit) {
 		found, _ := notebook.Resolve(from.Path, target, paths)
 		return p.fileAt(found)
 	}
-	p.entries = entry.Find(p.parsed, p.project, func(file *ir.File) bool { return p.units[file.Path].isTest }, p.hints)
 }
+
+func (p *Program) findEntries(ctx context.Context, environment string, previous *Program) {
+	p.findTasks(ctx, environment, previous)
+	p.Problems = append(p.Problems, p.launched.Problems...)
+	p.entries = entry.Find(entry.Code{
+		Files: p.parsed, Project: p.project, Hints: p.hints, Launched: p.launched.Found, Parse: p.fileAt,
+		IsTest: func(file *ir.File) bool { return p.isTest(p.units[file.Path]) },
+	})
+}
+
+func (p *Program) isTest(u *unit) bool { return u.isTest || u.amongTests && !p.onlyTests }
 
 func (p *Program) fileAt(path string) *ir.File {
 	if u := p.units[path]; u != nil && u.isProgram() {

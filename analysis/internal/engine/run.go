@@ -18,6 +18,8 @@ type run struct {
 	reached []*ir.Func
 	// consulted are the paths of the code and the configuration that it has seen.
 	consulted []string
+	// values are the labels of the supplied values that it has used.
+	values map[string]bool
 }
 
 func (p *pass) options(e entry.Entry, upstream job.Outputs) job.Options {
@@ -26,7 +28,7 @@ func (p *pass) options(e entry.Entry, upstream job.Outputs) job.Options {
 		major = cmp.Or(e.Document.Major, major)
 	}
 	return job.Options{
-		Catalog: p.inputs.Catalog.NewReadLog(), Upstream: upstream, Trained: p.trained, Values: p.inputs.Values, Added: p.inputs.Outputs,
+		Catalog: p.inputs.Catalog.NewReadLog(), Upstream: upstream, Trained: p.trained, Values: p.inputs.valuesOf(e), Added: p.inputs.Outputs,
 		Scripts: p.scripts, ScriptMajor: p.versions.Major(p.inputs.Spark, ""), ViewChanges: p.viewChanges,
 		Major: major, Evidence: p.evidence, Before: p.before,
 	}
@@ -61,14 +63,15 @@ func (p *pass) runJob(e entry.Entry, upstream job.Outputs) (done *run, reads cat
 		}
 	})
 	done.Outcome, reads = p.contain(e, upstream, func(j *job.Job) {
-		m := eval.New(p.ctx, eval.Config{Project: project, Languages: p.languages, Host: j, Supplied: p.inputs.Values, Budget: e.Budget})
+		m := eval.New(p.ctx, eval.Config{
+			Project: project, Languages: p.languages, Host: j, Supplied: j.Values, Command: e.Command(), Budget: e.Budget,
+			StaysSymbolic: func(label string) bool { return p.inputs.storedUnder(e, label) },
+		})
 		j.Start(m, p.libraries())
-		defer func() { done.reached = m.Reached() }()
+		defer func() { done.reached, done.values = m.Reached(), m.Taken() }()
 		// What the job has found up to a panic still stands.
 		defer recoverPanic(func(message string) { j.GaveUp(ir.Pos{}, message) })
-		if result, receiver := e.Start(j, m); e.Func != nil && !e.Func.Main {
-			j.Returned(m, e.Func, result, receiver)
-		}
+		e.Start(j, m)
 		j.Conclude(m)
 		p.reportUnparsed(j, e, m.Reached())
 	})

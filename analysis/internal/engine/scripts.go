@@ -20,7 +20,7 @@ func (p *Program) loadScripts(units []*unit, previous *Program) {
 	var texts []sql.Text
 	same := previous != nil
 	for _, u := range units {
-		if u.isSQL && (p.files.Only == "" || lang.IsSQL(p.files.Only)) {
+		if u.isSQL && !p.isTest(u) && (p.files.Only == "" || lang.IsSQL(p.files.Only)) {
 			p.firstScript = cmp.Or(p.firstScript, u.Path)
 			texts = append(texts, sql.FileText(u.Path, u.text))
 			same = same && previous.units[u.Path] == u

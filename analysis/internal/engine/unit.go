@@ -45,11 +45,11 @@ type unit struct {
 	packages []string
 	// importLines are the stretches of its text in which it may import, run or extend another file.
 	importLines []string
+	// isTest says that it is written as a test, and amongTests that it lies in a folder of them.
+	isTest, amongTests bool
 
 	once   sync.Once
 	parsed *ir.File
-	// IsTest is set with parsed.
-	isTest bool
 }
 
 func extension(file string) string { return strings.ToLower(path.Ext(file)) }
@@ -100,6 +100,7 @@ func readUnit(set *files.Set, file files.File, libraries []job.Library) (u *unit
 			u.declares, u.packages = language.Declares(u.text), packageNames(u.text)
 		}
 	}
+	u.isTest, u.amongTests = u.isProgram() && entry.IsTest(file.Path, u.text), entry.LiesAmongTests(file.Path, u.text)
 	if u.isProgram() && !u.parsedFromStart() {
 		u.importLines = u.findImportLines()
 	}
@@ -142,7 +143,6 @@ func (u *unit) file() *ir.File {
 			u.parsed = notebook.Parse(u.Path, u.text, notebook.Languages{Python: python.Cell, Scala: scala.Cell})
 			return
 		}
-		u.isTest = entry.IsTest(u.Path, u.text)
 		u.parsed = lang.Of(u.Path).Parse(u.Path, u.text)
 	})
 	return u.parsed

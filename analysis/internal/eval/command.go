@@ -21,6 +21,37 @@ type Command struct {
 
 var symbol = lazy.Pattern(`\$\{((?:[^{}]|\{[^{}]*\})*)\}`)
 
+// PipelineSchema is the setting that holds the catalog and the schema of a declarative pipeline's tables.
+const PipelineSchema = "pipelines.schema"
+
+// MapSymbols replaces each ${name} in a command's text.
+func MapSymbols(text string, with func(name string) string) string {
+	return symbol().ReplaceAllStringFunc(text, func(whole string) string { return with(whole[2 : len(whole)-1]) })
+}
+
+// WithHoles puts a Hole for each ${name}.
+func WithHoles(text string) string { return symbol().ReplaceAllLiteralString(text, Hole) }
+
+// Substitute puts in the values of those ${names} that have one, and of the names in those values.
+func Substitute(text string, lookUp func(name string) (value string, found bool)) string {
+	const depth, longest = 8, 1 << 16
+	for range depth {
+		changed := false
+		next := MapSymbols(text, func(name string) string {
+			if value, found := lookUp(name); found {
+				changed = true
+				return value
+			}
+			return "${" + name + "}"
+		})
+		if !changed || len(next) > max(longest, len(text)) {
+			break
+		}
+		text = next
+	}
+	return text
+}
+
 // Spelt is the reverse of Expand: it gives a string with each hole as ${label}.
 func (s Str) Spelt() string {
 	if s.S == Hole {
@@ -56,8 +87,11 @@ func (m *Machine) Arguments(label string, at ir.Pos, first ...Value) *List {
 	}
 	items := first
 	for _, arg := range m.Command.Args {
-		item := m.supplied(label + "[" + strconv.Itoa(len(items)) + "]")
-		if item == nil {
+		index := "[" + strconv.Itoa(len(items)) + "]"
+		item := m.supplied(label + index)
+		if item == nil && m.StaysSymbolic(label+index) {
+			item = rest.Derive(index)
+		} else if item == nil {
 			item = m.Expand(arg, at)
 		}
 		items = append(items, item)
@@ -130,7 +164,7 @@ func (m *Machine) Option(label string, at ir.Pos, names ...string) Value {
 	if supplied := m.supplied(label); supplied != nil {
 		return supplied
 	}
-	if values, _ := m.Command.Option(names...); len(values) > 0 {
+	if values, _ := m.Command.Option(names...); len(values) > 0 && !m.StaysSymbolic(label) {
 		return m.Expand(values[0], at)
 	}
 	return nil
@@ -148,7 +182,7 @@ func (m *Machine) Given(table func(*Command) map[string]string, name, label stri
 	if supplied := m.supplied(label); supplied != nil || m.Command == nil {
 		return supplied
 	}
-	if text, ok := table(m.Command)[name]; ok {
+	if text, ok := table(m.Command)[name]; ok && !m.StaysSymbolic(label) {
 		return m.Expand(text, at)
 	}
 	return nil

@@ -86,6 +86,12 @@ func (m *Machine) construct(object *Object, c *Call) Value {
 	}
 	if constructor != nil {
 		m.callClosure(constructor, c)
+	} else if decl.Explicit && len(decl.Params) == 0 && len(c.Args)+len(c.Named) > 0 && len(m.Outside(object.Class)) > 0 {
+		inherited := *c
+		inherited.Name, inherited.Recv, inherited.New = "__init__", object, false
+		if m.libraryMethod(&inherited) == nil {
+			m.keepForParent(object, &inherited)
+		}
 	}
 	return object
 }

@@ -22,6 +22,8 @@ type Config struct {
 	Supplied map[string][]string
 	// Command is what the program is started with, or nil if that is not known.
 	Command *Command
+	// StaysSymbolic says for which labels the command's value is not to be taken. It may be nil.
+	StaysSymbolic func(label string) bool
 	// Budget is how many steps an entry may take. Zero means MaxSteps.
 	Budget int
 }
@@ -36,6 +38,8 @@ type Machine struct {
 	modules   map[*ir.File]*Module
 	// outsiders are the unknowns that names from outside stand for.
 	outsiders map[string]*Unknown
+	// taken are the labels whose supplied values were used.
+	taken map[string]bool
 	// globals are what the libraries keep between calls.
 	globals map[string]*Map
 	// injected are the instances made for declared types.
@@ -86,6 +90,9 @@ func New(ctx context.Context, config Config) *Machine {
 		injected: map[*ir.Class]Value{}, seen: map[*ir.Func]bool{},
 	}
 	m.Budget = cmp.Or(m.Budget, MaxSteps)
+	if m.StaysSymbolic == nil {
+		m.StaysSymbolic = func(string) bool { return false }
+	}
 	if m.host == nil {
 		m.host = deaf{}
 	}
@@ -123,6 +130,9 @@ func (m *Machine) Keywords() []Named { return m.callFrame.named }
 // Reached lists the functions that were called, each once.
 func (m *Machine) Reached() []*ir.Func { return m.reached }
 
+// Taken are the labels whose supplied values the program has used.
+func (m *Machine) Taken() map[string]bool { return m.taken }
+
 // Observe notes that the program looked at something that the host varies,
 // such as a schema. A throw that follows from it is reported to the host.
 func (m *Machine) Observe() { m.observed++ }
@@ -145,7 +155,10 @@ func (m *Machine) supplied(label string) Value {
 	if !ok {
 		return nil
 	}
-	if len(texts) == 1 {
+	if m.taken == nil {
+		m.taken = map[string]bool{}
+	}
+	if m.taken[label] = true; len(texts) == 1 {
 		return Plain(texts[0])
 	}
 	items := make([]Value, len(texts))

@@ -63,6 +63,8 @@ type Unknown struct {
 	Like Value
 	// Maker is the dotted path of the outside function or class that made it.
 	Maker string
+	// Dataset is the name that a framework knows it by, should it turn out to be a frame.
+	Dataset string
 
 	cond *Cond
 	// first is the first unknown that was derived from it, and derived holds any others.

@@ -53,13 +53,15 @@ func (j *Job) Opaque(op *frame.Op, f *frame.Frame, reason string) *frame.Frame {
 
 // supplied adds the outputs that the user has given for a step, or returns nil.
 func (j *Job) supplied(op *frame.Op, f *frame.Frame) *frame.Frame {
-	outputs, given := j.Added[op.Step.At.File+":"+strconv.Itoa(op.Step.At.Line)]
-	if !given {
-		outputs, given = j.Added[op.Step.Kind]
+	key := op.Step.At.File + ":" + strconv.Itoa(op.Step.At.Line)
+	if _, given := j.Added[key]; !given {
+		key = op.Step.Kind
 	}
+	outputs, given := j.Added[key]
 	if !given {
 		return nil
 	}
+	j.suppliedSteps[key] = true
 	op.Step.Inferred = true
 	op.Expose(f) // What it adds is given, and not what it reads.
 	columns := make([]frame.Computed, len(outputs))

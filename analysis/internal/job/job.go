@@ -76,6 +76,8 @@ type Job struct {
 	unknownOutputs []unknownOutput
 	// openSources says of each source that was read whether it lacks a schema.
 	openSources words.Set
+	// suppliedSteps are the keys of Added that were used.
+	suppliedSteps words.Set
 	// observed is the frame whose columns the program looked at last.
 	observed *frame.Frame
 	inner    []rebase
@@ -88,7 +90,7 @@ type Job struct {
 func New(name, file string, options Options) *Job {
 	j := &Job{
 		Options: options, Name: name, File: file, Recorder: frame.NewRecorder(frame.Defaults(options.Major)), Exchange: exchange{others: options.Upstream},
-		Recognised: map[*eval.Unknown]eval.Value{}, Derived: map[*eval.Unknown]Derivation{}, retracted: map[int]bool{}, openSources: words.Set{},
+		Recognised: map[*eval.Unknown]eval.Value{}, Derived: map[*eval.Unknown]Derivation{}, retracted: map[int]bool{}, openSources: words.Set{}, suppliedSteps: words.Set{},
 	}
 	j.Tables.run, j.Recorder.Evidence, j.Recorder.Before = j, options.Evidence, options.Before
 	return j

@@ -49,6 +49,8 @@ const (
 	NamesColumns
 	// BuildsPipeline says that it is worth running even in a test.
 	BuildsPipeline
+	// Transforms says that it works on a frame, and so has needs even if only a framework calls it.
+	Transforms
 )
 
 // Finisher is a library that has work left when the program has ended.

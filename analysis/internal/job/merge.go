@@ -238,7 +238,7 @@ func (m *merger) linkWriters(outcomes []*Outcome) {
 	defined := map[string]bool{}
 	for _, o := range outcomes {
 		for _, l := range o.links {
-			if at, kept := m.find(l.step); kept && m.Steps[at].Target != l.source {
+			if at, kept := m.find(l.step); kept && m.Steps[at].Target != l.source && byID[m.Steps[at].Target] == nil {
 				m.own(at).Target = l.source
 			}
 			add(l)

@@ -5,6 +5,7 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/catalog/evidence"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 )
@@ -22,6 +23,8 @@ type Outcome struct {
 	SawScripts bool
 	// Needs are what it has asked of sources without a schema.
 	Needs []evidence.Need
+	// SuppliedSteps are the keys of Options.Added that it has used.
+	SuppliedSteps words.Set
 
 	steps       []*lineage.Step
 	pipelines   []placed
@@ -51,7 +54,7 @@ func (j *Job) End() (*Outcome, catalog.Reads) {
 	o := &Outcome{
 		ReadLog: j.Catalog, Lookups: j.Exchange.lookups, Outputs: j.Exchange.published, SawScripts: j.Tables.sawScripts,
 		assumptions: slices.Concat(j.Recorder.Assumptions(), j.added.Assumptions), Needs: append(j.Recorder.Needs(), j.needs...), links: j.links,
-		findings: j.addedFindings(),
+		findings: j.addedFindings(), SuppliedSteps: j.suppliedSteps,
 	}
 	j.pipelines = append(j.pipelines, j.added.Pipelines...)
 	o.place(slices.Concat(j.added.Steps, j.Recorder.Steps()), j.pipelines)

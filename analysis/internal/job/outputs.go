@@ -27,6 +27,12 @@ type Output struct {
 	copies     []evidence.Copy
 	Model      Model
 	definition *catalog.Read
+	// linked says that it was written under another id of the dataset.
+	linked bool
+	// location is the id of the path that a table lies over.
+	location string
+	// DeclaredIn is the file of the declarative pipeline that it is a table of, if any.
+	DeclaredIn string
 }
 
 // HasSchema reports whether it gives all the columns of a table or a file.
@@ -73,6 +79,19 @@ func (s *exchange) Publish(p *Output) {
 		s.own = map[string]int{}
 	}
 	s.own[p.ID], s.published = len(s.published), append(s.published, p)
+}
+
+// PublishRows publishes written rows under their id, and under the dataset's others: those that the catalog links, and any more.
+func (j *Job) PublishRows(rows *Output, more ...string) {
+	j.Exchange.Publish(rows)
+	for _, id := range append(j.Catalog.Linked(rows.ID), more...) {
+		twin := *rows
+		twin.ID, twin.linked, twin.copies = id, true, slices.Clone(rows.copies)
+		for i := range twin.copies {
+			twin.copies[i].Target = id
+		}
+		j.Exchange.Publish(&twin)
+	}
 }
 
 // AddedTo returns written rows with the columns that the job has left under their id before, which come first.

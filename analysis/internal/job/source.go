@@ -7,6 +7,7 @@ import (
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -25,8 +26,9 @@ func (j *Job) Read(op *frame.Op, read catalog.Read, wanted Declared) *frame.Fram
 	if wanted.Unknown == nil {
 		read.Declared = wanted.Columns
 	}
-	writers := j.Exchange.lookup(j.sourceID(read))
-	if len(writers) > 0 && read.Written == nil {
+	writers, linked := j.writersOf(read)
+	// A table over a folder has the columns of its definition, whatever the files hold.
+	if len(writers) > 0 && read.Written == nil && (read.Defined == nil || !linked) {
 		read.Written = written(writers)
 	}
 	answer := j.Catalog.Read(read)
@@ -60,6 +62,26 @@ func (j *Job) Read(op *frame.Op, read catalog.Read, wanted Declared) *frame.Fram
 		}
 	}
 	return f
+}
+
+// writersOf finds what a read gets. linked says that it was written under another id of the dataset.
+func (j *Job) writersOf(read catalog.Read) (writers []*Output, linked bool) {
+	writers = j.Exchange.lookup(j.sourceID(read))
+	if len(writers) == 0 && read.Table != "" {
+		for _, created := range j.Exchange.lookup(locationID(j.sourceID(read))) {
+			writers = j.Exchange.lookup(created.location)
+		}
+		return writers, true
+	}
+	// Two declarative pipelines do not share their tables, and a pipeline's files lie together.
+	nearest := 0
+	for _, writer := range writers {
+		nearest = max(nearest, words.Nearness(writer.DeclaredIn, j.File))
+	}
+	writers = slices.DeleteFunc(slices.Clone(writers), func(writer *Output) bool {
+		return writer.DeclaredIn != "" && words.Nearness(writer.DeclaredIn, j.File) < nearest
+	})
+	return writers, len(writers) > 0 && writers[len(writers)-1].linked
 }
 
 // FromOpenSource reports whether a column is, or may be, made of a source without a schema.

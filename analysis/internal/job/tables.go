@@ -49,6 +49,14 @@ func (t *tables) open() {
 // definitionID is the id under which the columns of a CREATE TABLE are published.
 func definitionID(table string) string { return "\x00" + table }
 
+// locationID is the id under which the LOCATION of a CREATE TABLE is published.
+func locationID(table string) string { return "\x00@" + table }
+
+// Locate implements sql.Catalog.
+func (t *tables) Locate(table, path string) {
+	t.run.Exchange.Publish(&Output{ID: locationID(catalog.TableID(table)), location: t.run.Catalog.PathID(path, t.run.File)})
+}
+
 // Definition is the read of a table that a CREATE TABLE has given columns, or nil.
 func (t *tables) Definition(table string) *catalog.Read {
 	found := t.run.Exchange.lookup(definitionID(table))
@@ -98,7 +106,7 @@ func (t *tables) Read(op *frame.Op, table sql.Table) *frame.Frame {
 	}
 	read := t.readOf(table)
 	if table.Written != nil {
-		t.run.Exchange.Publish(RowsOf(t.run.sourceID(read), table.Written))
+		t.run.PublishRows(RowsOf(t.run.sourceID(read), table.Written))
 	}
 	return t.run.Read(op, read, wanted)
 }

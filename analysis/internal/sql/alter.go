@@ -54,7 +54,11 @@ func (p *parser) alter() command {
 func (p *parser) alteration(a *alterTable) {
 	switch {
 	case p.accept("rename", "to"):
-		a.renameTo = p.tableName().id()
+		to := p.tableName()
+		if len(to.parts) == 1 && len(a.name.parts) > 1 { // It stays in its database.
+			to.parts = append(slices.Clone(a.name.parts[:len(a.name.parts)-1]), to.parts[0])
+		}
+		a.renameTo = to.id()
 	case p.accept("replace", "columns"):
 		a.changes = append(append(a.changes, alteration{clear: true}), enclosed(p, p.addition)...)
 	case p.accept("add"):

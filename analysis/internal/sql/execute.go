@@ -159,6 +159,9 @@ func (c *createTable) execute(r *run) *frame.Frame {
 	if table.Name != "" && len(table.Columns) > 0 && !c.temporary {
 		r.session.catalog.Declare(table)
 	}
+	if table.Path != "" && !c.temporary && !strings.ContainsRune(table.Path+c.name.id(), Hole) {
+		r.session.catalog.Locate(c.name.id(), table.Path)
+	}
 	r.session.define(c.name.id(), &entry{table: table, temporary: c.temporary})
 	return written
 }

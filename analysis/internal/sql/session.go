@@ -101,6 +101,12 @@ func (s *Session) CreateView(name string, f *frame.Frame) {
 // that is not defined may then be this view.
 func (s *Session) CreateUnknownView() { s.unnamedViews = true }
 
+// HasView reports whether a name is that of a temporary view.
+func (s *Session) HasView(name string) bool {
+	e := s.entries[strings.ToLower(name)]
+	return e != nil && e.temporary
+}
+
 // DropView is dropTempView.
 func (s *Session) DropView(name string) { s.forget(strings.ToLower(name)) }
 

@@ -1,6 +1,7 @@
 package sql
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -39,6 +40,8 @@ type Catalog interface {
 	Read(op *frame.Op, table Table) *frame.Frame
 	// Declare makes a table known, whether or not anything reads it.
 	Declare(table Table)
+	// Locate says that a table lies over a path.
+	Locate(table, path string)
 	// Alter changes the columns of a table that has no definition, if something has written it.
 	Alter(table Table, change func([]schema.Column) []schema.Column)
 }
@@ -67,6 +70,17 @@ func (t *Table) remove(at int) schema.Column {
 func Tables(text Text) ([]Table, []*SyntaxError) {
 	project := Parse([]Text{text})
 	return project.Defined(), project.Errors()
+}
+
+// Locations yields each table that has a LOCATION, with it.
+func (p *Project) Locations() iter.Seq2[string, string] {
+	return func(yield func(table, path string) bool) {
+		for _, def := range p.tables {
+			if def.table.Path != "" && !def.replaced && !hasHole(def.key) && !yield(def.key, def.table.Path) {
+				return
+			}
+		}
+	}
 }
 
 // Defined lists the tables that have a list of columns, after all ALTER TABLE

@@ -20,10 +20,11 @@ type sources struct {
 	states []catalog.State
 	graph  *lineage.Graph
 	shown  *evidence.Evidence
+	linked func(id string) []string
 }
 
 func (s *Scenario) sources() sources {
-	return sources{s.base.Catalog.States(), s.base.Graph, s.base.Evidence}
+	return sources{s.base.Catalog.States(), s.base.Graph, s.base.Evidence, s.base.Catalog.Linked}
 }
 
 func nameOf(state catalog.State) dataset.Name {
@@ -35,6 +36,24 @@ func nameOf(state catalog.State) dataset.Name {
 
 // named finds every spelling of the dataset that was written. The column, which may be empty, is one that it has.
 func (s sources) named(written, column string) ([]int, error) {
+	found, err := s.spelt(written, column)
+	ids := []string{catalog.TableID(written), strings.TrimSuffix(written, "/")}
+	for _, at := range found {
+		ids = append(ids, s.states[at].ID)
+	}
+	// A table and the path under it are one, though the project may read only the other.
+	linked := indexes(s.states, func(state catalog.State) bool {
+		return slices.ContainsFunc(ids, func(id string) bool {
+			return slices.Contains(s.linked(id), state.ID) || slices.Contains(s.linked(state.ID), id)
+		})
+	})
+	if linked = s.where(linked, func(at int) bool { return !slices.Contains(found, at) && s.mayHave(at, column) }); len(linked) > 0 {
+		return append(found, linked...), nil
+	}
+	return found, err
+}
+
+func (s sources) spelt(written, column string) ([]int, error) {
 	exact, loose := s.endingIn(written)
 	meant := s.meantBy(dataset.Written(written))
 	if len(exact) == 1 && (s.states[exact[0]].ID == written || s.mayHave(exact[0], column) || len(meant) < 2) {

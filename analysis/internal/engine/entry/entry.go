@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/engine/launch"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
-	"faultline/analysis/internal/lang/words"
-	"faultline/analysis/internal/lazy"
+	"faultline/analysis/internal/lang/notebook"
 )
 
 // Entry is a place where evaluation starts: a script, a singleton whose body is
@@ -22,23 +22,41 @@ type Entry struct {
 	Func  *ir.Func
 	// Document, unless nil, runs in place of code.
 	Document *job.Document
+	// Task, unless nil, is the orchestrator's that starts it. Shared says that other jobs run the same code with other arguments.
+	Task   *launch.Task
+	Shared bool
 	// Budget is the number of steps that it may take.
 	Budget int
 }
 
-// Start runs it, and returns what a function leaves to its caller.
-func (e Entry) Start(j *job.Job, m *eval.Machine) (result, receiver eval.Value) {
+// Command is what it is started with, or nil if that is not known.
+func (e Entry) Command() *eval.Command {
+	if e.Task == nil {
+		return nil
+	}
+	return &e.Task.Command
+}
+
+// Start runs it.
+func (e Entry) Start(j *job.Job, m *eval.Machine) {
+	if e.Shared {
+		j.Within("", e.Name+"|")
+	}
 	switch {
 	case e.Document != nil:
 		e.Document.Run(j, m)
+	case e.Task != nil && e.Task.Node != nil:
+		others, at := e.Task.Run(m, e.File)
+		j.Returned(m, &ir.Func{Pos: at, Name: e.Name, File: e.File}, others)
 	case e.Func != nil:
-		return m.RunFunc(e.Func, e.class)
+		if result, receiver := m.RunFunc(e.Func, e.class); !e.Func.Main {
+			j.Returned(m, e.Func, result, receiver)
+		}
 	case e.class != nil:
 		m.RunSingleton(e.class)
 	default:
 		m.RunScript(e.File)
 	}
-	return nil, nil
 }
 
 // All are a project's programs, and the code to run if they do not reach it.
@@ -48,18 +66,23 @@ type All struct {
 	Common map[string]bool
 }
 
-// finder looks for the entries of some files.
-type finder struct {
-	files   []*ir.File
-	project *eval.Project
-	isTest  func(*ir.File) bool
-	// hints returns the test of whether a library gives a name a hint.
-	hints func(job.Hint) func(name string) bool
+// Code is what entries are looked for in.
+type Code struct {
+	Files   []*ir.File
+	Project *eval.Project
+	IsTest  func(*ir.File) bool
+	// Hints returns the test of whether a library gives a name a hint.
+	Hints func(job.Hint) func(name string) bool
+	// Launched are the orchestrators' tasks, whose files Parse gives.
+	Launched launch.Found
+	Parse    func(path string) *ir.File
 }
 
-// Find lists the entries of some files of a project.
-func Find(files []*ir.File, project *eval.Project, isTest func(*ir.File) bool, hints func(job.Hint) func(name string) bool) All {
-	p := &finder{files, project, isTest, hints}
+type finder struct{ Code }
+
+// Find lists the entries.
+func Find(code Code) All {
+	p := &finder{code}
 	return p.findEntries(p.findStarts())
 }
 
@@ -68,17 +91,19 @@ type starts struct {
 	programs, classes []Entry
 	// funcs may be called from outside, and working are those that lead to a library.
 	funcs, working []*ir.Func
+	// transforms are the others that work on a frame.
+	transforms []*ir.Func
 }
 
 func (p *finder) findStarts() (found starts) {
-	startsWork, buildsPipeline := p.hints(job.StartsWork), p.hints(job.BuildsPipeline)
-	for _, file := range p.files {
-		test := p.isTest(file)
+	startsWork, buildsPipeline := p.Hints(job.StartsWork), p.Hints(job.BuildsPipeline)
+	for _, file := range p.Files {
+		test := p.IsTest(file)
 		if file.Script && !test {
 			found.programs = append(found.programs, Entry{Name: Stem(file.Path), File: file})
 		}
 		for _, class := range file.Classes {
-			if made := (Entry{Name: class.Name, File: file, class: class}); class.Main {
+			if made := (Entry{Name: class.Name, File: file, class: class}); class.Main && (!test || mentions(class.Init, buildsPipeline)) {
 				found.programs = append(found.programs, made)
 			} else if !class.Abstract && mentions(class.Init, startsWork) && (!test || mentions(class.Init, buildsPipeline)) {
 				found.classes = append(found.classes, made)
@@ -86,7 +111,7 @@ func (p *finder) findStarts() (found starts) {
 		}
 		for _, fn := range file.Funcs {
 			switch {
-			case fn.Main:
+			case fn.Main && (!test || slices.ContainsFunc(fn.Mentions, buildsPipeline)):
 				found.programs = append(found.programs, Entry{Func: fn})
 			case fn.Body != nil && (!test || slices.ContainsFunc(fn.Mentions, buildsPipeline)):
 				found.funcs = append(found.funcs, fn)
@@ -94,6 +119,11 @@ func (p *finder) findStarts() (found starts) {
 		}
 	}
 	found.working = outermostFirst(found.funcs, startsWork)
+	works := map[*ir.Func]bool{}
+	for _, fn := range found.working {
+		works[fn] = true
+	}
+	found.transforms = slices.DeleteFunc(outermostFirst(found.funcs, p.Hints(job.Transforms)), func(fn *ir.Func) bool { return works[fn] || p.IsTest(fn.File) })
 	return found
 }
 
@@ -105,14 +135,21 @@ func (p *finder) findEntries(starts starts) (found All) {
 			found.Programs = append(found.Programs, p.calls(program.Func)...)
 		}
 	}
+	found.Programs = p.withTasks(found.Programs)
 	for _, fn := range starts.working {
 		found.Uncalled = append(found.Uncalled, p.calls(fn)...)
 	}
 	found.Common = commonNames(starts)
 	found.Uncalled = append(found.Uncalled, starts.classes...)
-	distinguish(found.Programs, found.Uncalled)
 	share(found.Programs, programSteps, leastProgramSteps, eval.MaxSteps)
 	share(found.Uncalled, uncalledSteps, leastUncalledSteps, MostUncalledSteps)
+	var transforms []Entry
+	for _, fn := range starts.transforms {
+		transforms = append(transforms, p.calls(fn)...)
+	}
+	share(transforms, uncalledSteps, leastUncalledSteps, MostUncalledSteps)
+	found.Uncalled = append(found.Uncalled, transforms...)
+	distinguish(found.Programs, found.Uncalled)
 	return found
 }
 
@@ -130,25 +167,13 @@ func share(entries []Entry, total, least, most int) {
 	}
 }
 
-// IsTest reports whether a file uses a test framework, or is named and placed like
-// a JVM test, where it may inherit one. Tests feed code with made-up frames, and with wrong
-// ones on purpose.
-func IsTest(file, text string) bool {
-	return strings.Contains(file, "/test/") && testName().MatchString(file) || words.AnyIn(text, testMarks...)
-}
-
-var (
-	testMarks = []string{"import org.junit", "org.scalatest", "import org.testng", "import pytest", "import unittest", "from unittest import Test"}
-	testName  = lazy.Pattern(`(?:^|/)src[\w.-]*/test/.*(?:Suite|Suites|Spec|Test|Tests)(?:Base|Trait|Utils?)?\.(?:java|scala)$`)
-)
-
 // calls lists the ways to call a function: once for each class that inherits it
 // from an abstract one.
 func (p *finder) calls(fn *ir.Func) []Entry {
 	classes := []*ir.Class{fn.Class}
 	if fn.Class != nil && !fn.Static {
 		// Making an instance of a suite would run all its tests.
-		concrete := slices.DeleteFunc(p.project.Concrete(fn.Class), func(class *ir.Class) bool { return p.isTest(class.File) })
+		concrete := slices.DeleteFunc(p.Project.Concrete(fn.Class), func(class *ir.Class) bool { return p.IsTest(class.File) })
 		if len(concrete) > 0 {
 			classes = concrete
 		}
@@ -250,7 +275,7 @@ func distinguish(lists ...[]Entry) {
 		for _, list := range lists {
 			for i, e := range list {
 				folders := strings.Split(path.Dir(e.File.Path), "/")
-				if shared[e.Name] && depth <= len(folders) && folders[0] != "." {
+				if shared[e.Name] && e.Task == nil && depth <= len(folders) && folders[0] != "." {
 					list[i].Name = folders[len(folders)-depth] + "/" + e.Name
 				}
 			}
@@ -263,5 +288,5 @@ func Stem(file string) string {
 	if path.Base(file) == "__init__.py" {
 		return path.Base(path.Dir(file))
 	}
-	return strings.TrimSuffix(path.Base(file), path.Ext(file))
+	return notebook.Name(file)
 }

@@ -93,6 +93,19 @@ func Layered(layers []*Node) *Node {
 	return merged
 }
 
+// Put sets the value under a key of a map that is being built.
+func (n *Node) Put(key string, value *Node) {
+	n.set(&Node{Pos: value.Pos, Kind: String, Text: key}, value)
+}
+
+// MoveTo gives one place to all of a tree that holds no node twice.
+func (n *Node) MoveTo(at ir.Pos) {
+	n.Pos = at
+	for _, item := range n.Items {
+		item.MoveTo(at)
+	}
+}
+
 func (n *Node) set(key, value *Node) {
 	if i, ok := n.index[key.Text]; ok {
 		n.Items[i] = value

@@ -52,6 +52,12 @@ func (r *yamlReader) node(n *yaml.Node) *Node {
 		out.Kind, out.Text = Unknown, "*"+n.Value+" holds itself"
 	case !strings.HasPrefix(n.ShortTag(), "!!"):
 		out.Kind, out.Text = Unknown, "the tag "+n.Tag+" is the program's own"
+		// These two are CloudFormation's.
+		if n.Tag == "!Sub" {
+			out.Spelt = n.Value
+		} else if n.Tag == "!Ref" {
+			out.Spelt = "${" + n.Value + "}"
+		}
 	case n.Kind == yaml.SequenceNode:
 		out.Kind = List
 		for _, item := range n.Content {

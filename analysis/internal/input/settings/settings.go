@@ -27,6 +27,13 @@ const version = 1
 // Settings is the content of a faultline.toml.
 type Settings struct {
 	Version int `toml:"version"`
+	// Exclude are globs of the files to leave out, and Environment the one to read the orchestrators' files for.
+	Exclude     Value  `toml:"exclude"`
+	Environment string `toml:"environment"`
+	// Jobs are by their names, or by their files.
+	Jobs map[string]Job `toml:"jobs"`
+	// Tables give the path that a table lies over.
+	Tables map[string]string `toml:"tables"`
 	// Values stand in for what only run time knows, such as "args[0]".
 	Values map[string]Value `toml:"values"`
 	// Outputs list the columns that an opaque step adds, as "name" or "name type".
@@ -34,6 +41,11 @@ type Settings struct {
 	Suppress []Suppression       `toml:"suppress"`
 	// Sources are by their ids.
 	Sources map[string]Source `toml:"sources"`
+}
+
+// Job is what holds for one job alone.
+type Job struct {
+	Values map[string]Value `toml:"values"`
 }
 
 // Value is the text of a string, a number or a boolean, or of each in a list.

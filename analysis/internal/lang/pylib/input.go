@@ -41,7 +41,7 @@ func taken(c *eval.Call, v eval.Value) eval.Value {
 	if !ok {
 		return v
 	}
-	if supplied := c.M.Default(o.label, nil, o.at); supplied == nil && o.given != nil {
+	if supplied := c.M.Default(o.label, nil, o.at); supplied == nil && o.given != nil && !c.M.StaysSymbolic(o.label) {
 		if given := o.given(c); given != nil {
 			return given
 		}

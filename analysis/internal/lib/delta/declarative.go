@@ -21,6 +21,7 @@ func declarative(r *spark.Run, c *eval.Call) eval.Value {
 	if c.Bare || !declarativeModules[c.Path[:max(0, strings.LastIndexByte(c.Path, '.'))]] {
 		return nil
 	}
+	r.Declarative = true
 	switch {
 	case c.Name == "read" || c.Name == "read_stream" || c.Name == "readStream":
 		return r.ReadTable(c, spark.OrNone(c.Arg(0, "name")))

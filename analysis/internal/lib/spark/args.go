@@ -234,12 +234,9 @@ func PlaceOf(v eval.Value, fallback ir.Pos) ir.Pos {
 	return fallback
 }
 
-// SymbolicPath spells a path for the catalog, which must be able to tell a name
+// PathText spells a path for the catalog, which must be able to tell a name
 // that only run time knows from a file that is called so.
-func SymbolicPath(path eval.Str) string { return path.Spelt() }
-
-// PathText is SymbolicPath for any value.
-func PathText(c *eval.Call, path eval.Value) string { return SymbolicPath(c.M.Text(path, c.Whole)) }
+func PathText(c *eval.Call, path eval.Value) string { return c.M.Text(path, c.Whole).Spelt() }
 
 // IsColumnParam reports whether a name is that of a parameter such as inputCol or labelCols.
 func IsColumnParam(name string) bool {

@@ -160,5 +160,5 @@ type textFile struct {
 
 func (r *Run) readLines(file *textFile) *frame.Frame {
 	op := r.Step(file.id, "textFile", file.at.Span())
-	return r.Read(op, catalog.Read{Path: SymbolicPath(file.path), Format: "text", At: file.at.Span(), Job: r.File}, job.Declared{})
+	return r.Read(op, catalog.Read{Path: file.path.Spelt(), Format: "text", At: file.at.Span(), Job: r.File}, job.Declared{})
 }

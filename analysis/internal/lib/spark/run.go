@@ -24,6 +24,8 @@ type Run struct {
 	// shown are the tables that were printed. delivers says that the job writes one.
 	shown    []shown
 	delivers bool
+	// Declarative says that the job is a file of a declarative pipeline.
+	Declarative bool
 	// generatedViews are the names of the views that run time decides.
 	generatedViews []eval.Str
 	// calls are those of the API so far.

@@ -245,14 +245,28 @@ func (r *Run) tableID(name eval.Str) string {
 	if name.S == eval.Hole && !name.Hole().Input && !anyTable().MatchString(name.Symbolic()) {
 		return catalog.TableID(name.Symbolic())
 	}
-	return r.Catalog.TableIn(SymbolicPath(name), r.File)
+	return r.Catalog.TableIn(name.Spelt(), r.File)
+}
+
+// inPipeline puts the schema of the job's declarative pipeline, if it has one, before a table's bare name.
+func (r *Run) inPipeline(c *eval.Call, name eval.Str) eval.Str {
+	if c.M.Command == nil || c.M.Command.Settings[eval.PipelineSchema] == "" || r.Tables.Session.HasView(name.S) {
+		return name
+	}
+	if strings.HasPrefix(strings.ToLower(name.S), "live.") {
+		name = name.Slice(len("live."), len(name.S))
+	}
+	if strings.Contains(name.S, ".") || name.S == eval.Hole || r.Tables.Session.HasView(name.S) {
+		return name
+	}
+	return eval.Concat(c.M.Expand(c.M.Command.Settings[eval.PipelineSchema]+".", c.Whole), name)
 }
 
 // ReadTable is spark.table.
 func (r *Run) ReadTable(c *eval.Call, name eval.Value) eval.Value {
 	op := r.BeginAs(c, "read")
 	op.Step.Expr = c.Whole.Span()
-	text := r.nameViews(c.M.Text(name, c.Whole))
+	text := r.inPipeline(c, r.nameViews(c.M.Text(name, c.Whole)))
 	if !text.Known() || strings.HasSuffix(text.S, ".") { // The latter has an argument's empty default for its name.
 		return r.Wrap(r.Read(op, catalog.Read{Table: r.tableID(text), At: c.At.Span(), Job: r.File}, job.Declared{}))
 	}

@@ -40,7 +40,8 @@ func (api API) Use(text string) job.Use {
 	isPandas := func() bool { return words.AnyIn(text, "pandas", "pd.DataFrame") }
 	isRDDs := func() bool { return words.AnyIn(text, "SparkContext", "StreamingContext", "RDD", "mllib") }
 	switch {
-	case !words.AnyIn(text, "spark", "Spark", "sqlContext") && (!strings.Contains(text, "DataFrame") || isPandas()):
+	case !words.AnyIn(text, "spark", "Spark", "sqlContext") && (!strings.Contains(text, "DataFrame") || isPandas()),
+		words.AnyIn(text, "import polars", "from polars", "snowflake.snowpark") && !words.AnyIn(text, "pyspark", "spark."):
 		return job.Unrelated
 	case api.ShowsColumns(text), words.AnyIn(text, "implicit class", "implicit def", "extension"),
 		words.AnyIn(text, "extends ", "implements ", "default ") && !isRDDs():
@@ -68,6 +69,9 @@ func (api API) Hint(name string) (hint job.Hint) {
 	}
 	if frameMethods[name] || columnWords[name] {
 		hint |= job.NamesColumns
+	}
+	if frameMethods[name] || name == "select" || name == "where" || name == "groupBy" {
+		hint |= job.Transforms
 	}
 	if name == "Pipeline" {
 		hint |= job.BuildsPipeline

@@ -10,6 +10,7 @@ import (
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/words"
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/lineage"
 )
 
@@ -40,7 +41,7 @@ func (r *Run) inferReceiver(c *eval.Call, u *eval.Unknown) eval.Value {
 	case c.Name == "agg" && !isFrameType(declared) && r.usedAsFrame(c, derived):
 		// It may as well be grouped rows, whose keys come first.
 		return &grouped{d: r.FrameOf(c, u), by: frame.Grouping{Keys: []frame.Expr{unknownExpr(c, u)}}}
-	case isFrameType(declared) || r.usedAsFrame(c, derived):
+	case isFrameType(declared) || r.usedAsFrame(c, derived || u.Dataset != "" || namedLikeFrame(u)):
 		return r.FrameOf(c, u)
 	default:
 		return nil
@@ -60,6 +61,12 @@ func namedLikeSession(u *eval.Unknown, method string) bool {
 		strings.HasSuffix(label, "session") && (strings.Contains(label, "spark") && method != "close" || method == "sql" && !u.Imported)
 }
 
+var frameName = lazy.Pattern(`(?:^|[._])(?:s?df|data_?frame)(?:$|_)|[a-z]D[Ff]$`)
+
+func namedLikeFrame(u *eval.Unknown) bool {
+	return u.Type.Name == "" && frameName().MatchString(u.Label)
+}
+
 func isFrameType(declared string) bool {
 	name := words.Last(declared)
 	return (name == "DataFrame" || name == "Dataset") && !strings.HasPrefix(declared, "pd.") && !strings.HasPrefix(declared, "pandas.") && !strings.HasPrefix(declared, "pl.")
@@ -72,7 +79,8 @@ func (r *Run) usedAsFrame(c *eval.Call, derived bool) bool {
 	if datasetMethods[c.Name] == nil || c.Name == "apply" {
 		return false
 	}
-	return derived && (c.Name == "select" || c.Name == "write" || c.Name == "toDF") || slices.ContainsFunc(Flatten(c, c.Args...), func(v eval.Value) bool {
+	_, takesText := c.Arg(0).(eval.Str)
+	return derived && (c.Name == "select" || c.Name == "where" && takesText || c.Name == "write" || c.Name == "toDF") || slices.ContainsFunc(Flatten(c, c.Args...), func(v eval.Value) bool {
 		_, isColumn := v.(*column)
 		_, isFrame := v.(*Dataset)
 		return isColumn || isFrame && c.Name != "transform"
@@ -95,6 +103,9 @@ func (r *Run) FrameOf(c *eval.Call, v eval.Value) *Dataset {
 	} else if ok {
 		made.Op.Step.Role = lineage.Transform
 		d = r.Wrap(r.Opaque(made.Op, made.From, "its code is not in the project"))
+	} else if u.Dataset != "" {
+		op := r.Step(r.ID(c)+"/input", "read", u.At.Span())
+		d = r.Wrap(r.Read(op, catalog.Read{Table: u.Dataset, At: u.At.Span(), Job: r.File}, job.Declared{}))
 	} else {
 		at := u.At
 		if at.Src == nil {

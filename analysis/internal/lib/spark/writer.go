@@ -97,7 +97,7 @@ func (w *Writer) Write(c *eval.Call, path, table eval.Value) eval.Value {
 	case path != nil:
 		target = r.Catalog.PathID(PathText(c, path), r.File)
 	case table != nil:
-		target = r.tableID(c.M.Text(table, c.Whole))
+		target = r.tableID(r.inPipeline(c, c.M.Text(table, c.Whole)))
 	}
 	partitions, unknown := NamesOf(c, w.Get(c, "partitionby"))
 	if format := w.Format(c, "parquet"); format != "console" && format != "memory" && format != "noop" {
@@ -118,7 +118,14 @@ func (w *Writer) Write(c *eval.Call, path, table eval.Value) eval.Value {
 		if w.keepsColumns(c, table != nil) {
 			rows = r.Exchange.AddedTo(rows)
 		}
-		r.Exchange.Publish(rows)
+		if r.Declarative {
+			rows.DeclaredIn = r.File
+		}
+		var location []string
+		if external := w.Get(c, "path"); path == nil && external != nil {
+			location = []string{r.Catalog.PathID(PathText(c, external), r.File)}
+		}
+		r.PublishRows(rows, location...)
 	}
 	return DataValue(c)
 }

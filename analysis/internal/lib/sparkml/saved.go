@@ -133,7 +133,7 @@ func (saved *savedStage) restore(c *eval.Call, params *eval.Map) {
 func (r *run) save(c *eval.Call, s *Stage) eval.Value {
 	path, saved := c.M.Text(spark.OrNone(c.Arg(0, "path")), c.Whole), freeze(c, s, 0)
 	s.used = true
-	r.Exchange.Publish(&job.Output{ID: r.Catalog.PathID(spark.SymbolicPath(path), r.File), Model: saved})
+	r.Exchange.Publish(&job.Output{ID: r.Catalog.PathID(path.Spelt(), r.File), Model: saved})
 	r.Exchange.PublishBeside(classKey(s.spec, true), saved)
 	if !path.Known() {
 		r.Exchange.PublishBeside(classKey(s.spec, false), saved)
@@ -150,7 +150,7 @@ func classKey(spec *stages.Spec, anywhere bool) string {
 // project holds, or else the only one of its class that the path could lead to.
 func (r *run) load(c *eval.Call, spec *stages.Spec, fitted bool) eval.Value {
 	text := c.M.Text(spark.OrNone(c.Arg(0, "path")), c.Whole)
-	path := spark.SymbolicPath(text)
+	path := text.Spelt()
 	found, stale := r.Exchange.Model(r.Catalog.PathID(path, r.File), r.Trained)
 	saved, _ := found.(*savedStage)
 	onDisk := false
