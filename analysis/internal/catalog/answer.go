@@ -102,7 +102,7 @@ func (v *resolvedSource) answer(read Read) Answer {
 
 func (v *resolvedSource) common(read Read) Answer {
 	return Answer{
-		Own: v.own, Gone: v.gone, Assumption: v.assumption,
+		Own: v.own, Gone: v.gone, Assumption: v.assumption, FromCode: v.basis != fromFormat && (v.version == nil || v.version.defined),
 		Headed: v.format == schemafile.CSV && isHeaded(read) && !v.unnamed,
 	}
 }

@@ -150,11 +150,15 @@ func (c *Catalog) TableIn(name, job string) string {
 		return id
 	}
 	for _, stored := range []string{id, strings.TrimSuffix(strings.TrimPrefix(id, "${"), "}")} {
-		if c.files.Bindings[stored] != "" || c.files.Snapshot[stored] != nil || c.files.Pinned[stored] != nil {
+		if c.isStored(stored) {
 			return stored
 		}
 	}
 	return strings.ToLower(job) + ":" + id
+}
+
+func (c *Catalog) isStored(id string) bool {
+	return c.files.Bindings[id] != "" || c.files.Snapshot[id] != nil || c.files.Pinned[id] != nil
 }
 
 // Locate finds the project's file or folder that a path means, such as a saved
@@ -320,7 +324,7 @@ func (c *Catalog) current(at place, read Read) *Version {
 		return c.files.own(at)
 	}
 	version := Described(read.Defined, "defined in "+cmp.Or(read.DefinedAt.File, read.At.File))
-	if lang.IsSQL(read.DefinedAt.File) {
+	if version.defined = true; lang.IsSQL(read.DefinedAt.File) {
 		version.Script = read.DefinedAt.File
 	}
 	return version

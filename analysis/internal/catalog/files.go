@@ -23,6 +23,8 @@ type Version struct {
 	Name, Origin string
 	// Script is the project's DDL file that defined it, if one did.
 	Script string
+	// defined says that it is what a CREATE TABLE in the project gives.
+	defined bool
 }
 
 // Described returns the version that has just these columns.

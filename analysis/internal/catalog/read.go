@@ -74,6 +74,8 @@ type Answer struct {
 	// Open says that there may be more columns than these. Report each that is
 	// asked for with Need.
 	Open bool
+	// FromCode says that no file or snapshot gives the columns: only a writer, a declared schema or a CREATE TABLE.
+	FromCode bool
 	// Absent are names that an open source is known not to have.
 	Absent []string
 	// Blind says that an open source is written by code that cannot be followed.

@@ -42,6 +42,9 @@ func (l *ReadLog) Read(read Read) Answer {
 	return answer
 }
 
+// IsStored reports whether the project's settings, or what it was opened with, hold anything under an id.
+func (l *ReadLog) IsStored(id string) bool { return l.catalog.isStored(id) }
+
 // Linked is Catalog.Linked.
 func (l *ReadLog) Linked(id string) []string { return l.catalog.Linked(id) }
 

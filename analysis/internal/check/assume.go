@@ -119,7 +119,7 @@ func (p *past) note(change schema.Change, path []string, has bool) {
 func artefacts(informed, plain *lineage.Graph) map[lineage.FindingKey]bool {
 	found := map[lineage.FindingKey]bool{}
 	for _, finding := range informed.Findings {
-		if finding.Status == lineage.Broken {
+		if finding.Status == lineage.Broken || finding.Raises != "" && finding.Reason != "" { // The latter is a failure that rests on a guess.
 			found[finding.Key()] = true
 		}
 	}

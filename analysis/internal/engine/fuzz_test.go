@@ -30,7 +30,7 @@ func fuzz(f *testing.F, ending string) {
 		files := (&files.Set{Root: root, Files: []files.File{{Path: name}, {Path: "people.csv"}}}).Overlay(map[string]string{name: text})
 		h := &history{T: t}
 		var err error
-		h.program, err = Load(t.Context(), files, plugins, nil, nil)
+		h.program, err = Load(t.Context(), files, Options{Plugins: plugins}, nil)
 		h.check(err)
 		g := h.evaluate(Inputs{Catalog: catalog.Before(catalog.NewFiles(files, catalog.Memory{}, nil), nil, nil)}).Graph
 		if said := fmt.Sprint(h.program.Problems, g.Findings); strings.Contains(said, panicMessage) && !strings.Contains(text, panicMessage) {

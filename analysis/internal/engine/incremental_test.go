@@ -70,7 +70,7 @@ func (h *history) save(name, text string) {
 func (h *history) reload() *catalog.Catalog {
 	set, err := files.List(h.Context(), h.root)
 	h.check(err)
-	h.program, err = Load(h.Context(), set, plugins, nil, h.program)
+	h.program, err = Load(h.Context(), set, Options{Plugins: plugins}, h.program)
 	h.check(err)
 	sources := catalog.Before(catalog.NewFiles(set, catalog.Memory{}, nil), nil, nil)
 	h.latest = h.evaluate(Inputs{Catalog: sources, Earlier: h.latest})

@@ -49,7 +49,7 @@ func TestPrograms(t *testing.T) {
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no programs: %v", err)
 	}
-	supplied := Inputs{Values: map[string][]string{"target": {"grade"}}, Outputs: map[string][]string{"label": {"grade"}}}
+	supplied := Inputs{Supplied: Supplied{Values: map[string][]string{"target": {"grade"}}, Outputs: map[string][]string{"label": {"grade"}}}}
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			files := sections(read(t, path))

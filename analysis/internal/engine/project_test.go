@@ -33,7 +33,7 @@ func load(t testing.TB, root string) (*Program, *catalog.Catalog) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	program, err := Load(t.Context(), set, plugins, nil, nil)
+	program, err := Load(t.Context(), set, Options{Plugins: plugins}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

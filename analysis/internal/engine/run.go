@@ -30,7 +30,8 @@ func (p *pass) options(e entry.Entry, upstream job.Outputs) job.Options {
 	return job.Options{
 		Catalog: p.inputs.Catalog.NewReadLog(), Upstream: upstream, Trained: p.trained, Values: p.inputs.valuesOf(e), Added: p.inputs.Outputs,
 		Scripts: p.scripts, ScriptMajor: p.versions.Major(p.inputs.Spark, ""), ViewChanges: p.viewChanges,
-		Major: major, Evidence: p.evidence, Before: p.before,
+		IsNotebook: func(file string) bool { return p.units[file] != nil && p.units[file].isNotebook },
+		Uncalled:   e.Func != nil && !e.Func.Main && e.Task == nil, Major: major, Evidence: p.evidence, Before: p.before,
 	}
 }
 

@@ -54,7 +54,9 @@ func Substitute(text string, lookUp func(name string) (value string, found bool)
 
 // Spelt is the reverse of Expand: it gives a string with each hole as ${label}.
 func (s Str) Spelt() string {
-	if s.S == Hole {
+	if s.S == Hole && s.Hole().Folder != "" {
+		return s.Hole().Folder
+	} else if s.S == Hole {
 		return "${" + s.Symbolic() + "}"
 	}
 	return s.Symbolic()

@@ -92,6 +92,17 @@ func IsHook(fn *ir.Func) bool {
 	return fn.Body != nil && !fn.Static && phase >= 0 && (fn.Override || phases[phase][fn.Name])
 }
 
+// lacksReceiver reports whether a method that is called on its class would lack an argument, and get a
+// library's value for self. What was taken for the class is then an instance that a framework has made.
+func (m *Machine) lacksReceiver(method *Closure, c *Call) bool {
+	fn := method.Decl
+	if !fn.Self || fn.Static || method.class == nil || method.passesSelf() || len(c.Args) == 0 || len(c.Args) >= len(fn.Params) || len(c.Named) > 0 {
+		return false
+	}
+	_, native := m.Alternatives(c.Args[0])[0].(Native)
+	return native && fn.Params[len(c.Args)].Default == nil
+}
+
 // decorated gives what its decorators make of a method, or nil if they leave it alone.
 func (m *Machine) decorated(method *Closure) Value {
 	fn, class := method.Decl, method.class

@@ -76,6 +76,9 @@ func (m *Machine) callClosure(closure *Closure, c *Call) Value {
 	if fn.Body == nil {
 		return typed(c.Unknown("it is the result of "+fn.Name+"(), which is abstract"), fn.Result)
 	}
+	if m.lacksReceiver(closure, c) {
+		closure = m.bindMethod(m.anyInstance(fn.Class), closure.class, fn)
+	}
 	if wrapper := m.decorated(closure); wrapper != nil {
 		wrapped := *c
 		if closure.passesSelf() {

@@ -22,10 +22,20 @@ func (m *Machine) NewCell(v Value) *Cell { return &Cell{value: v, born: m.branch
 
 // Get reads a cell. It is nil if nothing was stored.
 func (m *Machine) Get(c *Cell) Value {
-	if lazy, ok := m.Decide(c.value).(*thunk); ok {
-		return m.force(lazy)
+	return m.forced(c.value)
+}
+
+// forced computes a lazy value, also where branches have left one each, as two imports of one name do.
+func (m *Machine) forced(v Value) Value {
+	switch v := m.Decide(v).(type) {
+	case *thunk:
+		return m.force(v)
+	case *Choice:
+		if then, els := m.forced(v.then), m.forced(v.els); then != m.Decide(v.then) || els != m.Decide(v.els) {
+			return m.join(v.cond, then, els)
+		}
 	}
-	return m.Decide(c.value)
+	return m.Decide(v)
 }
 
 // Set writes a cell.

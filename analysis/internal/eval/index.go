@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -42,7 +43,9 @@ func (m *Machine) Index(of, key Value, at ir.Pos) Value {
 			return m.supply(rest.Derive("[" + strconv.Itoa(int(i)) + "]"))
 		}
 	case *Unknown, *Ref:
-		return m.supply(m.Why(of, at).Derive("[" + m.Text(key, at).Symbolic() + "]"))
+		item := m.Why(of, at).Derive("[" + m.Text(key, at).Symbolic() + "]")
+		item.Provenance = cmp.Or(item.Provenance, provenanceUnder(key))
+		return m.supply(item)
 	}
 	return &Unknown{Reason: at.Brief() + " is not there", At: at}
 }

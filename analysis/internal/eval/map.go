@@ -63,10 +63,12 @@ func (m *Machine) Lookup(d *Map, key Value) Value {
 	}
 	if s, ok := key.(Str); IsUnknown(key) || ok && !s.Known() {
 		why := m.Why(key, m.callFrame.site)
-		return &Unknown{Reason: why.Reason, At: why.At}
+		return &Unknown{Reason: why.Reason, At: why.At, Provenance: provenanceUnder(key)}
 	}
 	if state.rest != nil {
-		return m.supply(state.rest.Derive("[" + m.Text(key, state.rest.At).Symbolic() + "]"))
+		item := state.rest.Derive("[" + m.Text(key, state.rest.At).Symbolic() + "]")
+		item.Provenance = provenanceUnder(key)
+		return m.supply(item)
 	}
 	return nil
 }

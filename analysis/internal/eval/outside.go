@@ -116,12 +116,19 @@ func (m *Machine) unfollowed(c *Call) Value {
 		return v
 	}
 	m.openResults(c)
+	result := m.resultOf(c)
+	result.Provenance = m.provenanceOf(c)
+	return m.supply(result)
+}
+
+// resultOf is the unknown that a call which is not followed gives.
+func (m *Machine) resultOf(c *Call) *Unknown {
 	if unknown, ok := c.Recv.(*Unknown); ok {
 		if c.Bare {
-			return m.supply(unknown.Derive("." + c.Name))
+			return unknown.Derive("." + c.Name)
 		}
 		if _, plain := hashed(c.Arg(0)); plain && len(c.Args) == 1 {
-			return m.supply(unknown.Derive(applied(c.Name) + "(" + m.Text(c.Args[0], c.At).S + ")"))
+			return unknown.Derive(applied(c.Name) + "(" + m.Text(c.Args[0], c.At).S + ")")
 		}
 		return &Unknown{Reason: unknown.Reason, At: unknown.At, Input: unknown.Input, Maker: unknown.Maker}
 	}

@@ -33,12 +33,26 @@ func (m *Machine) alike(a, b arguments) bool {
 func (m *Machine) recursesBlindly(fn *ir.Func, given arguments) bool {
 	guessing, depth := len(m.forks) > maxGuessedRecursion && fn.Name != "", 0
 	for i, caller := range m.stack {
+		if caller == fn && descendsUnknown(m.given[i], given) {
+			return true
+		}
 		// A call that is handed a list may be using it up.
 		if caller == fn && (guessing || !slices.ContainsFunc(given.positional, isCollection) && m.alike(m.given[i], given)) {
 			depth++
 		}
 	}
 	return depth > maxGuessedRecursion
+}
+
+// descendsUnknown reports whether a call is handed a part of an unknown value where an outer one had an unknown
+// too, as in a walk over a schema or a tree. Each level of that would tell as little as the first.
+func descendsUnknown(outer, inner arguments) bool {
+	for i := range min(len(outer.positional), len(inner.positional)) {
+		if part, ok := inner.positional[i].(*Unknown); ok && part.parent != nil && IsUnknown(outer.positional[i]) && outer.positional[i] != Value(part) {
+			return true
+		}
+	}
+	return false
 }
 
 func isCollection(v Value) bool {

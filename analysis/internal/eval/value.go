@@ -63,8 +63,7 @@ type Unknown struct {
 	Like Value
 	// Maker is the dotted path of the outside function or class that made it.
 	Maker string
-	// Dataset is the name that a framework knows it by, should it turn out to be a frame.
-	Dataset string
+	Provenance
 
 	cond *Cond
 	// first is the first unknown that was derived from it, and derived holds any others.
@@ -92,7 +91,7 @@ func (u *Unknown) Derive(suffix string) *Unknown {
 	if known := u.derived[suffix]; known != nil {
 		return known
 	}
-	next := &Unknown{Reason: u.Reason, At: u.At, Input: u.Input, Maker: u.Maker, parent: u, suffix: suffix}
+	next := &Unknown{Reason: u.Reason, At: u.At, Input: u.Input, Maker: u.Maker, Provenance: u.Provenance, parent: u, suffix: suffix}
 	if u.Besides != nil && suffix != "[]" {
 		next.Maker = "" // A length or a slice depends on the known names too, unlike an item of the rest.
 	}

@@ -77,6 +77,7 @@ func (op *Op) chosen(f *Frame, need evidence.Need, passthroughs []passthrough, m
 }
 
 func (op *Op) suppliers(f *Frame, qualifier []Name, name string) (passthroughs []passthrough) {
+	op.rec.work += len(f.passthroughs) / 4
 	for _, passthrough := range f.passthroughs {
 		if passthrough.supplies(name) && op.qualifies(passthrough.qualifier, qualifier) {
 			passthroughs = append(passthroughs, passthrough)

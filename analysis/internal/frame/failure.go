@@ -29,6 +29,7 @@ type absence struct {
 	origins []lineage.Port
 	// clause ends the message, and hint is the way out.
 	clause, hint string
+	loss         Loss
 }
 
 // missing reports a name that the frame lacks and returns its placeholder.
@@ -44,6 +45,8 @@ func (op *Op) missing(f *Frame, parts []Name, raises string) match {
 		finding.Source = why.origins[0].Node
 	}
 	op.Report(finding)
+	finding.Step, finding.At = op.Step.ID, op.place(finding.At)
+	op.rec.losses[finding.Key()] = why.loss
 	placeholder := &Attr{Name: name.Text, Value: &Value{ID: op.rec.newID(), From: why.from, Origins: why.origins, Placeholder: true}}
 	for _, part := range parts[:at] {
 		placeholder.Qualifier = append(placeholder.Qualifier, part.Text)
@@ -117,6 +120,9 @@ func (op *Op) lostUpstream(f *Frame, name string, seen map[*Frame]bool) (absence
 	seen[f] = true
 	if idle := f.idleRename; idle != nil && sameName(idle.to, name, op.exactCase()) {
 		why := absence{from: idle.from, clause: fmt.Sprintf("which %s does not make, because there is no %q to rename", describe(f.Step), idle.from.Column)}
+		if strings.HasPrefix(idle.from.Column, "count(") {
+			why.loss = AutomaticName
+		}
 		if idle.from.Node != "" {
 			why.origins = []lineage.Port{idle.from}
 		}
@@ -124,7 +130,7 @@ func (op *Op) lostUpstream(f *Frame, name string, seen map[*Frame]bool) (absence
 	}
 	for _, parent := range f.Parents {
 		if had := parent.Named(name, op.exactCase()); len(had) > 0 {
-			return absence{from: had[0].From, clause: "which " + describe(f.Step) + " does not pass on", hint: "keep the column there"}, true
+			return absence{from: had[0].From, clause: "which " + describe(f.Step) + " does not pass on", hint: "keep the column there", loss: Removed}, true
 		}
 		if why, found := op.lostUpstream(parent, name, seen); found {
 			return why, true

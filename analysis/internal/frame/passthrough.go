@@ -66,6 +66,19 @@ func (l *nameList) has(name string) bool {
 	return false
 }
 
+// alsoIn keeps the names that another list has too.
+func (l *nameList) alsoIn(other *nameList) (both *nameList) {
+	if l == other {
+		return l
+	}
+	for ; l != nil; l = l.next {
+		if other.has(l.name) {
+			both = &nameList{l.name, both}
+		}
+	}
+	return both
+}
+
 func (l *nameList) all() (names []string) {
 	for ; l != nil; l = l.next {
 		names = append(names, l.name)
@@ -119,13 +132,21 @@ func passthroughsWithout(passthroughs []passthrough, name string) []passthrough 
 // mergePassthroughs lists both sides' passthroughs, each once: a frame joined with itself in
 // a loop would otherwise double them at every turn.
 func mergePassthroughs(left, right []passthrough) []passthrough {
-	merged := slices.Clip(left)
+	if len(left) == 0 {
+		return slices.Clip(right)
+	}
+	// Past so many, those that differ only in what they have lost are taken as one.
+	const many = 32
+	merged := slices.Clone(left)
 	for _, next := range right {
-		if !slices.ContainsFunc(merged, func(have passthrough) bool {
-			return have.source == next.source && have.view == next.view && have.open == next.open && have.gone == next.gone &&
+		at := slices.IndexFunc(merged, func(have passthrough) bool {
+			return have.open == next.open && have.source == next.source && have.view == next.view && (have.gone == next.gone || len(merged) > many) &&
 				slices.Equal(have.qualifier, next.qualifier)
-		}) {
+		})
+		if at < 0 {
 			merged = append(merged, next)
+		} else {
+			merged[at].gone = merged[at].gone.alsoIn(next.gone)
 		}
 	}
 	return merged

@@ -47,6 +47,7 @@ type Recorder struct {
 	ops      map[string]*Op
 	findings []lineage.Finding
 	reported map[lineage.FindingKey]int
+	losses   map[lineage.FindingKey]Loss
 	// noted finds the needs.
 	needs []asking
 	noted map[needKey]int
@@ -64,7 +65,7 @@ type Recorder struct {
 func NewRecorder(settings Settings) *Recorder {
 	return &Recorder{
 		Settings: settings, ops: map[string]*Op{}, reported: map[lineage.FindingKey]int{},
-		noted: map[needKey]int{}, spellings: map[lineage.Port]string{},
+		losses: map[lineage.FindingKey]Loss{}, noted: map[needKey]int{}, spellings: map[lineage.Port]string{},
 	}
 }
 
@@ -81,6 +82,14 @@ func (r *Recorder) Begin(id, kind string, operation lineage.Operation, at span.S
 
 // Steps are all steps, in the order in which they began.
 func (r *Recorder) Steps() []*lineage.Step { return r.steps }
+
+// Step is the one of this id, or nil.
+func (r *Recorder) Step(id string) *lineage.Step {
+	if op := r.ops[id]; op != nil {
+		return op.Step
+	}
+	return nil
+}
 
 // StepsBehind lists the steps of a frame and of all that it is made from. Some may repeat.
 func (r *Recorder) StepsBehind(result *Frame) (steps []*lineage.Step) {

@@ -17,6 +17,8 @@ type Lookup struct {
 	ExactCase bool
 	// Plain says that dots and backticks are part of the name.
 	Plain bool
+	// EitherOfTwo makes a name that the frame has twice no error, as it is none in a row.
+	EitherOfTwo bool
 	// Optional makes a missing column no error; Lookup then returns nil.
 	Optional bool
 	// Raises is what a missing column raises, if not FIELD_NOT_FOUND.
@@ -46,7 +48,7 @@ func (op *Op) Lookup(f *Frame, name Name, how Lookup) *Attr {
 		found = op.malformed(f, name)
 	case found.attr == nil:
 		found = op.missing(f, slices.Clone(ref.Parts), cmp.Or(how.Raises, "SparkIllegalArgumentException FIELD_NOT_FOUND"))
-	case found.rival != nil:
+	case found.rival != nil && !how.EitherOfTwo:
 		op.ambiguous(f, ref.Parts, found, "AnalysisException AMBIGUOUS_COLUMN_OR_FIELD")
 	}
 	op.read(found.attr, ref.Parts[found.at], s.use, how.Optional)

@@ -51,6 +51,6 @@ func (j *Job) Raised(at ir.Pos, message string, caught bool) {
 
 // Observe notes that the program looks at a frame's columns.
 func (j *Job) Observe(c *eval.Call, f *frame.Frame) {
-	j.observed = f
+	j.observed, j.observedOpen[f.Step.ID] = f, j.observedOpen[f.Step.ID] || f.Open()
 	c.M.Observe()
 }

@@ -24,6 +24,10 @@ type Options struct {
 	Upstream Outputs
 	// Values are what the user has supplied for names that only run time knows.
 	Values map[string][]string
+	// Uncalled says that nothing is known to call the entry, so that its arguments may be any.
+	Uncalled bool
+	// IsNotebook tells of a file of the project.
+	IsNotebook func(file string) bool
 	// Major is the major version of Spark that the job runs on.
 	Major int
 	// Added are the columns that opaque steps add, by the step's name or its "file:line".
@@ -76,6 +80,10 @@ type Job struct {
 	unknownOutputs []unknownOutput
 	// openSources says of each source that was read whether it lacks a schema.
 	openSources words.Set
+	// guesses are by the source. described has the sources whose columns are known from more than
+	// code, and observedOpen says of each step whose columns the program has asked for whether some are not known.
+	guesses                 map[string]frame.Guess
+	described, observedOpen words.Set
 	// suppliedSteps are the keys of Added that were used.
 	suppliedSteps words.Set
 	// observed is the frame whose columns the program looked at last.
@@ -91,6 +99,7 @@ func New(name, file string, options Options) *Job {
 	j := &Job{
 		Options: options, Name: name, File: file, Recorder: frame.NewRecorder(frame.Defaults(options.Major)), Exchange: exchange{others: options.Upstream},
 		Recognised: map[*eval.Unknown]eval.Value{}, Derived: map[*eval.Unknown]Derivation{}, retracted: map[int]bool{}, openSources: words.Set{}, suppliedSteps: words.Set{},
+		guesses: map[string]frame.Guess{}, observedOpen: words.Set{}, described: words.Set{},
 	}
 	j.Tables.run, j.Recorder.Evidence, j.Recorder.Before = j, options.Evidence, options.Before
 	return j

@@ -50,6 +50,7 @@ type link struct{ step, source string }
 // and lets go of all else.
 func (j *Job) End() (*Outcome, catalog.Reads) {
 	j.Recorder.Condition, j.Recorder.Guard = nil, nil
+	j.doubtGuesses()
 	j.endJob()
 	o := &Outcome{
 		ReadLog: j.Catalog, Lookups: j.Exchange.lookups, Outputs: j.Exchange.published, SawScripts: j.Tables.sawScripts,

@@ -27,8 +27,15 @@ type Output struct {
 	copies     []evidence.Copy
 	Model      Model
 	definition *catalog.Read
+	// format is the definition's.
+	format string
 	// linked says that it was written under another id of the dataset.
 	linked bool
+	// Partial says that the rows are added to others, which may have more columns.
+	Partial bool
+	// file is that of the job which writes it, and guess what its columns rest on.
+	file  string
+	guess frame.Guess
 	// location is the id of the path that a table lies over.
 	location string
 	// DeclaredIn is the file of the declarative pipeline that it is a table of, if any.
@@ -83,6 +90,10 @@ func (s *exchange) Publish(p *Output) {
 
 // PublishRows publishes written rows under their id, and under the dataset's others: those that the catalog links, and any more.
 func (j *Job) PublishRows(rows *Output, more ...string) {
+	b := j.basisOf(rows.step)
+	if rows.file, rows.guess = j.File, b.Guess; b.computed {
+		rows.guess = frame.Wholly("the job that writes " + rows.ID + " takes its columns from a frame whose own are not all known")
+	}
 	j.Exchange.Publish(rows)
 	for _, id := range append(j.Catalog.Linked(rows.ID), more...) {
 		twin := *rows
@@ -111,6 +122,11 @@ func (s *exchange) AddedTo(rows *Output) *Output {
 		}
 	}
 	return &Output{ID: rows.ID, step: rows.step, written: all, names: names, openSources: slices.Concat(earlier.openSources, rows.openSources), copies: rows.copies}
+}
+
+func (s *exchange) isOwn(p *Output) bool {
+	at, own := s.own[p.ID]
+	return own && s.published[at] == p
 }
 
 // lookup returns the job's own output, or else those of the others.

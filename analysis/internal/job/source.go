@@ -19,6 +19,8 @@ type Declared struct {
 	Names   []eval.Str
 	// Unknown stands for the fields that cannot be read.
 	Unknown *eval.Unknown
+	// Guess says why the columns that the read brings may not be the source's.
+	Guess frame.Guess
 }
 
 // Read asks the catalog for a source, and derives this reader's frame from it.
@@ -34,7 +36,10 @@ func (j *Job) Read(op *frame.Op, read catalog.Read, wanted Declared) *frame.Fram
 	answer := j.Catalog.Read(read)
 	id := answer.Source.ID
 	j.link(op, read, answer, writers)
-	j.openSources[id] = answer.Open
+	j.openSources[id], j.described[id] = answer.Open, !answer.FromCode
+	if answer.FromCode {
+		j.guesses[id] = j.guesses[id].Or(wanted.Guess).Or(j.guessOf(read, answer, writers))
+	}
 
 	var f *frame.Frame
 	switch own := (frame.Source{ID: id, Columns: answer.Own, Open: answer.Open, Absent: answer.Absent, Blind: answer.Blind}); {

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"sync"
 
 	"faultline/analysis/internal/catalog"
@@ -57,6 +58,14 @@ func (t *tables) Locate(table, path string) {
 	t.run.Exchange.Publish(&Output{ID: locationID(catalog.TableID(table)), location: t.run.Catalog.PathID(path, t.run.File)})
 }
 
+// Format implements sql.Catalog.
+func (t *tables) Format(table string) (format string) {
+	for _, p := range t.run.Exchange.lookup(definitionID(table)) {
+		format = cmp.Or(format, p.format)
+	}
+	return format
+}
+
 // Definition is the read of a table that a CREATE TABLE has given columns, or nil.
 func (t *tables) Definition(table string) *catalog.Read {
 	found := t.run.Exchange.lookup(definitionID(table))
@@ -89,7 +98,7 @@ func (t *tables) readOf(table sql.Table) catalog.Read {
 	}
 	if len(table.Columns) > 0 {
 		defined := read
-		t.run.Exchange.Publish(&Output{ID: definitionID(table.Name), definition: &defined})
+		t.run.Exchange.Publish(&Output{ID: definitionID(table.Name), definition: &defined, format: table.Format})
 	} else if table.Written == nil {
 		if earlier := t.Definition(table.Name); earlier != nil {
 			read.Defined, read.DefinedAt, read.Written = earlier.Defined, earlier.DefinedAt, earlier.Written
@@ -107,6 +116,9 @@ func (t *tables) Read(op *frame.Op, table sql.Table) *frame.Frame {
 	read := t.readOf(table)
 	if table.Written != nil {
 		t.run.PublishRows(RowsOf(t.run.sourceID(read), table.Written))
+	}
+	if wanted.Guess = table.Guess; len(table.Columns) == 0 && read.Defined != nil && len(t.run.Exchange.lookup(definitionID(table.Name))) > 1 {
+		wanted.Guess = frame.Wholly("several jobs define " + table.Name)
 	}
 	return t.run.Read(op, read, wanted)
 }

@@ -27,6 +27,8 @@ func ending(f lineage.Finding) string {
 	switch {
 	case f.Caught:
 		return "; the program catches the error and goes on without the result"
+	case f.Status == lineage.Unknown && f.Reason != "" && f.Rule != BlindSpot:
+		return "; but " + f.Reason
 	case f.Rule == MissingColumn && f.Status == lineage.Unknown:
 		return ", depending on the data"
 	}

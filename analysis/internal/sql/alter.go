@@ -241,8 +241,8 @@ func (a *alterTable) execute(r *run) *frame.Frame {
 		r.session.catalog.Alter(Table{Path: parts[1]}, a.change)
 	case found == nil:
 		r.session.catalog.Alter(Table{Name: a.name.id()}, a.change)
-	case found.view == nil && len(found.table.Columns) == 0 && found.table.Written == nil:
-		r.session.catalog.Alter(found.table, a.change)
+	case found.view == nil:
+		r.session.catalog.Alter(Table{Name: found.table.Name, Path: found.table.Path}, a.change)
 	}
 	if found != nil && found.view == nil {
 		altered := &entry{table: a.applyTo(found.table)}

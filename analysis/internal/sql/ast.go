@@ -105,6 +105,8 @@ type tableName struct {
 	unknown bool
 	// own marks dbt's {{ this }}, the table that the statement itself makes.
 	own bool
+	// placed says that a placeholder for its database is left out of parts.
+	placed bool
 }
 
 // id is the name as a source's id.

@@ -146,6 +146,7 @@ func (p *parser) tableClauses(c *createTable) {
 	for !p.done() && !p.sees("create") {
 		switch {
 		case p.accept("using"), p.accept("stored", "as"):
+			c.table.hive = p.tokens[p.at-1].key == "as"
 			for c.table.Format = p.next().key; p.accept("."); {
 				c.table.Format = p.next().key
 			}

@@ -131,7 +131,7 @@ func (d *definer) find(id, file string) *definition {
 		return def
 	}
 	return nearest(slices.DeleteFunc(slices.Clone(d.byName[lastPart(id)]), func(def *definition) bool {
-		return !strings.HasSuffix(def.key, "."+id) && !strings.HasSuffix(id, "."+def.key)
+		return !qualifies(def.key, id) && !qualifies(id, def.key)
 	}), file)
 }
 

@@ -25,6 +25,14 @@ type entry struct {
 	// model marks a dbt model, and rivalled one whose name another has too. Only a
 	// model can tell which of those is meant.
 	model, rivalled bool
+	// rivals are all definitions of the table, if there are several.
+	rivals []*definition
+	// foreign says that it is written for another database.
+	foreign bool
+	// older says that a program creates it only if it is not there yet.
+	older bool
+	// placed says that its definition has a placeholder for the database.
+	placed bool
 }
 
 // columns are the entry's columns, if all are known.

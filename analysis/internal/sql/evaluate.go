@@ -41,6 +41,8 @@ func (p *Project) Evaluate(part int, rec *frame.Recorder, catalog Catalog, chang
 	for _, u := range p.parts[part] {
 		if made := entries[u]; made != nil {
 			made.force()
+		} else if u.dated {
+			e.results[u] = rec.Begin(u.id+".0", "past migration", lineage.OpOther, u.at).Create(nil, false)
 		} else if !u.skipped {
 			e.run(u)
 		}
@@ -81,8 +83,14 @@ func (p *Project) OnDemand(rec *frame.Recorder, catalog Catalog, changes []schem
 // defineAll enters every name, and returns the entries that a statement makes.
 func (e *evaluation) defineAll() map[*unit]*entry {
 	entries := map[*unit]*entry{}
+	disputed := map[string][]*definition{}
 	for _, def := range e.tables {
-		made := &entry{table: def.table}
+		if def.main != nil {
+			disputed[def.key] = append(disputed[def.key], def, def.main)
+		}
+	}
+	for _, def := range e.tables {
+		made := &entry{table: def.table, rivals: disputed[def.key], foreign: def.by.foreign, placed: def.by.command.(*createTable).name.placed}
 		if def.by.command.(*createTable).query != nil {
 			made.make = func() { e.fillTable(def, made) }
 			entries[def.by] = made
@@ -138,6 +146,13 @@ func (e *evaluation) newRun(u *unit) *run {
 		e.variables[u.file] = variables{}
 	}
 	r.at, r.firstSubquery, r.variables, r.foreign = u.at, u.firstSubquery, e.variables[u.file], u.foreign
+	r.mayMeanRival = func(found *entry) bool {
+		_, isQuery := u.command.(*selection)
+		return !isQuery || slices.ContainsFunc(found.rivals, func(rival *definition) bool {
+			others := slices.DeleteFunc(slices.Clone(rival.table.Columns), func(c schema.Column) bool { return found.table.find(c.Name) >= 0 })
+			return len(rival.table.Columns) == 0 || u.namesAny(others)
+		})
+	}
 	r.local = func(id string) *entry {
 		found := e.session.find(id, u.database)
 		if found == nil {

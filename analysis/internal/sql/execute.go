@@ -162,6 +162,6 @@ func (c *createTable) execute(r *run) *frame.Frame {
 	if table.Path != "" && !c.temporary && !strings.ContainsRune(table.Path+c.name.id(), Hole) {
 		r.session.catalog.Locate(c.name.id(), table.Path)
 	}
-	r.session.define(c.name.id(), &entry{table: table, temporary: c.temporary})
+	r.session.define(c.name.id(), &entry{table: table, temporary: c.temporary, older: c.ifNotExists})
 	return written
 }

@@ -15,6 +15,10 @@ type definedOnly struct{ sources []*lineage.Source }
 
 func (*definedOnly) Alter(Table, func([]schema.Column) []schema.Column) {}
 
+func (*definedOnly) Format(string) string { return "" }
+
+func (*definedOnly) Locate(_, _ string) {}
+
 func (c *definedOnly) Declare(table Table) {
 	c.sources = append(c.sources, &lineage.Source{ID: table.Name, Columns: table.Columns})
 }

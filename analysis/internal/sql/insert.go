@@ -47,9 +47,11 @@ func (c *insert) execute(r *run) *frame.Frame {
 		return op.Select(target)
 	}
 	receivers := c.receivers(op, target, rows)
+	format := r.session.catalog.Format(c.table.id())
 	if found := r.lookup(c.table); found != nil {
-		c.castText(op, found.table.Format, receivers, rows)
+		format = found.table.Format
 	}
+	c.castText(op, format, receivers, rows)
 	result := op.Insert(rows, r.targetID(c.table), receivers, c.columns != nil || c.byName)
 	if len(receivers) > 0 && (target.Open() || len(receivers) < target.Len()) {
 		// What is published under the table's name has the columns that get no value too.

@@ -12,7 +12,7 @@ import (
 
 var (
 	digitRun      = lazy.Pattern(`\d+`)
-	migrationName = lazy.Pattern(`^V\d[\d._]*__|^\d{3,}_|\bup\.sql$`)
+	migrationName = lazy.Pattern(`^V\d[\d._]*__|^\d{3,}_|^\d{4}-\d\d-\d\d|\bup\.sql$`)
 	// undoName and undoMark begin the statements that take a migration back.
 	undoName = lazy.Pattern(`^U\d[\d._]*__|(^|[._])(down|undo|rollback)\.sql$`)
 	undoMark = lazy.Pattern(`(?im)^--\s*(\+goose down|\+migrate down|migrate:down|!downs)`)
@@ -70,7 +70,8 @@ func skipHistory(ordered []*unit) {
 				return len(names) > 0 && slices.ContainsFunc(u.tokens, func(t token) bool { return slices.Contains(names, t.key) })
 			})
 		case *insert, *modification, *prefixed:
-			u.history = migrations[u.file] && slices.ContainsFunc(u.tables, func(id string) bool { return altered[id] })
+			u.history = (migrations[u.file] || migrationName().MatchString(path.Base(u.file))) && slices.ContainsFunc(u.tables, func(id string) bool { return altered[id] })
+			u.dated = u.history && !migrations[u.file]
 		}
 		u.skipped = u.skipped || u.history
 	}

@@ -27,6 +27,8 @@ func (p *parser) tableName() tableName {
 			name.parts = append(name.parts, part)
 		case i == len(parts)-2 && !strings.ContainsRune(part, Hole) && p.databases.keeps(placeholderKey(part), last):
 			name.parts = append(name.parts, part)
+		default:
+			name.placed = true
 		}
 	}
 	if p.err == nil {

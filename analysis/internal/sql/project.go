@@ -40,6 +40,8 @@ type unit struct {
 	skipped bool
 	// history says that it is skipped because it has run against columns that are no more.
 	history bool
+	// dated says that only its file's name shows that. It is then a pipeline that needs nothing.
+	dated bool
 	// model marks a view that is a file of dbt.
 	model bool
 }

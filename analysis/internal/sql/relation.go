@@ -48,7 +48,9 @@ func (r *run) table(op *frame.Op, name tableName, qualifier []string) *frame.Fra
 		found.checkPresent(op, name)
 		return op.Enter(found.view, qualifier...)
 	case found != nil:
-		return op.Enter(r.read(op, found.table, name.at), qualifier...)
+		table := found.table
+		table.Guess = r.guessOf(found, name)
+		return op.Enter(r.read(op, table, name.at), qualifier...)
 	case name.unknown:
 		reason = "a table's name is only known at run time"
 		op.Exposure().Tables = append(op.Exposure().Tables, strings.ReplaceAll(name.id(), string(Hole), "${}"))
@@ -57,9 +59,37 @@ func (r *run) table(op *frame.Op, name tableName, qualifier []string) *frame.Fra
 	case name.id() == "dual":
 		return op.Create(nil, false)
 	default:
-		return op.Enter(r.read(op, Table{Name: name.id()}, name.at), qualifier...)
+		return op.Enter(r.read(op, Table{Name: name.id(), Guess: name.guess()}, name.at), qualifier...)
 	}
 	return op.Alias(op.Opaque(nil, reason, name.at), qualifier...)
+}
+
+// guessOf says why a definition may not be that of the table which a statement names.
+func (r *run) guessOf(found *entry, name tableName) frame.Guess {
+	switch file := found.table.DefinedAt.File; {
+	case found.older:
+		return frame.Guess{Names: found.key + " may be there already, with other columns than IF NOT EXISTS would give it"}
+	case file == name.at.File && name.placed && found.table.hive:
+		return frame.Guess{Types: "the script may be Hive's or Impala's, which cast where Spark does not"}
+	case file == name.at.File || file == "":
+		return frame.Guess{}
+	case len(found.rivals) > 0 && (r.mayMeanRival == nil || r.mayMeanRival(found)):
+		return frame.Wholly("several files define " + found.key)
+	case found.foreign && r.local == nil:
+		return frame.Wholly(found.key + " may be another table than the one that " + file + " defines for another database")
+	case (name.placed || found.placed) && (found.table.Written != nil || found.table.hive):
+		return frame.Wholly(found.key + " may lie in another database than the one of " + file)
+	case found.placed, r.local == nil && strings.Contains(name.id(), ".") != strings.Contains(found.key, "."):
+		return frame.Guess{Names: name.id() + " may be another table than the one that " + file + " defines"}
+	}
+	return name.guess()
+}
+
+func (n tableName) guess() frame.Guess {
+	if !n.placed {
+		return frame.Guess{}
+	}
+	return frame.Guess{Names: n.id() + " is taken for the table of that name, whichever database run time puts it in"}
 }
 
 // read asks the catalog. A query's step is no mere input, and a file that is

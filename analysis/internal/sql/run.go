@@ -26,6 +26,8 @@ type run struct {
 	only *frame.Op
 	// local looks a name up before the session does.
 	local func(id string) *entry
+	// mayMeanRival, if set, reports whether the statement fits another definition of a table in a way that it does not fit this one.
+	mayMeanRival func(*entry) bool
 	// firstSubquery is the Q number of its first subquery, or 0 if they have none.
 	firstSubquery int
 

@@ -77,7 +77,7 @@ func (s *Session) find(id, database string) *entry {
 	}
 	var found []*entry
 	for _, key := range s.byLastPart[lastPart(id)] {
-		if e := s.entries[key]; strings.HasSuffix(key, "."+id) && !strings.HasPrefix(key, globalPrefix) || strings.HasSuffix(id, "."+key) && !e.temporary {
+		if e := s.entries[key]; strings.HasSuffix(key, "."+id) && !strings.HasPrefix(key, globalPrefix) || qualifies(id, key) && !e.temporary {
 			found = append(found, e)
 		}
 	}
@@ -89,6 +89,10 @@ func (s *Session) find(id, database string) *entry {
 	}
 	return s.parent().find(id, database)
 }
+
+// qualifies reports whether a name is another with a database before it. A placeholder
+// is kept in a name only where it stands for another database than the short name's.
+func qualifies(long, short string) bool { return strings.HasSuffix(long, "."+short) && !hasHole(long) }
 
 const globalPrefix = "global_temp."
 

@@ -27,8 +27,13 @@ type Table struct {
 	Format, Path string
 	Options      map[string]string
 
+	// Guess says why the definition may not be this table's.
+	Guess frame.Guess
+
 	// partial says that some of its columns are only known at run time.
 	partial bool
+	// hive says that it is STORED AS some format.
+	hive bool
 	// replaceable says that REPLACE makes it, which Spark's own tables do not allow: it is Delta's or Iceberg's.
 	replaceable bool
 }
@@ -40,6 +45,8 @@ type Catalog interface {
 	Read(op *frame.Op, table Table) *frame.Frame
 	// Declare makes a table known, whether or not anything reads it.
 	Declare(table Table)
+	// Format is the one that another program's CREATE TABLE gives a table, or empty.
+	Format(table string) string
 	// Locate says that a table lies over a path.
 	Locate(table, path string)
 	// Alter changes the columns of a table that has no definition, if something has written it.

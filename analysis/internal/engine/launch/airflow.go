@@ -2,8 +2,10 @@ package launch
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/input/config"
@@ -13,11 +15,12 @@ import (
 
 // findAirflow evaluates the files that make a DAG, and collects their operators.
 func findAirflow(s *search) {
+	variables := sync.OnceValue(s.airflowVariables)
 	for _, file := range s.programsWith("airflow") {
 		if !words.AnyIn(s.Programs[file], "DAG", "dag") || !strings.HasSuffix(file, ".py") {
 			continue
 		}
-		collector := &dagCollector{dag: scope{group: stem(file)}}
+		collector := &dagCollector{dag: scope{group: stem(file), values: variables()}, variables: variables()}
 		m, parsed := s.machine(collector, nil), s.Parse(file)
 		m.Load(parsed)
 		m.RunIn(parsed, func() {
@@ -28,10 +31,33 @@ func findAirflow(s *search) {
 	}
 }
 
+// airflowVariables reads the files that `airflow variables import` takes, by the names that a template has for
+// their values. A name to which two files give different values stays symbolic.
+func (s *search) airflowVariables() map[string]string {
+	values, disputed := map[string]string{}, words.Set{}
+	set := func(name string, n *config.Node) {
+		if text := (scope{}).text(n); text != "" {
+			disputed[name], values[name] = disputed[name] || values[name] != "" && values[name] != text, text
+		}
+	}
+	for _, file := range s.ending(".json") {
+		if lower := strings.ToLower(file); words.AnyIn(lower, "airflow", "dags/") && words.AnyIn(lower, "variables", "conf") {
+			root, _ := config.JSON.Parse(file, s.text(file)) // It need not be Airflow's.
+			entries(root, func(name string, value *config.Node) {
+				set("var.value."+name, value)
+				entries(value, func(key string, inner *config.Node) { set("var.json."+name+"."+key, inner) })
+			})
+		}
+	}
+	maps.DeleteFunc(values, func(name, _ string) bool { return disputed[name] })
+	return values
+}
+
 // dagCollector stands in for Airflow.
 type dagCollector struct {
 	// dag is the scope of the latest DAG.
 	dag       scope
+	variables map[string]string
 	operators []operator
 }
 
@@ -50,6 +76,9 @@ func (d *dagCollector) Static(c *eval.Call) (eval.Value, bool) {
 		d.enterDAG(c)
 	case strings.HasSuffix(c.Path, "Variable.get"):
 		name := c.M.Text(cmp.Or(c.Arg(0, "key"), eval.Value(eval.Null{})), c.Whole).Symbolic()
+		if value := d.variables["var.value."+name]; value != "" {
+			return eval.Plain(value), true
+		}
 		return cmp.Or(c.Arg(1, "default_var", "default"), eval.Value(&eval.Unknown{Reason: "it is a variable of Airflow", At: c.Whole, Label: "var.value." + name, Input: true})), true
 	case c.Arg(-1, "task_id") != nil:
 		d.operators = append(d.operators, operator{call: *c, in: d.dag})
@@ -74,7 +103,7 @@ func (d *dagCollector) Method(c *eval.Call) (eval.Value, bool) {
 
 func (d *dagCollector) enterDAG(c *eval.Call) {
 	if id, known := eval.KnownString(c.Arg(0, "dag_id")); known {
-		d.dag = scope{group: id}.withParams(treeOf(c.M, c.Arg(-1, "params"), c.Whole, 0))
+		d.dag = scope{group: id, values: d.variables}.withParams(treeOf(c.M, c.Arg(-1, "params"), c.Whole, 0))
 	}
 }
 

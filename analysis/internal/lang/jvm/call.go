@@ -139,6 +139,12 @@ func (c call) operate(name string, operands ...eval.Value) eval.Value {
 }
 
 func (c call) branch(test eval.Value, then, els func() eval.Value) eval.Value {
+	// What a library's method tests, such as whether an Option is empty, is no decision of the program's.
+	if truth, isBool := c.M.Decide(test).(eval.Bool); isBool && bool(truth) {
+		return then()
+	} else if isBool {
+		return els()
+	}
 	return c.M.Branch(test, c.Whole, then, els)
 }
 

@@ -193,11 +193,17 @@ func split(fromRight bool) strMethod {
 		if !ok || pieces == nil {
 			return nil
 		}
+		// In orders/day=${ds}, what run time fills in is one part of the path.
+		separator, _ := known(c.Arg(0, "sep"))
+		isPath := (separator.S == "/" || separator.S == "=") && len(pieces) > 1 && pieces[0].Known()
 		var items []eval.Value
 		for _, piece := range pieces {
-			if piece.Known() {
+			if piece.Known() || isPath {
 				items = append(items, piece)
 			}
+		}
+		if isPath {
+			return list(c, items, nil)
 		}
 		return list(c, items, s.Hole())
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
@@ -88,11 +89,17 @@ func classType(c *eval.Call, class *eval.Class, depth int) *structType {
 		}
 	}
 	slices.SortFunc(fields, func(a, b *structField) int { return cmp.Compare(a.name.S, b.name.S) })
+	if slices.ContainsFunc(c.M.Outside(class), func(parent *eval.Ref) bool { return !markers[parent.Name()] }) {
+		return structOf(c, fields, c.Unknown(class.Decl.Name+" may inherit properties from another library"))
+	}
 	if len(fields) == 0 {
 		return structOf(c, nil, c.Unknown("the properties of "+class.Decl.Name+" cannot be found"))
 	}
 	return structOf(c, fields, nil)
 }
+
+// markers are the interfaces that give a bean no property.
+var markers = words.Of(`Serializable Comparable Cloneable Object Externalizable`)
 
 // beanProperty names the property that a getter reads: getAge gives age, and getURL gives URL.
 func beanProperty(method *ir.Func) (string, bool) {
@@ -126,6 +133,17 @@ func (e *encoder) Invoke(c *eval.Call) (eval.Value, bool) {
 	return e, c.Name == "resolveAndBind"
 }
 
+// columns are those of a Dataset of its objects.
+func (e *encoder) columns(c *eval.Call) job.Declared {
+	switch {
+	case e.fields != nil:
+		return e.fields.declared()
+	case e.value.Known():
+		return valuesOf(e.value)
+	}
+	return job.Declared{Unknown: c.Unknown("its encoder is for a class that is not in the project")}
+}
+
 // encoderOf reads the encoder that a call names by an argument or a type argument.
 func encoderOf(c *eval.Call, v eval.Value) *encoder {
 	switch v := v.(type) {
@@ -153,6 +171,19 @@ func encoderOf(c *eval.Call, v eval.Value) *encoder {
 func newEncoder(c *eval.Call) eval.Value {
 	if kind, ok := declaredKinds[c.Name[:1]+strings.ToLower(c.Name[1:])]; ok {
 		return &encoder{value: schema.Of(kind)}
+	}
+	if c.Name == "kryo" || c.Name == "javaSerialization" {
+		return &encoder{value: schema.Of(schema.Binary)}
+	}
+	if c.Name == "tuple" && len(c.Args) > 0 {
+		parts := make([]schema.Column, len(c.Args))
+		for i, arg := range c.Args {
+			part := encoderOf(c, arg)
+			if parts[i] = (schema.Column{Name: fmt.Sprintf("_%d", i+1), Type: part.value}); part.fields != nil {
+				parts[i].Type = part.fields.dataType()
+			}
+		}
+		return &encoder{fields: structFrom(c, parts, nil, eval.Plain)}
 	}
 	if c.Bare && len(c.Types) == 0 {
 		return nil

@@ -11,7 +11,7 @@ import (
 )
 
 // roots are the packages that Spark's names come from.
-var roots = []string{"org.apache.spark.", "pyspark.", "databricks.connect.", "awsglue.context.", "delta.", "io.delta."}
+var roots = []string{"org.apache.spark.", "pyspark.", "databricks.connect.", "awsglue.context.", "delta.", "io.delta.", "duckdb.experimental.spark."}
 
 // Qualified takes the root off a path that leads into Spark. ours says that it is certain
 // to; otherwise the path starts with a name that nothing binds, as in a

@@ -138,13 +138,11 @@ func (d *Dataset) mapRows(c *eval.Call) eval.Value {
 	made := elementSchema(c, element)
 	switch given := c.Arg(1, "schema").(type) {
 	case *encoder:
-		if given.value.Known() {
-			made = valuesOf(given.value)
-		} else if given.fields != nil {
-			made = given.fields.declared()
-		}
+		made = given.columns(c)
 	case *structType, eval.Str:
 		made = SchemaOf(c, given)
+	case *eval.Unknown, *eval.Ref:
+		made = job.Declared{Unknown: c.M.Why(given, c.Whole)}
 	}
 	rows := op.Escape(d.Frame)
 	return d.Run.Wrap(d.Run.Build(d.Run.Step(op.Step.ID+"/result", c.Name, op.Step.At), rows, made))

@@ -75,6 +75,8 @@ type row struct {
 	id  string
 	at  ir.Pos
 	use lineage.Use
+	// added are the keys that the program has put into its dict.
+	added []string
 }
 
 func (*row) TypeName() string { return "Row" }
@@ -131,6 +133,9 @@ func (w *row) Invoke(c *eval.Call) (eval.Value, bool) {
 			return w.d.columns(c)
 		case job.InPython(c) && c.Name == "get" && len(c.Args) > 0:
 			return w.getOr(c)
+		case c.Operator && c.Name == "[]=" && c.Args[0] == eval.Value(w):
+			w.added = append(w.added, c.M.Text(c.Args[1], c.At).S)
+			return eval.Null{}
 		case c.Operator && (c.Name != "[]" || c.Args[0] != eval.Value(w)):
 			return nil
 		case rowGetters[c.Name] && len(c.Args) > 0:
@@ -171,9 +176,9 @@ func (w *row) getOr(c *eval.Call) eval.Value {
 }
 
 func (w *row) get(c *eval.Call, key eval.Value) eval.Value {
-	if name, ok := NameOf(key); ok {
+	if name, ok := NameOf(key); ok && (w.d.Has(name.Text, true) || !slices.Contains(w.added, name.Text)) {
 		op := w.step()
-		attr := op.Lookup(w.d.Frame, name, frame.Lookup{Use: w.use, ExactCase: !c.Bare || job.InPython(c), Plain: true, Raises: "IllegalArgumentException FIELD_NOT_FOUND"})
+		attr := op.Lookup(w.d.Frame, name, frame.Lookup{Use: w.use, ExactCase: !c.Bare || job.InPython(c), Plain: true, EitherOfTwo: true, Raises: "IllegalArgumentException FIELD_NOT_FOUND"})
 		return w.cell(c, attr)
 	}
 	if position, ok := key.(eval.Int); ok {

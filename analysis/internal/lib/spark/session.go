@@ -66,11 +66,11 @@ func init() {
 		return s.Run.create(c, c.Arg(0, "data"), c.Arg(1, "schema"))
 	})
 	t.On("emptyDataFrame emptyDataset", func(s *Session, c *eval.Call) eval.Value {
-		var columns []schema.Column
-		if fields := encoderOf(c, c.Arg(0)).fields; fields != nil {
-			columns = fields.declared().Columns
+		var made job.Declared
+		if c.Name == "emptyDataset" {
+			made = encoderOf(c, c.Arg(0)).columns(c)
 		}
-		return s.Run.Wrap(s.Run.Begin(c).Create(columns, false))
+		return s.Run.Wrap(s.Run.Build(s.Run.Begin(c), nil, made))
 	})
 	t.On("range", func(s *Session, c *eval.Call) eval.Value {
 		return s.Run.Wrap(s.Run.Begin(c).Create([]schema.Column{{Name: "id", Type: schema.Of(schema.Long)}}, false))
@@ -209,8 +209,15 @@ func (r *Run) query(c *eval.Call) eval.Value {
 	if target := f.Step.Target; target != "" && f.Step.Role == lineage.Output {
 		r.delivers = true
 		if r.Tables.Definition(target) == nil {
-			r.Exchange.Publish(job.RowsOf(target, f))
+			rows := job.RowsOf(target, f)
+			rows.Partial = f.Step.Op == lineage.OpInsert
+			r.PublishRows(rows)
 		}
+	}
+	if f.Step.Op == lineage.OpModify || f.Step.Op == lineage.OpInsert {
+		// Delta answers with a row of counts, whose names differ by the statement and the version.
+		r.Keep(f)
+		return &Dataset{Run: r, Frame: r.Step(r.ID(c)+"/counts", "sql", c.At.Span()).Create(nil, true)}
 	}
 	return r.Wrap(f)
 }

@@ -31,7 +31,7 @@ func (r *Run) inferReceiver(c *eval.Call, u *eval.Unknown) eval.Value {
 	case c.Operator && !derived && !isFrameType(declared), rddKeeps[c.Name] && isRDD(u), c.Name == "randomSplit" && isRDD(u):
 		return nil
 	case slices.Contains([]string{"SparkSession", "SQLContext", "HiveContext"}, words.Last(declared)),
-		c.Name == "createDataFrame" || c.Name == "readStream" || c.Name == "read" && c.Bare && declared == "",
+		c.Name == "createDataFrame" || c.Name == "readStream" || c.Name == "read" && c.Bare && declared == "" && u.Dataset == "",
 		sessionMethods[c.Name] != nil && namedLikeSession(u, c.Name):
 		adopted = r.TheSession()
 	case strings.HasSuffix(declared, "SparkContext"):
@@ -103,16 +103,21 @@ func (r *Run) FrameOf(c *eval.Call, v eval.Value) *Dataset {
 	} else if ok {
 		made.Op.Step.Role = lineage.Transform
 		d = r.Wrap(r.Opaque(made.Op, made.From, "its code is not in the project"))
-	} else if u.Dataset != "" {
-		op := r.Step(r.ID(c)+"/input", "read", u.At.Span())
-		d = r.Wrap(r.Read(op, catalog.Read{Table: u.Dataset, At: u.At.Span(), Job: r.File}, job.Declared{}))
 	} else {
 		at := u.At
 		if at.Src == nil {
 			at = c.Whole
 		}
 		op := r.Step(r.ID(c)+"/input", "input", at.Span())
-		d = r.Wrap(r.Read(op, catalog.Read{Path: "${" + cmp.Or(u.Label, at.Brief()) + "}", At: at.Span(), Job: r.File}, job.Declared{}))
+		read := catalog.Read{Path: "${" + cmp.Or(u.Label, at.Brief()) + "}", At: at.Span(), Job: r.File}
+		switch {
+		case r.Catalog.IsStored(r.Catalog.PathID(read.Path, r.File)):
+		case u.Dataset != "":
+			read.Path, read.Table = "", u.Dataset
+		case u.Key != "":
+			read.Path = r.File + ":" + u.Key // Two programs do not share their dicts.
+		}
+		d = r.Wrap(r.Read(op, read, job.Declared{}))
 	}
 	r.Recognised[u] = d
 	return d

@@ -100,7 +100,7 @@ func (w *Writer) Write(c *eval.Call, path, table eval.Value) eval.Value {
 		target = r.tableID(r.inPipeline(c, c.M.Text(table, c.Whole)))
 	}
 	partitions, unknown := NamesOf(c, w.Get(c, "partitionby"))
-	if format := w.Format(c, "parquet"); format != "console" && format != "memory" && format != "noop" {
+	if format := w.Format(c, "parquet"); format != "console" && format != "memory" && format != "noop" && c.Name != "insertInto" {
 		op.RequireStorable(f, format)
 		if unknown == nil {
 			op.RequireContent(f, format, TextsOf(partitions))
@@ -118,6 +118,8 @@ func (w *Writer) Write(c *eval.Call, path, table eval.Value) eval.Value {
 		if w.keepsColumns(c, table != nil) {
 			rows = r.Exchange.AddedTo(rows)
 		}
+		mode, _ := eval.KnownString(w.Get(c, "mode"))
+		rows.Partial = (strings.EqualFold(mode, "append") || c.Name == "append") && (table != nil || strings.HasSuffix(w.Format(c, ""), "hudi"))
 		if r.Declarative {
 			rows.DeclaredIn = r.File
 		}

@@ -1,0 +1,126 @@
+package job
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang"
+	"faultline/analysis/internal/lang/words"
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+)
+
+// The code runs today. So where it seems to fail with nothing changed, and what it fails on is only
+// pieced together from other code, the piecing is likelier to be wrong: the finding is unknown.
+
+// guessOf says how the columns that a read has got may differ from the source's true ones.
+func (j *Job) guessOf(read catalog.Read, answer catalog.Answer, writers []*Output) frame.Guess {
+	id, defined := answer.Source.ID, read.DefinedAt.File
+	switch {
+	case !answer.FromCode:
+		return frame.Guess{}
+	case len(writers) == 0 && read.Declared != nil && read.Table == "" && path.Ext(read.Path) == "":
+		return frame.Guess{Names: "the folders of " + id + " may add partition columns to the declared schema"}
+	case len(writers) == 0 && read.Defined != nil && defined != j.File && defined != read.At.File && (lang.Of(defined).Name != lang.SQL || j.IsNotebook(defined)):
+		return frame.Guess{Names: id + " may have gained columns since " + defined + " created it"}
+	case len(writers) == 0:
+		return frame.Guess{}
+	case writers[len(writers)-1].Partial:
+		return frame.Wholly("the rows that are added to " + id + " need not have all its columns, or their types")
+	case j.Exchange.isOwn(writers[0]):
+	case strings.Contains(id, "${") || strings.HasSuffix(id, "]"):
+		return frame.Wholly(id + " may not be the one that another job writes under that name")
+	case len(writers) > 1:
+		return frame.Wholly("several jobs write " + id)
+	case read.Table != "" && j.IsNotebook(writers[0].file):
+		return frame.Wholly(id + " may have been altered since the notebook " + writers[0].file + " wrote it")
+	}
+	return writers[0].guess
+}
+
+// basis sums up all that a step is made from.
+type basis struct {
+	frame.Guess
+	// open says that a source has no schema, and described that one has its columns from more than code.
+	open, described bool
+	// computed says that the program makes a list of columns from a frame whose own are not all known.
+	computed bool
+	// opaque says that a step cannot be followed.
+	opaque bool
+}
+
+func (j *Job) basisOf(step string) (b basis) {
+	seen, observed := words.Set{}, false
+	for pending := []string{step}; len(pending) > 0; pending = pending[1:] {
+		if id := pending[0]; !seen[id] {
+			seen[id], b.Guess = true, b.Or(j.guesses[id])
+			wasOpen, wasObserved := j.observedOpen[id]
+			b.open, b.described = b.open || j.openSources[id], b.described || j.described[id]
+			b.computed, observed = b.computed || wasOpen, observed || wasObserved
+			if step := j.Recorder.Step(id); step != nil {
+				pending, b.opaque = append(pending, step.Parents...), b.opaque || step.Role == lineage.Opaque
+			}
+		}
+	}
+	b.computed = b.computed || observed && b.Names != ""
+	return b
+}
+
+// doubtGuesses makes unknown the failures that rest on a guess, unless a change has brought them.
+func (j *Job) doubtGuesses() {
+	findings := j.Recorder.Findings()
+	for i := range findings {
+		finding := &findings[i]
+		if finding.Status != lineage.Broken && !finding.Caught {
+			continue
+		}
+		if j.Before != nil && !slices.ContainsFunc(j.Before.Findings, func(was lineage.Finding) bool {
+			return was.Status == lineage.Unknown && was.Step == finding.Step && was.Key() == finding.Key()
+		}) {
+			continue
+		}
+		if reason := j.guessBehind(*finding); reason != "" {
+			finding.Status, finding.Reason, finding.Caught = lineage.Unknown, reason, false
+			finding.Hint = "give the source's true schema with --schema, or drop a file on the window"
+		}
+	}
+}
+
+// guessBehind gives the guess that a failure rests on, or "".
+func (j *Job) guessBehind(finding lineage.Finding) string {
+	b, loss := j.basisOf(finding.Step), j.Recorder.LossOf(finding)
+	b.Guess = j.guesses[finding.Source].Or(b.Guess)
+	switch {
+	case finding.Rule == rule.Raises && !b.described:
+		return "no schema shows that the columns are what leads there"
+	case loss == frame.AutomaticName:
+		return "the name that Spark gives such a column differs between its versions"
+	case b.described && !b.open && b.Guess == frame.Guess{}:
+		return ""
+	case finding.Column == "None" || finding.Column == "null":
+		return "the name is made of a value that run time may fill in"
+	case b.computed:
+		return "the code takes its columns from a frame whose own are not all known"
+	case finding.Condition != "" && (j.findsElsewhere(finding) || !b.described && (loss != frame.Removed || j.Uncalled)):
+		return "that branch may never be taken with these columns"
+	case finding.Rule == rule.AmbiguousColumn && b.open:
+		return "only the code shows which columns its sources have"
+	case loss == frame.Removed:
+		return ""
+	case finding.Rule == rule.MissingColumn && b.opaque && !b.described:
+		return "an earlier step cannot be followed"
+	case finding.Rule == rule.WrongType || finding.Rule == rule.SchemaMismatch:
+		return b.Types
+	}
+	return b.Names
+}
+
+// findsElsewhere reports whether the step finds a missing column in another branch.
+func (j *Job) findsElsewhere(finding lineage.Finding) bool {
+	step := j.Recorder.Step(finding.Step)
+	return step != nil && finding.Rule == rule.MissingColumn &&
+		slices.ContainsFunc(step.Reads, func(read lineage.Read) bool { return read.Name == finding.Column && !read.Missing })
+}
