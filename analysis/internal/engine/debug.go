@@ -50,6 +50,7 @@ func (p *Program) PrintIR(w io.Writer) {
 
 // PrintJobs lists the jobs in the order in which they count, with what each reads and writes.
 func (e *Evaluation) PrintJobs(w io.Writer) {
+	fmt.Fprintf(w, "%d jobs took %d runs\n", len(e.order), e.ran)
 	for _, ran := range e.order {
 		j := e.jobs[ran]
 		fmt.Fprintf(w, "%s (%s): %d steps, %d functions reached\n", ran.Name, ran.File.Path, j.Size(), len(j.reached))

@@ -80,6 +80,8 @@ type jobState struct {
 	// run again, since they are answered otherwise or its code has changed.
 	reads catalog.Reads
 	stale bool
+	// overturned counts how often the evidence has made it stale.
+	overturned int
 	// position is the job's in the order.
 	position int
 }

@@ -82,13 +82,17 @@ func (p *pass) updateEvidence(order []*jobState) (settled bool) {
 	for i, s := range states {
 		outcomes[i] = s.Outcome
 	}
-	p.evidence, settled = job.Evidence(outcomes), true
-	for _, s := range states {
-		if !p.evidence.Bears(s.Needs) {
-			s.stale, settled = true, false
-		}
+	solved := job.Evidence(outcomes)
+	stale := slices.DeleteFunc(states, func(s *jobState) bool { return solved.Bears(s.Needs) })
+	if len(stale) > 0 && !slices.ContainsFunc(stale, func(s *jobState) bool { return s.overturned < 2 }) {
+		return true // Their choices and the evidence swing to and fro. That which they have run with stands.
 	}
-	return settled
+	for _, s := range stale {
+		s.stale = true
+		s.overturned++
+	}
+	p.evidence = solved
+	return len(stale) == 0
 }
 
 // runAgain runs some jobs at once, and reports whether each has taken the same course.

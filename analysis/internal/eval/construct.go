@@ -139,12 +139,16 @@ func (m *Machine) initialise(object *Object, class *Class, c *Call) {
 	}
 	body.fields = nil
 	for i, parent := range slices.Backward(class.parents) {
-		if parent == nil {
-			continue
-		}
 		var args []ir.Arg
 		if i < len(class.Decl.Parents) {
 			args = class.Decl.Parents[i].Args
+		}
+		if parent == nil {
+			// The arguments of a parent from outside may be the whole program, as with decline's CommandApp.
+			for i := 0; class.Decl.Singleton && i < len(args); i++ {
+				m.eval(args[i].Value, body)
+			}
+			continue
 		}
 		m.withArgs(args, body, &Call{M: m, Name: "super", At: c.At, Whole: c.Whole}, func(c *Call) Value {
 			m.initialise(object, parent, c)

@@ -162,6 +162,11 @@ func (c *Call) Apply(fn Value, args ...Value) Value {
 
 // Invoke calls a method of recv on behalf of c.
 func (c *Call) Invoke(recv Value, name string, args ...Value) Value {
+	return c.Forward(recv, &Call{Name: name, Args: args})
+}
+
+// Forward is Invoke with the name and the arguments of another call, also its named ones.
+func (c *Call) Forward(recv Value, like *Call) Value {
 	defer c.M.leave(c.M.enter(c.label()))
-	return c.M.Invoke(recv, &Call{Name: name, Args: args, At: c.At, Whole: c.Whole})
+	return c.M.Invoke(recv, &Call{Name: like.Name, Args: like.Args, Named: like.Named, At: c.At, Whole: c.Whole})
 }

@@ -24,7 +24,7 @@ func (p Provenance) sharedWith(other Provenance) Provenance {
 }
 
 var (
-	datasetGetter = lazy.Pattern(`(?i)^(?:get|read|load|fetch|extract)_?(?:from_?)?(?:data_?set|table|data_?frame)$`)
+	datasetGetter = lazy.Pattern(`(?i)^(?:get|read|load|fetch|extract)_?(?:from_?)?(?:data_?set|table|data_?frame)$|^(?:cassandra|hbase|hive|bigquery)_?table$`)
 	datasetName   = lazy.Pattern(`^[A-Za-z][\w.-]{2,}$`)
 	listCommand   = lazy.Pattern(`\b(?:d?fs -|gsutil |s3 )ls +(?:-\w+ +)*((?:\$\{[^}]*\}|[^\s|;])+)`)
 )
@@ -34,6 +34,9 @@ func (m *Machine) provenanceOf(c *Call) Provenance {
 	var own Provenance
 	if recv, ok := c.Recv.(*Unknown); ok {
 		own = recv.Provenance
+	}
+	if table, named := KnownString(c.Arg(1)); named && len(c.Args) == 2 && datasetGetter().MatchString(c.Name) && datasetName().MatchString(table) {
+		return Provenance{Dataset: m.Text(c.Args[0], c.At).Spelt() + "." + table} // The first is its database.
 	}
 	switch arg := m.Decide(c.Arg(0)).(type) {
 	case *Unknown:

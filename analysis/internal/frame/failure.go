@@ -46,6 +46,9 @@ func (op *Op) missing(f *Frame, parts []Name, raises string) match {
 	}
 	op.Report(finding)
 	finding.Step, finding.At = op.Step.ID, op.place(finding.At)
+	if len(parts) == 2 && at == 0 && slices.ContainsFunc(f.passthroughs, func(p passthrough) bool { return strings.HasPrefix(p.source, strings.ToLower(name.Text)+".") }) {
+		why.loss = OfDatabase
+	}
 	op.rec.losses[finding.Key()] = why.loss
 	placeholder := &Attr{Name: name.Text, Value: &Value{ID: op.rec.newID(), From: why.from, Origins: why.origins, Placeholder: true}}
 	for _, part := range parts[:at] {

@@ -30,6 +30,8 @@ func (f passthrough) supplies(name string) bool {
 	return f.open != nil && !f.gone.has(name) && !f.absent.has(name)
 }
 
+func (f passthrough) isBlind() bool { return f.open != nil && f.open.blind }
+
 // node is the id of the source or the step that an open passthrough's columns come from.
 func (f passthrough) node() string {
 	if f.source != "" {
@@ -134,13 +136,16 @@ func passthroughsWithout(passthroughs []passthrough, name string) []passthrough 
 func mergePassthroughs(left, right []passthrough) []passthrough {
 	if len(left) == 0 {
 		return slices.Clip(right)
+	} else if len(right) == 0 {
+		return left
 	}
-	// Past so many, those that differ only in what they have lost are taken as one.
+	// Past so many, those that differ only in what they have lost are taken as one, and so are those of steps that cannot be followed.
 	const many = 32
 	merged := slices.Clone(left)
 	for _, next := range right {
 		at := slices.IndexFunc(merged, func(have passthrough) bool {
-			return have.open == next.open && have.source == next.source && have.view == next.view && (have.gone == next.gone || len(merged) > many) &&
+			alike := have.open == next.open || len(merged) > many && have.isBlind() && next.isBlind()
+			return alike && have.source == next.source && have.view == next.view && (have.gone == next.gone || len(merged) > many) &&
 				slices.Equal(have.qualifier, next.qualifier)
 		})
 		if at < 0 {

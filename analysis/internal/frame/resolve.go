@@ -205,7 +205,7 @@ func (s *Scope) find(parts []Name) match {
 			if found.attr == nil && scope != s && scope.seeThrough && f.ungrouped != nil {
 				found = s.op.findKnown(f.ungrouped, parts) // HAVING EXISTS (… min(outer.x) …)
 			}
-			if found.attr == nil && f.Open() && (len(parts) > 1 || s.builtIn(parts[0].Text) == nil) {
+			if found.attr == nil && f.Open() && (len(parts) > 1 || s.builtIn(parts[0].Text) == nil || strings.EqualFold(parts[0].Text, "user")) { // That is a column far more often.
 				found = s.op.findOpen(f, parts, scope.aroundFor(s.use, parts))
 			}
 			if found.attr != nil {

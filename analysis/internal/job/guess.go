@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang"
 	"faultline/analysis/internal/lang/words"
@@ -20,9 +21,11 @@ import (
 func (j *Job) guessOf(read catalog.Read, answer catalog.Answer, writers []*Output) frame.Guess {
 	id, defined := answer.Source.ID, read.DefinedAt.File
 	switch {
+	case answer.Assumption != "" && isFolder(read.Path):
+		return frame.Wholly("the project's own data under that name may be a sample, or an old one")
 	case !answer.FromCode:
 		return frame.Guess{}
-	case len(writers) == 0 && read.Declared != nil && read.Table == "" && path.Ext(read.Path) == "":
+	case len(writers) == 0 && read.Declared != nil && read.Table == "" && isFolder(read.Path):
 		return frame.Guess{Names: "the folders of " + id + " may add partition columns to the declared schema"}
 	case len(writers) == 0 && read.Defined != nil && defined != j.File && defined != read.At.File && (lang.Of(defined).Name != lang.SQL || j.IsNotebook(defined)):
 		return frame.Guess{Names: id + " may have gained columns since " + defined + " created it"}
@@ -96,6 +99,8 @@ func (j *Job) guessBehind(finding lineage.Finding) string {
 	switch {
 	case finding.Rule == rule.Raises && !b.described:
 		return "no schema shows that the columns are what leads there"
+	case loss == frame.OfDatabase:
+		return "a name that a database qualifies may be a variable there"
 	case loss == frame.AutomaticName:
 		return "the name that Spark gives such a column differs between its versions"
 	case b.described && !b.open && b.Guess == frame.Guess{}:
@@ -124,3 +129,6 @@ func (j *Job) findsElsewhere(finding lineage.Finding) bool {
 	return step != nil && finding.Rule == rule.MissingColumn &&
 		slices.ContainsFunc(step.Reads, func(read lineage.Read) bool { return read.Name == finding.Column && !read.Missing })
 }
+
+// isFolder goes by a path's ending.
+func isFolder(written string) bool { return path.Ext(eval.WithHoles(written)) == "" }

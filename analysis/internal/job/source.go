@@ -38,8 +38,9 @@ func (j *Job) Read(op *frame.Op, read catalog.Read, wanted Declared) *frame.Fram
 	j.link(op, read, answer, writers)
 	j.openSources[id], j.described[id] = answer.Open, !answer.FromCode
 	if answer.FromCode {
-		j.guesses[id] = j.guesses[id].Or(wanted.Guess).Or(j.guessOf(read, answer, writers))
+		j.guesses[id] = j.guesses[id].Or(wanted.Guess)
 	}
+	j.guesses[id] = j.guesses[id].Or(j.guessOf(read, answer, writers))
 
 	var f *frame.Frame
 	switch own := (frame.Source{ID: id, Columns: answer.Own, Open: answer.Open, Absent: answer.Absent, Blind: answer.Blind}); {

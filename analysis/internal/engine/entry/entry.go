@@ -105,7 +105,7 @@ func (p *finder) findStarts() (found starts) {
 		for _, class := range file.Classes {
 			if made := (Entry{Name: class.Name, File: file, class: class}); class.Main && (!test || mentions(class.Init, buildsPipeline)) {
 				found.programs = append(found.programs, made)
-			} else if !class.Abstract && mentions(class.Init, startsWork) && (!test || mentions(class.Init, buildsPipeline)) {
+			} else if !class.Abstract && (mentions(class.Init, startsWork) || class.Singleton && mentions(parentArguments(class), startsWork)) && (!test || mentions(class.Init, buildsPipeline)) {
 				found.classes = append(found.classes, made)
 			}
 		}
@@ -190,6 +190,15 @@ func (p *finder) calls(fn *ir.Func) []Entry {
 		all = append(all, made)
 	}
 	return all
+}
+
+func parentArguments(class *ir.Class) (nodes []ir.Node) {
+	for _, parent := range class.Parents {
+		for _, arg := range parent.Args {
+			nodes = append(nodes, arg.Value)
+		}
+	}
+	return nodes
 }
 
 func mentions(nodes []ir.Node, wanted func(name string) bool) (found bool) {

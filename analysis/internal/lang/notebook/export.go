@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lazy"
 )
 
 // Databricks and Fabric keep a notebook as a file of its language, with comments between the cells.
@@ -18,6 +19,8 @@ var (
 	exportHeaders = []string{" Databricks notebook source", " Fabric notebook source", " Synapse Analytics notebook source"}
 	cellBorders   = []string{" COMMAND ---", " CELL ***", parametersBorder, " MARKDOWN ***", " METADATA ***"}
 )
+
+var bareMagic = lazy.Pattern(`^ ?%(?:sql|py|python|scala|md)\s*$`)
 
 const parametersBorder = " PARAMETERS CELL ***"
 
@@ -49,6 +52,9 @@ func readExport(file, text string) (document, error) {
 		next.offset, wrapped = at, false
 	}
 	for line := range strings.Lines(text) {
+		if !wrapped && bareMagic().MatchString(line) && strings.TrimSpace(code.String()) != "" {
+			flush() // The border before it has gone with the prefixes.
+		}
 		at += len(line)
 		magic := e.comment + " MAGIC"
 		switch {

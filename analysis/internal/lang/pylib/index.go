@@ -1,6 +1,7 @@
 package pylib
 
 import (
+	"fmt"
 	"slices"
 
 	"faultline/analysis/internal/eval"
@@ -88,8 +89,13 @@ func index(c *eval.Call, of, key eval.Value) eval.Value {
 	case *eval.List:
 		return indexList(c, of, key)
 	case *eval.Unknown:
-		if _, ok := key.(slice); ok {
-			return &eval.Unknown{Reason: of.Reason, At: of.At, Input: of.Input, Maker: of.Maker}
+		if part, ok := key.(slice); ok {
+			out := &eval.Unknown{Reason: of.Reason, At: of.At, Input: of.Input, Maker: of.Maker, Provenance: of.Provenance}
+			start, knowsStart := whole(part.start, 0)
+			if stop, knowsStop := whole(part.stop, -1); of.Label != "" && knowsStart && knowsStop {
+				out.Label = fmt.Sprintf("%s[%d:%d]", of.Label, start, stop)
+			}
+			return out
 		}
 	}
 	return nil

@@ -194,7 +194,7 @@ func init() {
 		if _, native := c.Arg(0).(eval.Native); !native {
 			return nil
 		}
-		return c.Invoke(c.Args[0], c.Name, c.Args[1:]...)
+		return c.Forward(c.Args[0], &eval.Call{Name: c.Name, Args: c.Args[1:], Named: c.Named})
 	}
 	classMembers = map[string]func(*Run, *eval.Call, bool) eval.Value{
 		"SparkSession": session, "SQLContext": session, "DatabricksSession": session,

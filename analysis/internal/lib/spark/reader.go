@@ -11,6 +11,7 @@ import (
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/words"
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -196,6 +197,11 @@ func Secret(option string) bool {
 	return slices.ContainsFunc([]string{"password", "secret", "token", "key", "url", "uri", "credential"}, func(word string) bool { return strings.Contains(option, word) })
 }
 
+var (
+	queriedTable = lazy.Pattern(`(?i)\b(?:from|join)\s+((?:[\w.]|\$\{[^}]*\})*)`)
+	selectsAll   = lazy.Pattern(`(?i)(?:select|,)\s*\*`)
+)
+
 // Database reads a table or a query of another system.
 func (rd *reader) Database(c *eval.Call, table eval.Value) eval.Value {
 	name := rd.Format(c, "jdbc")
@@ -206,7 +212,13 @@ func (rd *reader) Database(c *eval.Call, table eval.Value) eval.Value {
 	op.Step.Expr = c.Whole.Span()
 	if strings.ContainsAny(strings.TrimSpace(name), " \n(") {
 		// A query in another system's dialect is a source of its own.
-		name = fmt.Sprintf("query of %s.%s", rd.run.Name, c.Name)
+		tables := queriedTable().FindAllStringSubmatch(c.M.Text(table, c.Whole).Spelt(), -1)
+		// Its columns are the table's if it has one, and passes all of them on.
+		if own := fmt.Sprintf("query of %s.%s", rd.run.Name, c.Name); len(tables) == 1 && selectsAll().MatchString(name) && !rd.run.Catalog.IsStored(catalog.TableID(own)) {
+			name = rd.run.Catalog.TableIn(tables[0][1], rd.run.File)
+		} else {
+			name = own
+		}
 	}
 	wanted := rd.schema(c)
 	read := catalog.Read{Table: name, Format: rd.Format(c, "jdbc"), At: c.At.Span(), Job: rd.run.File}
