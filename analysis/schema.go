@@ -13,7 +13,7 @@ type Schema struct {
 	Format string
 	// Columns are empty for a script of several tables.
 	Columns []schema.Column
-	// Tables are those of a DDL script.
+	// Tables are those of a DDL script, or of the export of a catalog.
 	Tables []Table
 	// Notes say how it was read, and what was assumed.
 	Notes []string
@@ -38,7 +38,7 @@ func ReadSchema(input Input) (*Schema, error) {
 	}
 	found := &Schema{Format: file.Format, Columns: file.All(), Notes: file.Notes}
 	for _, table := range file.Tables {
-		found.Tables = append(found.Tables, Table(table))
+		found.Tables = append(found.Tables, Table{Name: table.Name, Columns: table.Columns})
 	}
 	return found, nil
 }

@@ -141,7 +141,8 @@ func (l listing) remarks() []lineage.Problem {
 		}
 	}
 	for _, assumption := range l.Graph.Assumptions {
-		if !l.brief() || !slices.Contains(l.Before.Assumptions, assumption) {
+		// One that has no line, as the choice of environment, holds for the whole answer.
+		if !l.brief() || assumption.At.Line == 0 || !slices.Contains(l.Before.Assumptions, assumption) {
 			add(assumption.At, "assumed: "+assumption.Message)
 		}
 	}

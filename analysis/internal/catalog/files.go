@@ -23,6 +23,8 @@ type Version struct {
 	Name, Origin string
 	// Script is the project's DDL file that defined it, if one did.
 	Script string
+	// Exported is the table's name in the catalog's export that gave it, if one did.
+	Exported string
 	// defined says that it is what a CREATE TABLE in the project gives.
 	defined bool
 }

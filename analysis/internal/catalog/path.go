@@ -102,6 +102,9 @@ func TableID(name string) string {
 	return id
 }
 
+// FolderID is the id of a folder in a store, such as a table's location.
+func FolderID(location string) string { return parseAddress(location, "").String() }
+
 // pathID spells a path as an id, without a look at any file: what a job writes
 // has the same id whether or not an earlier run has left it behind.
 func (f *Files) pathID(written, job string) string {

@@ -53,7 +53,7 @@ func (p *Project) Run(ctx context.Context, request Request) (c *Check, err error
 		return nil, err
 	}
 	if c.scenario = bind.New(c.plain.asBaseline(), request.Renames); len(request.Baselines) > 0 {
-		given, err := c.scenario.BindBaselines(request.Baselines)
+		given, err := c.scenario.BindBaselines(request.Baselines, request.Schemas)
 		if err != nil {
 			return nil, err
 		}

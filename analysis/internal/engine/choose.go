@@ -100,7 +100,7 @@ func (c *choice) take(s *jobState) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.states, c.touched[s.File] = append(c.states, s), true
-	if c.current = nil; s.Func != nil && !s.Func.Main {
+	if c.current = nil; s.Func != nil && !s.Func.Main && s.Task == nil {
 		c.current = s.Func
 	}
 	for _, fn := range s.reached {

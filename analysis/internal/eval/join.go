@@ -103,8 +103,10 @@ func (m *Machine) defaulted(input, fallback Value) Value {
 	if !ok || !unknown.Input {
 		return nil
 	}
-	if s, ok := KnownString(fallback); !ok || s == "" {
+	if s, ok := KnownString(fallback); !ok {
 		return nil
+	} else if s == "" {
+		return unknown // An empty default is a place to be filled in.
 	}
 	return m.Default(unknown.Label, fallback, unknown.At)
 }

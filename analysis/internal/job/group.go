@@ -3,7 +3,6 @@ package job
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -36,6 +35,8 @@ type group struct {
 	// trainers are the other fits whose training data it has taken in.
 	trainers map[*Fit]bool
 	kept     bool
+	// sources are those of a group that has no stage.
+	sources []string
 }
 
 // grouping sorts the steps of one job into pipelines.
@@ -267,26 +268,12 @@ func (g *grouping) home(branch *ancestry) *group {
 	if latest := branch.latest; latest != nil {
 		return cmp.Or(g.holder[latest], g.newGroup(latest.ID+"/chain", lineage.ML))
 	}
-	key := cmp.Or(strings.Join(branch.sources, "+"), "rows in memory")
+	key := cmp.Or(strings.Join(branch.sources, "+"), inMemory)
 	if g.bySources[key] == nil {
 		g.bySources[key] = g.newGroup(g.job.File+":"+g.job.Name+"<"+key, lineage.DataFrame)
-		g.bySources[key].Name = sourceNames(key)
+		g.bySources[key].sources = branch.sources
 	}
 	return g.bySources[key]
-}
-
-func sourceNames(key string) string {
-	names := strings.Split(key, "+")
-	for i, name := range names {
-		if !strings.Contains(name, "${") {
-			names[i] = path.Base(name)
-		}
-	}
-	const most = 2
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", names[0], len(names)-1)
-	}
-	return strings.Join(names, ", ")
 }
 
 // addUnread puts each place where evaluation gave up into every pipeline of the job.
@@ -322,9 +309,11 @@ func (g *grouping) name() {
 	}
 	counts := map[string]int{}
 	for _, made := range g.groups {
-		name, detail := g.job.Name, made.Name
+		name, detail := g.job.Name, ""
 		if made.Kind == lineage.ML {
 			detail = g.lastLearner(made.Steps)
+		} else if len(g.groups) > 1 {
+			detail = g.job.detailOf(made.sources, made.Steps)
 		}
 		if made.fit != nil && made.fit.Function != nil && taken[made.fit.Function.Name] == 1 && made.fit.Function.Name != "main" {
 			name, detail = strings.TrimSuffix(name, "."+made.fit.Function.Name)+"."+made.fit.Function.Name, ""

@@ -4,12 +4,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang"
-	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 )
@@ -36,6 +36,8 @@ func (j *Job) guessOf(read catalog.Read, answer catalog.Answer, writers []*Outpu
 	case j.Exchange.isOwn(writers[0]):
 	case strings.Contains(id, "${") || strings.HasSuffix(id, "]"):
 		return frame.Wholly(id + " may not be the one that another job writes under that name")
+	case writers[0].linked:
+		return frame.Wholly(id + " may have other columns than are written to " + writers[0].location)
 	case len(writers) > 1:
 		return frame.Wholly("several jobs write " + id)
 	case read.Table != "" && j.IsNotebook(writers[0].file):
@@ -55,37 +57,46 @@ type basis struct {
 	opaque bool
 }
 
-func (j *Job) basisOf(step string) (b basis) {
-	seen, observed := words.Set{}, false
-	for pending := []string{step}; len(pending) > 0; pending = pending[1:] {
-		if id := pending[0]; !seen[id] {
-			seen[id], b.Guess = true, b.Or(j.guesses[id])
-			wasOpen, wasObserved := j.observedOpen[id]
-			b.open, b.described = b.open || j.openSources[id], b.described || j.described[id]
-			b.computed, observed = b.computed || wasOpen, observed || wasObserved
-			if step := j.Recorder.Step(id); step != nil {
-				pending, b.opaque = append(pending, step.Parents...), b.opaque || step.Role == lineage.Opaque
-			}
+// bases holds those that are worked out, by the id of the step or the source.
+type bases map[string]basis
+
+func (j *Job) basisOf(id string, known bases) basis {
+	if b, done := known[id]; done {
+		return b
+	}
+	wasOpen, observed := j.observedOpen[id]
+	b := basis{Guess: j.guesses[id], open: j.openSources[id], described: j.described[id], computed: wasOpen}
+	known[id] = b // A step in a loop may be among its own parents.
+	if step := j.Recorder.Step(id); step != nil {
+		b.opaque = step.Role == lineage.Opaque
+		for _, parent := range step.Parents {
+			more := j.basisOf(parent, known)
+			b = basis{b.Or(more.Guess), b.open || more.open, b.described || more.described, b.computed || more.computed, b.opaque || more.opaque}
 		}
 	}
 	b.computed = b.computed || observed && b.Names != ""
+	known[id] = b
 	return b
 }
 
 // doubtGuesses makes unknown the failures that rest on a guess, unless a change has brought them.
 func (j *Job) doubtGuesses() {
-	findings := j.Recorder.Findings()
+	findings, known := j.Recorder.Findings(), bases{}
+	doubted := sync.OnceValue(func() map[lineage.FindingKey]bool {
+		keys := map[lineage.FindingKey]bool{}
+		for _, was := range j.Before.Findings {
+			if was.Status == lineage.Unknown && was.Rule != rule.BlindSpot && was.Rule != rule.OpenSource {
+				keys[was.Key()] = true
+			}
+		}
+		return keys
+	})
 	for i := range findings {
 		finding := &findings[i]
-		if finding.Status != lineage.Broken && !finding.Caught {
+		if finding.Status != lineage.Broken && !finding.Caught || j.Before != nil && !doubted()[finding.Key()] {
 			continue
 		}
-		if j.Before != nil && !slices.ContainsFunc(j.Before.Findings, func(was lineage.Finding) bool {
-			return was.Status == lineage.Unknown && was.Step == finding.Step && was.Key() == finding.Key()
-		}) {
-			continue
-		}
-		if reason := j.guessBehind(*finding); reason != "" {
+		if reason := j.guessBehind(*finding, j.basisOf(finding.Step, known)); reason != "" {
 			finding.Status, finding.Reason, finding.Caught = lineage.Unknown, reason, false
 			finding.Hint = "give the source's true schema with --schema, or drop a file on the window"
 		}
@@ -93,8 +104,8 @@ func (j *Job) doubtGuesses() {
 }
 
 // guessBehind gives the guess that a failure rests on, or "".
-func (j *Job) guessBehind(finding lineage.Finding) string {
-	b, loss := j.basisOf(finding.Step), j.Recorder.LossOf(finding)
+func (j *Job) guessBehind(finding lineage.Finding, b basis) string {
+	loss := j.Recorder.LossOf(finding)
 	b.Guess = j.guesses[finding.Source].Or(b.Guess)
 	switch {
 	case finding.Rule == rule.Raises && !b.described:

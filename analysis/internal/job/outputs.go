@@ -2,11 +2,13 @@ package job
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/catalog/dataset"
 	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/schema"
@@ -36,7 +38,7 @@ type Output struct {
 	// file is that of the job which writes it, and guess what its columns rest on.
 	file  string
 	guess frame.Guess
-	// location is the id of the path that a table lies over.
+	// location is the id of the path that a table lies over, or the one that linked rows were written under.
 	location string
 	// DeclaredIn is the file of the declarative pipeline that it is a table of, if any.
 	DeclaredIn string
@@ -90,13 +92,22 @@ func (s *exchange) Publish(p *Output) {
 
 // PublishRows publishes written rows under their id, and under the dataset's others: those that the catalog links, and any more.
 func (j *Job) PublishRows(rows *Output, more ...string) {
-	b := j.basisOf(rows.step)
+	b := j.basisOf(rows.step, bases{})
 	if rows.file, rows.guess = j.File, b.Guess; b.computed {
 		rows.guess = frame.Wholly("the job that writes " + rows.ID + " takes its columns from a frame whose own are not all known")
 	}
 	j.Exchange.Publish(rows)
-	for _, id := range append(j.Catalog.Linked(rows.ID), more...) {
+	more = append(j.Catalog.Linked(rows.ID), more...)
+	// A folder that is made from a table of its name is not that table's.
+	name := dataset.Path(rows.ID).Short()
+	if len(more) == 0 && name != "" && strings.Contains(rows.ID, "/") && !slices.ContainsFunc(slices.Collect(maps.Keys(j.tables)), func(id string) bool {
+		return j.tables[id] && strings.HasSuffix(id, "."+name)
+	}) {
+		more = []string{folderID(name)}
+	}
+	for _, id := range more {
 		twin := *rows
+		twin.location = rows.ID
 		twin.ID, twin.linked, twin.copies = id, true, slices.Clone(rows.copies)
 		for i := range twin.copies {
 			twin.copies[i].Target = id

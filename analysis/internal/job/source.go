@@ -3,8 +3,10 @@ package job
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/catalog/dataset"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/words"
@@ -35,6 +37,7 @@ func (j *Job) Read(op *frame.Op, read catalog.Read, wanted Declared) *frame.Fram
 	}
 	answer := j.Catalog.Read(read)
 	id := answer.Source.ID
+	j.tables[id] = read.Table != ""
 	j.link(op, read, answer, writers)
 	j.openSources[id], j.described[id] = answer.Open, !answer.FromCode
 	if answer.FromCode {
@@ -77,6 +80,9 @@ func (j *Job) writersOf(read catalog.Read) (writers []*Output, linked bool) {
 		for _, created := range j.Exchange.lookup(locationID(j.sourceID(read))) {
 			writers = j.Exchange.lookup(created.location)
 		}
+		if len(writers) == 0 && read.Defined == nil {
+			writers = j.namesakeFolder(read)
+		}
 		return writers, true
 	}
 	// Two declarative pipelines do not share their tables, and a pipeline's files lie together.
@@ -88,6 +94,25 @@ func (j *Job) writersOf(read catalog.Read) (writers []*Output, linked bool) {
 		return writer.DeclaredIn != "" && words.Nearness(writer.DeclaredIn, j.File) < nearest
 	})
 	return writers, len(writers) > 0 && writers[len(writers)-1].linked
+}
+
+// folderID is the id under which rows are also published by the name of their folder alone.
+func folderID(name string) string { return "\x00/" + name }
+
+// namesakeFolder finds the one folder that the project writes under the name of a table which nothing
+// else makes, and whose database only run time knows. A crawler or an external table gives it that name.
+func (j *Job) namesakeFolder(read catalog.Read) []*Output {
+	id := j.sourceID(read)
+	name := dataset.Table(id).Short()
+	if !strings.HasSuffix(id, "}."+name) || j.Catalog.IsStored(id) {
+		return nil
+	}
+	writers := j.Exchange.lookup(folderID(name))
+	if len(writers) == 0 || j.Exchange.isOwn(writers[0]) || slices.ContainsFunc(writers, func(other *Output) bool { return other.location != writers[0].location }) {
+		return nil
+	}
+	j.Recorder.Assume(lineage.Assumption{At: read.At, Message: fmt.Sprintf("%s is taken to lie over %s, which has the same name", id, writers[0].location)})
+	return writers
 }
 
 // FromOpenSource reports whether a column is, or may be, made of a source without a schema.

@@ -38,6 +38,9 @@ var (
 	date        = lazy.Pattern(`(?:19|20)\d\d(?:[-_]?\d\d){1,2}(?:[-_t]?\d{2,6})?| \(\d+\)`)
 	scheme      = lazy.Pattern(`^[a-z][a-z0-9+.-]+:/+`)
 	extension   = lazy.Pattern(`(\.(csv|tsv|txt|jsonl?|ndjson|parquet|orc|avro|avsc|xlsx?|xml|delta|sql|ddl|gz|bz2|zst|snappy))+$`)
+	// namingKey starts a folder that looks like a partition, and holds a dataset of its own.
+	namingKey   = lazy.Pattern(`^(?:dataset|table|table_name|entity|domain|database)=`)
+	identifier  = lazy.Pattern(`[A-Za-z_]\w*(?:\[\d+\])?`)
 	environment = lazy.Pattern(`(?:^|[-_])(?:dev|development|test|qa|uat|preprod|prod|prd|production)(?:$|[-_])`)
 )
 
@@ -50,14 +53,26 @@ func Path(id string) Name {
 	var name Name
 	for ; len(segments) > 0; segments = segments[:len(segments)-1] {
 		last := extension().ReplaceAllString(segments[len(segments)-1], "")
+		last = namingKey().ReplaceAllString(last, "")
 		partition := strings.Contains(last, "=") || strings.HasPrefix(last, "part-") || strings.HasPrefix(last, "part*")
 		if segments[len(segments)-1] = last; !partition && strings.Trim(partOf(last).text, "0123456789") != "" {
 			break
 		}
 		name.unfinished = name.unfinished || !partition && strings.Contains(last, unknownMark)
 	}
+	for i, segment := range segments {
+		segments[i] = namingKey().ReplaceAllString(segment, "")
+	}
 	name.parts = partsOf(slices.DeleteFunc(segments, func(s string) bool { return s == "" || s == "." || strings.Contains(s, "=") }))
 	return name
+}
+
+// Variable is the name of what holds a source that the code does not spell: input for job.py:${args.input}.
+func Variable(id string) string {
+	symbols := append([]string{id}, placeholder().FindAllString(id, -1)...)
+	expression, _, _ := strings.Cut(symbols[len(symbols)-1], "(")
+	names := append([]string{"input"}, identifier().FindAllString(expression, -1)...)
+	return names[len(names)-1]
 }
 
 // Written takes apart what a person has typed, which is a path if it looks like one.

@@ -40,14 +40,14 @@ func New(base Baseline, renames []Rename) *Scenario { return &Scenario{base: bas
 // Rebase puts the scenario on another baseline, such as one with the versions that BindBaselines gives.
 func (s *Scenario) Rebase(base Baseline) { s.base = base }
 
-// BindBaselines reads the schemas of before the change, and returns them by source.
-func (s *Scenario) BindBaselines(inputs []Input) (map[string]*catalog.Version, error) {
-	return s.bindAll(InBaselines, inputs)
+// BindBaselines reads the schemas of before the change, and returns them by source. after are the inputs for BindSchemas.
+func (s *Scenario) BindBaselines(inputs, after []Input) (map[string]*catalog.Version, error) {
+	return s.bindAll(InBaselines, inputs, hasExport(after))
 }
 
 // BindSchemas reads the new schemas, and makes them the first part of the change.
 func (s *Scenario) BindSchemas(inputs []Input) (err error) {
-	s.Change.Schemas, err = s.bindAll(InSchemas, inputs)
+	s.Change.Schemas, err = s.bindAll(InSchemas, inputs, true)
 	return err
 }
 

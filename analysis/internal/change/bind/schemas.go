@@ -12,7 +12,7 @@ import (
 )
 
 // bindAll reads the inputs of one of the request's lists, and gives each to a source.
-func (s *Scenario) bindAll(list List, inputs []Input) (map[string]*catalog.Version, error) {
+func (s *Scenario) bindAll(list List, inputs []Input, exportsWritten bool) (map[string]*catalog.Version, error) {
 	versions := map[string]*catalog.Version{}
 	if len(inputs) == 0 {
 		return versions, nil
@@ -32,9 +32,19 @@ func (s *Scenario) bindAll(list List, inputs []Input) (map[string]*catalog.Versi
 		for _, caution := range file.Cautions {
 			s.Notes = append(s.Notes, "in "+input.Name()+", "+caution)
 		}
-		bound, err := all.bind(input, file)
-		if err != nil {
-			return nil, about(err, input.Name(), list, i)
+		var bound []binding
+		if file.Export {
+			meant := all.forExport(input, exportsWritten)
+			var notes []string
+			bound, notes = bindExport(input, file, meant)
+			if s.Notes = append(s.Notes, notes...); len(bound) == 0 && input.Source == "" && len(file.Tables) > 1 {
+				return nil, fmt.Errorf("%s: the project reads none of its %d tables, such as %s", input.Name(), len(file.Tables), strings.Join(append([]string{file.Tables[0].Name}, notes...), "; "))
+			}
+		}
+		if len(bound) == 0 {
+			if bound, err = all.bind(input, file); err != nil {
+				return nil, about(err, input.Name(), list, i)
+			}
 		}
 		for _, b := range bound {
 			if old := slices.IndexFunc(s.Bindings[first:], func(old Binding) bool { return old.Source == b.source }); old >= 0 {
@@ -77,7 +87,7 @@ func (s sources) bind(input Input, file *schemafile.File) (bound []binding, err 
 	if len(states) == 0 {
 		return nil, errors.New("the project reads no source that it could be for")
 	}
-	if input.Source == "" && len(file.Tables) > 0 {
+	if input.Source == "" && len(file.Tables) > 0 && !file.Export {
 		if bound := bindTables(input, file, states); len(bound) > 0 {
 			return bound, nil
 		}
@@ -90,7 +100,10 @@ func (s sources) bind(input Input, file *schemafile.File) (bound []binding, err 
 		return nil, err
 	}
 	state := states[found[0]]
-	if len(file.Tables) > 1 {
+	if file.Export && len(file.Tables) == 1 && catalog.Index(state.Columns, "column_name") < 0 {
+		file = &schemafile.File{Format: schemafile.Export, Columns: file.Tables[0].Columns}
+	}
+	if len(file.Tables) > 1 && catalog.Index(state.Columns, "column_name") < 0 { // Such a source is the export itself.
 		bound := slices.DeleteFunc(bindTables(input, file, states), func(b binding) bool { return b.source != state.ID || b.version == nil })
 		if len(bound) == 0 {
 			return nil, fmt.Errorf("has %d tables, and none is called %s", len(file.Tables), state.ID)

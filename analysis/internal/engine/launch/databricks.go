@@ -11,6 +11,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/input/config"
+	"faultline/analysis/span"
 )
 
 // databricksShapes are the kinds of task in the Jobs API.
@@ -107,7 +108,7 @@ func (s *search) addBundle(bundle *config.Node) {
 			fallback = name
 		}
 	})
-	chosen := s.choose(names, cmp.Or(marked, fallback), cmp.Or(targets, bundle).Span())
+	chosen := s.choose(names, cmp.Or(marked, fallback), span.Span{File: bundle.Span().File})
 	target := targets.Get(chosen)
 	in := scope{fill: func(text string) string {
 		return eval.Substitute(text, func(name string) (string, bool) {

@@ -97,7 +97,7 @@ func readScript(s sample) (*File, error) {
 	tables, failures := sql.Tables(sql.FileText("script", s.text))
 	file := &File{Format: DDL}
 	for _, table := range tables {
-		file.Tables = append(file.Tables, Table{table.Name, table.Columns})
+		file.Tables = append(file.Tables, Table{Name: table.Name, Columns: table.Columns})
 	}
 	for _, match := range createTable().FindAllStringSubmatch(s.text, -1) {
 		file.Created = append(file.Created, strings.Trim(match[1], "[]"))

@@ -42,6 +42,7 @@ const (
 	PrintSchema = "printSchema"
 	DDL         = "ddl"
 	NameList    = "list"
+	Export      = "catalog"
 )
 
 // File is what a file says about columns. It never changes.
@@ -51,8 +52,10 @@ type File struct {
 	Columns []schema.Column
 	// Partitions are the columns that the names of a folder's folders give.
 	Partitions []schema.Column
-	// Tables are those of a DDL script. Columns are then the only table's.
+	// Tables are those of a DDL script or of a catalog's export. Columns are then the only table's, unless the file has rows.
 	Tables []Table
+	// Export says that it is the latter.
+	Export bool
 	// Created names all tables that the script creates, also those that could not be read.
 	Created []string
 	// Identities, if any, hold by a column's name one that outlasts a rename.
@@ -82,10 +85,12 @@ type File struct {
 	readings, recoded sync.Map
 }
 
-// Table is one table of a DDL script.
+// Table is one table of a DDL script or of an export.
 type Table struct {
 	Name    string
 	Columns []schema.Column
+	// Location is the path that it lies over, if that is told.
+	Location string
 }
 
 // All returns the columns and then the partition columns, as Spark lists them.

@@ -24,6 +24,7 @@ var binaryForms = []binaryForm{
 // textForms are tried in order, each returning nil for a text that is not its
 // own. Delimited text comes last, since it takes anything.
 var textForms = []func(sample) (*File, error){
+	readCatalogDocument,
 	readJSONDescription,
 	readPrintSchema,
 	readConstructor,

@@ -109,7 +109,7 @@ func readSample(s sample) (*File, error) {
 		if file.HasRows || file.Doubt != nil {
 			file.sample = s
 		}
-		return file, nil
+		return file, file.addInformationSchema(s)
 	}
 	return nil, ErrEmpty
 }

@@ -68,6 +68,9 @@ func (e *evaluation) newInstance(m *module, address string, input func(string) (
 	return &instance{evaluation: e, module: m, address: address, input: input, values: map[string]cty.Value{}, copies: map[string]*copies{}}
 }
 
+// name is its address as symbols have it.
+func (in *instance) name() string { return strings.ReplaceAll(in.address, "module.", "") }
+
 // copies are what count or for_each makes of a block.
 type copies struct {
 	all []replica
@@ -170,7 +173,7 @@ func (in *instance) variable(name string) cty.Value {
 		if kind := block.Body.Attributes["type"]; kind != nil && hcl.ExprAsKeyword(kind.Expr) != "string" {
 			return cty.DynamicVal
 		}
-		return symbol(in.address + "var." + name)
+		return symbol(in.name() + "var." + name)
 	})
 }
 
@@ -196,7 +199,7 @@ func (in *instance) attribute(address string, of replica, name string) cty.Value
 				}
 			}
 		}
-		return symbol(in.address + address + "." + name)
+		return symbol(strings.TrimSuffix(in.name()+block.Labels[len(block.Labels)-1]+"."+name, ".value"))
 	})
 }
 

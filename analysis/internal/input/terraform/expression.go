@@ -68,10 +68,23 @@ func (s symbolic) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	return symbol(s.text), nil
 }
 
-// keepSymbols changes the templates in a tree, so that one unknown part does not make a whole string unknown.
+// lenient is an argument that is unknown where it fails, in place of the whole call.
+type lenient struct{ *hclsyntax.ParenthesesExpr }
+
+func (l lenient) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	value, _ := l.Expression.Value(ctx)
+	return value, nil
+}
+
+// keepSymbols changes the templates and the calls in a tree, so that one unknown part does not make the whole unknown.
 func keepSymbols(root hclsyntax.Node, text string) {
 	// The visitor reports nothing.
 	_ = hclsyntax.VisitAll(root, func(node hclsyntax.Node) hcl.Diagnostics {
+		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && call.Name != "try" && call.Name != "can" {
+			for i, arg := range call.Args {
+				call.Args[i] = lenient{&hclsyntax.ParenthesesExpr{Expression: arg, SrcRange: arg.Range()}}
+			}
+		}
 		template, _ := node.(*hclsyntax.TemplateExpr)
 		for i := 0; template != nil && i < len(template.Parts); i++ {
 			part := template.Parts[i]
@@ -110,7 +123,7 @@ func (in *instance) context(expression hcl.Expression, locals map[string]cty.Val
 	}
 	variables := nested(values)
 	maps.Copy(variables, locals)
-	variables[instanceVariable] = cty.StringVal(in.address)
+	variables[instanceVariable] = cty.StringVal(in.name())
 	return &hcl.EvalContext{Variables: variables, Functions: in.functions}
 }
 

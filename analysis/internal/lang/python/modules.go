@@ -119,7 +119,7 @@ func (m *Modules) rank(here, home string, module Module) int {
 	switch above := shared == len(theirs); {
 	case !above && m.isPackage(home) && path.Base(home) != "src":
 		return -1
-	case above:
+	case above && (home == here || !m.isPackage(home)): // The inside of a package is on no path.
 		rank += most * most
 	}
 	if module.File != "" {

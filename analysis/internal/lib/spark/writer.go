@@ -9,6 +9,7 @@ import (
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/words"
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
 )
@@ -127,9 +128,33 @@ func (w *Writer) Write(c *eval.Call, path, table eval.Value) eval.Value {
 		if external := w.Get(c, "path"); path == nil && external != nil {
 			location = []string{r.Catalog.PathID(PathText(c, external), r.File)}
 		}
+		if path != nil {
+			location = r.givenDestination(c, c.M.Text(path, c.Whole))
+		}
 		r.PublishRows(rows, location...)
 	}
 	return DataValue(c)
+}
+
+var destinationOption = lazy.Pattern(`(?i)dest|out|target|sink`)
+
+// givenDestination finds the path that the job is told to write to, for a path of which the
+// program takes the start from there and works out the rest at run time.
+func (r *Run) givenDestination(c *eval.Call, path eval.Str) (ids []string) {
+	start, _, isPartial := strings.Cut(path.S, eval.Hole)
+	if !isPartial || !strings.HasSuffix(start, "/") || strings.HasSuffix(start, "//") {
+		return nil
+	}
+	for _, flag := range c.M.Command.Flags() {
+		if given, _ := c.M.Command.Option(flag); destinationOption().MatchString(flag) && len(given) == 1 && len(given[0]) > len(start) && strings.HasPrefix(given[0], start) {
+			ids = append(ids, r.Catalog.PathID(given[0], r.File))
+		}
+	}
+	if len(ids) != 1 {
+		return nil
+	}
+	r.Recorder.Assume(lineage.Assumption{At: c.At.Span(), Message: path.Spelt() + " is taken to be " + ids[0] + ", which the job is told to write to"})
+	return ids
 }
 
 // keepsColumns reports whether the target keeps those that the rows lack, as Delta

@@ -71,7 +71,10 @@ func (r reach) lookalikes(change *schema.Change, changed *lineage.Source) {
 			continue
 		}
 		step, read := firstRead(r.after.PipelinesOf(source.ID), source.ID, column)
-		if step == nil || !NameOf(source).MayBe(NameOf(changed)) {
+		makesIt := func(p *lineage.Pipeline) bool {
+			return slices.ContainsFunc(p.Steps, func(s *lineage.Step) bool { return slices.Contains(changed.Writers, s.ID) })
+		}
+		if step == nil || !NameOf(source).MayBe(NameOf(changed)) || NameOf(source).Short() != "" && slices.ContainsFunc(r.after.PipelinesOf(source.ID), makesIt) {
 			continue
 		}
 		finding := lineage.Finding{
