@@ -60,6 +60,9 @@ func (m *Machine) static(ref *Ref, c *Call) Value {
 	if c.Name = ref.Name(); c.Name == ir.Parameter {
 		return m.parameter(c)
 	}
+	if ref.Imported && c.Bare && c.Name == ref.Path && ref.file != nil && !ref.file.Hoisted {
+		return nil // It is a package, even if it is called spark.
+	}
 	if ref.host != nil && !c.New {
 		inherited := new(*c)
 		inherited.Recv = ref.host

@@ -46,7 +46,7 @@ func (op *Op) missing(f *Frame, parts []Name, raises string) match {
 	}
 	op.Report(finding)
 	finding.Step, finding.At = op.Step.ID, op.place(finding.At)
-	if len(parts) == 2 && at == 0 && slices.ContainsFunc(f.passthroughs, func(p passthrough) bool { return strings.HasPrefix(p.source, strings.ToLower(name.Text)+".") }) {
+	if len(parts) == 2 && at == 0 && (strings.EqualFold(parts[1].Text, "nextval") || slices.ContainsFunc(f.passthroughs, func(p passthrough) bool { return strings.HasPrefix(p.source, strings.ToLower(name.Text)+".") })) {
 		why.loss = OfDatabase
 	}
 	op.rec.losses[finding.Key()] = why.loss

@@ -27,7 +27,7 @@ const (
 	Removed
 	// AutomaticName is one that was to be renamed from a name which Spark makes up, such as count(id).
 	AutomaticName
-	// OfDatabase is a name such as sales.start_date, where sales is the database of a table and no table.
+	// OfDatabase is a name such as ids.nextval, or sales.start_date where sales is the database of a table.
 	OfDatabase
 )
 

@@ -40,7 +40,7 @@ func (j *Job) guessOf(read catalog.Read, answer catalog.Answer, writers []*Outpu
 		return frame.Wholly(id + " may have other columns than are written to " + writers[0].location)
 	case len(writers) > 1:
 		return frame.Wholly("several jobs write " + id)
-	case read.Table != "" && j.IsNotebook(writers[0].file):
+	case j.IsNotebook(writers[0].file):
 		return frame.Wholly(id + " may have been altered since the notebook " + writers[0].file + " wrote it")
 	}
 	return writers[0].guess
@@ -111,7 +111,7 @@ func (j *Job) guessBehind(finding lineage.Finding, b basis) string {
 	case finding.Rule == rule.Raises && !b.described:
 		return "no schema shows that the columns are what leads there"
 	case loss == frame.OfDatabase:
-		return "a name that a database qualifies may be a variable there"
+		return "such a name may be a variable or a sequence of another database"
 	case loss == frame.AutomaticName:
 		return "the name that Spark gives such a column differs between its versions"
 	case b.described && !b.open && b.Guess == frame.Guess{}:

@@ -87,6 +87,9 @@ func (p *parser) call() frame.Expr {
 	}
 	p.arguments(x)
 	p.expect(")")
+	if strings.Contains(x.Name, "explode") && !frame.IsFunction(x.Name) {
+		return &frame.Unknown{Reason: "the columns that " + name.Text + " generates are not known", Args: x.Args, At: name.At}
+	}
 	declareResult(x)
 	return p.callSuffixes(x)
 }
@@ -165,7 +168,8 @@ func (p *parser) lambdaParams() (params []string) {
 			return nil
 		}
 	}
-	if p.ahead(n+1).key != "->" || p.dialect.foreign {
+	// In another database, doc -> 'key' takes a JSON value apart. Trino has lambdas, which go on with a name.
+	if p.ahead(n+1).key != "->" || p.dialect.foreign && n == 0 && !isName(p.ahead(2)) {
 		return nil
 	}
 	if n == 0 {

@@ -9,7 +9,7 @@ import (
 	"faultline/analysis/internal/lang/ir"
 )
 
-// Node is a function to which a framework hands datasets, and whose results it stores: a Kedro node or a Dagster asset.
+// Node is a function to which a framework hands datasets, and whose results it stores: a Kedro node, a Dagster asset or a Foundry transform.
 type Node struct {
 	// key tells it from the other nodes that the task's function builds. It is empty if that function is the node.
 	key             string
@@ -28,6 +28,8 @@ type port struct {
 	// foreign says that another library reads it, and value, unless nil, that it is configuration.
 	foreign bool
 	value   *config.Node
+	// wrapped says that the function gets an object which reads or writes it when asked.
+	wrapped bool
 }
 
 // Run runs a task that has a node, as the framework would: through Spark's own API. It
@@ -64,6 +66,10 @@ func (t *Task) function(m *eval.Machine, file *ir.File) (eval.Value, ir.Pos) {
 func (p port) load(c *eval.Call) eval.Value {
 	if p.value != nil {
 		return p.value.Value(c.M)
+	}
+	if p.wrapped {
+		p.wrapped = false
+		return &transformDataset{p}
 	}
 	if p.path == "" && p.table == "" {
 		input := &eval.Unknown{Reason: "it is the dataset " + p.name, At: c.At, Label: p.name}

@@ -119,8 +119,7 @@ func (w *Writer) Write(c *eval.Call, path, table eval.Value) eval.Value {
 		if w.keepsColumns(c, table != nil) {
 			rows = r.Exchange.AddedTo(rows)
 		}
-		mode, _ := eval.KnownString(w.Get(c, "mode"))
-		rows.Partial = (strings.EqualFold(mode, "append") || c.Name == "append") && (table != nil || strings.HasSuffix(w.Format(c, ""), "hudi"))
+		rows.Partial = w.isUpsert(c, table != nil)
 		if r.Declarative {
 			rows.DeclaredIn = r.File
 		}
@@ -155,6 +154,14 @@ func (r *Run) givenDestination(c *eval.Call, path eval.Str) (ids []string) {
 	}
 	r.Recorder.Assume(lineage.Assumption{At: c.At.Span(), Message: path.Spelt() + " is taken to be " + ids[0] + ", which the job is told to write to"})
 	return ids
+}
+
+// isUpsert reports whether the rows may go into a target that has more columns: one that is there already, or another system's.
+func (w *Writer) isUpsert(c *eval.Call, toTable bool) bool {
+	mode := strings.ToLower(c.M.Text(OrNone(w.Get(c, "mode")), c.Whole).Symbolic())
+	format := w.Format(c, "")
+	return (strings.HasSuffix(mode, "append") || c.Name == "append") && (toTable || strings.HasSuffix(format, "hudi")) ||
+		words.AnyIn(format, "cassandra", "mongo", "elasticsearch", "hbase", "redis", "cosmos", "dynamodb")
 }
 
 // keepsColumns reports whether the target keeps those that the rows lack, as Delta
