@@ -185,6 +185,7 @@ func TestAFailureThatRestsOnAGuessIsUnknown(t *testing.T) {
 		"a declared folder":      {folder{"r.py": `spark.read.schema("a int").parquet("s3://lake/t")` + needsB}, lineage.Unknown},
 		"a test's fixture":       {folder{"tests/data/t.csv": "a\n1\n", "r.py": `spark.read.csv("/mnt/t.csv", header=True)` + needsB}, lineage.Unknown},
 		"IF NOT EXISTS":          {folder{"r.py": `spark.sql("CREATE TABLE IF NOT EXISTS t (a INT)")` + "\n" + `spark.table("t")` + needsB}, lineage.Unknown},
+		"SQLite's script":        {folder{"q.sql": "CREATE TEMP TABLE t AS SELECT split_pairs(a) AS a FROM s; SELECT a1 FROM t;"}, lineage.Unknown},
 		"its own select":         {folder{"r.py": `spark.table("t").select("a", "b").select("a")` + needsB}, lineage.Broken},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -195,4 +196,16 @@ func TestAFailureThatRestsOnAGuessIsUnknown(t *testing.T) {
 	}
 	notebooks := folder{"w.py": notebook + `spark.table("s").write.saveAsTable("t")`, "r.py": `spark.table("t")` + needsB}
 	expect(t, notebooks.open(t), whatIf("drop s:b"), "broken; drop b; missing-column b, output-changed b")
+}
+
+func TestAMigrationMayBeAFolder(t *testing.T) {
+	files := folder{
+		"migrations/0001/tables.sql": "CREATE TABLE units (name STRING) USING iceberg;",
+		"migrations/0002/rows.sql":   "INSERT INTO units VALUES ('K');",
+		"migrations/0003/stamps.sql": "ALTER TABLE units ADD COLUMN created TIMESTAMP;",
+		"report.py":                  `spark.table("units").select("created").show()`,
+	}
+	if result := checked(t, files.open(t), Request{}); result.Status != lineage.OK {
+		t.Errorf("got %s", verdict(result))
+	}
 }

@@ -49,6 +49,9 @@ func (op *Op) missing(f *Frame, parts []Name, raises string) match {
 	if len(parts) == 2 && at == 0 && (strings.EqualFold(parts[1].Text, "nextval") || slices.ContainsFunc(f.passthroughs, func(p passthrough) bool { return strings.HasPrefix(p.source, strings.ToLower(name.Text)+".") })) {
 		why.loss = OfDatabase
 	}
+	if why.loss == NeverThere && op.Settings().Foreign {
+		why.loss = InForeignSQL
+	}
 	op.rec.losses[finding.Key()] = why.loss
 	placeholder := &Attr{Name: name.Text, Value: &Value{ID: op.rec.newID(), From: why.from, Origins: why.origins, Placeholder: true}}
 	for _, part := range parts[:at] {

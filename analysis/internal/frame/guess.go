@@ -29,6 +29,8 @@ const (
 	AutomaticName
 	// OfDatabase is a name such as ids.nextval, or sales.start_date where sales is the database of a table.
 	OfDatabase
+	// InForeignSQL is one that was never there, as far as Spark's rules show, in another database's SQL.
+	InForeignSQL
 )
 
 // LossOf tells it for a finding.

@@ -116,6 +116,8 @@ func (j *Job) guessBehind(finding lineage.Finding, b basis) string {
 		return "the name that Spark gives such a column differs between its versions"
 	case b.described && !b.open && b.Guess == frame.Guess{}:
 		return ""
+	case loss == frame.InForeignSQL && !b.described:
+		return "the SQL is another database's, whose tables and functions may give more columns"
 	case finding.Column == "None" || finding.Column == "null":
 		return "the name is made of a value that run time may fill in"
 	case b.computed:

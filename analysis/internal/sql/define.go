@@ -144,7 +144,7 @@ func (d *definer) play(u *unit) bool {
 		for _, name := range c.names {
 			d.dropped[name.id()] = true
 			// Elsewhere a DROP only clears the way for a CREATE, or tidies up.
-			if def := d.find(name.id(), u.file); def != nil && def.by.file != u.file && migrationName().MatchString(path.Base(u.file)) {
+			if def := d.find(name.id(), u.file); def != nil && def.by.file != u.file && isMigration(u.file) {
 				def.dropped = true
 			}
 		}

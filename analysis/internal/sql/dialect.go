@@ -49,6 +49,8 @@ func (e *evidence) scan(tokens []token) {
 		case t.kind == doubleToken:
 			e.quotedNames = e.quotedNames || beforeNames[before.key] || defining && (before.key == "(" || before.key == ",") &&
 				i+1 < len(tokens) && tokens[i+1].kind == wordToken
+		case before.key == "temp" && t.key == "table", before.key == "create" && t.key == "index", before.key == "pragma" && t.kind == wordToken:
+			e.foreign, defining = true, t.key == "table"
 		case t.key == "table" || t.key == ";" || t.key == "select":
 			defining = t.key == "table"
 		case before.key == "lateral" && t.key == "view", before.key == "insert" && t.key == "overwrite":

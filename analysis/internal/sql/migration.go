@@ -18,6 +18,11 @@ var (
 	undoMark = lazy.Pattern(`(?im)^--\s*(\+goose down|\+migrate down|migrate:down|!downs)`)
 )
 
+// isMigration goes by the name of the file, V2__add.sql, or of its folder, 0002/add.sql.
+func isMigration(file string) bool {
+	return migrationName().MatchString(path.Base(file)) || migrationName().MatchString(path.Base(path.Dir(file))+"_")
+}
+
 // withoutUndo leaves out what a migration's file says about taking it back.
 func withoutUndo(file Text) string {
 	if undoName().MatchString(path.Base(file.name())) {
@@ -70,7 +75,7 @@ func skipHistory(ordered []*unit) {
 				return len(names) > 0 && slices.ContainsFunc(u.tokens, func(t token) bool { return slices.Contains(names, t.key) })
 			})
 		case *insert, *modification, *prefixed:
-			u.history = (migrations[u.file] || migrationName().MatchString(path.Base(u.file))) && slices.ContainsFunc(u.tables, func(id string) bool { return altered[id] })
+			u.history = (migrations[u.file] || isMigration(u.file)) && slices.ContainsFunc(u.tables, func(id string) bool { return altered[id] })
 			u.dated = u.history && !migrations[u.file]
 		}
 		u.skipped = u.skipped || u.history
