@@ -209,3 +209,19 @@ func TestAMigrationMayBeAFolder(t *testing.T) {
 		t.Errorf("got %s", verdict(result))
 	}
 }
+
+func TestAKafkaTopicIsASource(t *testing.T) {
+	files := folder{"job.py": `spark.readStream.format("kafka").option("subscribe", "clicks").load().select("value").writeStream.start("/out")`}
+	result := checked(t, files.open(t), Request{})
+	if expectSources(t, result, "kafka:clicks"); result.Status != lineage.OK {
+		t.Errorf("got %s", verdict(result))
+	}
+}
+
+func TestASchemaThatIsNotKnownMayPassOnWhatTheCodeNames(t *testing.T) {
+	files := folder{"job.py": "import acme\n" + `spark.read.schema(acme.schema()).parquet("s3://lake/t").select("a").write.parquet("/out")`}
+	result := checked(t, files.open(t), whatIf("drop a"))
+	if result.Impact != lineage.ImpactUnknown {
+		t.Errorf("got %s", result.Impact)
+	}
+}

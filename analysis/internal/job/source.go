@@ -48,7 +48,11 @@ func (j *Job) Read(op *frame.Op, read catalog.Read, wanted Declared) *frame.Fram
 	var f *frame.Frame
 	switch own := (frame.Source{ID: id, Columns: answer.Own, Open: answer.Open, Absent: answer.Absent, Blind: answer.Blind}); {
 	case wanted.Unknown != nil:
-		f = op.Opaque(op.Select(op.Read(own)), "its schema is not known: "+wanted.Unknown.Reason, wanted.Unknown.At.Span())
+		// What the code goes on to name is likely the source's, but a schema that is not known need not keep a known column.
+		if f = op.Read(own); !answer.Open || read.Format == "csv" {
+			f = op.Select(f)
+		}
+		f = op.Opaque(f, "its schema is not known: "+wanted.Unknown.Reason, wanted.Unknown.At.Span())
 	case read.Format == "text" && len(answer.Own) > 1:
 		// The program splits the lines by hand, so any change to them may matter.
 		lines := j.beginStep(op.Step.ID+"/lines", "text", op.Step.At).Escape(op.Read(own))

@@ -68,6 +68,9 @@ func (rd *reader) load(c *eval.Call, format string) eval.Value {
 		format, _ = eval.KnownString(rd.Get(c, "cloudfiles.format"))
 	}
 	if columns := catalog.SourcelessColumns(format, func(option string) bool { return mayBeOn(rd.Get(c, option)) }); columns != nil {
+		if topic := rd.Get(c, "subscribe", "subscribepattern"); topic != nil {
+			return rd.topic(c, topic, columns)
+		}
 		return rd.run.Wrap(rd.run.BeginAs(c, format).Create(columns, false))
 	}
 	paths := Flatten(c, cmp.Or(c.Arg(0), rd.Get(c, "path", "paths")))
@@ -90,6 +93,14 @@ func (rd *reader) load(c *eval.Call, format string) eval.Value {
 		rows = rd.withHudiFields(c, rows)
 	}
 	return rd.withChangeFeed(c, rd.run.Wrap(rows))
+}
+
+// topic reads from Kafka, which gives every topic the same columns.
+func (rd *reader) topic(c *eval.Call, name eval.Value, columns []schema.Column) eval.Value {
+	op := rd.run.BeginAs(c, "kafka")
+	op.Step.Expr = c.Whole.Span()
+	read := catalog.Read{Table: "kafka:" + PathText(c, name), Format: "kafka", At: c.At.Span(), Job: rd.run.File, Defined: columns, DefinedAt: c.At.Span()}
+	return rd.run.Wrap(rd.run.Read(op, read, job.Declared{}))
 }
 
 // withRescue adds the column in which Auto Loader keeps what does not fit: unasked, if it infers the schema.
