@@ -225,3 +225,8 @@ func TestASchemaThatIsNotKnownMayPassOnWhatTheCodeNames(t *testing.T) {
 		t.Errorf("got %s", result.Impact)
 	}
 }
+
+func TestFilesThatALibraryListsAreNamedForTheirFolder(t *testing.T) {
+	files := folder{"job.py": "import acme\n" + `spark.read.json(acme.daily_files(start, base="/archive/jobs")).select("id").show()`}
+	expectSources(t, checked(t, files.open(t), Request{}), "/archive/jobs")
+}

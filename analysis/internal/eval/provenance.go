@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"strings"
 
 	"faultline/analysis/internal/lazy"
@@ -26,6 +27,8 @@ func (p Provenance) sharedWith(other Provenance) Provenance {
 var (
 	datasetGetter = lazy.Pattern(`(?i)^(?:get|read|load|fetch|extract)_?(?:from_?)?(?:data_?set|table|data_?frame)$|^(?:cassandra|hbase|hive|bigquery)_?table$`)
 	datasetName   = lazy.Pattern(`^[A-Za-z][\w.-]{2,}$`)
+	fileLister    = lazy.Pattern(`(?i)(?:files|paths|partitions?|folders|dirs)$`)
+	fullPath      = lazy.Pattern(`^(?:\w+:/)?(?:/[^/\s]+){2,}/?$`)
 	listCommand   = lazy.Pattern(`\b(?:d?fs -|gsutil |s3 )ls +(?:-\w+ +)*((?:\$\{[^}]*\}|[^\s|;])+)`)
 )
 
@@ -37,6 +40,9 @@ func (m *Machine) provenanceOf(c *Call) Provenance {
 	}
 	if table, named := KnownString(c.Arg(1)); named && len(c.Args) == 2 && datasetGetter().MatchString(c.Name) && datasetName().MatchString(table) {
 		return Provenance{Dataset: m.Text(c.Args[0], c.At).Spelt() + "." + table} // The first is its database.
+	}
+	if folder := m.listedFolder(c); folder != "" {
+		return Provenance{Folder: folder}
 	}
 	switch arg := m.Decide(c.Arg(0)).(type) {
 	case *Unknown:
@@ -58,6 +64,27 @@ func (m *Machine) provenanceOf(c *Call) Provenance {
 		}
 	}
 	return own
+}
+
+// listedFolder is the one path among the arguments of a call such as daily_files(start, end, base="/lake/jobs").
+func (m *Machine) listedFolder(c *Call) string {
+	if !fileLister().MatchString(c.Name) {
+		return ""
+	}
+	args := slices.Clone(c.Args)
+	for _, named := range c.Named {
+		args = append(args, named.Value)
+	}
+	var paths []string
+	for _, arg := range args {
+		if text, known := KnownString(m.Decide(arg)); known && fullPath().MatchString(text) {
+			paths = append(paths, text)
+		}
+	}
+	if len(paths) != 1 {
+		return ""
+	}
+	return paths[0]
 }
 
 // provenanceUnder is that of what an unknown collection holds under a key.
