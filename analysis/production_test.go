@@ -186,6 +186,7 @@ func TestAFailureThatRestsOnAGuessIsUnknown(t *testing.T) {
 		"a test's fixture":       {folder{"tests/data/t.csv": "a\n1\n", "r.py": `spark.read.csv("/mnt/t.csv", header=True)` + needsB}, lineage.Unknown},
 		"IF NOT EXISTS":          {folder{"r.py": `spark.sql("CREATE TABLE IF NOT EXISTS t (a INT)")` + "\n" + `spark.table("t")` + needsB}, lineage.Unknown},
 		"SQLite's script":        {folder{"q.sql": "CREATE TEMP TABLE t AS SELECT split_pairs(a) AS a FROM s; SELECT a1 FROM t;"}, lineage.Unknown},
+		"BigQuery's interval":    {folder{"q.sql": "SELECT date_sub(day, INTERVAL @days DAY) FROM t"}, lineage.Unknown},
 		"its own select":         {folder{"r.py": `spark.table("t").select("a", "b").select("a")` + needsB}, lineage.Broken},
 	} {
 		t.Run(name, func(t *testing.T) {

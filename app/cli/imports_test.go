@@ -15,7 +15,7 @@ const model = `analysis/(span|schema|lineage)|~(rule|parallel|lazy|lang/words)`
 var boundaries = []struct{ packages, only, never string }{
 	{packages: `analysis/(span|schema)|~(parallel|lazy|lang/words)`, only: `nothing`},
 	{packages: `analysis/lineage`, only: `analysis/(span|schema)|~parallel`},
-	{packages: `~(lang/ir|eval)`, only: `analysis/span|~lang/(ir|words)`},
+	{packages: `~(lang/ir|eval)`, only: `analysis/span|~(lazy|lang/(ir|words))`},
 	{packages: `~lang.*`, only: `analysis/span|~(eval|input/config|lazy|lang/.*)`},
 	{packages: `~input/(files|buildfile|savedmodel)`, only: model + `|~input/files`},
 	{packages: `~catalog/(evidence|dataset)`, only: model},

@@ -30,7 +30,7 @@ type evidence struct {
 	// hiveLike is STRING, LATERAL VIEW or INSERT OVERWRITE. These mean Spark, unless
 	// olap says that the tables are those of Doris or StarRocks, which have them too.
 	hiveLike, olap bool
-	// foreignCast is CAST(x AS INT64). It tells only of its own file, since a dbt
+	// foreignCast is CAST(x AS INT64) or INTERVAL @days DAY. It tells only of its own file, since a dbt
 	// project may keep models for several databases side by side.
 	foreignCast bool
 }
@@ -57,6 +57,8 @@ func (e *evidence) scan(tokens []token) {
 			e.hiveLike = true
 		case defining && t.kind == wordToken:
 			e.scanDefinition(before, t)
+		case before.key == "interval" && t.kind == paramToken:
+			e.foreignCast = true
 		case t.key == ")" && (before.key == "int64" || before.key == "float64"):
 			e.foreignCast = e.foreignCast || i > 1 && tokens[i-2].key == "as"
 		}
