@@ -65,6 +65,9 @@ func ownName(id string) string { return dataset.Written(id).Short() }
 
 // subject words the change, if there is just one, however many spellings of its source it goes to.
 func (r *Result) subject() string {
+	if r.Base != "" && len(r.Bindings) == 0 {
+		return "The branch"
+	}
 	if len(r.Changes) == 0 || slices.ContainsFunc(r.Changes, func(c schema.Change) bool {
 		return c.Kind != r.Changes[0].Kind || c.Column != r.Changes[0].Column
 	}) {

@@ -21,6 +21,8 @@ type Contract struct {
 	Reserved []Objection
 	// Additions say what any new column would do, whatever its name.
 	Additions []Objection
+	// Project is the name of the project that relies on it.
+	Project string
 }
 
 // Standing says whether a column may be removed.
@@ -79,19 +81,25 @@ type Objection struct {
 // Contracts gives each source's contract, under the schemas that the request
 // leads to. What it calls safe or reserved, it has tried as a what-if change.
 func (p *Project) Contracts(ctx context.Context, request Request) ([]Contract, error) {
+	return p.ContractsOf(ctx, request, "")
+}
+
+// ContractsOf is Contracts for one dataset, by its id or by what people call it. There is a
+// contract for each of its spellings. If source is empty, all are meant.
+func (p *Project) ContractsOf(ctx context.Context, request Request, source string) ([]Contract, error) {
 	c, _, err := p.run(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	contracts, err := c.Contracts(ctx)
-	return converted(contracts, contractOf), err
+	contracts, err := c.Contracts(ctx, source)
+	return converted(contracts, p.contractOf), err
 }
 
-func contractOf(c contract.Contract) Contract {
+func (p *Project) contractOf(c contract.Contract) Contract {
 	user := func(u contract.User) User { return User(u) }
 	objection := func(o contract.Objection) Objection { return Objection(o) }
 	return Contract{
-		Source: c.Source, Open: c.Open, Reserved: converted(c.Reserved, objection), Additions: converted(c.Additions, objection),
+		Project: p.Name(), Source: c.Source, Open: c.Open, Reserved: converted(c.Reserved, objection), Additions: converted(c.Additions, objection),
 		Columns: converted(c.Columns, func(t contract.Term) Term {
 			return Term{t.Name, t.Type, Standing(t.Standing), t.Position, converted(t.Users, user)}
 		}),

@@ -8,6 +8,7 @@ import (
 
 	"faultline/analysis/internal/change/bind"
 	"faultline/analysis/internal/check"
+	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/input/savedmodel"
 	"faultline/analysis/internal/verdict/policy"
 	"faultline/analysis/span"
@@ -86,13 +87,18 @@ func (p *Project) Watched() []string { return p.loaded.Watched() }
 // was parsed, or its cell of a notebook.
 func (p *Project) Text(at span.Span) (string, error) { return p.loaded.Text(at) }
 
+// Branches lists those of the git repository around the project, the latest first.
+func (p *Project) Branches(ctx context.Context) ([]string, error) {
+	return files.Branches(ctx, p.Root())
+}
+
 // Debug writes what the analysis has made of the project, for a developer or a bug
 // report. The topic is "files", "ir", "jobs" or "steps". The text may differ
 // from release to release.
 func (p *Project) Debug(w io.Writer, topic string) error { return p.loaded.Debug(w, topic) }
 
 // Check evaluates the project before and after the request's schemas and
-// changes, and compares the two. It parses nothing. Where it is not clear which
+// changes, and compares the two. It parses nothing, but for the files that differ at its Base. Where it is not clear which
 // source is meant, the error is a *BindingError.
 func (p *Project) Check(ctx context.Context, request Request) (*Result, error) {
 	c, rules, err := p.run(ctx, request)
@@ -103,7 +109,8 @@ func (p *Project) Check(ctx context.Context, request Request) (*Result, error) {
 	r := &Result{
 		Name: p.Name(), Root: p.Root(), Status: found.Status, Impact: found.Impact, Graph: found.Graph, Before: found.Before,
 		Bindings: converted(found.Bindings, func(b bind.Binding) Binding { return Binding(b) }),
-		Changes:  found.Changes, Problems: found.Problems, LeftOut: found.LeftOut, Notes: found.Notes,
+		Base:     request.Base, Causes: converted(found.Causes, func(c check.Cause) Cause { return Cause(c) }),
+		Changes: found.Changes, Problems: found.Problems, LeftOut: found.LeftOut, Notes: found.Notes,
 	}
 	if request.Policy != nil {
 		r.Policy = r.decide(rules)
@@ -120,7 +127,7 @@ func (p *Project) run(ctx context.Context, request Request) (*check.Check, *poli
 	input := func(in Input) bind.Input { return bind.Input(in) }
 	c, err := p.loaded.Run(ctx, check.Request{
 		Schemas: converted(request.Schemas, input), Baselines: converted(request.Baselines, input), Changes: request.Changes,
-		Against: request.Against, Spark: request.Spark, ColumnsOnly: request.ColumnsOnly,
+		Against: request.Against, Base: request.Base, Contracts: converted(request.Contracts, input), Spark: request.Spark, ColumnsOnly: request.ColumnsOnly,
 		Renames: converted(request.Renames, func(r Rename) bind.Rename { return bind.Rename(r) }),
 	})
 	if a, ambiguous := errors.AsType[*bind.Ambiguity](err); ambiguous {

@@ -23,6 +23,11 @@ type Request struct {
 	Changes []string
 	// Against is a git revision to take the baseline from.
 	Against string
+	// Base is a git revision. The project is compared, code and all, with what it was
+	// at the merge base of that revision and HEAD. It does not go with Against.
+	Base string
+	// Contracts are what other projects need, as report.ContractsJSON has written it. Their Source is not used.
+	Contracts []Input
 	// Spark is the version to follow, such as "3.5". If it is empty, the
 	// project's build file decides, or else the newest is taken.
 	Spark string

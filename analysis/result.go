@@ -5,6 +5,7 @@ package analysis
 import (
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
+	"faultline/analysis/span"
 )
 
 // Result is the outcome of one check. It never changes, so goroutines may
@@ -23,6 +24,10 @@ type Result struct {
 	// Bindings say which source each given schema went to, and why.
 	Bindings []Binding
 	Changes  []schema.Change
+	// Base is the revision that the code was compared with, or empty. Before is then today's code under the old schemas.
+	Base string
+	// Causes are the edits behind the changes, in a comparison with a revision.
+	Causes []Cause
 	// Problems are the inputs that could not be read.
 	Problems []lineage.Problem
 	// LeftOut is the code that was not followed, such as tests.
@@ -31,6 +36,16 @@ type Result struct {
 	Notes []string
 	// Policy is what the request's policy makes of the changes, or nil if it has none.
 	Policy *PolicyResult
+}
+
+// Cause is an edited line that changes a dataset.
+type Cause struct {
+	// At is in today's file, unless that is gone. In a notebook it is mostly a line of the file, and not of a cell.
+	At span.Span
+	// Message follows the place in a sentence: "no longer writes card_entry to gold.payments".
+	Message string
+	// Changes are of one kind, and to one dataset.
+	Changes []schema.Change
 }
 
 // Binding ties a schema file to a source.

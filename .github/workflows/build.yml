@@ -12,8 +12,8 @@ jobs:
   linux:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-go@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
       - run: .ci/run
@@ -35,8 +35,8 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-go@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
       - run: go build -o dist/ .
@@ -44,7 +44,7 @@ jobs:
         run: |
           sample=assets/samples/thesis
           dist/faultline check "$sample" --schema "$sample/incoming/dataset.csv" > report.txt || test $? = 1
-          grep '^2 of 5 pipelines broken' report.txt
+          grep '^The change breaks 2 pipelines' report.txt
       - uses: actions/upload-artifact@v4
         with:
           name: faultline-${{ matrix.os }}

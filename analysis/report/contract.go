@@ -14,6 +14,7 @@ import (
 
 type jsonContracts struct {
 	Version int            `json:"version"`
+	Project string         `json:"project,omitempty"`
 	Sources []jsonContract `json:"sources"`
 }
 
@@ -60,7 +61,11 @@ func ContractsJSON(w io.Writer, contracts []analysis.Contract) error {
 	objection := func(o analysis.Objection) jsonObjection {
 		return jsonObjection{o.Column, o.Status, remarkJSON(o.At, o.Message)}
 	}
-	return writeJSON(w, jsonContracts{jsonVersion, each(contracts, func(c analysis.Contract) jsonContract {
+	project := ""
+	if len(contracts) > 0 {
+		project = contracts[0].Project
+	}
+	return writeJSON(w, jsonContracts{jsonVersion, project, each(contracts, func(c analysis.Contract) jsonContract {
 		return jsonContract{
 			ID: c.Source, Open: c.Open, Columns: each(c.Columns, termJSON), Needed: namesThatAre(analysis.Needed, c), Safe: namesThatAre(analysis.Safe, c),
 			Undecided: each(c.Undecided, func(term analysis.UndecidedTerm) jsonUndecidedTerm {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 
 	"faultline/analysis"
 	"faultline/analysis/internal/lazy"
@@ -23,6 +24,8 @@ type jsonReport struct {
 	Sources     []jsonSource   `json:"sources"`
 	Bindings    []jsonBinding  `json:"bindings"`
 	Changes     []jsonChange   `json:"changes"`
+	Base        string         `json:"base,omitempty"`
+	Causes      []jsonCause    `json:"causes,omitempty"`
 	Pipelines   []jsonPipeline `json:"pipelines"`
 	Edges       []jsonEdge     `json:"edges"`
 	Findings    []jsonFinding  `json:"findings"`
@@ -69,6 +72,11 @@ type jsonChange struct {
 	NewType   string            `json:"newType,omitempty"`
 	Guessed   bool              `json:"guessed,omitempty"`
 	Tentative bool              `json:"tentative,omitempty"`
+}
+
+type jsonCause struct {
+	jsonRemark
+	Changes []jsonChange `json:"changes"`
 }
 
 type jsonPipeline struct {
@@ -145,20 +153,24 @@ type jsonRemark struct {
 func JSON(w io.Writer, result *analysis.Result) error {
 	g := result.Graph
 	return writeJSON(w, jsonReport{
-		Version:     jsonVersion,
-		Status:      result.Status,
-		Impact:      result.Impact,
-		LeftOut:     each(result.LeftOut, func(l lineage.LeftOut) jsonLeftOut { return jsonLeftOut{l.File, l.Reason} }),
-		Sources:     each(g.Sources, sourceJSON),
-		Bindings:    each(result.Bindings, func(b analysis.Binding) jsonBinding { return jsonBinding{b.Source, b.File, b.Reason} }),
-		Changes:     each(result.Changes, changeJSON),
+		Version:  jsonVersion,
+		Status:   result.Status,
+		Impact:   result.Impact,
+		LeftOut:  each(result.LeftOut, func(l lineage.LeftOut) jsonLeftOut { return jsonLeftOut{l.File, l.Reason} }),
+		Sources:  each(g.Sources, sourceJSON),
+		Bindings: each(result.Bindings, func(b analysis.Binding) jsonBinding { return jsonBinding{b.Source, b.File, b.Reason} }),
+		Changes:  each(result.Changes, changeJSON),
+		Base:     result.Base,
+		Causes: each(result.Causes, func(c analysis.Cause) jsonCause {
+			return jsonCause{remarkJSON(c.At, c.Message), each(c.Changes, changeJSON)}
+		}),
 		Pipelines:   each(g.Pipelines, pipelineJSON),
 		Edges:       each(g.Edges, edgeJSON),
 		Findings:    each(g.Findings, findingJSON),
 		BlindSpots:  blindSpots(result),
 		Assumptions: each(g.Assumptions, func(a lineage.Assumption) jsonRemark { return problemJSON(lineage.Problem(a)) }),
 		Problems:    each(result.Problems, problemJSON),
-		Notes:       append([]string{}, result.Notes...),
+		Notes:       slices.DeleteFunc(append(slices.Clone(result.Notes), excuse(result)), func(note string) bool { return note == "" }),
 		Policy:      policyJSON(result.Policy),
 	}, "  ")
 }

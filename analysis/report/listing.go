@@ -63,7 +63,7 @@ func joinRepeats(findings []lineage.Finding) (joined []lineage.Finding) {
 
 // predates reports whether a finding was there before a change that was given.
 func (l listing) predates(finding lineage.Finding) bool {
-	return finding.State == lineage.Existing && len(l.Changes) > 0
+	return finding.State == lineage.Existing && (len(l.Changes) > 0 || l.Base != "")
 }
 
 // headline is the result in one line, which leads with the impact if there is one.
@@ -101,6 +101,9 @@ func (l listing) earlier() string {
 			parts = append(parts, words.Count(n, kind.noun)+kind.rest)
 		}
 	}
+	if l.Base != "" && len(l.Problems) > 0 {
+		parts = append(parts, words.Count(len(l.Problems), "reading problem"))
+	}
 	if files := countFiles(l.LeftOut); files > 0 {
 		parts = append(parts, words.Count(files, "file")+" with code left out")
 	}
@@ -108,6 +111,14 @@ func (l listing) earlier() string {
 		return ""
 	}
 	return "There before the change, and not counted: " + strings.Join(parts, ", ") + ". --all lists them."
+}
+
+// excuse says why a result that is broken does not fail a check, or is empty.
+func excuse(result *analysis.Result) string {
+	if result.Status != lineage.Broken || result.Impact == "" || result.Impact == lineage.ImpactBreaks {
+		return ""
+	}
+	return "what is broken was so before the change, and fails a check only with --all"
 }
 
 func countFiles(left []lineage.LeftOut) int {
@@ -129,7 +140,10 @@ func (l listing) remarks() []lineage.Problem {
 	}
 	const few = 5
 	for i, problem := range l.Problems {
-		if i == few && l.brief() {
+		if l.Base != "" && l.brief() && !slices.ContainsFunc(l.Graph.Findings, func(f lineage.Finding) bool { return f.Brought() && f.At.File == problem.At.File }) {
+			continue // It is counted with what was there before.
+		}
+		if i >= few && l.brief() && l.Base == "" {
 			add(span.Span{}, fmt.Sprintf("problem: and %d more, which --all lists", len(l.Problems)-few))
 			break
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"faultline/analysis"
@@ -11,8 +12,11 @@ import (
 	"faultline/analysis/schema"
 )
 
-// mostRows keeps a report within the size of a comment on a pull request.
-const mostRows = 50
+// These keep a report within the 65,536 characters of a comment on a pull request.
+const (
+	mostRows     = 50
+	largestTable = 12_000
+)
 
 // document is a Markdown report in the making.
 type document struct{ bytes.Buffer }
@@ -30,6 +34,15 @@ func (d *document) heading(level int, text string) {
 	fmt.Fprintf(d, "%s %s\n", strings.Repeat("#", level), escape(text))
 }
 
+// folded writes a table that a click opens, or nothing if it has no rows.
+func (d *document) folded(title string, header []string, rows [][]string) {
+	if len(rows) > 0 {
+		fmt.Fprintf(d, "\n<details><summary>%s</summary>\n", title)
+		d.limited(header, rows)
+		d.WriteString("\n</details>\n")
+	}
+}
+
 func (d *document) paragraph(text string) { fmt.Fprintf(d, "\n%s\n", escape(text)) }
 
 func (d *document) table(header []string, rows [][]string) {
@@ -45,9 +58,34 @@ func (d *document) section(title string, header []string, rows [][]string) {
 		return
 	}
 	d.heading(3, title)
-	d.table(header, rows[:min(len(rows), mostRows)])
-	if len(rows) > mostRows {
-		d.paragraph(fmt.Sprintf("And %d more, which the text and JSON reports list.", len(rows)-mostRows))
+	d.limited(header, rows)
+}
+
+// limited writes as many of a table's rows as fit.
+func (d *document) limited(header []string, rows [][]string) {
+	fitting := 0
+	for size := 0; fitting < min(len(rows), mostRows); fitting++ {
+		if size += len(escape(strings.Join(rows[fitting], "   "))); size > largestTable {
+			break
+		}
+	}
+	d.table(header, rows[:fitting])
+	if len(rows) > fitting {
+		d.paragraph(fmt.Sprintf("And %d more, which the text and JSON reports list.", len(rows)-fitting))
+	}
+}
+
+// causes lists the first edits.
+func (d *document) causes(causes []analysis.Cause) {
+	const most, longest = 8, 400
+	for i, cause := range causes[:min(len(causes), most)] {
+		if i == 0 {
+			d.WriteString("\n")
+		}
+		fmt.Fprintf(d, "- %s\n", escape(fmt.Sprintf("%.*s", longest, causeText(cause))))
+	}
+	if len(causes) > most {
+		fmt.Fprintf(d, "- and %d more\n", len(causes)-most)
 	}
 }
 
@@ -62,10 +100,15 @@ func (o Options) Markdown(w io.Writer, result *analysis.Result) error {
 	for _, binding := range bindingTexts(result) {
 		d.paragraph(binding + ".")
 	}
-	d.section("Changes", []string{"Source", "Change"}, each(result.Changes, func(change schema.Change) []string {
-		return []string{change.Source, changeText(change)}
-	}))
-	d.section("Findings", []string{"Verdict", "Place", "Finding", "Way out"}, each(l.findings(), func(f lineage.Finding) []string {
+	d.causes(result.Causes)
+	changes := each(result.Changes, func(change schema.Change) []string { return []string{change.Source, changeText(change)} })
+	// On a pull request, all but the answer is folded away.
+	rest := d.folded
+	if result.Base == "" {
+		rest = d.section
+		rest("Changes", []string{"Source", "Change"}, changes)
+	}
+	d.section("Findings", []string{"Verdict", "Place", "Finding", "Way out"}, each(slices.DeleteFunc(l.findings(), l.statesCause), func(f lineage.Finding) []string {
 		status := marks[f.Status] + " " + string(f.Status)
 		if f.Question != "" {
 			f.Hint = strings.TrimSpace(f.Question + " " + f.Hint)
@@ -78,11 +121,17 @@ func (o Options) Markdown(w io.Writer, result *analysis.Result) error {
 		}
 		return []string{status, shortPlace(f.At), f.Message, f.Hint}
 	}))
+	if chart := l.affectedPath(l.findings()); chart != "" {
+		d.WriteString("\n" + chart)
+	}
 	d.policy(result)
-	d.section("Pipelines", []string{"Verdict", "Pipeline", "Place"}, each(l.pipelines(), func(v verdict) []string {
+	if result.Base != "" {
+		rest("Changes", []string{"Source", "Change"}, changes)
+	}
+	rest("Pipelines", []string{"Verdict", "Pipeline", "Place"}, each(l.pipelines(), func(v verdict) []string {
 		return []string{marks[v.gravity] + " " + v.word, v.Name, shortPlace(v.At)}
 	}))
-	d.section("Notes", []string{"Place", "Note"}, each(l.remarks(), func(r lineage.Problem) []string {
+	rest("Notes", []string{"Place", "Note"}, each(l.remarks(), func(r lineage.Problem) []string {
 		return []string{shortPlace(r.At), r.Message}
 	}))
 	if earlier := l.earlier(); earlier != "" {

@@ -18,8 +18,13 @@ import (
 )
 
 // Printable spells out control characters, so that a name from a file cannot
-// move a terminal's cursor or turn a line round.
+// move a terminal's cursor or turn a line round. Nor can it be taken for a command
+// by GitHub Actions, which looks for :: at the start of a line, and for ##[ anywhere.
 func Printable(text string) string {
+	if strings.HasPrefix(strings.TrimSpace(text), "::") {
+		text = strings.Replace(text, "::", `\::`, 1)
+	}
+	text = strings.ReplaceAll(text, "##[", `##\[`)
 	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return text
 	}

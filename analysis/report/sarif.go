@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"io"
 	"net/url"
@@ -107,8 +106,8 @@ var (
 // git repository around the project. version is Faultline's own.
 //
 // A pull request shows an alert only on a line in its diff, and a schema change
-// breaks code that nobody touched. So a new finding stands on the changed schema
-// file, if the repository holds it, and links to the code.
+// breaks code that nobody touched. So a new finding stands on the edited line, or else on the
+// changed schema file if the repository holds it, and links to the code.
 func SARIF(w io.Writer, result *analysis.Result, version string) error {
 	return Options{}.SARIF(w, result, version)
 }
@@ -142,49 +141,34 @@ func sarifMessage(text string) sarifText {
 	return sarifText{sarifLinks.Replace(text)}
 }
 
-// sarifPlaces turns the project's paths into the repository's.
+// sarifPlaces says where each result stands.
 type sarifPlaces struct {
-	root, repository string
+	repositoryPaths
+	checked *analysis.Result
 	// changed are the new schema files in the repository, by their sources' ids.
 	changed map[string]string
+	hashes  map[string][]string
 }
 
 func newSARIFPlaces(result *analysis.Result) sarifPlaces {
-	p := sarifPlaces{root: result.Root, repository: repositoryOf(result.Root), changed: map[string]string{}}
+	p := sarifPlaces{newRepositoryPaths(result.Root), result, map[string]string{}, map[string][]string{}}
 	for _, change := range result.Changes {
-		file := filepath.Join(p.root, filepath.FromSlash(change.Source))
+		file := p.abs(change.Source)
 		if i := slices.IndexFunc(result.Bindings, func(b analysis.Binding) bool { return b.Source == change.Source }); i >= 0 {
 			if given, err := filepath.Abs(result.Bindings[i].File); err == nil {
 				file = given
 			}
 		}
-		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && filepath.IsLocal(p.relative(file)) {
+		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && filepath.IsLocal(p.of(file)) {
 			p.changed[change.Source] = file
 		}
 	}
 	return p
 }
 
-// repositoryOf returns the nearest folder that holds .git, or else the folder itself.
-func repositoryOf(folder string) string {
-	for dir := folder; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-	}
-	return folder
-}
-
-func (p sarifPlaces) relative(file string) string {
-	if relative, err := filepath.Rel(p.repository, file); err == nil {
-		return relative
-	}
-	return file
-}
-
-func (p sarifPlaces) location(file string, at span.Span) sarifLocation {
+func (p sarifPlaces) location(at span.Span) sarifLocation {
 	var location sarifLocation
-	location.Physical.Artifact.URI = (&url.URL{Path: filepath.ToSlash(p.relative(file))}).String()
+	location.Physical.Artifact.URI = (&url.URL{Path: p.of(at.File)}).String()
 	location.Physical.Region = sarifRegion{1, 1, 1, 1}
 	// A cell's lines are not those of the notebook's file.
 	if at.Line > 0 && !at.InCell {
@@ -193,27 +177,28 @@ func (p sarifPlaces) location(file string, at span.Span) sarifLocation {
 	return location
 }
 
+func (p sarifPlaces) lineHash(file string, line int) string {
+	if p.hashes[file] == nil {
+		p.hashes[file] = lineHashes(p.abs(file))
+	}
+	return p.hashes[file][min(line, len(p.hashes[file]))-1]
+}
+
 func (p sarifPlaces) result(f lineage.Finding) sarifResult {
-	text := f.Message
-	if f.Question != "" {
-		text += " (" + f.Question + ")"
+	a := annotationOf(p.checked, f)
+	_, hasCause := causeOf(p.checked, f)
+	if file, changed := p.changed[f.Source]; changed && f.State == lineage.New && !hasCause {
+		a.At = span.Span{File: file}
 	}
-	if f.Hint != "" {
-		text += "; " + f.Hint
-	}
-	if f.At.InCell {
-		text = shortPlace(f.At) + ": " + text
-	}
-	identity := sha256.Sum256([]byte(strings.Join([]string{f.Rule, f.At.File, f.Step, f.Source, f.Column}, "\x00")))
 	out := sarifResult{
-		RuleID: f.Rule, Level: sarifLevels[f.Status], Message: sarifMessage(text), BaselineState: sarifStates[f.State],
-		Locations:    []sarifLocation{p.location(filepath.Join(p.root, filepath.FromSlash(f.At.File)), f.At)},
-		Fingerprints: map[string]string{"primaryLocationLineHash": fmt.Sprintf("%x:1", identity[:8])},
+		RuleID: f.Rule, Level: sarifLevels[f.Status], Message: sarifMessage(a.text()), BaselineState: sarifStates[f.State],
+		Locations: []sarifLocation{p.location(a.At)},
 	}
-	if file, changed := p.changed[f.Source]; changed && f.State == lineage.New {
-		out.Related, out.Locations = out.Locations, []sarifLocation{p.location(file, span.Span{})}
-		out.Related[0].ID = 1
-		out.Message.Text = fmt.Sprintf("[%s](1): %s", sarifLinks.Replace(shortPlace(f.At)), out.Message.Text)
+	out.Fingerprints = map[string]string{"primaryLocationLineHash": p.lineHash(a.At.File, out.Locations[0].Physical.Region.StartLine), "faultline/v1": fingerprint(f)}
+	if own := p.location(f.At); own != out.Locations[0] {
+		own.ID = 1
+		out.Related = []sarifLocation{own}
+		out.Message.Text = fmt.Sprintf("[%s](1): %s", sarifLinks.Replace(shortPlace(f.At)), sarifMessage(a.detail()).Text)
 	}
 	return out
 }

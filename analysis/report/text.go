@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -55,9 +56,19 @@ func Text(w io.Writer, result *analysis.Result, options TextOptions) error {
 		p.line(p.styled(headlineStyle, l.headline()))
 		p.gap()
 	}
-	p.changes(result)
-	for _, finding := range l.findings() {
+	for _, cause := range result.Causes {
+		p.line(p.styled(bold, shortPlace(cause.At)), " ", p.styled("", cause.Message))
+	}
+	p.gap()
+	// What a branch breaks comes before the list of all that it changes.
+	if result.Base == "" {
+		p.changes(result)
+	}
+	for _, finding := range slices.DeleteFunc(l.findings(), l.statesCause) {
 		p.finding(l, finding)
+	}
+	if result.Base != "" {
+		p.changes(result)
 	}
 	p.policy(result)
 	p.remarks(l)
@@ -117,6 +128,9 @@ func (p *page) changes(result *analysis.Result) {
 
 // baselineOf says where a source's columns before the change came from.
 func baselineOf(result *analysis.Result, id string) string {
+	if result.Base != "" {
+		return ""
+	}
 	if source := result.Before.Source(id); source != nil && source.Open && len(source.Writers) == 0 {
 		return " (before: no schema)"
 	} else if source != nil && source.Origin != "" {

@@ -10,7 +10,7 @@ import (
 )
 
 var contractWriters = map[string]func(io.Writer, []analysis.Contract) error{
-	"text": report.ContractsText, "json": report.ContractsJSON, "markdown": report.ContractsMarkdown,
+	"text": report.ContractsText, "json": report.ContractsJSON, "markdown": report.ContractsMarkdown, "odcs": report.ContractsODCS,
 }
 
 func needsCommand() *cobra.Command {
@@ -21,18 +21,21 @@ func needsCommand() *cobra.Command {
 who relies on each, the names that must not be added, and the columns that are safe
 to remove. A column that unreadable code could use is never called safe.`,
 		Example: `  faultline needs .
-  faultline needs . --schema orders=orders.parquet --format markdown > contract.md`,
+  faultline needs . --schema orders=orders.parquet --format markdown > contract.md
+  faultline needs . --format json > needs.json
+  faultline needs . --source orders --format odcs > orders.odcs.yaml`,
 		Args: one("FOLDER"),
 	}
 	options := addSchemaOptions(cmd)
-	format := addChoice(cmd, "format", "the form of the output", "text", "json", "markdown")
+	format := addChoice(cmd, "format", "the form of the output", "text", "json", "markdown", "odcs")
+	source := cmd.Flags().String("source", "", "print only the contract of this `SOURCE`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		project, result, err := options.check(cmd, args[0])
 		if err != nil {
 			return err
 		}
 		sayContext(cmd, result)
-		contracts, err := project.Contracts(cmd.Context(), options.request)
+		contracts, err := project.ContractsOf(cmd.Context(), options.request, *source)
 		if err != nil {
 			return err
 		}

@@ -42,6 +42,7 @@ func (c *choice) Set(value string) error {
 // requestOptions are the options that say what a check compares.
 type requestOptions struct {
 	schemas, baselines []string
+	contracts          []string
 	policy             string
 	request            analysis.Request
 	project            analysis.Options
@@ -66,6 +67,8 @@ func addChangeOptions(cmd *cobra.Command) *requestOptions {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.request.Changes, "change", nil,
 		"a what-if `TEXT`: 'drop age', 'rename age to years', 'retype age string', 'add city string', 'move age after city'; repeatable")
+	flags.StringVar(&o.request.Base, "base", "", "compare code, configuration and schemas with the merge base of `REF` and HEAD")
+	flags.StringArrayVar(&o.contracts, "contract", nil, "also check what another project needs, from the `FILE` that its needs --format json wrote; repeatable")
 	flags.StringVar(&o.policy, "policy", "", "block and propagate rules, from a .plc `FILE`")
 	flags.BoolVar(&o.request.ColumnsOnly, "columns-only", false, "compare the columns as meant, even where the code's reader would misread the file")
 	return o
@@ -73,6 +76,19 @@ func addChangeOptions(cmd *cobra.Command) *requestOptions {
 
 // open reads the project, and completes the request.
 func (o *requestOptions) open(cmd *cobra.Command, folder string) (project *analysis.Project, err error) {
+	// An unset variable in a script must not turn a gate off.
+	for _, name := range []string{"against", "base", "policy", "source"} {
+		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
+			return nil, misuse(cmd, fmt.Errorf("--%s is empty", name))
+		}
+	}
+	for _, path := range o.contracts {
+		contract, err := inputOf(cmd, path)
+		if err != nil {
+			return nil, err
+		}
+		o.request.Contracts = append(o.request.Contracts, contract)
+	}
 	if o.request.Schemas, err = inputsOf(cmd, o.schemas); err != nil {
 		return nil, err
 	}
@@ -141,7 +157,7 @@ const mostPiped = 64 << 20
 // inputOf reads standard input at once, and leaves a file to the analysis.
 func inputOf(cmd *cobra.Command, path string) (analysis.Input, error) {
 	if path == "" {
-		return analysis.Input{}, misuse(cmd, errors.New("the name of a schema file is empty"))
+		return analysis.Input{}, misuse(cmd, errors.New("the name of a file is empty"))
 	}
 	if path != "-" {
 		return analysis.Input{Path: path}, nil

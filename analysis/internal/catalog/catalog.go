@@ -40,6 +40,8 @@ type setting struct {
 	files     *Files
 	baselines map[string]*Version
 	revision  *Revision
+	// present says that the project's own files come before what it remembers of them.
+	present bool
 	// assumed are what a change tells of sources without a schema, by the source's id. They hold on both sides.
 	assumed map[string][]Assumed
 	// change is nil before the change.
@@ -83,6 +85,12 @@ func Before(files *Files, baselines map[string]*Version, revision *Revision) *Ca
 	}
 	return setting{files: files, baselines: baselines, revision: revision}.catalog()
 }
+
+// Present returns the catalog of a project as its files are, whatever its snapshot says of them.
+func Present(files *Files) *Catalog { return setting{files: files, present: true}.catalog() }
+
+// Revision is the commit that the baseline is taken from, or nil.
+func (c *Catalog) Revision() *Revision { return c.revision }
 
 // Of returns a catalog that knows these sources and no files.
 func Of(sources map[string][]schema.Column) *Catalog {
@@ -298,6 +306,9 @@ type provider func(at place, read Read) *Version
 func (c *Catalog) providers() []provider {
 	stored := func(versions map[string]*Version) provider {
 		return func(at place, _ Read) *Version { return versions[at.id] }
+	}
+	if c.present {
+		return []provider{stored(c.baselines), c.current, stored(c.files.Snapshot)}
 	}
 	return []provider{stored(c.baselines), c.revision.version, stored(c.files.Snapshot), stored(c.files.Pinned), c.current}
 }

@@ -23,6 +23,10 @@ type Version struct {
 	Name, Origin string
 	// Script is the project's DDL file that defined it, if one did.
 	Script string
+	// Path is the project's data file or folder that it was read from, if it was.
+	Path string
+	// Past says that git has given it.
+	Past bool
 	// Exported is the table's name in the catalog's export that gave it, if one did.
 	Exported string
 	// defined says that it is what a CREATE TABLE in the project gives.
@@ -44,6 +48,8 @@ type Memory struct {
 	Pinned map[string]*Version
 	// Links put tables over paths.
 	Links []Link
+	// Then, unless nil, is the commit that the project's files are those of.
+	Then *Revision
 }
 
 // Files finds and reads a project's data files, each at most once. All checks
@@ -101,6 +107,11 @@ func (f *Files) own(at place) *Version {
 	if at.path == "" {
 		return nil
 	}
+	if f.Then != nil {
+		if version := f.Then.changed(at); version != nil {
+			return version
+		}
+	}
 	key := at.path + "\x00" + strings.Join(at.parts[:min(len(at.parts), 8)], "\x00")
 	f.loads.mutex.Lock()
 	current := f.loads.byPath[key]
@@ -150,7 +161,7 @@ func readPlace(set *files.Set, at place) *Version {
 	} else {
 		file, err = schemafile.Read(name)
 	}
-	return &Version{File: file, Err: err, Name: shown, Origin: "the project's " + shown}
+	return &Version{File: file, Err: err, Name: shown, Path: at.path, Origin: "the project's " + shown}
 }
 
 // Folders lists the folders that data has been read from.

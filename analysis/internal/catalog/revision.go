@@ -33,14 +33,66 @@ type Revision struct {
 
 // NewRevision reads schemas from the files as they were. now are those of today.
 func NewRevision(name string, then, now *files.Set) *Revision {
-	r := &Revision{Name: name, now: now, then: then, index: indexNames(then.Paths())}
+	r := &Revision{Name: name, now: now, then: then, index: indexNames(then.Held())}
 	r.tables = sync.OnceValue(r.readTables)
 	return r
 }
 
+// Files are the project's, as they were.
+func (r *Revision) Files() *files.Set { return r.then }
+
 func (r *Revision) has(file string) bool {
-	_, found := r.then.Find(file)
-	return found
+	held, _ := r.then.Holds(file)
+	return held
+}
+
+// spelt gives a path in git's letter case, where the disk has found it under another.
+func (r *Revision) spelt(name string) string {
+	if _, known := r.index.isFolder[name]; known {
+		return name
+	}
+	for _, file := range r.index.files {
+		if len(file) >= len(name) && strings.EqualFold(file[:len(name)], name) && (len(file) == len(name) || file[len(name)] == '/') {
+			return file[:len(name)]
+		}
+	}
+	return name
+}
+
+// differs reports whether git holds other files at a place than there are today.
+func (r *Revision) differs(at place) bool {
+	name := r.spelt(at.path)
+	held := r.index.under(name + "/")
+	if r.has(name) {
+		held = []string{name}
+	}
+	isEdited := func(file string) bool {
+		_, unchanged := r.then.Holds(file)
+		return !unchanged
+	}
+	return slices.ContainsFunc(held, isEdited) || len(held) > 0 && slices.ContainsFunc(r.now.Files, func(file files.File) bool {
+		return strings.HasPrefix(file.Path, name+"/") && !r.has(file.Path)
+	})
+}
+
+// Lacks reports whether git has no version of a source that the project's own file describes today.
+func (r *Revision) Lacks(state State) bool {
+	if state.Version == nil || state.Version.Path == "" || state.Version.Past || r.Snapshot[state.ID] != nil {
+		return false
+	}
+	name := r.spelt(state.Version.Path)
+	return !r.has(name) && len(r.index.under(name+"/")) == 0 || r.isPointer(name)
+}
+
+// isPointer reports whether git holds a file through LFS, and so only its hash.
+func (r *Revision) isPointer(name string) bool {
+	const mark = "version https://git-lfs"
+	_, unchanged := r.then.Holds(name)
+	if file, _ := r.then.Find(name); unchanged || file.Size > 1024 {
+		return false
+	}
+	head, _ := r.then.Head(name, len(mark))
+	return strings.HasPrefix(head, mark)
 }
 
 func (r *Revision) names() []string {
@@ -61,8 +113,20 @@ func (r *Revision) version(at place, _ Read) *Version {
 	return once.(func() *Version)()
 }
 
+// changed is what a place held, or nil if it holds the same today, or if git does not tell.
+func (r *Revision) changed(at place) *Version {
+	once, _ := r.read.LoadOrStore(fmt.Sprint(at.path, at.parts), sync.OnceValue(func() *Version {
+		if !r.differs(at) {
+			return nil
+		}
+		return r.readPlace(at)
+	}))
+	return once.(func() *Version)()
+}
+
 // readPlace copies the files of a place to a scratch folder, and reads them there.
 func (r *Revision) readPlace(at place) *Version {
+	at.path = r.spelt(at.path)
 	paths := r.index.under(at.path + "/")
 	if at.parts != nil {
 		at.parts = slices.DeleteFunc(slices.Clone(at.parts), func(part string) bool { return !r.has(path.Join(at.path, part)) })
@@ -73,7 +137,7 @@ func (r *Revision) readPlace(at place) *Version {
 	} else if r.has(at.path) {
 		paths = []string{at.path}
 	}
-	if len(paths) == 0 {
+	if len(paths) == 0 || r.isPointer(paths[0]) {
 		return nil
 	}
 	var version *Version
@@ -82,7 +146,7 @@ func (r *Revision) readPlace(at place) *Version {
 		return &Version{Name: at.path, Err: fmt.Errorf("cannot be read at %s: %w", r.Name, err)}
 	}
 	if version != nil {
-		version.Origin = version.Name + " at " + r.Name
+		version.Origin, version.Past = version.Name+" at "+r.Name, true
 	}
 	return version
 }
@@ -140,7 +204,7 @@ func (r *Revision) readTables() map[string]*Version {
 	for _, texts := range append(projects, together) {
 		for _, table := range sql.Parse(texts).Defined() {
 			version := Described(table.Columns, table.DefinedAt.File+" at "+r.Name)
-			version.Script = table.DefinedAt.File
+			version.Script, version.Past = table.DefinedAt.File, true
 			tables[TableID(table.Name)] = version
 		}
 	}

@@ -2,9 +2,7 @@ package check
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -61,10 +59,12 @@ func (p *Project) baseline(ctx context.Context, request Request) (found *evaluat
 	if key == (baselineKey{}) {
 		return p.opened, nil
 	}
+	var commits files.Commits
 	if key.against != "" {
-		if key.commit, err = files.ResolveCommit(ctx, p.Files.Root, key.against); err != nil {
+		if commits, err = p.listed.Resolve(ctx, key.against, false); err != nil {
 			return nil, err
 		}
+		key.commit = fmt.Sprint(commits)
 	}
 	p.mutex.Lock()
 	if p.lastKey == key {
@@ -74,7 +74,7 @@ func (p *Project) baseline(ctx context.Context, request Request) (found *evaluat
 	if found != nil {
 		return found, nil
 	}
-	revision, err := p.revision(ctx, key)
+	revision, err := p.revision(ctx, key.against, commits)
 	if err != nil {
 		return nil, err
 	}
@@ -88,24 +88,20 @@ func (p *Project) baseline(ctx context.Context, request Request) (found *evaluat
 }
 
 // revision opens the commit to take the baseline from, if there is one.
-func (p *Project) revision(ctx context.Context, key baselineKey) (*catalog.Revision, error) {
-	if key.commit == "" {
+func (p *Project) revision(ctx context.Context, name string, commits files.Commits) (*catalog.Revision, error) {
+	if commits == nil {
 		return nil, nil
 	}
-	set, err := p.Files.At(ctx, key.commit)
+	set, err := p.listed.At(ctx, commits)
 	if err != nil {
-		return nil, fmt.Errorf("git cannot list %s: %w", key.against, err)
+		return nil, fmt.Errorf("git cannot list %s: %w", name, err)
 	}
-	revision := catalog.NewRevision(key.against, set, p.Files)
-	text, err := set.Read(settings.Name)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s at %s: %w", settings.Name, key.against, err)
-	}
-	then, err := settings.Parse(text)
+	then, err := settingsAt(set, name)
 	if err != nil {
-		return nil, fmt.Errorf("at %s, %w", key.against, err)
+		return nil, err
 	}
-	revision.Snapshot = storedSchemas(then, " at "+key.against).Snapshot
+	revision := catalog.NewRevision(name, set, p.Files)
+	revision.Snapshot = storedSchemas(then, " at "+name).Snapshot
 	return revision, nil
 }
 

@@ -46,7 +46,7 @@ func (c *Check) qualify(after *evaluation, changes []schema.Change) (notes []str
 func (c *Check) unreadColumns(r *Result) (notes []string) {
 	for _, edit := range c.scenario.Change.Edits {
 		column, _, _ := strings.Cut(edit.Column, ".")
-		if column == "" || edit.Kind == schema.Add || edit.Kind == schema.Reorder || r.Before.Source(edit.Source) == nil {
+		if column == "" || !c.asked[edit.Source] || edit.Kind == schema.Add || edit.Kind == schema.Reorder || r.Before.Source(edit.Source) == nil {
 			continue
 		}
 		note := ""

@@ -47,6 +47,8 @@ type Project struct {
 	// last is the latest baseline under another Spark version or from git.
 	last    *evaluation
 	lastKey baselineKey
+	// base is the latest revision that it was compared with.
+	base *base
 }
 
 // Open reads a folder or a file. If previous is not nil, it keeps that project's baseline, and
@@ -70,7 +72,7 @@ func (p *Project) edited(ctx context.Context, texts map[string]string) (*Project
 func (p *Project) environment() string { return cmp.Or(p.options.Environment, p.settings.Environment) }
 
 func load(ctx context.Context, set *files.Set, previous *Project, options Options) (*Project, error) {
-	p, progress := &Project{listed: set, options: options}, options.Progress
+	p := &Project{listed: set, options: options}
 	var err error
 	if p.settings, err = settings.Load(set.Root); err != nil {
 		return nil, err
@@ -78,28 +80,34 @@ func load(ctx context.Context, set *files.Set, previous *Project, options Option
 	if p.Files, p.excluded, err = set.Without(slices.Concat(p.settings.Exclude, options.Exclude)); err != nil {
 		return nil, err
 	}
-	p.supplied = suppliedIn(p.settings)
 	stored := storedSchemas(p.settings, "")
 	if previous == nil {
 		previous = &Project{}
 	} else {
 		stored.Pinned = previous.opened.catalog.Pins()
 	}
+	return p, p.follow(ctx, stored, previous)
+}
+
+// follow parses and evaluates the code. It reuses the work of previous.
+func (p *Project) follow(ctx context.Context, stored catalog.Memory, previous *Project) (err error) {
+	progress := p.options.Progress
+	p.supplied = suppliedIn(p.settings)
 	if p.program, err = engine.Load(ctx, p.Files, engine.Options{
 		Plugins: engine.Plugins{Libraries: lib.Libraries, Formats: lib.Formats}, Environment: p.environment(),
 		Progress: func(done, total int) { progress("Reading the code", done, total) },
 	}, previous.program); err != nil {
-		return nil, err
+		return err
 	}
 	stored.Links = append(stored.Links, p.program.Links()...)
 	p.data = catalog.NewFiles(p.Files, stored, previous.data)
 	progress("Following the code", 0, 0)
 	p.opened = previous.opened // The new baseline reuses this one's jobs.
 	if p.opened, err = p.evaluateBaseline(ctx, catalog.Before(p.data, nil, nil), ""); err != nil {
-		return nil, err
+		return err
 	}
 	p.leftOut = sync.OnceValue(func() []lineage.LeftOut { return append(p.opened.run.LeftOut(), p.excludedCode()...) })
-	return p, nil
+	return nil
 }
 
 // Watched lists, as absolute paths, the folders that hold its code and its data.

@@ -8,10 +8,13 @@ import (
 	"faultline/analysis/internal/input/savedmodel"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
+	"faultline/analysis/internal/verdict/branch"
+	"faultline/analysis/internal/verdict/consumer"
 	"faultline/analysis/internal/verdict/impact"
 	"faultline/analysis/internal/verdict/suppress"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
+	"faultline/analysis/span"
 )
 
 // Result is what analysis.Result says, but for the policy.
@@ -21,9 +24,17 @@ type Result struct {
 	Graph, Before *lineage.Graph
 	Bindings      []bind.Binding
 	Changes       []schema.Change
+	Causes        []Cause
 	Problems      []lineage.Problem
 	LeftOut       []lineage.LeftOut
 	Notes         []string
+}
+
+// Cause is what analysis.Cause says.
+type Cause struct {
+	At      span.Span
+	Message string
+	Changes []schema.Change
 }
 
 // Result compares the project before and after.
@@ -37,11 +48,18 @@ func (c *Check) Result() *Result {
 		}
 		r.Before = r.Graph
 	} else {
-		r.Changes = slices.Clone(c.scenario.Changes(after.catalog))
+		r.Changes = c.changesUnder(after.catalog)
 		now := impact.Adding(after.withMisreads(c.request.ColumnsOnly), c.scenario.ChangedConditions(after.graph))
 		r.Before, r.Graph = was, impact.Compare(was, now, r.Changes, p.contextOf(c.before, after))
 		adviseOnModels(r.Graph, r.Changes)
 	}
+	if c.branch != nil {
+		c.addBranch(r)
+		c.addBranchHistory(r)
+	} else if c.request.Against != "" {
+		c.addHistory(r)
+	}
+	c.addConsumers(r)
 	faulty := suppress.Apply(r.Graph, p.settings.Suppress, p.Text)
 	for _, pipeline := range r.Graph.Pipelines {
 		r.Status = lineage.Worst(r.Status, pipeline.Status)
@@ -53,9 +71,24 @@ func (c *Check) Result() *Result {
 		r.doubtAll()
 	}
 	r.Problems = slices.Concat(p.Files.Problems, p.program.Problems, unreadable(after), faulty)
-	r.Notes = slices.Concat(c.scenario.Notes, c.qualify(after, r.Changes), c.unreadColumns(r), p.unmatched(p.opened))
+	r.Notes = slices.Concat(c.scenario.Notes, c.qualify(after, r.Changes), c.unreadColumns(r), r.Notes, p.unmatched(p.opened))
 	r.dropIdleGuesses()
 	return r
+}
+
+// addConsumers adds the jobs of other projects, with what their contracts find.
+func (c *Check) addConsumers(r *Result) {
+	if len(c.consumers) == 0 {
+		return
+	}
+	sides := branch.Sides{Was: r.Before, Now: r.Graph, Shown: c.before.evidence(), IsDefined: func(id string) bool { return len(r.Graph.Source(id).Writers) == 0 }}
+	changes := sides.Changes()
+	if c.branch != nil {
+		sides.Was, changes = c.branch.sides.Was, slices.Concat(c.branch.changes, changes)
+	}
+	var notes []string
+	r.Graph, notes = consumer.Add(sides, changes, c.consumers)
+	r.Notes = append(r.Notes, notes...)
 }
 
 // doubtAll keeps a check that has looked at nothing from passing.

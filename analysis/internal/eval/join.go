@@ -75,7 +75,7 @@ func (m *Machine) blend(cond *Cond, a, b Value) Value {
 	switch a := a.(type) {
 	case *Unknown:
 		if b, ok := b.(*Unknown); ok && a.Maker == b.Maker {
-			return &Unknown{Reason: a.Reason, At: a.At, Label: a.Label, Type: a.Type, Input: a.Input && b.Input, Maker: a.Maker, Provenance: a.Provenance.sharedWith(b.Provenance)}
+			return &Unknown{Reason: a.Reason, At: a.At, Label: a.Label, Type: a.Type, Input: a.Input && b.Input, Maker: a.Maker, Provenance: a.sharedWith(b.Provenance)}
 		}
 		if _, ok := number(b); ok {
 			return &Unknown{Reason: a.Reason, At: a.At}

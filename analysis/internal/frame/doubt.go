@@ -88,6 +88,8 @@ type frameSchema struct {
 	attrs       attrList
 	openSources []string
 	open, blind bool
+	// lacks are names that an open result is known not to have.
+	lacks []string
 }
 
 func schemaOf(f *Frame) *frameSchema {
@@ -105,6 +107,30 @@ func (s *frameSchema) Open() bool { return s.open }
 func IsBlind(s lineage.Shape) bool {
 	own, ok := s.(*frameSchema)
 	return ok && own.blind
+}
+
+// Lacking lists the names that the result of an output or a query is known not to have, although it is open.
+func Lacking(s lineage.Shape) []string {
+	if own, ok := s.(*frameSchema); ok {
+		return own.lacks
+	}
+	return nil
+}
+
+// resultOf is what stays of the frame that leaves a step.
+func resultOf(step *lineage.Step, f *Frame) *frameSchema {
+	result := schemaOf(f)
+	if !result.open || step.Role != lineage.Output && step.Op != lineage.OpQuery {
+		return result
+	}
+	for _, passthrough := range f.passthroughs {
+		for _, name := range slices.Concat(passthrough.gone.all(), passthrough.absent.all()) {
+			if f.Lacks(name) && !slices.Contains(result.lacks, name) {
+				result.lacks = append(result.lacks, name)
+			}
+		}
+	}
+	return result
 }
 
 // PassesOn reports whether a frame has all the columns of a source without a schema, but for some that the code names.

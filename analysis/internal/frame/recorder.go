@@ -121,7 +121,7 @@ func (r *Recorder) Close() {
 			if op.blind {
 				op.Expose(f)
 			}
-			step.Result = schemaOf(f)
+			step.Result = resultOf(step, f)
 		}
 	}
 	*r = Recorder{}

@@ -28,6 +28,10 @@ var (
 		"A column with a new type is compared, joined, united or stored with one whose type no schema gives, or what it had before is not known. Give the schema with --baseline.")
 	SameDataset = define("same-dataset", "A source may be the changed one",
 		"A job needs the changed column of a source whose name only run time knows. Name that source in the change too, or supply its name in faultline.toml.")
+	SchemaGone = define("schema-gone", "The file that described a source is gone",
+		"The revision that is compared with has a data file or a CREATE TABLE for this source, and the project no longer does. The job fails unless the source exists elsewhere. Restore the file, or commit a snapshot.")
+	ContractBroken = define("contract", "Another project relies on it",
+		"A job of another project, whose needs were given with --contract, relies on a column that this project no longer gives, or not as before. Change that job first, and publish its needs again.")
 	NoBaseline = define("no-baseline", "The columns before the change are not known",
 		"A source gets its first schema, and the job passes on, sweeps up or counts all its columns. Whether they are the same as before is not known. Give the old schema with --baseline. It leaves the pipeline's status as it is.")
 )

@@ -29,6 +29,8 @@ type job struct {
 type outcome struct {
 	project *analysis.Project
 	digest  *viewmodel.Digest
+	// branches are those of its repository.
+	branches []string
 	// refused is why a project that did open is shown without its schemas.
 	refused error
 }
@@ -151,6 +153,9 @@ func (j job) run(ctx context.Context, project *analysis.Project, options analysi
 		return out, err
 	}
 	out.project, out.digest = project, viewmodel.Of(result)
+	if j.folder != "" || j.reload {
+		out.branches, _ = project.Branches(ctx) // Outside a repository there are none to offer.
+	}
 	return out, nil
 }
 
@@ -196,6 +201,9 @@ func (s *Session) accept(done job, out outcome) {
 		if done.history.now().Policy != nil { // it was loaded while the project was opening
 			s.state.PolicyFile, s.state.View.Side = loaded, Policy
 		}
+	}
+	if done.folder != "" || done.reload {
+		s.state.Branches = out.branches
 	}
 	moved := done.history.at != s.history.at
 	if notice := s.state.Notice; notice != nil && (notice.passing || moved) {

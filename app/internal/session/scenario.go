@@ -11,11 +11,11 @@ import (
 	"faultline/analysis/schema"
 )
 
-// Scenario is the new schemas and what-if changes being tried.
+// Scenario is the new schemas and what-if changes being tried, and the revision that the project is compared with.
 type Scenario struct{ analysis.Request }
 
 // Empty reports whether it is the project as it stands.
-func (sc Scenario) Empty() bool { return len(sc.Schemas)+len(sc.Changes) == 0 }
+func (sc Scenario) Empty() bool { return len(sc.Schemas)+len(sc.Changes) == 0 && sc.Base == "" }
 
 func (sc Scenario) withSchemas(inputs []analysis.Input) Scenario {
 	for _, input := range inputs {
@@ -125,6 +125,12 @@ func (s *Session) Paste(text, source string) {
 func (s *Session) WhatIf(change string) {
 	s.try(func(sc *Scenario) { sc.Changes = append(slices.Clone(sc.Changes), change) })
 }
+
+// LastCommit is the revision to compare uncommitted work with.
+const LastCommit = "HEAD"
+
+// Compare checks the project against what it was where it branched off from a revision. An empty one ends that.
+func (s *Session) Compare(revision string) { s.try(func(sc *Scenario) { sc.Base = revision }) }
 
 // RemoveSchema takes one schema out of the scenario.
 func (s *Session) RemoveSchema(input analysis.Input) {

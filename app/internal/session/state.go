@@ -25,6 +25,8 @@ type State struct {
 	CanUndo, CanRedo bool
 	// Suggested are the changed schemas that come with a sample.
 	Suggested []string
+	// Branches are those of the git repository around the project, the latest first.
+	Branches []string
 
 	Work   Work
 	Notice *Notice

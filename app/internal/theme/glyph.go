@@ -41,6 +41,7 @@ const (
 	Expanded  Glyph = `<path d="M4.5 6.5L8 10l3.5-3.5"/>`
 	Export    Glyph = `<path d="M8 10V2.5M5 5.5l3-3 3 3M2.5 10.5v3h11v-3"/>`
 	External  Glyph = `<path d="M7 3.5H2.5v10h10V9M9.5 2.5h4v4M13.5 2.5l-6 6"/>`
+	Branch    Glyph = `<path d="M4.5 5.2v5.6M11.5 7.2c0 2.4-7 1.2-7 3.6"/><circle cx="4.5" cy="3.6" r="1.6"/><circle cx="4.5" cy="12.4" r="1.6"/><circle cx="11.5" cy="5.6" r="1.6"/>`
 	File      Glyph = `<path d="M3.5 2h5.5l3.5 3.5V14h-9zM9 2v3.5h3.5"/>`
 	Fit       Glyph = `<path d="M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10"/>`
 	Flask     Glyph = `<path d="M5.5 2h5M6.5 2v4.5L2.8 13.5h10.4L9.5 6.5V2M4.8 10h6.4"/>`

@@ -35,6 +35,7 @@ func (t *toolbar) draw(state session.State) {
 			widgets.Quiet.IconButton(theme.Redo, "Redo", when(state.CanRedo, t.session.Redo))),
 		t.scenario(state), widgets.Grow(),
 		widgets.Quiet.Button(theme.Search, "Search", t.search),
+		only(len(state.Branches) > 0, t.menuButton(widgets.Plain, theme.Branch, "Compare", func() menuItems { return t.items(t.compareCommands()) })),
 		widgets.Plain.Button(theme.Paste, "Paste Schema", t.pasteSchema),
 		widgets.Primary.Button(theme.Drop, "Load Schema…", t.loadSchema)))))
 }
@@ -48,6 +49,9 @@ type part struct {
 
 func (t *toolbar) parts(state session.State) []part {
 	var parts []part
+	if base := state.Scenario.Base; base != "" {
+		parts = append(parts, part{theme.Branch, "since " + either(base == session.LastCommit, "the last commit", base), func() { t.session.Compare("") }})
+	}
 	for i, input := range state.Scenario.Schemas {
 		label := filepath.Base(input.Path)
 		namesake := func(other analysis.Input) bool { return filepath.Base(other.Path) == label }

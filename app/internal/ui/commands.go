@@ -65,6 +65,7 @@ func (w *Window) editCommands() []command {
 		{},
 		{label: "Paste Schema", keys: &fyne.ShortcutPaste{Clipboard: w.app.Clipboard()}, run: w.pasteSchema},
 		{label: "What If…", keys: ctrl(fyne.KeyI), run: w.withProject(w.whatIfSheet)},
+		{label: "Compare With", sub: w.compareCommands()},
 		{label: "Copy Findings as Markdown", keys: ctrlShift(fyne.KeyC), run: w.withProject(w.copyFindings)},
 		{},
 		{label: "Fix All…", keys: ctrl(fyne.KeyPeriod), run: when(state.Digest != nil && state.Digest.Fixable(), w.fixAll)},

@@ -27,6 +27,17 @@ func (s *Scenario) sources() sources {
 	return sources{s.base.Catalog.States(), s.base.Graph, s.base.Evidence, s.base.Catalog.Linked}
 }
 
+// Named gives the ids of the sources that a person's word means.
+func (s *Scenario) Named(written string) ([]string, error) {
+	all := s.sources()
+	found, err := all.named(written, "")
+	ids := make([]string, len(found))
+	for i, at := range found {
+		ids[i] = all.states[at].ID
+	}
+	return ids, err
+}
+
 func nameOf(state catalog.State) dataset.Name {
 	if state.Format == catalog.Table {
 		return dataset.Table(state.ID)

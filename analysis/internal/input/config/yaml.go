@@ -53,9 +53,10 @@ func (r *yamlReader) node(n *yaml.Node) *Node {
 	case !strings.HasPrefix(n.ShortTag(), "!!"):
 		out.Kind, out.Text = Unknown, "the tag "+n.Tag+" is the program's own"
 		// These two are CloudFormation's.
-		if n.Tag == "!Sub" {
+		switch n.Tag {
+		case "!Sub":
 			out.Spelt = n.Value
-		} else if n.Tag == "!Ref" {
+		case "!Ref":
 			out.Spelt = "${" + n.Value + "}"
 		}
 	case n.Kind == yaml.SequenceNode:

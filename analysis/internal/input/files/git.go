@@ -1,90 +1,116 @@
 package files
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha1"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"strconv"
+	"path"
+	"slices"
 	"strings"
 )
 
-// git prepares one of git's plumbing commands, none of which runs a hook or a filter.
-func git(ctx context.Context, root string, args ...string) *exec.Cmd {
-	command := exec.CommandContext(ctx, "git", append([]string{"-C", root}, args...)...)
-	command.Env = append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0", "LC_ALL=C")
+// repositoryVariables point git at a repository. A hook has them set for its own, with the top of the work tree as its folder.
+var repositoryVariables = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_OBJECT_DIRECTORY"}
+
+// git prepares one of git's plumbing commands, none of which runs a hook or a filter, or looks at the work tree.
+func git(ctx context.Context, folder string, args ...string) *exec.Cmd {
+	command := exec.CommandContext(ctx, "git", append([]string{"-C", folder}, args...)...)
+	command.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(repositoryVariables, name)
+	}), "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0", "LC_ALL=C")
 	return command
 }
 
-// ResolveCommit returns the commit that a revision names now.
-func ResolveCommit(ctx context.Context, root, name string) (string, error) {
-	output, err := git(ctx, root, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}").Output()
-	var exit *exec.ExitError
+// ask gives what a command prints. It is empty, with no error, if git finds nothing and says nothing.
+func ask(ctx context.Context, folder string, args ...string) (string, error) {
+	output, err := git(ctx, folder, args...).Output()
+	exit, ended := errors.AsType[*exec.ExitError](err)
 	switch {
-	case err == nil:
-		return strings.TrimSpace(string(output)), nil
 	case ctx.Err() != nil:
 		return "", ctx.Err()
-	case !errors.As(err, &exit):
-		return "", fmt.Errorf("a baseline from %s needs git: %w", name, err)
-	case len(exit.Stderr) > 0:
+	case err != nil && !ended:
+		return "", fmt.Errorf("a comparison with a revision needs git: %w", err)
+	case err != nil && len(exit.Stderr) > 0:
 		reason, _, _ := strings.Cut(strings.TrimPrefix(string(exit.Stderr), "fatal: "), "\n")
-		return "", fmt.Errorf("%s: %s", root, reason)
+		return "", fmt.Errorf("%s: %s", folder, reason)
 	}
-	return "", fmt.Errorf("git knows no revision %q in %s: in a shallow clone, fetch it first", name, root)
+	return strings.TrimSpace(string(output)), nil
 }
 
-// blobID is git's name for a content.
-func blobID(data []byte) string {
-	return fmt.Sprintf("%x", sha1.Sum(append(fmt.Appendf(nil, "blob %d\x00", len(data)), data...)))
+// Commits are those that one revision names in each repository of a project, by its folder.
+type Commits map[string]string
+
+// Resolve finds the commits that a revision names now. With mergeBase they are those at which
+// HEAD has branched off from it. A project may lie in one repository, or hold several clones.
+func (t *Set) Resolve(ctx context.Context, name string, mergeBase bool) (Commits, error) {
+	commits := Commits{}
+	var failure error
+	for _, folder := range append([]string{"."}, t.Clones...) {
+		commit, err := resolve(ctx, t.Abs(folder), name, mergeBase)
+		switch {
+		case err == nil:
+			commits[folder] = commit
+		case failure == nil || len(commits) == 0 && !isInRepository(ctx, t.Root):
+			failure = err
+		}
+	}
+	if len(commits) == 0 || commits["."] == "" && isInRepository(ctx, t.Root) {
+		return nil, cmp.Or(ctx.Err(), failure)
+	}
+	return commits, nil
 }
 
-// At lists the project's files as git holds them at a commit.
-func (t *Set) At(ctx context.Context, commit string) (*Set, error) {
-	listing, err := git(ctx, t.Root, "ls-tree", "-r", "-l", "-z", commit).Output()
+func isInRepository(ctx context.Context, folder string) bool {
+	_, err := ask(ctx, folder, "rev-parse", "--git-dir")
+	return err == nil
+}
+
+func resolve(ctx context.Context, folder, name string, mergeBase bool) (string, error) {
+	commit, err := ask(ctx, folder, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
 	if err != nil {
-		return nil, cmp.Or(ctx.Err(), err)
+		return "", err
 	}
-	held := blobs{now: t, ids: map[string]string{}}
-	then := &Set{Root: t.Root, Only: t.Only, store: held}
-	for line := range strings.SplitSeq(string(listing), "\x00") {
-		about, file, _ := strings.Cut(line, "\t")
-		if fields := strings.Fields(about); len(fields) == 4 && strings.HasPrefix(fields[0], "100") && filepath.IsLocal(file) {
-			size, _ := strconv.ParseInt(fields[3], 10, 64) // Git gives one for every blob that it holds.
-			held.ids[file], then.Files = fields[2], append(then.Files, File{Path: file, Size: size, Revision: revision(fields[2])})
-		}
+	if commit == "" {
+		return "", fmt.Errorf("git knows no revision %q in %s%s", name, folder, fetchFor(ctx, folder, name, true))
 	}
-	sortFiles(then.Files)
-	return then, nil
+	if !mergeBase {
+		return commit, nil
+	}
+	base, err := ask(ctx, folder, "merge-base", commit, "HEAD")
+	if err == nil && base == "" {
+		err = fmt.Errorf("git finds no commit that %s and HEAD have in common in %s%s", name, folder, fetchFor(ctx, folder, name, false))
+	}
+	return base, err
 }
 
-// blobs is the store of a commit.
-type blobs struct {
-	now *Set
-	ids map[string]string
+// fetchFor ends a message with the command that brings a revision, or the history behind it. It is empty if none would.
+func fetchFor(ctx context.Context, folder, name string, isMissing bool) string {
+	shallow, _ := ask(ctx, folder, "rev-parse", "--is-shallow-repository")
+	remotes, _ := ask(ctx, folder, "remote")
+	branch := name[:strings.IndexAny(name+"~", "~^")]
+	remote, rest, _ := strings.Cut(branch, "/")
+	what := ""
+	switch known := strings.Fields(remotes); {
+	case slices.Contains(known, remote) && rest != "":
+		what = fmt.Sprintf(" %s %s:%s", remote, rest, path.Join("refs/remotes", branch))
+	case len(known) > 0 && isMissing && branch != "HEAD" && branch != "":
+		what = fmt.Sprintf(" %s %s:%[2]s", known[0], branch)
+	}
+	switch {
+	case shallow == "true":
+		return fmt.Sprintf(": the clone is shallow, so run `git fetch --unshallow%s` first", what)
+	case isMissing && what != "":
+		return fmt.Sprintf(": if it is a branch, run `git fetch%s` first", what)
+	}
+	return ""
 }
 
-func (b blobs) open(path string) (io.ReadCloser, error) {
-	if b.ids[path] == "" {
-		return nil, fs.ErrNotExist
-	}
-	// Most files are as they were, and a process for each would be slow.
-	const small = 1 << 20
-	if file, listed := b.now.Find(path); listed && file.Size < small {
-		if data, err := ReadBytes(b.now.Abs(path)); err == nil && blobID(data) == b.ids[path] {
-			return io.NopCloser(bytes.NewReader(data)), nil
-		}
-	}
-	command := git(context.Background(), b.now.Root, "cat-file", "blob", b.ids[path])
-	reader, writer := io.Pipe()
-	command.Stdout = writer
-	go func() { writer.CloseWithError(command.Run()) }() // It ends early if the reader is closed.
-	return reader, nil
+// Branches lists the local and remote branches of the repository around a folder, the latest first.
+func Branches(ctx context.Context, folder string) ([]string, error) {
+	names, err := ask(ctx, folder, "for-each-ref", "--sort=-committerdate", "--format=%(if)%(symref)%(then)%(else)%(refname:short)%(end)", "refs/heads", "refs/remotes")
+	return strings.Fields(names), err
 }

@@ -29,6 +29,7 @@ type listing struct {
 	// entries counts all, listed or not.
 	entries   int
 	generated bool
+	isClone   bool
 	err       error
 }
 
@@ -36,7 +37,7 @@ type listing struct {
 func (t *Set) list(at folder) (found listing) {
 	native := t.Abs(at.path)
 	entries, err := os.ReadDir(native)
-	found.entries, found.err = len(entries), err
+	found.entries, found.err, found.isClone = len(entries), err, at.path != "." && holds(entries, ".git")
 	if found.generated = at.path != "." && isGenerated(at, entries); found.generated {
 		return found
 	}

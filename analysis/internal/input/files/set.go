@@ -48,11 +48,13 @@ type Set struct {
 	Ignored []File
 	// Folders are those that Files were looked for in; the root is ".".
 	Folders []string
+	// Clones are those of them, but for the root, that are a git repository or a submodule.
+	Clones []string
 	// Problems are the folders that could not be listed.
 	Problems []lineage.Problem
 
-	// store is nil for the disk.
-	store   store
+	// past is nil for the disk.
+	past    *commit
 	overlay map[string]string
 }
 
@@ -98,8 +100,10 @@ func sortFiles(files []File) {
 }
 
 func (t *Set) index(path string) (int, bool) {
-	return slices.BinarySearchFunc(t.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
+	return slices.BinarySearchFunc(t.Files, path, comparePath)
 }
+
+func comparePath(f File, path string) int { return strings.Compare(f.Path, path) }
 
 func (t *Set) has(path string) bool {
 	_, found := t.index(path)

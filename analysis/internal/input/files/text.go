@@ -21,11 +21,6 @@ var (
 	ErrTooLarge  = fmt.Errorf("is larger than %d MB", MaxText>>20)
 )
 
-// store holds the contents of files that are not on disk.
-type store interface {
-	open(path string) (io.ReadCloser, error)
-}
-
 // Read returns a file's text, without a byte order mark. Line ends
 // are kept. The error does not repeat the file's name.
 func (t *Set) Read(path string) (string, error) {
@@ -86,8 +81,8 @@ func (t *Set) Export(paths []string, fill func(path string, to io.Writer) error,
 
 // Content opens a file's bytes as they are stored.
 func (t *Set) Content(path string) (io.ReadCloser, error) {
-	if t.store != nil {
-		return t.store.open(path)
+	if t.past != nil {
+		return t.past.open(path)
 	}
 	file, _, err := Open(t.Abs(path))
 	return file, err

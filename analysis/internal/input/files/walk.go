@@ -55,6 +55,7 @@ func walk(ctx context.Context, tree *Set) error {
 	sortFiles(tree.Files)
 	sortFiles(tree.Ignored)
 	slices.Sort(tree.Folders)
+	slices.Sort(tree.Clones)
 	return nil
 }
 
@@ -93,6 +94,9 @@ func (w *walker) take(at folder, found listing) (inner []folder, err error) {
 	}
 	if !at.ignored {
 		w.tree.Folders = append(w.tree.Folders, at.path)
+	}
+	if found.isClone && !at.ignored {
+		w.tree.Clones = append(w.tree.Clones, at.path)
 	}
 	w.tree.Files, w.tree.Ignored = append(w.tree.Files, found.files...), append(w.tree.Ignored, found.ignored...)
 	return slices.DeleteFunc(found.folders, func(inner folder) bool { return inner.linked && !w.leadsSomewhereNew(inner.path) }), nil

@@ -24,6 +24,7 @@ var binaryForms = []binaryForm{
 // textForms are tried in order, each returning nil for a text that is not its
 // own. Delimited text comes last, since it takes anything.
 var textForms = []func(sample) (*File, error){
+	refuseContract,
 	readCatalogDocument,
 	readJSONDescription,
 	readPrintSchema,
@@ -63,6 +64,16 @@ var markup = lazy.Pattern(`^\s*<(\?xml|!(?i:doctype)|(?i:html)\b)`)
 func refuseMarkup(s sample) (*File, error) {
 	if markup().MatchString(s.head()) {
 		return nil, errors.New("is XML or a web page, which has no schema to read")
+	}
+	return nil, nil
+}
+
+// contractStart is how `faultline needs` begins its JSON, or its YAML, however the keys are sorted.
+var contractStart = lazy.Pattern(`(?s)^\s*\{\s*"(?:version|project|sources)"\s*:.*"(?:standing|undecided)"\s*:|(?m:^kind: *DataContract\s*$)`)
+
+func refuseContract(s sample) (*File, error) {
+	if contractStart().MatchString(s.head()) {
+		return nil, errors.New("is a contract, which lists what a project needs, and no schema: give the JSON of `faultline needs` with --contract")
 	}
 	return nil, nil
 }

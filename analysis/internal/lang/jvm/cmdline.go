@@ -161,7 +161,7 @@ func (o *scallopOption) Invoke(raw *eval.Call) (eval.Value, bool) {
 	case c.Name == "apply":
 		return o.value(), true
 	}
-	option := eval.Value(c.some(o.value()))
+	option := c.some(o.value())
 	if unknown, ok := o.value().(*eval.Unknown); ok && !o.present {
 		if c.Name == "getOrElse" {
 			return c.Invoke(unknown, c.Name, c.Args...), true

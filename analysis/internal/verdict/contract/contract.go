@@ -3,6 +3,7 @@ package contract
 
 import (
 	"context"
+	"slices"
 
 	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/lineage"
@@ -66,6 +67,8 @@ type Objection struct {
 // Project is what contracts are drawn from.
 type Project struct {
 	Graph *lineage.Graph
+	// Only, unless nil, are the ids of the sources whose contracts are wanted.
+	Only []string
 	// Evidence may be nil.
 	Evidence *evidence.Evidence
 	// Unparsed is the code that could not be read, which may use any source.
@@ -78,8 +81,9 @@ type Project struct {
 func All(ctx context.Context, p Project) ([]Contract, error) {
 	survey := newSurvey(p.Graph, p.Unparsed)
 	undecided := undecidedTerms(p.Graph, p.Evidence)
-	contracts := make([]Contract, len(p.Graph.Sources))
-	for i, source := range p.Graph.Sources {
+	sources := slices.DeleteFunc(slices.Clone(p.Graph.Sources), func(source *lineage.Source) bool { return p.Only != nil && !slices.Contains(p.Only, source.ID) })
+	contracts := make([]Contract, len(sources))
+	for i, source := range sources {
 		contracts[i] = survey.contract(source)
 		contracts[i].Undecided = undecided[source.ID]
 		t := trial{Project: p, survey: survey, contract: &contracts[i]}
