@@ -36,6 +36,8 @@ func (r *Result) Answer() string {
 		return "No pipeline was found, so the change could not be checked."
 	case r.Impact == lineage.ImpactNone:
 		return fmt.Sprintf("%s affects nothing: %s checked.", subject, words.Count(spared, "pipeline"))
+	case len(effects) == 0 && len(r.Causes) > 0:
+		return fmt.Sprintf("%s %s what the project writes; none of its %s is affected.", subject, effectVerbs[r.Impact], words.Count(spared, "pipeline"))
 	case len(effects) == 0:
 		return fmt.Sprintf("%s %s which code runs.", subject, effectVerbs[r.Impact])
 	case len(effects) == 3:

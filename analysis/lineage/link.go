@@ -136,13 +136,14 @@ func (r *Read) named() bool { return !r.Optional && (!r.Carried || r.Use == UseF
 
 // affectedBy returns the pipelines that hold a finding's step, else those that
 // read its source. Failing both it takes those with code in its file, since a
-// finding that reached no pipeline would leave the project green.
+// finding that reached no pipeline would leave the project green. One that a
+// change has brought counts towards the impact all the same.
 func (g *Graph) affectedBy(finding *Finding) []string {
 	pipelines := g.PipelinesOf(finding.Step)
 	if len(pipelines) == 0 {
 		pipelines = g.PipelinesOf(finding.Source)
 	}
-	if len(pipelines) == 0 && finding.State != Resolved {
+	if len(pipelines) == 0 && finding.State != Resolved && (finding.Change == nil || finding.Step+finding.Source != "") {
 		pipelines = g.index.inFile()[finding.At.File]
 	}
 	ids := make([]string, len(pipelines))

@@ -88,7 +88,7 @@ func (c *comparison) asChange() (baselines map[string]*catalog.Version, change c
 		switch {
 		case found.OldWriter == nil && isRead:
 			baselines[id], change.Schemas[id] = c.were[id].Version, c.are[id].Version
-		case found.Now == nil, found.Tentative:
+		case found.Now == nil, found.Tentative, found.LeavesNulls(), found.Misfits():
 		case isRead && c.are[id].Written && !source.Open:
 			baselines[id] = catalog.Described(c.formerColumns(found.Was, source), "written at "+c.base.key.against)
 		case found.IsLoss() && (isRead && source.Open || found.Now.IsView && found.Writer.Result.Open()):
@@ -168,7 +168,7 @@ func (c *Check) addBranch(r *Result) {
 	for _, finding := range findings {
 		taken[finding.Key()] = true
 	}
-	for _, finding := range slices.Concat(b.sides.Faults(edits), b.sides.Findings(causes)) {
+	for _, finding := range slices.Concat(b.sides.Faults(edits), b.sides.Findings(causes), b.sides.UnmadeColumns()) {
 		if b.sides.Blame(&finding, b.changes); !taken[finding.Key()] {
 			finding.Pipelines = slices.DeleteFunc(slices.Clone(finding.Pipelines), func(id string) bool { return r.Graph.Pipeline(id) == nil })
 			findings = append(findings, finding)
@@ -187,8 +187,11 @@ func (c *Check) isMoot(f lineage.Finding, r *Result) bool {
 	}
 	if step := r.Graph.Step(f.Step); step != nil && step.Target != "" && f.Rule == rule.OutputChanged {
 		// The two revisions have shown whether that dataset changes.
-		return !slices.ContainsFunc(r.Changes, func(change schema.Change) bool { return change.Source == step.Target }) ||
-			slices.ContainsFunc(r.Causes, func(cause Cause) bool { return cause.Changes[0].Source == step.Target })
+		isToTarget := func(change schema.Change) bool { return change.Source == step.Target }
+		return !slices.ContainsFunc(r.Changes, isToTarget) ||
+			slices.ContainsFunc(r.Causes, func(cause Cause) bool {
+				return slices.ContainsFunc(cause.Changes, isToTarget)
+			})
 	}
 	return slices.ContainsFunc(f.Pipelines, func(id string) bool {
 		was := r.Before.Pipeline(id)

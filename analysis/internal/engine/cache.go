@@ -7,7 +7,7 @@ import (
 	"faultline/analysis/internal/engine/entry"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/input/files"
-	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
 )
 
@@ -44,8 +44,10 @@ type reusable struct {
 	jobs map[entry.Entry]*run
 	// edited are the paths of the files that have changed since, and scripted says
 	// that the SQL files, or the changes to their views, have.
-	edited   map[string]bool
+	edited   words.Set
 	scripted bool
+	// now is today's code, or nil if it is the very same.
+	now *eval.Project
 }
 
 func (p *pass) lookUp(earlier *Evaluation) reusable {
@@ -57,44 +59,40 @@ func (p *pass) lookUp(earlier *Evaluation) reusable {
 	if !r.scripted {
 		r.base = earlier.base
 	}
-	var comparable bool
-	if r.edited, comparable = p.editedSince(earlier.program); comparable {
+	comparable := earlier.program == p.Program
+	if !comparable {
+		r.now = p.project
+		r.edited, comparable = p.editedSince(earlier.program)
+	}
+	if comparable {
 		r.jobs = earlier.jobs
 	}
 	return r
 }
 
-// outdated reports whether code that a job has seen has changed.
+// outdated reports whether code that a job has seen has changed, or a name that it has looked up now leads elsewhere.
 func (r reusable) outdated(j *run) bool {
-	return r.scripted && j.SawScripts || slices.ContainsFunc(j.consulted, func(path string) bool { return r.edited[path] })
+	return r.scripted && j.SawScripts || r.now != nil && j.watch != nil && !j.watch.Holds(r.now, r.edited)
 }
 
-// editedSince lists the files that differ from those of another program. It
-// reports false if a name might now lead elsewhere, which could matter to any job.
-func (p *Program) editedSince(old *Program) (edited map[string]bool, comparable bool) {
-	if p == old {
-		return nil, true
-	}
-	if p.files.Only != old.files.Only || !slices.Equal(p.used, old.used) || !slices.EqualFunc(p.files.Files, old.files.Files, func(a, b files.File) bool { return a.Path == b.Path }) ||
-		!slices.EqualFunc(p.parsed, old.parsed, sameOutline) {
+// editedSince lists the files that differ from those of another program, or are in only one of the
+// two. It reports false if the programs differ in a way that could matter to any job.
+func (p *Program) editedSince(old *Program) (edited words.Set, comparable bool) {
+	if p.files.Only != old.files.Only || !slices.Equal(p.used, old.used) {
 		return nil, false
 	}
-	edited = map[string]bool{}
-	for i, file := range p.files.Files {
-		now, was := p.units[file.Path], old.units[file.Path]
-		if file.Same(old.files.Files[i]) && (now == was || now != nil && was != nil && now.unreadable != nil && was.unreadable != nil) {
-			continue
-		}
-		if (now == nil) != (was == nil) || now != nil && (now.isProgram() != was.isProgram() || !slices.Equal(now.declares, was.declares) || !slices.Equal(now.packages, was.packages)) {
+	edited = words.Set{}
+	for _, path := range files.Edited(old.files, p.files) {
+		edited[path] = true
+	}
+	for path, now := range p.units {
+		was := old.units[path]
+		if was != nil && was.isNotebook != now.isNotebook {
 			return nil, false
 		}
-		edited[file.Path] = true
+		if was != now && (was == nil || was.unreadable == nil || now.unreadable == nil) {
+			edited[path] = true
+		}
 	}
 	return edited, true
-}
-
-// sameOutline reports whether two versions of a file add the same to the
-// project's indexes of subclasses and extension methods.
-func sameOutline(a, b *ir.File) bool {
-	return a == b || a.Path == b.Path && slices.Equal(eval.Outline(a), eval.Outline(b))
 }

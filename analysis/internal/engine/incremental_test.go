@@ -124,7 +124,10 @@ func TestTakingOverEarlierJobsAltersNothing(t *testing.T) {
 			for range 10 {
 				name := names[random.IntN(len(names))]
 				text := mutated(random, files[name])
-				h.save(name, text)
+				if h.save(name, text); random.IntN(4) == 0 {
+					text = "deleted"
+					h.check(os.Remove(filepath.Join(h.root, name)))
+				}
 				runtime.GOMAXPROCS(1 + random.IntN(4))
 				sources := h.reload()
 				change := anyChange(random, h.latest.Graph)

@@ -16,8 +16,8 @@ import (
 type run struct {
 	*job.Outcome
 	reached []*ir.Func
-	// consulted are the paths of the code and the configuration that it has seen.
-	consulted []string
+	// watch has the code and the configuration that it has seen. It is nil for the SQL files.
+	watch *eval.Watch
 	// values are the labels of the supplied values that it has used.
 	values map[string]bool
 }
@@ -57,12 +57,8 @@ func (p *pass) blindSpots() (outcomes []*job.Outcome) {
 }
 
 func (p *pass) runJob(e entry.Entry, upstream job.Outputs) (done *run, reads catalog.Reads) {
-	done = &run{consulted: []string{e.File.Path}}
-	project := p.project.Watched(func(path string) {
-		if !slices.Contains(done.consulted, path) {
-			done.consulted = append(done.consulted, path)
-		}
-	})
+	done = &run{watch: eval.NewWatch(e.File.Path)}
+	project := p.project.Watched(done.watch)
 	done.Outcome, reads = p.contain(e, upstream, func(j *job.Job) {
 		m := eval.New(p.ctx, eval.Config{
 			Project: project, Languages: p.languages, Host: j, Supplied: j.Values, Command: e.Command(), Budget: e.Budget,

@@ -6,13 +6,12 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"sync"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/engine/launch"
+	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/lang"
 	"faultline/analysis/internal/lang/ir"
-	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 )
 
@@ -20,8 +19,8 @@ import (
 type launched struct {
 	launch.Found
 	environment string
-	// consulted are the programs that the finders have looked into.
-	consulted words.Set
+	// watch has the programs that the finders have looked into.
+	watch *eval.Watch
 }
 
 // findTasks asks the orchestrators, unless nothing that they go by has changed.
@@ -30,16 +29,10 @@ func (p *Program) findTasks(ctx context.Context, environment string, previous *P
 		p.launched = previous.launched
 		return
 	}
-	found := launched{environment: environment, consulted: words.Set{}}
-	var mutex sync.Mutex
-	saw := func(path string) {
-		mutex.Lock()
-		defer mutex.Unlock()
-		found.consulted[path] = true
-	}
+	found := launched{environment: environment, watch: eval.NewWatch()}
 	project := &launch.Project{
-		Files: p.files, Programs: map[string]string{}, Code: p.project.Watched(saw), Languages: lang.Libraries(), Environment: environment,
-		Parse: func(path string) *ir.File { saw(path); return p.fileAt(path) },
+		Files: p.files, Programs: map[string]string{}, Code: p.project.Watched(found.watch), Languages: lang.Libraries(), Environment: environment,
+		Parse: func(path string) *ir.File { found.watch.Saw(path); return p.fileAt(path) },
 	}
 	for _, file := range p.files.Files {
 		u := p.units[file.Path]
@@ -63,9 +56,10 @@ func (p *Program) findTasks(ctx context.Context, environment string, previous *P
 func (p *Program) launchesAs(old *Program) bool {
 	edited, comparable := p.editedSince(old)
 	return comparable && !slices.ContainsFunc(slices.Collect(maps.Keys(edited)), func(path string) bool {
-		u := p.units[path]
-		return u == nil || !u.isProgram() || old.launched.consulted[path] || launch.MayDeclare(u.text) || p.isTest(u) != old.isTest(old.units[path])
-	})
+		u, was := p.units[path], old.units[path]
+		return u == nil || was == nil || !u.isProgram() || !was.isProgram() || launch.MayDeclare(u.text) || p.isTest(u) != old.isTest(was) ||
+			!slices.Equal(u.declares, was.declares) || !slices.Equal(u.packages, was.packages)
+	}) && old.launched.watch.Holds(p.project, edited)
 }
 
 // keepEqualTasks puts an earlier task in the place of an equal one, so that its job need not run again.

@@ -65,6 +65,7 @@ func (m *Machine) member(of Value, name string, at ir.Pos, calling bool) Value {
 // lambdaMember finds a default method of one of the project's functional
 // interfaces. Its abstract method is the lambda itself.
 func (m *Machine) lambdaMember(lambda *Closure, name string) Value {
+	m.Project.note(question{kind: functional, name: name})
 	for _, fn := range m.Project.functional[name] {
 		if fn.Body == nil {
 			return lambda
@@ -276,6 +277,7 @@ func (m *Machine) ResolveType(owner *Class, declared ir.Type) (ir.Type, *Class) 
 	if class, ok := m.resolveFrom(m.statics(owner), declared.Name, owner.Decl.Pos).(*Class); ok {
 		return declared, class
 	}
+	m.Project.note(question{kind: aliases, name: name})
 	for _, file := range append([]*ir.File{owner.Decl.File}, m.Project.aliases[name]...) {
 		if at := slices.IndexFunc(file.Aliases, func(alias ir.Alias) bool { return alias.Name == name }); at >= 0 {
 			m.Project.saw(file.Path)

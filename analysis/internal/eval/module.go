@@ -175,7 +175,7 @@ func (m *Machine) reexported(n *ir.Import) Value {
 func (m *Machine) ownPackage(path []string, at ir.Pos) (Value, []string) {
 	for end := len(path); end > 0 && m.callFrame.file.Hoisted; end-- {
 		name := strings.Join(path[:end], ".")
-		if !m.Project.packages[name] {
+		if m.Project.note(question{kind: isPackage, name: name}); !m.Project.packages[name] {
 			continue
 		}
 		if end < len(path) {

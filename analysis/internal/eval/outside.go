@@ -89,8 +89,8 @@ func (m *Machine) static(ref *Ref, c *Call) Value {
 
 // extension calls a method that the project adds to values of other classes.
 func (m *Machine) extension(c *Call) Value {
+	m.Project.note(question{kind: extensions, name: c.Name})
 	for _, fn := range m.Project.extensions[c.Name] {
-		m.Project.saw(fn.File.Path)
 		params := fn.Params
 		if !fn.Extension {
 			params = fn.Class.Params

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"fmt"
 	"slices"
 
 	"faultline/analysis/internal/lang/ir"
@@ -29,55 +28,9 @@ type Project struct {
 	functional map[string][]*ir.Func
 	// aliases are the files that declare another name for a type.
 	aliases map[string][]*ir.File
-	// saw is told the path of each file that a machine comes to depend on.
-	saw func(path string)
-}
-
-// Watched returns the project as one machine should have it, if saw is to hear of
-// every file whose content that machine depends on, beyond its Outline.
-func (p *Project) Watched(saw func(path string)) *Project {
-	watched := *p
-	seen := func(file *ir.File) *ir.File {
-		if file != nil {
-			saw(file.Path)
-		}
-		return file
-	}
-	watched.saw = saw
-	watched.Module = func(from *ir.File, path []string) *ir.File { return seen(p.Module(from, path)) }
-	watched.Include = func(from *ir.File, path string) *ir.File { return seen(p.Include(from, path)) }
-	watched.Read = func(path string) *ir.Source { saw(path); return p.Read(path) }
-	watched.Declaring = func(pkg, name string) []*ir.File {
-		files := p.Declaring(pkg, name)
-		for _, file := range files {
-			seen(file)
-		}
-		return files
-	}
-	return &watched
-}
-
-// Outline spells what a file adds to the project's indexes, through which it can
-// matter to a machine that never sees it.
-func Outline(file *ir.File) []string {
-	lines := []string{file.Package}
-	for _, class := range file.Classes {
-		for i := 0; i < len(class.Methods) && isFunctional(class); i++ {
-			lines = append(lines, class.Name+"."+class.Methods[i].Name)
-		}
-		for _, parent := range class.Parents {
-			lines = append(lines, fmt.Sprint(class.Name, " extends ", referenceName(parent.Class), class.Abstract))
-		}
-	}
-	for _, alias := range file.Aliases {
-		lines = append(lines, alias.Name)
-	}
-	for _, fn := range file.Funcs {
-		if isExtension(fn) {
-			lines = append(lines, fn.Name)
-		}
-	}
-	return lines
+	// watch, unless nil, notes what a machine comes to depend on. unwatched is then the project without it.
+	watch     *Watch
+	unwatched *Project
 }
 
 func isExtension(fn *ir.Func) bool { return fn.Extension || fn.Class != nil && fn.Class.Extension }
@@ -90,7 +43,6 @@ func NewProject(files []*ir.File) *Project {
 		Include:  func(*ir.File, string) *ir.File { return nil },
 		Named:    func(string) []string { return nil },
 		Read:     func(string) *ir.Source { return nil },
-		saw:      func(string) {},
 		packages: map[string]bool{}, children: map[string][]*ir.Class{}, extensions: map[string][]*ir.Func{}, functional: map[string][]*ir.Func{},
 	}
 	p.aliases = map[string][]*ir.File{}
@@ -183,7 +135,7 @@ func (p *Project) Concrete(class *ir.Class) []*ir.Class {
 			found = append(found, class)
 			return
 		}
-		for _, child := range p.children[class.Name] {
+		for _, child := range p.Children(class) {
 			visit(child)
 		}
 	}
@@ -192,7 +144,10 @@ func (p *Project) Concrete(class *ir.Class) []*ir.Class {
 }
 
 // Children lists the classes that name class as a parent.
-func (p *Project) Children(class *ir.Class) []*ir.Class { return p.children[class.Name] }
+func (p *Project) Children(class *ir.Class) []*ir.Class {
+	p.note(question{kind: children, name: class.Name})
+	return p.children[class.Name]
+}
 
 // inPackage lists the files of a package that declare name, the nearest to
 // from first: a repository may hold several projects with the same names.

@@ -2,6 +2,7 @@
 package entry
 
 import (
+	"math/bits"
 	"path"
 	"slices"
 	"strings"
@@ -161,9 +162,11 @@ const (
 )
 
 // share divides a budget evenly, so that no job's depends on how another has fared.
+// The number of jobs is rounded down to three binary digits, so that one more seldom alters how far the others are followed.
 func share(entries []Entry, total, least, most int) {
+	rest := max(bits.Len(uint(len(entries)))-3, 0)
 	for i := range entries {
-		entries[i].Budget = min(max(total/len(entries), least), most)
+		entries[i].Budget = min(max(total/(len(entries)>>rest<<rest), least), most)
 	}
 }
 

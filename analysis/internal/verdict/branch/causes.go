@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,7 +25,7 @@ func (s Sides) Causes(changes []Change, edits *Edits, fileOf func(id string) str
 	for _, change := range changes {
 		at := s.editBehind(change, changes, edits, fileOf)
 		same := slices.IndexFunc(causes, func(c Cause) bool {
-			return c.At == at && c.Changes[0].Source == change.Source && c.Changes[0].Kind == change.Kind && c.Changes[0].Tentative == change.Tentative
+			return c.At == at && c.Changes[0].isToSameDataset(change) && c.Changes[0].Kind == change.Kind && c.Changes[0].Tentative == change.Tentative
 		})
 		switch {
 		case at.IsZero():
@@ -40,6 +41,11 @@ func (s Sides) Causes(changes []Change, edits *Edits, fileOf func(id string) str
 		return cmp.Or(slices.Index(order, a.Changes[0].Kind)-slices.Index(order, b.Changes[0].Kind), span.Compare(a.At, b.At))
 	})
 	return causes
+}
+
+// isToSameDataset holds for two ids of one dataset too, such as a path and the table over it.
+func (c Change) isToSameDataset(other Change) bool {
+	return c.Source == other.Source || c.OldWriter != nil && c.OldWriter == other.OldWriter
 }
 
 // trail is the code that leads to a write.
@@ -86,7 +92,7 @@ func (s Sides) editBehind(change Change, all []Change, edits *Edits, fileOf func
 	near[fallback.File] = true
 	word, table := wordPattern(change.Column, change.To), wordPattern(change.Was.Name().Short())
 	if change.Column == "" {
-		word = table
+		return editEnding(table, old, fallback, edits)
 	}
 	const alters = 8
 	best, most := hunk{}, 0
@@ -125,6 +131,23 @@ func (s Sides) editBehind(change Change, all []Change, edits *Edits, fileOf func
 	return fallback
 }
 
+// editEnding finds the edit by which a dataset is no longer made: the deletion of a file of its code, or of its name from any file.
+func editEnding(name *regexp.Regexp, old trail, write span.Span, edits *Edits) span.Span {
+	for _, at := range append(old.steps, write) {
+		if edits.Now.linesOf(span.Span{File: at.File}) == nil {
+			return at
+		}
+	}
+	for _, file := range append([]string{write.File}, edits.Files...) {
+		for _, h := range edits.in(file) {
+			if removed, added := h.mentions(name); (removed > added || h.covers(write, true)) && path.Ext(file) != ".md" {
+				return h.place(name)
+			}
+		}
+	}
+	return write
+}
+
 // feeds reports whether a change is to the same column of something that another's writer reads.
 func (c Change) feeds(other Change, read []string) bool {
 	return c.Source != other.Source && c.Kind == other.Kind && words.Same(c.Column, other.Column) &&
@@ -136,6 +159,9 @@ func (c Cause) Message() string {
 	first := c.Changes[0]
 	var names []string
 	for _, change := range c.Changes {
+		if change.Source != first.Source {
+			continue
+		}
 		switch change.Kind {
 		case schema.Rename:
 			names = append(names, change.Column+" as "+change.To)

@@ -28,11 +28,51 @@ type Change struct {
 	Was, Now *Dataset
 	// OldWriter and Writer are the steps whose results differ. Both are nil if its file or its definition does.
 	OldWriter, Writer *lineage.Step
+	// Others are further writers that make the same change, as when several jobs call one function.
+	Others []*lineage.Step
 }
 
 // IsLoss reports whether a column is no longer there under its name.
 func (c Change) IsLoss() bool {
 	return c.Column != "" && (c.Kind == schema.Drop || c.Kind == schema.Rename && !words.Same(c.Column, c.To))
+}
+
+// LeavesNulls reports whether the table keeps a column that its writer has lost, as it does under an INSERT that lists its columns.
+func (c Change) LeavesNulls() bool {
+	return c.IsLoss() && c.Writer != nil && (c.Writer.Op == lineage.OpInsert || c.Writer.Op == lineage.OpModify) && byPosition(c.Writer) == nil
+}
+
+// Misfits reports whether an INSERT now gives another number of values than the table's other writers still do.
+func (c Change) Misfits() bool {
+	if c.Writer == nil || byPosition(c.Writer) == nil || byPosition(c.OldWriter) == nil {
+		return false
+	}
+	width := func(step *lineage.Step) int {
+		if shape := shapeOf(step); !shape.Open() && (step.Op != lineage.OpInsert || byPosition(step) != nil) {
+			return len(shape.Columns())
+		}
+		return -1
+	}
+	was := width(c.OldWriter)
+	return was > 0 && width(c.Writer) > 0 && width(c.Writer) != was && slices.ContainsFunc(c.Now.Writers, func(other *lineage.Step) bool { return width(other) == was })
+}
+
+// byPosition gives the rows that a step inserts into a table whose columns are not known, or nil.
+func byPosition(step *lineage.Step) lineage.Shape {
+	for _, pairing := range step.Pairings {
+		if pairing.By == lineage.ByPosition && pairing.Table != "" && step.Result.Open() {
+			return pairing.Left
+		}
+	}
+	return nil
+}
+
+// shapeOf is what a step writes.
+func shapeOf(step *lineage.Step) lineage.Shape {
+	if rows := byPosition(step); rows != nil {
+		return rows
+	}
+	return step.Result
 }
 
 // Changes lists what each dataset gains, loses, or has renamed, retyped or moved, in the order of their ids.
@@ -42,7 +82,7 @@ func (s Sides) Changes() (changes []Change) {
 	for _, old := range sorted(was) {
 		d, first := pairs[old], len(changes)
 		switch {
-		case d == nil && len(old.Writers) > 0 && old.Name().Short() != "":
+		case d == nil && len(old.Writers) > 0 && old.Name().Short() != "" && !isStillWritten(old, now):
 			gone := schema.Change{Source: old.ID, Kind: schema.Drop, OldIndex: -1, NewIndex: -1}
 			changes = append(changes, Change{Change: gone, Was: old, OldWriter: old.Writers[0]})
 		case d == nil:
@@ -53,14 +93,27 @@ func (s Sides) Changes() (changes []Change) {
 		default:
 			for _, w := range pairWriters(old, d) {
 				for _, change := range s.differences(w, old, d.ID) {
-					if !slices.ContainsFunc(changes[first:], func(c Change) bool { return c.Kind == change.Kind && c.Column == change.Column }) {
-						changes = append(changes, Change{change, old, d, w.old, w.now})
+					if at := slices.IndexFunc(changes[first:], func(c Change) bool { return c.Kind == change.Kind && c.Column == change.Column }); at >= 0 {
+						changes[first+at].Others = append(changes[first+at].Others, w.now)
+					} else {
+						changes = append(changes, Change{Change: change, Was: old, Now: d, OldWriter: w.old, Writer: w.now})
 					}
 				}
 			}
 		}
 	}
 	return changes
+}
+
+// isStillWritten reports whether only one partition of a dataset, or one spelling of it, is no longer written.
+func isStillWritten(old *Dataset, now map[string]*Dataset) bool {
+	name := old.Name()
+	for _, d := range now {
+		if len(d.Writers) > 0 && strings.Contains(d.ID, "=") && d.Name().Short() == name.Short() && !d.Name().Differs(name) {
+			return true
+		}
+	}
+	return false
 }
 
 // writers are one write, at the base and now.
@@ -86,7 +139,7 @@ func pairWriters(was, now *Dataset) (pairs []writers) {
 			if before[signature(step)] && old.ID != step.ID || after[signature(old)] && (old.ID != step.ID || before[signature(step)]) {
 				continue
 			}
-			if shared := len(old.Result.Columns()) - len(missingFrom(step.Result.Columns(), old.Result.Columns())); shared > most {
+			if shared := len(shapeOf(old).Columns()) - len(missingFrom(shapeOf(step).Columns(), shapeOf(old).Columns())); shared > most {
 				best, most = writers{old, step}, shared
 			}
 		}
@@ -99,11 +152,11 @@ func pairWriters(was, now *Dataset) (pairs []writers) {
 
 func signature(step *lineage.Step) string {
 	var text strings.Builder
-	for _, column := range step.Result.Columns() {
+	for _, column := range shapeOf(step).Columns() {
 		text.WriteString(column.Name + " " + column.Type.String() + ",")
 	}
-	if step.Result.Open() {
-		text.WriteString("* but " + strings.Join(frame.Lacking(step.Result), ","))
+	if shapeOf(step).Open() {
+		text.WriteString("* but " + strings.Join(frame.Lacking(shapeOf(step)), ","))
 	}
 	return text.String()
 }
@@ -120,15 +173,15 @@ func missingFrom(others, columns []lineage.Column) []lineage.Column {
 // differences compares what one write gives. Of a frame whose columns are not all known, the known ones are
 // those that the code happens to name, so only what it makes or takes away counts.
 func (s Sides) differences(w writers, was *Dataset, id string) []schema.Change {
-	before, after := w.old.Result.Columns(), w.now.Result.Columns()
-	wasOpen, isOpen := w.old.Result.Open(), w.now.Result.Open()
+	before, after := shapeOf(w.old).Columns(), shapeOf(w.now).Columns()
+	wasOpen, isOpen := shapeOf(w.old).Open(), shapeOf(w.now).Open()
 	if wasOpen {
 		before = append(slices.Clone(before), missingFrom(before, s.impliedColumns(w, was))...)
 	}
 	lost, gained := missingFrom(after, before), missingFrom(before, after)
 	passed := slices.DeleteFunc(slices.Clone(lost), func(column lineage.Column) bool { return !isOpen || s.isLost(w, column) })
 	found := slices.DeleteFunc(slices.Clone(gained), func(column lineage.Column) bool {
-		return !wasOpen || isMade(s.Now, column) || hasName(frame.Lacking(w.old.Result), column.Name)
+		return !wasOpen || isMade(s.Now, column) || hasName(frame.Lacking(shapeOf(w.old)), column.Name)
 	})
 	lost, gained = missingFrom(passed, lost), missingFrom(found, gained)
 	hints := match.Hints{Unordered: wasOpen || isOpen}
@@ -145,8 +198,12 @@ func (s Sides) differences(w writers, was *Dataset, id string) []schema.Change {
 	changes := match.Match(columnsOf(missingFrom(passed, before)), columnsOf(missingFrom(found, after)), hints).Changes(id)
 	for i := range changes {
 		changes[i].Guessed = false
-		changes[i].Tentative = changes[i].Kind == schema.Drop && isOpen && !hasName(frame.Lacking(w.now.Result), changes[i].Column) &&
+		changes[i].Tentative = changes[i].Kind == schema.Drop && isOpen && !hasName(frame.Lacking(shapeOf(w.now)), changes[i].Column) &&
 			opaqueSteps(s.Now, w.now) > opaqueSteps(s.Was, w.old)
+	}
+	if byPosition(w.now) != nil && (len(before) == len(after) || wasOpen || isOpen) {
+		// The table does not go by the names of the values.
+		changes = slices.DeleteFunc(changes, func(c schema.Change) bool { return c.Kind != schema.Reorder })
 	}
 	return slices.DeleteFunc(changes, func(c schema.Change) bool {
 		return c.Kind == schema.Retype && (evidence.IsPartial(c.OldType) || evidence.IsPartial(c.NewType) || c.OldType.String() == c.NewType.String())
@@ -156,7 +213,7 @@ func (s Sides) differences(w writers, was *Dataset, id string) []schema.Change {
 // impliedColumns are those that an open write had without naming them: what its readers needed, and what the branch takes away.
 func (s Sides) impliedColumns(w writers, was *Dataset) (columns []lineage.Column) {
 	add := func(name string) {
-		if !hasName(frame.Lacking(w.old.Result), name) {
+		if !hasName(frame.Lacking(shapeOf(w.old)), name) {
 			columns = append(columns, missingFrom(columns, []lineage.Column{{Name: name}})...)
 		}
 	}
@@ -168,7 +225,7 @@ func (s Sides) impliedColumns(w writers, was *Dataset) (columns []lineage.Column
 		}
 	}
 	steps, _ := behind(s.Now, w.now)
-	for _, name := range frame.Lacking(w.now.Result) {
+	for _, name := range frame.Lacking(shapeOf(w.now)) {
 		isScratch := slices.ContainsFunc(steps, func(step *lineage.Step) bool {
 			return slices.ContainsFunc(step.Writes, func(write lineage.Write) bool {
 				return words.Same(write.Name, name) && isMade(s.Now, lineage.Column{Name: name, From: lineage.Port{Node: step.ID}, Origins: write.Origins})
@@ -183,12 +240,12 @@ func (s Sides) impliedColumns(w writers, was *Dataset) (columns []lineage.Column
 
 // isLost reports whether a column is gone from a write that has other columns than it names.
 func (s Sides) isLost(w writers, column lineage.Column) bool {
-	if hasName(frame.Lacking(w.now.Result), column.Name) {
+	if hasName(frame.Lacking(shapeOf(w.now)), column.Name) {
 		return true
 	}
 	_, sources := behind(s.Now, w.now)
 	return isMade(s.Was, column) && !slices.ContainsFunc(sources, func(source string) bool {
-		return frame.PassesOn(w.now.Result, source) && s.Shown.Has(source, column.Name)
+		return frame.PassesOn(shapeOf(w.now), source) && s.Shown.Has(source, column.Name)
 	})
 }
 

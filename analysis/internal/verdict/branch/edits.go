@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -50,8 +51,8 @@ type hunk struct {
 	file           string
 	oldLine, line  int
 	removed, added []string
-	// last is the number of the file's last line, now.
-	last int
+	// whole are all the lines of the file, now.
+	whole []string
 }
 
 // in lists the hunks of a file. One that is gone has none.
@@ -72,14 +73,14 @@ func hunksOf(file string, old, now []string) (hunks []hunk) {
 	if now == nil {
 		return nil
 	}
-	before, last := strings.Join(old, ""), max(1, len(now)-1)
-	if now[len(now)-1] != "" {
-		last = len(now)
+	before := strings.Join(old, "")
+	if len(now) > 1 && now[len(now)-1] == "" {
+		now = now[:len(now)-1]
 	}
 	line, offset, shift := 1, 0, 0
 	for _, edit := range udiff.Lines(before, strings.Join(now, "")) {
 		line, offset = line+strings.Count(before[offset:edit.Start], "\n"), edit.Start
-		h := hunk{file, line, line + shift, slices.Collect(strings.Lines(before[edit.Start:edit.End])), slices.Collect(strings.Lines(edit.New)), last}
+		h := hunk{file, line, line + shift, slices.Collect(strings.Lines(before[edit.Start:edit.End])), slices.Collect(strings.Lines(edit.New)), now}
 		shift += len(h.added) - len(h.removed)
 		if n := len(hunks) - 1; n >= 0 && hunks[n].oldLine+len(hunks[n].removed) == h.oldLine {
 			hunks[n].removed, hunks[n].added = append(hunks[n].removed, h.removed...), append(hunks[n].added, h.added...)
@@ -121,5 +122,8 @@ func (h hunk) place(word *regexp.Regexp) span.Span {
 	if offset < 0 {
 		offset = min(slices.IndexFunc(h.removed, word.MatchString), len(h.added)-1)
 	}
-	return span.Span{File: h.file, Line: min(h.line+max(offset, 0), h.last)}
+	line := min(h.line+max(offset, 0), len(h.whole))
+	text := strings.TrimRight(h.whole[line-1], " \t\n")
+	indent := len(text) - len(strings.TrimLeft(text, " \t"))
+	return span.Span{File: h.file, Line: line, Col: indent + 1, EndLine: line, EndCol: utf8.RuneCountInString(text) + 1}
 }

@@ -26,11 +26,53 @@ func (s Sides) Findings(causes []Cause) (findings []lineage.Finding) {
 			own.Question = fmt.Sprintf("does the code that cannot be followed give %s its %s?", change.Source, change.Column)
 		}
 		if change.Writer != nil {
-			own.Step = change.Writer.ID
+			own.Step, own.Pipelines = change.Writer.ID, s.pipelinesOf(append([]*lineage.Step{change.Writer}, change.Others...))
 		}
 		findings = append(findings, own)
-		if source := s.Now.Source(change.Source); change.Now == nil && source != nil {
-			findings = append(findings, s.orphaned(source, &change.Change)...)
+		if change.Misfits() {
+			own.Rule, own.Status, own.Raises, own.Source = rule.ColumnCount, lineage.Broken, "AnalysisException INSERT_COLUMN_ARITY_MISMATCH", change.Source
+			own.Message = fmt.Sprintf("%s gives %s to %s, whose other writers give %d", change.Writer.Kind,
+				words.Count(len(shapeOf(change.Writer).Columns()), "value"), change.Source, len(shapeOf(change.OldWriter).Columns()))
+			own.Hint = "give one value for each column, and list the columns after the table's name"
+			findings = append(findings, own)
+		}
+		for _, change := range cause.Changes {
+			if change.LeavesNulls() {
+				findings = append(findings, s.nulled(&change.Change)...)
+			}
+		}
+		for _, change := range cause.Changes {
+			if source := s.Now.Source(change.Source); change.Now == nil && source != nil {
+				findings = append(findings, s.orphaned(source, &change.Change)...)
+			}
+		}
+	}
+	return findings
+}
+
+func (s Sides) pipelinesOf(steps []*lineage.Step) (ids []string) {
+	for _, step := range steps {
+		for _, pipeline := range s.Now.PipelinesOf(step.ID) {
+			if !slices.Contains(ids, pipeline.ID) {
+				ids = append(ids, pipeline.ID)
+			}
+		}
+	}
+	return ids
+}
+
+// nulled gives a finding for each step that names a column which is no longer filled.
+func (s Sides) nulled(change *schema.Change) (findings []lineage.Finding) {
+	for _, step := range s.Now.Steps {
+		for i := range step.Reads {
+			if read := &step.Reads[i]; read.From.Node == change.Source && words.Same(read.Name, change.Column) && !read.Carried && step.Target != change.Source {
+				findings = append(findings, lineage.Finding{
+					Rule: rule.NullValues, Status: lineage.Changed, State: lineage.New, Step: step.ID, At: read.At, Source: change.Source, Column: read.Name,
+					Message: fmt.Sprintf("%s reads %q, which is null in the new rows of %s", step.Kind, read.Name, change.Source),
+					Change:  change, Cause: rule.Cause(change), Hint: "restore the column, or take it out of the code",
+				})
+				break
+			}
 		}
 	}
 	return findings
@@ -52,9 +94,18 @@ func (s Sides) orphaned(source *lineage.Source, change *schema.Change) (findings
 
 // Blame ties a new failure to the loss of its column from a view, or from a source, that its pipeline reads.
 // It is then certain, even where those columns were a guess: the code ran with the column, and it is gone.
+// So is a wrong number of columns, at a step that had the right one.
 func (s Sides) Blame(finding *lineage.Finding, changes []Change) {
 	step := s.Now.Step(finding.Step)
-	if finding.State != lineage.New || finding.Rule != rule.MissingColumn || finding.Change != nil || step == nil {
+	if finding.State != lineage.New || finding.Change != nil || step == nil {
+		return
+	}
+	isDoubted := finding.Raises != "" && finding.Reason != "" && finding.Condition == ""
+	if old := s.Was.Step(step.ID); finding.Rule == rule.ColumnCount && isDoubted && old != nil && old.Kind == step.Kind && old.Target == step.Target {
+		finding.Status, finding.Reason, finding.Hint = lineage.Broken, "", "give one value for each column"
+		finding.Message = step.Kind + " pairs columns by position, and the two sides no longer have as many"
+	}
+	if finding.Rule != rule.MissingColumn {
 		return
 	}
 	steps, sources := behind(s.Now, step)
@@ -63,7 +114,7 @@ func (s Sides) Blame(finding *lineage.Finding, changes []Change) {
 			slices.ContainsFunc(steps, func(step *lineage.Step) bool { return step.ID == change.Writer.ID })
 		if change.IsLoss() && !change.Tentative && words.Same(change.Column, finding.Column) && reads {
 			finding.Change, finding.Cause = &change.Change, rule.Cause(&change.Change)
-			if finding.Raises != "" && finding.Reason != "" && finding.Condition == "" {
+			if isDoubted {
 				finding.Status, finding.Reason = lineage.Broken, ""
 				finding.Message, finding.Hint = rule.WordLoss(*finding, &change.Change)
 			}
