@@ -79,13 +79,18 @@ func TestNoRowReachesASnapshot(t *testing.T) {
 
 func commit(t *testing.T, root string) {
 	t.Helper()
+	for _, args := range []string{"init -qb main", "add -A", "-c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm files"} {
+		runGit(t, root, strings.Fields(args)...)
+	}
+}
+
+func runGit(t *testing.T, root string, args ...string) {
+	t.Helper()
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("git is not installed")
 	}
-	for _, args := range []string{"init -q", "add -A", "-c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm files"} {
-		if output, err := exec.Command("git", append([]string{"-C", root}, strings.Fields(args)...)...).CombinedOutput(); err != nil {
-			t.Fatalf("git %s: %s", args, output)
-		}
+	if output, err := exec.Command("git", append([]string{"-C", root}, args...)...).CombinedOutput(); err != nil {
+		t.Fatalf("git %s: %s", args, output)
 	}
 }
 

@@ -177,6 +177,7 @@ func (c *Check) addBranch(r *Result) {
 	r.Graph = r.Graph.Clone()
 	r.Graph.Findings = findings
 	lineage.Link(r.Graph)
+	r.Graph = impact.WithStaleInputs(r.Graph)
 	r.Notes = append(r.Notes, b.base.notes...)
 }
 

@@ -79,7 +79,12 @@ func (s *Scope) starOperands(x *Star) (operands []operand, open bool) {
 	return operands, slices.ContainsFunc(expansion.passthroughs, func(passthrough passthrough) bool { return passthrough.open != nil })
 }
 
-func (x *Literal) eval(*Scope) schema.Type { return x.Type }
+func (x *Literal) eval(s *Scope) schema.Type {
+	if x.After != nil && !slices.Contains(s.op.after, x.After) {
+		s.op.after = append(s.op.after, x.After)
+	}
+	return x.Type
+}
 
 func (x *Alias) eval(s *Scope) schema.Type { return x.X.eval(s) }
 

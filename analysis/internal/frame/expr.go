@@ -50,6 +50,8 @@ type Star struct {
 type Literal struct {
 	Text string
 	Type schema.Type
+	// After, unless nil, is the result of a failed lookup that it stands in for. A step that uses it fails with that.
+	After *Frame
 }
 
 // Alias names a result. Only a generator takes more than one name.

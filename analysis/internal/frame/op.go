@@ -35,6 +35,8 @@ type record struct {
 	exposed map[*Frame]bool
 	// delivered is the frame that the step has output or let escape, if any.
 	delivered *Frame
+	// after are frames that must be sound for the step to run, although it takes nothing from them.
+	after []*Frame
 }
 
 // Finish moves the step behind those that began after it: a query's step
@@ -147,6 +149,7 @@ func (op *Op) Follow(id string) {
 
 // begin starts the step's result, with no columns yet.
 func (op *Op) begin(parents ...*Frame) *Frame {
+	parents = append(slices.Clip(parents), op.after...)
 	out := &Frame{Step: op.Step, Parents: parents}
 	for _, parent := range parents {
 		op.Follow(parent.Step.ID)

@@ -41,6 +41,7 @@ var sections = []struct {
 	{"tpcds", (*bench).queries},
 	{"spark", (*bench).oneJob},
 	{"recheck", (*bench).recheck},
+	{"branch", (*bench).branch},
 	{"scale", (*bench).scaling},
 	{"flat", (*bench).flatMemory},
 	{"series", (*bench).series},
@@ -56,7 +57,7 @@ func main() {
 	flag.StringVar(&b.tpcds, "tpcds", "", "the folder with schema.sql and queries/*.sql")
 	flag.BoolVar(&b.cpu, "cpu", false, "count processor time, not wall time")
 	flag.IntVar(&b.runs, "runs", 51, "the most times that any work is repeated")
-	only := flag.String("only", "", "a pattern for the sections to run: real, million, tpcds, spark, recheck, scale, flat, series")
+	only := flag.String("only", "", "a pattern for the sections to run: real, million, tpcds, spark, recheck, branch, scale, flat, series")
 	profile := flag.String("profile", "", "write a CPU profile to this file")
 	flag.Parse()
 	wanted := must(regexp.Compile(*only))

@@ -101,8 +101,9 @@ func (d *Dataset) attribute(c *eval.Call) eval.Value {
 		op := d.Run.BeginAs(c, "attribute")
 		op.Subject = c.Whole.Brief()
 		op.Lookup(d.Frame, name, frame.Lookup{Use: lineage.UseValue, ExactCase: true, Plain: true, Raises: "PySparkAttributeError ATTRIBUTE_NOT_SUPPORTED"})
-		d.Run.Wrap(op.Pass(d.Frame))
-		return d.Run.NewColumn(c, &frame.Alias{X: &frame.Literal{Text: c.Name}, Names: []string{c.Name}})
+		failed := op.Pass(d.Frame)
+		d.Run.Wrap(failed)
+		return d.Run.NewColumn(c, &frame.Alias{X: &frame.Literal{Text: c.Name, After: failed}, Names: []string{c.Name}})
 	}
 	return d.Run.NewColumn(c, frame.ColIn(d.Frame, name))
 }

@@ -162,7 +162,7 @@ func lacks(d *branch.Dataset, name string) bool {
 }
 
 func (j judge) place(u user) span.Span {
-	return span.Span{File: j.Project + ":" + u.File, Line: u.Line}
+	return span.Span{File: j.Project + ":" + u.File, Line: u.Line, Col: 1}
 }
 
 // stepOf gives the step that stands for a job's read of a dataset, and adds it with its pipeline at first.

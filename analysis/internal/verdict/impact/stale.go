@@ -30,6 +30,22 @@ func staleInputs(g *lineage.Graph) []lineage.Finding {
 	return findings
 }
 
+// WithStaleInputs adds to a linked graph the stale inputs of the new failures that it has none for yet.
+func WithStaleInputs(g *lineage.Graph) *lineage.Graph {
+	isStale, fails := map[string]bool{}, map[string]bool{}
+	for _, finding := range g.Findings {
+		isStale[finding.Source] = isStale[finding.Source] || finding.Rule == rule.StaleInput && finding.Brought()
+		for _, id := range finding.Pipelines {
+			fails[id] = fails[id] || finding.Status == lineage.Broken && finding.Brought()
+		}
+	}
+	more := slices.DeleteFunc(staleInputs(g), func(f lineage.Finding) bool { return isStale[f.Source] || !fails[f.Upstream] })
+	for i := range more {
+		more[i].State = lineage.New
+	}
+	return Adding(g, more)
+}
+
 // doubtfulInputs is staleInputs for the pipelines that a change may break, in a graph that has been compared.
 func doubtfulInputs(g *lineage.Graph) []lineage.Finding {
 	steps, doubts, affected := map[string]bool{}, map[string]*lineage.Finding{}, map[string]bool{}
@@ -70,6 +86,12 @@ func downstreamOf(g *lineage.Graph, fails failures) []lineage.Finding {
 	for _, source := range g.Sources {
 		for _, writer := range source.Writers {
 			written[writer] = append(written[writer], source)
+		}
+	}
+	// An INSERT does not give a table its columns, and still feeds it.
+	for _, step := range g.Steps {
+		if source := g.Source(step.Target); source != nil && step.Op == lineage.OpInsert && written[step.ID] == nil {
+			written[step.ID] = []*lineage.Source{source}
 		}
 	}
 	if len(written) == 0 {
