@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"faultline/analysis/internal/catalog/dataset"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 )
@@ -88,11 +89,15 @@ func (c *flowchart) node(key, shape string) string {
 }
 
 func (c *flowchart) dataset(id string) string {
-	return c.node("dataset "+id, "[("+mermaidText(id)+")]")
+	return c.node("dataset "+id, "[("+mermaidText(cmp.Or(dataset.Written(id).Short(), id))+")]")
 }
 
 func (c *flowchart) job(p *lineage.Pipeline) string {
-	return c.node("job "+p.ID, "["+mermaidText(marks[p.Impact.Status()]+" "+p.Name)+"]:::"+string(p.Impact))
+	name := p.Name
+	if p.Kind == lineage.DataFrame {
+		name = cmp.Or(p.Job, name)
+	}
+	return c.node(fmt.Sprint("job ", name, p.Impact), "["+mermaidText(marks[p.Impact.Status()]+"\u00a0"+name)+"]:::"+string(p.Impact))
 }
 
 func (c *flowchart) edge(from, to, column string) {
