@@ -13,19 +13,20 @@ import (
 )
 
 // Answer says in one sentence what the change does, as in "Dropping total from sales.orders breaks 1
-// pipeline and changes 3; 184 are not affected." It is empty if no change was given.
+// job and changes 3; 184 are not affected." It is empty if no change was given.
 func (r *Result) Answer() string {
 	if r.Impact == "" {
 		return ""
 	}
 	tally := map[lineage.Impact]int{}
-	for _, pipeline := range r.Graph.Pipelines {
-		tally[pipeline.Impact]++
+	noun, units := r.Tally()
+	for status, n := range units {
+		tally[status.Impact()] = n
 	}
 	var effects []string
 	for _, impact := range []lineage.Impact{lineage.ImpactBreaks, lineage.ImpactChanges, lineage.ImpactUnknown} {
 		if n := tally[impact]; n > 0 && len(effects) == 0 {
-			effects = append(effects, effectVerbs[impact]+" "+words.Count(n, "pipeline"))
+			effects = append(effects, effectVerbs[impact]+" "+words.Count(n, noun))
 		} else if n > 0 {
 			effects = append(effects, fmt.Sprintf("%s %d", effectVerbs[impact], n))
 		}
@@ -35,9 +36,9 @@ func (r *Result) Answer() string {
 	case len(r.Graph.Pipelines) == 0:
 		return "No pipeline was found, so the change could not be checked."
 	case r.Impact == lineage.ImpactNone:
-		return fmt.Sprintf("%s affects nothing: %s checked.", subject, words.Count(spared, "pipeline"))
+		return fmt.Sprintf("%s affects nothing: %s checked.", subject, words.Count(spared, noun))
 	case len(effects) == 0 && len(r.Causes) > 0:
-		return fmt.Sprintf("%s %s what the project writes; none of its %s is affected.", subject, effectVerbs[r.Impact], words.Count(spared, "pipeline"))
+		return fmt.Sprintf("%s %s what the project writes; none of its %s is affected.", subject, effectVerbs[r.Impact], words.Count(spared, noun))
 	case len(effects) == 0:
 		return fmt.Sprintf("%s %s which code runs.", subject, effectVerbs[r.Impact])
 	case len(effects) == 3:

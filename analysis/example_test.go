@@ -19,7 +19,7 @@ func ExampleProject_Check() {
 		log.Fatal(err)
 	}
 	fmt.Println(result.Answer())
-	// Output: Dropping total from orders breaks 1 pipeline and changes 2; 2 are not affected.
+	// Output: Dropping total from orders breaks 1 job and changes 2; 1 is not affected.
 }
 
 func ExampleReadSchema() {

@@ -24,6 +24,10 @@ type FixOptions struct {
 	AtRead bool
 	// AcceptGuesses takes the renames that were guessed as confirmed.
 	AcceptGuesses bool
+	// Remove takes a dropped column out of the projections that only carry it.
+	Remove bool
+	// Fill, unless empty, supplies a dropped column at the read instead. It is an SQL expression, such as NULL or 0.
+	Fill string
 }
 
 // FixPlan is a set of edits that were checked together in memory.
@@ -57,7 +61,8 @@ func (p *Project) PlanFixes(ctx context.Context, request Request, options FixOpt
 		return nil, err
 	}
 	planned, err := c.PlanFixes(ctx, check.FixOptions{
-		Wanted: options.wants, AtRead: options.AtRead, AcceptGuesses: options.AcceptGuesses, Policy: rules, PassesOn: request.Policy != nil,
+		Wanted: options.wants, AtRead: options.AtRead, AcceptGuesses: options.AcceptGuesses,
+		Remove: options.Remove, Fill: options.Fill, Policy: rules, PassesOn: request.Policy != nil,
 	})
 	if err != nil {
 		return nil, err
@@ -89,6 +94,9 @@ func (p *FixPlan) Files() []string {
 
 // Diff gives the edits as a unified diff. It is empty if there are none.
 func (p *FixPlan) Diff() string { return fix.Diff(p.files) }
+
+// Preview is the diff for a person to read, with a notebook's cells as code. It cannot be applied.
+func (p *FixPlan) Preview() string { return fix.Preview(p.files) }
 
 // Apply writes all the files or none. It refuses one that is read-only, has
 // changed since it was read, or lies outside the project's folder.

@@ -54,6 +54,11 @@ func (p *Project) Reload(ctx context.Context) (*Project, error) {
 	return p.options.load(ctx, p.Path(), p.loaded)
 }
 
+// Reread is Reload that reads every file again, even one whose size and time are the same.
+func (p *Project) Reread(ctx context.Context) (*Project, error) {
+	return p.options.load(ctx, p.Path(), p.loaded.Forgetful())
+}
+
 func (o Options) load(ctx context.Context, path string, previous *check.Project) (*Project, error) {
 	loaded, err := check.Open(ctx, path, previous, check.Options{Exclude: o.Exclude, Environment: o.Environment, Progress: func(phase string, done, total int) {
 		if o.Progress != nil {
@@ -130,10 +135,15 @@ func (p *Project) run(ctx context.Context, request Request) (*check.Check, *poli
 		Against: request.Against, Base: request.Base, Contracts: converted(request.Contracts, input), Spark: request.Spark, ColumnsOnly: request.ColumnsOnly,
 		Renames: converted(request.Renames, func(r Rename) bind.Rename { return bind.Rename(r) }),
 	})
+	return c, rules, bindingError(err)
+}
+
+// bindingError makes a BindingError of the internal one, and leaves any other as it is.
+func bindingError(err error) error {
 	if a, ambiguous := errors.AsType[*bind.Ambiguity](err); ambiguous {
-		err = &BindingError{a.Subject, RequestList(a.List), a.Index, a.Reason, converted(a.Candidates, func(c bind.Candidate) Candidate { return Candidate(c) })}
+		return &BindingError{a.Subject, RequestList(a.List), a.Index, a.Reason, converted(a.Candidates, func(c bind.Candidate) Candidate { return Candidate(c) })}
 	}
-	return c, rules, err
+	return err
 }
 
 // converted takes a list between a public type and its internal counterpart.

@@ -21,7 +21,7 @@ func TestPictures(t *testing.T) {
 		project func(*desktop) (folder, schema string)
 		keys    []string
 	}{
-		{"window", prefs.Light, changedThesis, nil},
+		{"window", prefs.Light, changedLakehouse, nil},
 		{"finding", prefs.Dark, changedThesis, []string{"F8"}},
 		{"fix", prefs.Light, changedThesis, []string{"ctrl+period"}},
 		{"large", prefs.Dark, wideProject, nil},
@@ -34,7 +34,7 @@ func TestPictures(t *testing.T) {
 			d.must(habits.Save(filepath.Join(d.home, "faultline", "window.json")))
 			d.xdotool("mousemove", "0", "0")
 			d.launch(picture.project(d))
-			d.await("the result", func() bool { return strings.Contains(d.title(), "broken") })
+			d.await("the result", func() bool { return strings.Contains(d.title(), "breaks") })
 			d.picture()
 			d.press(picture.keys...)
 
@@ -50,6 +50,11 @@ func TestPictures(t *testing.T) {
 func changedThesis(d *desktop) (folder, schema string) {
 	folder = d.sample("thesis")
 	return folder, filepath.Join(folder, "incoming", "dataset.csv")
+}
+
+func changedLakehouse(d *desktop) (folder, schema string) {
+	folder = d.sample("lakehouse")
+	return folder, filepath.Join(folder, "incoming", "orders.csv")
 }
 
 const wideJob = `from pyspark.sql import SparkSession

@@ -62,7 +62,7 @@ func (g *Graph) frameStart() {
 		g.look(g.picture.Bounds.Center(), zoom)
 		return
 	}
-	zoom := min(1, max(0.75, g.room().W/max(1, g.picture.Bounds.W)))
+	zoom := min(1, max(0.72, g.room().W/max(1, g.picture.Bounds.W)))
 	g.look(g.withinBounds(g.picture.Start().Center(), zoom), zoom)
 }
 

@@ -23,11 +23,18 @@ const (
 	Broken Status = "broken"
 )
 
-var bySeverity = []Status{OK, Unknown, Changed, Broken}
+// NoSchema is no verdict of a check. In a graph that is made for showing, it stands for
+// an Unknown whose only cause is that a source has no schema, which is the usual case.
+const NoSchema Status = "no schema"
+
+var (
+	bySeverity = []Status{OK, Unknown, Changed, Broken}
+	asShown    = []Status{OK, NoSchema, Unknown, Changed, Broken}
+)
 
 // Worst returns the graver of two verdicts.
 func Worst(a, b Status) Status {
-	if slices.Index(bySeverity, b) > slices.Index(bySeverity, a) {
+	if slices.Index(asShown, b) > slices.Index(asShown, a) {
 		return b
 	}
 	return a

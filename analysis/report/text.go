@@ -56,6 +56,26 @@ func Text(w io.Writer, result *analysis.Result, options TextOptions) error {
 		p.line(p.styled(headlineStyle, l.headline()))
 		p.gap()
 	}
+	top := p.out.Len()
+	if p.inFull(l); l.brief() && bytes.Count(p.out.Bytes(), []byte("\n"))+2 > mostLines {
+		p.out.Truncate(top)
+		p.compact(l)
+	}
+	if earlier := l.earlier(); earlier != "" {
+		p.line(p.styled(faint, earlier))
+	}
+	// The first line of a long report has scrolled away by now.
+	const screen = 24
+	if result.Impact == "" || bytes.Count(p.out.Bytes(), []byte("\n")) > screen {
+		p.line(p.styled(headlineStyle, l.headline()))
+	}
+	p.out.Truncate(len(bytes.TrimRight(p.out.Bytes(), "\n")) + 1)
+	_, err := w.Write(p.out.Bytes())
+	return err
+}
+
+func (p *page) inFull(l listing) {
+	result := l.Result
 	for _, cause := range result.Causes {
 		p.line(p.styled(bold, shortPlace(cause.At)), " ", p.styled("", cause.Message))
 	}
@@ -73,17 +93,6 @@ func Text(w io.Writer, result *analysis.Result, options TextOptions) error {
 	p.policy(result)
 	p.remarks(l)
 	p.pipelines(l.pipelines())
-	if earlier := l.earlier(); earlier != "" {
-		p.line(p.styled(faint, earlier))
-	}
-	// The first line of a long report has scrolled away by now.
-	const screen = 24
-	if result.Impact == "" || bytes.Count(p.out.Bytes(), []byte("\n")) > screen {
-		p.line(p.styled(headlineStyle, l.headline()))
-	}
-	p.out.Truncate(len(bytes.TrimRight(p.out.Bytes(), "\n")) + 1)
-	_, err := w.Write(p.out.Bytes())
-	return err
 }
 
 func (p *page) styled(style, text string) string {

@@ -97,7 +97,7 @@ With no command it opens the window. FOLDER may also be one source file or a sta
 	root.SetErr(env.Stderr)
 	root.SetVersionTemplate("faultline {{.Version}}\n")
 	root.SetFlagErrorFunc(misuse)
-	root.AddCommand(checkCommand(), graphCommand(), fixCommand(), needsCommand(), riskCommand(), schemaCommand(), snapshotCommand(), debugCommand())
+	root.AddCommand(checkCommand(), graphCommand(), fixCommand(), traceCommand(), needsCommand(), riskCommand(), schemaCommand(), snapshotCommand(), debugCommand())
 	return root
 }
 

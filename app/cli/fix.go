@@ -35,6 +35,9 @@ The exit status is 1 if the change would still break something after the edits.`
 	write := cmd.Flags().Bool("write", false, "apply the edits, to all files or none")
 	cmd.Flags().BoolVar(&how.AtRead, "at-read", false, "rename a column once at the read, and leave its literals")
 	cmd.Flags().BoolVar(&how.AcceptGuesses, "accept-renames", false, "confirm every rename that was guessed")
+	cmd.Flags().BoolVar(&how.Remove, "remove", false, "take a dropped column out of the projections that only carry it")
+	cmd.Flags().StringVar(&how.Fill, "fill", "", "supply a dropped column at the read, as this SQL `VALUE`: NULL, 0, \"'none'\"")
+	cmd.MarkFlagsMutuallyExclusive("remove", "fill")
 	cmd.Flags().StringVar(&how.Column, "column", "", "repair only the change to the column `NAME`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		project, result, err := options.check(cmd, args[0])
@@ -83,6 +86,11 @@ func explainPlan(w io.Writer, plan *analysis.FixPlan, changes []schema.Change) {
 	}
 	for _, left := range plan.Unfixed {
 		say(w, fmt.Sprintf("%s: not fixed: %s\n   %s", left.Finding.At, left.Finding.Message, left.Reason))
+	}
+	if slices.ContainsFunc(plan.Unfixed, func(left analysis.Unfixed) bool {
+		return left.Finding.Change != nil && left.Finding.Change.Kind == schema.Drop && left.Finding.Change.Column != ""
+	}) {
+		say(w, "For a dropped column, add --remove to take it out where it is only carried, or --fill NULL to supply it at the read.")
 	}
 	for _, change := range changes {
 		repaired := slices.ContainsFunc(plan.Fixes, func(fix analysis.Fix) bool {

@@ -74,7 +74,7 @@ VectorAssembler(outputCol="v", inputCols=[
 ›«»    "id",
 ]).transform(df)
 RFormula(formula="churned ~ id‹ + age›«»").fit(df)`},
-		"a dropped column that is computed with": {options: "--change=drop age", status: 1, message: "cannot be made up", code: reading + "\ndf.filter('age > 1').show()"},
+		"a dropped column that is computed with": {options: "--change=drop age", status: 1, message: "add --remove", code: reading + "\ndf.filter('age > 1').show()"},
 		"a dropped feature under a schema": {options: "--change=drop people.csv:age", code: prelude +
 			`df = spark.read.csv("people.csv", header=True, schema="id INT, ‹age INT, ›«»plan STRING, churned INT")
 VectorAssembler(inputCols=[‹"age", ›«»"churned"], outputCol="v").transform(df)`},

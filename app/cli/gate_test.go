@@ -47,7 +47,7 @@ func droppingCard(t *testing.T) {
 func TestTheGateNamesTheCauseFirst(t *testing.T) {
 	droppingCard(t)
 	got := faultline("check", "jobs", "--base", "main")
-	want := "The branch breaks 1 pipeline and changes 1; 1 is not affected.\n\ngold.py:3 no longer writes card to lake.gold\n\nfraud.py:1:34: broken:"
+	want := "The branch breaks 1 job and changes 1; 1 is not affected.\n\ngold.py:3 no longer writes card to lake.gold\n\nfraud.py:1:34: broken:"
 	if got.status != 1 || !strings.HasPrefix(got.stdout, want) || strings.Contains(got.stdout, `"gone"`) {
 		t.Errorf("got %+v", got)
 	}
@@ -168,7 +168,7 @@ func TestAProducerIsHeldToAContract(t *testing.T) {
 	other := publish(t, files{"tax.py": `spark.table("other.gold").select("card").show()`})
 	mistaken := publish(t, files{"typo.py": `spark.table("lake.gold").select("crad").show()`})
 	onBranch(t, files{"gold.py": goldJob}, nil)
-	says(t, faultline("check", ".", "--base", "main", "--strict", "--contract", needs), 0, "affects nothing: 3 pipelines")
+	says(t, faultline("check", ".", "--base", "main", "--strict", "--contract", needs), 0, "affects nothing: 3 jobs")
 	says(t, faultline("check", ".", "--contract", mistaken), 1, `typo of billing needs "crad", which lake.gold does not have`)
 	says(t, faultline("check", ".", "--base", "main", "--contract", mistaken), 0, "1 error")
 

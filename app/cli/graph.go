@@ -44,7 +44,7 @@ It needs no display, and exits 0 whatever the verdicts are.`,
 	flags := cmd.Flags()
 	flags.StringVarP(&d.output, "output", "o", "", "the `FILE` to write")
 	flags.StringVar(&d.pipeline, "pipeline", "", "draw only the pipeline with this `NAME` or id")
-	flags.BoolVar(&d.options.AffectedOnly, "affected", false, "draw only the pipelines that the change affects or, with no change, that are not ok")
+	flags.BoolVar(&d.options.AffectedOnly, "affected", false, "draw only the way of the change or, with no change, the pipelines that are not ok")
 	flags.BoolVar(&d.dark, "dark", false, "draw on a dark background")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		extension := strings.ToLower(filepath.Ext(d.output))

@@ -28,7 +28,7 @@ func says(t *testing.T, got outcome, status int, texts ...string) {
 
 func TestReportsLeadWithTheImpact(t *testing.T) {
 	enter(t, warehouse())
-	const answer = "Dropping total from main.raw.orders breaks 1 pipeline and changes 1; 1 is not affected."
+	const answer = "Dropping total from main.raw.orders breaks 1 job and changes 1; 1 is not affected."
 	for _, format := range []string{"text", "markdown"} {
 		got := faultline("check", ".", "--change", "drop orders.total", "--format", format)
 		first, _, _ := strings.Cut(got.stdout, "\n")
@@ -38,14 +38,14 @@ func TestReportsLeadWithTheImpact(t *testing.T) {
 	}
 	says(t, faultline("check", ".", "--change", "drop total", "--format", "sarif"), 1, `"impact": "breaks"`)
 	says(t, faultline("check", ".", "--change", "drop total", "--all"), 1, "open-source")
-	says(t, faultline("check", ".", "--change", "add hr.staff.floor int", "--strict"), 0, "affects nothing: 3 pipelines checked")
+	says(t, faultline("check", ".", "--change", "add hr.staff.floor int", "--strict"), 0, "affects nothing: 3 jobs checked")
 }
 
 func TestAPersonsWords(t *testing.T) {
 	enter(t, warehouse())
 	says(t, faultline("check", ".", "--change", "drop ordrs.total"), 2, "main.raw.orders")
 	says(t, faultline("check", ".", "--change", "drop hr.staff.teem"), 0, "nothing reads", "team")
-	says(t, faultline("check", ".", "--change", "drop customers.country"), 1, "breaks 1 pipeline; 2 are not affected")
+	says(t, faultline("check", ".", "--change", "drop customers.country"), 1, "breaks 1 job; 2 are not affected")
 	must(t, os.WriteFile("staff.csv", []byte("id,name\n"), 0o644))
 	says(t, faultline("check", ".", "--schema", "staff.csv"), 1, `"team"`, "hr.staff")
 }

@@ -35,7 +35,9 @@ to remove. A column that unreadable code could use is never called safe.`,
 			return err
 		}
 		sayContext(cmd, result)
+		line := startProgress(cmd.ErrOrStderr(), "Trying each column")
 		contracts, err := project.ContractsOf(cmd.Context(), options.request, *source)
+		line.end()
 		if err != nil {
 			return err
 		}

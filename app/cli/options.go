@@ -55,10 +55,15 @@ func addSchemaOptions(cmd *cobra.Command) *requestOptions {
 	flags.StringArrayVar(&o.schemas, "schema", nil, "a source's new schema, as `[SOURCE=]FILE`, or - for standard input; repeatable")
 	flags.StringArrayVar(&o.baselines, "baseline", nil, "a source's schema before the change, as `[SOURCE=]FILE`; repeatable")
 	flags.StringVar(&o.request.Against, "against", "", "take the baseline from git at `REF`")
-	flags.StringArrayVar(&o.project.Exclude, "exclude", nil, "leave out the files that match `GLOB`; repeatable")
-	flags.StringVar(&o.project.Environment, "environment", "", "read the orchestrators' files for the environment `NAME` (default: production)")
+	addProjectOptions(cmd, &o.project)
 	flags.StringVar(&o.request.Spark, "spark", "", "follow this Spark `VERSION` (default: the build file's, else the newest)")
 	return o
+}
+
+// addProjectOptions declares the options that say how a project is opened.
+func addProjectOptions(cmd *cobra.Command, options *analysis.Options) {
+	cmd.Flags().StringArrayVar(&options.Exclude, "exclude", nil, "leave out the files that match `GLOB`; repeatable")
+	cmd.Flags().StringVar(&options.Environment, "environment", "", "read the orchestrators' files for the environment `NAME` (default: production)")
 }
 
 // addChangeOptions declares the options that describe a change as well.
@@ -100,7 +105,7 @@ func (o *requestOptions) open(cmd *cobra.Command, folder string) (project *analy
 			return nil, err
 		}
 	}
-	return analysis.Open(cmd.Context(), folder, o.project)
+	return openShowingProgress(cmd, folder, o.project)
 }
 
 // check opens a project and checks it. A project with no pipeline is an error,
@@ -110,7 +115,9 @@ func (o *requestOptions) check(cmd *cobra.Command, folder string) (*analysis.Pro
 	if err != nil {
 		return nil, nil, err
 	}
+	line := startProgress(cmd.ErrOrStderr(), "Checking")
 	result, err := project.Check(cmd.Context(), o.request)
+	line.end()
 	if err != nil {
 		return nil, nil, err
 	}

@@ -30,12 +30,21 @@ const (
 func Export(w io.Writer, format Format, result *analysis.Result, options Options, dark bool) (note string, err error) {
 	p := picture.New(diagram.New(result, diagram.Options(options), nil), nil)
 	var notes []string
+	if p.Trail != nil && options.Detail == Auto && chatScale(p.Sheet()) < 1 {
+		options.Trail, options.Detail = p.Trail, Modules
+		p = picture.New(diagram.New(result, diagram.Options(options), nil), nil)
+	}
 	if p.Options.Detail == Auto && p.Detail != Columns {
 		notes = append(notes, fmt.Sprintf("the project is large, so it is drawn at the detail %q; ask for %q to see every step", p.Detail, Columns))
+		if p.Detail == diagram.Folders {
+			notes[0] = fmt.Sprintf("the project is large, so it is drawn by its folders; ask for the detail %q to see every job", Overview)
+		}
 	}
 	switch format {
 	case PNG:
-		if note, err = writePNG(w, p.Sheet(), dark); note != "" {
+		if p.Trail != nil {
+			err = p.Sheet().WritePNG(w, min(2, chatScale(p.Sheet())), dark)
+		} else if note, err = writePNG(w, p.Sheet(), dark); note != "" {
 			notes = append(notes, note)
 		}
 	case SVG:
@@ -51,6 +60,11 @@ func Export(w io.Writer, format Format, result *analysis.Result, options Options
 		return "", err
 	}
 	return strings.Join(notes, "; "), nil
+}
+
+// chatScale is the largest at which a sheet is no more than 3200 by 2400 pixels, which chats show whole.
+func chatScale(sheet picture.Sheet) float64 {
+	return min(3199/sheet.Bounds.W, 2399/sheet.Bounds.H)
 }
 
 // Common viewers open no PNG beyond these limits, and below smallestScale text cannot be read.

@@ -1,6 +1,9 @@
 package scene
 
-import "faultline/canvas/internal/diagram"
+import (
+	"faultline/analysis"
+	"faultline/canvas/internal/diagram"
+)
 
 // Ref names a thing in the picture by its Kind and by its ID in the lineage
 // graph, so it stays good across a recheck. Its Column narrows a source or a step
@@ -21,6 +24,8 @@ const (
 	// run of steps. Each goes by the ID of its first step.
 	Shared = diagram.Shared
 	Run    = diagram.Run
+	// Folder is the jobs in one of analysis.Result.Folders, by its path.
+	Folder = diagram.Folder
 )
 
 // Detail says how much is drawn of what the user has not opened or closed.
@@ -28,7 +33,7 @@ type Detail = diagram.Detail
 
 // The levels of detail.
 const (
-	// Auto is Columns for a small project, and coarser for a large one.
+	// Auto is Columns for a small project, and coarser for a large one. For the largest it is a map of the folders.
 	Auto = diagram.Auto
 	// Columns draws every step, with the columns on its edges.
 	Columns = diagram.Columns
@@ -41,7 +46,7 @@ const (
 // Options choose what a picture shows. The zero value shows the whole project.
 type Options struct {
 	Detail Detail
-	// AffectedOnly leaves out the pipelines whose verdict is ok.
+	// AffectedOnly leaves out the pipelines whose verdict is ok. After a change, at the Detail Auto, it draws the change's trail alone.
 	AffectedOnly bool
 	// Only, unless zero, keeps just the pipelines that touch this thing.
 	Only Ref
@@ -49,6 +54,8 @@ type Options struct {
 	Unfolded bool
 	// Shading, unless nil, colours the nodes by a metric.
 	Shading *Shading
+	// Trail, unless nil, is all that is drawn. It must be one of the same result.
+	Trail *analysis.Trail
 }
 
 // Shading is a metric to colour nodes by: its Name for the legend, and its Values

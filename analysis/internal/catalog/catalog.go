@@ -352,6 +352,9 @@ func (c *Catalog) successor(at place, read Read, base *Version) (version *Versio
 	if own := c.current(at, read); own != nil {
 		return own, false
 	}
+	if base != nil && base.Path != "" && base == c.files.Pinned[at.id] && !c.files.onDisk(base.Path) {
+		return nil, true // It was there when the project was opened.
+	}
 	if base != nil && base.Script != "" {
 		if _, kept := c.files.tree.Find(base.Script); kept {
 			return nil, true

@@ -48,6 +48,8 @@ type Memory struct {
 	Pinned map[string]*Version
 	// Links put tables over paths.
 	Links []Link
+	// Facts are what the user has said of sources without a schema.
+	Facts map[string][]Assumed
 	// Then, unless nil, is the commit that the project's files are those of.
 	Then *Revision
 }

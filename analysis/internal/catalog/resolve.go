@@ -97,7 +97,7 @@ func (c *Catalog) resolvedAgain(read asked) *resolvedSource {
 }
 
 func (s setting) isSilentOn(id string) bool {
-	if s.assumed[id] != nil {
+	if s.assumed[id] != nil || s.files.Facts[id] != nil {
 		return false
 	}
 	if s.change == nil {
@@ -162,7 +162,7 @@ func (c *Catalog) resolve(at place, read Read, version *Version) *resolvedSource
 	} else if v.basis != fromVersion && !v.open {
 		v.addPartitions(partitionsAbove(read))
 	}
-	for _, column := range c.assumed[at.id] {
+	for _, column := range slices.Concat(c.files.Facts[at.id], c.assumed[at.id]) {
 		v.assume(column)
 	}
 	if version != nil && version.File == nil && !isFixed {

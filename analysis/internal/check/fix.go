@@ -19,6 +19,8 @@ import (
 type FixOptions struct {
 	Wanted                func(schema.Change) bool
 	AtRead, AcceptGuesses bool
+	Remove                bool
+	Fill                  string
 	Policy                *policy.Policy
 	// PassesOn says that views pass a new column on, which only a policy asks for.
 	PassesOn bool
@@ -32,7 +34,7 @@ func (c *Check) PlanFixes(ctx context.Context, options FixOptions) (*fix.Plan, e
 	}
 	return fix.Make(ctx, fix.Task{
 		Root: c.project.Files.Root, Before: result.Before, After: result.Graph, Changes: result.Changes,
-		Wanted: options.Wanted, AtRead: options.AtRead, Checked: c.project.Files.Unchanged,
+		Wanted: options.Wanted, AtRead: options.AtRead, Remove: options.Remove, Fill: options.Fill, Checked: c.project.Files.Unchanged,
 		SQL: c.sqlTask(result, options), Recheck: c.recheckUnder(c.scenario.Change),
 	})
 }

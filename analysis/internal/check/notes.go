@@ -53,10 +53,7 @@ func (c *Check) unreadColumns(r *Result) (notes []string) {
 		if named, others := namesRead(r.Before, edit.Source, column); !named && r.Impact != lineage.ImpactBreaks {
 			if note = fmt.Sprintf("%s of %s: nothing reads it by name", column, edit.Source); edit.Tentative {
 				note = column + ": nothing reads it by name"
-				others = nil
-				for _, name := range c.plain.evidence().Names() {
-					others = append(others, schema.Column{Name: name})
-				}
+				others = namesShown(c.plain)
 			}
 			if r.Before.Source(edit.Source).Open {
 				note += strings.Replace(bind.Suggestion(others, column), ":", ";", 1)
@@ -69,6 +66,14 @@ func (c *Check) unreadColumns(r *Result) (notes []string) {
 		}
 	}
 	return notes
+}
+
+// namesShown are all the columns that jobs ask of sources without a schema.
+func namesShown(e *evaluation) (columns []schema.Column) {
+	for _, name := range e.evidence().Names() {
+		columns = append(columns, schema.Column{Name: name})
+	}
+	return columns
 }
 
 // namesRead reports whether a pipeline of a source names a column, and lists the other names that they read.

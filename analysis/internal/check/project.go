@@ -62,6 +62,11 @@ func Open(ctx context.Context, path string, previous *Project, options Options) 
 	return load(ctx, set, previous, options)
 }
 
+// Forgetful returns the project as one from which Open takes only the baseline, and no file as unchanged.
+func (p *Project) Forgetful() *Project {
+	return &Project{opened: &evaluation{catalog: p.opened.catalog}}
+}
+
 // edited returns the project as it would be if these files had these texts.
 func (p *Project) edited(ctx context.Context, texts map[string]string) (*Project, error) {
 	quiet := p.options

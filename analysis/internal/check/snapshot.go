@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/change/bind"
@@ -62,7 +63,10 @@ func (c *Check) record(state catalog.State) settings.Source {
 
 // storedSchemas turns settings into what the catalog knows. when qualifies their origin.
 func storedSchemas(saved *settings.Settings, when string) catalog.Memory {
-	memory := catalog.Memory{Snapshot: map[string]*catalog.Version{}, Bindings: map[string]string{}}
+	memory := catalog.Memory{Snapshot: map[string]*catalog.Version{}, Bindings: map[string]string{}, Facts: map[string][]catalog.Assumed{}}
+	for _, fact := range saved.Facts {
+		memory.Facts[fact.Source] = append(memory.Facts[fact.Source], catalog.Assumed{Source: fact.Source, Path: strings.Split(fact.Column, "."), Lacks: !fact.Has})
+	}
 	for _, table := range slices.Sorted(maps.Keys(saved.Tables)) {
 		memory.Links = append(memory.Links, catalog.Link{Table: table, Path: saved.Tables[table]})
 	}

@@ -1,6 +1,8 @@
 package fix
 
 import (
+	"encoding/json"
+	"fmt"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -32,6 +34,27 @@ func Diff(files []File) string {
 			name += "\t" // Without it, patch ends the name at the space.
 		}
 		diff.WriteString(udiff.Unified("a/"+name, "b/"+name, readable(file.Old), readable(file.New)))
+	}
+	return diff.String()
+}
+
+// Preview is Diff for a person: a notebook's edits are shown in the code of its cells, and not in its JSON.
+func Preview(files []File) string {
+	var diff strings.Builder
+	for _, file := range files {
+		old := readable(file.Old)
+		var before, after []storedCell
+		if json.Valid([]byte(old)) && json.Valid([]byte(file.text)) {
+			before, after = storedCells(old), storedCells(file.text)
+		}
+		if len(before) == 0 || len(before) != len(after) {
+			diff.WriteString(Diff([]File{file}))
+			continue
+		}
+		for i := range before {
+			name := fmt.Sprintf("%s, cell %d", file.Path, i)
+			diff.WriteString(udiff.Unified("a/"+name, "b/"+name, before[i].text+"\n", after[i].text+"\n"))
+		}
 	}
 	return diff.String()
 }

@@ -49,7 +49,7 @@ func (p *planner) removeFeature(change schema.Change) (Repair, error) {
 	case isFeature:
 		return Repair{}, fmt.Errorf("features are computed from %q: take out that code, and retrain", change.Column)
 	}
-	return Repair{}, fmt.Errorf("%q is in no list of features, and its values cannot be made up", change.Column)
+	return Repair{}, fmt.Errorf("%q is in no list of features, so it is for you to choose: remove it from the projections that carry it, or supply a value at the read", change.Column)
 }
 
 // removeEncodedFeature also takes out what encodes a dropped column, and the

@@ -32,6 +32,9 @@ type Task struct {
 	Wanted func(schema.Change) bool
 	// AtRead asks for a rename at the read even where literals would do.
 	AtRead bool
+	// Remove asks to take a dropped column out of the projections that carry it, and Fill, an SQL expression, to supply it at the read.
+	Remove bool
+	Fill   string
 	// Checked reports an error if a file is not as it was when it was checked.
 	Checked func(path string) error
 	Recheck Recheck
@@ -146,6 +149,10 @@ func (p *planner) repair(ctx context.Context, change schema.Change) (Repair, err
 		candidates = []remedy{(*planner).renameTable}
 	case change.Column == "" && change.Kind != schema.Reorder:
 		return Repair{}, errors.New("the code cannot do without what is gone")
+	case change.Kind == schema.Drop && p.Fill != "":
+		candidates = []remedy{(*planner).fillAtRead}
+	case change.Kind == schema.Drop && p.Remove:
+		candidates = slices.Concat([]remedy{(*planner).removeCarried}, candidates)
 	case change.Guessed && !words.Same(change.Column, change.To):
 		return Repair{}, fmt.Errorf("the rename of %q to %q is a guess, and needs to be confirmed", change.Column, change.To)
 	case change.Kind == schema.Rename && p.escapes(change):

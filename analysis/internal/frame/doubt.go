@@ -133,6 +133,14 @@ func resultOf(step *lineage.Step, f *Frame) *frameSchema {
 	return result
 }
 
+// PassedOn lists the sources without a schema whose other columns a frame has.
+func PassedOn(s lineage.Shape) []string {
+	if own, ok := s.(*frameSchema); ok {
+		return own.openSources
+	}
+	return nil
+}
+
 // PassesOn reports whether a frame has all the columns of a source without a schema, but for some that the code names.
 func PassesOn(s lineage.Shape, source string) bool {
 	own, ok := s.(*frameSchema)

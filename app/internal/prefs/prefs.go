@@ -63,7 +63,7 @@ type Prefs struct {
 func Default() Prefs {
 	return Prefs{
 		Version: version, Theme: System, Width: 1280, Height: 720, Minimap: true, Legend: true,
-		Pipelines: Pane{Extent: 220}, Side: Pane{Extent: 340}, Code: Pane{Extent: 190},
+		Pipelines: Pane{Extent: 250}, Side: Pane{Extent: 340}, Code: Pane{Extent: 190},
 	}
 }
 

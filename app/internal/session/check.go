@@ -9,9 +9,11 @@ import (
 	"time"
 
 	"faultline/analysis"
+	"faultline/analysis/lineage"
 	"faultline/app/internal/prefs"
 	"faultline/app/internal/sample"
 	"faultline/app/internal/viewmodel"
+	"faultline/canvas/scene"
 )
 
 // job is a check that has been asked for. Nothing of it is kept unless it succeeds.
@@ -21,8 +23,8 @@ type job struct {
 	history history
 	// unasked marks a check that a change to the files set off.
 	unasked bool
-	// reload is set while it runs, if it reads the files again.
-	reload bool
+	// reload is set while it runs, if it reads the files again, and reread if also those that look the same.
+	reload, reread bool
 }
 
 // outcome is what a job brings back.
@@ -71,9 +73,9 @@ func (s *Session) Cancel() {
 	s.publish()
 }
 
-// Reload reads the project's files again.
+// Reload reads all the project's files again.
 func (s *Session) Reload() {
-	s.stale = true
+	s.stale, s.doubted = true, true
 	s.amend(func(h history) history { return h })
 }
 
@@ -109,7 +111,8 @@ func (s *Session) amend(change func(history) history) {
 
 func (s *Session) start(next job) {
 	next.reload = s.stale || s.running != nil && s.running.reload
-	s.running, s.stale = &next, false
+	next.reread = s.doubted || s.running != nil && s.running.reread
+	s.running, s.stale, s.doubted = &next, false, false
 	s.state.Question, s.state.Work = nil, Work{Label: "Checking"}
 	if next.folder != "" {
 		s.state.Work.Label = "Opening " + filepath.Base(next.folder)
@@ -138,6 +141,8 @@ func (j job) run(ctx context.Context, project *analysis.Project, options analysi
 	switch {
 	case j.folder != "":
 		project, err = analysis.Open(ctx, j.folder, options)
+	case j.reread:
+		project, err = project.Reread(ctx)
 	case j.reload:
 		project, err = project.Reload(ctx)
 	}
@@ -215,7 +220,10 @@ func (s *Session) accept(done job, out outcome) {
 		s.refuse(job{history: done.history}, out.refused)
 	}
 	scenario := s.history.now()
-	s.state.Scenario, s.state.CanUndo, s.state.CanRedo = &scenario, s.history.canUndo(), s.history.canRedo()
+	s.state.Scenario, s.state.CanUndo, s.state.CanRedo = &scenario, s.history.canUndo() || s.fixToUndo() != nil, s.history.canRedo()
+	if view := &s.state.View; moved && out.digest.IsPlatform() {
+		view.AffectedOnly, view.Story, view.Around = out.digest.Impact != "" && out.digest.Impact != lineage.ImpactNone, nil, scene.Ref{}
+	}
 	if moved && s.state.View.Side == Details {
 		s.state.View.Side = Findings
 	}

@@ -18,6 +18,20 @@ type Preview struct {
 	Guesses []string
 }
 
+// appliedFix is one that was written at some step of the scenario's history.
+type appliedFix struct {
+	*analysis.FixPlan
+	step int
+}
+
+// fixToUndo returns the latest fix, unless the scenario has moved on since.
+func (s *Session) fixToUndo() *appliedFix {
+	if n := len(s.applied); n > 0 && s.applied[n-1].step == s.asked().at {
+		return s.applied[n-1]
+	}
+	return nil
+}
+
 // PlanFix works out edits to the code and shows them. It writes nothing.
 func (s *Session) PlanFix(options analysis.FixOptions) {
 	options.AcceptGuesses = true
@@ -28,7 +42,7 @@ func (s *Session) PlanFix(options analysis.FixOptions) {
 		if err != nil {
 			return nil, err
 		}
-		lines := slices.Collect(strings.Lines(plan.Diff()))
+		lines := slices.Collect(strings.Lines(plan.Preview()))
 		return &Preview{FixPlan: plan, Options: options, Lines: lines, Guesses: result.GuessesIn(plan)}, nil
 	}, func(preview *Preview, err error) {
 		s.end()
@@ -55,7 +69,7 @@ func (s *Session) ApplyFix() {
 	}
 	s.DiscardFix()
 	s.edit(preview.Apply, func() *Notice {
-		s.applied = append(s.applied, preview.FixPlan)
+		s.applied = append(s.applied, &appliedFix{preview.FixPlan, s.asked().at})
 		return &Notice{Text: "Changed " + filesOf(preview.FixPlan) + ".", Action: "Undo Fix", Act: s.UndoFix}
 	})
 }
@@ -67,8 +81,8 @@ func (s *Session) UndoFix() {
 	}
 	plan := s.applied[len(s.applied)-1]
 	s.edit(plan.Undo, func() *Notice {
-		s.applied = slices.DeleteFunc(s.applied, func(other *analysis.FixPlan) bool { return other == plan })
-		return &Notice{Text: "Restored " + filesOf(plan) + "."}
+		s.applied = slices.DeleteFunc(s.applied, func(other *appliedFix) bool { return other == plan })
+		return &Notice{Text: "Restored " + filesOf(plan.FixPlan) + "."}
 	})
 }
 

@@ -162,8 +162,15 @@ func (s *Session) Reset() {
 	s.try(func(sc *Scenario) { sc.Request = analysis.Request{Policy: sc.Policy} })
 }
 
-// Undo goes back one step in the scenario.
-func (s *Session) Undo() { s.travel(-1) }
+// Undo takes back the last thing done: a fix, or else a step in the scenario.
+func (s *Session) Undo() {
+	if fix := s.fixToUndo(); fix != nil {
+		fix.step = -1 // Should it fail, the next Undo goes on to the scenario.
+		s.UndoFix()
+		return
+	}
+	s.travel(-1)
+}
 
 // Redo takes the step that Undo took back.
 func (s *Session) Redo() { s.travel(1) }

@@ -39,7 +39,20 @@ func (s *Session) Pick(ref scene.Ref) {
 
 // Reveal selects a thing and centres the graph on it.
 func (s *Session) Reveal(ref scene.Ref) {
+	s.goTo(ref)
 	s.choose(Selection{Ref: ref, Reveals: s.state.Selection.Reveals + 1})
+}
+
+// goTo leaves the map of a large project, which cannot show a thing itself, for that thing's surroundings.
+func (s *Session) goTo(ref scene.Ref) {
+	view, d := &s.state.View, s.state.Digest
+	if !d.Mapped || view.AffectedOnly || view.Detail != scene.Auto {
+		return
+	}
+	view.Around = scene.Ref{Kind: ref.Kind, ID: ref.ID}
+	if holders := d.Graph.PipelinesOf(ref.ID); ref.Kind == scene.Step && len(holders) > 0 {
+		view.Around = scene.Ref{Kind: scene.Pipeline, ID: holders[0].ID}
+	}
 }
 
 // Inspect reveals a thing and shows its details.
@@ -50,7 +63,8 @@ func (s *Session) Inspect(ref scene.Ref) {
 
 // ShowFinding selects a finding, centres the graph on it, and shows its line.
 func (s *Session) ShowFinding(finding *lineage.Finding) {
-	s.state.View.Side, s.state.View.Middle = Findings, Graph
+	s.state.View.Side, s.state.View.Middle, s.state.View.Story = Findings, Graph, nil
+	s.goTo(s.state.Digest.RefOfFinding(finding))
 	s.choose(Selection{
 		Ref: s.state.Digest.RefOfFinding(finding), Finding: viewmodel.KeyOf(finding), Reveals: s.state.Selection.Reveals + 1,
 	})
@@ -72,11 +86,15 @@ func (s *Session) NextFinding(by int) {
 func (s *Session) choose(selection Selection) {
 	s.state.Selection = selection
 	s.reselect()
+	s.survey()
 	s.publish()
 }
 
 // reselect finds the selection in the current result, and fetches its source.
 func (s *Session) reselect() {
+	if _, found := s.state.Digest.Thing(s.state.View.Around); !found {
+		s.state.View.Around = scene.Ref{}
+	}
 	selection := &s.state.Selection
 	thing, found := s.state.Digest.Thing(selection.Ref)
 	if !found {
@@ -88,6 +106,7 @@ func (s *Session) reselect() {
 		selection.Finding = viewmodel.FindingKey{}
 	}
 	s.fetchCode(thing.At)
+	s.tell()
 }
 
 // ShowCode shows the source at a place; the zero Span puts it away.

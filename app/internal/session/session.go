@@ -27,13 +27,16 @@ type Session struct {
 	running *job
 	// stale says that files have changed since the project was read.
 	stale bool
+	// doubted says that a file may have changed and kept its size and time.
+	doubted bool
 
 	// applied are the fixes that can be undone, the latest last.
-	applied []*analysis.FixPlan
-	// surveyed and measured are the results whose contracts and risk were last asked for.
-	surveyed, measured *viewmodel.Digest
+	applied []*appliedFix
+	// surveyed is what contracts were last asked for, and measured the result whose risk was.
+	surveyed survey
+	measured *viewmodel.Digest
 
-	checking, reading, searching, fixing, surveying, measuring lane
+	checking, reading, searching, fixing, surveying, measuring, tracing, retracing lane
 	// errands counts the background tasks that have yet to report.
 	errands int
 	closed  bool
@@ -73,7 +76,7 @@ func (s *Session) Quit() {
 }
 
 func (s *Session) stopAll() {
-	for _, lane := range []*lane{&s.checking, &s.reading, &s.searching, &s.fixing, &s.surveying, &s.measuring} {
+	for _, lane := range []*lane{&s.checking, &s.reading, &s.searching, &s.fixing, &s.surveying, &s.measuring, &s.tracing, &s.retracing} {
 		lane.stop()
 	}
 }

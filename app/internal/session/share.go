@@ -28,6 +28,9 @@ func (s *Session) Export(path string, usual scene.Format, options scene.Options,
 		format, path = usual, path+string(usual)
 	}
 	result := s.state.Digest.Result
+	if options.Trail != nil {
+		result = options.Trail.Result
+	}
 	s.errand("Exporting", func() (string, error) {
 		if _, err := os.Lstat(path); err == nil && extended { // the dialog asked about another name
 			return "", fmt.Errorf("%s exists already: to replace it, choose it by its full name", path)
@@ -79,6 +82,13 @@ func (s *Session) CopyFindings(clipboard func(string)) {
 func (s *Session) CopyContracts(clipboard func(string)) {
 	if contracts := s.state.Contracts; contracts != nil && contracts.For == s.state.Digest {
 		s.copyMarkdown("the contract", clipboard, func(w io.Writer) error { return report.ContractsMarkdown(w, contracts.All) })
+	}
+}
+
+// CopyStory does the same with the story of the selected column.
+func (s *Session) CopyStory(clipboard func(string)) {
+	if story := s.state.Story; story != nil {
+		s.copyMarkdown("the column's story", clipboard, func(w io.Writer) error { return report.TrailMarkdown(w, story.Trail) })
 	}
 }
 

@@ -41,9 +41,11 @@ type State struct {
 	Unwatched string
 
 	Selection Selection
-	Code      *Code
-	View      View
-	Prefs     prefs.Prefs
+	// Story is that of the selected column, once it has been traced.
+	Story *Story
+	Code  *Code
+	View  View
+	Prefs prefs.Prefs
 }
 
 // Title returns the window's title, which states the result.
@@ -117,6 +119,12 @@ type View struct {
 	Detail       scene.Detail
 	AffectedOnly bool
 	Unfolded     bool
+	// Story, unless nil, is all that the graph shows.
+	Story *Story
+	// Around, unless zero, is the thing whose surroundings the graph shows, in place of a large project's map.
+	Around scene.Ref
+	// Filter narrows the list of datasets and jobs.
+	Filter string
 	// Shade names the metric that colours the graph, if one does.
 	Shade string
 	// RiskOfModules chooses between the two tables of risk.

@@ -20,8 +20,9 @@ const ring = `<circle cx="8" cy="8" r="6.2"/>`
 
 const disc = `<circle cx="8" cy="8" r="7" fill="INK" stroke="none"/>`
 
-// The marks of the four verdicts, as the graph draws them.
+// The marks of the verdicts, as the graph draws them.
 const (
+	MarkPlain   Glyph = disc + `<path stroke="PAPER" d="M6.9 5.4L9.6 8l-2.7 2.6"/>`
 	MarkOK      Glyph = disc + `<path stroke="PAPER" d="M5 8.2l2.1 2.1 3.9-4.4"/>`
 	MarkBroken  Glyph = disc + `<path stroke="PAPER" d="M5.5 5.5l5 5M10.5 5.5l-5 5"/>`
 	MarkChanged Glyph = `<circle cx="8" cy="8" r="7" fill="YELLOW" stroke="none"/><path stroke="#2b1d00" d="M8 4.4v4.2M8 11.4v.2"/>`

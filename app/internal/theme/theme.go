@@ -166,10 +166,11 @@ type Verdict struct {
 }
 
 var verdicts = map[lineage.Status]Verdict{
-	lineage.Broken:  {MarkBroken, Red, RedTint},
-	lineage.Changed: {MarkChanged, Amber, AmberTint},
-	lineage.Unknown: {MarkUnknown, Muted, GreyTint},
-	lineage.OK:      {MarkOK, Green, GreenTint},
+	lineage.Broken:   {MarkBroken, Red, RedTint},
+	lineage.Changed:  {MarkChanged, Amber, AmberTint},
+	lineage.Unknown:  {MarkUnknown, Muted, GreyTint},
+	lineage.NoSchema: {MarkPlain, Accent, AccentTint},
+	lineage.OK:       {MarkOK, Green, GreenTint},
 }
 
 // Of returns the look of a status. No status at all looks unknown.

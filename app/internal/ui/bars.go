@@ -34,7 +34,7 @@ func (t *toolbar) draw(state session.State) {
 		widgets.Line(0, widgets.Quiet.IconButton(theme.Undo, "Undo", when(state.CanUndo, t.session.Undo)),
 			widgets.Quiet.IconButton(theme.Redo, "Redo", when(state.CanRedo, t.session.Redo))),
 		t.scenario(state), widgets.Grow(),
-		widgets.Quiet.Button(theme.Search, "Search", t.search),
+		widgets.Plain.Button(theme.Search, "Search or Ask", t.search),
 		only(len(state.Branches) > 0, t.menuButton(widgets.Plain, theme.Branch, "Compare", func() menuItems { return t.items(t.compareCommands()) })),
 		widgets.Plain.Button(theme.Paste, "Paste Schema", t.pasteSchema),
 		widgets.Primary.Button(theme.Drop, "Load Schema…", t.loadSchema)))))
@@ -73,7 +73,7 @@ func (t *toolbar) scenario(state session.State) widgets.Object {
 	const shown = 3
 	parts := t.parts(state)
 	if len(parts) == 0 {
-		return widgets.Text("Drop a new schema anywhere, or right-click a column to ask what if").In(theme.Muted)
+		return widgets.Text("Drop a new schema anywhere, or ask what if").In(theme.Muted)
 	}
 	line, earlier := widgets.Line(6), parts[:max(len(parts)-shown, 0)]
 	if len(earlier) > 0 {
@@ -112,7 +112,7 @@ func (b *statusBar) draw(state session.State) {
 		return
 	}
 	graph := state.Digest.Graph
-	size := fmt.Sprintf("%s  ·  %s  ·  %s", viewmodel.Count(len(graph.Sources), "source"),
+	size := fmt.Sprintf("%s  ·  %s  ·  %s", viewmodel.Count(len(state.Digest.Datasets), "dataset"),
 		viewmodel.Count(len(graph.Pipelines), "pipeline"), viewmodel.Count(len(graph.Steps), "step"))
 	var problems widgets.Object
 	if n := len(state.Digest.Problems); n > 0 {

@@ -47,7 +47,7 @@ func (w *Window) fileCommands() []command {
 		{label: "Load Policy…", run: w.withProject(w.loadPolicy)},
 		{label: "Save Policy…", keys: ctrl(fyne.KeyS), run: when(w.state().Digest != nil && w.state().Scenario.Policy != nil, w.savePolicy)},
 		{},
-		{label: "Export PNG…", keys: ctrl(fyne.KeyE), run: w.withProject(func() { w.export(picture{format: scene.PNG, detail: w.state().View.Detail}) })},
+		{label: "Export PNG…", keys: ctrl(fyne.KeyE), run: w.withProject(func() { w.export(w.onShow()) })},
 		{label: "Export As…", keys: ctrlShift(fyne.KeyE), run: w.withProject(w.exportSheet)},
 		{label: "Export stages.txt…", run: w.withProject(w.exportStages)},
 		{},
@@ -64,7 +64,7 @@ func (w *Window) editCommands() []command {
 		{label: "Back to Baseline", keys: ctrl(fyne.KeyR), run: when(state.Digest != nil && !state.Scenario.Empty(), w.session.Reset)},
 		{},
 		{label: "Paste Schema", keys: &fyne.ShortcutPaste{Clipboard: w.app.Clipboard()}, run: w.pasteSchema},
-		{label: "What If…", keys: ctrl(fyne.KeyI), run: w.withProject(w.whatIfSheet)},
+		{label: "What If…", keys: ctrl(fyne.KeyI), run: w.withProject(w.whatIf)},
 		{label: "Compare With", sub: w.compareCommands()},
 		{label: "Copy Findings as Markdown", keys: ctrlShift(fyne.KeyC), run: w.withProject(w.copyFindings)},
 		{},
@@ -90,6 +90,10 @@ func (w *Window) viewCommands() []command {
 		{label: "Fit", keys: ctrl(fyne.Key0), run: w.withProject(graph.Fit)},
 		{},
 		{label: "Affected Only", keys: ctrlShift(fyne.KeyA), checked: state.View.AffectedOnly, run: w.withProject(w.toggleAffected)},
+		{label: "The Whole Project", keys: ctrl(fyne.KeyM), run: w.looking(func(v *session.View) { v.AffectedOnly, v.Story, v.Around = false, nil, scene.Ref{} })},
+		{label: "The Column's Story", keys: ctrl(fyne.KeyT), checked: state.View.Story != nil, run: when(state.View.Story != nil || state.Story != nil, func() {
+			w.session.ShowStory(either(w.state().View.Story == nil, w.state().Story, nil))
+		})},
 		{label: "Detail", sub: w.detailCommands()},
 		{label: "Shade By", sub: w.shadeCommands()},
 		{label: "Legend", checked: state.Prefs.Legend, run: w.preferring(func(p *prefs.Prefs) { p.Legend = !p.Legend })},
@@ -129,6 +133,7 @@ func (w *Window) goCommands() []command {
 		{label: "Previous Finding", keys: key(fyne.KeyF7, 0), run: w.withProject(func() { w.session.NextFinding(-1) })},
 		{label: "Open in Editor", keys: key(fyne.KeyF4, 0), run: when(w.state().Code != nil, func() { w.edit(w.state().Code.At) })},
 		{},
+		{label: "Filter Datasets and Jobs", keys: ctrlShift(fyne.KeyF), run: w.withProject(func() { w.showPipelines(); w.focus(w.workspace.pipelines.filter) })},
 		{label: "Pipelines", keys: ctrl(fyne.Key1), run: w.withProject(w.showPipelines)},
 	}
 	digit := func(n int) fyne.KeyboardShortcut { return ctrl(fyne.KeyName(strconv.Itoa(n))) }

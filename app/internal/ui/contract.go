@@ -12,6 +12,7 @@ import (
 	"faultline/app/internal/theme"
 	"faultline/app/internal/viewmodel"
 	"faultline/app/internal/widgets"
+	"faultline/canvas/scene"
 )
 
 var standings = map[analysis.Standing]struct {
@@ -35,6 +36,9 @@ func contractRows(w *Window, state session.State) []widgets.Row {
 		return []widgets.Row{widgets.Static(emptyState(theme.Table, theme.Faint, "No sources", "The project reads no file or table."))}
 	}
 	rows := []widgets.Row{gap(6), block(widgets.Text("What this project relies on in each source: the note to send to its owner.").In(theme.Muted).Wrapped())}
+	if contracts.Source != "" {
+		rows = append(rows, block(widgets.Flow(6, widgets.Link(widgets.Note("This is the selected source's. Show all"), func() { w.session.Reveal(scene.Ref{}) }))))
+	}
 	if contracts.Baseline {
 		rows = append(rows, block(note("The change that you are trying breaks this contract, so it is shown under the baseline.")))
 	}
@@ -42,7 +46,7 @@ func contractRows(w *Window, state session.State) []widgets.Row {
 		key := "contract/" + contract.Source
 		open := state.View.Folds.Open(key, i == 0 || len(contracts.All) <= 4)
 		rows = append(rows, gap(6), w.foldRow(key, open, func() widgets.Object {
-			return across(chevron(open), widgets.Grow(widgets.Text(contract.Source).Bold().Tail()), widgets.Note(tallyTerms(contract)))
+			return across(chevron(open), widgets.Grow(widgets.Text(state.Digest.Short(contract.Source)).Bold().Tail()), widgets.Note(tallyTerms(contract)))
 		}))
 		if open {
 			rows = append(rows, w.termRows(state, contract)...)

@@ -26,7 +26,7 @@ type inspector struct {
 
 var kindGlyphs = map[scene.Kind]theme.Glyph{
 	scene.Source: theme.Table, scene.Step: theme.Step, scene.Pipeline: theme.Pipeline, scene.Job: theme.File,
-	scene.Shared: theme.Pipeline, scene.Run: theme.Step,
+	scene.Shared: theme.Pipeline, scene.Run: theme.Step, scene.Folder: theme.Folder,
 }
 
 func glyphOf(ref scene.Ref) theme.Glyph {
@@ -44,13 +44,17 @@ func detailRows(w *Window, state session.State) []widgets.Row {
 	in.header(thing)
 	switch {
 	case ref.Column != "":
-		in.column(lineage.Port{Node: ref.ID, Column: ref.Column})
+		in.column(lineage.Port{Node: ref.ID, Column: ref.Column}, state.Story)
 	case ref.Kind == scene.Step:
 		in.step(in.Graph.Step(ref.ID))
 	case ref.Kind == scene.Source:
-		in.source(in.Graph.Source(ref.ID))
+		in.dataset(in.Dataset(ref.ID))
 	case ref.Kind == scene.Pipeline:
 		in.pipeline(in.Graph.Pipeline(ref.ID))
+	case ref.Kind == scene.Folder:
+		in.rows = append(in.rows, block(widgets.Flow(6, widgets.Chosen.Button(theme.Pipeline, "Draw Its Jobs", func() { w.session.Reveal(ref) }),
+			only(ref.ID != ".", widgets.Plain.Button(theme.Block, "Exclude It", func() { w.session.Exclude(ref.ID) })))))
+		in.jobs("Jobs", viewmodel.ByJob(nil, in.Folder(ref.ID).Pipelines))
 	case ref.Kind == scene.Job:
 		in.pipelines("Pipelines", in.Job(ref.ID))
 	default:
@@ -61,7 +65,7 @@ func detailRows(w *Window, state session.State) []widgets.Row {
 
 func (in *inspector) header(thing viewmodel.Thing) {
 	name := either(in.ref.Column != "", viewmodel.Visible(thing.Name), thing.Name)
-	kind := either(in.ref.Column != "", "column", string(in.ref.Kind))
+	kind := either(in.ref.Column != "", "column", either(in.ref.Kind == scene.Source, "dataset", string(in.ref.Kind)))
 	if thing.Within != "" {
 		kind += "  ·  " + thing.Within
 	}
@@ -117,7 +121,7 @@ func (in *inspector) columnRow(port lineage.Port, name string, of schema.Type, t
 
 func (in *inspector) portRow(port lineage.Port) widgets.Row {
 	return in.linkRow(in.RefOf(port), func() widgets.Object {
-		return across(widgets.Grow(columnName(port.Column)), widgets.Note(port.Node).Tail())
+		return across(widgets.Grow(columnName(port.Column)), widgets.Note(in.Short(port.Node)).Tail())
 	})
 }
 
@@ -172,13 +176,30 @@ func (in *inspector) frame(shape lineage.Shape) {
 	}
 }
 
-func (in *inspector) source(source *lineage.Source) {
-	in.rows = append(in.rows, block(widgets.Note("Columns from: "+in.Short(source.Origin)).Wrapped()))
-	in.findings(func(f *lineage.Finding) bool { return f.Source == source.ID })
-	section(in, viewmodel.Count(len(source.Columns), "column"), source.Columns, func(column schema.Column) widgets.Row {
-		return in.columnRow(lineage.Port{Node: source.ID, Column: column.Name}, column.Name, column.Type, nil)
+func (in *inspector) dataset(dataset *viewmodel.Dataset) {
+	switch source := in.Graph.Source(dataset.ID); {
+	case source == nil:
+	case source.Open:
+		in.rows = append(in.rows, block(widgets.Note("These are the columns that the code shows it to have. There may be others.").Wrapped(),
+			widgets.Flow(6, widgets.Plain.Button(theme.Drop, "Load Its Schema…", func() { in.loadSchemaFor(source.ID) }))))
+	default:
+		in.rows = append(in.rows, block(widgets.Note("Columns from: "+in.Short(source.Origin)).Wrapped()))
+	}
+	in.findings(func(f *lineage.Finding) bool { return f.Source == dataset.ID })
+	in.jobs("Written by", dataset.Writers)
+	in.jobs("Read by", dataset.Readers)
+	section(in, viewmodel.Count(len(dataset.Columns), "column"), dataset.Columns, func(column schema.Column) widgets.Row {
+		return in.columnRow(lineage.Port{Node: dataset.ID, Column: column.Name}, column.Name, column.Type, nil)
 	})
-	in.pipelines("Read by", in.Graph.PipelinesOf(source.ID))
+}
+
+// jobs lists those of some pipelines.
+func (in *inspector) jobs(title string, pipelines []*lineage.Pipeline) {
+	section(in, title, pipelines, func(p *lineage.Pipeline) widgets.Row {
+		return in.linkRow(scene.Ref{Kind: scene.Job, ID: p.Job}, func() widgets.Object {
+			return across(mark(viewmodel.Worst(in.Job(p.Job))), widgets.Text(in.JobLabel(p.Job)).Ends())
+		})
+	})
 }
 
 func (in *inspector) pipeline(pipeline *lineage.Pipeline) {
@@ -187,17 +208,22 @@ func (in *inspector) pipeline(pipeline *lineage.Pipeline) {
 	section(in, "Needs", pipeline.Needs, in.portRow)
 }
 
-func (in *inspector) column(port lineage.Port) {
+func (in *inspector) column(port lineage.Port, story *session.Story) {
 	of, origins := in.Column(port)
 	if of.Known() {
 		in.rows = append(in.rows, heading("Type"), block(widgets.Mono(of.String()).Wrapped()))
 	}
 	in.findings(func(f *lineage.Finding) bool { return f.Column == port.Column && f.Source == port.Node })
+	if in.IsPlatform() {
+		in.rows = append(in.rows, in.storyRows(story)...)
+	}
 	section(in, "Computed from", origins, in.portRow)
 	readers := in.Readers(port)
 	section(in, "Read by", readers, func(reader viewmodel.Reader) widgets.Row { return in.stepRow(reader.Step, viewmodel.Where(reader.At)) })
 	if len(readers) == 0 {
 		in.rows = append(in.rows, gap(8), block(note("No step reads this column by name.")))
 	}
-	in.pipelines("Reaches", in.Reached(port))
+	if in.pipelines("Reaches", in.Reached(port)); !in.IsPlatform() {
+		in.rows = append(in.rows, in.storyRows(story)...)
+	}
 }

@@ -28,7 +28,7 @@ func differenceRows(w *Window, state session.State) []widgets.Row {
 		open := state.View.Folds.Open(key, i == 0 || d.Changed > 0 || d.Whole != nil)
 		rows = append(rows, w.foldRow(key, open, func() widgets.Object {
 			size := either(d.Changed > 0, fmt.Sprintf("%d of %d differ", d.Changed, len(d.Pairs)), viewmodel.Count(len(d.Pairs), "column"))
-			return across(widgets.Icon(theme.Table, theme.Muted), widgets.Grow(widgets.Text(d.Source.ID).Bold().Tail()), widgets.Note(size).Rigid(), chevron(open))
+			return across(widgets.Icon(theme.Table, theme.Muted), widgets.Grow(widgets.Text(state.Digest.Short(d.Source.ID)).Bold().Tail()), widgets.Note(size).Rigid(), chevron(open))
 		}))
 		if open {
 			rows = append(append(rows, w.pairRows(state, d)...), gap(10))

@@ -3,6 +3,8 @@
 package ui
 
 import (
+	"cmp"
+
 	"faultline/analysis/lineage"
 	"faultline/app/internal/session"
 	"faultline/app/internal/theme"
@@ -17,6 +19,7 @@ const (
 	everything extent = iota
 	affected
 	selection
+	story
 )
 
 // picture is what to export.
@@ -34,10 +37,13 @@ func (w *Window) export(p picture) {
 		if state.Digest == nil {
 			return // the project was closed while the dialog was open
 		}
-		options := sceneOptions(state)
-		options.AffectedOnly, options.Detail = p.part == affected, p.detail
+		if p.part != story {
+			state.View.Story = nil
+		}
+		_, options := drawn(state)
+		options.AffectedOnly, options.Detail, options.Only = p.part == affected, p.detail, scene.Ref{}
 		if p.part == selection {
-			options.Only = state.Selection.Ref
+			options.Only = cmp.Or(state.View.Around, state.Selection.Ref)
 		}
 		w.session.Export(path, p.format, options, p.dark)
 	}))
@@ -51,26 +57,35 @@ func (w *Window) exportStages() {
 	}))
 }
 
-func (w *Window) exportSheet() { w.exportSheetFor(picture{format: scene.PNG}) }
+// onShow is a PNG of the part that the window shows.
+func (w *Window) onShow() picture {
+	view := w.state().View
+	if _, options := drawn(w.state()); !options.Only.IsZero() {
+		return picture{format: scene.PNG, detail: options.Detail, part: selection}
+	}
+	return picture{format: scene.PNG, detail: view.Detail, part: either(view.Story != nil, story, either(view.AffectedOnly, affected, everything))}
+}
+
+func (w *Window) exportSheet() { w.exportSheetFor(w.onShow()) }
 
 func (w *Window) exportSheetFor(p picture) {
 	state, form := w.state(), widgets.Column(12)
-	p.detail = state.View.Detail
+	p.detail = cmp.Or(p.detail, state.View.Detail)
 	var details []option[scene.Detail]
 	for _, detail := range allDetails {
 		details = append(details, option[scene.Detail]{detail, detailNames[detail], true})
 	}
 	form.Objects = []widgets.Object{
 		choice(w, "What", &p.part, option[extent]{everything, "Whole graph", true},
-			option[extent]{affected, "Affected part", state.Digest.Tally[lineage.OK] < len(state.Digest.Graph.Pipelines)},
-			option[extent]{selection, "Selection", !state.Selection.Ref.IsZero()}),
+			option[extent]{affected, "Affected part", state.View.AffectedOnly || state.Digest.Tally[lineage.OK] < state.Digest.Total},
+			option[extent]{selection, "Selection", !state.Selection.Ref.IsZero()}, option[extent]{story, "One column", state.View.Story != nil}),
 		choice(w, "Detail", &p.detail, details...),
 		choice(w, "Format", &p.format, formatOptions()...),
 		choice(w, "Colours", &p.dark, option[bool]{false, "Light", true}, option[bool]{true, "Dark", true}),
 	}
 	save := widgets.Primary.Button(theme.Export, "Export…", func() { w.closeModal(); w.export(p) })
 	const about = "A picture has a title, a legend and the schema's difference. It holds no rows of data."
-	w.openModal(520, 0, sheet("Export the graph", about, form, w.cancelButton(), save), save, nil)
+	w.openModal(560, 0, sheet("Export the graph", about, form, w.cancelButton(), save), save, nil)
 }
 
 func formatOptions() []option[scene.Format] {

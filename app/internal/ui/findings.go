@@ -13,7 +13,6 @@ import (
 	"faultline/analysis"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
-	"faultline/analysis/span"
 	"faultline/app/internal/session"
 	"faultline/app/internal/theme"
 	"faultline/app/internal/viewmodel"
@@ -32,7 +31,7 @@ var lesser = map[lineage.Status]string{lineage.Changed: "Runs, but changes", lin
 func findingsBadge(d *viewmodel.Digest) widgets.Object {
 	open, worst := 0, lineage.OK
 	for _, finding := range d.Graph.Findings {
-		if finding.Brought() || finding.Open() && d.Impact == "" {
+		if finding.Brought() || finding.Open() && d.Impact == "" && (finding.Status != lineage.Unknown || !d.IsPlatform()) {
 			open, worst = open+1, lineage.Worst(worst, finding.Status)
 		}
 	}
@@ -42,11 +41,14 @@ func findingsBadge(d *viewmodel.Digest) widgets.Object {
 func findingRows(w *Window, state session.State) []widgets.Row {
 	d := state.Digest
 	var rows []widgets.Row
-	if len(d.Sections) == 0 || d.Sections[0].Settled || d.Sections[0].Earlier {
+	switch {
+	case d.Impact != "" && d.Impact != lineage.ImpactNone:
+		rows = w.answerRows(state)
+	case d.Impact == "" && (d.IsPlatform() && d.Tally[lineage.OK] < d.Total || d.Tally[lineage.NoSchema] > 0):
+		rows = w.overviewRows(state)
+	case len(d.Sections) == 0 || d.Sections[0].Settled || d.Sections[0].Earlier:
 		rows = append(rows, widgets.Static(w.allClear(state)))
-	} else if d.Impact != "" {
-		rows = append(rows, widgets.Static(widgets.Inset(12, margin, 0, margin, widgets.Text(d.Answer()).Wrapped())))
-	} else if state.Scenario.Empty() && len(state.Suggested) > 0 {
+	case state.Scenario.Empty() && len(state.Suggested) > 0:
 		rows = append(rows, gap(8), block(w.trySample(state)))
 	}
 	for _, text := range d.Notes {
@@ -65,20 +67,10 @@ func findingRows(w *Window, state session.State) []widgets.Row {
 		}
 		rows = append(rows, title)
 		for _, cause := range section.Causes {
-			rows = append(rows, w.causeRows(state, cause, section.Settled, i == 0 && opensAtFirst(section))...)
+			rows = append(rows, w.causeRows(state, cause, section.Settled, i == 0 && opensAtFirst(d, section, cause))...)
 		}
 	}
-	rows = append(rows, gap(6))
-	rows = append(rows, w.remarkRows(state, problemsFold, "Could not be read", d.Problems)...)
-	var assumed []lineage.Problem
-	for _, assumption := range d.Graph.Assumptions {
-		assumed = append(assumed, lineage.Problem(assumption))
-	}
-	var left []lineage.Problem
-	for _, entry := range d.LeftOut {
-		left = append(left, lineage.Problem{At: span.Span{File: entry.File}, Message: entry.Reason})
-	}
-	return slices.Concat(rows, w.remarkRows(state, "assumptions", "Assumptions", assumed), w.remarkRows(state, "left out", "Left out", left))
+	return append(rows, w.coverageRows(state)...)
 }
 
 // earlierRows folds what was there before the change into one line.
@@ -100,14 +92,17 @@ func (w *Window) earlierRows(state session.State, section viewmodel.Section) []w
 	return rows
 }
 
-// opensAtFirst reports whether a section's findings leave all its causes in sight.
-func opensAtFirst(section viewmodel.Section) bool {
+// opensAtFirst reports whether a cause shows its findings unasked: where that leaves the others in sight, and is no platform's list of blind spots.
+func opensAtFirst(d *viewmodel.Digest, section viewmodel.Section, cause *viewmodel.Cause) bool {
 	const fit = 5
 	findings := 0
 	for _, cause := range section.Causes {
 		findings += len(cause.Findings)
 	}
-	return !section.Settled && (findings <= fit || len(section.Causes) == 1)
+	if section.Settled || cause.Status == lineage.Unknown && d.IsPlatform() {
+		return false
+	}
+	return findings <= fit || len(section.Causes) == 1 || cause == section.Causes[0] && len(cause.Findings) < fit && d.IsPlatform()
 }
 
 func (w *Window) allClear(state session.State) widgets.Object {
@@ -120,7 +115,7 @@ func (w *Window) allClear(state session.State) widgets.Object {
 	case len(state.Digest.Changes) == 0 && len(state.Digest.Bindings) > 0:
 		return emptyState(theme.MarkOK, theme.Green, "The columns are the same", "The new schema does not differ from the baseline.")
 	}
-	return emptyState(theme.MarkOK, theme.Green, "This change affects nothing", "Every pipeline still gets the columns that it got.",
+	return emptyState(theme.MarkOK, theme.Green, "This change affects nothing", state.Digest.Answer(),
 		widgets.Plain.Button("", "See the difference", func() { w.showSide(session.Schema) }))
 }
 
@@ -145,7 +140,7 @@ func (w *Window) causeRows(state session.State, cause *viewmodel.Cause, settled,
 		if len(cause.Findings) > cause.Pipelines {
 			reach += ", in " + viewmodel.Count(len(cause.Findings), "place")
 		}
-		words := widgets.Column(0, widgets.Text(cause.Title).Bold().Wrapped(),
+		words := widgets.Column(0, widgets.Text(state.Digest.Short(cause.Title)).Bold().Wrapped(),
 			widgets.Line(8, widgets.Note(reach), only(guessed && !open, widgets.Note("a guess").In(theme.Amber))))
 		return widgets.Pad(margin, 6, widgets.TopLine(8, widgets.Inset(1, 0, 0, 0, icon), widgets.Grow(words), chevron(open)))
 	}}}
@@ -226,7 +221,7 @@ func (w *Window) explanation(state session.State, finding *lineage.Finding) widg
 		}
 	}
 	var load widgets.Object
-	if source := state.Digest.Graph.Source(finding.Source); source != nil && source.Open {
+	if source := state.Digest.Graph.Source(finding.Source); source != nil && source.Open && finding.Status == lineage.Unknown {
 		load = widgets.Primary.Button(theme.Drop, "Load Its Schema…", func() { w.loadSchemaFor(source.ID) })
 	}
 	parts.Add(widgets.Flow(6, load, w.fixButton(finding), only(!finding.At.IsZero(), widgets.Plain.Button(theme.External, "Open in Editor", func() { w.edit(finding.At) }))))

@@ -38,12 +38,39 @@ func (f *fixSheet) open(preview *session.Preview) {
 	title, about := "Review the fix", "These edits were checked in memory, and nothing gets worse. Everything else in the files stays as it is."
 	first := widgets.Primary.Button(theme.Check, either(len(preview.Guesses) > 0, "Confirm and Apply", "Apply"), f.session.ApplyFix)
 	buttons := []widgets.Object{f.otherWay(preview), f.cancelButton(), first}
+	choices := f.dropChoices(preview)
 	if len(preview.Lines) == 0 {
 		title, about, first = "There is no safe fix", "No edit mends this without making something else worse.", widgets.Plain.Button("", "Close", f.dismissModal)
 		buttons = []widgets.Object{f.otherWay(preview), first}
+		if choices != nil {
+			title, about = "Choose what becomes of the dropped column", "There is no one right repair. Each way is shown as a diff before anything is written."
+		}
 	}
 	height := min(340+float32(len(preview.Lines))*codeLine, 640)
-	f.openModal(820, height, sheet(title, about, well(list), buttons...), first, f.session.DiscardFix)
+	f.openModal(820, height, sheet(title, about, widgets.Column(10, choices, widgets.Grow(well(list))), buttons...), first, f.session.DiscardFix)
+}
+
+// dropChoices offers the ways to live without a dropped column, if one is left unfixed or a way has been chosen.
+func (f *fixSheet) dropChoices(preview *session.Preview) widgets.Object {
+	now := preview.Options
+	if !now.Remove && now.Fill == "" && !slices.ContainsFunc(preview.Unfixed, func(left analysis.Unfixed) bool {
+		return left.Finding.Change != nil && left.Finding.Change.Kind == schema.Drop && left.Finding.Change.Column != ""
+	}) {
+		return nil
+	}
+	plan := func(remove bool, fill string) {
+		next := now
+		next.Remove, next.Fill = remove, fill
+		f.session.PlanFix(next)
+	}
+	style := func(chosen bool) widgets.Style { return either(chosen, widgets.Chosen, widgets.Plain) }
+	return widgets.Flow(6,
+		style(now.Remove).Button("", "Remove It Where It Is Only Carried", func() { plan(true, "") }),
+		style(now.Fill == "NULL").Button("", "Supply a Null at the Read", func() { plan(false, "NULL") }),
+		style(now.Fill != "" && now.Fill != "NULL").Button("", "Supply a Default…", func() {
+			f.ask("Supply a default at the read", "Every row gets this value.", "Preview", func(answers []string) { plan(false, answers[0]) },
+				question{label: "An SQL value", example: "0, or 'unknown'"})
+		}))
 }
 
 // otherWay offers the choice between changing a renamed column's literals and renaming it back.
@@ -58,8 +85,9 @@ func (f *fixSheet) otherWay(preview *session.Preview) widgets.Object {
 	return only(renames || options.AtRead, button)
 }
 
+// previewRows show the diff, then what it does, and then what it leaves, by reason.
 func previewRows(preview *session.Preview) []widgets.Row {
-	var rows []widgets.Row
+	rows := append(diffRows(preview), gap(8))
 	line := func(glyph theme.Glyph, color theme.Color, text string) {
 		rows = append(rows, block(widgets.TopLine(8, widgets.Inset(1, 0, 0, 0, widgets.Icon(glyph, color)), widgets.Grow(widgets.Text(viewmodel.Sentence(text)).Wrapped()))))
 	}
@@ -72,16 +100,21 @@ func previewRows(preview *session.Preview) []widgets.Row {
 	if len(preview.Guesses) > 0 {
 		line(theme.MarkChanged, theme.Amber, "Applying confirms a guess: "+strings.Join(preview.Guesses, "; ")+".")
 	}
-	for _, left := range preview.Unfixed {
-		line(theme.Block, theme.Muted, "Not fixed at "+viewmodel.Where(left.Finding.At)+": "+left.Reason)
+	for _, left := range viewmodel.LeftUnfixed(preview.Unfixed) {
+		line(theme.Block, theme.Muted, left)
 	}
+	return rows
+}
+
+func diffRows(preview *session.Preview) []widgets.Row {
+	var rows []widgets.Row
 	for i, text := range preview.Lines {
 		next := preview.Lines[min(i+1, len(preview.Lines)-1)]
 		switch {
 		case strings.HasPrefix(text, "--- ") && strings.HasPrefix(next, "+++ "):
 		case strings.HasPrefix(text, "+++ ") && i > 0 && strings.HasPrefix(preview.Lines[i-1], "--- "):
 			name := strings.TrimPrefix(strings.TrimSpace(text[4:]), "b/")
-			rows = append(rows, gap(8), block(widgets.Rule(), widgets.Sized(0, 2), widgets.Line(7, widgets.BigIcon(theme.File, theme.Muted, 14), widgets.Text(name).Bold().Tail())))
+			rows = append(rows, gap(either[float32](len(rows) > 0, 8, 1)), block(only(len(rows) > 0, widgets.Rule()), widgets.Sized(0, 2), widgets.Line(7, widgets.BigIcon(theme.File, theme.Muted, 14), widgets.Text(name).Bold().Tail())))
 		default:
 			rows = append(rows, widgets.Row{Height: either[float32](strings.ContainsAny(text[:1], "+-"), 0, codeLine), Build: func() widgets.Object { return diffLine(preview.Lines, i) }})
 		}

@@ -97,7 +97,7 @@ func TestKeyboardReachesPipelines(t *testing.T) {
 	u.menu("View", "Affected Only")
 	u.seesNo("classifyText")
 	u.menu("Go", "Pipelines")
-	u.press(fyne.KeyDown)
+	u.press(fyne.KeyDown, fyne.KeyDown)
 	if thing, _ := u.state().Digest.Thing(u.state().Selection.Ref); !strings.HasSuffix(thing.Name, "growTree") {
 		t.Errorf("%q is selected", thing.Name)
 	}
@@ -184,7 +184,7 @@ func TestSharing(t *testing.T) {
 	u.path = filepath.Join(t.TempDir(), "affected")
 	u.menu("File", "Export As…")
 	u.click("Affected part", "SVG", "Export…")
-	if svg := u.read(u.path + ".svg"); !strings.Contains(svg, "MinMaxScaler") || strings.Contains(svg, "Tokenizer") {
+	if svg := u.read(u.path + ".svg"); !strings.Contains(svg, "scaleFeatures") || strings.Contains(svg, "Tokenizer") {
 		t.Error("the affected part is not the two broken pipelines")
 	}
 

@@ -111,6 +111,7 @@ type listKey struct {
 	contracts *session.Contracts
 	ranking   *session.Ranking
 	policy    session.PolicyFile
+	story     *session.Story
 }
 
 func newListPage(w *Window, rows func(*Window, session.State) []widgets.Row) *listPage {
@@ -121,7 +122,7 @@ func (p *listPage) content() widgets.Object { return p.list }
 func (p *listPage) keys() fyne.Focusable    { return p.list }
 
 func (p *listPage) draw(state session.State) {
-	if p.drawn.changed(listKey{state.Digest, state.Selection, state.View, state.Contracts, state.Ranking, state.PolicyFile}) {
+	if p.drawn.changed(listKey{state.Digest, state.Selection, state.View, state.Contracts, state.Ranking, state.PolicyFile, state.Story}) {
 		p.list.SetRows(append(p.rows(p.Window, state), gap(10)))
 	}
 }

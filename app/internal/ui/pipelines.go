@@ -18,23 +18,34 @@ import (
 	"faultline/app/internal/widgets"
 )
 
-// pipelineList is the left pane: the verdict, the pipelines by job, the sources.
+// pipelineList is the left pane: the verdict, and the jobs and datasets, with a filter over them.
 type pipelineList struct {
 	*listPage
 	root, summary *fyne.Container
+	filter        *widgets.Field
+	filterBar     widgets.Object
 	summed        memo[*viewmodel.Digest]
 }
 
 func newPipelineList(w *Window) *pipelineList {
 	p := &pipelineList{listPage: newListPage(w, pipelineRows), summary: widgets.Stack()}
-	p.root = widgets.Column(0, p.summary, widgets.Rule(), widgets.Grow(p.list))
+	p.filter = widgets.NewField("Filter by name or column")
+	p.filter.Steers = p.list
+	p.filter.OnChanged = func(text string) { w.session.Look(func(v *session.View) { v.Filter = text }) }
+	p.filterBar = widgets.Inset(8, 10, 2, 10, p.filter)
+	p.root = widgets.Column(0, p.summary, widgets.Rule(), p.filterBar, widgets.Grow(p.list))
 	return p
 }
 
 func (p *pipelineList) draw(state session.State) {
 	if p.summed.changed(state.Digest) {
 		widgets.Fill(p.summary, summary(state.Digest))
+		widgets.SetShown(p.filterBar, len(state.Digest.Graph.Pipelines) > 0)
 		widgets.Arrange(p.root)
+	}
+	if p.filter.Text != state.View.Filter { // Another project has been opened.
+		p.filter.Text = state.View.Filter
+		p.filter.Refresh()
 	}
 	p.listPage.draw(state)
 }
@@ -54,7 +65,7 @@ func summary(d *viewmodel.Digest) widgets.Object {
 		var x float32
 		for _, status := range viewmodel.Verdicts {
 			if n := d.Tally[status]; n > 0 {
-				width := (size.Width + 2) * float32(n) / float32(len(d.Graph.Pipelines))
+				width := (size.Width + 2) * float32(n) / float32(d.Total)
 				fill := cmp.Or(barColors[status], theme.Of(status).Color)
 				piece := widgets.Surface{Fill: fill, Radius: 2}.Rectangle(fyne.NewSize(max(width-2, 2), size.Height))
 				piece.Move(fyne.NewPos(x, 0))
@@ -76,27 +87,30 @@ func agreeing(word string, n int) string {
 }
 
 func pipelineRows(w *Window, state session.State) []widgets.Row {
+	const screenful = 16
 	var rows []widgets.Row
 	jobs := byJob(state)
-	if len(jobs) > 0 {
-		rows = append(rows, heading("Pipelines"))
-	}
 	for _, job := range jobs {
 		rows = append(rows, w.jobRows(state, job, len(jobs))...)
 	}
-	if len(state.Digest.Sources) > 0 {
-		rows = append(rows, heading("Sources"))
+	// Many jobs would push the datasets out of sight.
+	jobsOpen := len(jobs) <= screenful || state.View.AffectedOnly
+	datasets, found := w.datasetRows(state)
+	return append(w.group(state, either(state.Digest.Noun == "job", "Jobs", "Pipelines"), either(state.Digest.Noun == "job", len(jobs), len(slices.Concat(jobs...))), jobsOpen, rows),
+		w.group(state, "Datasets", found, true, datasets)...)
+}
+
+// group puts rows under a title that folds them away.
+func (w *Window) group(state session.State, title string, count int, atFirst bool, rows []widgets.Row) []widgets.Row {
+	if count == 0 {
+		return nil
 	}
-	for _, d := range state.Digest.Sources {
-		if state.Digest.Graph.Source(d.Source.ID) == nil {
-			continue // a view, which is among the pipelines
-		}
-		rows = append(rows, w.inspecting(state, sourceRef(d.Source.ID, ""), func() widgets.Object {
-			return across(widgets.Icon(theme.Table, theme.Muted), widgets.Grow(widgets.Text(d.Source.ID).Tail()),
-				countBadge(d.Changed, theme.Accent, theme.AccentTint))
-		}))
-	}
-	return rows
+	key := fmt.Sprint("list/", title, atFirst)
+	open := state.View.Folds.Open(key, atFirst)
+	head := w.foldRow(key, open, func() widgets.Object {
+		return across(caption(title), widgets.Grow(widgets.Note(strconv.Itoa(count)).Sized(theme.Tiny)), chevron(open))
+	})
+	return append([]widgets.Row{gap(6), head}, either(open, rows, nil)...)
 }
 
 // byJob groups the pipelines on show, with the gravest jobs first.
@@ -104,7 +118,8 @@ func byJob(state session.State) [][]*lineage.Pipeline {
 	var jobs [][]*lineage.Pipeline
 	index := map[string]int{}
 	for _, pipeline := range state.Digest.Graph.Pipelines {
-		if state.View.AffectedOnly && pipeline.Status == lineage.OK {
+		spared := pipeline.Status == lineage.OK || pipeline.Status == lineage.NoSchema
+		if state.View.AffectedOnly && spared || !viewmodel.Holds(pipeline.Job+" "+pipeline.Name, state.View.Filter) {
 			continue
 		}
 		if _, ok := index[pipeline.Job]; !ok {
@@ -125,7 +140,7 @@ func (w *Window) jobRows(state session.State, job []*lineage.Pipeline, jobs int)
 	if grouped {
 		key, status := "job/"+name, viewmodel.Worst(job)
 		holdsSelection := slices.ContainsFunc(job, func(p *lineage.Pipeline) bool { return pipelineRef(p) == state.Selection.Ref })
-		open := state.View.Folds.Open(key, len(state.Digest.Graph.Pipelines) <= few || state.View.AffectedOnly || holdsSelection)
+		open := state.View.Folds.Open(key, len(state.Digest.Graph.Pipelines) <= few || holdsSelection)
 		rows = append(rows, w.foldRow(key, open, func() widgets.Object {
 			return across(chevron(open), widgets.Grow(widgets.Text(state.Digest.JobLabel(name)).Ends()), widgets.Note(share(job, status)).Rigid(), only(!open, mark(status)))
 		}))
@@ -135,6 +150,9 @@ func (w *Window) jobRows(state session.State, job []*lineage.Pipeline, jobs int)
 	}
 	for _, pipeline := range job {
 		label := state.Digest.Label(pipeline, grouped || jobs == 1)
+		if !grouped && jobs > 1 && pipeline.Kind == lineage.DataFrame {
+			label = state.Digest.JobLabel(name)
+		}
 		rows = append(rows, w.inspecting(state, pipelineRef(pipeline), func() widgets.Object {
 			return across(only(grouped, widgets.Sized(8, 0)), mark(pipeline.Status), widgets.Grow(widgets.Text(label).Ends()))
 		}))

@@ -82,8 +82,8 @@ func TestRiskSortsAndShades(t *testing.T) {
 
 	u.click("Shade the graph")
 	u.choose(u.popped, "Entropy")
-	if shading := sceneOptions(u.state()).Shading; shading == nil || len(shading.Values) != 4 {
-		t.Errorf("the graph is shaded by %+v", shading)
+	if _, options := drawn(u.state()); options.Shading == nil || len(options.Shading.Values) != 4 {
+		t.Errorf("the graph is shaded by %+v", options.Shading)
 	}
 	u.click("Shaded")
 	u.seesNo("Shaded")

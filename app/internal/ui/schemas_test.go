@@ -17,7 +17,7 @@ func TestFromWelcomeToVerdictAndBack(t *testing.T) {
 	u := newUser(t)
 	u.click("Try a sample")
 	u.titleSays("5 pipelines ok")
-	u.sees("Nothing is broken today", "scaleFeatures", "data/dataset.csv")
+	u.sees("Nothing is broken today", "scaleFeatures", "dataset.csv")
 
 	u.click("Try the sample's change")
 	u.titleSays("the change breaks 2 of 5 pipelines")
@@ -179,7 +179,7 @@ func TestWhatIfsStackAndUndo(t *testing.T) {
 
 func TestPasteGoesToAFieldWhileTyping(t *testing.T) {
 	u := withThesis(t)
-	u.menu("Edit", "What If…")
+	u.menu("Go", "Search…")
 	u.paste("drop text")
 	u.titleSays("5 pipelines ok")
 	u.press(fyne.KeyReturn)
@@ -202,8 +202,8 @@ func TestAProjectWithNoSchemaGetsAnAnswer(t *testing.T) {
 	u := withSample(t, "lakehouse")
 	u.session.WhatIf("drop total")
 	u.settle()
-	u.titleSays("the change breaks 1 of 5 pipelines")
-	u.sees("Dropping total from orders breaks 1 pipeline and changes 2; 2 are not affected.", `agg reads "total"`)
+	u.titleSays("the change breaks 1 of 4 jobs")
+	u.sees("Dropping total from orders breaks 1 job and changes 2; 1 is not affected.", `agg reads "total"`)
 	u.seesNo("has no schema")
 
 	u.click("Back to baseline")

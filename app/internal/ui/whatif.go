@@ -91,15 +91,3 @@ func (w *Window) addColumn(source string) command {
 		}, question{label: "Name"}, question{label: "Type", value: "string"})
 	}}
 }
-
-// whatIfSheet takes a change in words, for those who would rather type.
-func (w *Window) whatIfSheet() {
-	const about = "For example: drop age, rename age to years, retype age string, add city string. " +
-		"Write SOURCE:COLUMN to name the source. No file is changed."
-	var value string
-	if ref := w.state().Selection.Ref; ref.Kind == scene.Source && ref.Column != "" {
-		value = analysis.ChangeText(schema.Change{Source: ref.ID, Kind: schema.Drop, Column: ref.Column})
-	}
-	w.ask("What if…", about, "Check", func(answers []string) { w.session.WhatIf(answers[0]) },
-		question{label: "Change", example: "drop age", value: value})
-}

@@ -182,3 +182,26 @@ func (d *Digest) GuessesIn(plan *analysis.FixPlan) []string {
 	}
 	return guesses
 }
+
+// LeftUnfixed words what a fix leaves as it is: one line for each reason, with its first few places.
+func LeftUnfixed(unfixed []analysis.Unfixed) []string {
+	const named = 3
+	var reasons []string
+	places := map[string][]string{}
+	for _, left := range unfixed {
+		if places[left.Reason] == nil {
+			reasons = append(reasons, left.Reason)
+		}
+		if place := Where(left.Finding.At); !slices.Contains(places[left.Reason], place) {
+			places[left.Reason] = append(places[left.Reason], place)
+		}
+	}
+	for i, reason := range reasons {
+		where := strings.Join(places[reason][:min(len(places[reason]), named)], ", ")
+		if more := len(places[reason]) - named; more > 0 {
+			where += " and " + Count(more, "more place")
+		}
+		reasons[i] = "Not fixed at " + where + ": " + reason
+	}
+	return reasons
+}

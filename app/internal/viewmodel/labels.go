@@ -7,11 +7,11 @@ import (
 	"faultline/analysis/lineage"
 )
 
-// namesakes counts the pipelines that have each name, and the jobs that have each file name.
-type namesakes struct{ pipelines, jobs map[string]int }
+// namesakes counts the pipelines that have each name, the jobs that have each file name, and the sources that have each name in lower case.
+type namesakes struct{ pipelines, jobs, datasets map[string]int }
 
 func countNamesakes(pipelines []*lineage.Pipeline) namesakes {
-	counts, seen := namesakes{map[string]int{}, map[string]int{}}, map[string]bool{}
+	counts, seen := namesakes{map[string]int{}, map[string]int{}, map[string]int{}}, map[string]bool{}
 	for _, p := range pipelines {
 		if counts.pipelines[p.Name]++; !seen[p.Job] {
 			seen[p.Job] = true
@@ -32,6 +32,9 @@ func (d *Digest) JobLabel(job string) string {
 // Label names a pipeline in a narrow list. Under its job's title it leaves the job
 // out. Elsewhere a name that others have too, such as Q1, gives way to the job's.
 func (d *Digest) Label(p *lineage.Pipeline, underJob bool) string {
+	if part := d.parts[p.ID]; part != "" && underJob {
+		return part
+	}
 	if !underJob && d.namesakes.pipelines[p.Name] > 1 {
 		return d.JobLabel(p.Job)
 	}

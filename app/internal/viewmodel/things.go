@@ -1,10 +1,12 @@
 package viewmodel
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
+	"faultline/analysis"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -17,7 +19,7 @@ func (d *Digest) RefOf(port lineage.Port) scene.Ref {
 	switch {
 	case d.Graph.Step(port.Node) != nil:
 		return scene.Ref{Kind: scene.Step, ID: port.Node, Column: port.Column}
-	case d.Graph.Source(port.Node) != nil:
+	case d.Dataset(port.Node) != nil:
 		return scene.Ref{Kind: scene.Source, ID: port.Node, Column: port.Column}
 	case d.Graph.Pipeline(port.Node) != nil:
 		return scene.Ref{Kind: scene.Pipeline, ID: port.Node}
@@ -58,8 +60,11 @@ func (d *Digest) node(ref scene.Ref) (Thing, bool) {
 			return Thing{Name: "Steps that pass columns through", Within: within, At: step.At}, true
 		}
 	}
-	if source := d.Graph.Source(ref.ID); ref.Kind == scene.Source && source != nil {
-		return Thing{Name: source.ID, Within: source.Format, At: source.At}, true
+	if dataset := d.Dataset(ref.ID); ref.Kind == scene.Source && dataset != nil {
+		if source := d.Graph.Source(ref.ID); source != nil {
+			return Thing{Name: dataset.Name, Within: cmp.Or(dataset.Within, source.Format), At: source.At}, true
+		}
+		return Thing{Name: dataset.Name, Within: dataset.Within}, true
 	}
 	if pipeline := d.Graph.Pipeline(ref.ID); ref.Kind == scene.Pipeline && pipeline != nil {
 		return Thing{pipeline.Name, pipeline.Job, pipeline.At, pipeline.Status}, true
@@ -67,7 +72,18 @@ func (d *Digest) node(ref scene.Ref) (Thing, bool) {
 	if members := d.Job(ref.ID); ref.Kind == scene.Job && len(members) > 0 {
 		return Thing{ref.ID, Count(len(members), "pipeline"), members[0].At, Worst(members)}, true
 	}
+	if folder := d.Folder(ref.ID); ref.Kind == scene.Folder && folder != nil {
+		return Thing{Name: ref.ID, Within: Count(folder.Jobs, "job")}, true
+	}
 	return Thing{}, false
+}
+
+// Folder returns the one with a path, or nil.
+func (d *Digest) Folder(path string) *analysis.Folder {
+	if i := slices.IndexFunc(d.Folders, func(f analysis.Folder) bool { return f.Path == path }); i >= 0 {
+		return &d.Folders[i]
+	}
+	return nil
 }
 
 // Job returns the pipelines of one job.

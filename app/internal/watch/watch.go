@@ -30,7 +30,9 @@ type Watcher struct {
 	failed  func(error)
 	// wanted holds the folders in which all changes count, and single files.
 	wanted map[string]bool
-	timer  *time.Timer
+	// folders are those that are watched, as they were then. A watch stays with a folder that is moved away.
+	folders map[string]fs.FileInfo
+	timer   *time.Timer
 	// first is when the oldest change not yet reported came.
 	first time.Time
 }
@@ -105,34 +107,35 @@ func isScratch(name string) bool {
 }
 
 func (w *Watcher) follow(next order) {
-	before, watched := w.wanted, map[string]bool{}
-	for _, folder := range w.events.WatchList() {
-		watched[folder] = true
-	}
-	w.wanted = map[string]bool{}
-	needed := map[string]bool{}
-	var failure error
+	before, known := w.wanted, w.folders
+	w.wanted, w.folders = map[string]bool{}, map[string]fs.FileInfo{}
+	fresh := map[string]bool{}
 	for _, path := range next.paths {
 		w.wanted[path] = true
-		folder := path
-		if info, err := os.Stat(path); err != nil || !info.IsDir() {
-			folder = filepath.Dir(path)
-		}
-		needed[folder] = true
-		if before[path] && watched[folder] {
-			continue
-		}
-		if err := w.events.Add(folder); err != nil {
-			if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fsnotify.ErrClosed) {
-				failure = fmt.Errorf("watching %s: %w", folder, err)
+		// The folder above tells when this one is replaced.
+		for _, folder := range []string{path, filepath.Dir(path)} {
+			if info, err := os.Stat(folder); err == nil && info.IsDir() {
+				w.folders[folder], fresh[folder] = info, fresh[folder] || !before[path]
 			}
-		} else if w.touched(folder, next.since) {
-			w.note()
 		}
 	}
-	for folder := range watched {
-		if !needed[folder] {
+	watched := map[string]bool{}
+	for _, folder := range w.events.WatchList() {
+		if watched[folder] = os.SameFile(known[folder], w.folders[folder]); !watched[folder] {
 			_ = w.events.Remove(folder) // it fails only if the watch has gone already
+		}
+	}
+	var failure error
+	for folder := range w.folders {
+		if watched[folder] && !fresh[folder] {
+			continue
+		}
+		switch err := w.events.Add(folder); {
+		case err == nil && w.touched(folder, next.since):
+			w.note()
+		case err == nil, errors.Is(err, fs.ErrNotExist), errors.Is(err, fsnotify.ErrClosed), errors.Is(err, fs.ErrPermission) && !w.wanted[folder]:
+		default:
+			failure = fmt.Errorf("watching %s: %w", folder, err)
 		}
 	}
 	if failure != nil {

@@ -23,6 +23,12 @@ func NewField(placeholder string) *Field {
 	return f
 }
 
+// Continue sets the text, with the cursor at its end.
+func (f *Field) Continue(text string) {
+	f.SetText(text)
+	f.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyEnd})
+}
+
 // TypedKey implements fyne.Focusable.
 func (f *Field) TypedKey(key *fyne.KeyEvent) {
 	switch key.Name {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/canvas/internal/typeset"
@@ -20,6 +21,8 @@ type Row struct {
 	Change schema.ChangeKind
 	// Gone says that the source does not have it, and Missed that a step needs it all the same.
 	Gone, Missed bool
+	// Dataset is what it stands for on the map of folders, where a row is no column.
+	Dataset Ref
 	// Used says that some link in the picture carries it.
 	Used bool
 }
@@ -54,7 +57,9 @@ func (index rowIndex) find(column string) int {
 // card returns the card of a source or an output, which is added when first asked for.
 func (d *Diagram) card(id string) *Node {
 	ref := Ref{Kind: Source, ID: id}
-	if d.homes[ref] == nil {
+	if first, respelt := d.spellings[id]; respelt {
+		d.homes[ref] = d.card(first)
+	} else if d.homes[ref] == nil {
 		d.homes[ref] = &Node{Ref: ref, Form: Card, Mark: d.marks[id]}
 		d.Nodes = append(d.Nodes, d.homes[ref])
 	}
@@ -66,6 +71,11 @@ func (d *Diagram) addCards() {
 	changes := map[string][]schema.Change{}
 	for _, change := range d.Result.Changes {
 		changes[change.Source] = append(changes[change.Source], change)
+	}
+	for id, first := range d.spellings {
+		if changes[first] == nil {
+			changes[first] = changes[id]
+		}
 	}
 	for _, source := range d.Result.Graph.Sources {
 		unfiltered := d.Options.Only.IsZero() && (!d.Options.AffectedOnly || len(changes[source.ID]) > 0)
@@ -82,6 +92,11 @@ func (d *Diagram) addCards() {
 			d.fillCard(node, changes[node.Ref.ID], leaving[node])
 		}
 	}
+	d.finishCards()
+}
+
+// finishCards puts the cards first, and gives each of their columns a link of its own.
+func (d *Diagram) finishCards() {
 	d.tellApart()
 	// Cards come first, so that in a cycle it is the write that is drawn leading back.
 	slices.SortStableFunc(d.Nodes, func(a, b *Node) int { return int(min(a.Form, Lane)) - int(min(b.Form, Lane)) })
@@ -94,12 +109,11 @@ func (d *Diagram) addCards() {
 
 func (d *Diagram) fillCard(card *Node, changes []schema.Change, links []*Link) {
 	source := d.Result.Graph.Source(card.Ref.ID)
-	card.Title = shortName(card.Ref.ID)
 	if source == nil {
-		card.Details = []string{"output"}
+		d.nameCard(card, &lineage.Source{Format: "output", Open: true}, nil)
 		return
 	}
-	card.Details = []string{typeset.OneLine(joinParts(source.Format, stateOf(source, changes)))}
+	d.nameCard(card, source, changes)
 	rows := markUsed(rowsOf(source, slices.DeleteFunc(slices.Clone(changes), isWhole)), links)
 	card.Rows = d.foldRows(card, rows, links)
 	shown := indexRows(card.Rows)
@@ -115,6 +129,16 @@ func (d *Diagram) fillCard(card *Node, changes []schema.Change, links []*Link) {
 	}
 }
 
+// nameCard titles a card as people call its dataset. What that lies in goes into the small print, unless the name is short.
+func (d *Diagram) nameCard(card *Node, source *lineage.Source, changes []schema.Change) {
+	const short = 24
+	title, kind := shortName(card.Ref.ID), source.Format
+	if name, within := analysis.DatasetName(card.Ref.ID); name != "" && (len(title) > short || strings.Contains(card.Ref.ID, "${")) {
+		title, kind = typeset.OneLine(name), cmp.Or(within, kind)
+	}
+	card.Title, card.Details = title, []string{typeset.OneLine(cmp.Or(joinParts(kind, stateOf(source, changes)), "dataset"))}
+}
+
 // isWhole reports whether a change is to the source itself, and not to a column.
 func isWhole(change schema.Change) bool { return change.Column == "" }
 
@@ -124,7 +148,7 @@ func stateOf(source *lineage.Source, changes []schema.Change) string {
 	case i >= 0:
 		return whatBecame(changes[i])
 	case source.Open:
-		return "no schema"
+		return ""
 	}
 	return count(len(source.Columns), "column")
 }

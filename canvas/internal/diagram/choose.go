@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"faultline/analysis"
 	"faultline/analysis/lineage"
 )
 
@@ -12,7 +13,7 @@ import (
 func (d *Diagram) choosePipelines() []*lineage.Pipeline {
 	touches := d.touching(d.Options.Only)
 	return slices.DeleteFunc(slices.Clone(d.Result.Graph.Pipelines), func(p *lineage.Pipeline) bool {
-		return d.Options.AffectedOnly && p.Status == lineage.OK || !touches(p)
+		return d.Options.AffectedOnly && (p.Status == lineage.OK || p.Status == lineage.NoSchema) || !touches(p)
 	})
 }
 
@@ -26,10 +27,17 @@ func (d *Diagram) touching(ref Ref) func(*lineage.Pipeline) bool {
 		return func(p *lineage.Pipeline) bool { return p.ID == ref.ID }
 	case Job:
 		return func(p *lineage.Pipeline) bool { return p.Job == ref.ID }
+	case Folder:
+		folders := d.Result.Folders()
+		i := slices.IndexFunc(folders, func(f analysis.Folder) bool { return f.Path == ref.ID })
+		return func(p *lineage.Pipeline) bool { return i >= 0 && slices.Contains(folders[i].Pipelines, p) }
 	}
 	nodes := map[string]bool{}
 	if ref.Kind != Source || ref.Column == "" {
 		nodes[ref.ID] = true
+		for id, first := range d.spellings {
+			nodes[id] = nodes[id] || first == ref.ID
+		}
 	}
 	for _, hop := range graph.Downstream(lineage.Port{Node: ref.ID, Column: ref.Column}) {
 		nodes[hop.To] = true
@@ -40,9 +48,9 @@ func (d *Diagram) touching(ref Ref) func(*lineage.Pipeline) bool {
 		}
 	}
 	users := map[*lineage.Pipeline]bool{}
-	for id := range nodes {
+	for id, touched := range nodes {
 		for _, p := range graph.PipelinesOf(id) {
-			users[p] = true
+			users[p] = users[p] || touched
 		}
 	}
 	return func(p *lineage.Pipeline) bool { return users[p] }

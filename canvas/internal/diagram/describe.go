@@ -23,9 +23,13 @@ func (d *Diagram) Differences() []Difference {
 		if d.Home(Ref{Kind: Source, ID: c.Source}) == nil && !slices.ContainsFunc(d.Pipelines, func(p *lineage.Pipeline) bool { return p.Name == c.Source }) {
 			continue
 		}
-		list = append(list, Difference{c.Kind, typeset.OneLine(shortName(c.Source) + ": " + strings.TrimSpace(spelt(c.Column)+" "+whatBecame(c)))})
+		name := shortName(c.Source)
+		if card := d.Home(Ref{Kind: Source, ID: c.Source}); card != nil && strings.Contains(c.Source, "${") {
+			name = card.Title
+		}
+		list = append(list, Difference{c.Kind, typeset.OneLine(name + ": " + strings.TrimSpace(spelt(c.Column)+" "+whatBecame(c)))})
 	}
-	return list
+	return slices.Compact(list)
 }
 
 func whatBecame(c schema.Change) string {
@@ -48,6 +52,9 @@ func whatBecame(c schema.Change) string {
 
 // Summary says what the picture shows, for the line under an export's title.
 func (d *Diagram) Summary() string {
+	if d.Trail != nil {
+		return typeset.OneLine(d.Trail.Title)
+	}
 	var scope string
 	if all := len(d.Result.Graph.Pipelines); len(d.Pipelines) < all {
 		scope = fmt.Sprintf("%d more not shown", all-len(d.Pipelines))

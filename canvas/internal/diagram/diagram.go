@@ -13,6 +13,8 @@ import (
 type Diagram struct {
 	Result  *analysis.Result
 	Options Options
+	// Trail, unless nil, is all that it holds.
+	Trail *analysis.Trail
 	// Detail is the level in force, with Auto resolved.
 	Detail Detail
 	// Pipelines are those that passed the filters.
@@ -33,10 +35,17 @@ type Diagram struct {
 	// readers are the steps that each node's edges lead to.
 	readers map[string][]string
 	marks   map[string]Mark
+	// spellings give the sources that share another's card.
+	spellings map[string]string
+	// parts title the pipelines of jobs that are made of many files.
+	parts map[string]string
 	// edges are the graph's, and then its deliveries, whose ends are in writers.
 	edges   []lineage.Edge
 	writers map[lineage.Port][]string
 }
+
+// Gravity lists the statuses that a node can have, the gravest last.
+var Gravity = []lineage.Status{lineage.OK, lineage.NoSchema, lineage.Unknown, lineage.Changed, lineage.Broken}
 
 // Form is the way a node is drawn.
 type Form uint8
@@ -121,12 +130,11 @@ func (l *Link) Missing() bool {
 // New makes the diagram of a result whose graph is linked. Open holds what the
 // user has opened or closed.
 func New(result *analysis.Result, options Options, open map[Ref]bool) *Diagram {
-	if result.Impact != "" {
-		result = new(*result)
-		result.Graph = result.Graph.ByImpact()
-	}
+	trail := trailOf(result, options)
+	result = new(*result)
+	result.Graph = result.Shown()
 	d := &Diagram{
-		Result: result, Options: options, chosen: open, marks: marksOf(result),
+		Result: result, Trail: trail, Options: options, chosen: open, marks: marksOf(result),
 		homes: map[Ref]*Node{}, states: map[Ref]bool{}, enclosures: map[Ref][]Ref{},
 		findings: map[string][]*lineage.Finding{}, read: map[lineage.Port]bool{}, readers: map[string][]string{},
 	}
@@ -134,6 +142,15 @@ func New(result *analysis.Result, options Options, open map[Ref]bool) *Diagram {
 		if f := &result.Graph.Findings[i]; f.Open() && f.Step != "" {
 			d.findings[f.Step] = append(d.findings[f.Step], f)
 		}
+	}
+	if trail != nil {
+		d.addTrail()
+		return d
+	}
+	d.spellings = result.Spellings()
+	if folders := foldersOf(result, options); folders != nil {
+		d.addFolders(folders)
+		return d
 	}
 	d.edges, d.writers = slices.Concat(result.Graph.Edges, deliveries(result.Graph)), map[lineage.Port][]string{}
 	for i, edge := range d.edges {

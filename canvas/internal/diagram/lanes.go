@@ -12,6 +12,7 @@ import (
 func (d *Diagram) addLanes(groups []*group) {
 	const lanesOpenedWithJob = 8
 	byJob := map[string][]*group{}
+	d.parts = d.Result.Parts()
 	for _, g := range groups {
 		byJob[g.job()] = append(byJob[g.job()], g)
 	}
@@ -75,6 +76,9 @@ func (d *Diagram) addLane(g *group, job Ref, open bool) {
 	if p := g.owner; p != nil {
 		node.Title, node.Status, node.Mark = typeset.OneLine(cmp.Or(p.Name, p.ID)), p.Status, d.marks[p.ID]
 		node.Details, node.Pipelines = []string{place(p.At, node.Title)}, []*lineage.Pipeline{p}
+		if part := d.parts[p.ID]; part != "" {
+			node.Title, node.Details[0] = typeset.OneLine(part), node.Title
+		}
 	} else {
 		node.Title, node.Status = "Shared by "+count(len(g.pipelines), "pipeline"), sharedStatus(g)
 		node.Details = []string{place(g.steps[0].At, "")}

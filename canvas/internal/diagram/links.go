@@ -77,6 +77,20 @@ func (k *linker) between(from, to *Node) *Link {
 	return k.byEnds[ends]
 }
 
+// leadsTo reports whether the links so far lead from one outermost node to another.
+func (d *Diagram) leadsTo(from, to *Node) bool {
+	reached := map[*Node]bool{from: true}
+	for size := 0; size < len(reached) && !reached[to]; {
+		size = len(reached)
+		for _, link := range d.Links {
+			if reached[link.From.Outermost()] {
+				reached[link.To.Outermost()] = true
+			}
+		}
+	}
+	return reached[to]
+}
+
 func (k *linker) end(id string) *Node {
 	switch {
 	case k.drawn[id]:

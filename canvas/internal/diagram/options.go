@@ -1,5 +1,7 @@
 package diagram
 
+import "faultline/analysis"
+
 // Kind says what sort of thing a Ref names.
 type Kind string
 
@@ -13,6 +15,10 @@ const (
 	Shared Kind = "shared"
 	// Run is a folded run of steps, by its first.
 	Run Kind = "run"
+	// Folder is the jobs in one, by its path. Inputs and Outputs are the datasets that come to it from outside, and that it writes.
+	Folder  Kind = "folder"
+	Inputs  Kind = "inputs"
+	Outputs Kind = "outputs"
 )
 
 // Ref names a thing by its id in the lineage graph.
@@ -38,6 +44,8 @@ const (
 	Columns  Detail = "columns"
 	Modules  Detail = "modules"
 	Overview Detail = "overview"
+	// Folders is what Auto comes to for a large platform.
+	Folders Detail = "folders"
 )
 
 // Options choose what a diagram holds. Package scene explains them.
@@ -47,6 +55,7 @@ type Options struct {
 	Only         Ref
 	Unfolded     bool
 	Shading      *Shading
+	Trail        *analysis.Trail
 }
 
 // Shading is a metric to colour nodes by.

@@ -5,10 +5,11 @@ import (
 	"strings"
 
 	"faultline/analysis"
+	"faultline/analysis/lineage"
 )
 
 // Search lists the things whose name or file contains a query, in any case.
-// Exact names come first.
+// Exact names come first, and of sources those that are read most.
 func Search(result *analysis.Result, query string) []Ref {
 	query = strings.ToLower(strings.TrimSpace(query))
 	if query == "" {
@@ -25,7 +26,11 @@ func Search(result *analysis.Result, query string) []Ref {
 			partial, seen[ref] = append(partial, ref), true
 		}
 	}
-	for _, source := range result.Graph.Sources {
+	sources := slices.Clone(result.Graph.Sources)
+	slices.SortStableFunc(sources, func(a, b *lineage.Source) int {
+		return len(result.Graph.PipelinesOf(b.ID)) - len(result.Graph.PipelinesOf(a.ID))
+	})
+	for _, source := range sources {
 		try(Ref{Kind: Source, ID: source.ID}, source.ID)
 		for _, column := range source.Columns {
 			try(Ref{Kind: Source, ID: source.ID, Column: column.Name}, column.Name)

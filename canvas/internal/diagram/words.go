@@ -44,6 +44,8 @@ func Tally(pipelines []*lineage.Pipeline) string {
 	switch {
 	case len(pipelines) == 0:
 		return "no pipelines"
+	case worst == lineage.NoSchema:
+		return all
 	case pipelines[0].Impact != "" && worst == lineage.OK:
 		return all + ", not affected"
 	case pipelines[0].Impact != "":
@@ -140,7 +142,7 @@ func (d *Diagram) tellApart() {
 	for _, node := range d.Nodes {
 		folder, inFolder := strings.CutSuffix(strings.TrimRight(node.Ref.ID, "/"), "/"+node.Title)
 		switch {
-		case alike[look{node.Ref.Kind, node.Title}] == 1:
+		case alike[look{node.Ref.Kind, node.Title}] == 1 || node.Form == Card && strings.Contains(node.Ref.ID, "${"):
 		case inFolder && (node.Ref.Kind == Source || node.Ref.Kind == Job):
 			node.Title = shortName(folder) + "/" + node.Title
 		case node.Ref.Kind == Pipeline && node.Form == Module && node.Job.IsZero() && node.Pipelines[0].Job != "":

@@ -54,7 +54,7 @@ func colours(node *diagram.Node) (fill, border, text string) {
 	return hex(tone.Tint()), hex(tone.Line()), hex(tone.Text())
 }
 
-var signs = map[lineage.Status]string{lineage.OK: "✓ ", lineage.Unknown: "? ", lineage.Changed: "! ", lineage.Broken: "✕ "}
+var signs = map[lineage.Status]string{lineage.OK: "✓ ", lineage.Unknown: "? ", lineage.Changed: "! ", lineage.Broken: "✕ "} // NoSchema has none.
 
 // caption returns the lines of a node's text, with its verdict as a sign.
 func caption(node *diagram.Node) []string {

@@ -69,6 +69,8 @@ type Graph struct {
 	// there are too many or too steep to follow one by one, and lets a long
 	// column of leaves be dealt into shelves. It suits graphs with no Left or Right nodes.
 	Buses bool
+	// LargestFirst has Pack put the connected parts in the order of their sizes.
+	LargestFirst bool
 }
 
 // Route is the course of an edge.

@@ -26,6 +26,9 @@ type component struct {
 // as many columns as suit a screen. They keep the order of their first nodes.
 func Pack(g Graph) Result {
 	parts := components(g)
+	if g.LargestFirst {
+		slices.SortStableFunc(parts, func(a, b *component) int { return len(b.nodes) - len(a.nodes) })
+	}
 	for _, c := range parts {
 		c.result = Arrange(c.Graph)
 	}

@@ -165,8 +165,8 @@ func (a *arranger) endY(e *edge) float64 {
 var stretch = map[diagram.Form]float64{diagram.Card: 80, diagram.Lane: 640, diagram.Module: 200}
 
 func (a *arranger) arrangeOuter() {
-	graph := layout.Graph{NodeGap: 14, LayerGap: 28, Buses: true}
-	if a.Detail != diagram.Columns {
+	graph := layout.Graph{NodeGap: 14, LayerGap: 28, Buses: true, LargestFirst: a.isMap()}
+	if a.Detail != diagram.Columns && a.Detail != diagram.Folders {
 		graph.LayerGap = 64 // wide enough for most fans, so that the boxes of separate parts line up
 	}
 	for _, it := range a.outer {

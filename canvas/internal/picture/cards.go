@@ -1,6 +1,8 @@
 package picture
 
 import (
+	"cmp"
+
 	"faultline/analysis/lineage"
 	"faultline/canvas/internal/diagram"
 	"faultline/canvas/internal/geom"
@@ -60,7 +62,7 @@ func (p *Picture) addFooter(it *item) {
 }
 
 func rowRef(card *diagram.Node, row diagram.Row) diagram.Ref {
-	return diagram.Ref{Kind: diagram.Source, ID: card.Ref.ID, Column: row.Column}
+	return cmp.Or(row.Dataset, diagram.Ref{Kind: diagram.Source, ID: card.Ref.ID, Column: row.Column})
 }
 
 // noteOf is the text at the right of a row. A metric takes the place of the type.

@@ -15,7 +15,7 @@ type Highlight struct {
 
 // Highlight lights a thing's whole path. It is nil if there is no path to show.
 func (p *Picture) Highlight(ref diagram.Ref) *Highlight {
-	if p.Home(ref) == nil || ref.Kind == diagram.Source && ref.Column == "" {
+	if p.Trail != nil || p.Detail == diagram.Folders || p.Home(ref) == nil || ref.Kind == diagram.Source && ref.Column == "" {
 		return nil
 	}
 	l := lighter{

@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"cmp"
 	"slices"
 
 	"faultline/analysis/lineage"
@@ -52,15 +53,17 @@ func (p *Picture) heatKey() key {
 	}, diagram.Number(p.high)}
 }
 
+var statusMeanings = map[lineage.Status]string{lineage.NoSchema: "no fault found"}
+
 var markMeanings = map[diagram.Mark]string{diagram.Blocks: "its policy refuses the change", diagram.KeepBoth: "needed in two versions"}
 
 // chooseKeys explains what this picture has, and no more.
 func (p *Picture) chooseKeys() []key {
 	var keys []key
-	for _, status := range []lineage.Status{lineage.OK, lineage.Changed, lineage.Unknown, lineage.Broken} {
-		has := func(n *diagram.Node) bool { return n.Status == status || n.Fault == status }
+	for _, status := range diagram.Gravity {
+		has := func(n *diagram.Node) bool { return !p.IsStory() && (n.Status == status || n.Fault == status) }
 		if slices.ContainsFunc(p.Nodes, func(n *diagram.Node) bool { return has(n) || slices.ContainsFunc(n.Children, has) }) {
-			keys = append(keys, signKey(status, p.Word(status)))
+			keys = append(keys, signKey(status, cmp.Or(statusMeanings[status], p.Word(status))))
 		}
 	}
 	hasBox := func(test func(*diagram.Node) bool) bool {
@@ -81,6 +84,9 @@ func (p *Picture) chooseKeys() []key {
 		if entry.present {
 			keys = append(keys, entry.key)
 		}
+	}
+	if p.Detail == diagram.Folders {
+		keys = append(keys, key{sample: func(geom.Point) []paint.Shape { return nil }, text: "main flows only"})
 	}
 	var marks []diagram.Mark
 	for _, node := range p.Nodes {

@@ -17,6 +17,7 @@ var (
 	cross    = figure{{{X: -.35, Y: -.35}, {X: .35, Y: .35}}, {{X: -.35, Y: .35}, {X: .35, Y: -.35}}}
 	bang     = figure{{{Y: -.5}, {Y: .1}}, {{Y: .48}, {Y: .5}}}
 	plus     = figure{{{X: -.45}, {X: .45}}, {{Y: -.45}, {Y: .45}}}
+	play     = figure{{{X: -.16, Y: -.36}, {X: .22}, {X: -.16, Y: .36}}}
 	minus    = figure{{{X: -.45}, {X: .45}}}
 	question = figure{
 		{{X: -.28, Y: -.27}, {X: -.2, Y: -.45}, {Y: -.53}, {X: .2, Y: -.46}, {X: .28, Y: -.28}, {X: .2, Y: -.11}, {X: .03, Y: .02}, {Y: .15}},
@@ -51,10 +52,11 @@ type sign struct {
 }
 
 var verdicts = map[lineage.Status]sign{
-	lineage.OK:      {tick, paint.Green},
-	lineage.Unknown: {question, paint.Grey},
-	lineage.Changed: {bang, paint.Amber},
-	lineage.Broken:  {cross, paint.Red},
+	lineage.OK:       {tick, paint.Green},
+	lineage.NoSchema: {play, paint.Blue},
+	lineage.Unknown:  {question, paint.Grey},
+	lineage.Changed:  {bang, paint.Amber},
+	lineage.Broken:   {cross, paint.Red},
 }
 
 var changes = map[schema.ChangeKind]sign{

@@ -40,7 +40,7 @@ const (
 	smallLine = 13
 	labelLine = 18
 
-	longestName = 170
+	longestName = 220
 )
 
 // measure adds a node's item, with its least size.
@@ -66,25 +66,25 @@ func (p *Picture) measure(node *diagram.Node) *item {
 	return it
 }
 
-// evenWidths makes all modules as wide as the widest, and in an overview all cards too.
+// evenWidths makes all modules as wide as the widest, and in an overview all cards too. One very long name widens no other.
 func (p *Picture) evenWidths() {
-	widths := map[diagram.Form]float64{}
+	widths, usual := map[diagram.Form]float64{}, map[diagram.Form]float64{diagram.Card: 200, diagram.Module: 240}
 	even := func(it *item) bool {
-		return it.Form == diagram.Module || it.Form == diagram.Card && p.Detail != diagram.Columns
+		return p.Trail == nil && p.Detail != diagram.Folders && (it.Form == diagram.Module || it.Form == diagram.Card && p.Detail != diagram.Columns)
 	}
 	for _, it := range p.outer {
 		widths[it.Form] = max(widths[it.Form], it.rect.W)
 	}
 	for _, it := range p.outer {
 		if even(it) {
-			it.rect.W = widths[it.Form]
+			it.rect.W = max(it.rect.W, min(widths[it.Form], usual[it.Form]))
 		}
 	}
 }
 
 // titleLimit is the most room for a node's title, and for its small print.
 func titleLimit(node *diagram.Node) float64 {
-	return map[diagram.Form]float64{diagram.Card: 180, diagram.Module: 210, diagram.Lane: 320}[node.Form]
+	return map[diagram.Form]float64{diagram.Card: 270, diagram.Module: 290, diagram.Lane: 420}[node.Form]
 }
 
 func (it *item) textHeight() float64 {

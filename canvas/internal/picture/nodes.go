@@ -62,6 +62,9 @@ func (p *Picture) drawLane(it *item) {
 	it.text = verdicts[it.Status].draw(geom.Pt(r.X+padding+markRadius, y), markRadius)
 	title := textAt(geom.Pt(r.X+titleIndent, y), it.Title, headingFont, paint.Strong, titleLimit(it.Node))
 	verdict := flushRight(textAt(geom.Pt(r.Right()-chevronRoom, y), p.Word(it.Status), tagFont, tone.Text(), longestName))
+	if it.Status == lineage.NoSchema {
+		verdict.Text = ""
+	}
 	it.text = append(it.text, title, verdict)
 	it.addDetail(geom.Pt(title.Bounds().Right()+padding-2, y+0.8), paint.Muted)
 	p.addTags(it, geom.Pt(verdict.At.X, y))

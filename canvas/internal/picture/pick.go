@@ -2,6 +2,7 @@ package picture
 
 import (
 	"math"
+	"slices"
 
 	"faultline/analysis/lineage"
 	"faultline/canvas/internal/diagram"
@@ -61,6 +62,9 @@ func (p *Picture) Locate(ref diagram.Ref) (rect geom.Rect, found bool) {
 		return geom.Rect{}, false
 	case it.Form == diagram.Card && ref.Column != "":
 		return it.rowRect(it.RowOf(ref.Column)), true
+	}
+	if row := slices.IndexFunc(it.Rows, func(r diagram.Row) bool { return r.Dataset == ref }); row >= 0 {
+		return it.rowRect(row), true
 	}
 	return it.rect, true
 }
@@ -187,10 +191,34 @@ func (s stop) nearest(stops []stop, direction geom.Point) (ref diagram.Ref, foun
 // Abbreviates reports whether a column's name is too long to be drawn in full.
 func (p *Picture) Abbreviates(ref diagram.Ref) bool { return nameFont.Width(ref.Column) > longestName }
 
+func (p *Picture) isMap() bool { return p.Detail == diagram.Overview || p.Detail == diagram.Folders }
+
+// hub is the node whose outputs have the most readers, or nil if none has any.
+func (p *Picture) hub() (hub *diagram.Node) {
+	readers, fed := map[*diagram.Node]int{}, map[*diagram.Node]int{}
+	for _, e := range p.edges {
+		readers[e.From]++
+	}
+	for _, e := range p.edges {
+		if e.To.Form == diagram.Card {
+			if fed[e.From] += readers[e.To]; fed[e.From] > fed[hub] {
+				hub = e.From
+			}
+		}
+	}
+	return hub
+}
+
 // Start returns where to begin reading a picture that is too large to take in:
 // at the title of the first thing with the worst verdict, or if none is broken or
-// changed, at the first card.
+// changed, at the first card. A map of folders begins at its corner, and an overview at the job that feeds most datasets of others.
 func (p *Picture) Start() geom.Rect {
+	if p.Detail == diagram.Folders && p.Result.Impact == "" {
+		return geom.Rect{W: 1, H: 1}
+	}
+	if hub := p.hub(); hub != nil && p.Detail == diagram.Overview && p.Result.Impact == "" {
+		return p.items[hub].rect
+	}
 	for _, wanted := range []lineage.Status{lineage.Broken, lineage.Changed, ""} {
 		for _, it := range p.outer {
 			if it.Status == wanted {

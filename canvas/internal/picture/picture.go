@@ -126,5 +126,6 @@ func newEdge(link *diagram.Link) *edge {
 func (p *Picture) Continues(earlier *Picture) bool {
 	return earlier != nil && len(earlier.outer) > 0 &&
 		p.Result.Root == earlier.Result.Root && p.Result.Name == earlier.Result.Name && p.Detail == earlier.Detail &&
-		p.Options.Only == earlier.Options.Only && p.Options.AffectedOnly == earlier.Options.AffectedOnly
+		p.Options.Only == earlier.Options.Only && p.Options.AffectedOnly == earlier.Options.AffectedOnly &&
+		(p.Trail == nil) == (earlier.Trail == nil) && (p.Trail == nil || p.Trail.Title == earlier.Trail.Title)
 }

@@ -24,15 +24,19 @@ var sheetFont = typeset.Font{Size: 20, Bold: true}
 
 // Sheet frames the picture for export.
 func (p *Picture) Sheet() Sheet {
-	const margin, narrowest, titleHeight, gap = 24, 740, 50, 16
+	const margin, narrowest, widestTitle, titleHeight, gap = 24, 740, 1500, 50, 16
+	title, subtitle := typeset.OneLine(p.Result.Name), p.Summary()
 	width := max(p.Bounds.W, narrowest)
+	if p.Trail != nil {
+		title, subtitle, width = subtitle, title, max(width, min(sheetFont.Width(subtitle), widestTitle))
+	}
 	_, height := p.differences(0, width)
 	top := -titleHeight - height - gap
 	differences, _ := p.differences(top+titleHeight, width)
 	legend, legendHeight := p.legend(geom.Pt(0, p.Bounds.H+gap+6), width)
 	s := Sheet{picture: p, around: []paint.Shape{
-		textAt(geom.Pt(0, top+10), typeset.OneLine(p.Result.Name), sheetFont, paint.Strong, width),
-		textAt(geom.Pt(0, top+34), p.Summary(), typeset.Font{Size: 13}, paint.Muted, width),
+		textAt(geom.Pt(0, top+10), title, sheetFont, paint.Strong, width),
+		textAt(geom.Pt(0, top+34), subtitle, typeset.Font{Size: 13}, paint.Muted, width),
 		paint.Box{Rect: geom.Rect{Y: p.Bounds.H + gap, W: width, H: 1}, Fill: paint.Hairline},
 	}}
 	s.around = append(append(s.around, differences...), legend...)

@@ -24,6 +24,10 @@ type editor struct {
 
 // BindChanges reads the what-if changes, and finds the source and column of each. They come on top of the new schemas.
 func (s *Scenario) BindChanges(texts []string) error {
+	return s.bindChanges(texts, func(text string) string { return fmt.Sprintf("change %q", text) })
+}
+
+func (s *Scenario) bindChanges(texts []string, subject func(text string) string) error {
 	if len(texts) == 0 {
 		return nil
 	}
@@ -37,10 +41,15 @@ func (s *Scenario) BindChanges(texts []string) error {
 	}
 	for i, text := range texts {
 		if err := e.add(text); err != nil {
-			return about(err, fmt.Sprintf("change %q", text), InChanges, i)
+			return about(err, subject(text), InChanges, i)
 		}
 	}
 	return nil
+}
+
+// BindColumn is BindChanges for one change that only serves to name a column, which is the subject of any error.
+func (s *Scenario) BindColumn(text, column string) error {
+	return s.bindChanges([]string{text}, func(string) string { return column })
 }
 
 func (s editor) add(text string) error {

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,6 +24,9 @@ type target struct {
 // targetOf finds the sources of a change.
 func (s editor) targetOf(change schema.Change) (t target, err error) {
 	t = target{column: change.Column, reason: reasonNamed}
+	if column, dotted := strings.CutPrefix(change.Column, Every+"."); change.Source == Every || dotted && change.Source == "" {
+		return s.everyHolder(change.Kind, column)
+	}
 	if change.Source != "" {
 		// A choice among sources puts one before the whole of orders.total.
 		if own, column, split := splitAt(change.Column, strings.LastIndex(change.Column, ".")); split && dataset.Written(own).Means(dataset.Written(change.Source)) {
@@ -54,6 +58,24 @@ func (s editor) targetOf(change schema.Change) (t target, err error) {
 		return s.amongCandidates(change.Column)
 	}
 	return t, err
+}
+
+// Every stands, in place of a source, for all that have a column.
+const Every = "*"
+
+// everyHolder finds all the sources that have a column from outside. Those that jobs copy it into lose it through them.
+func (s editor) everyHolder(kind schema.ChangeKind, column string) (target, error) {
+	if kind == schema.Add {
+		return target{}, errors.New("say which source gains the column, as SOURCE:COLUMN")
+	}
+	holders := s.where(s.all(), func(at int) bool { return s.holds(at, schema.Change{Column: column}) && !s.states[at].Fixed })
+	if outside := s.where(holders, func(at int) bool { return !s.states[at].Written }); len(outside) > 0 {
+		holders = outside
+	}
+	if len(holders) == 0 {
+		return s.amongCandidates(column)
+	}
+	return target{sources: holders, column: column, reason: "has the column"}, nil
 }
 
 // heldColumn is the column that a change's source must have before it, if any.

@@ -12,9 +12,9 @@ import (
 	"faultline/analysis/schema"
 )
 
-// viewNamed finds the view that a change's source means. A table of that very
+// ViewNamed finds the view that a change's source means. A table of that very
 // name comes first.
-func viewNamed(g *lineage.Graph, name string) *lineage.Pipeline {
+func ViewNamed(g *lineage.Graph, name string) *lineage.Pipeline {
 	if name == "" || g.Source(catalog.TableID(name)) != nil {
 		return nil
 	}
@@ -42,9 +42,9 @@ func viewNamed(g *lineage.Graph, name string) *lineage.Pipeline {
 // view.column. It reports false for any other.
 func (s editor) addToView(change schema.Change, text string) (bool, error) {
 	g := s.base.Graph
-	view := viewNamed(g, change.Source)
+	view := ViewNamed(g, change.Source)
 	if dot := strings.LastIndex(change.Column, "."); change.Source == "" && dot > 0 {
-		view, change.Column = viewNamed(g, change.Column[:dot]), change.Column[dot+1:]
+		view, change.Column = ViewNamed(g, change.Column[:dot]), change.Column[dot+1:]
 	}
 	switch {
 	case view == nil && change.Kind == schema.Conditions:
@@ -88,7 +88,7 @@ func (s editor) viewState(id string, view *lineage.Pipeline) catalog.State {
 // shows that, and all that read them get those rows.
 func (s *Scenario) ChangedConditions(g *lineage.Graph) (findings []lineage.Finding) {
 	for _, change := range s.ViewChanges {
-		if view := viewNamed(g, change.Source); view != nil && change.Kind == schema.Conditions {
+		if view := ViewNamed(g, change.Source); view != nil && change.Kind == schema.Conditions {
 			findings = append(findings, lineage.Finding{
 				Rule: rule.ConditionsChanged, Status: lineage.Changed, Step: view.Steps[len(view.Steps)-1].ID, Source: change.Source, At: view.At,
 				Message: fmt.Sprintf("%s has other conditions, so whatever reads it gets other rows", view.Name),

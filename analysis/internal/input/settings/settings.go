@@ -39,6 +39,7 @@ type Settings struct {
 	// Outputs list the columns that an opaque step adds, as "name" or "name type".
 	Outputs  map[string][]string `toml:"outputs"`
 	Suppress []Suppression       `toml:"suppress"`
+	Facts    []Fact              `toml:"facts"`
 	// Sources are by their ids.
 	Sources map[string]Source `toml:"sources"`
 }
@@ -75,6 +76,13 @@ type Suppression struct {
 	Column string `toml:"column"`
 	Source string `toml:"source"`
 	Reason string `toml:"reason"`
+}
+
+// Fact says that a source without a schema has a column, or has none of that name.
+type Fact struct {
+	Source string `toml:"source"`
+	Column string `toml:"column"`
+	Has    bool   `toml:"has"`
 }
 
 // Source is what is remembered of a source.
