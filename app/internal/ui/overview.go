@@ -31,7 +31,7 @@ func (w *Window) answerRows(state session.State) []widgets.Row {
 		rows = append(rows, heading("What was edited"))
 	}
 	rows = append(rows, some(w, state, "causes", firstCauses, d.Causes, func(i int, cause analysis.Cause) widgets.Row {
-		return w.placeRow(fmt.Sprint("cause", i), cause.Message, cause.At)
+		return w.placeRow(fmt.Sprint("cause", i), d.Short(cause.Message), cause.At)
 	})...)
 	if len(d.Open) > 0 {
 		rows = append(rows, heading("What would settle it"))

@@ -33,7 +33,7 @@ func TestAPlatformOpensOnItsDatasets(t *testing.T) {
 	u.seesNo("churn")
 
 	u.menu("Go", "Search…")
-	u.types("revenue")
+	u.types("bronze.sales")
 	u.press(fyne.KeyReturn)
 	u.sees("WRITTEN BY", "READ BY")
 }

@@ -62,7 +62,17 @@ func (d *Diagram) Summary() string {
 	if d.Result.Impact != "" && d.Options.Only.Kind == "" {
 		return typeset.OneLine(d.Result.Answer())
 	}
+	if d.Detail == Folders {
+		return count(len(commonest(jobsOf(d.Pipelines))), "job") + ", by their folders"
+	}
 	return joinParts(Tally(d.Pipelines), scope)
+}
+
+func jobsOf(pipelines []*lineage.Pipeline) (jobs []string) {
+	for _, p := range pipelines {
+		jobs = append(jobs, p.Job)
+	}
+	return jobs
 }
 
 // Word names a verdict, which after a change is that of its impact.

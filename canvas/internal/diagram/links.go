@@ -1,6 +1,7 @@
 package diagram
 
 import (
+	"cmp"
 	"slices"
 
 	"faultline/analysis/lineage"
@@ -49,11 +50,24 @@ func (d *Diagram) addLinks(groups []*group) {
 // link returns the link between the homes of two sources or steps. It is nil if
 // one is not in the picture, or if both are folded into the same node.
 func (k *linker) link(from, to string) *Link {
+	if k.isBeside(from, to) {
+		return nil
+	}
 	link := k.between(k.end(from), k.end(to))
 	if link != nil {
 		k.feeding[from], k.fed[to] = true, true
 	}
 	return link
+}
+
+// isBeside reports whether, in the overview of one dataset, a source is just another input of one of its readers.
+func (k *linker) isBeside(source, reader string) bool {
+	only, graph := k.Options.Only, k.Result.Graph
+	if only.Kind != Source || k.Detail != Overview || graph.Source(source) == nil || cmp.Or(k.spellings[source], source) == only.ID {
+		return false
+	}
+	focus := graph.Source(only.ID)
+	return focus != nil && !slices.ContainsFunc(focus.Writers, func(writer string) bool { return k.drawn[writer] && k.end(writer) == k.end(reader) })
 }
 
 // staged reports whether a closed job reads what it has itself just written. That

@@ -213,3 +213,29 @@ func TestEdgesPartToPassABoxOnBothSides(t *testing.T) {
 		t.Errorf("the crossings weigh %d", got)
 	}
 }
+
+func TestALongChainIsWrapped(t *testing.T) {
+	g := Graph{NodeGap: 14, LayerGap: 28}
+	for i := range 8 {
+		if g.Nodes = append(g.Nodes, Node{W: 200, H: 50}); i > 0 {
+			g.Edges = append(g.Edges, Edge{From: i - 1, To: i, ToY: 25})
+		}
+	}
+	r := Pack(g)
+	if Wrap(g, &r, 720); r.Size.X > 900 {
+		t.Errorf("it is %.0f wide", r.Size.X)
+	}
+	for i, e := range g.Edges {
+		path := r.Routes[i].Path
+		if path[0].A.X != r.Nodes[e.From].Right() || path.End() != r.Nodes[e.To].Min().Add(geom.Pt(0, 25)) {
+			t.Errorf("edge %d leads from %v to %v", i, path[0].A, path.End())
+		}
+		for _, point := range path.Flatten(nil, 1) {
+			for n, node := range r.Nodes {
+				if node.Grow(-1).Contains(point) || n != e.To && node.Overlaps(r.Nodes[e.To]) {
+					t.Errorf("node %d is in the way of edge %d", n, i)
+				}
+			}
+		}
+	}
+}

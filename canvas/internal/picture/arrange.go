@@ -189,6 +189,10 @@ func (a *arranger) arrangeOuter() {
 		}
 	}
 	result := layout.Pack(graph)
+	if a.Trail != nil {
+		const readable = 760 // in a window's middle, or in a chat
+		layout.Wrap(graph, &result, readable)
+	}
 	a.crossings += result.Crossings
 	a.Bounds = geom.Span(geom.Point{}, result.Size)
 	for i, it := range a.outer {
