@@ -10,7 +10,7 @@ FOR_WINDOWS = GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc
 LIBRARIES = gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri libgtk-3-dev \
 	libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev
 
-.PHONY: run build nogui test lint docs test-fixes test-drupal test-golden bench fuzz-code fuzz-sql fuzz-schemas pictures package package-linux package-windows libraries clean
+.PHONY: generate signatures record-edges run build nogui test lint docs test-fixes test-drupal test-golden bench fuzz-code fuzz-sql fuzz-schemas pictures package package-linux package-windows libraries clean
 
 # Installs what is missing, builds, and opens the sample.
 run: build
@@ -113,3 +113,18 @@ libraries:
 
 clean:
 	rm -rf bin dist
+
+# These three need PYTHON to have pyspark, and a JDK.
+# Holds Faultline to Spark on random jobs. What disagrees is left in bin/generated, shrunk to a fixture.
+VERDICTS ?= 20000
+generate: nogui
+	$(PYTHON) analysis/testdata/generate/generate.py bin/faultline-nogui bin/generated --verdicts $(VERDICTS) $(GENERATEFLAGS)
+
+# Records which types each built-in function takes.
+signatures:
+	java -XX:MaxJavaStackTraceDepth=4 -cp "$$($(PYTHON) -c 'import pyspark; print(pyspark.__path__[0])')/jars/*" \
+		analysis/testdata/record/Signatures.java > analysis/internal/frame/signatures.txt
+
+# Records which types are read as which, and stored into which.
+record-edges:
+	$(PYTHON) analysis/testdata/record/edges.py > analysis/testdata/record/edges.txt

@@ -36,6 +36,8 @@ type Match string
 const (
 	ByPosition Match = "position"
 	ByName     Match = "name"
+	// ByFormerNames has no right side, and the left one may only gain columns.
+	ByFormerNames Match = "former names"
 	// ByType is for one column on each side, which are compared or merged. Only the left one's type is known.
 	ByType Match = "type"
 )

@@ -35,6 +35,8 @@ type Step struct {
 	Parents []string
 	// Target is the id under which an Output step publishes its rows or model.
 	Target string
+	// Store is where a step reads or writes, if the dataset's id leaves that out: "kafka://host:port", or "dbfs".
+	Store string
 	// Positional says that Writes are bound to their inputs by position.
 	Positional bool
 	// Result is the frame that leaves the step, or nil when there is none.
@@ -43,7 +45,9 @@ type Step struct {
 	Exposure *Exposure
 	// Pairings are the columns that it puts together unchecked.
 	Pairings []Pairing
-	Status   Status
+	// Effects are what it does to columns by their types, without raising anything.
+	Effects []Effect
+	Status  Status
 
 	derived *derived
 	owner   owner[Step]
@@ -66,6 +70,17 @@ const (
 	// Opaque is a blind spot: what it does to the columns cannot be read.
 	Opaque Role = "opaque"
 )
+
+// Effect is what a step does to one column.
+type Effect struct {
+	Column  string
+	From    Port
+	Origins []Port
+	// Does words it, or is empty where the column's type is not known.
+	Does string
+	// Order, if set instead, lists the fields of a struct whose order decides the result.
+	Order []string
+}
 
 // Param is a step's setting, as text.
 type Param struct {
@@ -140,6 +155,8 @@ type Write struct {
 	Ordered bool
 	// Spells holds the types whose fields its values spell out, as to_json's do.
 	Spells string
+	// Parts are the fields and elements that it takes of the inputs which it does not take whole. An element has no name.
+	Parts []Column
 	// At is where a declared schema names it, if it does.
 	At span.Span
 }

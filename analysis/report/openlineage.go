@@ -73,7 +73,7 @@ type olTransformation struct {
 
 // OpenLineage writes one job event a line, for each of the project's jobs, with
 // the column lineage of everything that it writes.
-func OpenLineage(w io.Writer, result *analysis.Result, at time.Time) error {
+func OpenLineage(w io.Writer, result *analysis.Result, when time.Time) error {
 	var jobs []string
 	steps := map[string][]*lineage.Step{}
 	for _, pipeline := range result.Graph.Pipelines {
@@ -83,12 +83,15 @@ func OpenLineage(w io.Writer, result *analysis.Result, at time.Time) error {
 		}
 		steps[job] = append(steps[job], pipeline.Steps...)
 	}
+	at := stores{}
+	at.add(result.Graph.Steps)
 	for _, job := range jobs {
+		at.add(steps[job]) // Two jobs may find one topic at different servers.
 		event := olEvent{
-			EventTime: at.UTC().Format(time.RFC3339), Producer: olProducer, SchemaURL: olSpec + "2-0-2/OpenLineage.json#/$defs/JobEvent",
+			EventTime: when.UTC().Format(time.RFC3339), Producer: olProducer, SchemaURL: olSpec + "2-0-2/OpenLineage.json#/$defs/JobEvent",
 			Job: olName{result.Name, job}, Inputs: []olDataset{}, Outputs: []olDataset{},
 		}
-		event.addDatasets(result.Graph, steps[job])
+		event.addDatasets(result.Graph, steps[job], at)
 		if err := writeJSON(w, event, ""); err != nil {
 			return err
 		}
@@ -96,13 +99,26 @@ func OpenLineage(w io.Writer, result *analysis.Result, at time.Time) error {
 	return nil
 }
 
-func (e *olEvent) addDatasets(g *lineage.Graph, steps []*lineage.Step) {
+// stores are the namespaces of the datasets whose ids do not show them.
+type stores map[string]string
+
+func (s stores) add(steps []*lineage.Step) {
+	for _, step := range steps {
+		if step.Store != "" && step.Target != "" {
+			s[step.Target] = step.Store
+		} else if step.Store != "" && len(step.Parents) > 0 {
+			s[step.Parents[0]] = step.Store
+		}
+	}
+}
+
+func (e *olEvent) addDatasets(g *lineage.Graph, steps []*lineage.Step, at stores) {
 	read, written := map[string]bool{}, map[string]int{}
 	for _, step := range steps {
 		for _, parent := range step.Parents {
 			if source := g.Source(parent); source != nil && !read[parent] {
 				read[parent] = true
-				e.Inputs = append(e.Inputs, datasetOf(parent, source.Columns))
+				e.Inputs = append(e.Inputs, datasetOf(at.name(parent), source.Columns))
 			}
 		}
 		if step.Target == "" {
@@ -110,12 +126,12 @@ func (e *olEvent) addDatasets(g *lineage.Graph, steps []*lineage.Step) {
 		}
 		if _, seen := written[step.Target]; !seen {
 			written[step.Target] = len(e.Outputs)
-			e.Outputs = append(e.Outputs, datasetOf(step.Target, each(resultOf(step), func(c lineage.Column) schema.Column {
+			e.Outputs = append(e.Outputs, datasetOf(at.name(step.Target), each(resultOf(step), func(c lineage.Column) schema.Column {
 				return schema.Column{Name: c.Name, Type: c.Type}
 			})))
 			e.Outputs[len(e.Outputs)-1].Facets.Lineage = &olLineage{olFacet: facetOf("ColumnLineageDatasetFacet"), Fields: map[string]olField{}}
 		}
-		e.Outputs[written[step.Target]].Facets.Lineage.add(g, step)
+		e.Outputs[written[step.Target]].Facets.Lineage.add(g, step, at)
 	}
 }
 
@@ -130,8 +146,8 @@ func facetOf(name string) olFacet {
 	return olFacet{olProducer, olSpec + "facets/1-2-0/" + name + ".json#/$defs/" + name}
 }
 
-func datasetOf(id string, columns []schema.Column) olDataset {
-	dataset := olDataset{olName: datasetName(id)}
+func datasetOf(name olName, columns []schema.Column) olDataset {
+	dataset := olDataset{olName: name}
 	if len(columns) > 0 {
 		dataset.Facets.Schema = &olSchema{facetOf("SchemaDatasetFacet"), each(columns, columnJSON)}
 	}
@@ -143,11 +159,15 @@ var (
 	fileLike  = lazy.Pattern(`(?i)[/\[$]|\.(csv|tsv|txt|data|jsonl?|parquet|orc|avro|gz|xlsx)$`)
 )
 
-// datasetName follows OpenLineage's naming of files and buckets. A table's
-// metastore cannot be read from code, so tables go under Spark's own catalog.
-func datasetName(id string) olName {
+// name follows https://openlineage.io/docs/spec/naming. Code does not tell a table's metastore or the
+// workspace of DBFS, so tables go under Spark's own catalog, and DBFS has no host.
+func (s stores) name(id string) olName {
 	parts := addressed().FindStringSubmatch(id)
 	switch {
+	case s[id] != "":
+		return olName{s[id], strings.TrimPrefix(id, "kafka:")}
+	case strings.HasPrefix(id, "dbfs:"):
+		return olName{"dbfs", "/" + strings.TrimLeft(strings.TrimPrefix(id, "dbfs:"), "/")}
 	case parts == nil && fileLike().MatchString(id):
 		return olName{"file", id}
 	case parts == nil:
@@ -156,6 +176,10 @@ func datasetName(id string) olName {
 		return olName{"file", parts[3]}
 	case strings.HasPrefix(parts[1], "s3"):
 		return olName{"s3://" + parts[2], strings.TrimPrefix(parts[3], "/")}
+	case parts[1] == "gs":
+		return olName{"gs://" + parts[2], strings.TrimPrefix(parts[3], "/")}
+	case strings.HasPrefix(parts[1], "abfs") || strings.HasPrefix(parts[1], "wasb"):
+		return olName{parts[1][:len("abfs")] + "s://" + parts[2], strings.TrimPrefix(parts[3], "/")}
 	}
 	return olName{parts[1] + "://" + parts[2], parts[3]}
 }
@@ -165,12 +189,12 @@ var indirect = map[lineage.Use]string{
 	lineage.UseFilter: "FILTER", lineage.UseJoin: "JOIN", lineage.UseGroup: "GROUP_BY", lineage.UseSort: "SORT", lineage.UseWindow: "WINDOW",
 }
 
-func (l *olLineage) add(g *lineage.Graph, writer *lineage.Step) {
+func (l *olLineage) add(g *lineage.Graph, writer *lineage.Step, at stores) {
 	for _, column := range resultOf(writer) {
 		inputs := append([]olInput{}, l.Fields[column.Name].Inputs...)
 		how := olTransformation{"DIRECT", directKind(g, column.From)}
 		for _, origin := range column.Origins {
-			inputs = withInput(inputs, origin, how)
+			inputs = withInput(inputs, at.name(origin.Node), origin, how)
 		}
 		l.Fields[column.Name] = olField{inputs}
 	}
@@ -180,15 +204,14 @@ func (l *olLineage) add(g *lineage.Graph, writer *lineage.Step) {
 			learnt := writer.Result == nil && step.Stage
 			if subtype, shapes := indirect[read.Use]; shapes || learnt {
 				for _, origin := range read.Origins {
-					l.Dataset = withInput(l.Dataset, origin, olTransformation{"INDIRECT", subtype})
+					l.Dataset = withInput(l.Dataset, at.name(origin.Node), origin, olTransformation{"INDIRECT", subtype})
 				}
 			}
 		}
 	}
 }
 
-func withInput(inputs []olInput, origin lineage.Port, how olTransformation) []olInput {
-	name := datasetName(origin.Node)
+func withInput(inputs []olInput, name olName, origin lineage.Port, how olTransformation) []olInput {
 	i := slices.IndexFunc(inputs, func(input olInput) bool { return input.olName == name && input.Field == origin.Column })
 	if i < 0 {
 		return append(inputs, olInput{name, origin.Column, []olTransformation{how}})

@@ -102,3 +102,21 @@ func TestOpenLineage(t *testing.T) {
 		}](t, string(facet)).URL, string(facet))
 	}
 }
+
+func TestOpenLineageNames(t *testing.T) {
+	enter(t, files{"job.py": prelude + `
+kafka = {"kafka.bootstrap.servers": "k1:9092, k2:9092"}
+clicks = spark.readStream.format("kafka").options(**kafka).option("subscribe", "clicks").load()
+clicks.select("value").writeStream.format("kafka").option("topic", "copies").start()
+for path in ["abfss://raw@lake.dfs.core.windows.net/a/b", "wasb://raw@lake.blob.core.windows.net/c", "gs://bucket/d/e", "/dbfs/mnt/f"]:
+    spark.table("t").write.parquet(path)
+`})
+	faultline("graph", ".", "-o", "events.jsonl")
+	type dataset struct{ Namespace, Name string }
+	got := decode[struct{ Inputs, Outputs []dataset }](t, read(t, "events.jsonl"))
+	const want = "{[{kafka://k1:9092 clicks} {spark_catalog t}] [{kafka copies} {abfss://raw@lake.dfs.core.windows.net a/b} " +
+		"{wasbs://raw@lake.blob.core.windows.net c} {gs://bucket d/e} {dbfs /mnt/f}]}"
+	if diff := cmp.Diff(want, fmt.Sprint(got)); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -101,10 +101,15 @@ func (v *resolvedSource) answer(read Read) Answer {
 }
 
 func (v *resolvedSource) common(read Read) Answer {
-	return Answer{
-		Own: v.own, Gone: v.gone, Assumption: v.assumption, FromCode: v.basis != fromFormat && (v.version == nil || v.version.defined),
+	a := Answer{
+		Partitions: names(v.own[len(v.data()):]),
+		Own:        v.own, Gone: v.gone, Assumption: v.assumption, FromCode: v.basis != fromFormat && (v.version == nil || v.version.defined),
 		Headed: v.format == schemafile.CSV && isHeaded(read) && !v.unnamed,
 	}
+	if v.version != nil && v.version.File != nil && v.version.File.Format == v.format {
+		a.Illegal, a.Parts = v.version.File.Illegal, v.version.File.Parts()
+	}
+	return a
 }
 
 // inferred is what a reader with no schema of its own makes of the source.

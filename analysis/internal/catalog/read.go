@@ -3,6 +3,7 @@
 package catalog
 
 import (
+	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -66,6 +67,12 @@ type Answer struct {
 	// Own are the source's own columns in their order, with the types that
 	// their values have, whatever the reader makes of them.
 	Own []schema.Column
+	// Parts are the columns of each file that was read, where there are several of a typed format.
+	Parts [][]schema.Column
+	// Partitions name those of Own that the names of folders give.
+	Partitions []string
+	// Illegal are the columns whose types Spark does not read.
+	Illegal []schemafile.Illegal
 	// Positional says that Columns are bound to Own by position, not by name.
 	Positional bool
 	// Headed says that Own's names stand in a header that the reader takes for

@@ -7,6 +7,7 @@ import (
 
 	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/input/savedmodel"
+	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/lineage"
 )
 
@@ -114,4 +115,14 @@ func (c *Catalog) Note(reads Reads) {
 	for _, read := range reads {
 		c.note(read)
 	}
+}
+
+// HoldsDelta reports whether a read's path is that of a Delta table whose log the project holds.
+func (l *ReadLog) HoldsDelta(read Read) bool {
+	if read.Format != schemafile.Delta {
+		return false
+	}
+	at := l.catalog.place(&read)
+	version := l.catalog.baseline(at, read)
+	return at.assumption == "" && version != nil && version.File != nil && version.File.Format == schemafile.Delta
 }

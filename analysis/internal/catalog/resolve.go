@@ -140,6 +140,8 @@ func (c *Catalog) resolve(at place, read Read, version *Version) *resolvedSource
 		v.own, v.origin, v.unnamed = version.File.Fields(), version.Origin, version.File.Unnamed()
 	case isFixed:
 		v.basis, v.own, v.origin = fromFormat, fixed, "the "+v.format+" format"
+	case version != nil && version.File != nil && version.File.Format == schemafile.XML && read.Declared == nil && !c.isGiven(at.id, version):
+		v.basis, v.open, v.origin = fromNothing, true, "what the code needs of it, since the reader's rowTag is not followed"
 	case version != nil && version.File != nil && read.Declared == nil && unfollowed(version.File, v.format, read.Options) != "":
 		v.basis, v.open = fromNothing, true
 		v.origin = "what the code needs of it, since the reader's " + unfollowed(version.File, v.format, read.Options) + " is not followed"
@@ -169,6 +171,11 @@ func (c *Catalog) resolve(at place, read Read, version *Version) *resolvedSource
 		v.origin += fmt.Sprintf(", since %s %v", version.Name, version.Err)
 	}
 	return v
+}
+
+// isGiven reports whether the user has given a version as a source's schema.
+func (s setting) isGiven(id string, version *Version) bool {
+	return s.baselines[id] == version || s.change != nil && s.change.Schemas[id] == version
 }
 
 func (v *resolvedSource) addPartitions(partitions []schema.Column) {

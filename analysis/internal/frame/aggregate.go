@@ -20,6 +20,8 @@ type Grouping struct {
 	Values []string
 	// Aliased says that some of Values are names for other values.
 	Aliased bool
+	// Quoted says that they are strings.
+	Quoted bool
 }
 
 // Aggregate is agg: the keys, then the aggregates.
@@ -41,7 +43,7 @@ func (s *Scope) pivot(by Grouping, aggregates []Expr) projection {
 	s.inputs = nil
 	s.use = lineage.UseGroup
 	if column := s.operand(by.Pivot); !by.Aliased {
-		s.requireValues(column, by.Values)
+		s.requireValues(column, by.Values, by.Quoted)
 	}
 	s.use = lineage.UseValue
 	pivot := slices.Clip(s.inputs)
@@ -68,12 +70,15 @@ func (s *Scope) pivot(by Grouping, aggregates []Expr) projection {
 }
 
 // requireValues reports a pivot whose column cannot hold the text that it lists.
-func (s *Scope) requireValues(column operand, values []string) {
+func (s *Scope) requireValues(column operand, values []string, quoted bool) {
 	s.op.requireOrder(column)
 	for _, value := range values {
 		_, err := strconv.ParseFloat(value, 64)
 		text := err != nil && !strings.HasPrefix(value, "{") && !slices.Contains([]string{"true", "false", "null"}, strings.ToLower(value))
-		if text && (nested(column.typ) || s.op.Settings().ANSI && (column.typ.Numeric() || column.typ.Kind == schema.Boolean)) {
+		isFlag := strings.EqualFold(value, "true") || strings.EqualFold(value, "false")
+		unparsed := text && (column.typ.Numeric() || column.typ.Kind == schema.Boolean) || isFlag && quoted && column.typ.Numeric() ||
+			temporal(column.typ) && (isFlag || text && (value == "" || value[0] > '9'))
+		if text && nested(column.typ) || s.op.Settings().ANSI && unparsed {
 			s.op.wrongType(column.culprit, column.place(), "CAST_INVALID_INPUT", fmt.Sprintf("%s pivots %s on the value %q", s.op.subject(), column.describe(), value))
 			return
 		}

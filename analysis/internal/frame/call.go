@@ -1,20 +1,19 @@
 package frame
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/schema"
-	"faultline/analysis/span"
 )
 
 // function says what a SQL function accepts and returns.
 type function struct {
-	params []*class
-	result resultRule
+	// ansi and legacy are its signatures, with ANSI mode on and off.
+	ansi, legacy []signature
+	result       resultRule
 	// generate gives the columns of a function that makes rows.
 	generate  func(c *call) []schema.Column
 	aggregate bool
@@ -91,11 +90,14 @@ func (x *Call) prepare(s *Scope, c *call) (fn *function, fits bool) {
 		s.anyType = nil
 	}
 	c.noteLayout()
-	return fn, fn == nil || c.check(fn.params, x.At)
+	return fn, fn == nil || c.check(fn, x.At)
 }
 
 // symmetric are the functions to which the order of their arguments is all the same.
 var symmetric = words.Of("+ * and or & | ^ = != <=> greatest least count corr covar_pop covar_samp")
+
+// ranksStructs are the functions that compare structs, field by field.
+var ranksStructs = words.Of("max min max_by min_by greatest least array_max array_min array_sort sort_array < <= > >=")
 
 // noteLayout notes whether the result shows the order or the names of its inputs.
 func (c *call) noteLayout() {
@@ -103,6 +105,11 @@ func (c *call) noteLayout() {
 	for _, arg := range c.args {
 		if arg.culprit != nil {
 			columns++
+		}
+	}
+	for _, arg := range c.args {
+		if ranksStructs[c.name] {
+			c.op.TakesFieldsInOrder(arg.culprit, arg.typ)
 		}
 	}
 	c.ordered = c.ordered || columns > 1 && !symmetric[c.name]
@@ -160,22 +167,6 @@ func (c *call) lambdaParams() []schema.Type {
 	default:
 		return []schema.Type{elementOf(first)}
 	}
-}
-
-func (c *call) check(params []*class, at span.Span) bool {
-	for i, arg := range c.args {
-		wanted := params[min(i, len(params)-1)]
-		if wanted.accepts(arg.typ, c.op.Settings()) || wanted == intOrText && isLiteral(arg) && arg.typ.Kind == schema.String {
-			continue
-		}
-		if !arg.place().IsZero() {
-			at = arg.place()
-		}
-		c.op.wrongType(arg.culprit, at, raisesMismatch,
-			fmt.Sprintf("%s gives %s to %s, which needs %s", c.op.subject(), arg.describe(), c.name, wanted.name))
-		return false
-	}
-	return true
 }
 
 func keyType(t schema.Type) schema.Type {

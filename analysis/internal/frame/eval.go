@@ -97,6 +97,9 @@ func (x *Cast) eval(s *Scope) schema.Type {
 		// Structs are reconciled by their fields' names.
 		fits = storable(o.typ, x.To) || nested(o.typ) && o.typ.Kind == x.To.Kind
 	}
+	if !x.Store && len(x.To.Fields)+len(x.To.Element().Fields) > 0 {
+		s.op.TakesFieldsInOrder(o.culprit, o.typ)
+	}
 	if !fits {
 		s.op.wrongType(o.culprit, o.place(), raisesMismatch, fmt.Sprintf("%s cannot cast %s to %s", s.op.subject(), o.describe(), x.To))
 	}
@@ -142,20 +145,20 @@ func (s *Scope) mismatch(what string, a, b operand) {
 
 func (x *Field) eval(s *Scope) schema.Type {
 	o := s.operand(x.X)
-	return s.op.field(o.typ, x.Name, AutoName(x.X), o.culprit)
+	return s.takePart(x.X, o.culprit, x.Name.Text, s.op.field(o.typ, x.Name, AutoName(x.X), o.culprit))
 }
 
 func (x *Index) eval(s *Scope) schema.Type {
 	o := s.operand(x.X)
 	keyType := x.Key.eval(s)
 	if key, ok := x.Key.(*Literal); ok && keyType.Kind == schema.String && (o.typ.Kind != schema.Array || strings.Trim(key.Text, "0123456789") != "") {
-		return s.op.field(o.typ, Name{Text: key.Text}, AutoName(x.X), o.culprit)
+		return s.takePart(x.X, o.culprit, key.Text, s.op.field(o.typ, Name{Text: key.Text}, AutoName(x.X), o.culprit))
 	}
 	if atomic(o.typ) || o.typ.Kind == schema.Vector || o.typ.Kind == schema.Struct && keyType.Numeric() {
 		s.op.wrongType(o.culprit, o.place(), "AnalysisException INVALID_EXTRACT_BASE_FIELD_TYPE",
 			fmt.Sprintf("%s takes an element of %s, which has none", s.op.subject(), o.describe()))
 	}
-	return elementOf(o.typ)
+	return s.takePart(x.X, o.culprit, "", elementOf(o.typ))
 }
 
 func (x *Window) eval(s *Scope) schema.Type {
@@ -164,8 +167,12 @@ func (x *Window) eval(s *Scope) schema.Type {
 	defer func(old lineage.Use) { s.use = old }(s.use)
 	s.use = lineage.UseWindow
 	for i, key := range slices.Concat(x.PartitionBy, x.OrderBy) {
-		if o := s.operand(key); i >= len(x.PartitionBy) || s.op.Settings().Major >= 4 {
+		o := s.operand(key)
+		if i >= len(x.PartitionBy) || s.op.Settings().Major >= 4 {
 			s.op.requireOrder(o)
+		}
+		if x.Range && i >= len(x.PartitionBy) && !vague(o.typ) && !o.typ.Numeric() && o.typ.Kind != schema.Date {
+			s.op.wrongType(o.culprit, o.place(), raisesMismatch, fmt.Sprintf("%s takes a range of numbers over %s", s.op.subject(), o.describe()))
 		}
 	}
 	return typ
@@ -188,8 +195,19 @@ func (x *Lambda) apply(s *Scope, types []schema.Type) schema.Type {
 
 func (x *UDF) eval(s *Scope) schema.Type {
 	defer s.summing()()
-	s.evalAs(s.use, x.Args)
-	s.ordered = true
+	args := make([]Argument, len(x.Args))
+	for i, arg := range x.Args {
+		taken := len(s.parts)
+		o := s.operand(arg)
+		args[i] = Argument{AutoName(arg), o.typ, o.culprit}
+		if _, isColumn := arg.(*Ref); isColumn && o.culprit != nil && x.Body != nil {
+			// Body says what another type of the column means.
+			s.parts = append(s.parts[:taken], lineage.Column{From: o.culprit.From})
+		}
+	}
+	if s.ordered = true; x.Body != nil {
+		x.Body(s.op, args)
+	}
 	return x.Returns
 }
 

@@ -109,6 +109,8 @@ type Index struct {
 type Window struct {
 	X                    Expr
 	PartitionBy, OrderBy []Expr
+	// Range says that its frame reaches a number of units from the row's key.
+	Range bool
 }
 
 // Order is a sort key with its direction.
@@ -129,6 +131,15 @@ type UDF struct {
 	Name    string
 	Args    []Expr
 	Returns schema.Type
+	// Body, unless nil, is told what the function gets.
+	Body func(*Op, []Argument)
+}
+
+// NotFollowed is the Body of a function whose code is not known.
+func NotFollowed(op *Op, args []Argument) {
+	for _, arg := range args {
+		op.ExposeValue(arg.Column)
+	}
 }
 
 // Query is a parsed query, which only Recorder.RunQuery understands.

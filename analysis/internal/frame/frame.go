@@ -10,6 +10,7 @@ package frame
 
 import (
 	"slices"
+	"strings"
 
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -90,6 +91,9 @@ type Tag interface {
 // Asked reports whether the column is there only because the code asks for it.
 func (v *Value) Asked() bool { return v.asked }
 
+// Used reports whether a step has so far read the value, or delivered it.
+func (v *Value) Used() bool { return v.used }
+
 // markUsed notes that the value matters, and so do those behind it.
 func (v *Value) markUsed() {
 	if v.used {
@@ -156,6 +160,9 @@ func (f *Frame) OpenSources() []string {
 	return ids
 }
 
+// Sources are the ids of all those whose columns the frame passes on wholesale.
+func (f *Frame) Sources() []string { return sourcesOf(f.passthroughs, nil) }
+
 // Named returns the known columns of this name, dots and all. It records nothing.
 func (f *Frame) Named(name string, exactCase bool) []*Attr {
 	var attrs []*Attr
@@ -168,6 +175,21 @@ func (f *Frame) Named(name string, exactCase bool) []*Attr {
 // Has reports whether the frame is known to have a column of this name.
 func (f *Frame) Has(name string, exactCase bool) bool {
 	return len(f.attrs.find(name, exactCase)) > 0
+}
+
+// LacksPath is Lacks for a column or, after dots, a field of one.
+func (f *Frame) LacksPath(path string) bool {
+	parts := strings.Split(path, ".")
+	for _, attr := range f.Named(parts[0], false) {
+		for t, fields := attr.Type, parts[1:]; len(fields) > 0 && t.Kind == schema.Struct; fields = fields[1:] {
+			at := indexOf(t.Fields, fields[0])
+			if at < 0 {
+				return true
+			}
+			t = t.Fields[at].Type
+		}
+	}
+	return f.Lacks(parts[0])
 }
 
 // HasPlaceholder reports whether the lack of this column has been reported upstream.

@@ -6,16 +6,12 @@ import (
 	"faultline/analysis/schema"
 )
 
-// signature is a function's row in the tables of functions_*.go.
-type signature[Result any] struct {
-	// params holds a class for each argument; the last stands for all the rest.
-	params []*class
+// entry is a function's row in the tables of functions_*.go. What it accepts is in signatures.txt.
+type entry[Result any] struct {
 	// result gives its type, or a generator's columns.
 	result Result
 	traits traits
 }
-
-func takes(params ...*class) []*class { return params }
 
 // traits is a set of the bits below.
 type traits uint8
@@ -62,17 +58,18 @@ var functions = map[string]*function{}
 
 // The index is filled here because the rules evaluate expressions, which in turn look functions up.
 func init() {
-	for _, table := range []map[string]signature[resultRule]{
-		operatorSignatures, mathSignatures, textSignatures, timeSignatures, collectionSignatures, untypedSignatures,
+	for _, table := range []map[string]entry[resultRule]{
+		operatorFunctions, mathFunctions, textFunctions, timeFunctions, collectionFunctions, untypedFunctions,
 	} {
 		for name, row := range table {
-			functions[name] = &function{params: row.params, result: row.result, traits: row.traits}
+			functions[name] = &function{result: row.result, traits: row.traits}
 		}
 	}
-	for name, row := range aggregateSignatures {
-		functions[name] = &function{params: row.params, result: row.result, traits: row.traits, aggregate: true}
+	for name, row := range aggregateFunctions {
+		functions[name] = &function{result: row.result, traits: row.traits, aggregate: true}
 	}
-	for name, row := range generatorSignatures {
-		functions[name] = &function{params: row.params, generate: row.result, traits: row.traits}
+	for name, row := range generatorFunctions {
+		functions[name] = &function{generate: row.result, traits: row.traits}
 	}
+	loadSignatures()
 }

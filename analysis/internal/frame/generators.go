@@ -39,6 +39,13 @@ func stack(c *call) []schema.Column {
 	for i := range columns {
 		columns[i] = schema.Column{Name: fmt.Sprint("col", i), Type: c.arg(i + 1)}
 	}
+	for i := 1 + len(columns); i < len(c.args); i++ {
+		if above := c.args[i-len(columns)]; !vague(above.typ) && !vague(c.arg(i)) && above.typ.String() != c.arg(i).String() {
+			c.mismatch(c.name, c.args[i], above)
+			break
+		}
+		c.op.pairTypes(c.args[i-len(columns)], c.args[i])
+	}
 	return columns
 }
 

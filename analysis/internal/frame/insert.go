@@ -62,13 +62,13 @@ func (op *Op) checkStore(attr *Attr, table string, column schema.Column) {
 // RequireStorable fails a view, a table or a file that cannot hold the columns.
 func (op *Op) RequireStorable(f *Frame, format string) {
 	for _, attr := range f.Attrs() {
-		if !op.Settings().Foreign && len(f.attrs.appendFound(make([]int, 0, 2), attr.Name, op.exactCase())) > 1 {
+		if !op.Settings().Foreign && (format != "csv" || op.Settings().Major < 4) && len(f.attrs.appendFound(make([]int, 0, 2), attr.Name, op.exactCase())) > 1 {
 			op.namesakes(attr)
 			return
 		}
-		if format == "csv" && nested(attr.Type) {
+		if format == "csv" && (nested(attr.Type) || attr.Type.Kind == schema.Variant) || (format == "csv" || format == "orc") && attr.Type.Kind == schema.Null {
 			op.wrongType(attr.Value, op.Step.At, raisesUnsupported,
-				fmt.Sprintf("%s puts %q (%s) into a CSV file, which cannot hold it", op.subject(), attr.Name, attr.Type))
+				fmt.Sprintf("%s puts %q (%s) into %s, which cannot hold it", op.subject(), attr.Name, attr.Type, map[string]string{"csv": "a CSV file", "orc": "an ORC file"}[format]))
 		}
 	}
 }

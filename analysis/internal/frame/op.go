@@ -36,7 +36,8 @@ type record struct {
 	// delivered is the frame that the step has output or let escape, if any.
 	delivered *Frame
 	// after are frames that must be sound for the step to run, although it takes nothing from them.
-	after []*Frame
+	after   []*Frame
+	effects []effect
 }
 
 // Finish moves the step behind those that began after it: a query's step

@@ -20,7 +20,7 @@ func arithmetic(c *call) schema.Type {
 		return timeArithmetic(c, a, b)
 	}
 	settings := c.op.Settings()
-	if !number.accepts(a, settings) || !number.accepts(b, settings) || settings.ANSI && a.Kind == schema.String && b.Kind == schema.String {
+	if !countable(a) || !countable(b) || settings.ANSI && a.Kind == schema.String && b.Kind == schema.String {
 		c.mismatch(c.name, c.args[0], c.args[1])
 		return schema.Type{}
 	}

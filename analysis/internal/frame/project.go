@@ -65,7 +65,7 @@ func (s *Scope) projectAll(exprs []Expr) projection {
 
 // project evaluates one entry of a select list.
 func (s *Scope) project(x Expr) projection {
-	s.inputs, s.ordered, s.spells = nil, false, ""
+	s.inputs, s.ordered, s.spells, s.parts = nil, false, "", nil
 	var names []string
 	inner := x
 	for alias, ok := inner.(*Alias); ok; alias, ok = inner.(*Alias) {
@@ -101,7 +101,7 @@ func (s *Scope) project(x Expr) projection {
 func (s *Scope) computed(name string, typ schema.Type) *Attr {
 	attr := s.op.compute(name, typ, s.inputs)
 	write := &s.op.Step.Writes[attr.write]
-	write.Ordered, write.Spells = s.ordered, s.spells
+	write.Ordered, write.Spells, write.Parts = s.ordered, s.spells, s.onlyParts()
 	return attr
 }
 
@@ -129,11 +129,11 @@ func (s *Scope) projectRef(ref *Ref, names []string) *Attr {
 	name := ref.Parts[len(ref.Parts)-1].Text
 	switch {
 	case attr == nil && len(names) > 0:
-		return s.op.compute(names[0], typ, s.inputs)
+		return s.computed(names[0], typ)
 	case attr == nil && len(s.inputs) == 0 && ref.Fallback == nil && s.builtIn(name) != nil:
 		return s.op.compute(builtInName(name), typ, nil)
 	case attr == nil:
-		return s.op.compute(name, typ, s.inputs)
+		return s.computed(name, typ)
 	case len(names) > 0:
 		return s.op.copyOf(names[0], attr.Value)
 	case attr.Name != name:
@@ -279,7 +279,7 @@ func (op *Op) qualifiedBy(f *Frame, qualifier []Name) projection {
 func (s *Scope) expandStruct(ref *Ref) projection {
 	before := len(s.inputs)
 	o := s.operand(ref)
-	if !structure.accepts(o.typ, s.op.Settings()) {
+	if !vague(o.typ) && o.typ.Kind != schema.Struct {
 		s.op.wrongType(o.culprit, o.place(), "AnalysisException", fmt.Sprintf("%s expands %s, which is not a struct", s.op.subject(), o.describe()))
 	}
 	defer func(all []*Value) { s.inputs = all }(s.inputs)

@@ -2,6 +2,7 @@ package frame
 
 import (
 	"slices"
+	"strings"
 
 	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/lineage"
@@ -15,11 +16,34 @@ type Settings struct {
 	CaseSensitive bool
 	// ANSI is spark.sql.ansi.enabled.
 	ANSI bool
+	// AutoMerge says that Delta's tables take new columns, and ColumnMapping that new ones store any name.
+	AutoMerge, ColumnMapping bool
+	// MergesFiles says that all Parquet and ORC files give columns, and NanosAsLong that Parquet may hold nanoseconds.
+	MergesFiles, NanosAsLong bool
 	// Major is Spark's major version.
 	Major int
 	// Foreign says that the SQL is another database's, which Spark's rules on
 	// types and grouping do not bind.
 	Foreign bool
+}
+
+// Set follows one of Spark's settings, if it is among these.
+func (s *Settings) Set(key, value string) {
+	on := strings.EqualFold(value, "true")
+	switch strings.ToLower(key) {
+	case "spark.sql.casesensitive":
+		s.CaseSensitive = on
+	case "spark.sql.ansi.enabled":
+		s.ANSI = on
+	case "spark.databricks.delta.schema.automerge.enabled", "spark.microsoft.delta.schema.automerge.enabled":
+		s.AutoMerge = on
+	case "spark.databricks.delta.properties.defaults.columnmapping.mode":
+		s.ColumnMapping = true
+	case "spark.sql.parquet.mergeschema", "spark.sql.orc.mergeschema":
+		s.MergesFiles = on
+	case "spark.sql.legacy.parquet.nanosaslong":
+		s.NanosAsLong = on
+	}
 }
 
 // Defaults are the settings that a major version of Spark starts with.
@@ -113,7 +137,7 @@ func (r *Recorder) StepsBehind(result *Frame) (steps []*lineage.Step) {
 func (r *Recorder) Close() {
 	for _, op := range r.ops {
 		step := op.Step
-		step.Reads = exact(step.Reads)
+		step.Reads, step.Effects = exact(step.Reads), op.usedEffects()
 		if len(step.Writes) < cap(step.Writes) {
 			step.Writes = exact(step.Writes)
 		}

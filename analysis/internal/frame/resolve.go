@@ -30,6 +30,7 @@ type Scope struct {
 	// ordered and spells describe the expression at hand, as in lineage.Write.
 	ordered bool
 	spells  string
+	parts   []lineage.Column
 	// bare, if set, collects the columns that are used outside any aggregate.
 	bare *[]mention
 }
@@ -294,7 +295,7 @@ func (s *Scope) resolve(ref *Ref) (*Attr, schema.Type) {
 	s.inputs = append(s.inputs, found.attr.Value)
 	s.noteBare(found.attr, name.At)
 	if fields := ref.Parts[found.at+1:]; len(fields) > 0 {
-		return nil, s.fields(found.attr, fields)
+		return nil, s.takePart(nil, found.attr.Value, fields[len(fields)-1].Text, s.fields(found.attr, fields))
 	}
 	return found.attr, found.attr.Type
 }

@@ -4,7 +4,6 @@ import (
 	"strconv"
 
 	"faultline/analysis/schema"
-	"faultline/analysis/span"
 )
 
 // The rules by which functions' result types follow from their arguments.
@@ -189,7 +188,7 @@ func sequence(c *call) schema.Type {
 
 // decoded is decode(bytes, charset). With more arguments it is Oracle's CASE.
 func decoded(c *call) schema.Type {
-	if len(c.args) != 2 || !c.check(takes(stringOrBytes, scalar), span.Span{}) {
+	if len(c.args) != 2 {
 		return schema.Type{}
 	}
 	return schema.Of(schema.String)

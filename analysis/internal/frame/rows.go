@@ -28,7 +28,9 @@ func (op *Op) Sort(f *Frame, keys ...Expr) *Frame {
 	s := op.scope(f, lineage.UseSort)
 	s.seeThrough = true
 	for _, key := range keys {
-		op.requireOrder(s.operand(key))
+		o := s.operand(key)
+		op.TakesFieldsInOrder(o.culprit, o.typ)
+		op.requireOrder(o)
 	}
 	return s.finish(op.derive(f))
 }
@@ -79,6 +81,9 @@ func (op *Op) atPosition(attrs []*Attr, open bool, key Expr) *Attr {
 
 // requireOrder reports a key whose values cannot be compared.
 func (op *Op) requireOrder(key operand) {
+	if _, sorts := key.expr.(*Order); sorts {
+		op.TakesFieldsInOrder(key.culprit, key.typ)
+	}
 	if holdsMap(key.typ) {
 		op.wrongType(key.culprit, key.place(), raisesMismatch, fmt.Sprintf("%s compares rows by %s, and maps cannot be compared", op.subject(), key.describe()))
 	}

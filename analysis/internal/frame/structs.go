@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog/evidence"
+	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
 
@@ -125,4 +126,37 @@ func editStruct(t schema.Type, path string, edit func(fields []schema.Column, at
 		fields[at].Type = editStruct(fields[at].Type, rest, edit)
 	}
 	return schema.StructOf(fields)
+}
+
+// takePart notes that an expression takes a field or an element of a column. whole is what it takes that from, or nil for the column itself.
+func (s *Scope) takePart(whole Expr, column *Value, name string, typ schema.Type) schema.Type {
+	if column == nil {
+		return typ
+	}
+	part, last := lineage.Column{Name: name, Type: typ, From: column.From}, len(s.parts)-1
+	ref, isRef := whole.(*Ref)
+	_, isField := whole.(*Field)
+	_, isIndex := whole.(*Index)
+	switch {
+	case last >= 0 && s.parts[last].From == column.From && (isField || isIndex || isRef && ref.Parts[len(ref.Parts)-1].Text == s.parts[last].Name):
+		s.parts[last] = part
+	case whole == nil || isRef:
+		s.parts = append(s.parts, part)
+	}
+	return typ
+}
+
+// onlyParts leaves out the parts of the columns that the expression also takes whole.
+func (s *Scope) onlyParts() []lineage.Column {
+	if s.parts == nil {
+		return nil
+	}
+	wholes := map[lineage.Port]int{}
+	for _, input := range s.inputs {
+		wholes[input.From]++
+	}
+	for _, part := range s.parts {
+		wholes[part.From]--
+	}
+	return slices.DeleteFunc(s.parts, func(part lineage.Column) bool { return wholes[part.From] > 0 })
 }

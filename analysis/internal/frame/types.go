@@ -29,6 +29,11 @@ func temporal(t schema.Type) bool {
 	return t.Kind == schema.Date || t.Kind == schema.Timestamp || t.Kind == schema.TimestampNTZ
 }
 
+// countable reports whether arithmetic takes the type. A string fails only when a value does not parse.
+func countable(t schema.Type) bool {
+	return t.Numeric() || t.Kind == schema.String || t.Kind == schema.Interval
+}
+
 func integral(t schema.Type) bool {
 	return t.Kind == schema.Byte || t.Kind == schema.Short || t.Kind == schema.Int || t.Kind == schema.Long
 }
@@ -163,12 +168,19 @@ func castable(from, to schema.Type, ansi bool) bool {
 		return integral(from) && !ansi
 	case from.Kind == schema.Binary:
 		return false
+	case from.Kind == schema.TimestampNTZ || to.Kind == schema.TimestampNTZ:
+		return temporal(from) && temporal(to)
 	case to.Kind == schema.Date:
 		return temporal(from)
 	case from.Kind == schema.Date:
 		return temporal(to) || !ansi
 	}
 	return !ansi || temporal(from) == temporal(to) || from.Numeric() || to.Numeric()
+}
+
+// Converts reports whether a JVM function gets a value of one type for a parameter of another.
+func Converts(from, to schema.Type) bool {
+	return vague(from) || vague(to) || nested(from) == nested(to) && (!nested(from) || from.Kind == to.Kind) && (temporal(from) == temporal(to) || !from.Numeric() && !to.Numeric())
 }
 
 // storable reports whether INSERT accepts a value of one type for a column of

@@ -3,6 +3,7 @@ package frame
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
@@ -31,6 +32,8 @@ func (op *Op) Union(left, right *Frame) *Frame {
 	attrs := slices.Clone(left.Attrs())
 	for i, attr := range attrs {
 		if aligned {
+			op.TakesFieldsInOrder(attr.Value, attr.Type)
+			op.TakesFieldsInOrder(others[i].Value, others[i].Type)
 			attrs[i] = op.unite(attr, others[i])
 		} else {
 			attrs[i] = op.unite(attr, nil)
@@ -137,7 +140,27 @@ func (op *Op) uniteByName(attr, other *Attr, allowMissing bool) *Attr {
 	if !paired && !allowMissing {
 		op.unpaired(attr, other)
 	}
+	if ours, theirs := addedFields(attr.Type, left, ""), addedFields(other.Type, right, ""); len(ours)+len(theirs) > 0 {
+		op.Does(attr, "fills fields of %q with nulls: %s", attr.Name, strings.Join(append(ours, theirs...), ", "))
+	} else if attr.Type.Known() {
+		op.Does(attr, "finds every field of %q on both sides", attr.Name)
+	}
 	return op.unite(attr.retyped(left), other.retyped(right))
+}
+
+// addedFields names those that a type lacks, of the ones that pairFields has given it.
+func addedFields(own, paired schema.Type, prefix string) (names []string) {
+	if own.Kind == schema.Array {
+		return addedFields(own.Element(), paired.Element(), prefix)
+	}
+	for _, field := range paired.Fields {
+		if at := indexOf(own.Fields, field.Name); at < 0 {
+			names = append(names, prefix+field.Name)
+		} else {
+			names = append(names, addedFields(own.Fields[at].Type, field.Type, prefix+field.Name+".")...)
+		}
+	}
+	return names
 }
 
 func (attr *Attr) retyped(typ schema.Type) *Attr {

@@ -29,8 +29,8 @@ type Output struct {
 	copies     []evidence.Copy
 	Model      Model
 	definition *catalog.Read
-	// format is the definition's.
-	format string
+	// Format is the definition's or the writer's, if that states one.
+	Format string
 	// linked says that it was written under another id of the dataset.
 	linked bool
 	// Partial says that the rows are added to others, which may have more columns.

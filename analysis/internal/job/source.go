@@ -23,6 +23,8 @@ type Declared struct {
 	Unknown *eval.Unknown
 	// Guess says why the columns that the read brings may not be the source's.
 	Guess frame.Guess
+	// Foreign says that the reader is not Spark's.
+	Foreign bool
 }
 
 // Read asks the catalog for a source, and derives this reader's frame from it.
@@ -67,7 +69,9 @@ func (j *Job) Read(op *frame.Op, read catalog.Read, wanted Declared) *frame.Fram
 		j.AtEnd(func() { j.verifyHeader(op, read, answer) })
 	default:
 		f = op.ReadByName(own, answer.Columns, read.Format == "json")
-		verifyTypes(op, read, answer)
+	}
+	if wanted.Unknown == nil && read.Table == "" && !wanted.Foreign {
+		j.verifyFile(typedRead{op, read, answer, f})
 	}
 	for i, name := range wanted.Names {
 		if at, exact := name.Locate(0, len(name.S)); exact && i < len(op.Step.Writes) && op.Step.Writes[i].Name == name.S {

@@ -61,7 +61,7 @@ func (t *tables) Locate(table, path string) {
 // Format implements sql.Catalog.
 func (t *tables) Format(table string) (format string) {
 	for _, p := range t.run.Exchange.lookup(definitionID(table)) {
-		format = cmp.Or(format, p.format)
+		format = cmp.Or(format, p.Format)
 	}
 	return format
 }
@@ -98,7 +98,7 @@ func (t *tables) readOf(table sql.Table) catalog.Read {
 	}
 	if len(table.Columns) > 0 {
 		defined := read
-		t.run.Exchange.Publish(&Output{ID: definitionID(table.Name), definition: &defined, format: table.Format})
+		t.run.Exchange.Publish(&Output{ID: definitionID(table.Name), definition: &defined, Format: table.Format})
 	} else if table.Written == nil {
 		if earlier := t.Definition(table.Name); earlier != nil {
 			read.Defined, read.DefinedAt, read.Written = earlier.Defined, earlier.DefinedAt, earlier.Written

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,6 +26,9 @@ func (j *Job) verifyHeader(op *frame.Op, read catalog.Read, answer catalog.Answe
 		op.Report(lineage.Finding{Rule: rule.SchemaMismatch, Status: status, Source: answer.Source.ID, Column: column, Message: message, Raises: "SparkException FAILED_READ_FILE"})
 	}
 	parsed := j.parsedColumns(op.Step)
+	read.Declared = slices.DeleteFunc(slices.Clone(read.Declared), func(c schema.Column) bool {
+		return c.Name == cmp.Or(read.Options["columnnameofcorruptrecord"], "_corrupt_record")
+	})
 	if have, want := len(answer.Own), len(read.Declared); have != want && !slices.ContainsFunc(read.Declared, func(c schema.Column) bool { return !parsed[c.Name] }) {
 		sizes := fmt.Sprintf("%s has %d columns and the declared schema %d", answer.Source.ID, have, want)
 		if strict || mode == "FAILFAST" {
@@ -40,10 +44,16 @@ func (j *Job) verifyHeader(op *frame.Op, read catalog.Read, answer catalog.Answe
 		case strict && !strings.EqualFold(own.Name, column.Name):
 			report(lineage.Broken, column.Name, fmt.Sprintf("the declared schema has %q where %s has %q, and enforceSchema is off", column.Name, answer.Source.ID, own.Name))
 			return
-		case mode == "FAILFAST" && frame.Parses(own.Type, column.Type) == frame.Never:
+		case mode == "FAILFAST" && (frame.Parses(own.Type, column.Type) == frame.Never || isMisdated(own.Type, column.Type, read, answer)):
 			report(lineage.Broken, column.Name, fmt.Sprintf("%q is declared %s but holds %s values, and the reader's mode is FAILFAST", column.Name, column.Type, own.Type))
 		}
 	}
+}
+
+// isMisdated reports whether a file's values were found to be no dates, where the reader wants dates in the usual spelling.
+func isMisdated(own, declared schema.Type, read catalog.Read, answer catalog.Answer) bool {
+	return own.Kind == schema.String && !answer.FromCode &&
+		(declared.Kind == schema.Date && read.Options["dateformat"] == "" || declared.Kind == schema.Timestamp && read.Options["timestampformat"] == "")
 }
 
 // parsedColumns names the columns of a read that the job uses or keeps in a cache.
@@ -63,17 +73,4 @@ func (j *Job) parsedColumns(read *lineage.Step) words.Set {
 		parsed[write.Name] = unused || write.Used || len(write.Origins) == 0 && len(cached) > 0 || len(write.Origins) > 0 && cached[write.Origins[0]]
 	}
 	return parsed
-}
-
-// verifyTypes fails the read of a typed format whose column holds text where a number is declared.
-func verifyTypes(op *frame.Op, read catalog.Read, answer catalog.Answer) {
-	if read.Format != "parquet" && read.Format != "orc" {
-		return
-	}
-	for _, column := range read.Declared {
-		if at := catalog.Index(answer.Own, column.Name); at >= 0 && answer.Own[at].Type.Kind == schema.String && column.Type.Numeric() {
-			op.Report(lineage.Finding{Rule: rule.SchemaMismatch, Source: answer.Source.ID, Column: column.Name, Raises: "SparkException FAILED_READ_FILE",
-				Message: fmt.Sprintf("%q is declared %s, but is a string in %s", column.Name, column.Type, answer.Source.ID)})
-		}
-	}
 }

@@ -16,8 +16,8 @@ var (
 		"toDF, a union, an INSERT or a fitted model expects another number of columns. Select the columns by name first.")
 	Ungrouped = define("ungrouped-column", "A column is neither grouped nor aggregated",
 		"A query with GROUP BY selects a column that is no key. Either * brings in a new column, or a new column has the name of an alias that GROUP BY meant. Name the columns, or group by the expression.")
-	SchemaMismatch = define("schema-mismatch", "The file does not fit the declared schema",
-		"The reader is told to verify its declared schema, and the file disagrees with it. Update the schema or the file.")
+	SchemaMismatch = define("schema-mismatch", "Data does not fit a reader or a target",
+		"A file disagrees with its declared schema or with the other files, or holds what Spark cannot read; or a write brings a column that its target does not take. Update the schema, the file or the table.")
 	Misread = define("misread", "The reader would misread the file",
 		"The file is saved in a way that the reader's options do not expect, such as another separator. Change the option or save the file as before.")
 	Raises = define("raises", "The code raises an error",

@@ -10,8 +10,8 @@ var (
 		"A declared field has no column behind it any more, or its values no longer fit the declared type. Spark fills it with null and raises nothing. Update the declared schema.")
 	OutputChanged = define("output-changed", "An output has other columns",
 		"What the job writes or prints now has other columns, another order or other types. Select the columns by name before the output, or tell those who read it.")
-	ActionChanged = define("action-changed", "A drop or rename acts differently",
-		"drop and withColumnRenamed do nothing when the name is absent. After the change one of them no longer acts, or newly does, and that reaches a model or an output. Update the name.")
+	ActionChanged = define("action-changed", "A step acts differently",
+		"drop and withColumnRenamed do nothing when the name is absent, and fillna and replace pass over a column of another type. After the change such a step no longer acts, or newly does, and that reaches a model or an output. Update the name, or cast the column.")
 	TextValues = define("text-values", "A column became text",
 		"A column that is cast, compared, sorted or computed with is now a string. Its values decide whether Spark raises an error, gives null or orders it as text. Clean the values, or cast at the read.")
 	KeyChanged = define("key-changed", "Rows are compared by other columns",

@@ -1,6 +1,7 @@
 package sql
 
 import (
+	"strconv"
 	"strings"
 
 	"faultline/analysis/internal/frame"
@@ -22,6 +23,14 @@ func (p *parser) specialCall(name string) frame.Expr {
 		if p.countArguments() == 1 && !p.sees(")") {
 			return &frame.Cast{X: p.value(), To: schema.Of(sparkTypes[name])}
 		}
+	case "when":
+		condition := p.expr()
+		p.expect(",")
+		x := &frame.Case{Branches: []frame.When{{If: condition, Then: p.value()}}}
+		if p.accept(",") {
+			x.Else = p.value()
+		}
+		return x
 	case "convert":
 		return p.convert()
 	case "extract":
@@ -241,7 +250,10 @@ func (p *parser) windowSpec(window *frame.Window) {
 	if p.accept("order", "by") || p.accept("sort", "by") {
 		window.OrderBy = list(p, p.sortKey)
 	}
-	if p.acceptAny("rows", "range", "groups") {
+	if isRange := p.key() == "range"; p.acceptAny("rows", "range", "groups") {
+		p.accept("between")
+		_, err := strconv.Atoi(p.text.Value[p.peek().start:p.peek().end])
+		window.Range = isRange && err == nil && p.text.Value[p.peek().start:p.peek().end] != "0"
 		p.skipItem()
 	}
 	p.expect(")")

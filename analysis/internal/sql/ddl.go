@@ -6,6 +6,7 @@ import (
 
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/words"
+	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
 
@@ -37,6 +38,8 @@ type createView struct {
 	global    bool
 	// rules are the expressions of its expectations.
 	rules []frame.Expr
+	// stored says how a model of dbt's must fit the table of its earlier runs, if it must.
+	stored lineage.Match
 	// parameters are set if it is the body of a function.
 	parameters []schema.Column
 }

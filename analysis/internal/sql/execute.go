@@ -57,12 +57,7 @@ func (c *useDatabase) execute(r *run) *frame.Frame {
 }
 
 func (c *setting) execute(r *run) *frame.Frame {
-	switch settings := &r.session.rec.Settings; c.key {
-	case "spark.sql.casesensitive":
-		settings.CaseSensitive = strings.EqualFold(c.value, "true")
-	case "spark.sql.ansi.enabled":
-		settings.ANSI = strings.EqualFold(c.value, "true")
-	}
+	r.session.rec.Settings.Set(c.key, c.value)
 	return nil
 }
 
@@ -91,6 +86,9 @@ func (c *createView) evaluate(r *run) (*frame.Op, *frame.Frame) {
 	}
 	if c.parameters == nil {
 		op.RequireStorable(result, "")
+	}
+	if c.stored != "" {
+		op.Pair(c.stored, result, nil)
 	}
 	return op, op.Use(result, lineage.UseFilter, c.rules...)
 }

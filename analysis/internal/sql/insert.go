@@ -51,6 +51,9 @@ func (c *insert) execute(r *run) *frame.Frame {
 	if found := r.lookup(c.table); found != nil {
 		format = found.table.Format
 	}
+	if op.Settings().AutoMerge && (format == "delta" || format == "") && c.columns == nil && len(receivers) > 0 && rows.Len() > len(receivers) && !rows.Open() {
+		receivers = append(receivers, rows.Schema()[len(receivers):]...)
+	}
 	c.castText(op, format, receivers, rows)
 	result := op.Insert(rows, r.targetID(c.table), receivers, c.columns != nil || c.byName)
 	if len(receivers) > 0 && (target.Open() || len(receivers) < target.Len()) {

@@ -21,29 +21,32 @@ func (m *modification) execute(r *run) *frame.Frame {
 		sides[bothSides] = op.Join(target, sides[sourceOnly], frame.Join{On: m.on})
 	}
 	found := r.lookup(m.table)
-	into := store{op: op, table: r.targetID(m.table), strict: found != nil && found.table.Format == "iceberg"}
+	table, takes := r.targetID(m.table), frame.Casts
+	if found != nil && found.table.Format == "iceberg" {
+		takes = frame.Assigns
+	}
+	var evolved *frame.Frame
 	for _, work := range m.actions {
 		target = op.Use(target, lineage.UseValue, work.columns...)
-		if work.all && !m.evolves {
-			for _, column := range target.Schema() {
-				value := frame.Exactly(frame.Name{Text: column.Name})
-				into.assign(column, op.Use(sides[sourceOnly], lineage.UseValue, value), value)
-			}
+		if work.all {
+			evolved = op.AssignAll(sides[sourceOnly], target, table, takes, m.evolves || op.Settings().AutoMerge)
 		}
 		rows := op.Use(filtered(op, sides[work.sees], work.condition), lineage.UseValue, slices.Concat(work.values, work.reads)...)
 		r.side = append(r.side, rows)
 		if columns := work.receivers(op, target); len(columns) == len(work.values) {
 			for i, column := range columns {
-				into.assign(column, rows, work.values[i])
+				op.Assign(rows, work.values[i], table, column, takes)
 			}
 		} else if len(columns) > 0 && !r.foreign {
 			op.Report(lineage.Finding{
-				Rule: rule.ColumnCount, Source: into.table, Hint: "give one value for each column, and list the columns after INSERT",
-				Message: fmt.Sprintf("%s fills %d columns of %s, and its list of values has %d", op.Subject, len(columns), into.table, len(work.values)),
+				Rule: rule.ColumnCount, Source: table, Hint: "give one value for each column, and list the columns after INSERT",
+				Message: fmt.Sprintf("%s fills %d columns of %s, and its list of values has %d", op.Subject, len(columns), table, len(work.values)),
 			})
 		}
 	}
-	r.finish(op)
+	if r.finish(op); evolved != nil {
+		return op.Select(target).After(sides[bothSides], evolved)
+	}
 	return op.Select(target).After(sides[bothSides])
 }
 
@@ -56,63 +59,4 @@ func (a action) receivers(op *frame.Op, target *frame.Frame) (columns []schema.C
 		columns = append(columns, schema.Column{Name: frame.AutoName(column), Type: op.TypeOf(target, lineage.UseValue, column)})
 	}
 	return columns
-}
-
-// store is the table that an UPDATE or a MERGE assigns to.
-type store struct {
-	op    *frame.Op
-	table string
-	// strict says that Spark's own rule for storing holds. Delta and Hive cast instead.
-	strict bool
-}
-
-func (s store) assign(column schema.Column, rows *frame.Frame, value frame.Expr) {
-	if s.op.Settings().Foreign || !column.Type.Known() {
-		return
-	}
-	switch given := s.op.TypeOf(rows, lineage.UseValue, value); {
-	case !s.accepts(given, column.Type):
-		name := frame.AutoName(value)
-		s.op.Report(lineage.Finding{
-			Rule: rule.WrongType, Column: name, Raises: "AnalysisException DATATYPE_MISMATCH", Hint: fmt.Sprintf("cast %q first", name),
-			Message: fmt.Sprintf("%s puts %q (%s) into %s.%s, which is %s", s.op.Subject, name, given, s.table, column.Name, column.Type),
-		})
-	case given.Kind == schema.String && column.Type.Kind != schema.String:
-		// The step shows the cast, so that a column which turns into text is a change.
-		s.op.Select(rows, frame.As(&frame.Cast{X: value, To: column.Type}, column.Name))
-	}
-}
-
-// family groups the kinds that are stored into each other as they are.
-func family(t schema.Type) schema.Kind {
-	switch {
-	case t.Numeric():
-		return schema.Double
-	case t.Kind == schema.Date || t.Kind == schema.TimestampNTZ:
-		return schema.Timestamp
-	case t.Kind == schema.Null || t.Kind == schema.Variant:
-		return schema.Unknown
-	}
-	return t.Kind
-}
-
-func isNested(t schema.Type) bool {
-	return t.Kind == schema.Array || t.Kind == schema.Map || t.Kind == schema.Struct || t.Kind == schema.Vector
-}
-
-func (s store) accepts(from, to schema.Type) bool {
-	castsWithNumbers := func(t schema.Type) bool {
-		return t.Kind == schema.Boolean || t.Kind == schema.Timestamp || t.Kind == schema.Interval
-	}
-	switch {
-	case family(from) == schema.Unknown || family(to) == schema.Unknown:
-		return true
-	case family(from) == family(to):
-		return s.accepts(from.Element(), to.Element())
-	case to.Kind == schema.String:
-		return !s.strict || !isNested(from)
-	case s.strict:
-		return false
-	}
-	return from.Kind == schema.String && !isNested(to) || from.Numeric() && castsWithNumbers(to) || castsWithNumbers(from) && to.Numeric()
 }

@@ -45,7 +45,7 @@ func (p *parser) primary() frame.Expr {
 	case t.key == "*":
 		p.next()
 		return p.star(nil)
-	case t.kind == wordToken && !reserved[t.key]:
+	case t.kind == wordToken && (!reserved[t.key] || p.sees("when", "(")):
 		return p.wordExpr()
 	case t.kind != wordToken && isName(t):
 		return p.reference()
@@ -234,7 +234,7 @@ func (p *parser) reference() frame.Expr {
 		parts = append(parts, p.name())
 	}
 	if first.kind == holeToken && p.sees("(") {
-		return &frame.UDF{Name: parts[0].Text, Args: enclosed(p, p.argument)}
+		return &frame.UDF{Name: parts[0].Text, Args: enclosed(p, p.argument), Body: frame.NotFollowed}
 	}
 	if last := parts[len(parts)-1].Text; strings.HasPrefix(last, "(") && allBut().MatchString(last) {
 		return &frame.Star{Qualifier: parts[:len(parts)-1], Without: strings.Split(allBut().FindStringSubmatch(last)[1], "|")}

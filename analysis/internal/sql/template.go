@@ -4,8 +4,10 @@ import (
 	"path"
 	"strings"
 
+	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lazy"
+	"faultline/analysis/lineage"
 )
 
 // dbt's models are Jinja templates. Their tags count as blanks, so the first
@@ -107,11 +109,12 @@ func macroTables(files []Text) map[string]bool {
 // defineModels makes a view, named after its file, of each file that is one
 // query and that calls ref or source, or that a ref names.
 func (p *Project) defineModels(files []Text) {
-	models, named := map[string]bool{}, map[string]bool{}
+	models, named, configs := map[string]bool{}, map[string]bool{}, map[string]string{}
 	for _, file := range files {
 		if !strings.Contains(file.Value, "{{") {
 			continue
 		}
+		configs[file.name()] = incremental().FindString(file.Value)
 		for _, call := range modelCall().FindAllStringSubmatch(file.Value, -1) {
 			models[file.name()] = true
 			named[tableName{parts: modelName(call[0])}.id()] = true
@@ -129,9 +132,28 @@ func (p *Project) defineModels(files []Text) {
 		u.model = true
 		switch c := u.command.(type) {
 		case *selection:
-			u.command = &createView{name: name, query: c.query}
+			u.command = configured(&createView{name: name, query: c.query}, configs[u.file])
 		case *unreadable:
 			c.view = name.id()
 		}
 	}
+}
+
+var (
+	incremental = lazy.Pattern(`(?s)\{\{-?\s*config\s*\([^}]*['"]incremental['"].*?\}\}`)
+	onChange    = lazy.Pattern(`on_schema_change\s*=\s*['"](\w+)`)
+	uniqueKey   = lazy.Pattern(`unique_key\s*=\s*(['"]\w+['"]|\[[^]]*\])`)
+)
+
+// configured applies the config of an incremental model: https://docs.getdbt.com/docs/build/incremental-models.
+func configured(model *createView, config string) *createView {
+	if mode := onChange().FindStringSubmatch(config); mode != nil {
+		model.stored = map[string]lineage.Match{"fail": lineage.ByName, "ignore": lineage.ByFormerNames}[mode[1]]
+	}
+	if keys := uniqueKey().FindStringSubmatch(config); keys != nil {
+		for key := range words.In(keys[1]) {
+			model.rules = append(model.rules, frame.Exactly(frame.Name{Text: key}))
+		}
+	}
+	return model
 }

@@ -53,13 +53,16 @@ func (t *Set) At(ctx context.Context, commits Commits) (*Set, error) {
 	c.followLinks()
 	c.markUnchanged()
 	then := &Set{Root: t.Root, Only: t.Only, Ignored: t.Ignored, Folders: t.Folders, Clones: t.Clones, past: c}
-	then.Files = slices.DeleteFunc(slices.Clone(t.Files), func(file File) bool { return c.tellsOf(file.Path) && !c.blobs[file.Path].unchanged })
+	then.Files = slices.DeleteFunc(slices.Clone(t.Files), func(file File) bool {
+		return c.tellsOf(file.Path) && !c.blobs[file.Path].unchanged || t.InArchive(file.Path)
+	})
 	for name, held := range c.blobs {
 		if !held.unchanged && (t.has(name) || t.wouldList(name)) {
 			then.Files = append(then.Files, File{Path: name, Size: held.size, Revision: revision(held.id)})
 		}
 	}
 	sortFiles(then.Files)
+	then.listArchives()
 	return then, ctx.Err()
 }
 

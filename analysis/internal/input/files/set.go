@@ -82,6 +82,7 @@ func List(ctx context.Context, path string) (*Set, error) {
 		set.Files = append(set.Files, File{Path: set.Only, Size: info.Size(), ModTime: info.ModTime()})
 		sortFiles(set.Files)
 	}
+	set.listArchives()
 	return set, nil
 }
 
@@ -162,6 +163,9 @@ func (t *Set) Stat(path string) (fs.FileInfo, error) { return os.Stat(t.Abs(path
 
 // Unchanged reports an error if a file on disk is not the one that was listed.
 func (t *Set) Unchanged(path string) error {
+	if t.InArchive(path) {
+		return fmt.Errorf("%s lies in an archive, which is not written: export the notebook as source", path)
+	}
 	listed, _ := t.Find(path)
 	if info, err := t.Stat(path); err != nil || !listed.Same(File{Path: path, Size: info.Size(), ModTime: info.ModTime()}) {
 		return fmt.Errorf("%s %w", path, ErrChanged)

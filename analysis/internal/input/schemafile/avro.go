@@ -1,6 +1,7 @@
 package schemafile
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -35,6 +36,11 @@ func readAvro(content *io.SectionReader) (*File, error) {
 }
 
 func parseAvroSchema(text []byte) (*File, error) {
+	var document any
+	if err := json.Unmarshal(text, &document); err == nil {
+		dropDefaults(document)
+		text, _ = json.Marshal(document) // It has just been parsed.
+	}
 	parsed, err := avro.ParseBytesWithCache(text, "", &avro.SchemaCache{})
 	if err != nil {
 		return nil, fmt.Errorf("has an Avro schema that cannot be read: %w", err)
@@ -48,6 +54,23 @@ func parseAvroSchema(text []byte) (*File, error) {
 		root = schema.StructOf([]schema.Column{{Name: "value", Type: root}})
 	}
 	return &File{Format: Avro, Columns: root.Fields}, nil
+}
+
+// Spark's Avro library checks neither the names nor the defaults in a file's header.
+func init() { avro.SkipNameValidation = true }
+
+func dropDefaults(document any) {
+	switch node := document.(type) {
+	case map[string]any:
+		delete(node, "default")
+		for _, value := range node {
+			dropDefaults(value)
+		}
+	case []any:
+		for _, item := range node {
+			dropDefaults(item)
+		}
+	}
 }
 
 var (

@@ -36,6 +36,9 @@ const (
 	JSON        = "json"
 	Parquet     = "parquet"
 	Avro        = "avro"
+	ORC         = "orc"
+	XML         = "xml"
+	JSONSchema  = "JSON Schema"
 	Excel       = "xlsx"
 	Delta       = "delta"
 	StructJSON  = "StructType"
@@ -60,6 +63,8 @@ type File struct {
 	Created []string
 	// Identities, if any, hold by a column's name one that outlasts a rename.
 	Identities map[string]string
+	// Illegal are the columns whose types Spark does not read.
+	Illegal []Illegal
 	// Notes say how the file was read.
 	Notes []string
 	// Cautions are those of the Notes without which a check could mislead.
@@ -84,6 +89,12 @@ type File struct {
 	// readings are by a reader's options, and recoded by its code page.
 	readings, recoded sync.Map
 }
+
+// Illegal is a column of a Parquet file, and its type in words.
+type Illegal struct{ Column, Type string }
+
+// Nanoseconds is the one such type that a setting lets Spark read.
+const Nanoseconds = "a timestamp in nanoseconds"
 
 // Table is one table of a DDL script or of an export.
 type Table struct {
@@ -227,7 +238,7 @@ func CopyEnough(to io.Writer, from io.Reader) error {
 	const maxWhole = 1 << 30
 	stream := bufio.NewReader(from)
 	limit := int64(maxHead + 1)
-	if head, _ := stream.Peek(4); string(head) == "PAR1" || string(head) == "PK\x03\x04" { // A short stream is text.
+	if head, _ := stream.Peek(4); string(head) == "PAR1" || isORC(string(head)) || string(head) == "PK\x03\x04" { // A short stream is text.
 		limit = maxWhole
 	}
 	_, err := io.CopyN(to, stream, limit)

@@ -163,6 +163,16 @@ func wider(a, b schema.Type) schema.Type {
 	return both.result()
 }
 
+// Parts are the columns of each file of a folder of Parquet or ORC that was read.
+func (f *File) Parts() (parts [][]schema.Column) {
+	if f.Folder && (f.Format == Parquet || f.Format == ORC) {
+		for _, part := range append([]*File{f}, f.others...) {
+			parts = append(parts, part.Columns)
+		}
+	}
+	return parts
+}
+
 // mergedColumns are those of all the parts that were read, as mergeSchema gives them.
 func (f *File) mergedColumns() []schema.Column {
 	columns := f.Columns

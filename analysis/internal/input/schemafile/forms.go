@@ -14,8 +14,8 @@ var binaryForms = []binaryForm{
 	{starts("\x1f\x8b"), readGzip},
 	{starts("\xd0\xcf\x11\xe0"), refuse("is an old or password-protected Excel workbook: save it as .xlsx or CSV")},
 	{starts("PARE"), refuse("is encrypted Parquet: give its printSchema() output instead")},
-	{isORC, refuse("is ORC, which is not read: give its printSchema() output instead")},
-	{starts("\x28\xb5\x2f\xfd"), refuse("is compressed with Zstandard: decompress it, or give its header")},
+	{isORC, readORC},
+	{starts("\x28\xb5\x2f\xfd"), readZstd},
 	{starts("\xfd7zXZ"), refuse("is compressed with xz: decompress it, or give its header")},
 	{isBzip2, readBzip2},
 	{starts("%PDF-"), refuse("is a PDF document, which has no schema")},
@@ -26,6 +26,7 @@ var binaryForms = []binaryForm{
 var textForms = []func(sample) (*File, error){
 	refuseContract,
 	readCatalogDocument,
+	readXML,
 	readJSONDescription,
 	readPrintSchema,
 	readConstructor,
@@ -36,7 +37,6 @@ var textForms = []func(sample) (*File, error){
 	readDDL,
 	readRetyped,
 	readNames,
-	refuseMarkup,
 	readDelimited,
 }
 
@@ -57,15 +57,6 @@ func hasControl(head string) bool {
 		}
 	}
 	return false
-}
-
-var markup = lazy.Pattern(`^\s*<(\?xml|!(?i:doctype)|(?i:html)\b)`)
-
-func refuseMarkup(s sample) (*File, error) {
-	if markup().MatchString(s.head()) {
-		return nil, errors.New("is XML or a web page, which has no schema to read")
-	}
-	return nil, nil
 }
 
 // contractStart is how `faultline needs` begins its JSON, or its YAML, however the keys are sorted.

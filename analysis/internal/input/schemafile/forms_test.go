@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/klauspost/compress/zstd"
 	"github.com/xuri/excelize/v2"
 )
 
@@ -32,6 +33,7 @@ func TestFilesFromTheirProducers(t *testing.T) {
 		"spark/by-year":     "id int, name string, score double, city string, year int",
 		"spark/csv":         "id int, name string, score double, city string, year int",
 		"spark/json":        "city string, id bigint, name string, score double, year bigint",
+		"spark/orc":         "id int, name string, score double, year int, city string",
 		"spark/show.txt":    "id unknown, name unknown, score unknown, year unknown, city unknown",
 		"arrow.parquet": "id int, count bigint, name string, price decimal(3,2), born date, local timestamp_ntz, seen timestamp, " +
 			"tags array<string>, counts map<string,bigint>, home struct<spots:array<struct<x:double>>>",
@@ -62,6 +64,21 @@ func parsed(t *testing.T, text string) *File {
 		return &File{}
 	}
 	return file
+}
+
+func TestXMLAndSchemaLanguages(t *testing.T) {
+	packer, _ := zstd.NewWriter(nil)
+	for text, want := range map[string]string{
+		string(packer.EncodeAll([]byte("id,name\n1,Ann\n"), nil)):                                                          "id int, name string",
+		`<?xml version="1.0"?><all><row id="1"><tag>a</tag><tag>b</tag></row><row id="2"><at><x>1.5</x></at></row></all>`:  "_id bigint, at struct<x:double>, tag array<string>",
+		`["null", {"type": "record", "name": "R", "fields": [{"name": "a-b", "type": ["int", "null"], "default": null}]}]`: "a-b int",
+		`{"$schema": "http://json-schema.org/draft-07/schema#", "definitions": {"at": {"properties": {"x": {"type": ["number", "null"]}}}},
+		  "properties": {"id": {"type": "integer"}, "spots": {"type": "array", "items": {"$ref": "#/definitions/at"}}, "self": {"$ref": "#"}}}`: "id bigint, self unknown, spots array<struct<x:double>>",
+	} {
+		if got := spell(parsed(t, text).Columns); got != want {
+			t.Errorf("%.40q:\n got %s\nwant %s", text, got, want)
+		}
+	}
 }
 
 func TestPastedDescriptions(t *testing.T) {
@@ -206,11 +223,13 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x00\x10", "is binary"},
 		{half(fixture(t, "arrow.parquet")), "is truncated"},
 		{half(fixture(t, "people.avro")), "is truncated"},
+		{half(fixture(t, "spark/orc/part*")), "is truncated"},
+		{"<all><row><id>1</id></row><row><id>", "is truncated"},
+		{`{"$schema":"http://json-schema.org/draft-07/schema#","properties":{"a":{"$ref":"other.json"}}}`, "other.json"},
 		{half(fixture(t, "plain.xlsx")), "is truncated"},
 		{half(fixture(t, "spark/struct.json")), "is truncated"},
 		{half(fixture(t, "spark/repr.txt")), "truncated"},
 		{half(fixture(t, "spark/csv/*/part*")), "is truncated"},
-		{fixture(t, "spark/orc/part*"), "is ORC"},
 		{"{\"a\":1}\n{\"a\":", "is truncated, on line 2"},
 		{"{\"a\":1,,}", "is not valid JSON"},
 		{"\"id,name\n1,a\n", "quote on line 1"},
@@ -306,6 +325,7 @@ func FuzzParse(f *testing.F) {
 	for _, text := range []string{
 		"- a\n- b", "```\n'a', `b`\n```", "Out[1]: Array(a, b)", "col_name,data_type,comment\na,int,\n", "+-+\n|col_name|data_type|\n+-+\n|a|int|", "a\u00a0INT, “b” INT",
 		`new StructType().add("a", MapType(IntegerType, StringType))`, "a    int64\ndtype: object", "#c\n#d\na,b\n--,--\n", "CREATE TABLE t (a INT);",
+		`<a><b c="1">x</b><b><d/></b></a>`, `{"$schema":"http://json-schema.org/draft-07/schema#","properties":{"a":{"$ref":"#"}}}`,
 	} {
 		f.Add([]byte(text), ";")
 	}
@@ -328,7 +348,7 @@ func FuzzParse(f *testing.F) {
 }
 
 func FuzzBinary(f *testing.F) {
-	for _, name := range []string{"arrow.parquet", "people.avro", "plain.xlsx"} {
+	for _, name := range []string{"arrow.parquet", "people.avro", "plain.xlsx", "spark/orc/part*"} {
 		f.Add([]byte(fixture(f, name)))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

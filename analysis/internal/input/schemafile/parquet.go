@@ -1,6 +1,7 @@
 package schemafile
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -42,6 +43,12 @@ func readParquet(content *io.SectionReader) (*File, error) {
 		return nil, err
 	}
 	file.Columns = root.columns()
+	for _, child := range root.children {
+		if illegal := child.illegalType(); illegal != "" {
+			file.Illegal = append(file.Illegal, Illegal{child.Name, illegal})
+			file.note("%q is %s, which Spark does not read", child.Name, illegal)
+		}
+	}
 	file.noteUntyped()
 	return file, nil
 }
@@ -101,6 +108,24 @@ func (n node) columns() []schema.Column {
 		}
 	}
 	return columns
+}
+
+// illegalType names the first type in a column that Spark refuses, or is empty.
+func (n node) illegalType() (found string) {
+	switch logical := n.LogicalType.Value.(type) {
+	case *format.TimestampType:
+		if _, nanos := logical.Unit.Value.(*format.NanoSeconds); nanos {
+			return Nanoseconds
+		}
+	case *format.UUIDType:
+		return "a UUID"
+	case *format.TimeType:
+		return "a time of day"
+	}
+	for _, child := range n.children {
+		found = cmp.Or(found, child.illegalType())
+	}
+	return found
 }
 
 func (n node) is(converted deprecated.ConvertedType) bool {

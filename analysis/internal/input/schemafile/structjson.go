@@ -2,7 +2,6 @@ package schemafile
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -97,6 +96,9 @@ func readJSONDescription(s sample) (*File, error) {
 	case fieldList().MatchString(text):
 		text = `{"type":"struct","fields":` + text + "}"
 	}
+	if avroUnion().MatchString(text) {
+		return parseAvroSchema([]byte(text))
+	}
 	j := jsonScanner{text: text}
 	if j.peek() != '{' {
 		return nil, nil
@@ -104,7 +106,7 @@ func readJSONDescription(s sample) (*File, error) {
 	root := &jsonType{}
 	err := j.value(root, -2*maxDepth)
 	if err == nil && j.peek() == 0 && root.fields["$schema"] != nil && root.fields["properties"] != nil {
-		return nil, errors.New("is a JSON Schema, which is not read: give a record that follows it")
+		return parseJSONSchema(text)
 	}
 	fields := root.fields["fields"].element()
 	if fields == nil || fields.fields["name"] == nil || fields.fields["type"] == nil || err == nil && j.peek() != 0 {
@@ -124,7 +126,8 @@ func readJSONDescription(s sample) (*File, error) {
 }
 
 var (
-	ownType = lazy.Pattern(`"type"\s*:\s*"(struct|record)"`)
+	avroUnion = lazy.Pattern(`^\[\s*("null"\s*,\s*)?\{[^\[\]{}]*"type"\s*:\s*"record"[^\[\]{}]*"fields"\s*:\s*\[`)
+	ownType   = lazy.Pattern(`"type"\s*:\s*"(struct|record)"`)
 	// fieldList is a StructType's fields alone, with their keys in Python's order or in Scala's.
 	fieldList = lazy.Pattern(`^\[\s*\{\s*(?:"metadata"\s*:\s*\{[^{}]*\}\s*,\s*"name"\s*:\s*"[^"]*"|"name"\s*:\s*"[^"]*"\s*,\s*"type"\s*:\s*"[^"]*")\s*,\s*"nullable"`)
 )

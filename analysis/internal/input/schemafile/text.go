@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/klauspost/compress/zstd"
+
 	"faultline/analysis/internal/input/files"
 	"faultline/analysis/internal/lazy"
 )
@@ -121,6 +123,15 @@ func readGzip(content *io.SectionReader) (*File, error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
+	return readPacked(stream)
+}
+
+func readZstd(content *io.SectionReader) (*File, error) {
+	stream, err := zstd.NewReader(content, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(4*maxHead))
+	if err != nil {
+		return nil, damaged(err)
+	}
+	defer stream.Close()
 	return readPacked(stream)
 }
 

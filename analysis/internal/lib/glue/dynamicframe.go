@@ -117,13 +117,19 @@ func glueType(v eval.Value) schema.Type {
 	return schema.Type{}
 }
 
-// applyMapping takes (source, target, type), or (source, its type, target, type).
+// applyMapping takes one mapping or a list. Each is (source, target), (source, target, type), or (source, its type, target, type).
 func (x dynamicFrame) applyMapping(c *eval.Call) eval.Value {
 	op := x.d.Run.Begin(c)
 	mappings, why := c.M.Iterate(spark.OrNone(c.Arg(0, "mappings")), c.Whole)
+	if len(mappings) > 0 && mappings[0].TypeName() == "String" {
+		mappings = []eval.Value{c.Arg(0, "mappings")}
+	}
 	var columns []frame.Computed
 	for _, mapping := range mappings {
 		parts, _ := c.M.Iterate(mapping, c.Whole)
+		if len(parts) == 2 {
+			parts = []eval.Value{parts[0], parts[1], eval.Null{}}
+		}
 		if len(parts) < 3 {
 			why = c.M.Why(mapping, c.Whole)
 			continue

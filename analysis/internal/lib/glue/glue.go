@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lib/spark"
 )
@@ -107,6 +108,9 @@ func fromOptions(r *spark.Run, c *eval.Call) eval.Value {
 	}
 	format := rd.Format(c, "parquet")
 	rows := rd.ReadPaths(c, format, paths, job.Declared{})
+	if path := option(given, c, "jsonpath"); path != nil && !rows.Open() {
+		rows = recordsAt(r.Step(r.ID(c)+"/records", "jsonPath", c.At.Span()), rows, path)
+	}
 	if header := option(given, c, "withheader"); format == "csv" && !rows.Open() && !spark.Truthy(header) && !eval.IsUnknown(header) {
 		names := make([]string, rows.Len())
 		for i := range names {
@@ -115,6 +119,21 @@ func fromOptions(r *spark.Run, c *eval.Call) eval.Value {
 		rows = r.Step(r.ID(c)+"/names", "toDF", c.At.Span()).ToDF(rows, names...)
 	}
 	return r.Wrap(rows)
+}
+
+// recordsAt makes rows of the objects at a path such as $.records[*].
+func recordsAt(op *frame.Op, rows *frame.Frame, path eval.Value) *frame.Frame {
+	text, _ := eval.KnownString(path)
+	field, isList := strings.CutSuffix(strings.TrimPrefix(text, "$"), "[*]")
+	switch field = strings.TrimPrefix(field, "."); {
+	case text == "" || strings.ContainsAny(field, "[*"):
+		return op.Opaque(rows, "its jsonPath is not followed", op.Step.At)
+	case field == "":
+		return rows
+	case isList:
+		return op.Select(rows, frame.Fn("inline", frame.Col(frame.Name{Text: field})))
+	}
+	return op.Select(rows, frame.Col(frame.Name{Text: field + ".*"}))
 }
 
 // sink is where a DynamicFrame goes: a path or a database's table, and perhaps the catalog too.

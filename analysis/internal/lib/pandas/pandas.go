@@ -132,7 +132,7 @@ func (p *pandasFrame) ToSpark(r *spark.Run, c *eval.Call, given eval.Value) eval
 			options["sep"] = strings.ReplaceAll(sep, `\t`, "\t")
 		}
 		path := spark.PathText(c, spark.OrNone(p.read.Arg(0, "filepath_or_buffer")))
-		from = r.Read(op, catalog.Read{Path: path, Format: "csv", Options: options, At: op.Step.At, Job: r.File}, job.Declared{})
+		from = r.Read(op, catalog.Read{Path: path, Format: "csv", Options: options, At: op.Step.At, Job: r.File}, job.Declared{Foreign: true})
 	case p.rows != nil:
 		from = p.rows.Frame
 	case !p.altered:

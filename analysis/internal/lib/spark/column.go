@@ -1,6 +1,7 @@
 package spark
 
 import (
+	"slices"
 	"strconv"
 
 	"faultline/analysis/internal/eval"
@@ -136,7 +137,10 @@ func init() {
 	t.On("asc asc_nulls_first asc_nulls_last desc desc_nulls_first desc_nulls_last", func(x *column, c *eval.Call) eval.Value {
 		return x.run.NewColumn(c, &frame.Order{X: x.expr, Descending: c.Name[0] == 'd'})
 	})
-	t.On("outer", Itself)
+	t.On("outer", func(x *column, c *eval.Call) eval.Value {
+		x.run.outer = append(x.run.outer, x.expr)
+		return x.run.NewColumn(c, frame.As(&frame.Literal{Text: "outer"}, frame.AutoName(x.expr)))
+	})
 	t.On("transform", func(x *column, c *eval.Call) eval.Value { return c.Apply(c.Arg(0, "f"), x) })
 }
 
@@ -243,7 +247,7 @@ func (x *column) over(c *eval.Call) eval.Value {
 	over := &frame.Window{X: x.expr}
 	switch spec := c.Arg(0, "window").(type) {
 	case *window:
-		over.PartitionBy, over.OrderBy = spec.partitionBy, spec.orderBy
+		over.PartitionBy, over.OrderBy, over.Range = spec.partitionBy, spec.orderBy, spec.ranged
 	case nil:
 	default:
 		over.PartitionBy = []frame.Expr{unknownExpr(c, spec)}
@@ -273,6 +277,8 @@ func (x *column) field(c *eval.Call) eval.Value {
 // window is a window specification.
 type window struct {
 	partitionBy, orderBy []frame.Expr
+	// ranged says that its frame is a range of numbers.
+	ranged bool
 }
 
 func (*window) TypeName() string { return "WindowSpec" }
@@ -281,10 +287,16 @@ func (*window) TypeName() string { return "WindowSpec" }
 func (w *window) Invoke(c *eval.Call) (eval.Value, bool) {
 	switch c.Name {
 	case "partitionBy":
-		return &window{ColumnExprs(c, c.Args...), w.orderBy}, true
+		return &window{ColumnExprs(c, c.Args...), w.orderBy, w.ranged}, true
 	case "orderBy":
-		return &window{w.partitionBy, ColumnExprs(c, c.Args...)}, true
-	case "rowsBetween", "rangeBetween", "apply":
+		return &window{w.partitionBy, ColumnExprs(c, c.Args...), w.ranged}, true
+	case "rangeBetween":
+		return &window{w.partitionBy, w.orderBy, slices.ContainsFunc(c.Values(), func(v eval.Value) bool {
+			const unbounded = 1 << 62
+			offset, ok := v.(eval.Int)
+			return ok && offset != 0 && offset > -unbounded && offset < unbounded
+		})}, true
+	case "rowsBetween", "apply":
 		return w, true
 	}
 	return nil, false

@@ -1,6 +1,8 @@
 package spark
 
 import (
+	"fmt"
+
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/job"
@@ -28,6 +30,7 @@ func (r *Run) create(c *eval.Call, data, given eval.Value) eval.Value {
 	} else if len(items) == 1 && items[0].TypeName() == "StructType" {
 		given = items[0]
 	}
+	source.escape(c)
 	parent := source.frame()
 	op := r.Begin(c)
 	made := elementSchema(c, source.element)
@@ -38,9 +41,26 @@ func (r *Run) create(c *eval.Call, data, given eval.Value) eval.Value {
 		made, given = valuesOf(t.Type), nil
 	}
 	if given != nil {
+		r.verifyCells(c, source.element, SchemaOf(c, given).Columns)
 		made = nameColumns(made, SchemaOf(c, given), given.TypeName() == "List")
 	}
 	return r.Wrap(r.Build(op, parent, made))
+}
+
+// verifyCells fails a tuple of cells that Python's check of a schema refuses: it converts nothing between text and numbers.
+func (r *Run) verifyCells(c *eval.Call, element eval.Value, columns []schema.Column) {
+	tuple, ok := element.(*eval.List)
+	if !ok || !job.InPython(c) {
+		return
+	}
+	items, _ := c.M.Items(tuple)
+	for i, item := range items[:min(len(items), len(columns))] {
+		u, _ := item.(*eval.Unknown)
+		if x, want := r.cells[u], columns[i].Type; x != nil && x.Type.Known() && want.Numeric() && (!x.Type.Numeric() || IsWhole(want.Kind) != IsWhole(x.Type.Kind)) {
+			x.op.Misuse(x.Argument, frame.Name{At: c.At.Span()}, "PySparkTypeError FIELD_DATA_TYPE_UNACCEPTABLE_WITH_NAME",
+				fmt.Sprintf("%s declares %q as %s, and gets %q, which is %s", c.Name, columns[i].Name, want, x.Name, x.Type))
+		}
+	}
 }
 
 // valuesOf is the schema of a Dataset of plain values.

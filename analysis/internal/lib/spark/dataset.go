@@ -224,7 +224,7 @@ func (d *Dataset) col(c *eval.Call) eval.Value {
 	if !ok {
 		return d.Run.NewColumn(c, unknownExpr(c, key))
 	}
-	if c.M.Probing() && d.Lacks(strings.Split(name.Text, ".")[0]) && c.M.Swallowed(catcher("AnalysisException")) {
+	if c.M.Probing() && d.LacksPath(name.Text) && c.M.Swallowed(catcher("AnalysisException")) {
 		d.Run.Observe(c, d.Frame)
 		c.M.Fail()
 	} else if Lacks(d.Frame, name.Text, false) && !strings.ContainsAny(name.Text, "*.`") && !c.M.Swallowed(catcher("AnalysisException")) {

@@ -43,6 +43,7 @@ func init() {
 
 	// Several frames, and groups.
 	t.On("join crossJoin lateralJoin", (*Dataset).join)
+	t.On("exists scalar", (*Dataset).subquery)
 	t.On("joinWith", (*Dataset).joinWith)
 	t.On("union unionAll intersect intersectAll except exceptAll subtract", (*Dataset).unite)
 	t.On("unionByName", (*Dataset).unionByName)

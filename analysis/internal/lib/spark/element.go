@@ -76,6 +76,8 @@ func elementSchema(c *eval.Call, element eval.Value) job.Declared {
 			return job.Declared{Columns: v.d.Schema(), Unknown: c.Unknown("those of the frame before it are not")}
 		}
 		return job.Declared{Columns: v.d.Schema()}
+	case *structCell:
+		return job.Declared{Columns: v.Type.Fields}
 	case *eval.Object:
 		if !v.Class.Decl.Record && len(v.Class.Decl.Params) > 0 {
 			return job.Declared{Unknown: c.Unknown("the encoder of " + v.TypeName() + " is not followed")}

@@ -3,7 +3,6 @@ package spark
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
@@ -51,7 +50,7 @@ func init() {
 	t.On("udf pandas_udf udaf UserDefinedFunction", func(s *Session, c *eval.Call) eval.Value { return s.Run.newUDF(c, c.Args) })
 	t.On("callUDF call_udf call_function", func(s *Session, c *eval.Call) eval.Value {
 		name, _ := eval.KnownString(c.Arg(0))
-		return s.Run.NewColumn(c, &frame.UDF{Name: name, Args: ColumnExprs(c, c.Args[min(1, len(c.Args)):]...), Returns: s.udfs[name]})
+		return s.Run.NewColumn(c, &frame.UDF{Name: name, Args: ColumnExprs(c, c.Args[min(1, len(c.Args)):]...), Returns: s.udfs[name], Body: frame.NotFollowed})
 	})
 	t.On("vector_to_array", typedFunction(schema.ArrayOf(schema.Of(schema.Double))))
 	t.On("array_to_vector", typedFunction(schema.Of(schema.Vector)))
@@ -158,66 +157,4 @@ func (r *Run) lambda(c *eval.Call, fn eval.Value) frame.Expr {
 	}
 	lambda.Body = requiredExpr(c, c.Apply(fn, args...))
 	return lambda
-}
-
-// udf is a function of the user's that takes columns. Its body is not followed,
-// since it sees values only.
-type udf struct {
-	run     *Run
-	name    string
-	returns schema.Type
-}
-
-func (*udf) TypeName() string { return "UserDefinedFunction" }
-
-// newUDF reads udf(f, type), or the decorator udf(type).
-func (r *Run) newUDF(c *eval.Call, args []eval.Value) eval.Value {
-	made := &udf{run: r, name: "UDF"}
-	declared := c.Arg(-1, "returnType")
-	fn := c.Arg(-1, "f")
-	for _, arg := range args {
-		switch arg.(type) {
-		case *dataType, *structType, eval.Str:
-			if declared == nil {
-				declared = arg
-			}
-		default:
-			if kind, ok := arg.(*eval.Ref); fn == nil && (!ok || !strings.Contains(kind.Path, "PandasUDFType")) {
-				fn = arg
-			}
-		}
-	}
-	closure, _ := fn.(*eval.Closure)
-	switch {
-	case declared != nil:
-		made.returns = typeOf(c, declared)
-	case job.InPython(c) && len(args) < 2:
-		made.returns = schema.Of(schema.String)
-	case len(c.Types) > 0:
-		made.returns = declaredType(c, c.Types[0], 0)
-	case closure != nil:
-		made.returns = declaredType(c, closure.Decl.Result, 0)
-	}
-	if closure != nil && job.InPython(c) {
-		made.name = closure.Decl.Name
-		if made.name == "" {
-			made.name = "<lambda>"
-		}
-	}
-	if fn == nil {
-		return &eval.Builtin{Name: "udf", Do: func(inner *eval.Call) eval.Value {
-			named := *made
-			named.name = inner.Name
-			return &named
-		}}
-	}
-	return made
-}
-
-// Invoke implements eval.Native.
-func (u *udf) Invoke(c *eval.Call) (eval.Value, bool) {
-	if c.Name == "apply" {
-		return u.run.NewColumn(c, &frame.UDF{Name: u.name, Args: ColumnExprs(c, c.Values()[1:]...), Returns: u.returns}), true
-	}
-	return u, slices.Contains([]string{"asNondeterministic", "asNonNullable", "withName"}, c.Name)
 }

@@ -227,6 +227,11 @@ func init() {
 // Method implements eval.Library.
 func (r *Run) Method(c *eval.Call) (eval.Value, bool) {
 	return r.Guarded(c, func() eval.Value {
+		for _, v := range c.Values()[:min(2, len(c.Values()))] {
+			if u, ok := v.(*eval.Unknown); ok && r.cells[u] != nil && (c.Operator || v == c.Recv) {
+				r.cells[u].check(c)
+			}
+		}
 		switch recv := c.Recv.(type) {
 		case *eval.Unknown:
 			if adopted := r.inferReceiver(c, recv); adopted != nil {

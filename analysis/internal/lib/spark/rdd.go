@@ -22,13 +22,13 @@ type rdd struct {
 	from *Dataset
 	id   string
 	at   ir.Pos
+	row  *row
 	text *textFile
 }
 
 func (*rdd) TypeName() string { return "RDD" }
 
-// frame is the frame that the elements come from, or nil. Asking for it makes
-// the columns escape.
+// frame is the frame that the elements come from, or nil.
 func (x *rdd) frame() *frame.Frame {
 	switch {
 	case x.text != nil:
@@ -36,22 +36,30 @@ func (x *rdd) frame() *frame.Frame {
 	case x.from == nil:
 		return nil
 	}
-	op := x.run.Step(x.id, "rdd", x.at.Span())
-	if x.element == nil {
-		x.element = x.from.row(op, lineage.UseValue)
-	}
-	return x.run.Wrap(op.Escape(x.from.Frame)).Frame
+	return x.run.Wrap(x.whole().step().Pass(x.from.Frame)).Frame
 }
 
-// escape notes that code looks at the elements, unless some has already.
-func (x *rdd) escape() {
-	if x.element == nil {
-		x.frame()
+// whole is the row of the frame that the elements come from.
+func (x *rdd) whole() *row {
+	if x.row == nil {
+		x.row = x.from.followedRow(x.run.Step(x.id, "rdd", x.at.Span()), lineage.UseValue)
+		x.element = x.row
 	}
+	return x.row
+}
+
+// escape notes that code which is not followed gets the elements, and so any row that is still whole in them.
+func (x *rdd) escape(c *eval.Call) {
+	if x.from != nil {
+		x.whole()
+	}
+	release(c, x.element)
 }
 
 var (
 	rddKeeps = words.Of(`cache persist unpersist repartition coalesce distinct sample sortBy sortByKey union subtract rdd toJavaRDD setName reduceByKey`)
+	// rddFollows leave the elements as they are, or give them to a function that is followed.
+	rddFollows = words.Of(`map mapToPair flatMap filter foreach first collect take cache persist repartition coalesce sample rdd toJavaRDD zipWithIndex`)
 	// rddCounts do not depend on what the elements hold.
 	rddCounts = words.Of(`count isEmpty getNumPartitions partitions`)
 )
@@ -64,10 +72,15 @@ func (x *rdd) Invoke(c *eval.Call) (eval.Value, bool) {
 	if rddCounts[c.Name] {
 		return DataValue(c), true
 	}
-	x.escape()
+	if x.from != nil {
+		x.whole()
+	}
+	if !rddFollows[c.Name] {
+		x.escape(c)
+	}
 	for _, arg := range c.Args {
 		if other, ok := arg.(*rdd); ok {
-			other.escape()
+			other.escape(c)
 		}
 	}
 	next := *x
@@ -107,6 +120,7 @@ func (x *rdd) Invoke(c *eval.Call) (eval.Value, bool) {
 func mapElement(c *eval.Call, element eval.Value) eval.Value {
 	fn := c.Arg(0, "f", "func")
 	if fn == nil || eval.IsUnknown(fn) {
+		release(c, element)
 		return c.Unknown("the function that makes its rows is not known")
 	}
 	var result eval.Value
@@ -132,8 +146,12 @@ func mapElement(c *eval.Call, element eval.Value) eval.Value {
 func (d *Dataset) mapRows(c *eval.Call) eval.Value {
 	op := d.Run.Begin(c)
 	var element eval.Value = c.Unknown("the function that makes its rows is not followed")
+	whole := d.followedRow(op, lineage.UseValue)
 	if c.Name == "map" || c.Name == "flatMap" {
-		element = mapElement(c, d.row(op, lineage.UseValue))
+		element = mapElement(c, whole)
+		release(c, element)
+	} else {
+		whole.escape()
 	}
 	made := elementSchema(c, element)
 	switch given := c.Arg(1, "schema").(type) {
@@ -144,7 +162,10 @@ func (d *Dataset) mapRows(c *eval.Call) eval.Value {
 	case *eval.Unknown, *eval.Ref:
 		made = job.Declared{Unknown: c.M.Why(given, c.Whole)}
 	}
-	rows := op.Escape(d.Frame)
+	if u, ok := element.(*eval.Unknown); ok && made.Unknown != nil && d.Run.cells[u] != nil && !job.InPython(c) {
+		made = valuesOf(d.Run.cells[u].Type)
+	}
+	rows := op.Pass(d.Frame)
 	return d.Run.Wrap(d.Run.Build(d.Run.Step(op.Step.ID+"/result", c.Name, op.Step.At), rows, made))
 }
 

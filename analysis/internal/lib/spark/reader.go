@@ -66,6 +66,7 @@ func (rd *reader) load(c *eval.Call, format string) eval.Value {
 	autoLoader := format == "cloudfiles"
 	if autoLoader {
 		format, _ = eval.KnownString(rd.Get(c, "cloudfiles.format"))
+		rd.asAutoLoader(c, format)
 	}
 	if columns := catalog.SourcelessColumns(format, func(option string) bool { return mayBeOn(rd.Get(c, option)) }); columns != nil {
 		if topic := rd.Get(c, "subscribe", "subscribepattern"); topic != nil {
@@ -87,7 +88,7 @@ func (rd *reader) load(c *eval.Call, format string) eval.Value {
 	}
 	rows := rd.ReadPaths(c, format, paths, wanted)
 	if autoLoader {
-		rows = rd.withRescue(c, rows, format)
+		rows = rd.autoLoaded(c, rows, format)
 	}
 	if strings.HasSuffix(format, "hudi") {
 		rows = rd.withHudiFields(c, rows)
@@ -98,21 +99,16 @@ func (rd *reader) load(c *eval.Call, format string) eval.Value {
 // topic reads from Kafka, which gives every topic the same columns.
 func (rd *reader) topic(c *eval.Call, name eval.Value, columns []schema.Column) eval.Value {
 	op := rd.run.BeginAs(c, "kafka")
-	op.Step.Expr = c.Whole.Span()
+	op.Step.Expr, op.Step.Store = c.Whole.Span(), rd.broker(c)
 	read := catalog.Read{Table: "kafka:" + PathText(c, name), Format: "kafka", At: c.At.Span(), Job: rd.run.File, Defined: columns, DefinedAt: c.At.Span()}
 	return rd.run.Wrap(rd.run.Read(op, read, job.Declared{}))
 }
 
-// withRescue adds the column in which Auto Loader keeps what does not fit: unasked, if it infers the schema.
-func (rd *reader) withRescue(c *eval.Call, rows *frame.Frame, format string) *frame.Frame {
-	name, named := eval.KnownString(rd.Get(c, "rescueddatacolumn", "cloudfiles.rescueddatacolumn"))
-	if !named {
-		name = "_rescued_data"
-	}
-	if format == "text" || format == "binaryFile" || !named && rd.Get(c, schemaKey) != nil || rows.Has(name, false) {
-		return rows
-	}
-	return rd.run.Step(rd.run.ID(c)+"/rescue", "rescue", c.At.Span()).Append(rows, frame.Computed{Name: name, Type: schema.Of(schema.String)})
+// broker is the address of the first of Kafka's bootstrap servers, or "kafka" if that is not known.
+func (o Options) broker(c *eval.Call) string {
+	servers, _ := eval.KnownString(o.Get(c, "kafka.bootstrap.servers"))
+	first, _, _ := strings.Cut(servers, ",")
+	return strings.TrimSuffix("kafka://"+strings.TrimSpace(first), "://")
 }
 
 // withHudiFields puts in front the columns that Hudi keeps in every table.
@@ -145,6 +141,7 @@ func (rd *reader) parseRows(c *eval.Call, lines eval.Value, wanted job.Declared)
 	case *Dataset:
 		parent = lines.Frame
 	case *rdd:
+		lines.escape(c)
 		parent = lines.frame()
 	}
 	if len(wanted.Columns) == 0 && wanted.Unknown == nil {
@@ -156,7 +153,8 @@ func (rd *reader) parseRows(c *eval.Call, lines eval.Value, wanted job.Declared)
 // ReadPaths reads files of a format, under a schema if one is wanted.
 func (rd *reader) ReadPaths(c *eval.Call, format string, paths []eval.Value, wanted job.Declared) *frame.Frame {
 	r := rd.run
-	var all *frame.Frame
+	var all, first *frame.Frame
+	var firstPath string
 	for i, path := range paths {
 		id := r.ID(c)
 		if i > 0 {
@@ -166,6 +164,9 @@ func (rd *reader) ReadPaths(c *eval.Call, format string, paths []eval.Value, wan
 		op.Step.Expr = c.Whole.Span()
 		read := catalog.Read{Path: PathText(c, path), Format: format, Options: rd.texts(c, op), At: c.At.Span(), Job: r.File}
 		f := r.Read(op, read, wanted)
+		if first == nil || read.Path < firstPath {
+			first, firstPath = f, read.Path
+		}
 		switch {
 		case all == nil:
 			all = f
@@ -174,6 +175,15 @@ func (rd *reader) ReadPaths(c *eval.Call, format string, paths []eval.Value, wan
 		default:
 			all = r.Step(id+"/union", "union", c.At.Span()).UnionByName(all, f, true)
 		}
+	}
+	if (format == "parquet" || format == "orc") && !all.Open() && all.Len() > first.Len() && !mayBeOn(rd.Get(c, "mergeschema")) && !r.Recorder.Settings.MergesFiles {
+		// One file gives the schema of all.
+		var kept []frame.Expr
+		for _, name := range first.Names() {
+			kept = append(kept, frame.Exactly(frame.Name{Text: name, Carried: true}))
+		}
+		op := r.Step(r.ID(c)+"/schema", "read without mergeSchema", c.At.Span())
+		return op.Seal(op.Select(all, kept...))
 	}
 	return all
 }
@@ -241,7 +251,11 @@ func (rd *reader) Database(c *eval.Call, table eval.Value) eval.Value {
 		// What a job creates is in Spark's own catalog, and only a namesake of this table.
 		read.Table = read.Format + ":" + name
 	}
-	return rd.run.Wrap(rd.run.Read(op, read, wanted))
+	rows := rd.run.Read(op, read, wanted)
+	if key, ok := NameOf(cmp.Or(rd.Get(c, "partitioncolumn"), c.Arg(2, "column"))); ok && key.Text != "" && !strings.ContainsAny(key.Text, ` "(`) {
+		rows = rd.run.Step(op.Step.ID+"/partitions", "partitionColumn", c.At.Span()).Use(rows, lineage.UseGroup, frame.Exactly(key))
+	}
+	return rd.run.Wrap(rows)
 }
 
 // ColumnsOf makes columns of pairs such as "key binary".

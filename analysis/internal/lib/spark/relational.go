@@ -19,13 +19,34 @@ func (d *Dataset) joinWith(c *eval.Call) eval.Value {
 
 func (d *Dataset) unite(c *eval.Call) eval.Value {
 	other := d.Run.FrameOf(c, c.Arg(0, "other"))
-	return d.Run.Wrap(d.Run.Begin(c).Union(d.Frame, other.Frame))
+	op := d.Run.Begin(c)
+	if op.Step.Op == lineage.OpCompareRows {
+		op.Distinct(d.Frame, false)
+	}
+	return d.Run.Wrap(op.Union(d.Frame, other.Frame))
 }
 
 func (d *Dataset) unionByName(c *eval.Call) eval.Value {
 	other := d.Run.FrameOf(c, c.Arg(0, "other"))
 	lenient := c.Arg(1, "allowMissingColumns")
 	return d.Run.Wrap(d.Run.Begin(c).UnionByName(d.Frame, other.Frame, Truthy(lenient) || eval.IsUnknown(lenient)))
+}
+
+// subquery is exists and scalar, which make a column of a frame.
+func (d *Dataset) subquery(c *eval.Call) eval.Value {
+	result := &frame.Literal{Text: c.Name + "()", Type: schema.Of(schema.Boolean), After: d.Frame}
+	if c.Name == "scalar" {
+		if result.Type = (schema.Type{}); d.Len() == 1 {
+			result.Type = d.Attrs()[0].Type
+		}
+	}
+	return d.Run.NewColumn(c, &frame.UDF{Name: "subquery", Args: append(d.Run.takeOuter(), result), Returns: result.Type})
+}
+
+// takeOuter returns the columns that a subquery names of the query around it.
+func (r *Run) takeOuter() (columns []frame.Expr) {
+	columns, r.outer = r.outer, nil
+	return columns
 }
 
 func (d *Dataset) groupBy(c *eval.Call) eval.Value {
@@ -36,6 +57,9 @@ func (d *Dataset) join(c *eval.Call) eval.Value {
 	other := d.Run.FrameOf(c, c.Arg(0, "other", "right"))
 	op := d.Run.Begin(c)
 	var join frame.Join
+	if c.Name == "lateralJoin" {
+		op.Use(d.Frame, lineage.UseJoin, d.Run.takeOuter()...)
+	}
 	if how, ok := eval.KnownString(c.Arg(2, "how", "joinType")); ok {
 		join.Kind, _ = frame.ParseJoinKind(how)
 	}
@@ -95,6 +119,7 @@ func init() {
 				by.Values = nil
 				break
 			}
+			_, by.Quoted = v.(eval.Str)
 			by.Values = append(by.Values, text)
 		}
 		return &grouped{g.d, by}

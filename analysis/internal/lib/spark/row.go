@@ -24,7 +24,7 @@ func (d *Dataset) take(c *eval.Call) eval.Value {
 }
 
 func (d *Dataset) collect(c *eval.Call) eval.Value {
-	return rowsLike(c, d.escape(c).row(d.Run.Begin(c), lineage.UseValue))
+	return rowsLike(c, d.followedRow(d.Run.Begin(c), lineage.UseValue))
 }
 
 func (d *Dataset) convert(c *eval.Call) eval.Value {
@@ -41,11 +41,9 @@ func (d *Dataset) convert(c *eval.Call) eval.Value {
 }
 
 func (d *Dataset) foreach(c *eval.Call) eval.Value {
-	op := d.Run.Begin(c)
-	if c.Name == "foreach" && IsFunction(c.Arg(0)) {
-		callback(c, c.Arg(0), d.row(op, lineage.UseValue))
+	if whole := d.followedRow(d.Run.Begin(c), lineage.UseValue); c.Name == "foreach" && IsFunction(c.Arg(0)) {
+		callback(c, c.Arg(0), whole)
 	}
-	d.escape(c)
 	return eval.Null{}
 }
 
@@ -77,6 +75,8 @@ type row struct {
 	use lineage.Use
 	// added are the keys that the program has put into its dict.
 	added []string
+	// doubts says that another type of a column that is read is a doubt, since what is computed of it is not known.
+	doubts bool
 }
 
 func (*row) TypeName() string { return "Row" }
@@ -85,6 +85,20 @@ func (*row) TypeName() string { return "Row" }
 func (*row) InstanceOf(string) bool { return true }
 
 func (d *Dataset) row(op *frame.Op, use lineage.Use) *row { return &row{d: d, op: op, use: use} }
+
+// followedRow is the row that a step gives to code which is followed. Only the cells that the code takes
+// out matter then. If it is not seen to take any, the whole frame escapes.
+func (d *Dataset) followedRow(op *frame.Op, use lineage.Use) *row {
+	w := &row{d: d, op: op, use: use, doubts: d.class == nil}
+	op.Exposure()
+	d.Run.Wrap(op.Pass(d.Frame))
+	d.Run.AtEnd(func() {
+		if len(op.Step.Reads) == 0 && op.Step.Status != lineage.Broken {
+			w.escape()
+		}
+	})
+	return w
+}
 
 // rowsLike is a list of rows, of which the first stands for all.
 func rowsLike(c *eval.Call, one eval.Value) eval.Value {
@@ -113,10 +127,10 @@ func (w *row) cell(c *eval.Call, attr *frame.Attr) eval.Value {
 		finding.Source, finding.Message = OnlySource(attr), fmt.Sprintf("%s takes %q for %s, but it is %s", c.Name, attr.Name, want, attr.Type)
 		w.step().Report(finding)
 	}
-	if have == schema.Vector {
-		return vectorValue{}
+	if w.doubts && want == schema.Unknown && len(attr.Type.Fields) == 0 {
+		w.step().ExposeValue(attr.Value)
 	}
-	return DataValue(c)
+	return w.d.Run.valueOf(c, w.step(), frame.Argument{Name: attr.Name, Type: attr.Type, Column: attr.Value})
 }
 
 var rowGetters = words.Of(`[] apply get getAs getString getInt getLong getDouble getFloat getBoolean getShort getByte getDate getTimestamp
@@ -136,8 +150,9 @@ func (w *row) Invoke(c *eval.Call) (eval.Value, bool) {
 		case c.Operator && c.Name == "[]=" && c.Args[0] == eval.Value(w):
 			w.added = append(w.added, c.M.Text(c.Args[1], c.At).S)
 			return eval.Null{}
-		case c.Operator && (c.Name != "[]" || c.Args[0] != eval.Value(w)):
+		case c.Operator && slices.Contains(c.Args, eval.Value(eval.Null{})):
 			return nil
+		case c.Operator && (c.Name != "[]" || c.Args[0] != eval.Value(w)):
 		case rowGetters[c.Name] && len(c.Args) > 0:
 			return w.get(c, c.Args[len(c.Args)-1])
 		case c.Name == "asDict":
@@ -145,11 +160,15 @@ func (w *row) Invoke(c *eval.Call) (eval.Value, bool) {
 		case c.Name == "schema" && !job.InPython(c) && !w.d.Has(c.Name, false):
 			return w.d.schema(c)
 		case c.Bare && w.d.Len() == 1 && w.d.Attrs()[0].Name == "value" && c.Name != "value":
+			w.get(c, eval.Plain("value"))
 			return nil // The object is the value itself.
 		case c.Bare && (job.InPython(c) && c.Name[0] != '_' || w.d.Has(c.Name, false)):
 			return w.get(c, eval.Literal(c.Name, c.At))
 		case isGetter && len(c.Args) == 0 && w.d.Has(property, false):
 			return w.get(c, eval.Plain(w.d.Named(property, false)[0].Name))
+		}
+		if w.op != nil && w.op.Step.Exposure != nil {
+			w.escape()
 		}
 		return nil
 	})
@@ -195,7 +214,13 @@ func (w *row) get(c *eval.Call, key eval.Value) eval.Value {
 		for i, position := range picked {
 			cells[i] = w.get(c, position)
 		}
+		if rest != nil || w.d.Open() {
+			w.escape()
+		}
 		return c.M.NewList(ir.Tuple, cells, rest)
+	}
+	if !slices.Contains(w.added, c.M.Text(key, c.At).S) {
+		w.escape()
 	}
 	return DataValue(c)
 }

@@ -28,6 +28,13 @@ type Run struct {
 	Declarative bool
 	// generatedViews are the names of the views that run time decides.
 	generatedViews []eval.Str
+	// cells are the unknown values that come out of rows. inUDF says that the body of a function of the user's is being followed.
+	cells map[*eval.Unknown]*cell
+	inUDF bool
+	// outer are the columns that outer() has named, and that no subquery has taken yet.
+	outer []frame.Expr
+	// Declared, if an extension sets it, makes the tables that a text names, if they are yet to be made.
+	Declared func(text string)
 	// calls are those of the API so far.
 	calls map[callKey]bool
 	// charged is how much the budget has paid for what is recorded, and for how many steps.
@@ -44,7 +51,7 @@ func newRun(j *job.Job, m *eval.Machine) *Run {
 		}
 		return frame.Unguarded
 	}
-	return &Run{Job: j, calls: map[callKey]bool{}}
+	return &Run{Job: j, calls: map[callKey]bool{}, cells: map[*eval.Unknown]*cell{}}
 }
 
 // Finish implements job.Finisher.

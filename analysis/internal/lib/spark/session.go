@@ -118,12 +118,7 @@ func (r *Run) configure(c *eval.Call) eval.Value {
 	if value := c.Arg(1, "value"); known && value != nil && c.Name != "setIfMissing" {
 		c.M.Put(c.M.Global(ownSettings), eval.Plain(key), c.M.Text(value, c.Whole))
 	}
-	switch key {
-	case "spark.sql.caseSensitive":
-		r.Recorder.Settings.CaseSensitive = Truthy(c.Arg(1, "value"))
-	case "spark.sql.ansi.enabled":
-		r.Recorder.Settings.ANSI = Truthy(c.Arg(1, "value"))
-	}
+	r.Recorder.Settings.Set(key, c.M.Text(OrNone(c.Arg(1, "value")), c.Whole).S)
 	return eval.Null{}
 }
 
@@ -150,7 +145,7 @@ func (g *registry) register(c *eval.Call) eval.Value {
 	}
 	name, _ := eval.KnownString(c.Arg(0, "name"))
 	g.session.udfs[name] = made.returns
-	return &udf{run: made.run, name: name, returns: made.returns}
+	return &udf{run: made.run, name: name, returns: made.returns, body: made.body}
 }
 
 // sparkContext is a SparkContext.
@@ -196,6 +191,9 @@ func (r *Run) query(c *eval.Call) eval.Value {
 		op := r.Begin(c)
 		op.Exposure().AnyTable = true
 		return r.Wrap(op.Opaque(nil, Because(text.Hole()), c.At.Span()))
+	}
+	if r.Declared != nil {
+		r.Declared(text.S)
 	}
 	text = r.interpolate(c, text)
 	text = r.nameViews(text)
@@ -271,6 +269,9 @@ func (r *Run) inPipeline(c *eval.Call, name eval.Str) eval.Str {
 
 // ReadTable is spark.table.
 func (r *Run) ReadTable(c *eval.Call, name eval.Value) eval.Value {
+	if r.Declared != nil {
+		r.Declared(c.M.Text(name, c.Whole).S)
+	}
 	op := r.BeginAs(c, "read")
 	op.Step.Expr = c.Whole.Span()
 	text := r.inPipeline(c, r.nameViews(c.M.Text(name, c.Whole)))

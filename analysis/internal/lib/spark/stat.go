@@ -91,11 +91,12 @@ func (d *Dataset) fillNulls(c *eval.Call) eval.Value {
 		keys, _, rest := c.M.Entries(entries)
 		columns = c.M.NewList(ir.Sequence, keys, rest)
 	}
-	if len(Flatten(c, columns)) == 0 {
-		return d
-	}
-	d.Run.BeginAs(c, "na.fill")
-	return d.Use(c, lineage.UseValue, columns)
+	return d.substitute(c, d.Run.BeginAs(c, "na.fill"), columns, func(name string) eval.Value {
+		if entries, ok := c.Arg(0, "value").(*eval.Map); ok {
+			return c.M.Lookup(entries, eval.Plain(name))
+		}
+		return c.Arg(0, "value")
+	})
 }
 
 func (d *Dataset) replace(c *eval.Call) eval.Value {
@@ -103,11 +104,53 @@ func (d *Dataset) replace(c *eval.Call) eval.Value {
 	if !job.InPython(c) {
 		columns = c.Arg(0)
 	}
-	if all, _ := eval.KnownString(columns); all == "*" || len(Flatten(c, columns)) == 0 {
-		return d
+	if all, _ := eval.KnownString(columns); all == "*" {
+		columns = nil
 	}
-	d.Run.BeginAs(c, "na.replace")
-	return d.Use(c, lineage.UseValue, columns)
+	old := c.Arg(0, "to_replace")
+	if !job.InPython(c) {
+		old = c.Arg(1)
+	}
+	return d.substitute(c, d.Run.BeginAs(c, "na.replace"), columns, func(string) eval.Value { return sample(c, c.M.Seq(keysOrItems(c, old)...)) })
+}
+
+func keysOrItems(c *eval.Call, v eval.Value) []eval.Value {
+	if entries, ok := v.(*eval.Map); ok {
+		keys, _, _ := c.M.Entries(entries)
+		return keys
+	}
+	return Flatten(c, v)
+}
+
+// substitute is fillna and replace, on some columns or on all. They pass over a column whose type is not that of
+// the value, without a word. Only fillna with a dict casts the value instead.
+func (d *Dataset) substitute(c *eval.Call, op *frame.Op, columns eval.Value, valueFor func(name string) eval.Value) eval.Value {
+	attrs := d.Attrs()
+	if names, _ := NamesOf(c, columns); len(names) > 0 {
+		attrs = nil
+		for _, name := range names {
+			attrs = append(attrs, d.Named(name.Text, false)...)
+		}
+	}
+	_, casts := c.Arg(0, "value").(*eval.Map)
+	for _, attr := range attrs {
+		value := valueFor(attr.Name)
+		fraction, _ := value.(eval.Float)
+		switch given := valueType(c, value, 0); {
+		case !given.Known():
+		case !attr.Type.Known():
+			op.Does(attr, "")
+		case IsWhole(attr.Type.Kind) && fraction != eval.Float(int64(fraction)):
+			op.Does(attr, "cuts the value for %q to a whole number", attr.Name)
+		case given.Kind == attr.Type.Kind || given.Numeric() && attr.Type.Numeric() || casts && op.Step.Op == lineage.OpNulls:
+			op.Does(attr, "acts on %q", attr.Name)
+		default:
+			op.Does(attr, "passes over %q, whose type is not that of its value", attr.Name)
+		}
+	}
+	filled := d.Run.Wrap(op.Use(d.Frame, lineage.UseValue, usedExprs(c, columnExpr, []eval.Value{columns})...))
+	filled.class = d.class
+	return filled
 }
 
 // describe has a row of text for each statistic, and a column for each number or string.

@@ -148,7 +148,7 @@ func (r *Run) Guess(c *eval.Call, hasFrames bool) eval.Value {
 	if hasFrames || len(columns) == 0 || c.Bare {
 		return nil
 	}
-	return r.NewColumn(c, &frame.UDF{Name: c.Name, Args: ColumnExprs(c, columns...)})
+	return r.NewColumn(c, &frame.UDF{Name: c.Name, Args: ColumnExprs(c, columns...), Body: frame.NotFollowed})
 }
 
 // The values below implement job.Framed.
@@ -163,8 +163,8 @@ func (g *grouped) HandOver(c *eval.Call) *frame.Frame {
 
 // An RDD or a row escapes at a step of its own.
 
-func (v *rdd) HandOver(*eval.Call) *frame.Frame {
-	v.escape()
+func (v *rdd) HandOver(c *eval.Call) *frame.Frame {
+	v.escape(c)
 	return nil
 }
 

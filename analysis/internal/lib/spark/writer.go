@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/job"
@@ -63,9 +64,13 @@ func (w *Writer) Invoke(c *eval.Call) (eval.Value, bool) {
 			w.D.escape(c)
 			w.Put(c, eval.Plain("foreach"), eval.Bool(true))
 			return w
-		case "saveAsTable", "toTable", "insertInto":
+		case "withSchemaEvolution":
+			w.Put(c, eval.Plain("mergeSchema"), eval.Bool(true))
+			return w
+		case "saveAsTable", "toTable", "table", "insertInto":
 			return w.Write(c, nil, c.Arg(0, "name", "tableName"))
 		case "jdbc":
+			w.Put(c, eval.Plain(FormatKey), eval.Plain(c.Name))
 			return w.Write(c, nil, c.Arg(1, "table"))
 		case "create", "replace", "createOrReplace", "append", "overwrite", "overwritePartitions":
 			return w.Write(c, nil, w.Get(c, "table"))
@@ -80,29 +85,50 @@ func (w *Writer) Invoke(c *eval.Call) (eval.Value, bool) {
 			w.Put(c, eval.Plain(FormatKey), eval.Plain(c.Name))
 			return w.Write(c, c.Arg(0, "path"), nil)
 		}
-		return nil
+		if c.Operator || c.Bare && job.InPython(c) {
+			return nil
+		}
+		// Another library's member may write the rows itself, or only set an option.
+		w.D.escape(c)
+		return w
 	})
+}
+
+// laterArguments are the options that Python may give after a writer's path or table.
+var laterArguments = map[string][]string{
+	"save": {FormatKey, "mode", "partitionBy"}, "saveAsTable": {FormatKey, "mode", "partitionBy"}, "jdbc": {"", "mode"},
+	"parquet": {"mode", "partitionBy"}, "orc": {"mode", "partitionBy"}, "csv": {"mode"}, "json": {"mode"},
 }
 
 // Write delivers the frame to a path or a table, either of which may be nil.
 func (w *Writer) Write(c *eval.Call, path, table eval.Value) eval.Value {
 	r := w.D.Run
 	w.TakeNamed(c)
+	for i, key := range laterArguments[c.Name] {
+		w.Put(c, eval.Plain(key), c.Arg(i+1))
+	}
 	op := r.BeginAs(c, "write")
-	f := w.D.Frame
+	f := w.useKeys(c, op, w.D.Frame)
 	if keys := ColumnExprs(c, w.Get(c, "partitionby", "partitionedby"), w.Get(c, "bucketby"), w.Get(c, "sortby"), w.Get(c, "clusterby")); len(keys) > 0 {
 		f = op.Use(f, lineage.UseGroup, keys...)
 	}
-	target := ""
+	target, read := "", catalog.Read{Format: w.Format(c, ""), At: c.At.Span(), Job: r.File}
 	switch {
 	case path != nil:
-		target = r.Catalog.PathID(PathText(c, path), r.File)
+		read.Path = PathText(c, path)
+		target = r.Catalog.PathID(read.Path, r.File)
+		if strings.HasPrefix(read.Path, "dbfs:") || strings.HasPrefix(read.Path, "/dbfs/") {
+			op.Step.Store = "dbfs"
+		}
 	case table != nil:
 		target = r.tableID(r.inPipeline(c, c.M.Text(table, c.Whole)))
+		read.Table, read.Format = target, ""
 	}
 	partitions, unknown := NamesOf(c, w.Get(c, "partitionby"))
 	if format := w.Format(c, "parquet"); format != "console" && format != "memory" && format != "noop" && c.Name != "insertInto" {
 		op.RequireStorable(f, format)
+		op.RequirePartitions(f, partitions)
+		w.requireDeltaNames(c, op, f)
 		if unknown == nil {
 			op.RequireContent(f, format, TextsOf(partitions))
 		}
@@ -112,14 +138,27 @@ func (w *Writer) Write(c *eval.Call, path, table eval.Value) eval.Value {
 		r.Wrap(r.Tables.Insert(op, f, target))
 		return eval.Null{}
 	}
+	if topic := w.Get(c, "topic"); topic != nil && w.Format(c, "") == "kafka" {
+		// Its readers get Kafka's own columns, so nothing is published.
+		op.Step.Store = w.broker(c)
+		r.Wrap(op.Output(f, "kafka:"+PathText(c, topic)))
+		return DataValue(c)
+	}
+	f, kept := w.store(c, op, f, destination{target, read})
 	f = op.Output(f, target)
 	r.Wrap(f)
 	if target != "" {
+		if format := w.Format(c, ""); format == "delta" || format == "iceberg" {
+			partitions = nil // They keep their places.
+		}
 		rows := job.RowsOf(target, f, TextsOf(partitions)...)
+		if kept != nil {
+			rows = rows.Keeping(kept)
+		}
 		if w.keepsColumns(c, table != nil) {
 			rows = r.Exchange.AddedTo(rows)
 		}
-		rows.Partial = w.isUpsert(c, table != nil)
+		rows.Partial, rows.Format = w.isUpsert(c, table != nil), w.Format(c, "")
 		if r.Declarative {
 			rows.DeclaredIn = r.File
 		}
@@ -169,9 +208,13 @@ func (w *Writer) isUpsert(c *eval.Call, toTable bool) bool {
 func (w *Writer) keepsColumns(c *eval.Call, toTable bool) bool {
 	mode, _ := eval.KnownString(w.Get(c, "mode"))
 	if w.Format(c, "") == "delta" {
-		return w.Get(c, "overwriteschema") == nil && !strings.Contains(strings.ToLower(c.Name), "replace")
+		return !w.replacesSchema(c)
 	}
 	return toTable && (strings.EqualFold(mode, "append") || c.Name == "append") && Truthy(w.Get(c, "mergeschema"))
+}
+
+func (w *Writer) replacesSchema(c *eval.Call) bool {
+	return w.Get(c, "overwriteschema") != nil || strings.Contains(strings.ToLower(c.Name), "replace")
 }
 
 // shown is a table that a job prints.

@@ -128,8 +128,8 @@ func (c *comparison) changedResult(pair stepPair) []difference {
 		if d.Question != "" {
 			d.Rule, d.Status, d.ImpactOnly, d.Hint = rule.UncheckedType, lineage.Unknown, true, "give the old schema with --baseline"
 		}
-		if step.Target != "" && d.swept && step.Result.Open() {
-			// A reader may still find the column, where several jobs write the target.
+		if step.Target != "" && d.swept {
+			// A reader may still find the column, where the target keeps it or several jobs write there.
 			d.alters = []lineage.Port{{Node: step.Target, Column: d.Column}}
 		}
 	}

@@ -96,10 +96,16 @@ func (c *comparison) misfits(pair stepPair) (found []difference) {
 		culprits := s.unmatched()
 		if s.By == lineage.ByPosition {
 			culprits = c.miscounted(s)
+		} else if s.By == lineage.ByFormerNames {
+			culprits, _ = s.left.lostAndGained()
 		}
 		if len(culprits) > 0 {
 			d.Column, d.cause = culprits[0].Name, c.causes.behind(culprits[0].Origins)
 			d.Message = fmt.Sprintf("%s pairs columns by %s, and %q comes or goes on one side only", pair.now.Kind, s.By, d.Column)
+			if s.Right == nil && s.By != lineage.ByPosition {
+				d.Rule, d.Raises, d.Hint = rule.SchemaMismatch, "", "run the model with --full-refresh, or set on_schema_change to sync_all_columns"
+				d.Message = fmt.Sprintf("%q comes or goes in an incremental model, whose on_schema_change does not allow that", d.Column)
+			}
 			found = append(found, d)
 		}
 	}

@@ -41,6 +41,7 @@ var checks = []func(*comparison, stepPair) []difference{
 	(*comparison).shadowedReads,
 	(*comparison).changedFeatures,
 	(*comparison).changedMeanings,
+	(*comparison).changedEffects,
 	(*comparison).textValues,
 	(*comparison).changedDigests,
 	(*comparison).changedKey,

@@ -1,4 +1,4 @@
-"""Copies one day's raw orders into the lakehouse."""
+"""Copies the latest raw orders into the lakehouse."""
 import sys
 
 from pyspark.sql import SparkSession, functions as F
@@ -7,4 +7,4 @@ spark = SparkSession.builder.getOrCreate()
 day = sys.argv[1]
 
 raw = spark.read.csv(f"s3://shop/raw/orders/day={day}", header=True, inferSchema=True)
-raw.withColumn("loaded_at", F.current_timestamp()).write.mode("append").saveAsTable("bronze.sales")
+raw.withColumn("loaded_at", F.current_timestamp()).write.mode("overwrite").saveAsTable("bronze.sales")

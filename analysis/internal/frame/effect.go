@@ -1,0 +1,88 @@
+package frame
+
+import (
+	"fmt"
+
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// What a step does to a column may depend on the column's type, and raise nothing either way. The step
+// notes it as an effect, and a comparison of two evaluations tells whether it still does the same.
+
+type effect struct {
+	lineage.Effect
+	// on, unless nil, must be used for the effect to count.
+	on *Value
+}
+
+// Does notes what the step does to a column, in words that follow the step's name. They are empty if that is not known.
+func (op *Op) Does(attr *Attr, format string, args ...any) {
+	op.effects = append(op.effects, effect{lineage.Effect{Column: attr.Name, From: attr.From, Origins: attr.Origins, Does: fmt.Sprintf(format, args...)}, attr.Value})
+}
+
+// TakesFieldsInOrder notes that the order of a struct's fields decides the step's result.
+func (op *Op) TakesFieldsInOrder(value *Value, t schema.Type) {
+	for t.Kind == schema.Array {
+		t = t.Element()
+	}
+	if value == nil || len(t.Fields) < 2 || t.Kind != schema.Struct {
+		return
+	}
+	e := lineage.Effect{Column: value.From.Column, From: value.From, Origins: value.Origins}
+	for _, field := range t.Fields {
+		e.Order = append(e.Order, field.Name)
+	}
+	op.effects = append(op.effects, effect{Effect: e})
+}
+
+// usedEffects are those that reach something.
+func (op *Op) usedEffects() (used []lineage.Effect) {
+	for _, e := range op.effects {
+		if e.on == nil || e.on.used {
+			used = append(used, e.Effect)
+		}
+	}
+	return used
+}
+
+// ExposeValue is Expose for one column.
+func (op *Op) ExposeValue(value *Value) {
+	if exposure := op.Exposure(); value != nil {
+		exposure.Frames = append(exposure.Frames, &frameSchema{attrs: listOf([]*Attr{{Name: value.From.Column, Value: value}})})
+	}
+}
+
+// Argument is a value that a function of the user's is given. Column is the first that it is made of, or nil.
+type Argument struct {
+	Name   string
+	Type   schema.Type
+	Column *Value
+}
+
+// FieldOf reads a field of such a value as a row does, which heeds letter case. raises is the error for one that is missing.
+func (op *Op) FieldOf(of Argument, name Name, raises string) Argument {
+	settings := &op.rec.Settings
+	defer func(old bool) { settings.CaseSensitive = old }(settings.CaseSensitive)
+	settings.CaseSensitive = true
+	reported := len(op.rec.findings)
+	field := Argument{of.Name + "." + name.Text, op.field(of.Type, name, of.Name, of.Column), of.Column}
+	for i := reported; i < len(op.rec.findings); i++ {
+		op.rec.findings[i].Raises = raises
+	}
+	return field
+}
+
+// ExposeField is ExposeValue for a field that FieldOf has given.
+func (op *Op) ExposeField(field Argument) {
+	if field.Column != nil {
+		value := *field.Column
+		value.Type, value.From.Column = field.Type, field.Name
+		op.ExposeValue(&value)
+	}
+}
+
+// Misuse reports that code cannot take a value of its type.
+func (op *Op) Misuse(value Argument, name Name, raises, message string) {
+	op.wrongType(value.Column, name.At, raises, message)
+}

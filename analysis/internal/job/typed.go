@@ -1,0 +1,140 @@
+package job
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/catalog/evidence"
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/input/schemafile"
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
+)
+
+// What Spark's readers of typed files and of JSON refuse, or read as null.
+
+// typedRead is one such read.
+type typedRead struct {
+	op *frame.Op
+	catalog.Read
+	catalog.Answer
+	rows *frame.Frame
+}
+
+func (r typedRead) refuse(column, raises, message string) {
+	r.op.Report(lineage.Finding{Rule: rule.SchemaMismatch, Source: r.Source.ID, Column: column, Raises: raises, Message: message})
+}
+
+// verifyFile checks what a file holds against the way in which it is read.
+func (j *Job) verifyFile(r typedRead) {
+	settings := j.Recorder.Settings
+	if r.Read.Format != schemafile.JSON && r.Read.Format != schemafile.Parquet && r.Read.Format != schemafile.ORC && r.Read.Format != schemafile.Avro {
+		return
+	}
+	merges := settings.MergesFiles || schemafile.Options(r.Options).On("mergeschema")
+	if r.Declared == nil {
+		r.verifyInference(settings, merges)
+	} else {
+		r.noteDeclaredFields()
+	}
+	for _, attr := range r.rows.Attrs() {
+		if len(r.Parts) > 0 && r.Declared == nil {
+			lacking := slices.ContainsFunc(r.Parts, func(part []schema.Column) bool { return catalog.Index(part, attr.Name) < 0 })
+			r.op.Does(attr, map[bool]string{true: "gets nulls for %q from some of the files", false: "gets %q from every file"}[lacking], attr.Name)
+		}
+	}
+	// Spark decodes only the columns that the job uses.
+	j.AtEnd(func() {
+		for _, attr := range r.rows.Attrs() {
+			if j.parses(r.rows, attr) {
+				r.verifyColumn(attr, merges, settings.Major)
+			}
+		}
+	})
+}
+
+// parses reports whether the job uses a column of a read or keeps it in a cache. If it shows no use of any, all are taken.
+func (j *Job) parses(rows *frame.Frame, attr *frame.Attr) bool {
+	return attr.Used() || !slices.ContainsFunc(rows.Attrs(), func(other *frame.Attr) bool { return other.Used() }) ||
+		slices.ContainsFunc(j.Cached, func(f *frame.Frame) bool { return slices.Contains(f.Attrs(), attr) })
+}
+
+// verifyInference fails a read whose schema Spark cannot work out.
+func (r typedRead) verifyInference(settings frame.Settings, merges bool) {
+	for _, illegal := range r.Illegal {
+		if !settings.NanosAsLong || illegal.Type != schemafile.Nanoseconds {
+			r.refuse(illegal.Column, "AnalysisException PARQUET_TYPE_ILLEGAL", fmt.Sprintf("%s holds %q as %s, which Spark does not read", r.Source.ID, illegal.Column, illegal.Type))
+		}
+	}
+	spelt := map[string]string{}
+	for _, column := range r.Own {
+		if other, twice := spelt[strings.ToLower(column.Name)]; twice && !settings.CaseSensitive && !r.FromCode {
+			r.refuse(column.Name, "AnalysisException COLUMN_ALREADY_EXISTS", fmt.Sprintf("%s has both %q and %q, which Spark takes for one name", r.Source.ID, other, column.Name))
+		}
+		spelt[strings.ToLower(column.Name)] = column.Name
+		for _, part := range r.Parts {
+			if at := catalog.Index(part, column.Name); merges && at >= 0 && !merge(column.Type, part[at].Type) {
+				r.refuse(column.Name, "SparkException CANNOT_MERGE_SCHEMAS", fmt.Sprintf("the files of %s have %q as %s and as %s, which do not merge", r.Source.ID, column.Name, column.Type, part[at].Type))
+			}
+		}
+	}
+}
+
+func merge(a, b schema.Type) bool {
+	return agree(a, b, func(a, b schema.Type) bool { return a.Kind == b.Kind && a.Scale == b.Scale })
+}
+
+// agree holds two types to a test, down through arrays, maps and the fields that both have.
+func agree(a, b schema.Type, test func(a, b schema.Type) bool) bool {
+	switch {
+	case !a.Known() || !b.Known() || a.Kind == schema.Null || a.Kind == schema.Vector || b.Kind == schema.Vector:
+		return true
+	case a.Kind == b.Kind && a.Elem != nil:
+		return agree(a.Element(), b.Element(), test)
+	case a.Kind == b.Kind && a.Kind == schema.Struct:
+		return !slices.ContainsFunc(b.Fields, func(field schema.Column) bool {
+			at := catalog.Index(a.Fields, field.Name)
+			return at >= 0 && !agree(a.Fields[at].Type, field.Type, test)
+		})
+	}
+	return test(a, b)
+}
+
+func (r typedRead) isPartition(name string) bool { return slices.Contains(r.Partitions, name) }
+
+// noteDeclaredFields notes which columns of a declared schema are converted, and which nested fields come out as nulls.
+func (r typedRead) noteDeclaredFields() {
+	for _, attr := range r.rows.Attrs() {
+		at := catalog.Index(r.Own, attr.Name)
+		if at < 0 {
+			continue
+		}
+		if len(attr.Type.Fields)+len(attr.Type.Element().Fields) == 0 {
+			r.noteConversion(attr, r.Own[at].Type)
+		} else if nulls := r.nullFields(r.Own[at].Type, attr.Type, attr.Name); nulls != nil {
+			r.op.Does(attr, "fills %s with nulls", strings.Join(nulls, ", "))
+		} else {
+			r.op.Does(attr, "finds every field of %q", attr.Name)
+		}
+	}
+}
+
+func (r typedRead) nullFields(stored, wanted schema.Type, path string) (nulls []string) {
+	if stored.Kind == schema.Array && wanted.Kind == schema.Array {
+		return r.nullFields(stored.Element(), wanted.Element(), path)
+	}
+	for _, field := range wanted.Fields {
+		at, name := catalog.Index(stored.Fields, field.Name), path+"."+field.Name
+		switch isJSON := r.Read.Format == schemafile.JSON; {
+		case at < 0 && !stored.Known():
+		case at < 0 || stored.Fields[at].Type.Kind == evidence.Absent || isJSON && (stored.Fields[at].Name != field.Name || !agree(stored.Fields[at].Type, field.Type, func(a, b schema.Type) bool { return a.Kind == schema.Struct || parsesFromJSON(a, b) })):
+			nulls = append(nulls, name)
+		default:
+			nulls = append(nulls, r.nullFields(stored.Fields[at].Type, field.Type, name)...)
+		}
+	}
+	return nulls
+}
