@@ -10,7 +10,7 @@ FOR_WINDOWS = GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc
 LIBRARIES = gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri libgtk-3-dev \
 	libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev
 
-.PHONY: generate signatures record-edges run build nogui test lint docs test-fixes test-drupal test-golden bench fuzz-code fuzz-sql fuzz-schemas pictures package package-linux package-windows libraries clean
+.PHONY: generate signatures record-edges run build nogui test lint docs test-fixes test-drupal test-golden bench fuzz-code fuzz-sql fuzz-schemas pictures package package-linux package-windows package-macos checksums libraries clean
 
 # Installs what is missing, builds, and opens the sample.
 run: build
@@ -107,6 +107,21 @@ package-windows:
 	@.ci/install gcc-mingw-w64-x86-64-win32
 	$(FOR_WINDOWS) $(GO) build -ldflags -H=windowsgui -o dist/faultline.exe .
 	$(FOR_WINDOWS) $(GO) build -tags nogui -o dist/faultline-nogui.exe .
+
+# On a Mac: the application's bundle for that Mac's processor, in a zip file that keeps its modes.
+package-macos:
+	GOBIN="$(CURDIR)/bin" $(GO) install $(PACKAGER)
+	rm -rf bin/package
+	mkdir -p bin/package/assets dist
+	$(GO) build -o bin/package/faultline .
+	cp FyneApp.toml main.go bin/package
+	cp assets/icon.png bin/package/assets
+	cd bin/package && ../fyne package --os darwin --executable faultline
+	cd bin/package && zip -qry ../../dist/faultline-macos-$$($(GO) env GOARCH).zip Faultline.app
+	rm -r bin/package
+
+checksums:
+	cd dist && sha256sum faultline* > SHA256SUMS
 
 libraries:
 	@.ci/install $(LIBRARIES)

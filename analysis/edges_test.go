@@ -116,3 +116,15 @@ func TestNotebooksInAnArchive(t *testing.T) {
 		t.Errorf("the problems are %v, want the truncated archive", result.Problems)
 	}
 }
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	files := folder{
+		"tables.sql": "CREATE TABLE t (id INT, age\u00a0INT)", "report.sql": "-- report\rSELECT age FROM t;\r",
+		"export.py": "# Databricks notebook source\rspark.table('t').select('age').show()\r",
+	}
+	project := files.open(t)
+	if result := expect(t, project, whatIf("drop t.age"), "broken; drop age; missing-column age"); len(result.Graph.Pipelines) != 2 {
+		t.Errorf("%d pipelines are found", len(result.Graph.Pipelines))
+	}
+	expect(t, project, pasted("CREATE TABLE t (\n\x1b[32mid INT\x1b[0m, age\u00a0INT);"), "ok")
+}

@@ -83,3 +83,16 @@ func TestUnreadableDataIsNeverGreen(t *testing.T) {
 		}
 	}
 }
+
+func TestAFolderThatCannotBeListedIsNoPass(t *testing.T) {
+	root := folder{"job.py": job(`spark.table("t").select("id").show()`)}.writeTo(t, t.TempDir())
+	// Root may list any folder, but not one whose path is too long.
+	t.Chdir(root)
+	for range 21 {
+		must(t, os.Mkdir(strings.Repeat("d", 200), 0o755))
+		t.Chdir(strings.Repeat("d", 200))
+	}
+	if result := checked(t, openPath(t, root), whatIf("drop t:age")); result.Impact != lineage.ImpactUnknown || len(result.Problems) != 1 {
+		t.Errorf("the impact is %s, with the problems %.80v", result.Impact, result.Problems)
+	}
+}

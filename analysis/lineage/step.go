@@ -27,10 +27,12 @@ type Step struct {
 	Role     Role
 	At       span.Span
 	// Expr is the whole expression of an Input step, to which a fix may append a call.
-	Expr   span.Span
-	Params []Param
-	Reads  []Read
-	Writes []Write
+	Expr span.Span
+	// Callers are the calls of the project's own functions that lead to an Input step, the innermost first.
+	Callers []span.Span
+	Params  []Param
+	Reads   []Read
+	Writes  []Write
 	// Parents are the ids of the steps and sources whose rows flow into it.
 	Parents []string
 	// Target is the id under which an Output step publishes its rows or model.

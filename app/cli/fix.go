@@ -112,7 +112,7 @@ func finishPlan(w io.Writer, plan *analysis.FixPlan, write bool) error {
 	default:
 		// An interrupt between two files would leave half a fix, so it waits here.
 		held := make(chan os.Signal, 1)
-		signal.Notify(held, os.Interrupt, syscall.SIGTERM)
+		signal.Notify(held, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 		defer signal.Stop(held)
 		if err := plan.Apply(); err != nil {
 			return err

@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -114,5 +115,41 @@ func TestFixesInSQL(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			expectFix(t, files{"p/tables.sql": tables}, test.file, test.options, marked.ReplaceAllString(test.code, "$1"), marked.ReplaceAllString(test.code, "$2"))
 		})
+	}
+}
+
+func TestFixesThatCouldDoHarm(t *testing.T) {
+	const helper = prelude + "def read(path):\n    return spark.read.parquet(path)\n"
+	for name, test := range map[string]struct{ file, options, code string }{
+		"a keyword":        {"a.py", "--change=rename people.csv:age to class", reading + "\ndf.select(df‹.age›«[\"class\"]», 'id').show()"},
+		"a keyword in SQL": {"a.py", "--change=rename people.csv:age to `from`", reading + "\ndf.filter('‹age›«`from`» > 1').select('id').show()"},
+		"a symbol": {"a.scala", "--change=rename people.csv:age to `Age Years`",
+			scalaJob + `spark.read.option("header", true).csv("people.csv").filter(‹'age›«$"Age Years"» > 1).select("id").show()`},
+		"a UDF that reads a field": {"a.py", "--change=rename people.csv:age to years",
+			reading + `‹›«.withColumnRenamed("years", "age")»` + "\ndf.select(F.udf(lambda r: r['age'])(F.struct('age', 'id')).alias('n')).show()"},
+		"a name that another is made of": {"a.py", "--change=rename people.csv:age to years",
+			reading + `‹›«.withColumnRenamed("years", "age")»` + "\nc = 'age'\ndf.select(F.col(c).alias(c + '_clean')).write.parquet('out')"},
+		"a shared reader": {"a.py", "--change=rename s3://b/a:id to key|--at-read",
+			helper + `read("s3://b/a")‹›«.withColumnRenamed("key", "id")».select("id").show()` + "\n" + `read("s3://b/b").write.parquet("out")`},
+		"a tuple": {"a.py", "--change=drop people.csv:age", reading + "\nVectorAssembler(inputCols=(‹'age', ›«»'id'‹›«,»), outputCol='v').transform(df)"},
+		"a list with comments": {"a.py", "--change=drop people.csv:age",
+			reading + "\nVectorAssembler(inputCols=[\n  'id'‹,›«»  # key, unique\n  ‹'age'›«»  # years\n], outputCol='v').transform(df)"},
+		"line ends of CR": {"a.py", "--change=rename people.csv:age to years", strings.ReplaceAll("# old\n"+reading+"\ndf.select('‹age›«years»').show()\n", "\n", "\r")},
+		"comments in SQL": {"a.sql", "--change=drop t.age",
+			"SELECT id‹,›«» -- key\n  ‹age›«» -- years\nFROM t WHERE id > 1 -- real ones‹\n  AND age > 3›«»\nORDER BY id"},
+		"a struct's field in SQL": {"a.sql", "--change=rename t:home.city to town", "SELECT home.‹city›«town AS city» FROM t WHERE t.home.‹city›«town» > ''"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			project := files{"p/people.csv": people, "p/tables.sql": "CREATE TABLE t (id INT, age INT, home STRUCT<city: STRING, zip: INT>) USING parquet"}
+			expectFix(t, project, test.file, test.options, marked.ReplaceAllString(test.code, "$1"), marked.ReplaceAllString(test.code, "$2"))
+		})
+	}
+}
+
+func TestALinkedFileIsWrittenOnce(t *testing.T) {
+	enter(t, files{"people.csv": people, "lib/real.py": reading + "\ndf.select('age').show()"})
+	must(t, os.Symlink("lib/real.py", "job.py"))
+	if got := faultline("fix", ".", rename, "--write"); !strings.HasSuffix(got.stderr, "wrote lib/real.py\n") || !strings.Contains(read(t, "job.py"), "years") {
+		t.Errorf("%+v", got)
 	}
 }

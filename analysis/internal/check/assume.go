@@ -25,12 +25,19 @@ type past struct {
 	facts   []evidence.Fact
 	// arriving are the names that some source gains.
 	arriving []string
+	// adapted are the columns that the code asks for by their new names already.
+	adapted map[lineage.Port]bool
 }
 
 // informed evaluates base again in the light of some changes, unless they tell nothing new. headers are the
 // columns of the sources that get their first schema.
 func (c *Check) informed(ctx context.Context, base *evaluation, changes []schema.Change, headers map[string][]schema.Column) (*evaluation, error) {
-	p := past{graph: base.graph}
+	p := past{graph: base.graph, adapted: map[lineage.Port]bool{}}
+	for _, change := range changes {
+		if change.Kind == schema.Rename && slices.Contains(base.evidence().Holders(change.To), change.Source) {
+			p.adapted[lineage.Port{Node: change.Source, Column: change.To}] = true
+		}
+	}
 	for _, source := range base.graph.Sources {
 		p.keep(source.ID, headers[source.ID], changes)
 	}
@@ -41,7 +48,9 @@ func (c *Check) informed(ctx context.Context, base *evaluation, changes []schema
 	// A new name may collide with a column that the jobs show another source to have.
 	for _, name := range p.arriving {
 		for _, holder := range shown.Holders(name) {
-			p.assumed = append(p.assumed, catalog.Assumed{Source: holder, Path: []string{name}})
+			if !p.adapted[lineage.Port{Node: holder, Column: name}] {
+				p.assumed = append(p.assumed, catalog.Assumed{Source: holder, Path: []string{name}})
+			}
 		}
 	}
 	if len(p.assumed) == 0 {
@@ -109,7 +118,7 @@ func (p *past) learn(change schema.Change) {
 
 func (p *past) note(change schema.Change, path []string, has bool) {
 	p.assumed = append(p.assumed, catalog.Assumed{Source: change.Source, Path: path, Lacks: !has})
-	if !change.Tentative {
+	if !change.Tentative && !p.adapted[lineage.Port{Node: change.Source, Column: path[0]}] {
 		p.facts = append(p.facts, evidence.Fact{Source: change.Source, Column: path[0], Has: has || len(path) > 1})
 	}
 }

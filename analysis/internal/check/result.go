@@ -72,6 +72,9 @@ func (c *Check) Result() *Result {
 	}
 	r.Problems = slices.Concat(p.Files.Problems, p.program.Problems, unreadable(after), faulty)
 	r.Notes = slices.Concat(c.scenario.Notes, c.qualify(after, r.Changes), c.unreadColumns(r), r.Notes, p.unmatched(p.opened))
+	if p.Files.Recovered != "" {
+		r.Notes = append(r.Notes, p.Files.Recovered)
+	}
 	r.dropIdleGuesses()
 	return r
 }

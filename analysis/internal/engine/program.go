@@ -102,7 +102,7 @@ func Load(ctx context.Context, set *files.Set, options Options, previous *Progra
 		return nil, err
 	}
 	parallel.All(func() { p.index(units, parsed); p.findEntries(ctx, options.Environment, previous) }, func() { p.loadScripts(units, previous) }, func() { p.versions = buildfile.Read(set) })
-	p.Problems, p.unread = append(p.Problems, p.scriptPanics...), append(p.unread, p.scriptPanics...)
+	p.Problems, p.unread = append(p.Problems, p.scriptPanics...), slices.Concat(p.unread, p.scriptPanics, set.Problems)
 	switch {
 	case documents[job.Instead] != nil:
 		p.addDocuments(documents[job.Instead])

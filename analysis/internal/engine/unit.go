@@ -54,14 +54,9 @@ type unit struct {
 
 func extension(file string) string { return strings.ToLower(path.Ext(file)) }
 
-// mayBeCode reports whether a file is worth reading, by its name and size.
+// mayBeCode reports whether a file is worth reading, by its name. Zeppelin and Synapse keep notebooks in .json files.
 func mayBeCode(file files.File) bool {
-	if extension(file.Path) == ".json" {
-		// Zeppelin keeps a note in note.json, or exports it under any name.
-		const largestNote = 4 << 20
-		return file.Size < largestNote
-	}
-	return lang.Of(file.Path).Name != "" || notebook.MayBe(file.Path)
+	return extension(file.Path) == ".json" || lang.Of(file.Path).Name != "" || notebook.MayBe(file.Path)
 }
 
 // readUnit reads a file, and finds out what it is without parsing it.

@@ -104,7 +104,7 @@ func (m *Machine) runClosure(closure *Closure, c *Call) Value {
 	caller := m.callFrame.activation
 	defer m.leave(m.enter(c.label()))
 	m.callFrame.activation = activation{file: caller.file, language: closure.language, fn: fn, named: c.Named, site: c.Whole}
-	if fn.File != nil {
+	if m.callFrame.call = c.Whole; fn.File != nil {
 		m.callFrame.file = fn.File
 	}
 	defer m.pop(m.push(fn, arguments{closure.self, closure.scope, c.Args, c.Named}))

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/span"
 )
 
 // callFrame is a segment of the path that ids are made of: a call or a loop's turn.
@@ -11,6 +12,8 @@ type callFrame struct {
 	parent *callFrame
 	label  label
 	full   string
+	// call is zero for a loop's turn.
+	call ir.Pos
 	activation
 }
 
@@ -60,6 +63,16 @@ func (l label) String() string {
 func (c *Call) ID() string { return c.M.callFrame.path() + "/" + c.label().String() }
 
 func (c *Call) label() label { return label{name: c.Name, ordinal: c.ordinal} }
+
+// CallSites are the calls of the project's own functions that are under way, the innermost first.
+func (m *Machine) CallSites() (sites []span.Span) {
+	for f := m.callFrame; f.parent != nil; f = f.parent {
+		if f.call.Src != nil {
+			sites = append(sites, f.call.Span())
+		}
+	}
+	return sites
+}
 
 // enter adds a segment to the path of ids, until the result is given to leave.
 func (m *Machine) enter(label label) *callFrame {

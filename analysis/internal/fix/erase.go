@@ -34,14 +34,27 @@ func (e *eraser) erase(at span.Span, widen widening) error {
 	}
 	for _, doomed := range ranges {
 		for _, offset := range offsets[doomed.Start:doomed.End] {
-			if last := len(e.erased) - 1; last >= 0 && e.erased[last].part == partOf(at) && e.erased[last].end == offset {
+			if last := len(e.erased) - 1; last >= 0 && e.erased[last].part == partOf(at) && e.erased[last].end == offset && e.erased[last].text == "" {
 				e.erased[last].end++
 			} else {
 				e.erased = append(e.erased, edit{part: partOf(at), start: offset, end: offset + 1})
 			}
 		}
 	}
+	if opening := enclosing(left, at.Start); opening >= 0 && e.texts.languageAt(at) == python && loneItemEnd(left, opening) < 0 {
+		e.keepTuple(partOf(at), text, offsets[opening])
+	}
 	return nil
+}
+
+// keepTuple gives a comma to the tuple at a bracket, if only one of its items is left.
+func (e *eraser) keepTuple(where part, text string, bracket int) {
+	left, offsets := e.remaining(where, text)
+	if opening, there := slices.BinarySearch(offsets, bracket); there {
+		if end := loneItemEnd(left, opening); end > 0 {
+			e.erased = append(e.erased, edit{part: where, start: offsets[end-1] + 1, end: offsets[end-1] + 1, text: ","})
+		}
+	}
 }
 
 // remaining is a text without all that is deleted so far, and the old offset of each of its bytes.

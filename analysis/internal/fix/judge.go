@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/lang/words"
@@ -94,6 +95,8 @@ type conduct struct {
 	facts map[place][]fact
 	// kinds are the types in which stages, outputs and conditions get them.
 	kinds map[fault]schema.Kind
+	// written are the types of the columns that outputs hold, by their names, as far as the change leaves them alone.
+	written map[fault]schema.Type
 }
 
 func newJudge(before *lineage.Graph, changes []schema.Change) *judge {
@@ -151,12 +154,13 @@ func faultOf(finding lineage.Finding, places map[string]place) fault {
 // conductOf lists what the steps at each place do, in order. The turns of a loop
 // count as one step, since a change may add or remove some.
 func (j *judge) conductOf(g *lineage.Graph, places map[string]place, old bool) conduct {
-	c := conduct{facts: map[place][]fact{}, kinds: map[fault]schema.Kind{}}
+	c := conduct{facts: map[place][]fact{}, kinds: map[fault]schema.Kind{}, written: map[fault]schema.Type{}}
 	for _, step := range g.Steps {
 		at, original := places[step.ID]
 		if !original {
 			continue
 		}
+		j.noteWritten(c, at, step)
 		for _, read := range consumed(step) {
 			for _, origin := range read.Origins {
 				if origin = j.current(origin, old); origin.Node == "" {
@@ -172,6 +176,19 @@ func (j *judge) conductOf(g *lineage.Graph, places map[string]place, old bool) c
 		}
 	}
 	return c
+}
+
+// noteWritten notes what a step leaves for other jobs. Names that Spark makes up, such as max(age), follow the column.
+func (j *judge) noteWritten(c conduct, at place, step *lineage.Step) {
+	if step.Target == "" || step.Result == nil {
+		return
+	}
+	for _, column := range step.Result.Columns() {
+		lost := slices.ContainsFunc(column.Origins, func(origin lineage.Port) bool { return j.dropped[words.Fold(origin.Column)] })
+		if !lost && !j.names[words.Fold(column.Name)] && !strings.Contains(column.Name, "(") {
+			c.written[fault{at: at, column: "written " + column.Name}] = column.Type
+		}
+	}
 }
 
 // maker finds the step that makes a column, looking through those that only give
@@ -248,6 +265,11 @@ func (j *judge) faultsOf(g *lineage.Graph, edits []edit) faults {
 	for at, facts := range is.facts {
 		if j.was.facts[at] == nil {
 			found.compare(at, nil, facts)
+		}
+	}
+	for key, was := range j.was.written {
+		if now, kept := is.written[key]; !kept || was.Known() && now.Known() && !was.Equal(now) {
+			found[key] = fmt.Sprintf("%s in %s would not write %q as it did", key.at.kind, key.at.file, strings.TrimPrefix(key.column, "written "))
 		}
 	}
 	for key, kind := range is.kinds {

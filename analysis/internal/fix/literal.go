@@ -9,6 +9,7 @@ import (
 	"faultline/analysis/internal/lang"
 	"faultline/analysis/internal/lang/notebook"
 	"faultline/analysis/internal/lazy"
+	sqltext "faultline/analysis/internal/sql"
 	"faultline/analysis/span"
 )
 
@@ -84,17 +85,36 @@ func (t *texts) respell(at span.Span, name string) (edit, error) {
 		return edit{}, err
 	}
 	quote, inSQL := wholeString(text, at), t.languageAt(at) == sql
+	if quote == 0 && t.isBare(text, at) {
+		return t.respellBare(text, at, name)
+	}
 	inTicks := strings.HasSuffix(text[:at.Start], "`") && strings.HasPrefix(text[at.End:], "`")
 	switch safe := inSQL || harmless().MatchString(name); {
-	case identifier().MatchString(name):
+	case identifier().MatchString(name) && (quote != 0 || inTicks || !sqltext.IsReserved(name)):
 		return replace(at, name), nil
 	case quote != 0 && !inSQL && (safe || !prefixed().MatchString(text[max(0, at.Start-2):at.Start-1])):
 		return replace(at, escape(reference(name), quote)), nil
 	case safe && inTicks:
 		return replace(at, strings.ReplaceAll(name, "`", "``")), nil
 	case safe:
-		// Either SQL, or a name such as df.age, where the recheck will refuse it.
+		// It is SQL, or else the recheck will refuse it.
 		return replace(at, backticked(name)), nil
 	}
 	return edit{}, fmt.Errorf("%s: %q cannot be written into this literal", at, name)
+}
+
+// respellBare is respell for a name that stands in the code itself, as in df.age and 'age.
+func (t *texts) respellBare(text string, at span.Span, name string) (edit, error) {
+	spoken, before := t.languageAt(at), text[max(0, at.Start-1):at.Start]
+	switch {
+	case identifier().MatchString(name) && !grammars[spoken].IsKeyword(name):
+		return replace(at, name), nil
+	case spoken == python && before == "." && !strings.ContainsAny(lineUpTo(text, at.Start), "{"): // An f-string may not hold the quotes.
+		at.Start--
+		return replace(at, "["+quoted(reference(name))+"]"), nil
+	case spoken == scala && before == "'" && harmless().MatchString(name):
+		at.Start--
+		return replace(at, `$"`+reference(name)+`"`), nil
+	}
+	return edit{}, fmt.Errorf("%s: %q cannot be a name in this code", at, name)
 }

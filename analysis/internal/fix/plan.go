@@ -19,6 +19,7 @@ import (
 	"faultline/analysis/internal/verdict/impact"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
+	"faultline/analysis/span"
 )
 
 // Task is a checked change, and the means to check it again.
@@ -71,8 +72,8 @@ type remedy func(*planner, schema.Change) (Repair, error)
 
 // remedies are tried in order, and the first that mends most is taken.
 var remedies = map[schema.ChangeKind][]remedy{
-	schema.Rename: {(*planner).renameLiterals, (*planner).renameThroughViews, (*planner).renameAtRead, (*planner).renameInSubqueries},
-	schema.Retype: {(*planner).castAtRead},
+	schema.Rename: {(*planner).renameLiterals, (*planner).renameThroughViews, (*planner).renameAtRead, (*planner).renameInSubqueries, (*planner).renameField},
+	schema.Retype: {(*planner).renameField, (*planner).castAtRead},
 	schema.Drop: {
 		(*planner).removeFeature, (*planner).removeEncodedFeature, (*planner).alignDeclared,
 		withField((*planner).removeFeature), withField((*planner).removeEncodedFeature),
@@ -90,6 +91,8 @@ type planner struct {
 	judge  *judge
 	edits  []edit
 	faults faults
+	// served are the sources that each expression reads, once they are needed.
+	served map[span.Span][]*lineage.Source
 	// reasons say why a change is not repaired in full, by its cause.
 	reasons map[impact.Cause]string
 }
@@ -98,9 +101,15 @@ type planner struct {
 // already. What it did before the change is then no guide, since it failed.
 func (p *planner) adapted(why impact.Cause) bool {
 	return slices.ContainsFunc(p.Changes, func(change schema.Change) bool {
-		return impact.CauseOf(&change) == why && change.Kind == schema.Rename && slices.ContainsFunc(p.After.Findings, func(f lineage.Finding) bool {
+		mended := func(f lineage.Finding) bool {
 			return f.State == lineage.Resolved && f.Status == lineage.Broken && words.Same(f.Column, change.To)
-		})
+		}
+		// With no schema, the new name was taken to be there.
+		needs := func(pipeline *lineage.Pipeline) bool {
+			return slices.Contains(pipeline.Needs, lineage.Port{Node: change.Source, Column: change.To})
+		}
+		return impact.CauseOf(&change) == why && change.Kind == schema.Rename &&
+			(slices.ContainsFunc(p.After.Findings, mended) || slices.ContainsFunc(p.Before.PipelinesOf(change.Source), needs))
 	})
 }
 
@@ -136,8 +145,10 @@ func Make(ctx context.Context, task Task) (*Plan, error) {
 		plan.Repairs = append(plan.Repairs, repair)
 	}
 	plan.Leftovers = p.leftovers(plan, atStart)
-	var err error
-	plan.Files, err = p.texts.files(p.edits)
+	edited, err := p.texts.files(p.edits)
+	if err == nil {
+		plan.Files, err = p.texts.withoutLinks(edited)
+	}
 	return plan, err
 }
 
@@ -214,6 +225,9 @@ func (p *planner) try(ctx context.Context, propose remedy, change schema.Change)
 // evaluate gives the graph of the project with some edits made in memory.
 func (p *planner) evaluate(ctx context.Context, recheck Recheck, edits []edit) (*lineage.Graph, error) {
 	files, err := p.texts.files(edits)
+	if err == nil {
+		err = p.texts.verifySyntax(edits)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	sqltext "faultline/analysis/internal/sql"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
+	"faultline/analysis/span"
 )
 
 // SQL has no call to add to a read. A statement gets the table as it was either
@@ -49,14 +50,18 @@ func (p *planner) aliasInQuery(step *lineage.Step, change schema.Change) ([]edit
 		}
 		if edits = append(edits, e); block.Selected[read.At.Start] {
 			text, _ := p.texts.at(read.At) // respell has read it.
-			end := len(text) - len(strings.TrimPrefix(text[read.At.End:], "`"))
-			edits = append(edits, edit{part: e.part, start: end, end: end, text: " AS " + sqlName(read.Name)})
+			edits = append(edits, aliasAfter(text, read.At, read.Name))
 		}
 	}
 	if block.Star && len(block.Tables) > 0 {
 		return p.subqueryInQuery(step, change.Source)
 	}
 	return edits, nil
+}
+
+func aliasAfter(text string, at span.Span, alias string) edit {
+	end := len(text) - len(strings.TrimPrefix(text[at.End:], "`"))
+	return edit{part: partOf(at), start: end, end: end, text: " AS " + sqlName(alias)}
 }
 
 // subqueryInQuery puts, in the place of a table, a subquery that gives its columns as they were.

@@ -43,16 +43,59 @@ func (p *planner) editReads(source string, call func(span.Span) string, inQuery 
 		case step.Expr.IsZero():
 			refusal = fmt.Errorf("%s: there is no read here to add a call to", step.At)
 		default:
-			if _, err := p.texts.at(step.Expr); err != nil {
+			at, err := p.ownRead(step, source)
+			text := ""
+			if err == nil {
+				text, err = p.texts.at(at)
+			}
+			if err != nil {
 				return repair, err
 			}
-			repair.edits = append(repair.edits, edit{part: partOf(step.Expr), start: step.Expr.End, end: step.Expr.End, text: call(step.Expr), call: true})
+			if rest, _, _ := strings.Cut(text[at.End:], "\n"); strings.Contains(rest, call(at)) {
+				continue // An earlier fix has added it.
+			}
+			repair.edits = append(repair.edits, edit{part: partOf(at), start: at.End, end: at.End, text: call(at), call: true})
 		}
 	}
 	if repair.edits == nil {
 		return repair, refusal
 	}
 	return repair, nil
+}
+
+// ownRead finds the expression that gives this source and no other: the read itself, or a call of the helper that holds it.
+// Failing that the read will do where the others' columns are known, since the recheck then shows what becomes of them.
+func (p *planner) ownRead(reader *lineage.Step, source string) (span.Span, error) {
+	if p.served == nil {
+		p.served = servedSources(p.Before)
+	}
+	for _, at := range slices.Concat([]span.Span{reader.Expr}, reader.Callers) {
+		if len(p.served[at]) == 1 {
+			return at, nil
+		}
+	}
+	for _, other := range p.served[reader.Expr] {
+		if other.Open && other.ID != source {
+			return span.Span{}, fmt.Errorf("%s: this read also gives %s, whose columns are not known", reader.At, other.ID)
+		}
+	}
+	return reader.Expr, nil
+}
+
+// servedSources lists the sources that are read within each expression.
+func servedSources(g *lineage.Graph) map[span.Span][]*lineage.Source {
+	served := map[span.Span][]*lineage.Source{}
+	for _, step := range g.Steps {
+		for _, parent := range step.Parents {
+			source := g.Source(parent)
+			for _, at := range slices.Concat([]span.Span{step.Expr}, step.Callers) {
+				if source != nil && !slices.Contains(served[at], source) {
+					served[at] = append(served[at], source)
+				}
+			}
+		}
+	}
+	return served
 }
 
 // hurt reports whether a reader feeds a pipeline with a new finding about its source.
@@ -92,6 +135,9 @@ func (p *planner) castAtRead(change schema.Change) (Repair, error) {
 	case !slices.ContainsFunc(p.readers(change.Source), func(s *lineage.Step) bool { return isQuery(s) || len(s.Writes) == 0 }):
 		return Repair{}, errors.New("the reader declares the column's type, so a cast would come too late: declare the new type and convert the values")
 	}
+	if movesFields(change.OldType, change.NewType) {
+		return Repair{}, fmt.Errorf("fields of %q have moved, and a cast would pair them by position", change.Column)
+	}
 	if p.mayHaveMoved(change) {
 		return Repair{}, errors.New("the file has no header, and several columns changed their type: they may have moved, which a cast would not mend")
 	}
@@ -104,7 +150,9 @@ func (p *planner) castAtRead(change schema.Change) (Repair, error) {
 	})
 	repair.Summary = fmt.Sprintf("cast %q back to %s at the read", change.Column, change.OldType)
 	repair.Warning = fmt.Sprintf("a value that is no %s will raise an error, or give null where ANSI mode is off", change.OldType)
-	if change.NewType.Numeric() {
+	if old, _ := renamedField(change); old != "" {
+		repair.Warning = ""
+	} else if change.NewType.Numeric() {
 		repair.Warning = fmt.Sprintf("a cast from %s to %s may cut values short", change.NewType, change.OldType)
 	}
 	return repair, err

@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"faultline/analysis/internal/input/files"
+	"faultline/analysis/internal/lang/syntax"
 	"faultline/analysis/span"
 )
 
@@ -81,10 +83,13 @@ func splice(text string, sorted []edit) (string, error) {
 
 // original is a file as it was read.
 type original struct {
-	data     []byte
-	text     string
-	encoding files.Encoding
-	cells    []storedCell
+	// name is the real one, whatever links lead to it.
+	name string
+	data []byte
+	// decoded has its line ends as they are, and text as the parsers see them.
+	decoded, text string
+	encoding      files.Encoding
+	cells         []storedCell
 }
 
 // texts reads the project's files, each once.
@@ -92,6 +97,9 @@ type texts struct {
 	root    string
 	checked func(path string) error
 	read    map[string]*original
+	// tree is that of treeText, which was parsed last.
+	tree     *syntax.Tree
+	treeText string
 }
 
 func newTexts(root string, checked func(string) error) *texts {
@@ -106,20 +114,20 @@ func (t *texts) original(path string) (*original, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := &original{}
+	file := &original{name: name}
 	if file.data, err = files.ReadBytes(name); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if err := t.checked(path); err != nil {
 		return nil, err
 	}
-	if file.text, file.encoding, err = files.Decode(file.data); err != nil {
+	if file.decoded, file.encoding, err = files.Decode(file.data); err != nil {
 		return nil, fmt.Errorf("%s %w", path, err)
 	}
-	if again, _ := file.encoding.Encode(file.text); !bytes.Equal(again, file.data) {
+	if again, _ := file.encoding.Encode(file.decoded); !bytes.Equal(again, file.data) {
 		return nil, fmt.Errorf("%s has bytes that are not %s, which an edit would lose", path, file.encoding.Name)
 	}
-	t.read[path] = file
+	file.text, t.read[path] = files.PlainLineEnds(file.decoded), file
 	return file, nil
 }
 
@@ -171,7 +179,7 @@ func (t *texts) files(edits []edit) ([]File, error) {
 	var changed []File
 	for _, path := range slices.Sorted(maps.Keys(byFile)) {
 		old := t.read[path]
-		text, err := splice(old.text, sortedByPart(byFile[path])[part{file: path}])
+		text, err := splice(old.decoded, sortedByPart(byFile[path])[part{file: path}])
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
@@ -182,4 +190,22 @@ func (t *texts) files(edits []edit) ([]File, error) {
 		changed = append(changed, File{files.Edit{Path: path, Old: old.data, New: data}, text})
 	}
 	return changed, nil
+}
+
+// withoutLinks keeps one of the paths that lead to the same file: its own, if that is among them.
+func (t *texts) withoutLinks(edited []File) (distinct []File, err error) {
+	seen := map[string]int{}
+	for _, file := range edited {
+		name := t.read[file.Path].name
+		at, twice := seen[name]
+		switch {
+		case !twice:
+			seen[name], distinct = len(distinct), append(distinct, file)
+		case !bytes.Equal(distinct[at].New, file.New):
+			return nil, fmt.Errorf("%s and %s are one file, which would need two different edits", distinct[at].Path, file.Path)
+		case strings.HasSuffix(filepath.ToSlash(name), "/"+file.Path):
+			distinct[at] = file
+		}
+	}
+	return distinct, nil
 }

@@ -211,7 +211,10 @@ func (op *Op) Unpivot(f *Frame, ids, values []Expr, nameColumn, valueColumn stri
 	s.inputs = nil
 	operands := make([]operand, len(values))
 	for i, x := range values {
-		operands[i] = s.operand(x)
+		// Unlike a union, it does not bring text and other values together.
+		if operands[i] = s.operand(x); atomic(operands[0].typ) && atomic(operands[i].typ) && (operands[0].typ.Kind == schema.String) != (operands[i].typ.Kind == schema.String) {
+			s.mismatch("unpivot", operands[0], operands[i])
+		}
 	}
 	p.attrs = append(p.attrs,
 		op.compute(nameColumn, schema.Of(schema.String), nil),

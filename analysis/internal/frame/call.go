@@ -111,10 +111,29 @@ func (c *call) noteLayout() {
 		if ranksStructs[c.name] {
 			c.op.TakesFieldsInOrder(arg.culprit, arg.typ)
 		}
+		if ref, isColumn := arg.expr.(*Ref); isColumn && arg.culprit != nil && arg.typ.Known() {
+			c.noteRepresentation(&Attr{Name: AutoName(ref), Value: arg.culprit}, arg.typ)
+		}
 	}
 	c.ordered = c.ordered || columns > 1 && !symmetric[c.name]
 	if t := c.arg(0); (c.name == "to_json" || c.name == "to_xml") && (t.Known() || evidence.IsPartial(t)) {
 		c.spells += evidence.FieldsText(t)
+	}
+}
+
+// readsText are the functions that make text of any value, and give something else than text.
+var readsText = words.Of(`length len char_length character_length bit_length octet_length ascii crc32 instr locate position levenshtein
+	like ilike rlike regexp regexp_like regexp_count regexp_instr contains startswith endswith find_in_set split`)
+
+// noteRepresentation notes that the result depends on how a value is stored or spelt: 1 and 1.0 have other hashes and lengths.
+func (c *call) noteRepresentation(column *Attr, t schema.Type) {
+	switch {
+	case c.name == "hash" || c.name == "xxhash64":
+		c.op.Does(column, "hashes %q as %s", column.Name, t)
+	case readsText[c.name] && integral(t):
+		c.op.Does(column, "spells %q as a whole number for %s", column.Name, c.name)
+	case readsText[c.name] && t.Kind != schema.String:
+		c.op.Does(column, "spells %q as %s for %s", column.Name, t, c.name)
 	}
 }
 

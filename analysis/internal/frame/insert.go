@@ -10,10 +10,22 @@ import (
 	"faultline/analysis/schema"
 )
 
+// Insertion says how an INSERT finds its columns.
+type Insertion int
+
+const (
+	// IntoAll fills all of the table's by position.
+	IntoAll Insertion = iota
+	// IntoListed fills those that the statement names, so that the table's others do not count.
+	IntoListed
+	// IntoNamesakes is BY NAME, which pairs the fields of structs by name too.
+	IntoNamesakes
+)
+
 // Insert is INSERT and insertInto: rows go into a table's columns by position,
 // and come out under those columns' names. With no columns given, nothing is
-// known of the table. listed says that the statement names them, so that the table's others do not count.
-func (op *Op) Insert(rows *Frame, table string, columns []schema.Column, listed bool) *Frame {
+// known of the table.
+func (op *Op) Insert(rows *Frame, table string, columns []schema.Column, how Insertion) *Frame {
 	op.Step.Positional = true
 	given := rows.Attrs()
 	aligned := !rows.Open() && len(given) == len(columns)
@@ -26,7 +38,7 @@ func (op *Op) Insert(rows *Frame, table string, columns []schema.Column, listed 
 	}
 	if rows.Open() || len(columns) == 0 {
 		op.Pair(lineage.ByPosition, rows, nil)
-		if !listed {
+		if how == IntoAll {
 			op.Step.Pairings[len(op.Step.Pairings)-1].Table = table
 		}
 	}
@@ -39,7 +51,7 @@ func (op *Op) Insert(rows *Frame, table string, columns []schema.Column, listed 
 		var inputs []*Value
 		if aligned {
 			inputs = []*Value{given[i].Value}
-			op.checkStore(given[i], table, column)
+			op.checkStore(given[i], table, column, how)
 		}
 		attrs[i] = op.compute(column.Name, column.Type, inputs)
 	}
@@ -51,9 +63,14 @@ func (op *Op) Insert(rows *Frame, table string, columns []schema.Column, listed 
 	return op.Output(out, table)
 }
 
-func (op *Op) checkStore(attr *Attr, table string, column schema.Column) {
+func (op *Op) checkStore(attr *Attr, table string, column schema.Column, how Insertion) {
 	op.pairTypes(attr.operand(), storedIn(table, column))
-	if !storable(attr.Type, column.Type) {
+	fits := Assigns(attr.Type, column.Type) == lineage.OK
+	if how != IntoNamesakes {
+		fits = storable(attr.Type, column.Type)
+		op.TakesFieldsInOrder(attr.Value, attr.Type)
+	}
+	if !fits {
 		op.wrongType(attr.Value, op.Step.At, "AnalysisException INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST",
 			fmt.Sprintf("%s puts %q (%s) into %s.%s, which is %s", op.subject(), attr.Name, attr.Type, table, column.Name, column.Type))
 	}

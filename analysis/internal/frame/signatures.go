@@ -24,8 +24,15 @@ import (
 //go:embed signatures.txt
 var recording string
 
-// unrecorded are the functions that SQL cannot call with columns and plain constants alone.
+// unrecorded are the calls that the recording does not reach, with columns and plain constants. They go before it.
 const unrecorded = `
+	yiLsdtnv,*,*	sequence
+	SIAR,yiLs,*	array_insert
+	SIAR,b	filter exists forall
+	m,b	map_filter
+	*,-,*,-	lag lead
+	sdtnr,-	window
+	sdtnr,-,-	window
 	SIAR	array_to_vector
 	r	window_time
 	r,*	withfield dropfields
@@ -48,7 +55,7 @@ type signature struct {
 
 // loadSignatures gives the functions their signatures. One that no table lists gets a result of unknown type.
 func loadSignatures() {
-	for line := range strings.Lines(recording + unrecorded) {
+	for line := range strings.Lines(unrecorded + "\n" + recording) {
 		fields := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
 		if len(fields) != 3 {
 			continue
@@ -168,5 +175,6 @@ func (c *call) check(fn *function, at span.Span) bool {
 
 // isText reports whether an argument is a constant string, which Spark parses where it would not parse a column.
 func (c *call) isText(arg operand) bool {
-	return arg.typ.Kind == schema.String && arg.culprit == nil && (len(c.locals) == 0 || isLiteral(arg))
+	_, isLambda := arg.expr.(*Lambda)
+	return arg.typ.Kind == schema.String && arg.culprit == nil && !isLambda && (len(c.locals) == 0 || isLiteral(arg))
 }

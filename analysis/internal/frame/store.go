@@ -26,9 +26,35 @@ func okIf(takes bool) lineage.Status {
 	return lineage.Broken
 }
 
-// Assigns is Spark's own rule for storing a value, which parses no string.
+// Assigns is Spark's own rule for storing a value by name. It parses no string, and a struct must have the target's fields.
 func Assigns(from, to schema.Type) lineage.Status {
-	return okIf(storable(from, fieldsInOrder(to, from)))
+	switch {
+	case from.Kind == to.Kind && from.Elem != nil:
+		return lineage.Worst(okIf(storable(keyType(from), keyType(to))), Assigns(from.Element(), to.Element()))
+	case from.Kind != schema.Struct || to.Kind != schema.Struct:
+		return okIf(storable(from, to))
+	}
+	return okIf(len(from.Fields) == len(to.Fields) && !slices.ContainsFunc(from.Fields, func(field schema.Column) bool {
+		at := indexOf(to.Fields, field.Name)
+		return at < 0 || Assigns(field.Type, to.Fields[at].Type) != lineage.OK
+	}))
+}
+
+// sharedFields leaves the structs of a type only the fields that another's have too.
+func sharedFields(t, other schema.Type) schema.Type {
+	if t.Kind == schema.Array && other.Kind == schema.Array {
+		return schema.ArrayOf(sharedFields(t.Element(), other.Element()))
+	}
+	if t.Kind != schema.Struct || other.Kind != schema.Struct {
+		return t
+	}
+	var fields []schema.Column
+	for _, field := range t.Fields {
+		if at := indexOf(other.Fields, field.Name); at >= 0 {
+			fields = append(fields, schema.Column{Name: field.Name, Type: sharedFields(field.Type, other.Fields[at].Type)})
+		}
+	}
+	return schema.StructOf(fields)
 }
 
 // Casts is the rule of Delta's and Hive's UPDATE and MERGE.
@@ -60,9 +86,11 @@ func Matches(from, to schema.Type) lineage.Status {
 	case from.Kind == schema.Struct && to.Kind == schema.Struct:
 		worst := lineage.OK
 		for _, field := range from.Fields {
-			if at := indexOf(to.Fields, field.Name); at >= 0 {
-				worst = lineage.Worst(worst, Matches(field.Type, to.Fields[at].Type))
+			at := indexOf(to.Fields, field.Name)
+			if at < 0 {
+				return lineage.Broken
 			}
+			worst = lineage.Worst(worst, Matches(field.Type, to.Fields[at].Type))
 		}
 		return worst
 	case from.Kind == to.Kind:
@@ -75,15 +103,6 @@ func Matches(from, to schema.Type) lineage.Status {
 
 func indexOf(columns []schema.Column, name string) int {
 	return slices.IndexFunc(columns, func(c schema.Column) bool { return sameName(c.Name, name, false) })
-}
-
-// fieldsInOrder gives a struct's fields the order of another's with the same names.
-func fieldsInOrder(t, like schema.Type) schema.Type {
-	if t.Kind == schema.Struct && like.Kind == schema.Struct {
-		t.Fields = slices.Clone(t.Fields)
-		slices.SortStableFunc(t.Fields, func(a, b schema.Column) int { return indexOf(like.Fields, a.Name) - indexOf(like.Fields, b.Name) })
-	}
-	return t
 }
 
 // Table is what rows are stored into.
@@ -144,7 +163,17 @@ func (op *Op) checkExtra(attr *Attr, table Table, store Store) {
 
 func (op *Op) checkType(value operand, name, table string, column schema.Column, store Store) (fits bool) {
 	op.pairTypes(value, storedIn(table, column))
-	status := store.Takes(value.typ, column.Type)
+	given, wanted := value.typ, column.Type
+	if store.Pads {
+		wanted = sharedFields(wanted, given)
+	}
+	if store.Grows {
+		given = sharedFields(given, wanted)
+	}
+	status := store.Takes(given, wanted)
+	if store.Pads && len(column.Type.Fields)+len(column.Type.Element().Fields) > 0 && value.culprit != nil && given.Known() {
+		op.Does(&Attr{Name: name, Value: value.culprit}, "stores %s of %q", wanted, name)
+	}
 	if status != lineage.OK && !op.Settings().Foreign {
 		finding := lineage.Finding{
 			Rule: rule.WrongType, Status: status, Column: name, Source: sourceOf(value.culprit), Raises: store.OnType, Hint: fmt.Sprintf("cast %q first", name),
@@ -170,6 +199,7 @@ func (op *Op) Assign(rows *Frame, value Expr, table string, column schema.Column
 
 // AssignAll is UPDATE SET * and INSERT *. If the table evolves, the result is the rows as they are stored, and an output; else it is nil.
 func (op *Op) AssignAll(rows, target *Frame, table string, takes func(from, to schema.Type) lineage.Status, evolves bool) *Frame {
+	op.Follow(target.Step.ID)
 	for _, column := range target.Schema() {
 		if value := Exactly(Name{Text: column.Name}); !evolves || rows.Has(column.Name, false) {
 			op.Assign(op.Use(rows, lineage.UseValue, value), value, table, column, takes)

@@ -35,15 +35,10 @@ func (r typedRead) verifyColumn(attr *frame.Attr, merges bool, major int) {
 	}
 }
 
-// noteConversion notes whether a declared column gets other values than are stored, as when days are read as numbers.
-func (r typedRead) noteConversion(attr *frame.Attr, stored schema.Type) {
-	switch {
-	case r.Read.Format != schemafile.Parquet && r.Read.Format != schemafile.ORC || !stored.Known() || r.isPartition(attr.Name):
-	case agree(stored, attr.Type, func(a, b schema.Type) bool { return a.Kind == b.Kind || a.Numeric() && widens(a, b) }):
-		r.op.Does(attr, "reads %q as it is stored", attr.Name)
-	default:
-		r.op.Does(attr, "converts %q from %s to %s", attr.Name, stored, attr.Type)
-	}
+// converts reports whether a declared column gets other values than are stored, as when days are read as numbers.
+func (r typedRead) converts(stored schema.Type, attr *frame.Attr) bool {
+	return (r.Read.Format == schemafile.Parquet || r.Read.Format == schemafile.ORC) && !r.isPartition(attr.Name) &&
+		!agree(stored, attr.Type, func(a, b schema.Type) bool { return a.Kind == b.Kind || a.Numeric() && widens(a, b) })
 }
 
 func isAny(t schema.Type, kinds ...schema.Kind) bool { return slices.Contains(kinds, t.Kind) }

@@ -168,3 +168,8 @@ func (j *Job) link(op *frame.Op, read catalog.Read, answer catalog.Answer, write
 		op.Depends(&frame.Unknown{Reason: "the job that writes " + source.ID + " has columns that are not known", OtherColumns: true})
 	}
 }
+
+// PlaceRead notes the expressions that give the frame of a read, to which a fix may append a call.
+func PlaceRead(op *frame.Op, c *eval.Call) {
+	op.Step.Expr, op.Step.Callers = c.Whole.Span(), c.M.CallSites()
+}

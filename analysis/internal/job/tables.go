@@ -156,5 +156,5 @@ func (t *tables) Insert(op *frame.Op, rows *frame.Frame, table string) *frame.Fr
 	} else if known := t.run.Exchange.lookup(table); len(known) > 0 && written(known) != nil && !written(known).Open {
 		columns = written(known).Columns
 	}
-	return op.Insert(rows, table, columns, false)
+	return op.Insert(rows, table, columns, frame.IntoAll)
 }

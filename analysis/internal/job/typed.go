@@ -112,12 +112,13 @@ func (r typedRead) noteDeclaredFields() {
 		if at < 0 {
 			continue
 		}
-		if len(attr.Type.Fields)+len(attr.Type.Element().Fields) == 0 {
-			r.noteConversion(attr, r.Own[at].Type)
-		} else if nulls := r.nullFields(r.Own[at].Type, attr.Type, attr.Name); nulls != nil {
+		switch nulls := r.nullFields(r.Own[at].Type, attr.Type, attr.Name); {
+		case nulls != nil:
 			r.op.Does(attr, "fills %s with nulls", strings.Join(nulls, ", "))
-		} else {
-			r.op.Does(attr, "finds every field of %q", attr.Name)
+		case r.converts(r.Own[at].Type, attr):
+			r.op.Does(attr, "converts %q from %s to %s", attr.Name, r.Own[at].Type, attr.Type)
+		case r.Own[at].Type.Known() || len(attr.Type.Fields)+len(attr.Type.Element().Fields) > 0:
+			r.op.Does(attr, "reads %q as it is stored", attr.Name)
 		}
 	}
 }

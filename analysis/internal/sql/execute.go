@@ -122,7 +122,7 @@ func (c *createTable) fill(r *run, table string) *frame.Frame {
 	case c.declarative:
 		result = withMissing(op, result, c.table.Columns)
 	case len(c.table.Columns) > 0:
-		return r.begin(c.part, "insert").Insert(result, table, c.table.Columns, true)
+		return r.begin(c.part, "insert").Insert(result, table, c.table.Columns, frame.IntoListed)
 	}
 	op.RequireStorable(result, c.table.Format)
 	result = op.Use(result, lineage.UseFilter, c.rules...)

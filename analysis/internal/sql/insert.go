@@ -55,7 +55,13 @@ func (c *insert) execute(r *run) *frame.Frame {
 		receivers = append(receivers, rows.Schema()[len(receivers):]...)
 	}
 	c.castText(op, format, receivers, rows)
-	result := op.Insert(rows, r.targetID(c.table), receivers, c.columns != nil || c.byName)
+	how := frame.IntoAll
+	if c.byName {
+		how = frame.IntoNamesakes
+	} else if c.columns != nil {
+		how = frame.IntoListed
+	}
+	result := op.Insert(rows, r.targetID(c.table), receivers, how)
 	if len(receivers) > 0 && (target.Open() || len(receivers) < target.Len()) {
 		// What is published under the table's name has the columns that get no value too.
 		given := op.Step.Result

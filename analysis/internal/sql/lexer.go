@@ -160,6 +160,12 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || c == '_' || c >= utf8.RuneSelf }
 
+// startsWithSpace is true for the no-break space and its kin, which Spark takes for white space.
+func startsWithSpace(text string) bool {
+	r, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsSpace(r)
+}
+
 func isWordByte(c byte) bool { return isLetter(c) || isDigit(c) }
 
 // afterOperand reports whether the byte before ends a value, as in a[0] or a%s.
@@ -262,7 +268,9 @@ func (l *lexer) placeholder() int {
 func (l *lexer) word() tokenKind {
 	start, kind := l.at, wordToken
 	for {
-		if c := l.peek(0); isWordByte(c) || c == '$' && l.peek(1) != '{' {
+		if c := l.peek(0); c >= utf8.RuneSelf && l.at > start && startsWithSpace(l.text[l.at:]) {
+			break
+		} else if isWordByte(c) || c == '$' && l.peek(1) != '{' {
 			l.at++
 		} else if n := l.placeholder(); n > 0 {
 			l.at, kind = l.at+n, holeToken

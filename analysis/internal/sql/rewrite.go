@@ -152,7 +152,37 @@ func (e *editor) run() ([]Edit, error) {
 	if e.changesRows && len(e.Lost) > 0 {
 		e.refuse("with a condition left out it would change other rows")
 	}
-	return edits, e.refusal
+	var sparing []Edit
+	for _, edit := range edits {
+		sparing = append(sparing, e.aroundComments(edit)...)
+	}
+	return sparing, e.refusal
+}
+
+// aroundComments splits a deletion, so that the comments between its tokens stay.
+func (e *editor) aroundComments(cut Edit) (cuts []Edit) {
+	text, from, gapStart := e.text.Value, cut.Start, cut.Start
+	for _, t := range e.tokens {
+		if cut.Text != "" || int(t.start) < cut.Start || int(t.start) > cut.End {
+			continue
+		}
+		if gap := text[gapStart:t.start]; strings.TrimSpace(gap) != "" {
+			keep := len(gap)
+			if int(t.start) < cut.End && e.endsLine(cut.End) {
+				keep = len(strings.TrimRight(gap, " \t\r\n"))
+			}
+			cuts, from = append(cuts, Edit{Start: from, End: gapStart}), gapStart+keep
+		}
+		gapStart = int(t.end)
+	}
+	cut.Start = from
+	return slices.DeleteFunc(append(cuts, cut), func(edit Edit) bool { return edit.Start == edit.End && edit.Text == "" })
+}
+
+// endsLine reports whether nothing follows an offset in its line.
+func (e *editor) endsLine(offset int) bool {
+	rest := strings.TrimLeft(e.text.Value[offset:], " \t\r")
+	return rest == "" || rest[0] == '\n'
 }
 
 func (e *editor) refuse(reason string) {

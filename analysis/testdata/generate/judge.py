@@ -19,6 +19,7 @@ SETTINGS = {
     "spark.ui.enabled": "false", "spark.ui.showConsoleProgress": "false", "spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1",
     "spark.sql.shuffle.partitions": "1", "spark.sql.adaptive.enabled": "false", "spark.sql.codegen.wholeStage": "false",
     "spark.sql.codegen.factoryMode": "NO_CODEGEN", "spark.python.sql.dataFrameDebugging.enabled": "false", "spark.sql.session.timeZone": "UTC",
+    "spark.driver.extraJavaOptions": "-XX:+UseSerialGC -XX:ReservedCodeCacheSize=512m", "spark.driver.memory": "3g",
 }
 
 
@@ -132,6 +133,16 @@ class Judge:
         except ERRORS as error:
             return "stops" if comparable or "FAILED_READ_FILE" in str(error) else "void"
 
+    def confirmed(self, job: Job, before: Result, change: Change, comparable: bool) -> str:
+        """Over rows in memory Spark's optimiser computes even the columns that nothing uses, so a job that stops is run again without that."""
+        if (outcome := self.outcome(job, before, change, comparable)) != "stops":
+            return outcome
+        self.spark.conf.set("spark.sql.optimizer.excludedRules", "org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation")
+        try:
+            return self.outcome(job, before, change, comparable)
+        finally:
+            self.spark.conf.unset("spark.sql.optimizer.excludedRules")
+
     def outcomes(self, jobs: dict[Job, Result], change: Change) -> dict[Job, str]:
         """Leaves out the jobs whose producer does not run, and those that stop on a value which the change has made up."""
         rows = self.datasets.get(change.dataset)
@@ -140,7 +151,7 @@ class Judge:
         found: dict[Job, str] = {}
         for job, before in jobs.items():
             if job.touches(change.dataset) and (job.producer is None or found.get(job.producer, "same") in ("same", "differs")):
-                found[job] = self.outcome(job, before, change, rows is None or change.keeps_values(rows))
+                found[job] = self.confirmed(job, before, change, rows is None or change.keeps_values(rows))
         if rows is not None:
             self.publish(change.dataset, rows)
         return {job: outcome for job, outcome in found.items() if outcome != "void"}

@@ -44,7 +44,7 @@ func Open(command string, at Place) error {
 	if len(words) == 0 {
 		return ErrNone
 	}
-	process := exec.Command(words[0], words[1:]...)
+	process := processFor(words)
 	if err := process.Start(); err != nil {
 		return fmt.Errorf("starting the editor: %w", err)
 	}

@@ -29,3 +29,14 @@ func TestCommandLine(t *testing.T) {
 		t.Errorf("with no editor: got %v", err)
 	}
 }
+
+func TestAFilesNameStaysOutOfCmdsLine(t *testing.T) {
+	const file = `C:\R&D\%PATH% (old)^.py:3:1`
+	line, variables := throughCmd([]string{`C:\bin\code.CMD`, file})
+	if line != `cmd.exe /d /v:off /s /c ""%FAULTLINE_WORD_0%" "%FAULTLINE_WORD_1%""` || variables[1] != "FAULTLINE_WORD_1="+file {
+		t.Errorf("got %s with %q", line, variables)
+	}
+	if !isBatch(`C:\bin\code.CMD`) || isBatch("idea64.exe") {
+		t.Error("a batch file is not told from a program")
+	}
+}

@@ -24,10 +24,14 @@ type Dialogs struct {
 
 // New returns dialogs whose answers arrive through post. Its methods must be
 // called on the thread that post leads to.
-func New(post func(func())) *Dialogs {
+func New(post func(func())) *Dialogs { return start(post, prepareThread) }
+
+// start runs prepare on the dialogs' thread, before any dialog.
+func start(post func(func()), prepare func()) *Dialogs {
 	d := &Dialogs{requests: make(chan func(), 1), post: post}
 	go func() {
 		runtime.LockOSThread()
+		prepare()
 		for request := range d.requests {
 			request()
 		}

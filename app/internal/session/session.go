@@ -51,10 +51,7 @@ func New(post func(func()), prefsPath string) *Session {
 		s.prefsPath = ""
 		s.state.Notice = &Notice{Failed: true, Text: "Your preferences are not used, and are left as they are: " + err.Error()}
 	}
-	s.watcher, err = watch.New(func() { post(s.filesChanged) }, func(err error) {
-		post(func() { s.state.Unwatched = err.Error(); s.publish() })
-	})
-	if err != nil {
+	if s.watcher, err = watch.New(func() { post(s.filesChanged) }); err != nil {
 		s.state.Unwatched = err.Error()
 	}
 	return s

@@ -2,13 +2,15 @@
 package watch
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -21,18 +23,40 @@ const (
 	patience = 2 * time.Second
 )
 
+// notifier is what is used of fsnotify's watcher.
+type notifier interface {
+	Add(folder string) error
+	Remove(folder string) error
+	WatchList() []string
+	Close() error
+}
+
+// system is how changes are heard of.
+type system struct {
+	notifier
+	events <-chan fsnotify.Event
+	errors <-chan error
+	// mostOpen, unless zero, says that a watch holds every file of its folder open, and how many may be.
+	mostOpen int
+	// interval is how often the folders are polled that cannot be watched.
+	interval time.Duration
+}
+
 // Watcher watches folders, never files: an editor that saves by renaming a new
 // file over the old would end a watch on the file itself.
 type Watcher struct {
-	events  *fsnotify.Watcher
+	system
 	orders  chan order
 	changed func()
-	failed  func(error)
+	// mutex guards wanted, timer and first, which the goroutine that drains the events uses too.
+	mutex sync.Mutex
 	// wanted holds the folders in which all changes count, and single files.
 	wanted map[string]bool
 	// folders are those that are watched, as they were then. A watch stays with a folder that is moved away.
 	folders map[string]fs.FileInfo
-	timer   *time.Timer
+	// polled are the others, each with its latest digest.
+	polled map[string]uint64
+	timer  *time.Timer
 	// first is when the oldest change not yet reported came.
 	first time.Time
 }
@@ -42,16 +66,26 @@ type order struct {
 	since time.Time
 }
 
-// New returns a watcher that calls changed and failed on a goroutine of its own.
-func New(changed func(), failed func(error)) (*Watcher, error) {
+// New returns a watcher that calls changed on a goroutine of its own.
+func New(changed func()) (*Watcher, error) {
 	events, err := fsnotify.NewWatcher()
 	if err != nil {
 		return nil, fmt.Errorf("watching for changes: %w", err)
 	}
-	w := &Watcher{events: events, orders: make(chan order, 1), changed: changed, failed: failed, timer: time.NewTimer(quiet)}
+	s := system{notifier: events, events: events.Events, errors: events.Errors, interval: patience}
+	if runtime.GOOS != "linux" && runtime.GOOS != "windows" {
+		s.mostOpen = 2000
+	}
+	return start(s, changed), nil
+}
+
+func start(s system, changed func()) *Watcher {
+	w := &Watcher{system: s, orders: make(chan order, 1), changed: changed, timer: time.NewTimer(quiet)}
 	w.timer.Stop()
-	go w.run()
-	return w, nil
+	closed := make(chan struct{})
+	go w.drain(closed)
+	go w.run(closed)
+	return w
 }
 
 // Set replaces the folders and files to watch. They were read at the time
@@ -65,31 +99,47 @@ func (w *Watcher) Set(paths []string, since time.Time) {
 	w.orders <- order{paths, since}
 }
 
-// Close stops the watcher.
-func (w *Watcher) Close() error { return w.events.Close() }
-
-func (w *Watcher) run() {
+// drain never calls Add or Remove. On Windows those wait for the goroutine that sends the events.
+func (w *Watcher) drain(closed chan<- struct{}) {
+	defer close(closed)
 	for {
 		select {
-		case next := <-w.orders:
-			w.follow(next)
-		case event, open := <-w.events.Events:
+		case event, open := <-w.events:
 			if !open {
 				return
 			}
 			if event.Op != fsnotify.Chmod && w.matters(event.Name) {
 				w.note()
 			}
-		case <-w.events.Errors:
+		case <-w.errors:
 			w.note() // events were lost, so anything may have changed
+		}
+	}
+}
+
+func (w *Watcher) run(closed <-chan struct{}) {
+	ticks := time.NewTicker(w.interval)
+	defer ticks.Stop()
+	for {
+		select {
+		case <-closed:
+			return
+		case next := <-w.orders:
+			w.follow(next)
+		case <-ticks.C:
+			w.poll()
 		case <-w.timer.C:
+			w.mutex.Lock()
 			w.first = time.Time{}
+			w.mutex.Unlock()
 			w.changed()
 		}
 	}
 }
 
 func (w *Watcher) note() {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
 	if w.first.IsZero() {
 		w.first = time.Now()
 	}
@@ -97,6 +147,8 @@ func (w *Watcher) note() {
 }
 
 func (w *Watcher) matters(path string) bool {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
 	return w.wanted[path] || w.wanted[filepath.Dir(path)] && !isScratch(filepath.Base(path))
 }
 
@@ -107,40 +159,52 @@ func isScratch(name string) bool {
 }
 
 func (w *Watcher) follow(next order) {
-	before, known := w.wanted, w.folders
-	w.wanted, w.folders = map[string]bool{}, map[string]fs.FileInfo{}
-	fresh := map[string]bool{}
+	w.poll() // What has changed since the last look would be lost.
+	known, wanted, fresh := w.folders, map[string]bool{}, map[string]bool{}
+	w.folders, w.polled = map[string]fs.FileInfo{}, map[string]uint64{}
 	for _, path := range next.paths {
-		w.wanted[path] = true
+		wanted[path] = true
 		// The folder above tells when this one is replaced.
 		for _, folder := range []string{path, filepath.Dir(path)} {
 			if info, err := os.Stat(folder); err == nil && info.IsDir() {
-				w.folders[folder], fresh[folder] = info, fresh[folder] || !before[path]
+				w.folders[folder], fresh[folder] = info, fresh[folder] || !w.wanted[path]
 			}
 		}
 	}
-	watched := map[string]bool{}
-	for _, folder := range w.events.WatchList() {
-		if watched[folder] = os.SameFile(known[folder], w.folders[folder]); !watched[folder] {
-			_ = w.events.Remove(folder) // it fails only if the watch has gone already
+	w.mutex.Lock()
+	w.wanted = wanted
+	w.mutex.Unlock()
+	affordable, watched := w.affordable(), map[string]bool{}
+	for _, folder := range w.WatchList() {
+		if watched[folder] = affordable[folder] && os.SameFile(known[folder], w.folders[folder]); !watched[folder] {
+			_ = w.Remove(folder) // it fails only if the watch has gone already
 		}
 	}
-	var failure error
 	for folder := range w.folders {
 		if watched[folder] && !fresh[folder] {
 			continue
 		}
-		switch err := w.events.Add(folder); {
-		case err == nil && w.touched(folder, next.since):
+		// Linux refuses a watch past its own limit.
+		if !affordable[folder] || w.Add(folder) != nil {
+			w.polled[folder] = w.digest(folder)
+		}
+		if (fresh[folder] || !os.SameFile(known[folder], w.folders[folder])) && w.touched(folder, next.since) {
 			w.note()
-		case err == nil, errors.Is(err, fs.ErrNotExist), errors.Is(err, fsnotify.ErrClosed), errors.Is(err, fs.ErrPermission) && !w.wanted[folder]:
-		default:
-			failure = fmt.Errorf("watching %s: %w", folder, err)
 		}
 	}
-	if failure != nil {
-		w.failed(failure)
+}
+
+// affordable picks the folders that can be watched.
+func (w *Watcher) affordable() map[string]bool {
+	picked, left := map[string]bool{}, w.mostOpen
+	for _, folder := range slices.Sorted(maps.Keys(w.folders)) {
+		if w.mostOpen == 0 {
+			picked[folder] = true
+		} else if cost := descriptors(folder); cost <= left {
+			picked[folder], left = true, left-cost
+		}
 	}
+	return picked
 }
 
 func (w *Watcher) touched(folder string, since time.Time) bool {

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"github.com/fsnotify/fsnotify"
 )
 
 func write(t *testing.T, path string) {
@@ -18,7 +20,7 @@ func write(t *testing.T, path string) {
 func watching(t *testing.T, paths ...string) (reported func(what string)) {
 	t.Helper()
 	reports := make(chan struct{}, 100)
-	w, err := New(func() { reports <- struct{}{} }, func(err error) { t.Error(err) })
+	w, err := New(func() { reports <- struct{}{} })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -58,5 +60,57 @@ func TestWhatMatters(t *testing.T) {
 		if got := w.matters(filepath.FromSlash(path)); got != want {
 			t.Errorf("%s: got %v", path, got)
 		}
+	}
+}
+
+// windowsLike answers Add only once an event has been taken, as Windows does when its channel is full.
+type windowsLike struct {
+	events chan fsnotify.Event
+	added  chan string
+}
+
+func (n windowsLike) Add(folder string) error {
+	n.events <- fsnotify.Event{Name: filepath.Join(folder, ".swap"), Op: fsnotify.Write}
+	n.added <- folder
+	return nil
+}
+
+func (windowsLike) Remove(string) error { return nil }
+func (windowsLike) WatchList() []string { return nil }
+func (n windowsLike) Close() error      { close(n.events); return nil }
+
+func await[T any](t *testing.T, from chan T, what string) (got T) {
+	t.Helper()
+	select {
+	case got = <-from:
+	case <-time.After(30 * time.Second):
+		t.Fatal(what)
+	}
+	return got
+}
+
+func TestAddingGoesOnWhileEventsCome(t *testing.T) {
+	n := windowsLike{make(chan fsnotify.Event), make(chan string)}
+	w := start(system{notifier: n, events: n.events, interval: time.Hour}, func() {})
+	defer w.Close()
+	w.Set([]string{t.TempDir()}, time.Now())
+	await(t, n.added, "Add waits for ever")
+	await(t, n.added, "the folder above is not watched")
+}
+
+func TestFoldersPastTheLimitArePolled(t *testing.T) {
+	folder, reports := t.TempDir(), make(chan struct{}, 100)
+	for _, name := range []string{"a.py", "b.py", "c.py"} {
+		write(t, filepath.Join(folder, name))
+	}
+	n := windowsLike{make(chan fsnotify.Event), make(chan string, 2)}
+	w := start(system{notifier: n, events: n.events, mostOpen: 3, interval: time.Millisecond}, func() { reports <- struct{}{} })
+	defer w.Close()
+	w.Set([]string{folder}, time.Time{})
+	await(t, reports, "a change from before is not reported")
+	write(t, filepath.Join(folder, "d.py"))
+	await(t, reports, "a new file is not reported")
+	if added := await(t, n.added, "nothing is watched"); added != filepath.Dir(folder) || len(n.added) > 0 {
+		t.Errorf("%s is watched, and %d more", added, len(n.added))
 	}
 }

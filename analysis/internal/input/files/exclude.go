@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/lineage"
+
 	"github.com/bmatcuk/doublestar/v4"
 )
 
@@ -30,6 +32,7 @@ func (t *Set) Without(globs []string) (*Set, map[string][]string, error) {
 				excluded[glob] = append(excluded[glob], file.Path)
 			}
 		}
+		rest.Problems = slices.DeleteFunc(slices.Clone(rest.Problems), func(p lineage.Problem) bool { return matches(File{Path: p.At.File}) })
 		rest.Files, rest.Ignored = slices.DeleteFunc(slices.Clone(rest.Files), matches), slices.DeleteFunc(slices.Clone(rest.Ignored), matches)
 	}
 	return &rest, excluded, nil

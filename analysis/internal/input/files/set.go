@@ -50,8 +50,11 @@ type Set struct {
 	Folders []string
 	// Clones are those of them, but for the root, that are a git repository or a submodule.
 	Clones []string
-	// Problems are the folders that could not be listed.
+	// Problems are the folders and the archives that could not be listed.
 	Problems []lineage.Problem
+
+	// Recovered says what became of a fix whose writing was cut short, or is empty.
+	Recovered string
 
 	// past is nil for the disk.
 	past    *commit
@@ -75,6 +78,7 @@ func List(ctx context.Context, path string) (*Set, error) {
 		}
 		set.Root, set.Only = filepath.Dir(root), filepath.Base(root)
 	}
+	set.Recovered = recoverWrite(set.Root)
 	if err := walk(ctx, set); err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 )
 
@@ -21,8 +22,8 @@ var (
 	ErrTooLarge  = fmt.Errorf("is larger than %d MB", MaxText>>20)
 )
 
-// Read returns a file's text, without a byte order mark. Line ends
-// are kept. The error does not repeat the file's name.
+// Read returns a file's text, without a byte order mark, and as
+// PlainLineEnds gives it. The error does not repeat the file's name.
 func (t *Set) Read(path string) (string, error) {
 	if file, _ := t.Find(path); file.Size > MaxText {
 		return "", ErrTooLarge
@@ -37,7 +38,7 @@ func (t *Set) Read(path string) (string, error) {
 // Head returns the start of a file's text: more than so many bytes, unless that is all.
 func (t *Set) Head(path string, size int) (string, error) {
 	if text, ok := t.overlay[path]; ok {
-		return text, nil
+		return PlainLineEnds(text), nil
 	}
 	content, err := t.Content(path)
 	if err != nil {
@@ -51,7 +52,15 @@ func (t *Set) Head(path string, size int) (string, error) {
 		return "", Cause(err)
 	}
 	text, _, err := Decode(data.Bytes())
-	return text, err
+	return PlainLineEnds(text), err
+}
+
+// PlainLineEnds makes a line feed of each carriage return that ends a line alone. Every byte keeps its offset.
+func PlainLineEnds(text string) string {
+	if strings.Count(text, "\r") == strings.Count(text, "\r\n") {
+		return text
+	}
+	return strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text)
 }
 
 // Export copies files into a scratch folder, for a reader that needs them on disk, and calls use

@@ -28,7 +28,7 @@ func Reversed(edits []Edit) []Edit {
 	return reversed
 }
 
-// Replace gives all the files their new content, or none.
+// Replace gives all the files their new content, or none. If its process is killed, the next List takes back what it has written.
 func Replace(root string, edits []Edit) error {
 	return writer{write: (*os.File).Write, rename: os.Rename}.replace(root, edits)
 }
@@ -39,65 +39,71 @@ type writer struct {
 	rename func(from, to string) error
 }
 
-// staged is a file with both of its contents ready beside it, so that going
-// forward or back takes only a rename, and needs no free space.
-type staged struct {
-	Edit
-	name, next, backup string
-}
-
+// replace stages both contents of each file beside it, so that going forward or back takes only renames, and no free space.
 func (w writer) replace(root string, edits []Edit) error {
-	all := make([]staged, len(edits))
-	defer func() {
-		for _, s := range all {
-			// Most were renamed away, or never made.
-			_, _ = os.Remove(s.next), os.Remove(s.backup)
-		}
-	}()
-	for i, file := range edits {
-		all[i].Edit = file
-		if err := w.stage(root, &all[i]); err != nil {
-			return fmt.Errorf("%w; nothing was written", err)
-		}
+	j, err := lockJournal(root)
+	if err != nil {
+		return fmt.Errorf("%w; nothing was written", err)
 	}
-	for i := range all {
-		err := all[i].verify()
-		if err == nil {
-			err = w.rename(all[i].next, all[i].name)
-		}
-		if err != nil {
-			return w.rollBack(all[:i], fmt.Errorf("%s: %w", all[i].Path, err))
-		}
+	defer j.close()
+	if err = j.settle(w.rename); err == nil {
+		err = w.apply(j, edits)
+	}
+	if kept := j.settle(w.rename); kept != nil {
+		return errors.Join(err, kept)
+	} else if err != nil {
+		return fmt.Errorf("%w; nothing was written", err)
 	}
 	return nil
 }
 
-func (s *staged) verify() error {
-	data, err := ReadBytes(s.name)
-	if err == nil && !bytes.Equal(data, s.Old) {
+func (w writer) apply(j *journal, edits []Edit) (err error) {
+	if err := j.begin(edits); err != nil {
+		return err
+	}
+	names := make([]string, len(edits))
+	for i, edit := range edits {
+		if names[i], err = Within(j.root, edit.Path); err != nil {
+			return err
+		}
+		if err := w.stage(edit, names[i], j.staged(names[i], i, newEnding), j.staged(names[i], i, oldEnding)); err != nil {
+			return fmt.Errorf("%s: %w", edit.Path, Cause(err))
+		}
+	}
+	for i, edit := range edits {
+		if err = edit.verify(names[i]); err == nil {
+			err = w.rename(j.staged(names[i], i, newEnding), names[i])
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", edit.Path, err)
+		}
+	}
+	j.Done = true
+	err = j.save()
+	j.Done = err == nil
+	return err
+}
+
+func (e Edit) verify(name string) error {
+	data, err := ReadBytes(name)
+	if err == nil && !bytes.Equal(data, e.Old) {
 		return ErrChanged
 	}
 	return err
 }
 
-func (w writer) stage(root string, s *staged) (err error) {
-	if s.name, err = Within(root, s.Path); err != nil {
-		return err
-	}
-	info, err := os.Stat(s.name)
+func (w writer) stage(edit Edit, name, next, backup string) error {
+	info, err := os.Stat(name)
 	if err == nil {
-		err = errors.Join(s.verify(), writable(s.name, info))
+		err = errors.Join(edit.verify(name), writable(name, info))
 	}
 	if err == nil {
-		s.next, err = w.beside(s.name, s.New, info)
+		err = w.create(next, edit.New, info)
 	}
 	if err == nil {
-		s.backup, err = w.beside(s.name, s.Old, info)
+		err = w.create(backup, edit.Old, info)
 	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", s.Path, Cause(err))
-	}
-	return nil
+	return err
 }
 
 // writable respects a file's protection, which a rename would go round.
@@ -112,31 +118,15 @@ func writable(name string, info os.FileInfo) error {
 	return file.Close()
 }
 
-// beside writes a temporary file like the named one, and returns its name even if that fails.
-func (w writer) beside(name string, data []byte, like os.FileInfo) (string, error) {
-	file, err := os.CreateTemp(filepath.Dir(name), ".faultline-*")
+// create writes a new file with the owner and the mode of another.
+func (w writer) create(name string, data []byte, like os.FileInfo) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
-		return "", err
+		return err
 	}
 	_, err = w.write(file, data)
 	keepOwner(file, like)
-	return file.Name(), errors.Join(err, file.Chmod(like.Mode()), file.Sync(), file.Close())
-}
-
-// rollBack restores the files that were already replaced. A backup that cannot
-// be put back is kept.
-func (w writer) rollBack(done []staged, cause error) error {
-	var stuck []error
-	for i := range done {
-		if err := w.rename(done[i].backup, done[i].name); err != nil {
-			stuck = append(stuck, fmt.Errorf("%s has the fix, and its old content is in %s", done[i].Path, done[i].backup))
-			done[i].backup = ""
-		}
-	}
-	if stuck == nil {
-		return fmt.Errorf("%w; nothing was written", cause)
-	}
-	return errors.Join(cause, errors.Join(stuck...))
+	return errors.Join(err, file.Chmod(like.Mode()), file.Sync(), file.Close())
 }
 
 // Within returns the real name of a project's file, unless a link leads outside.

@@ -102,3 +102,53 @@ func TestAFailedWriteLosesNothing(t *testing.T) {
 		})
 	}
 }
+
+// killedAt writes until so many files are replaced, and leaves the folder as a process that is killed then does.
+func killedAt(t *testing.T, root string, edits []Edit, replaced int) {
+	j, err := lockJournal(root)
+	must(t, err)
+	w := writer{write: (*os.File).Write, rename: func(from, to string) error {
+		if replaced--; replaced < 0 {
+			return errors.New("killed")
+		}
+		return os.Rename(from, to)
+	}}
+	_ = w.apply(j, edits) // It fails unless all are replaced.
+	must(t, j.lock.Unlock())
+}
+
+func TestTheNextRunSettlesAWriteThatWasKilled(t *testing.T) {
+	for replaced, want := range []string{"old old old", "old old old", "old old old", "new new new"} {
+		root, edits := threeFiles(t)
+		killedAt(t, root, edits, replaced)
+		set, err := List(t.Context(), root)
+		must(t, err)
+		if got := contents(t, root); got != want || (set.Recovered == "") != (replaced == 3) || len(set.Files) != 3 {
+			t.Errorf("after %d files: got %q, and the note %q", replaced, got, set.Recovered)
+		}
+	}
+}
+
+func TestTakingBackKeepsSomeonesEdit(t *testing.T) {
+	root, edits := threeFiles(t)
+	killedAt(t, root, edits, 2)
+	must(t, os.WriteFile(filepath.Join(root, "a"), []byte("odd"), 0o600))
+	set, err := List(t.Context(), root)
+	must(t, err)
+	if got := contents(t, root); got != "odd old old" || !strings.Contains(set.Recovered, "a was edited") {
+		t.Errorf("got %q, and the note %q", got, set.Recovered)
+	}
+}
+
+func TestAWriteThatIsUnderWayIsLeftAlone(t *testing.T) {
+	root, edits := threeFiles(t)
+	var notes []string
+	w := writer{write: (*os.File).Write, rename: func(from, to string) error {
+		notes = append(notes, recoverWrite(root))
+		return os.Rename(from, to)
+	}}
+	must(t, w.replace(root, edits))
+	if got := contents(t, root); got != "new new new" || !strings.Contains(notes[1], "another process") {
+		t.Errorf("got %q, and the notes %q", got, notes)
+	}
+}

@@ -29,7 +29,14 @@ var (
 
 func readDDL(s sample) (*File, error) {
 	if scriptStart().MatchString(s.head()) && createTable().MatchString(s.text) {
-		return readScript(s)
+		file, err := readScript(s)
+		if err == nil {
+			return file, nil
+		}
+		if retyped, _ := readRetyped(s); retyped != nil {
+			return retyped, nil
+		}
+		return nil, err
 	}
 	text := strings.TrimSpace(s.text)
 	if strings.Contains(text[:min(len(text), 200)], "DataFrame") {

@@ -224,7 +224,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{half(fixture(t, "arrow.parquet")), "is truncated"},
 		{half(fixture(t, "people.avro")), "is truncated"},
 		{half(fixture(t, "spark/orc/part*")), "is truncated"},
-		{"<all><row><id>1</id></row><row><id>", "is truncated"},
+		{"<all><row><id>1</id></row><row><id>", "unexpected EOF"},
 		{`{"$schema":"http://json-schema.org/draft-07/schema#","properties":{"a":{"$ref":"other.json"}}}`, "other.json"},
 		{half(fixture(t, "plain.xlsx")), "is truncated"},
 		{half(fixture(t, "spark/struct.json")), "is truncated"},

@@ -66,9 +66,11 @@ func newLowerer(source *ir.Source, offset int, code string) *lowerer {
 	return &lowerer{source: source, offset: offset, code: code, rebinds: map[string]bool{}}
 }
 
+// ForGrammar gives code as tree-sitter's grammar takes it, with its last line ended. Offsets stay as they are.
+func ForGrammar(code string) string { return rewrite(code) + "\n" }
+
 func (l *lowerer) unit() ([]ir.Node, []ir.Problem) {
-	// The grammar needs the last line to be ended.
-	tree, err := syntax.Scala.Parse(rewrite(l.code) + "\n")
+	tree, err := syntax.Scala.Parse(ForGrammar(l.code))
 	if err != nil {
 		return nil, []ir.Problem{{Pos: l.span(0, 0), Message: err.Error()}}
 	}

@@ -99,7 +99,8 @@ func (rd *reader) load(c *eval.Call, format string) eval.Value {
 // topic reads from Kafka, which gives every topic the same columns.
 func (rd *reader) topic(c *eval.Call, name eval.Value, columns []schema.Column) eval.Value {
 	op := rd.run.BeginAs(c, "kafka")
-	op.Step.Expr, op.Step.Store = c.Whole.Span(), rd.broker(c)
+	job.PlaceRead(op, c)
+	op.Step.Store = rd.broker(c)
 	read := catalog.Read{Table: "kafka:" + PathText(c, name), Format: "kafka", At: c.At.Span(), Job: rd.run.File, Defined: columns, DefinedAt: c.At.Span()}
 	return rd.run.Wrap(rd.run.Read(op, read, job.Declared{}))
 }
@@ -161,7 +162,7 @@ func (rd *reader) ReadPaths(c *eval.Call, format string, paths []eval.Value, wan
 			id += fmt.Sprintf("[%d]", i)
 		}
 		op := r.Step(id, "read", c.At.Span())
-		op.Step.Expr = c.Whole.Span()
+		job.PlaceRead(op, c)
 		read := catalog.Read{Path: PathText(c, path), Format: format, Options: rd.texts(c, op), At: c.At.Span(), Job: r.File}
 		f := r.Read(op, read, wanted)
 		if first == nil || read.Path < firstPath {
@@ -230,7 +231,7 @@ func (rd *reader) Database(c *eval.Call, table eval.Value) eval.Value {
 		name = rd.run.tableID(c.M.Text(table, c.Whole))
 	}
 	op := rd.run.BeginAs(c, "read")
-	op.Step.Expr = c.Whole.Span()
+	job.PlaceRead(op, c)
 	if strings.ContainsAny(strings.TrimSpace(name), " \n(") {
 		// A query in another system's dialect is a source of its own.
 		tables := queriedTable().FindAllStringSubmatch(c.M.Text(table, c.Whole).Spelt(), -1)

@@ -273,7 +273,7 @@ func (r *Run) ReadTable(c *eval.Call, name eval.Value) eval.Value {
 		r.Declared(c.M.Text(name, c.Whole).S)
 	}
 	op := r.BeginAs(c, "read")
-	op.Step.Expr = c.Whole.Span()
+	job.PlaceRead(op, c)
 	text := r.inPipeline(c, r.nameViews(c.M.Text(name, c.Whole)))
 	if !text.Known() || strings.HasSuffix(text.S, ".") { // The latter has an argument's empty default for its name.
 		return r.Wrap(r.Read(op, catalog.Read{Table: r.tableID(text), At: c.At.Span(), Job: r.File}, job.Declared{}))

@@ -178,7 +178,17 @@ func (c *comparison) changedKey(pair stepPair) []difference {
 			found = append(found, d)
 		}
 	}
+	for _, d := range c.differentContents(nestedOnly(unnamedKeys(pair.old)), nestedOnly(unnamedKeys(step))) {
+		if d.Question == "" && !carries(step, lineage.UseFilter) {
+			d.Rule, d.Status, d.Hint = rule.KeyChanged, lineage.Changed, "name the fields to compare"
+			found = append(found, d)
+		}
+	}
 	return joinByCause(found, "what "+step.Kind+" judges rows by ")
+}
+
+func nestedOnly(columns []lineage.Column) []lineage.Column {
+	return slices.DeleteFunc(slices.Clone(columns), func(c lineage.Column) bool { return len(c.Type.Fields)+len(c.Type.Element().Fields) == 0 })
 }
 
 var keyUses = []lineage.Use{lineage.UseGroup, lineage.UseJoin, lineage.UseSort, lineage.UseFilter}
@@ -191,7 +201,7 @@ func unnamedKeys(step *lineage.Step) (keys []lineage.Column) {
 	}
 	for i := range step.Reads {
 		if read := &step.Reads[i]; read.Carried && slices.Contains(keyUses, read.Use) {
-			keys = append(keys, lineage.Column{Name: read.Name, From: read.From, Origins: origins(read)})
+			keys = append(keys, lineage.Column{Name: read.Name, Type: read.Type, From: read.From, Origins: origins(read)})
 		}
 	}
 	return slices.CompactFunc(keys, func(a, b lineage.Column) bool { return words.Same(a.Name, b.Name) })

@@ -80,6 +80,8 @@ type propagation struct {
 	// altered are the columns that hold other values, each with its finding, by
 	// their nodes and their names in lower case.
 	altered map[string]map[string]int
+	// otherRows are the steps whose rows are no longer the same ones, each with its finding.
+	otherRows map[string]int
 	// listed are the pipelines that each finding names.
 	listed map[int]map[string]bool
 	// affected are the pipelines in which something has happened, and near their steps.
@@ -92,7 +94,7 @@ type propagation struct {
 func (c *comparison) addSilentChanges() {
 	s := propagation{
 		comparison: c, upstream: map[string]upstreamCauses{}, altered: map[string]map[string]int{}, listed: map[int]map[string]bool{},
-		affected: map[*lineage.Pipeline]bool{}, near: map[*lineage.Step]bool{},
+		affected: map[*lineage.Pipeline]bool{}, near: map[*lineage.Step]bool{}, otherRows: map[string]int{},
 	}
 	s.described = map[string]bool{}
 	for _, source := range c.firstSchemas() {
@@ -126,7 +128,25 @@ func (c *comparison) addSilentChanges() {
 		}
 		s.passOnAltered(step)
 	}
+	// The SQL files' steps come first, although they may read what a later job writes.
+	for reached := 0; reached < s.reach(); {
+		reached = s.reach()
+		for _, step := range c.after.Steps {
+			if s.near[step] {
+				s.passOnAltered(step)
+			}
+		}
+	}
 	c.addChangedPaths()
+}
+
+// reach counts what is known to hold other values.
+func (s *propagation) reach() int {
+	count := len(s.otherRows)
+	for _, columns := range s.altered {
+		count += len(columns)
+	}
+	return count
 }
 
 // former is the step before the change that has the id of the one at a position after it, or nil.
@@ -165,6 +185,9 @@ func (s *propagation) visit(pair stepPair) {
 			index := s.report(pair.now, found)
 			for _, column := range found.alters {
 				s.alter(column, index)
+			}
+			if len(found.alters) == 0 && found.Status == lineage.Changed && found.Rule != rule.OutputChanged && !pair.now.Stage {
+				s.otherRows[pair.now.ID] = index
 			}
 		}
 	}
@@ -310,9 +333,10 @@ func (s *propagation) alter(column lineage.Port, finding int) {
 // passOnAltered follows altered values through a step, and through what it
 // writes into the jobs that read them.
 func (s *propagation) passOnAltered(step *lineage.Step) {
-	if len(s.altered) == 0 || step.Status == lineage.Broken {
+	if len(s.altered)+len(s.otherRows) == 0 || step.Status == lineage.Broken {
 		return
 	}
+	defer s.passOnRows(step)
 	pass := func(from lineage.Port) (int, bool) {
 		columns := s.altered[from.Node]
 		if columns == nil {
@@ -330,6 +354,9 @@ func (s *propagation) passOnAltered(step *lineage.Step) {
 	for i := range step.Reads {
 		if index, altered := pass(step.Reads[i].From); altered && !step.Reads[i].Optional {
 			s.extend(index, step)
+			if slices.Contains(keyUses, step.Reads[i].Use) {
+				s.otherRows[step.ID] = index
+			}
 		}
 	}
 	for _, write := range step.Writes {
@@ -347,5 +374,23 @@ func (s *propagation) passOnAltered(step *lineage.Step) {
 			s.extend(index, step)
 			s.alter(lineage.Port{Node: step.Target, Column: column.Name}, index)
 		}
+	}
+}
+
+// passOnRows is passOnAltered for a change in which rows there are. That reaches every reader, whichever columns it takes.
+func (s *propagation) passOnRows(step *lineage.Step) {
+	for _, parent := range step.Parents {
+		if index, differs := s.otherRows[parent]; differs {
+			s.otherRows[step.ID] = index
+		}
+	}
+	index, differs := s.otherRows[step.ID]
+	if !differs {
+		return
+	}
+	s.extend(index, step)
+	if step.Target != "" {
+		s.otherRows[step.Target] = index
+		s.markAffected(step.Target)
 	}
 }

@@ -1,0 +1,5 @@
+//go:build !nogui && !windows
+
+package native
+
+func prepareThread() {}
