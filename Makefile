@@ -10,7 +10,7 @@ FOR_WINDOWS = GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc
 LIBRARIES = gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri libgtk-3-dev \
 	libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev
 
-.PHONY: generate signatures record-edges run build nogui test lint docs test-fixes test-drupal test-golden bench fuzz-code fuzz-sql fuzz-schemas pictures package package-linux package-windows package-macos checksums libraries clean
+.PHONY: generate signatures record-edges run build nogui test lint docs test-fixes test-drupal test-golden bench fuzz fuzz-code fuzz-sql fuzz-schemas pictures package package-linux package-windows package-macos checksums libraries clean
 
 # Installs what is missing, builds, and opens the sample.
 run: build
@@ -51,10 +51,12 @@ test-golden:
 	$(GO) test -tags golden -run Golden -v ./analysis/internal/sql -results "$(RESULTS)"
 
 FUZZTIME ?= 2m
+fuzz: fuzz-code fuzz-sql fuzz-schemas
+
 # Feeds each front end any text, and evaluates what it makes of it.
 fuzz-code:
 	for target in engine:FuzzJava engine:FuzzScala engine:FuzzPython lang/jvm:FuzzJava lang/jvm:FuzzScala lang/pylib:FuzzEvaluate \
-		lang/notebook:FuzzCellsKeepTheirLength input/config:FuzzParse; do \
+		lang/notebook:FuzzCellsKeepTheirLength input/config:FuzzParse engine:FuzzOrchestrators; do \
 		$(GO) test -run '^$$' -fuzz $${target#*:} -fuzztime $(FUZZTIME) -fuzzminimizetime 20x -parallel 1 \
 			./analysis/internal/$${target%:*} || exit; done
 
@@ -73,11 +75,13 @@ fuzz-schemas:
 # Measures Faultline beside its peers, and prints the tables of docs/speed.md. REPOS is the
 # folder of real repositories that the page lists. PEERS is made if it is not there.
 PEERS ?= bin/peers
+TEAMS ?= $(REPOS)
+LABELS ?= $(RECORDED)/../production/labels.json
 TPCDS ?= $(RECORDED)/tpcds
 bench: nogui $(PEERS)/bin/ast-grep
 	$(GO) build -tags nogui -o bin/bench ./app/internal/bench
 	JAVA_HOME="$${JAVA_HOME:-$(wildcard $(abspath $(PEERS))/lib/jvm)}" \
-		bin/bench -peers "$(PEERS)/bin" -repos "$(REPOS)" -tpcds "$(TPCDS)" $(BENCHFLAGS)
+		bin/bench -peers "$(PEERS)/bin" -repos "$(REPOS)" -teams "$(TEAMS)" -labels "$(LABELS)" -tpcds "$(TPCDS)" $(BENCHFLAGS)
 
 $(PEERS)/bin/ast-grep:
 	@command -v micromamba >/dev/null || { echo "The peers come from conda-forge: install micromamba, or set PEERS." >&2; exit 1; }

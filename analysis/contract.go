@@ -23,6 +23,8 @@ type Contract struct {
 	Additions []Objection
 	// Project is the name of the project that relies on it.
 	Project string
+	// Untried says that the project or the source is too large for each name to be tried, so that Reserved is empty.
+	Untried bool
 }
 
 // Standing says whether a column may be removed.
@@ -99,7 +101,7 @@ func (p *Project) contractOf(c contract.Contract) Contract {
 	user := func(u contract.User) User { return User(u) }
 	objection := func(o contract.Objection) Objection { return Objection(o) }
 	return Contract{
-		Project: p.Name(), Source: c.Source, Open: c.Open, Reserved: converted(c.Reserved, objection), Additions: converted(c.Additions, objection),
+		Project: p.Name(), Source: c.Source, Open: c.Open, Untried: c.Untried, Reserved: converted(c.Reserved, objection), Additions: converted(c.Additions, objection),
 		Columns: converted(c.Columns, func(t contract.Term) Term {
 			return Term{t.Name, t.Type, Standing(t.Standing), t.Position, converted(t.Users, user)}
 		}),

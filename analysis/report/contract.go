@@ -27,6 +27,7 @@ type jsonContract struct {
 	Safe      []string            `json:"safe"`
 	Reserved  []jsonObjection     `json:"reserved"`
 	Additions []jsonObjection     `json:"additions"`
+	Untried   bool                `json:"untried,omitempty"`
 }
 
 type jsonTerm struct {
@@ -71,7 +72,7 @@ func ContractsJSON(w io.Writer, contracts []analysis.Contract) error {
 			Undecided: each(c.Undecided, func(term analysis.UndecidedTerm) jsonUndecidedTerm {
 				return jsonUndecidedTerm{term.Name, term.Sources, term.Elsewhere, each(term.Users, userJSON)}
 			}),
-			Reserved: each(c.Reserved, objection), Additions: each(c.Additions, objection),
+			Reserved: each(c.Reserved, objection), Additions: each(c.Additions, objection), Untried: c.Untried,
 		}
 	})}, "  ")
 }
@@ -127,6 +128,12 @@ func objectionRows(contract analysis.Contract) [][]string {
 	})
 }
 
+const untried = "Names that must not be added were not tried, which takes long at this size. `faultline needs --source NAME` tries up to 500 for one source."
+
+func anyUntried(contracts []analysis.Contract) bool {
+	return slices.ContainsFunc(contracts, func(c analysis.Contract) bool { return c.Untried })
+}
+
 const openSource = "Its schema is not known: these are the columns that the code names."
 
 // ContractsText writes the sources' contracts for a person.
@@ -150,6 +157,9 @@ func ContractsText(w io.Writer, contracts []analysis.Contract) error {
 			align(&out, "    ", rows)
 		}
 	}
+	if anyUntried(contracts) {
+		out.WriteString("\n" + untried + "\n")
+	}
 	_, err := out.WriteTo(w)
 	return err
 }
@@ -171,6 +181,9 @@ func ContractsMarkdown(w io.Writer, contracts []analysis.Contract) error {
 		if rows := objectionRows(contract); len(rows) > 0 {
 			d.table([]string{"Do not add", "Verdict", "Because"}, rows)
 		}
+	}
+	if anyUntried(contracts) {
+		d.paragraph(untried)
 	}
 	_, err := d.WriteTo(w)
 	return err

@@ -28,7 +28,12 @@ const (
 // The note, usually empty, tells the user that the picture is coarser or smaller
 // than they might expect.
 func Export(w io.Writer, format Format, result *analysis.Result, options Options, dark bool) (note string, err error) {
-	p := picture.New(diagram.New(result, diagram.Options(options), nil), nil)
+	d := diagram.New(result, diagram.Options(options), nil)
+	if d.TooLarge {
+		return "", fmt.Errorf("the picture is too large to draw with every step, since its edges would pass more than %d steps in all: "+
+			"ask for the detail %q, or for fewer pipelines", diagram.MostSpan, Modules)
+	}
+	p := picture.New(d, nil)
 	var notes []string
 	if p.Trail != nil && options.Detail == Auto && chatScale(p.Sheet()) < 1 {
 		options.Trail, options.Detail = p.Trail, Modules

@@ -59,7 +59,7 @@ func (v *resolvedSource) editField(at int, path []string, change schema.Change) 
 	}
 }
 
-// edit makes a what-if change, if it is to this source.
+// edit makes a what-if change, if it is to this source. It writes to the list of columns.
 func (v *resolvedSource) edit(change schema.Change) {
 	switch {
 	case change.Source != v.id:
@@ -75,7 +75,6 @@ func (v *resolvedSource) edit(change schema.Change) {
 			return
 		}
 	}
-	v.own = slices.Clone(v.own)
 	if at < 0 && (v.open || change.Kind == schema.Add) {
 		at, v.own = data, slices.Insert(v.own, data, schema.Column{Name: change.Column})
 		data++
@@ -100,7 +99,7 @@ func (v *resolvedSource) edit(change schema.Change) {
 		}
 	}
 	v.absent = slices.DeleteFunc(v.absent, func(name string) bool {
-		return slices.ContainsFunc(v.own, func(c schema.Column) bool { return words.Same(c.Name, name) })
+		return (words.Same(name, change.Column) || words.Same(name, change.To)) && Index(v.own, name) >= 0
 	})
 }
 

@@ -121,6 +121,9 @@ func (c *Catalog) resolveChanged(at place, read Read) *resolvedSource {
 		v.inherit(c.resolve(at, read, base), read)
 	}
 	v.gone, v.edited = gone, v.edited || len(c.change.Edits) > 0
+	if len(c.change.Edits) > 0 {
+		v.own = slices.Clone(v.own)
+	}
 	for _, edit := range c.change.Edits {
 		v.edit(edit)
 	}

@@ -48,6 +48,32 @@ func FuzzJava(f *testing.F)   { fuzz(f, ".java") }
 func FuzzScala(f *testing.F)  { fuzz(f, ".scala") }
 func FuzzPython(f *testing.F) { fuzz(f, ".py") }
 
+// FuzzOrchestrators feeds the readers of tasks, with their shell commands, templates and Terraform. The seeds are the fixtures' files.
+func FuzzOrchestrators(f *testing.F) {
+	paths, _ := filepath.Glob("../../testdata/changes/*.txtar")
+	for _, path := range paths {
+		for name, text := range sections(read(f, path)) {
+			if !strings.HasPrefix(name, "change") && (lang.Of(name).Name == "" || strings.Contains(text, "airflow")) && len(text) < 3000 {
+				f.Add(filepath.Base(name), text)
+			}
+		}
+	}
+	root := f.TempDir()
+	f.Fuzz(func(t *testing.T, name, text string) {
+		if !filepath.IsLocal(name) || name <= "Job.py" {
+			return
+		}
+		set := (&files.Set{Root: root, Files: []files.File{{Path: "Job.py"}, {Path: name}}}).Overlay(map[string]string{name: text, "Job.py": "spark.table('t').show()"})
+		program, err := Load(t.Context(), set, Options{Plugins: plugins}, nil)
+		if err != nil {
+			return // Only a stages.txt stops a load.
+		}
+		if said := fmt.Sprint(program.Problems); strings.Contains(said, "Faultline failed") && !strings.Contains(text, "Faultline failed") {
+			t.Fatal(said)
+		}
+	})
+}
+
 func TestAPanicCostsOneFile(t *testing.T) {
 	for phase, parse := range map[string]func(path, text string) *ir.File{
 		"parsing": func(string, string) *ir.File { panic("a fault") },

@@ -120,7 +120,7 @@ func (m *Machine) initialise(object *Object, class *Class, c *Call) {
 	object.pending = ""
 	m.lineage(class)
 	defer m.leave(m.inClass(class, c.label()))
-	body := &scope{parent: m.statics(class), self: object, class: class, born: object.fields.born}
+	body := &scope{parent: m.statics(class), self: object, class: class, born: object.fields.born, made: object.fields.made}
 	object.bodies[class] = body
 	m.bind(class.Decl.Params, c, body)
 	for _, param := range class.Decl.Params {

@@ -145,7 +145,11 @@ func typed(v Value, declared ir.Type) Value {
 
 func (m *Machine) template(n *ir.Template, s *scope) Value {
 	values := m.evalAll(n.Parts, s)
-	return m.Split(values, func() Value {
+	alternatives := values
+	if m.isTangled(values) {
+		alternatives = nil
+	}
+	return m.Split(alternatives, func() Value {
 		pieces := make([]Str, len(values))
 		for i, v := range values {
 			pieces[i] = m.Text(v, n.Parts[i].Where())

@@ -149,7 +149,7 @@ func (m *Machine) fork(cond *Cond, then, els func() Value) Value {
 // keepLocals gives the local variables the values of the branch that goes on,
 // since the other is done with them.
 func (m *Machine) keepLocals(goesOn, returns *outcome) {
-	local := func(w write) bool { return w.cell.depth > 0 && w.cell.depth == len(m.stack) }
+	local := func(w write) bool { return w.cell.depth > 0 && int(w.cell.depth) == len(m.stack) }
 	for _, w := range goesOn.writes {
 		if local(w) {
 			m.Set(w.cell, w.old)
@@ -200,6 +200,9 @@ func (m *Machine) adopt(cond *Cond, truth bool, stays outcome) Value {
 
 // merge stores, in each cell that either branch wrote, what join makes of the two values.
 func (m *Machine) merge(a, b []write, join func(x, y Value) Value) {
+	if len(a)+len(b) == 0 {
+		return
+	}
 	other := make(map[*Cell]Value, len(b))
 	for _, w := range b {
 		other[w.cell] = w.old

@@ -92,7 +92,7 @@ func (m *Machine) callClosure(closure *Closure, c *Call) Value {
 	case m.recursesBlindly(fn, arguments{closure.self, closure.scope, c.Args, c.Named}):
 		return m.sumUp(closure, c)
 	}
-	return m.runClosure(closure, c)
+	return m.callOrSumUp(closure, c)
 }
 
 func (m *Machine) runClosure(closure *Closure, c *Call) Value {
@@ -110,7 +110,7 @@ func (m *Machine) runClosure(closure *Closure, c *Call) Value {
 	defer m.pop(m.push(fn, arguments{closure.self, closure.scope, c.Args, c.Named}))
 
 	s := m.newScope(closure.scope)
-	s.self, s.class, s.depth = closure.self, closure.class, len(m.stack)
+	s.self, s.class, s.depth = closure.self, closure.class, int32(len(m.stack))
 	call := c
 	if closure.passesSelf() {
 		withSelf := *c

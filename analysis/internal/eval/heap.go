@@ -7,8 +7,8 @@ type Cell struct {
 	// born is the branch in which the cell was made. Writes within that branch
 	// need no undoing, since no other branch can reach the cell.
 	born int
-	// depth is that of the call whose local variable it is, or 0.
-	depth int
+	// depth is that of the call whose local variable it is, or 0. made is the step at which it, or its scope, was made.
+	depth, made int32
 }
 
 // write is an entry of the undo log.
@@ -18,7 +18,9 @@ type write struct {
 }
 
 // NewCell returns a cell that holds v, which may be nil.
-func (m *Machine) NewCell(v Value) *Cell { return &Cell{value: v, born: m.branch} }
+func (m *Machine) NewCell(v Value) *Cell { return new(m.cell(v)) }
+
+func (m *Machine) cell(v Value) Cell { return Cell{value: v, born: m.branch, made: int32(m.steps)} }
 
 // Get reads a cell. It is nil if nothing was stored.
 func (m *Machine) Get(c *Cell) Value {
@@ -43,12 +45,19 @@ func (m *Machine) Set(c *Cell, v Value) {
 	if c.born < m.branch {
 		m.trail = append(m.trail, write{c, c.value})
 	}
-	c.value = v
+	if c.value = v; c != m.exit {
+		m.noteWrite(c)
+	}
 }
+
+func (m *Machine) noteWrite(c *Cell) { m.oldestWrite = min(m.oldestWrite, int(c.made)) }
 
 // undo takes back the writes since the log had length mark, and returns the
 // cells with the values that they had reached.
 func (m *Machine) undo(mark int) []write {
+	if mark == len(m.trail) {
+		return nil
+	}
 	var reached []write
 	seen := make(map[*Cell]bool, len(m.trail)-mark)
 	for _, w := range m.trail[mark:] {
@@ -82,8 +91,8 @@ func (m *Machine) force(t *thunk) Value {
 // once runs an initialiser that holds for every branch, whichever one happens
 // to need it first.
 func (m *Machine) once(initialise func()) {
-	branch, forks, tries, exit := m.branch, m.forks, m.tries, m.exit
+	branch, forks, tries, exit, oldest := m.branch, m.forks, m.tries, m.exit, m.oldestWrite
 	m.branch, m.forks, m.tries, m.exit = 0, nil, nil, &Cell{value: running{}}
 	initialise()
-	m.branch, m.forks, m.tries, m.exit = branch, forks, tries, exit
+	m.branch, m.forks, m.tries, m.exit, m.oldestWrite = branch, forks, tries, exit, oldest
 }

@@ -31,7 +31,7 @@ func (l *List) TypeName() string {
 
 // NewList makes a list, whose rest may be nil. It does not change items.
 func (m *Machine) NewList(kind ir.ListKind, items []Value, rest *Unknown) *List {
-	list := &List{Kind: kind, cell: Cell{born: m.branch}}
+	list := &List{Kind: kind, cell: m.cell(nil)}
 	m.SetItems(list, items, rest)
 	return list
 }
@@ -100,6 +100,7 @@ func (m *Machine) Append(l *List, items ...Value) {
 		state = &listState{items: slices.Clone(state.items), rest: state.rest, owner: m.branch}
 		m.Set(&l.cell, state)
 	}
+	m.noteWrite(&l.cell)
 	state.items = append(state.items, items...)
 }
 

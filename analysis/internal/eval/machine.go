@@ -48,7 +48,10 @@ type Machine struct {
 	seen     map[*ir.Func]bool
 	stack    []*ir.Func
 	// given holds the receiver and the arguments of each call on the stack.
-	given []arguments
+	given     []arguments
+	summaries map[callKind]*summary
+	// oldestWrite is the step at which the oldest cell was made that the running call has written.
+	oldestWrite int
 	// summing are the functions whose recursion is being summed up.
 	summing  []*ir.Func
 	included []*ir.File
@@ -87,7 +90,7 @@ func New(ctx context.Context, config Config) *Machine {
 	m := &Machine{
 		Config: config, ctx: ctx, host: config.Host, callFrame: &callFrame{}, exit: &Cell{value: running{}},
 		modules: map[*ir.File]*Module{}, outsiders: map[string]*Unknown{},
-		injected: map[*ir.Class]Value{}, seen: map[*ir.Func]bool{},
+		injected: map[*ir.Class]Value{}, seen: map[*ir.Func]bool{}, summaries: map[callKind]*summary{},
 	}
 	m.Budget = cmp.Or(m.Budget, MaxSteps)
 	if m.StaysSymbolic == nil {

@@ -25,14 +25,14 @@ func (*mapState) TypeName() string { return "" }
 
 // NewMap makes an empty map, whose unknown rest may be nil.
 func (m *Machine) NewMap(rest *Unknown) *Map {
-	return &Map{cell: Cell{value: &mapState{rest: rest, owner: m.branch}, born: m.branch}}
+	return &Map{cell: m.cell(&mapState{rest: rest, owner: m.branch})}
 }
 
 // CopyMap makes a plain map with the entries of another.
 func (m *Machine) CopyMap(d *Map) *Map {
 	state := m.mapState(d)
 	m.steps += len(state.keys) / 8
-	return &Map{cell: Cell{value: state.clone(m.branch), born: m.branch}}
+	return &Map{cell: m.cell(state.clone(m.branch))}
 }
 
 func (m *Machine) mapState(d *Map) *mapState {
@@ -81,6 +81,7 @@ func (m *Machine) Put(d *Map, key, value Value) {
 		state = state.clone(m.branch)
 		m.Set(&d.cell, state)
 	}
+	m.noteWrite(&d.cell)
 	s, isText := key.(Str)
 	switch at := m.find(state, key); {
 	case at >= 0:

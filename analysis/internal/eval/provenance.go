@@ -27,9 +27,9 @@ func (p Provenance) sharedWith(other Provenance) Provenance {
 var (
 	datasetGetter = lazy.Pattern(`(?i)^(?:get|read|load|fetch|extract)_?(?:from_?)?(?:data_?set|table|data_?frame)$|^(?:cassandra|hbase|hive|bigquery)_?table$`)
 	datasetName   = lazy.Pattern(`^[A-Za-z][\w.-]{2,}$`)
-	fileLister    = lazy.Pattern(`(?i)(?:files|paths|partitions?|folders|dirs)$`)
-	fullPath      = lazy.Pattern(`^(?:\w+:/)?(?:/[^/\s]+){2,}/?$`)
-	listCommand   = lazy.Pattern(`\b(?:d?fs -|gsutil |s3 )ls +(?:-\w+ +)*((?:\$\{[^}]*\}|[^\s|;])+)`)
+
+	fullPath    = lazy.Pattern(`^(?:\w+:/)?(?:/[^/\s]+){2,}/?$`)
+	listCommand = lazy.Pattern(`\b(?:d?fs -|gsutil |s3 )ls +(?:-\w+ +)*((?:\$\{[^}]*\}|[^\s|;])+)`)
 )
 
 // provenanceOf is that of the result of a call which is not followed.
@@ -50,10 +50,10 @@ func (m *Machine) provenanceOf(c *Call) Provenance {
 			return arg.Provenance
 		}
 	case Str:
-		switch isName := arg.Known() && datasetName().MatchString(arg.S); {
-		case isName && len(c.Args) == 1 && datasetGetter().MatchString(c.Name):
+		switch isName := func() bool { return arg.Known() && datasetName().MatchString(arg.S) }; {
+		case len(c.Args) == 1 && datasetGetter().MatchString(c.Name) && isName():
 			return Provenance{Dataset: arg.S}
-		case isName && c.Recv != nil && own.Dataset == "" && (c.Name == "apply" || c.Name == "get"):
+		case c.Recv != nil && own.Dataset == "" && (c.Name == "apply" || c.Name == "get") && isName():
 			return Provenance{Key: arg.S}
 		case strings.HasSuffix(c.Path, "fs.ls") || strings.HasPrefix(c.Path, "glob."):
 			return Provenance{Folder: arg.Spelt()}
@@ -68,7 +68,9 @@ func (m *Machine) provenanceOf(c *Call) Provenance {
 
 // listedFolder is the one path among the arguments of a call such as daily_files(start, end, base="/lake/jobs").
 func (m *Machine) listedFolder(c *Call) string {
-	if !fileLister().MatchString(c.Name) {
+	if !slices.ContainsFunc([]string{"files", "paths", "partition", "partitions", "folders", "dirs"}, func(ending string) bool {
+		return strings.EqualFold(c.Name[max(0, len(c.Name)-len(ending)):], ending)
+	}) {
 		return ""
 	}
 	args := slices.Clone(c.Args)

@@ -76,7 +76,7 @@ func (m *Machine) sumUp(closure *Closure, c *Call) Value {
 		return why
 	}
 	// A frame in a list would be lost to the blurring.
-	if slices.ContainsFunc(c.Values(), func(v Value) bool { _, native := m.Alternatives(v)[0].(Native); return native || m.holdsNative(v, 2) }) {
+	if slices.ContainsFunc(c.Values(), m.mayHoldNative) {
 		return m.giveUp(c.Whole, reason)
 	}
 	m.summing = append(m.summing, closure.Decl)

@@ -23,11 +23,11 @@ type scope struct {
 	top  bool
 	born int
 	// depth counts the calls up to the one that these are the local variables of.
-	depth int
+	depth, made int32
 }
 
 func (m *Machine) newScope(parent *scope) *scope {
-	s := &scope{parent: parent, born: m.branch}
+	s := &scope{parent: parent, born: m.branch, made: int32(m.steps)}
 	if parent != nil {
 		s.depth = parent.depth
 	}
@@ -41,7 +41,7 @@ func (m *Machine) declare(s *scope, name string, v Value) {
 	}
 	cell := s.vars.get(name)
 	if cell == nil {
-		cell = &Cell{born: s.born, depth: s.depth}
+		cell = &Cell{born: s.born, depth: s.depth, made: s.made}
 		if s.vars.all == nil {
 			s.vars.all = make([]binding, 0, 4)
 		}
@@ -106,7 +106,7 @@ func (m *Machine) lookup(from *scope, name string, at ir.Pos, calling bool) Valu
 	if supplied := m.supplied(name); supplied != nil && !calling {
 		return supplied
 	}
-	return &ref
+	return new(ref)
 }
 
 // hiddenClass finds the imported class that has a singleton's name. Scala keeps

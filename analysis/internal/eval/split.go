@@ -1,44 +1,72 @@
 package eval
 
+import "slices"
+
 // splitDepth is how deep choices are looked for: a tuner holds a pipeline, which
 // holds a list of stages, which hold lists.
 const splitDepth = 8
 
-// undecided finds a condition that some choice within the values depends on.
-func (m *Machine) undecided(depth int, values ...Value) *Cond {
+// findChoice gives the first choice within the values that is wanted, or nil.
+func (m *Machine) findChoice(depth int, wanted func(*Choice) bool, values ...Value) *Choice {
 	if !m.chosen || depth == 0 {
 		return nil
 	}
 	for _, v := range values {
-		var cond *Cond
+		var found *Choice
 		switch v := m.Decide(v).(type) {
 		case *Choice:
-			return v.cond
+			if wanted(v) {
+				return v
+			}
 		case *List:
-			cond = m.undecided(depth, v.cell.value)
+			found = m.findChoice(depth, wanted, v.cell.value)
 		case *Map:
-			cond = m.undecided(depth, v.cell.value)
+			found = m.findChoice(depth, wanted, v.cell.value)
 		case *listState:
-			cond = m.undecided(depth-1, v.items...)
+			found = m.findChoice(depth-1, wanted, v.items...)
 		case *mapState:
-			cond = m.undecided(depth-1, v.values...)
+			found = m.findChoice(depth-1, wanted, v.values...)
 		case Holder:
 			for _, cell := range v.Holds() {
-				if cond = m.undecided(depth-1, cell.value); cond != nil {
+				if found = m.findChoice(depth-1, wanted, cell.value); found != nil {
 					break
 				}
 			}
 		}
-		if cond != nil {
-			return cond
+		if found != nil {
+			return found
 		}
 	}
 	return nil
 }
 
-// Split calls do once for each way in which the choices within values, and
-// within the lists and holders among them, can turn out.
-func (m *Machine) Split(values []Value, do func() Value) Value { return m.split(values, maxSplits, do) }
+// undecided finds a condition that some choice within the values depends on.
+func (m *Machine) undecided(depth int, values ...Value) *Cond {
+	if choice := m.findChoice(depth, func(*Choice) bool { return true }, values...); choice != nil {
+		return choice.cond
+	}
+	return nil
+}
+
+// hasChoices reports whether the values hold so many choices, each on a condition of its own.
+func (m *Machine) hasChoices(count int, values []Value) bool {
+	var conds []*Cond
+	return m.findChoice(splitDepth, func(choice *Choice) bool {
+		if !slices.Contains(conds, choice.cond) {
+			conds = append(conds, choice.cond)
+		}
+		return len(conds) >= count
+	}, values...) != nil
+}
+
+// Split calls do once for each way in which the choices within values, and within the lists and
+// holders among them, can turn out. Where most would stay undecided all the same, it calls it once.
+func (m *Machine) Split(values []Value, do func() Value) Value {
+	if m.hasChoices(2*maxSplits, values) {
+		return do()
+	}
+	return m.split(values, maxSplits, do)
+}
 
 func (m *Machine) split(values []Value, left int, do func() Value) Value {
 	cond := m.undecided(splitDepth, values...)
@@ -47,4 +75,16 @@ func (m *Machine) split(values []Value, left int, do func() Value) Value {
 	}
 	again := func() Value { return m.split(values, left-1, do) }
 	return m.fork(cond, again, again)
+}
+
+// isTangled reports whether a text made of some values would have too many alternatives to keep.
+func (m *Machine) isTangled(values []Value) bool {
+	ways := 1
+	var conds []*Cond
+	for _, v := range values {
+		if choice, several := m.Decide(v).(*Choice); several && !slices.Contains(conds, choice.cond) {
+			ways, conds = min(ways*len(m.Alternatives(choice)), MaxItems), append(conds, choice.cond)
+		}
+	}
+	return ways > 2*maxAlternatives
 }

@@ -19,7 +19,7 @@ func (m *Machine) widen(choice *Choice) Value {
 			m.merging++
 			defer func() { m.merging-- }()
 			state := m.across(choice, func(v Value) Value { return m.listState(v.(*List)) })
-			return &List{Kind: first.Kind, cell: Cell{value: state, born: m.branch}}
+			return &List{Kind: first.Kind, cell: m.cell(state)}
 		}
 	case *Object:
 		if merged := m.mergeObjects(choice, first, alternatives); merged != nil {

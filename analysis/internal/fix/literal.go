@@ -103,6 +103,15 @@ func (t *texts) respell(at span.Span, name string) (edit, error) {
 	return edit{}, fmt.Errorf("%s: %q cannot be written into this literal", at, name)
 }
 
+// respellField is respell for a field of a declared schema, whose name is taken as it is, dots and all.
+func (t *texts) respellField(at span.Span, name string) (edit, error) {
+	e, err := t.respell(at, name)
+	if text, _ := t.at(at); err == nil && wholeString(text, at) != 0 && t.languageAt(at) != sql {
+		e.text = escape(name, wholeString(text, at))
+	}
+	return e, err
+}
+
 // respellBare is respell for a name that stands in the code itself, as in df.age and 'age.
 func (t *texts) respellBare(text string, at span.Span, name string) (edit, error) {
 	spoken, before := t.languageAt(at), text[max(0, at.Start-1):at.Start]

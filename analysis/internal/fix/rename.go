@@ -124,7 +124,7 @@ func (p *planner) renameBack(change schema.Change, inQuery func(*lineage.Step) (
 	for _, step := range p.readers(change.Source) {
 		for _, write := range step.Writes {
 			if !write.At.IsZero() && write.Name == change.Column && !isQuery(step) {
-				e, refusal := p.texts.respell(write.At, change.To)
+				e, refusal := p.texts.respellField(write.At, change.To)
 				repair.edits, err = append(repair.edits, e), errors.Join(err, refusal)
 			}
 		}

@@ -139,9 +139,17 @@ func mergePassthroughs(left, right []passthrough) []passthrough {
 	} else if len(right) == 0 {
 		return left
 	}
+	return mergeInto(slices.Clone(left), right)
+}
+
+// mergeInto is mergePassthroughs for a list that may be written to.
+func mergeInto(merged, right []passthrough) []passthrough {
+	if len(merged) == 0 {
+		return slices.Clone(right)
+	}
 	// Past so many, those that differ only in what they have lost are taken as one, and so are those of steps that cannot be followed.
 	const many = 32
-	merged := slices.Clone(left)
+
 	for _, next := range right {
 		at := slices.IndexFunc(merged, func(have passthrough) bool {
 			alike := have.open == next.open || len(merged) > many && have.isBlind() && next.isBlind()

@@ -23,7 +23,9 @@ type projection struct {
 
 func (p *projection) add(more projection) {
 	p.attrs = append(p.attrs, more.attrs...)
-	p.passthroughs = mergePassthroughs(p.passthroughs, more.passthroughs)
+	if len(more.passthroughs) > 0 {
+		p.passthroughs = mergeInto(p.passthroughs, more.passthroughs)
+	}
 	p.whole = p.whole || more.whole
 }
 

@@ -34,6 +34,10 @@ func (op *Op) Union(left, right *Frame) *Frame {
 		if aligned {
 			op.TakesFieldsInOrder(attr.Value, attr.Type)
 			op.TakesFieldsInOrder(others[i].Value, others[i].Type)
+			// intersect and except compare structs, which takes the same names.
+			if _, _, paired := op.pairFields(attr.Type, others[i].Type); !paired && op.Step.Op == lineage.OpCompareRows {
+				op.unpaired(attr, others[i])
+			}
 			attrs[i] = op.unite(attr, others[i])
 		} else {
 			attrs[i] = op.unite(attr, nil)

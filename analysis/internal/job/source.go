@@ -71,7 +71,7 @@ func (j *Job) Read(op *frame.Op, read catalog.Read, wanted Declared) *frame.Fram
 		f = op.ReadByName(own, answer.Columns, read.Format == "json")
 	}
 	if wanted.Unknown == nil && read.Table == "" && !wanted.Foreign {
-		j.verifyFile(typedRead{op, read, answer, f})
+		j.verifyFile(typedRead{op: op, Read: read, Answer: answer, rows: f})
 	}
 	for i, name := range wanted.Names {
 		if at, exact := name.Locate(0, len(name.S)); exact && i < len(op.Step.Writes) && op.Step.Writes[i].Name == name.S {

@@ -19,13 +19,19 @@ import (
 // typedRead is one such read.
 type typedRead struct {
 	op *frame.Op
+	// mayPrune says that no output and no condition is seen to depend on the column at hand, so that Spark may not read it.
+	mayPrune func() bool
 	catalog.Read
 	catalog.Answer
 	rows *frame.Frame
 }
 
 func (r typedRead) refuse(column, raises, message string) {
-	r.op.Report(lineage.Finding{Rule: rule.SchemaMismatch, Source: r.Source.ID, Column: column, Raises: raises, Message: message})
+	finding := lineage.Finding{Rule: rule.SchemaMismatch, Source: r.Source.ID, Column: column, Raises: raises, Message: message}
+	if r.mayPrune != nil && r.mayPrune() {
+		finding.Status, finding.Question = lineage.Unknown, fmt.Sprintf("does anything use what is made of %s?", column)
+	}
+	r.op.Report(finding)
 }
 
 // verifyFile checks what a file holds against the way in which it is read.
@@ -50,6 +56,7 @@ func (j *Job) verifyFile(r typedRead) {
 	j.AtEnd(func() {
 		for _, attr := range r.rows.Attrs() {
 			if j.parses(r.rows, attr) {
+				r.mayPrune = func() bool { return attr.Used() && !j.dependsOn(attr) }
 				r.verifyColumn(attr, merges, settings.Major)
 			}
 		}
@@ -60,6 +67,28 @@ func (j *Job) verifyFile(r typedRead) {
 func (j *Job) parses(rows *frame.Frame, attr *frame.Attr) bool {
 	return attr.Used() || !slices.ContainsFunc(rows.Attrs(), func(other *frame.Attr) bool { return other.Used() }) ||
 		slices.ContainsFunc(j.Cached, func(f *frame.Frame) bool { return slices.Contains(f.Attrs(), attr) })
+}
+
+// dependsOn reports whether a source's column reaches a condition, a stage, the program itself, or a frame that goes no further.
+func (j *Job) dependsOn(attr *frame.Attr) bool {
+	from := func(origins []lineage.Port) bool {
+		return slices.ContainsFunc(origins, func(origin lineage.Port) bool { return slices.Contains(attr.Origins, origin) })
+	}
+	followed := map[string]bool{}
+	for _, step := range j.Recorder.Steps() {
+		for _, parent := range step.Parents {
+			followed[parent] = true
+		}
+	}
+	holds := func(shape lineage.Shape) bool {
+		return shape != nil && slices.ContainsFunc(shape.Columns(), func(c lineage.Column) bool { return from(c.Origins) })
+	}
+	return slices.ContainsFunc(j.Cached, func(f *frame.Frame) bool { return holds(f.Step.Result) }) || slices.ContainsFunc(j.Recorder.Steps(), func(step *lineage.Step) bool {
+		return (!followed[step.ID] || step.Role != lineage.Transform && step.Role != lineage.Input) && holds(step.Result) ||
+			slices.ContainsFunc(step.Reads, func(read lineage.Read) bool {
+				return (read.Use != lineage.UseValue || step.Exposure != nil) && !read.Optional && from(read.Origins)
+			})
+	})
 }
 
 // verifyInference fails a read whose schema Spark cannot work out.

@@ -270,6 +270,8 @@ func (e *evaluation) pipelines(units []*unit, steps []*lineage.Step) []*lineage.
 		if _, isView := u.command.(*createView); isView {
 			pipeline.Kind = lineage.View
 		}
+		// They come last first, so that those of a chain of views are then in order.
+		slices.Reverse(pipeline.Steps)
 		slices.SortFunc(pipeline.Steps, func(a, b *lineage.Step) int { return position[a] - position[b] })
 		pipeline.Steps = slices.Compact(pipeline.Steps)
 		pipelines = append(pipelines, pipeline)

@@ -22,7 +22,10 @@ type bench struct {
 	faultline, peers string
 	// repos holds the real repositories, and tpcds the schema and the queries.
 	repos, tpcds string
-	scratch      string
+	// teams holds the teams' repositories, which the file labels names. slowest are five of them, once they are measured.
+	teams, labels string
+	slowest       []*team
+	scratch       string
 	// cpu says to count processor time, which a busy machine disturbs less than wall time.
 	cpu bool
 	// runs is the most times that any work is repeated.
@@ -36,14 +39,17 @@ var sections = []struct {
 	measure func(*bench)
 }{
 	{"real", (*bench).realCode},
-	// Linux counts the peak of this process into that of its child, so this comes while it is small.
+	// Linux counts the peak of this process into that of its child, so these three come while it is small.
 	{"million", (*bench).millionLines},
+	{"teams", (*bench).production},
+	{"chains", (*bench).chains},
 	{"tpcds", (*bench).queries},
 	{"spark", (*bench).oneJob},
 	{"recheck", (*bench).recheck},
 	{"branch", (*bench).branch},
 	{"scale", (*bench).scaling},
 	{"flat", (*bench).flatMemory},
+	{"teams", (*bench).openWindow},
 	{"series", (*bench).series},
 }
 
@@ -55,9 +61,11 @@ func main() {
 	flag.StringVar(&b.peers, "peers", "", "the folder with python, ast-grep and dot; what it lacks is looked for on PATH")
 	flag.StringVar(&b.repos, "repos", "", "the folder with the real repositories, each as OWNER+NAME")
 	flag.StringVar(&b.tpcds, "tpcds", "", "the folder with schema.sql and queries/*.sql")
+	flag.StringVar(&b.teams, "teams", "", "the folder with the teams' repositories, each as OWNER+NAME")
+	flag.StringVar(&b.labels, "labels", "", "the JSON file that lists them")
 	flag.BoolVar(&b.cpu, "cpu", false, "count processor time, not wall time")
 	flag.IntVar(&b.runs, "runs", 51, "the most times that any work is repeated")
-	only := flag.String("only", "", "a pattern for the sections to run: real, million, tpcds, spark, recheck, branch, scale, flat, series")
+	only := flag.String("only", "", "a pattern for the sections to run: real, million, teams, chains, tpcds, spark, recheck, branch, scale, flat, series")
 	profile := flag.String("profile", "", "write a CPU profile to this file")
 	flag.Parse()
 	wanted := must(regexp.Compile(*only))

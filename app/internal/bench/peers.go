@@ -8,14 +8,13 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 )
 
 //go:embed qualify.py
 var qualifyScript string
 
-// queries leaves the start of the process out on both sides.
+// queries counts whole processes on both sides.
 func (b *bench) queries() {
 	const work = "resolving the %d TPC-DS queries"
 	paths := must(filepath.Glob(filepath.Join(b.tpcds, "queries", "*.sql")))
@@ -27,12 +26,12 @@ func (b *bench) queries() {
 	for _, path := range append(paths, filepath.Join(b.tpcds, "schema.sql")) {
 		write(root, filepath.Base(path), string(must(os.ReadFile(path))))
 	}
+	sound(open(root), len(paths))
 	// The two take turns, since a machine's speed drifts.
 	var ours, theirs []time.Duration
 	for range min(5, b.runs) {
-		ours = append(ours, b.medians(21, func() { sound(open(root), len(paths)) })[0])
-		output, _ := b.command(root, b.peer("python"), "-c", qualifyScript, root, map[bool]string{true: "cpu", false: "wall"}[b.cpu])
-		theirs = append(theirs, must(time.ParseDuration(strings.TrimSpace(string(output))+"s")))
+		ours = append(ours, b.medians(21, func() { b.command(root, b.faultline, "check", ".") })[0])
+		theirs = append(theirs, b.medians(1, func() { b.command(root, b.peer("python"), "-c", qualifyScript, root) })[0])
 	}
 	b.faster(fmt.Sprintf(work, len(paths)), median(ours), "sqlglot's parse and qualify", median(theirs), 50)
 }

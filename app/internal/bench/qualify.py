@@ -1,11 +1,9 @@
-"""Print the median seconds that sqlglot takes to parse and qualify the queries in a folder.
+"""Parse and qualify the queries in a folder with sqlglot.
 
-Usage: python qualify.py FOLDER wall|cpu
+Usage: python qualify.py FOLDER
 """
 import pathlib
-import statistics
 import sys
-import time
 
 import sqlglot
 from sqlglot import exp
@@ -23,14 +21,4 @@ def resolve(folder: pathlib.Path) -> None:
             qualify(query, schema=tables, dialect="spark", validate_qualify_columns=False)
 
 
-def main() -> None:
-    clock = time.process_time if sys.argv[2] == "cpu" else time.perf_counter
-    seconds: list[float] = []
-    for _ in range(3):
-        start = clock()
-        resolve(pathlib.Path(sys.argv[1]))
-        seconds.append(clock() - start)
-    print(statistics.median(seconds))
-
-
-main()
+resolve(pathlib.Path(sys.argv[1]))

@@ -8,10 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 )
 
 // sparkRepos are Spark applications and course work in Java, Scala and Python.
@@ -44,10 +42,10 @@ func (b *bench) realCode() {
 	if !b.hasRepos(whole) {
 		return
 	}
-	files := b.list(sparkRepos)
+	files := list(b.repos, sparkRepos)
 	b.besideAstGrep(whole, files, 1.5)
 
-	others := slices.DeleteFunc(b.list(otherRepos), func(f file) bool { return f.lines == 0 || f.spark })
+	others := slices.DeleteFunc(list(b.repos, otherRepos), func(f file) bool { return f.lines == 0 || f.spark })
 	spark := slices.DeleteFunc(files, func(f file) bool { return !f.spark })
 	wanted := len(others) / 9
 	for i := range wanted {
@@ -72,7 +70,7 @@ func (b *bench) millionLines() {
 		return
 	}
 	root, lines := must(os.MkdirTemp(b.scratch, "million")), 0
-	files := slices.DeleteFunc(b.list(sparkRepos), func(f file) bool { return f.lines == 0 })
+	files := slices.DeleteFunc(list(b.repos, sparkRepos), func(f file) bool { return f.lines == 0 })
 	for i := 0; lines < 1_000_000; i++ {
 		f := files[i%len(files)]
 		write(root, fmt.Sprintf("copy%d/%s", i/len(files), f.path), string(must(os.ReadFile(filepath.Join(b.repos, f.path)))))
@@ -81,23 +79,21 @@ func (b *bench) millionLines() {
 	var peak uint64
 	took := b.medians(1, func() {
 		_, state := b.command(root, b.faultline, "check", ".")
-		if peak = uint64(state.SysUsage().(*syscall.Rusage).Maxrss); runtime.GOOS != "darwin" {
-			peak <<= 10
-		}
+		peak = peakOf(state)
 	})[0]
 	b.row(fmt.Sprintf("a `check` of %d lines of Spark repositories", lines), fmt.Sprintf("%s at its peak, %s", megabytes(peak), spell(took)),
 		"", "", "at most 1 GB", peak <= 1<<30)
 }
 
-func (b *bench) list(repos []string) (files []file) {
+func list(root string, repos []string) (files []file) {
 	for _, repo := range repos {
-		check(fs.WalkDir(os.DirFS(b.repos), repo, func(path string, entry fs.DirEntry, err error) error {
+		check(fs.WalkDir(os.DirFS(root), repo, func(path string, entry fs.DirEntry, err error) error {
 			if err != nil || !entry.Type().IsRegular() || strings.Contains(path+"/", "/.git/") {
 				return err
 			}
 			found := file{path: path}
 			if slices.Contains([]string{".java", ".scala", ".py"}, filepath.Ext(path)) {
-				text := must(os.ReadFile(filepath.Join(b.repos, path)))
+				text := must(os.ReadFile(filepath.Join(root, path)))
 				found.lines, found.spark = bytes.Count(text, []byte("\n")), bytes.Contains(text, []byte("spark"))
 			}
 			files = append(files, found)

@@ -12,6 +12,6 @@ import (
 func Relax() {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(400)
-		debug.SetMemoryLimit(840 << 20)
+		debug.SetMemoryLimit(620 << 20)
 	}
 }

@@ -144,6 +144,25 @@ func faultOf(step *lineage.Step) lineage.Status {
 	return step.Status
 }
 
+// MostSpan bounds the layers that the edges of a picture pass in all. The time and the memory of a layout follow that.
+const MostSpan = 100_000
+
+func tooLarge(groups []*group) bool {
+	span := 0
+	for _, g := range groups {
+		layers := make(map[string]int, len(g.steps))
+		for _, step := range g.steps {
+			for _, parent := range step.Parents {
+				layers[step.ID] = max(layers[step.ID], layers[parent]+1)
+			}
+			for _, parent := range step.Parents {
+				span += layers[step.ID] - layers[parent]
+			}
+		}
+	}
+	return span > MostSpan
+}
+
 // chooseDetail resolves Auto: every column while that can still be read, and
 // otherwise the coarsest level that leaves more than a box or two.
 func chooseDetail(detail Detail, groups []*group) Detail {
@@ -157,6 +176,10 @@ func chooseDetail(detail Detail, groups []*group) Detail {
 		jobs[g.job()] = true
 	}
 	switch {
+	case tooLarge(groups) && len(jobs) <= fewJobs:
+		return Modules
+	case tooLarge(groups):
+		return Overview
 	case len(groups) <= fewLanes || len(groups) <= manyLanes && steps <= manySteps:
 		return Columns
 	case len(jobs) <= fewJobs:

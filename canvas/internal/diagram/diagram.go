@@ -17,6 +17,8 @@ type Diagram struct {
 	Trail *analysis.Trail
 	// Detail is the level in force, with Auto resolved.
 	Detail Detail
+	// TooLarge says that every step was asked for, which would pass MostSpan, and that Detail is coarser.
+	TooLarge bool
 	// Pipelines are those that passed the filters.
 	Pipelines []*lineage.Pipeline
 	// Nodes are the outermost ones. Steps are inside their lanes.
@@ -165,6 +167,9 @@ func New(result *analysis.Result, options Options, open map[Ref]bool) *Diagram {
 	d.Pipelines = d.choosePipelines()
 	groups := groupSteps(result.Graph, d.Pipelines)
 	d.Detail = chooseDetail(options.Detail, groups)
+	if d.Detail == Columns && tooLarge(groups) {
+		d.Detail, d.TooLarge = Modules, true
+	}
 	d.addLanes(groups)
 	d.addLinks(groups)
 	d.addCards()

@@ -1,66 +1,77 @@
 package schemafile
 
 import (
-	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"faultline/analysis/schema"
 )
 
 // parseJSONSchema gives the columns that Spark infers from records which follow a JSON Schema.
 func parseJSONSchema(text string) (*File, error) {
-	const name = "memory:///schema.json"
-	compiler := jsonschema.NewCompiler()
-	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // A reference to another file or to the network is an error.
-	document, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
-	if err == nil {
-		err = compiler.AddResource(name, document)
+	d := &describer{root: &jsonschema.Schema{}, left: MaxColumns}
+	var columns []schema.Column
+	if d.err = json.Unmarshal([]byte(text), d.root); d.err == nil {
+		columns = d.typeOf(d.root, nil).Fields
 	}
-	var root *jsonschema.Schema
-	if err == nil {
-		root, err = compiler.Compile(name)
+	if d.err != nil {
+		return nil, fmt.Errorf("is a JSON Schema that cannot be read: %w", d.err)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("is a JSON Schema that cannot be read: %w", err)
+	return &File{Format: JSONSchema, Columns: columns}, nil
+}
+
+type describer struct {
+	root *jsonschema.Schema
+	// left is how many more types may be made.
+	left int
+	err  error
+}
+
+// referred follows a $ref, to the whole schema or to one of its definitions.
+func (d *describer) referred(ref string) *jsonschema.Schema {
+	place, name, _ := strings.Cut(strings.TrimPrefix(ref, "#/"), "/")
+	found := map[string]map[string]*jsonschema.Schema{"$defs": d.root.Defs, "definitions": d.root.Definitions, "properties": d.root.Properties}[place][name]
+	if ref == "#" {
+		return d.root
 	}
-	left := MaxColumns
-	return &File{Format: JSONSchema, Columns: describedType(root, nil, &left).Fields}, nil
+	if found == nil && ref != "" {
+		d.err = fmt.Errorf("it refers to %s, which is none of its own definitions", ref)
+	}
+	return found
 }
 
 var describedKinds = map[string]schema.Kind{"string": schema.String, "integer": schema.Long, "number": schema.Double, "boolean": schema.Boolean}
 
-// describedType is unknown for a schema that holds itself or allows several types, and once so many have been made that none is left.
-func describedType(s *jsonschema.Schema, around []*jsonschema.Schema, left *int) schema.Type {
-	if *left--; s == nil || *left < 0 || slices.Contains(around, s) {
+// typeOf is unknown for a schema that holds itself or allows several types.
+func (d *describer) typeOf(s *jsonschema.Schema, around []*jsonschema.Schema) schema.Type {
+	if s == nil || d.left <= 0 || len(around) > maxDepth || slices.Contains(around, s) {
 		return schema.Type{}
 	}
-	around = append(slices.Clip(around), s)
+	d.left, around = d.left-1, append(slices.Clip(around), s)
 	fields := map[string]schema.Type{}
-	for name, property := range s.Properties {
-		fields[name] = describedType(property, around, left)
+	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
+		fields[name] = d.typeOf(s.Properties[name], around)
 	}
 	var found []schema.Type
-	for _, part := range slices.Concat([]*jsonschema.Schema{s.Ref}, s.AllOf, s.AnyOf, s.OneOf) {
-		if t := describedType(part, around, left); t.Known() && t.Kind != schema.Struct {
+	for _, part := range slices.Concat([]*jsonschema.Schema{d.referred(s.Ref)}, s.AllOf, s.AnyOf, s.OneOf) {
+		t := d.typeOf(part, around)
+		if t.Known() && t.Kind != schema.Struct {
 			found = append(found, t)
-		} else {
-			for _, field := range t.Fields {
-				fields[field.Name] = field.Type
-			}
+		}
+		for _, field := range t.Fields {
+			fields[field.Name] = field.Type
 		}
 	}
-	if s.Types != nil {
-		for _, name := range s.Types.ToStrings() {
-			if items, _ := s.Items.(*jsonschema.Schema); name == "array" {
-				found = append(found, schema.ArrayOf(describedType(cmp.Or(s.Items2020, items), around, left)))
-			} else if kind, ok := describedKinds[name]; ok {
-				found = append(found, schema.Of(kind))
-			}
+	for _, name := range append(slices.Clip(s.Types), s.Type) {
+		if name == "array" {
+			found = append(found, schema.ArrayOf(d.typeOf(s.Items, around)))
+		} else if kind, ok := describedKinds[name]; ok {
+			found = append(found, schema.Of(kind))
 		}
 	}
 	if len(fields) == 0 && len(found) == 1 {

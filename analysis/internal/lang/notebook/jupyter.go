@@ -51,7 +51,7 @@ type jupyterFile struct {
 // otherDatabase marks a notebook whose %%sql belongs to ipython-sql, not to Spark.
 var otherDatabase = lazy.Pattern(`(?m)^\s*%(re)?load_ext\s+sql\s*$`)
 
-var synapseHead = lazy.Pattern(`^\s*\{\s*"name"\s*:(?s:.*)"properties"\s*:\s*\{(?s:.*)"nbformat"\s*:`)
+var synapseHead = lazy.Pattern(`^\s*\{\s*"name"\s*:(?s:.*?)"properties"\s*:\s*\{(?s:.*?)"nbformat"\s*:`)
 
 func isSynapse(_, text string) bool {
 	head := text[:min(len(text), HeadSize)]
@@ -75,7 +75,10 @@ func readJupyter(file, text string) (document, error) {
 	}
 	meta := nb.Metadata
 	doc := document{language: kernelLanguage(cmp.Or(meta.Databricks.Language, meta.Info.Name, meta.Kernel.Language, meta.Kernel.Name))}
-	notSpark := slices.ContainsFunc(nb.Cells, func(c jupyterCell) bool { return otherDatabase().MatchString(string(c.Source + c.Input)) })
+	notSpark := slices.ContainsFunc(nb.Cells, func(c jupyterCell) bool {
+		code := string(cmp.Or(c.Source, c.Input))
+		return strings.Contains(code, "load_ext") && otherDatabase().MatchString(code)
+	})
 	for i, stored := range nb.Cells {
 		if stored.Type != "code" {
 			continue

@@ -64,7 +64,7 @@ func namedLikeSession(u *eval.Unknown, method string) bool {
 var frameName = lazy.Pattern(`(?:^|[._])(?:s?df|data_?frame)(?:$|_)|[a-z]D[Ff]$`)
 
 func namedLikeFrame(u *eval.Unknown) bool {
-	return u.Type.Name == "" && frameName().MatchString(u.Label)
+	return u.Type.Name == "" && words.AnyIn(u.Label, "df", "Df", "DF", "frame") && frameName().MatchString(u.Label)
 }
 
 func isFrameType(declared string) bool {

@@ -19,6 +19,7 @@ type Contract struct {
 	Undecided []UndecidedTerm
 	Reserved  []Objection
 	Additions []Objection
+	Untried   bool
 }
 
 // Standing says whether a column may be removed.
@@ -39,6 +40,10 @@ type Term struct {
 	Standing Standing
 	Position int
 	Users    []User
+
+	// listed are the pipelines among Users, and needing those of them that would break.
+	listed  map[string]bool
+	needing []User
 }
 
 // UndecidedTerm is a column that one of several sources must have.
@@ -86,6 +91,11 @@ func All(ctx context.Context, p Project) ([]Contract, error) {
 	for i, source := range sources {
 		contracts[i] = survey.contract(source)
 		contracts[i].Undecided = undecided[source.ID]
+	}
+	if p.Only == nil && len(sources) > 1 && len(sources)*len(p.Graph.Steps) > mostTrialWork {
+		return contracts, p.complete(ctx, contracts)
+	}
+	for i := range contracts {
 		t := trial{Project: p, survey: survey, contract: &contracts[i]}
 		if err := t.run(ctx); err != nil {
 			return nil, err

@@ -294,8 +294,19 @@ func (t *Term) raise(standing Standing) {
 
 // rely notes a pipeline's reliance, unless it has one already.
 func (t *Term) rely(standing Standing, pipeline *lineage.Pipeline, how string, at span.Span) {
+	t.use(standing, User{pipeline.ID, pipeline.Name, how, at})
+}
+
+func (t *Term) use(standing Standing, user User) {
 	t.raise(standing)
-	if !slices.ContainsFunc(t.Users, func(user User) bool { return user.Pipeline == pipeline.ID }) {
-		t.Users = append(t.Users, User{pipeline.ID, pipeline.Name, how, at})
+	if last := len(t.Users) - 1; last >= 0 && t.Users[last].Pipeline == user.Pipeline || t.listed[user.Pipeline] {
+		return
+	}
+	if t.listed == nil {
+		t.listed = map[string]bool{}
+	}
+	t.listed[user.Pipeline], t.Users = true, append(t.Users, user)
+	if standing == Needed {
+		t.needing = append(t.needing, user)
 	}
 }

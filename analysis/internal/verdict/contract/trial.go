@@ -109,7 +109,11 @@ func (t *trial) add(ctx context.Context) error {
 		t.contract.Additions = append(t.contract.Additions, Objection{"", f.Status, f.At, f.Message})
 	}
 	var changes []schema.Change
+	const mostNames = 500
 	names := t.survey.namesBeside(t.contract)
+	if t.contract.Untried = len(names) > mostNames; t.contract.Untried {
+		return nil
+	}
 	for _, name := range names {
 		changes = append(changes, addition(name))
 	}

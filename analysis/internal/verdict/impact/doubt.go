@@ -237,7 +237,7 @@ func (c *comparison) addMissingBaselines() {
 	for _, id := range c.firstSchemas() {
 		reported := map[string]bool{}
 		for _, pipeline := range c.before.PipelinesOf(id) {
-			at := slices.IndexFunc(pipeline.Steps, func(step *lineage.Step) bool { return takesAll(c.before, step, id) })
+			at := slices.IndexFunc(pipeline.Steps, func(step *lineage.Step) bool { return TakesAll(c.before, step, id) })
 			if at < 0 || reported[pipeline.Steps[at].ID] || c.settled(pipeline) {
 				continue
 			}
@@ -266,8 +266,8 @@ func (c *comparison) settled(pipeline *lineage.Pipeline) bool {
 	})
 }
 
-// takesAll reports whether a step depends on those columns of a source that the code does not name.
-func takesAll(g *lineage.Graph, step *lineage.Step, source string) bool {
+// TakesAll reports whether a step depends on those columns of a source that the code does not name.
+func TakesAll(g *lineage.Graph, step *lineage.Step, source string) bool {
 	passesOn := func(shape lineage.Shape) bool { return frame.PassesOn(shape, source) }
 	wholesale := delivers(g, step) || step.Stage && step.Role == lineage.Opaque || len(unnamedKeys(step)) > 0
 	return wholesale && passesOn(step.Result) || step.Exposure != nil && slices.ContainsFunc(step.Exposure.Frames, passesOn) ||

@@ -46,6 +46,10 @@ func Losses(g *lineage.Graph) map[lineage.Port]Loss {
 // handOn adds to a column's loss that of its copies in what the project writes:
 // a job that only passes it on runs without it, and those who read the copy do not.
 func handOn(g *lineage.Graph, losses map[lineage.Port]Loss) {
+	position := make(map[string]int, len(g.Pipelines))
+	for i, pipeline := range g.Pipelines {
+		position[pipeline.ID] = i
+	}
 	// Writers come before their readers, so a copy's own loss is complete first.
 	for _, step := range slices.Backward(g.Steps) {
 		if g.Source(step.Target) == nil || step.Result == nil {
@@ -59,7 +63,7 @@ func handOn(g *lineage.Graph, losses map[lineage.Port]Loss) {
 			loss, further := losses[own], losses[port(step.Target, column.Name)]
 			stops := func(writer *lineage.Pipeline) bool { return slices.Contains(loss.Breaks, writer.ID) }
 			if !slices.ContainsFunc(g.PipelinesOf(step.ID), stops) {
-				losses[own] = loss.plus(g, further)
+				losses[own] = loss.plus(position, further)
 			}
 		}
 	}
@@ -85,18 +89,15 @@ func unnamedCopies(g *lineage.Graph, step *lineage.Step) (copies []lineage.Colum
 }
 
 // plus joins two losses, in the order of the graph's pipelines.
-func (l Loss) plus(g *lineage.Graph, other Loss) (both Loss) {
+func (l Loss) plus(position map[string]int, other Loss) (both Loss) {
 	if other.Breaks == nil && other.Silent == nil {
 		return l
 	}
-	for _, pipeline := range g.Pipelines {
-		switch id := pipeline.ID; {
-		case slices.Contains(l.Breaks, id) || slices.Contains(other.Breaks, id):
-			both.Breaks = append(both.Breaks, id)
-		case slices.Contains(l.Silent, id) || slices.Contains(other.Silent, id):
-			both.Silent = append(both.Silent, id)
-		}
+	inOrder := func(a, b []string) []string {
+		return slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(a, b)), func(x, y string) int { return position[x] - position[y] }))
 	}
+	both.Breaks = inOrder(l.Breaks, other.Breaks)
+	both.Silent = slices.DeleteFunc(inOrder(l.Silent, other.Silent), func(id string) bool { return slices.Contains(both.Breaks, id) })
 	return both
 }
 

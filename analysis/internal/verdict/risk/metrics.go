@@ -38,7 +38,7 @@ func Measure(g *deps.Graph) []Metrics {
 	for i, m := range g.Modules {
 		all[i].Module, position[m] = m, i
 	}
-	providers := make([][]int, len(all))
+	providers, paths := make([][]int, len(all)), make([]float64, len(all))
 	for i, m := range g.Modules {
 		own := &all[i]
 		for _, provider := range m.Providers() {
@@ -49,7 +49,7 @@ func Measure(g *deps.Graph) []Metrics {
 			own.TransitiveDegree.Out = plus(own.TransitiveDegree.Out, 1+other.TransitiveDegree.Out)
 			own.TransitiveStrength.Out = plus(own.TransitiveStrength.Out, shared+other.TransitiveStrength.Out)
 		}
-		own.Entropy = entropy(providers, i)
+		own.Entropy = entropy(providers, i, paths)
 	}
 	for i, m := range slices.Backward(g.Modules) {
 		own := &all[i]
@@ -77,29 +77,27 @@ func strength(m, provider *deps.Module) (count int) {
 
 // entropy spreads path counts from a module up to all that it depends on.
 // Providers have lower positions, so each is complete when its turn comes.
-func entropy(providers [][]int, from int) float64 {
-	paths := map[int]float64{from: 1}
-	reached := []int{from}
-	for i := 0; i < len(reached); i++ {
-		for _, provider := range providers[reached[i]] {
-			if _, seen := paths[provider]; !seen {
-				paths[provider], reached = 0, append(reached, provider)
+// paths is scratch space that holds zeros.
+func entropy(providers [][]int, from int, paths []float64) float64 {
+	paths[from] = 1
+	first, total := from, 0.0
+	for at := from; at >= first; at-- {
+		for _, provider := range providers[at] {
+			if added := min(paths[at], most); added > 0 {
+				paths[provider] += added
+				first, total = min(first, provider), total+added
 			}
 		}
 	}
-	slices.Sort(reached)
-	total := 0.0
-	for _, at := range slices.Backward(reached) {
-		for _, provider := range providers[at] {
-			added := min(paths[at], most)
-			paths[provider] += added
-			total += added
+	bits, last, term := 0.0, 0.0, 0.0
+	for _, count := range paths[first:from] {
+		if count > 0 && count != last { // Along a chain all are equal.
+			last, term = count, count/total*math.Log2(count/total)
+		}
+		if count > 0 {
+			bits -= term
 		}
 	}
-	bits := 0.0
-	for _, at := range reached[:len(reached)-1] {
-		share := paths[at] / total
-		bits -= share * math.Log2(share)
-	}
+	clear(paths[first : from+1])
 	return max(bits, 0)
 }
