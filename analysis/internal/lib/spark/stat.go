@@ -1,6 +1,7 @@
 package spark
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -140,6 +141,9 @@ func (d *Dataset) substitute(c *eval.Call, op *frame.Op, columns eval.Value, val
 		case !given.Known():
 		case !attr.Type.Known():
 			op.Does(attr, "")
+		case casts && op.Step.Op == lineage.OpNulls && frame.Casts(given, attr.Type) == lineage.Broken:
+			op.Misuse(frame.Argument{Name: attr.Name, Type: attr.Type, Column: attr.Value}, frame.Name{At: c.At.Span()}, "AnalysisException DATATYPE_MISMATCH",
+				fmt.Sprintf("the value for %q is %s, which cannot be cast to %s", attr.Name, given, attr.Type))
 		case IsWhole(attr.Type.Kind) && fraction != eval.Float(int64(fraction)):
 			op.Does(attr, "cuts the value for %q to a whole number", attr.Name)
 		case given.Kind == attr.Type.Kind || given.Numeric() && attr.Type.Numeric() || casts && op.Step.Op == lineage.OpNulls:
