@@ -10,7 +10,7 @@ FOR_WINDOWS = GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc
 LIBRARIES = gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri libgtk-3-dev \
 	libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev
 
-.PHONY: generate signatures record-edges run build nogui test lint docs test-fixes test-drupal test-golden bench fuzz fuzz-code fuzz-sql fuzz-schemas pictures package package-linux package-windows package-macos checksums libraries clean
+.PHONY: generate generate-pandas signatures record-edges run build nogui test lint docs test-fixes test-drupal test-golden bench fuzz fuzz-code fuzz-sql fuzz-schemas pictures package package-linux package-windows package-macos checksums libraries clean
 
 # Installs what is missing, builds, and opens the sample.
 run: build
@@ -138,6 +138,10 @@ clean:
 VERDICTS ?= 20000
 generate: nogui
 	$(PYTHON) analysis/testdata/generate/generate.py bin/faultline-nogui bin/generated --verdicts $(VERDICTS) $(GENERATEFLAGS)
+
+# The same for pandas and scikit-learn, which PYTHON must have.
+generate-pandas: nogui
+	$(PYTHON) analysis/testdata/generate/pandas_jobs.py bin/faultline-nogui bin/generated $(GENERATEFLAGS)
 
 # Records which types each built-in function takes.
 signatures:

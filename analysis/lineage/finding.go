@@ -71,8 +71,8 @@ type Finding struct {
 	// ImpactOnly says that the doubt is about the change and not about the pipeline, which
 	// so keeps its Status.
 	ImpactOnly bool
-	// Raises is the error that Spark would raise.
-	Raises string
+	// Raises is the error that would be raised. Library names the one that raises it, unless that is Spark.
+	Raises, Library string
 	// Condition is the branch that must be taken for it to happen.
 	Condition string
 	// Change is the change behind it, or nil if there is none to tell.

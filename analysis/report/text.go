@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -161,7 +162,7 @@ func (p *page) finding(l listing, f lineage.Finding) {
 	p.quote(f.At, colors[f.Status])
 	for _, detail := range []struct{ lead, text string }{
 		{"only when ", f.Condition},
-		{"Spark raises ", f.Raises},
+		{cmp.Or(f.Library, "Spark") + " raises ", f.Raises},
 		{"affects ", pipelineNames(l.Graph, f.Pipelines)},
 		{"to settle it: ", f.Question},
 		{"", f.Hint},

@@ -193,7 +193,7 @@ func TestNeeds(t *testing.T) {
 			"[{id needed 0} {age safe 0} {plan needed 0} {churned safe 0}] [] []"},
 		"a blind spot": {prelude + "import sys\n" + load + `df.select("id", sys.argv[1]).show()`,
 			"[{id needed 0} {age unknown 0} {plan unknown 0} {churned unknown 0}] [] [{unknown}]"},
-		"an escape": {prelude + load + `df.drop("plan").toPandas()`,
+		"an escape": {prelude + load + `df.drop("plan").toArrow()`,
 			"[{id unknown 0} {age unknown 0} {plan safe 0} {churned unknown 0}] [] [{unknown}]"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -209,7 +209,7 @@ func (v *resolvedSource) take(file *schemafile.File, read Read, asDetected bool)
 	v.untyped = !slices.ContainsFunc(columns, func(c schema.Column) bool { return c.Type.Known() })
 	v.own = columns
 	v.addPartitions(partitionsOf(file, read))
-	if v.format == schemafile.JSON {
+	if v.format == schemafile.JSON && !schemafile.Options(read.Options).On(schemafile.Pandas) {
 		v.sortKeys()
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"faultline/analysis"
@@ -36,7 +35,7 @@ func (r run) allowed(variant string) []lineage.Status {
 }
 
 func TestCasesAgreeWithSpark(t *testing.T) {
-	for _, cases := range []string{"testdata/cases", "../../../../shared/spark/field"} {
+	for _, cases := range []string{"testdata/cases", "../../../../shared/spark/field", "../../../../shared/pandas/cases"} {
 		t.Run(filepath.Base(cases), func(t *testing.T) {
 			paths, _ := filepath.Glob(cases + "/*/truth.json")
 			if len(paths) == 0 {
@@ -76,9 +75,6 @@ func agreesWithRecording(t *testing.T, path string) {
 			t.Fatalf("%s: %v", variant, err)
 		}
 		want := outcome.allowed(variant)
-		if strings.Contains(folder, "grouped_pandas") { // The body of applyInPandas is not followed.
-			want = append(want, lineage.Unknown)
-		}
 		if !slices.Contains(want, result.Status) {
 			t.Errorf("%s: got %s, want one of %v: %+v", variant, result.Status, want, result.Graph.Findings)
 		}

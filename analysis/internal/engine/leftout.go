@@ -44,8 +44,7 @@ func (e *Evaluation) LeftOut() []lineage.LeftOut {
 var otherLibraries = [][]string{
 	{"Polars", "import polars", "from polars"}, {"Dask", "dask.dataframe"}, {"Snowpark", "snowflake.snowpark"}, {"Ibis", "import ibis"},
 	{"Beam", "import apache_beam", "import org.apache.beam"}, {"Flink", "from pyflink", "import org.apache.flink"}, {"Ray Data", "ray.data"},
-	{"DuckDB", "import duckdb"}, {"pandas", "pd.read_", "pandas.read_"},
-}
+	{"DuckDB", "import duckdb"}}
 
 // otherLibrary names the one that a program uses in place of those that are followed, or is empty.
 func otherLibrary(u *unit) string {

@@ -126,6 +126,8 @@ func (m *Machine) Truth(v Value) (truth, known bool) {
 		return len(keys) > 0, len(keys) > 0 || rest == nil
 	case *Unknown:
 		return v.cond != nil && v.cond.outcome != v.negated, v.cond != nil && v.cond.assumed
+	case Tabular:
+		return false, false
 	case *Ref:
 		return m.Truth(m.outside(v))
 	case *Choice:

@@ -120,6 +120,12 @@ type Native interface {
 	Invoke(c *Call) (Value, bool)
 }
 
+// Tabular is a Native that holds rows. Its length is their number, whatever a loop over it sees.
+type Tabular interface {
+	Length(c *Call) Value
+	Print(c *Call)
+}
+
 // Holder is a Native that keeps values, which may be choices, in cells.
 type Holder interface {
 	Holds() []*Cell

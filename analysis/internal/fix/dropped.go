@@ -73,7 +73,7 @@ func (p *planner) fillAtRead(change schema.Change) (Repair, error) {
 		warning += "; its type was not known, so it is a string"
 	}
 	call := `.selectExpr("*", ` + quoted(value+" AS "+sqlName(change.Column)) + ")"
-	repair, err := p.editReads(change.Source, func(span.Span) string { return call }, func(step *lineage.Step) ([]edit, error) {
+	repair, err := p.editReads(change.Source, func(span.Span) string { return call }, "", func(step *lineage.Step) ([]edit, error) {
 		return nil, errors.New(step.At.String() + ": a statement reads the table itself, so there is no read to add the column to")
 	})
 	repair.Summary, repair.Warning = fmt.Sprintf("supply %q as %s at the read", change.Column, value), warning

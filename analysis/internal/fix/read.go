@@ -28,18 +28,25 @@ func (p *planner) readers(source string) []*lineage.Step {
 // atEachRead appends a call to each expression that reads a source, in the jobs
 // that the change has hurt. A statement that reads it gets a subquery.
 func (p *planner) atEachRead(source string, call func(span.Span) string) (Repair, error) {
-	return p.editReads(source, call, func(step *lineage.Step) ([]edit, error) { return p.subqueryInQuery(step, source) })
+	return p.editReads(source, call, "", func(step *lineage.Step) ([]edit, error) { return p.subqueryInQuery(step, source) })
 }
 
-func (p *planner) editReads(source string, call func(span.Span) string, inQuery func(*lineage.Step) ([]edit, error)) (Repair, error) {
+// editReads adds a call to each read that the change hurts. inPandas is that for a reader of pandas, or empty if there is none.
+func (p *planner) editReads(source string, inSpark func(span.Span) string, inPandas string, inQuery func(*lineage.Step) ([]edit, error)) (Repair, error) {
 	var repair Repair
 	refusal := errNoUse
 	for _, step := range p.readers(source) {
+		call, isPandas := inSpark, strings.HasPrefix(step.Kind, "read_")
+		if isPandas {
+			call = func(span.Span) string { return inPandas }
+		}
 		switch {
 		case !p.hurt(step, source):
 		case isQuery(step):
 			edits, err := inQuery(step)
 			repair.edits, refusal = append(repair.edits, edits...), cmp.Or(err, refusal)
+		case isPandas && inPandas == "":
+			refusal = fmt.Errorf("%s: at a read of pandas only a renamed column is repaired", step.At)
 		case step.Expr.IsZero():
 			refusal = fmt.Errorf("%s: there is no read here to add a call to", step.At)
 		default:

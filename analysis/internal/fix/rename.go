@@ -119,7 +119,7 @@ func (p *planner) renameInSubqueries(change schema.Change) (Repair, error) {
 func (p *planner) renameBack(change schema.Change, inQuery func(*lineage.Step) ([]edit, error)) (Repair, error) {
 	repair, err := p.editReads(change.Source, func(span.Span) string {
 		return fmt.Sprintf(".withColumnRenamed(%s, %s)", quoted(change.To), quoted(change.Column))
-	}, inQuery)
+	}, fmt.Sprintf(".rename(columns={%s: %s})", quoted(change.To), quoted(change.Column)), inQuery)
 	repair.Summary = fmt.Sprintf("rename %q back to %q at the read", change.To, change.Column)
 	for _, step := range p.readers(change.Source) {
 		for _, write := range step.Writes {

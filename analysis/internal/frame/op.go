@@ -18,6 +18,9 @@ type Op struct {
 	Subject string
 	// Outer is the scope around a correlated subquery.
 	Outer *Scope
+	// Library names the one that runs the step, unless that is Spark. ExactCase says that it heeds letter case, whatever Spark's settings.
+	Library   string
+	ExactCase bool
 
 	*record
 }
@@ -60,14 +63,14 @@ func (op *Op) Settings() Settings { return op.rec.Settings }
 
 func (op *Op) subject() string { return cmp.Or(op.Subject, op.Step.Kind) }
 
-func (op *Op) exactCase() bool { return op.rec.Settings.CaseSensitive }
+func (op *Op) exactCase() bool { return op.ExactCase || op.rec.Settings.CaseSensitive }
 
 // Report adds a finding about this step. Its status is broken and its place the
 // step's, unless it says otherwise.
 func (op *Op) Report(finding lineage.Finding) {
 	finding.Step, finding.Subject = op.Step.ID, cmp.Or(finding.Subject, op.subject())
 	finding.Status = cmp.Or(finding.Status, lineage.Broken)
-	finding.At = op.place(finding.At)
+	finding.At, finding.Library = op.place(finding.At), op.Library
 	op.rec.Report(finding)
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog/evidence"
+	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
 
@@ -23,11 +24,18 @@ type passthrough struct {
 	// overlaps says that it may have a column of another passthrough's name, without that being
 	// ambiguous, as after a union that allows missing columns.
 	overlaps bool
+	// notEndingIn are the suffixes of a join, which its sources' own names do not have.
+	notEndingIn []string
 }
 
 // supplies reports whether a column of this name may be asked of the passthrough.
 func (f passthrough) supplies(name string) bool {
-	return f.open != nil && !f.gone.has(name) && !f.absent.has(name)
+	return f.open != nil && !f.gone.has(name) && !f.absent.has(name) && suffixOf(name, f.notEndingIn) < 0 && (f.open.suffixes == nil || suffixOf(name, f.open.suffixes) >= 0)
+}
+
+// suffixOf gives the position of the suffix that a name has, or -1.
+func suffixOf(name string, suffixes []string) int {
+	return slices.IndexFunc(suffixes, func(suffix string) bool { return suffix != "" && strings.HasSuffix(name, suffix) })
 }
 
 func (f passthrough) isBlind() bool { return f.open != nil && f.open.blind }
@@ -51,7 +59,9 @@ type unknownColumns struct {
 	// peers must have every column too: the sides of a unionByName. peerSources keep them open.
 	peers       []*Frame
 	peerSources []string
-	values      map[string]*Value
+	// suffixes, unless nil, say that it has only the names that both peers have, each with the suffix of one.
+	suffixes []string
+	values   map[string]*Value
 }
 
 type nameList struct {
@@ -108,7 +118,9 @@ func (e *unknownColumns) value(name string) *Value {
 	} else {
 		var inputs []*Value
 		for _, peer := range e.peers {
-			if found := e.op.findAnywhere(peer, []Name{{Text: name}}); found.attr != nil {
+			if at := suffixOf(name, e.suffixes); at >= 0 {
+				inputs = append(inputs, e.op.Lookup(peer, Name{Text: strings.TrimSuffix(name, e.suffixes[at]), AnyType: true}, Lookup{Use: lineage.UseValue, Plain: true, Raises: "KeyError"}).Value)
+			} else if found := e.op.findAnywhere(peer, []Name{{Text: name}}); found.attr != nil {
 				inputs = append(inputs, found.attr.Value)
 			}
 		}

@@ -84,6 +84,8 @@ type Job struct {
 	// code, and observedOpen says of each step whose columns the program has asked for whether some are not known.
 	guesses                 map[string]frame.Guess
 	described, observedOpen words.Set
+	// inferred are the columns of the CSV files, with the types that their values have.
+	inferred map[string][]schema.Column
 	// tables are the ids that it has read or written as tables.
 	tables words.Set
 	// suppliedSteps are the keys of Added that were used.
@@ -101,7 +103,7 @@ func New(name, file string, options Options) *Job {
 	j := &Job{
 		Options: options, Name: name, File: file, Recorder: frame.NewRecorder(frame.Defaults(options.Major)), Exchange: exchange{others: options.Upstream},
 		Recognised: map[*eval.Unknown]eval.Value{}, Derived: map[*eval.Unknown]Derivation{}, retracted: map[int]bool{}, openSources: words.Set{}, suppliedSteps: words.Set{},
-		guesses: map[string]frame.Guess{}, observedOpen: words.Set{}, tables: words.Set{}, described: words.Set{},
+		guesses: map[string]frame.Guess{}, observedOpen: words.Set{}, tables: words.Set{}, described: words.Set{}, inferred: map[string][]schema.Column{},
 	}
 	j.Tables.run, j.Recorder.Evidence, j.Recorder.Before = j, options.Evidence, options.Before
 	return j

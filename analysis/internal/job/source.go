@@ -23,15 +23,10 @@ type Declared struct {
 	Unknown *eval.Unknown
 	// Guess says why the columns that the read brings may not be the source's.
 	Guess frame.Guess
-	// Foreign says that the reader is not Spark's.
-	Foreign bool
 }
 
-// Read asks the catalog for a source, and derives this reader's frame from it.
-func (j *Job) Read(op *frame.Op, read catalog.Read, wanted Declared) *frame.Frame {
-	if wanted.Unknown == nil {
-		read.Declared = wanted.Columns
-	}
+// Ask asks the catalog for a source, and ties the step to it.
+func (j *Job) Ask(op *frame.Op, read catalog.Read) catalog.Answer {
 	writers, linked := j.writersOf(read)
 	// A table over a folder has the columns of its definition, whatever the files hold.
 	if len(writers) > 0 && read.Written == nil && (read.Defined == nil || !linked) {
@@ -42,10 +37,28 @@ func (j *Job) Read(op *frame.Op, read catalog.Read, wanted Declared) *frame.Fram
 	j.tables[id] = read.Table != ""
 	j.link(op, read, answer, writers)
 	j.openSources[id], j.described[id] = answer.Open, !answer.FromCode
-	if answer.FromCode {
-		j.guesses[id] = j.guesses[id].Or(wanted.Guess)
-	}
 	j.guesses[id] = j.guesses[id].Or(j.guessOf(read, answer, writers))
+	if read.Format == "csv" && !answer.FromCode {
+		j.inferred[id] = answer.Own
+	}
+	return answer
+}
+
+// HoldsWords reports whether a column is a CSV file's own, and has values that are no numbers.
+func (j *Job) HoldsWords(column lineage.Port) bool {
+	return slices.ContainsFunc(j.inferred[column.Node], func(own schema.Column) bool { return own.Name == column.Column && own.Type.Kind == schema.String })
+}
+
+// Read asks for a source, and derives the frame of one of Spark's readers from it.
+func (j *Job) Read(op *frame.Op, read catalog.Read, wanted Declared) *frame.Frame {
+	if wanted.Unknown == nil {
+		read.Declared = wanted.Columns
+	}
+	answer := j.Ask(op, read)
+	id := answer.Source.ID
+	if answer.FromCode {
+		j.guesses[id] = wanted.Guess.Or(j.guesses[id])
+	}
 
 	var f *frame.Frame
 	switch own := (frame.Source{ID: id, Columns: answer.Own, Open: answer.Open, Absent: answer.Absent, Blind: answer.Blind}); {
@@ -70,7 +83,7 @@ func (j *Job) Read(op *frame.Op, read catalog.Read, wanted Declared) *frame.Fram
 	default:
 		f = op.ReadByName(own, answer.Columns, read.Format == "json")
 	}
-	if wanted.Unknown == nil && read.Table == "" && !wanted.Foreign {
+	if wanted.Unknown == nil && read.Table == "" {
 		j.verifyFile(typedRead{op: op, Read: read, Answer: answer, rows: f})
 	}
 	for i, name := range wanted.Names {

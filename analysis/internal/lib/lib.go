@@ -7,6 +7,7 @@ import (
 	"faultline/analysis/internal/lib/delta"
 	"faultline/analysis/internal/lib/glue"
 	"faultline/analysis/internal/lib/pandas"
+	"faultline/analysis/internal/lib/sklearn"
 	"faultline/analysis/internal/lib/spark"
 	"faultline/analysis/internal/lib/sparkml"
 	"faultline/analysis/internal/lib/stagesfile"
@@ -15,7 +16,7 @@ import (
 
 // Libraries are the APIs that programs use.
 var Libraries = []job.Library{
-	spark.API{delta.Extension, pandas.Extension, glue.Extension, sparkml.Extension},
+	spark.API{delta.Extension, pandas.Extension(sklearn.Start), glue.Extension, sparkml.Extension},
 	bistro.API{},
 }
 

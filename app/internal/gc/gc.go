@@ -6,7 +6,7 @@ import (
 	"runtime/debug"
 )
 
-// Relax lets the heap grow fivefold between collections, and keeps that near 1 GB. By
+// Relax lets the heap grow fivefold between collections, and keeps that near 620 MB. By
 // default Go lets a heap double, and a check of a small project would take 1.4 times as long.
 // GOGC or GOMEMLIMIT in the environment take its place.
 func Relax() {

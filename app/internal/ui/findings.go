@@ -3,6 +3,7 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -212,7 +213,7 @@ func (w *Window) explanation(state session.State, finding *lineage.Finding) widg
 		add("Path", w.path(stops))
 	}
 	if finding.Raises != "" {
-		add("Spark would raise", widgets.Surface{Fill: theme.Paper, Radius: 5}.Under(
+		add(cmp.Or(finding.Library, "Spark")+" would raise", widgets.Surface{Fill: theme.Paper, Radius: 5}.Under(
 			widgets.Pad(8, 6, widgets.Mono(finding.Raises).Sized(theme.Tiny).In(theme.Red).Wrapped())))
 	}
 	for _, text := range [][2]string{{"To settle it", finding.Question}, {"Only when", finding.Condition}, {"Suppressed because", finding.Suppressed}, {"What to do", viewmodel.Advice(finding)}} {

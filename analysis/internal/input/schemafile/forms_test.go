@@ -238,7 +238,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{"a,b\n1,2,3\n4,5,6\n", "2 fields on line 1, and 3"},
 		{"id INT, name STRING, age INTT", "not a schema"},
 		{"CREATE TABLE t (", "on line 1"},
-		{`{"$schema":"x","properties":{}}`, "JSON Schema"},
+		{`{"$schema":"x","properties":{}}`, "has no columns"},
 		{"+-+\n|col_name|data_type|\n+-+\n|a|int|\n+-+\nonly showing top 20 rows", "cut short"},
 		{"<!DOCTYPE html><title>Sign in</title>", "web page"},
 		{"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},

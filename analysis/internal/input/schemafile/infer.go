@@ -14,6 +14,8 @@ import (
 // spelling is how a text file spells its values.
 type spelling struct {
 	null, nan, positiveInf, negativeInf string
+	// nulls is the option NullValues.
+	nulls string
 	// date and timestamp are nil for Spark's own forms.
 	date, timestamp *regexp.Regexp
 	// noDates makes timestamps of dates, as preferDate=false does.
@@ -41,7 +43,7 @@ type guess struct {
 // add follows Spark's CSVInferSchema: each value is tried as the type so far and
 // then as each wider one.
 func (g *guess) add(value string, line int, s *spelling) {
-	if value == "" || value == s.null {
+	if value == "" || value == s.null || s.nulls != "" && strings.Contains(s.nulls, "\n"+value+"\n") {
 		return
 	}
 	g.values, g.present = g.values+1, g.present+1

@@ -21,6 +21,10 @@ const (
 	SepPattern = "sep pattern"
 	// KeepsMark takes a byte order mark for a part of the first name.
 	KeepsMark = "keeps mark"
+	// Pandas has empty and repeated names spelt as pandas spells them, and keeps the order of JSON's keys.
+	Pandas = "pandas"
+	// NullValues are more spellings of null, each between two line feeds.
+	NullValues = "null values"
 )
 
 // On reports whether an option is true.
@@ -142,10 +146,10 @@ func sparkDialect(options Options) dialect {
 
 func sparkSpelling(options Options) *spelling {
 	return &spelling{
-		null: options["nullvalue"], nan: options.or("nanvalue", "NaN"),
+		null: options["nullvalue"], nulls: options[NullValues], nan: options.or("nanvalue", "NaN"),
 		positiveInf: options.or("positiveinf", "Inf"), negativeInf: options.or("negativeinf", "-Inf"),
 		date: datePattern(options["dateformat"]), timestamp: datePattern(options["timestampformat"]),
-		noDates: strings.EqualFold(options["preferdate"], "false"),
+		noDates: strings.EqualFold(options["preferdate"], "false"), decimalComma: options.On(Pandas) && options["decimal"] == ",",
 	}
 }
 
@@ -190,6 +194,15 @@ func (f *File) asCSV(options Options) *Reading {
 		}
 	}
 	reading := &Reading{Columns: columnsOf(SafeNames(names, values.null), guesses, f.HasRows)}
+	meant := f.agrees(reading.Columns, headed)
+	if options.On(Pandas) && headed {
+		reading.Columns = columnsOf(pandasNames(names), guesses, f.HasRows)
+	}
+	for i, g := range guesses {
+		if options.On(Pandas) && g.kind == schema.Unknown && f.HasRows {
+			reading.Columns[i].Type = schema.Type{} // The sampled rows have no value for it.
+		}
+	}
 	reading.Why, reading.Gapless = reasons(reading.Columns, guesses), gapless(reading.Columns, guesses, rows)
 	if !headed && f.layout.header == headerEvident && top.line == f.layout.line && len(names) == len(f.Columns) {
 		for _, column := range f.Columns {
@@ -202,10 +215,24 @@ func (f *File) asCSV(options Options) *Reading {
 	} else if f.stored != nil && garbledName(reading.Columns) != "" {
 		reading.Garbled = true
 		reading.Misread = &Misread{"is in a code page such as windows-1252, which the reader does not expect", "save it as UTF-8, or set the reader's encoding option"}
-	} else if reading.Names != nil || headed && f.layout.header == headerAbsent || !f.agrees(reading.Columns, headed) {
+	} else if reading.Names != nil || headed && f.layout.header == headerAbsent || !meant {
 		reading.Misread = f.explain(d, headed, garbled, top)
 	}
 	return reading
+}
+
+// pandasNames makes the names of a header unique as pandas does: a, a.1, Unnamed: 2.
+func pandasNames(header []string) []string {
+	names, taken := make([]string, len(header)), map[string]bool{}
+	for i, name := range header {
+		name = cmp.Or(strings.Clone(name), "Unnamed: "+strconv.Itoa(i))
+		names[i] = name
+		for n := 1; taken[names[i]]; n++ {
+			names[i] = name + "." + strconv.Itoa(n)
+		}
+		taken[names[i]] = true
+	}
+	return names
 }
 
 // isPlainTo reports whether the file has nothing that a reader could take in

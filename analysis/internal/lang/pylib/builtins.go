@@ -13,7 +13,7 @@ import (
 )
 
 var builtins = map[string]function{
-	"print":         nothing,
+	"print":         printAll,
 	"pprint.pprint": nothing,
 	"len":           length,
 	"str":           func(c *eval.Call) eval.Value { return text(c, c.Arg(0)) },
@@ -119,8 +119,19 @@ func namesArray(c *eval.Call) eval.Value {
 	return c.M.NewList(ir.Tuple, items, rest)
 }
 
+func printAll(c *eval.Call) eval.Value {
+	for _, arg := range c.Args {
+		if table, ok := arg.(eval.Tabular); ok {
+			table.Print(c)
+		}
+	}
+	return eval.Null{}
+}
+
 func length(c *eval.Call) eval.Value {
 	switch v := c.Arg(0).(type) {
+	case eval.Tabular:
+		return v.Length(c)
 	case nil:
 		return nil
 	case eval.Str:

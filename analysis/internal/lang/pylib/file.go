@@ -49,7 +49,7 @@ const maxFile = 512 << 10
 var dataExtensions = []string{".csv", ".tsv", ".data", ".dat", ".jsonl", ".ndjson", ".log"}
 
 // file is an open file. Its text is a hole unless the project holds it.
-type file struct{ text eval.Str }
+type file struct{ name, text eval.Str }
 
 func (file) TypeName() string { return "TextIOWrapper" }
 
@@ -57,14 +57,14 @@ func open(c *eval.Call) eval.Value { return openFile(c, text(c, c.Arg(0, "file")
 
 func openFile(c *eval.Call, name eval.Str, mode eval.Value) file {
 	unread := func(why string) file {
-		return file{eval.HoleFor(c.Unknown("it is read from " + name.Symbolic() + ", " + why))}
+		return file{name, eval.HoleFor(c.Unknown("it is read from " + name.Symbolic() + ", " + why))}
 	}
 	if strings.ContainsAny(text(c, mode).S, "wax") || slices.Contains(dataExtensions, path.Ext(name.S)) {
 		return unread("whose content is data")
 	}
 	found, ok := config.Locate(c.M.Project.Named, c.M.File().Path, name.S)
 	if !ok && !name.Known() {
-		return file{eval.HoleFor(name.Hole().Derive(".read()"))}
+		return file{name, eval.HoleFor(name.Hole().Derive(".read()"))}
 	}
 	if !ok {
 		return unread("which the project does not hold")
@@ -73,7 +73,7 @@ func openFile(c *eval.Call, name eval.Str, mode eval.Value) file {
 	if src == nil || len(src.Text) > maxFile {
 		return unread("which is too large, or not text")
 	}
-	return file{eval.Literal(src.Text, src.Pos(0, len(src.Text)))}
+	return file{name, eval.Literal(src.Text, src.Pos(0, len(src.Text)))}
 }
 
 // Iterate implements eval.Iterable.
@@ -87,6 +87,8 @@ func (f file) Iterate(m *eval.Machine) ([]eval.Value, *eval.Unknown) {
 // Invoke implements eval.Native.
 func (f file) Invoke(c *eval.Call) (eval.Value, bool) {
 	switch c.Name {
+	case "name":
+		return f.name, c.Bare
 	case "read":
 		return f.text, len(c.Args) == 0
 	case "readlines":

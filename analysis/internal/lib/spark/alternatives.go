@@ -16,12 +16,17 @@ import (
 func (d *Dataset) Join(other eval.Value) (eval.Value, bool) {
 	that, ok := other.(*Dataset)
 	switch {
-	case !ok || !sameColumns(d.Frame, that.Frame):
+	case !ok:
 		return nil, false
-	case Descends(that.Frame, d.Frame):
-		return that, keepsOrigins(that.Frame, d.Frame)
+	case StandsFor(that.Frame, d.Frame):
+		return that, true
 	}
-	return d, Descends(d.Frame, that.Frame) && keepsOrigins(d.Frame, that.Frame)
+	return d, StandsFor(d.Frame, that.Frame)
+}
+
+// StandsFor reports whether a frame can stand for an earlier one too.
+func StandsFor(later, earlier *frame.Frame) bool {
+	return sameColumns(later, earlier) && Descends(later, earlier) && keepsOrigins(later, earlier)
 }
 
 func sameColumns(a, b *frame.Frame) bool {
@@ -59,11 +64,16 @@ func (d *Dataset) Widen(_ *eval.Machine, others []eval.Value, why *eval.Unknown)
 		}
 		frames = append(frames, other.Frame)
 	}
+	return d.Run.Wrap(d.Run.Widest(frames, why))
+}
+
+// Widest is Widen for any library's frames.
+func (r *Run) Widest(frames []*frame.Frame, why *eval.Unknown) *frame.Frame {
 	widest := slices.MaxFunc(frames, func(a, b *frame.Frame) int { return a.Len() - b.Len() })
 	frames = slices.DeleteFunc(frames, func(f *frame.Frame) bool { return f == widest })
 	agree := !slices.ContainsFunc(frames, func(f *frame.Frame) bool { return !sameColumns(f, widest) })
 	if agree || len(widest.OpenSources()) > 0 {
-		return d.Run.Wrap(widest.After(frames...))
+		return widest.After(frames...)
 	}
 	var assumed []frame.Computed
 	seen := words.Set{}
@@ -74,10 +84,10 @@ func (d *Dataset) Widen(_ *eval.Machine, others []eval.Value, why *eval.Unknown)
 			}
 		}
 	}
-	op := d.Run.Step(widest.Step.ID+"/branches", "branches", why.At.Span())
+	op := r.Step(widest.Step.ID+"/branches", "branches", why.At.Span())
 	op.Subject = "the frame"
 	op.BlindSpot(why.Reason, why.At.Span())
-	return d.Run.Wrap(op.Assume(widest, assumed...).After(frames...))
+	return op.Assume(widest, assumed...).After(frames...)
 }
 
 // sameTags reports whether no later check could tell two columns apart by their tags.

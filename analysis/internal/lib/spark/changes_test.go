@@ -40,7 +40,7 @@ func TestChangesThatNoNameShows(t *testing.T) {
 		{"try:\n  if 'b' not in df.columns: raise ValueError('no b')\n  df.write.json('out')\nexcept KeyError: print('failed')", "drop b", lineage.Broken},
 		{"import json; from pyspark.sql import Row; spark.createDataFrame([Row(**json.loads(input()))]).join(df, 'a').select('z').count()", "add c", lineage.Unknown},
 		{"import acme; from pyspark.sql.functions import sum; acme.load(df).groupby('a').agg(sum('b')).select('a').count()", "add c", lineage.Unknown},
-		{"import pyspark.pandas as ps; ps.read_csv('d.csv').b.sum()", "drop b", lineage.Unknown},
+		{"import pyspark.pandas as ps; ps.read_csv('d.csv').b.sum()", "drop b", lineage.Broken},
 		{glue + "rows.apply_mapping([('b', 'long', 'c', 'long')]).toDF().write.json('out')", "drop b", lineage.Changed},
 		{glue + "rows.apply_mapping([('a', 'long', 'c', 'long')]).toDF().write.json('out')", "drop b", lineage.OK},
 		{"a, b = df.first()", "add c", lineage.Unknown},

@@ -9,17 +9,11 @@ import (
 	"faultline/analysis/schema"
 )
 
-// Convertible is another library's table, which createDataFrame takes.
-type Convertible interface {
-	// ToSpark makes a frame of it. given is a schema or a list of names, or nil.
-	ToSpark(r *Run, c *eval.Call, given eval.Value) eval.Value
-}
-
 // create makes a frame of objects: createDataFrame, or toDF on a list or an RDD.
 // given is a schema, a list of names, a class or an encoder, or nil.
 func (r *Run) create(c *eval.Call, data, given eval.Value) eval.Value {
 	if table, ok := data.(Convertible); ok {
-		return table.ToSpark(r, c, given)
+		return table.ToSpark(c, given)
 	}
 	source, ok := data.(*rdd)
 	if !ok {

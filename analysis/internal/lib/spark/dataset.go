@@ -140,13 +140,16 @@ func splits(c *eval.Call, whole eval.Value) eval.Value {
 }
 
 // rest stands for the columns of an open frame that are not known.
-func (d *Dataset) rest(c *eval.Call) *eval.Unknown {
-	d.Run.Observe(c, d.Frame)
-	if !d.Open() {
+func (d *Dataset) rest(c *eval.Call) *eval.Unknown { return d.Run.RestOf(c, d.Frame) }
+
+// RestOf is for a program that looks at a frame's columns. It stands for those that are not known, and is nil if all are.
+func (r *Run) RestOf(c *eval.Call, f *frame.Frame) *eval.Unknown {
+	r.Observe(c, f)
+	if !f.Open() {
 		return nil
 	}
-	d.Run.ReportUnknownOutputs(true)
-	return &eval.Unknown{Reason: notAllKnown, At: c.Whole, Label: c.Whole.Brief(), Maker: OpenColumns, Besides: d.Frame}
+	r.ReportUnknownOutputs(true)
+	return &eval.Unknown{Reason: notAllKnown, At: c.Whole, Label: c.Whole.Brief(), Maker: OpenColumns, Besides: f}
 }
 
 func (d *Dataset) columns(c *eval.Call) eval.Value {

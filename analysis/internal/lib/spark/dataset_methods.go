@@ -53,7 +53,7 @@ func init() {
 	// Rows that leave the frame.
 	t.On("first head take takeAsList tail", (*Dataset).take)
 	t.On("collect collectAsList toLocalIterator", (*Dataset).collect)
-	t.On("toPandas toArrow pandas_api to_pandas_on_spark toJSON plot reduce groupByKey", (*Dataset).convert)
+	t.On("toPandas toArrow pandas_api to_pandas_on_spark to_koalas toJSON plot reduce groupByKey", (*Dataset).convert)
 	t.On("foreach foreachPartition", (*Dataset).foreach)
 	t.On("rdd javaRDD toJavaRDD", (*Dataset).toRDD)
 	t.On("map flatMap mapPartitions", (*Dataset).mapped)

@@ -126,6 +126,9 @@ func (r *Run) predefined(c *eval.Call) eval.Value {
 		if d, ok := c.Arg(0).(*Dataset); ok {
 			return d.Show(c)
 		}
+		if table, ok := c.Arg(0).(eval.Tabular); ok {
+			table.Print(c)
+		}
 		return eval.Null{}
 	case c.Name == "sql" || c.Name == "table":
 		v, _ := r.TheSession().Invoke(c)

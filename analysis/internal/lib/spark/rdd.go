@@ -144,6 +144,11 @@ func mapElement(c *eval.Call, element eval.Value) eval.Value {
 
 // mapRows is map and its kin on a Dataset.
 func (d *Dataset) mapRows(c *eval.Call) eval.Value {
+	if c.Name == "mapInPandas" {
+		if result := d.Run.inBatches(c, c.Arg(0, "func"), d.Frame, SchemaOf(c, c.Arg(1, "schema"))); result != nil {
+			return result
+		}
+	}
 	op := d.Run.Begin(c)
 	var element eval.Value = c.Unknown("the function that makes its rows is not followed")
 	whole := d.followedRow(op, lineage.UseValue)

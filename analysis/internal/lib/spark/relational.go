@@ -125,12 +125,18 @@ func init() {
 		return &grouped{g.d, by}
 	})
 	t.On("applyInPandas applyInPandasWithState applyInArrow apply", func(g *grouped, c *eval.Call) eval.Value {
-		op := g.d.Run.Begin(c)
+		op, body := g.d.Run.Begin(c), c.Arg(0, "func")
 		made := SchemaOf(c, c.Arg(1, "schema", "outputStructType"))
-		if u, ok := c.Arg(0).(*udf); ok && u.returns.Kind == schema.Struct {
-			made = job.Declared{Columns: u.returns.Fields}
+		if u, ok := body.(*udf); ok && u.returns.Kind == schema.Struct {
+			made, body = job.Declared{Columns: u.returns.Fields}, u.batches
 		}
-		rows := op.Escape(op.Use(g.d.Frame, lineage.UseGroup, g.by.Keys...))
+		rows := op.Use(g.d.Frame, lineage.UseGroup, g.by.Keys...)
+		if c.Name == "apply" || c.Name == "applyInPandas" {
+			if result := g.d.Run.inBatches(c, body, rows, made); result != nil {
+				return result
+			}
+		}
+		rows = op.Escape(rows)
 		return g.d.Run.Wrap(g.d.Run.Build(g.d.Run.Step(op.Step.ID+"/result", c.Name, op.Step.At), rows, made))
 	})
 }

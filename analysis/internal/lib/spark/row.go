@@ -31,10 +31,10 @@ func (d *Dataset) convert(c *eval.Call) eval.Value {
 	if c.Name == "groupByKey" {
 		mapElement(c, d.row(d.Run.Begin(c), lineage.UseGroup))
 	}
-	escaped := d.escape(c)
-	if c.Name == "toPandas" && d.Run.ToPandas != nil {
-		return d.Run.ToPandas(escaped)
+	if d.Run.Pandas != nil && toPandas[c.Name] {
+		return d.Run.Pandas.Convert(c, d.Frame)
 	}
+	escaped := d.escape(c)
 	result := DataValue(c)
 	d.Run.Derived[result] = job.Derivation{Op: d.Run.Step(d.Run.ID(c)+"/result", c.Name, c.At.Span()), From: escaped.Frame, Regrouped: true}
 	return result

@@ -3,6 +3,7 @@
 package spark
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,9 +19,11 @@ type Run struct {
 	*job.Job
 	// extensions are asked before Spark's own API.
 	extensions []eval.Library
-	// ToPandas, if an extension sets it, gives the result of toPandas.
-	ToPandas func(*Dataset) eval.Value
-	own      *Session
+	// Pandas is nil unless an extension sets it.
+	Pandas Pandas
+	// missing is what a missing column raises in the call that is under way.
+	missing string
+	own     *Session
 	// shown are the tables that were printed. delivers says that the job writes one.
 	shown    []shown
 	delivers bool
@@ -42,16 +45,17 @@ type Run struct {
 }
 
 func newRun(j *job.Job, m *eval.Machine) *Run {
+	r := &Run{Job: j, calls: map[callKey]bool{}, cells: map[*eval.Unknown]*cell{}}
 	j.Recorder.Guard = func() frame.Guard {
 		switch {
 		case m.Assumes(func(reason string) bool { return reason == notAllKnown }):
 			return frame.TestsColumns
-		case m.Swallowed(catcher("AnalysisException")):
+		case m.Swallowed(catcher(cmp.Or(r.missing, "AnalysisException"))):
 			return frame.Catches
 		}
 		return frame.Unguarded
 	}
-	return &Run{Job: j, calls: map[callKey]bool{}, cells: map[*eval.Unknown]*cell{}}
+	return r
 }
 
 // Finish implements job.Finisher.
@@ -82,6 +86,13 @@ func (r *Run) charge(c *eval.Call, result eval.Value) {
 // Guarded runs a call of the API, and settles what becomes of its failures in
 // the branch and the try that it stands in.
 func (r *Run) Guarded(c *eval.Call, do func() eval.Value) (eval.Value, bool) {
+	return r.GuardedAs(c, "", do)
+}
+
+// GuardedAs is Guarded for a library in which a missing column raises something else.
+func (r *Run) GuardedAs(c *eval.Call, missing string, do func() eval.Value) (eval.Value, bool) {
+	defer func(outer string) { r.missing = outer }(r.missing)
+	r.missing = missing
 	first := len(r.Recorder.Findings())
 	v := do()
 	if v != nil {
@@ -113,6 +124,10 @@ var parentClasses = map[string][]string{
 	"ClassCastException":            {"RuntimeException"},
 	"IndexOutOfBoundsException":     {"RuntimeException"},
 	"PySparkAttributeError":         {"AttributeError"},
+	"KeyError":                      {"LookupError"},
+	"IndexError":                    {"LookupError"},
+	"MergeError":                    {"ValueError"},
+	"UndefinedVariableError":        {"NameError"},
 }
 
 // catcher says which exception classes take an error, given as Finding.Raises lists it:

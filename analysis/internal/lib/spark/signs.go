@@ -17,6 +17,9 @@ type Extension struct {
 	Start func(*Run) eval.Library
 	// StartsWork, unless nil, adds names to those that have job.StartsWork.
 	StartsWork func(name string) bool
+	// Keywords and Uses, unless nil, are for an API that also runs without Spark. Uses reports whether a file may have columns by it.
+	Keywords []string
+	Uses     func(text string) bool
 }
 
 // API is Spark as a job.Library, with some extensions.
@@ -32,7 +35,13 @@ func (api API) Start(j *job.Job, m *eval.Machine) []eval.Library {
 }
 
 // Keywords implements job.Library.
-func (API) Keywords() []string { return []string{"spark", "Spark", "sqlContext", "DataFrame"} }
+func (api API) Keywords() []string {
+	keywords := []string{"spark", "Spark", "sqlContext", "DataFrame"}
+	for _, extension := range api {
+		keywords = append(keywords, extension.Keywords...)
+	}
+	return keywords
+}
 
 // Use implements job.Library. A file with an implicit, a parent or a default method is parsed
 // even if it shows no frame, since other files use it without naming it.
@@ -40,6 +49,8 @@ func (api API) Use(text string) job.Use {
 	isPandas := func() bool { return words.AnyIn(text, "pandas", "pd.DataFrame") }
 	isRDDs := func() bool { return words.AnyIn(text, "SparkContext", "StreamingContext", "RDD", "mllib") }
 	switch {
+	case slices.ContainsFunc(api, func(e Extension) bool { return e.Uses != nil && e.Uses(text) }):
+		return job.Uses
 	case !words.AnyIn(text, "spark", "Spark", "sqlContext") && (!strings.Contains(text, "DataFrame") || isPandas()),
 		words.AnyIn(text, "import polars", "from polars", "snowflake.snowpark") && !words.AnyIn(text, "pyspark", "spark."):
 		return job.Unrelated

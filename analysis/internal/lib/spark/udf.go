@@ -18,6 +18,8 @@ type udf struct {
 	returns schema.Type
 	// body is nil if it is not in the project, or takes whole batches.
 	body *eval.Closure
+	// batches is the function of a pandas_udf.
+	batches eval.Value
 }
 
 func (*udf) TypeName() string { return "UserDefinedFunction" }
@@ -43,6 +45,8 @@ func (r *Run) newUDF(c *eval.Call, args []eval.Value) eval.Value {
 	takesRows := c.Name != "pandas_udf" && c.Name != "udaf"
 	if takesRows {
 		made.body = closure
+	} else if c.Name == "pandas_udf" {
+		made.batches = fn
 	}
 	switch {
 	case declared != nil:
@@ -65,6 +69,8 @@ func (r *Run) newUDF(c *eval.Call, args []eval.Value) eval.Value {
 			named := *made
 			if named.name = inner.Name; takesRows {
 				named.body, _ = inner.Arg(0).(*eval.Closure)
+			} else {
+				named.batches = inner.Arg(0)
 			}
 			return &named
 		}}
@@ -86,6 +92,9 @@ func (u *udf) Invoke(c *eval.Call) (eval.Value, bool) {
 // computes is not known, so another type is a doubt, unless the function declares the one that it gets.
 func (u *udf) follow(c *eval.Call, op *frame.Op, args []frame.Argument) {
 	op.Exposure()
+	if body, ok := u.batches.(*eval.Closure); ok && u.run.Pandas != nil && u.run.Pandas.FollowSeries(c, body, op, args, u.returns) {
+		return
+	}
 	follows := u.body != nil && len(u.body.Decl.Params) == len(args) && !u.run.inUDF &&
 		slices.ContainsFunc(args, func(arg frame.Argument) bool { return arg.Type.Known() || len(arg.Type.Fields) > 0 })
 	values := make([]eval.Value, len(args))

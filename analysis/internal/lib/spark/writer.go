@@ -226,9 +226,17 @@ type shown struct {
 
 // Show prints the frame, which may make it an output.
 func (d *Dataset) Show(c *eval.Call) eval.Value {
-	d.Run.shown = append(d.Run.shown, shown{d.Run.ID(c), c.At.Span(), d.Frame})
+	d.Run.Shows(d.Run.ID(c), c.At.Span(), d.Frame)
 	return eval.Null{}
 }
+
+// Shows notes that a frame is printed. The id is that of its step, should it be an output.
+func (r *Run) Shows(id string, at span.Span, f *frame.Frame) {
+	r.shown = append(r.shown, shown{id, at, f})
+}
+
+// Delivers notes that the job writes a table.
+func (r *Run) Delivers() { r.delivers = true }
 
 // deliverShown makes the last table that a job prints of each input its output, if
 // it has no other. A job that trains or writes prints only to keep its author informed.

@@ -31,7 +31,7 @@ func (c *comparison) changedEffects(pair stepPair) (found []difference) {
 		case moved != "":
 			d.Rule, d.Hint = rule.Rebound, "build the struct from its fields by name first"
 			d.Message = fmt.Sprintf("%s takes the fields of %q in their order, and %q has moved", pair.now.Kind, now.Column, moved)
-		case was.Does == now.Does || now.Does == "" || was.Does == "" && retype == nil:
+		case words.Same(was.Does, now.Does) || now.Does == "" || was.Does == "" && retype == nil:
 			continue
 		case was.Does == "":
 			d.Rule, d.Status, d.ImpactOnly = rule.UncheckedType, lineage.Unknown, true

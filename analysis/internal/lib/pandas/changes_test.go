@@ -1,0 +1,115 @@
+package pandas_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"faultline/analysis"
+	"faultline/analysis/lineage"
+)
+
+const prelude = "import numpy as np\nimport pandas as pd\ndf = pd.read_csv('trees.csv')\n"
+
+var data = map[string]string{
+	"trees.csv": "plot,kind,height,age\n1,oak,4.5,7\n2,elm,NA,3\n",
+	"plots.csv": "plot,slope\n1,4\n2,9\n",
+}
+
+func check(t *testing.T, files map[string]string, changes ...string) *analysis.Result {
+	t.Helper()
+	root := t.TempDir()
+	for _, some := range []map[string]string{data, files} {
+		for name, text := range some {
+			if err := os.WriteFile(filepath.Join(root, name), []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	project, err := analysis.Open(t.Context(), root, analysis.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := project.Check(t.Context(), analysis.Request{Changes: changes})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+// ofTrees names the source in a change such as "drop age".
+func ofTrees(change string) string { return strings.Replace(change, " ", " trees.csv:", 1) }
+
+func TestChangesHaveTheImpactThatTheLibrariesShow(t *testing.T) {
+	text, err := os.ReadFile("testdata/changes.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, block := range strings.Split(string(text), "\n## ")[1:] {
+		head, code, _ := strings.Cut(block, "\n")
+		change, want, _ := strings.Cut(head, ": ")
+		t.Run(fmt.Sprint(i+1, " ", change), func(t *testing.T) {
+			files := map[string]string{"job.py": prelude + code + "\n", "trees.csv": strings.ReplaceAll(data["trees.csv"], "NA", "2.5")}
+			if before := check(t, files); before.Status == lineage.Broken {
+				t.Errorf("broken with no change: %v", before.Graph.Findings)
+			}
+			if result := check(t, files, ofTrees(change)); string(result.Impact) != want {
+				t.Errorf("%s\ngot %s, want %s: %v", code, result.Impact, want, result.Graph.Findings)
+			}
+		})
+	}
+}
+
+func TestAMissingValueLeavesAColumnOfNumbers(t *testing.T) {
+	if result := check(t, map[string]string{"job.py": prelude + "print(df['height'] / 2)\n"}); result.Status != lineage.OK {
+		t.Errorf("got %s: %v", result.Status, result.Graph.Findings)
+	}
+}
+
+func TestAFrameThatIsBuiltToBePrintedIsNoPipeline(t *testing.T) {
+	code := "import pandas as pd\nfrom pyspark.sql import DataFrame\nprint(pd.DataFrame({'a': [1]}).stack())\n"
+	if g := check(t, map[string]string{"job.py": code}).Graph; len(g.Pipelines)+len(g.Findings) > 0 {
+		t.Errorf("got %d pipelines and %v", len(g.Pipelines), g.Findings)
+	}
+}
+
+func TestAChainedChangeInPlaceFollowsTheVersion(t *testing.T) {
+	code := prelude + "df['kind'].replace({'oak': 1, 'elm': 2}, inplace=True)\nprint(df['kind'] / 2)\n"
+	for pin, want := range map[string]lineage.Status{"pandas==2.3.3": lineage.OK, "pandas>=3.0": lineage.Broken} {
+		if result := check(t, map[string]string{"job.py": code, "requirements.txt": pin}); result.Status != want {
+			t.Errorf("%s: got %s, want %s", pin, result.Status, want)
+		}
+	}
+}
+
+func TestAFileThatPandasWritesLinksItToSpark(t *testing.T) {
+	result := check(t, map[string]string{
+		"export.py": prelude + "df.to_parquet('out/trees.parquet')\n",
+		"report.py": "from pyspark.sql import SparkSession\nspark = SparkSession.builder.getOrCreate()\nspark.read.parquet('out/trees.parquet').select('AGE').show()\n",
+	}, ofTrees("drop age"))
+	if result.Impact != lineage.ImpactBreaks {
+		t.Errorf("got %s: %v", result.Impact, result.Graph.Findings)
+	}
+}
+
+func TestASourceWithNoSchemaIsAskedForItsColumns(t *testing.T) {
+	files := map[string]string{"job.py": "import pandas as pd\ndf = pd.read_csv('far.csv')\ndf[['a', 'b']].to_csv('out.csv')\n"}
+	for change, want := range map[string]lineage.Impact{"drop far.csv:a": lineage.ImpactBreaks, "drop far.csv:c": lineage.ImpactNone} {
+		if result := check(t, files, change); result.Impact != want {
+			t.Errorf("%s: got %s, want %s", change, result.Impact, want)
+		}
+	}
+}
+
+func TestAFrameThatManyBranchesChangeIsStillFollowed(t *testing.T) {
+	var code strings.Builder
+	for i := range 12 {
+		fmt.Fprintf(&code, "if df['age'].max() > %d:\n    df['over%d'] = 1\n", i, i)
+	}
+	result := check(t, map[string]string{"job.py": prelude + code.String() + "print(df['kind'])\n"}, ofTrees("drop kind"))
+	if result.Impact != lineage.ImpactBreaks {
+		t.Errorf("got %s: %v", result.Impact, result.Graph.Findings)
+	}
+}

@@ -1,0 +1,247 @@
+package pandas
+
+import (
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lib/spark"
+)
+
+// columnIndex is df.columns: a list, with the methods of an Index.
+type columnIndex struct {
+	names []eval.Value
+	rest  *eval.Unknown
+	// many says that a name stands for several.
+	many bool
+	// text says that it is the accessor .str.
+	text bool
+}
+
+func (*columnIndex) TypeName() string { return "Index" }
+
+func (t *Rows) columns(c *eval.Call) *columnIndex { return t.labelsOf(c, t.Attrs()) }
+
+func (t *Rows) labelsOf(c *eval.Call, attrs []*frame.Attr) *columnIndex {
+	x := &columnIndex{rest: t.run.RestOf(c, t.Frame), many: slices.ContainsFunc(attrs, isMany)}
+	for _, attr := range attrs {
+		x.names = append(x.names, eval.Carried(attr.Name))
+	}
+	return x
+}
+
+// Columns is df.columns.
+func (t *Rows) Columns(c *eval.Call) eval.Value { return t.columns(c) }
+
+func (x *columnIndex) list(c *eval.Call) *eval.List { return c.M.NewList(ir.Sequence, x.names, x.rest) }
+
+func (x *columnIndex) with(names []eval.Value) *columnIndex {
+	return &columnIndex{names: names, rest: x.rest, many: x.many}
+}
+
+// Iterate implements eval.Iterable.
+func (x *columnIndex) Iterate(*eval.Machine) ([]eval.Value, *eval.Unknown) { return x.names, x.rest }
+
+// Length implements eval.Tabular.
+func (x *columnIndex) Length(c *eval.Call) eval.Value {
+	if x.rest != nil || x.many {
+		return spark.DataValue(c)
+	}
+	return eval.Int(len(x.names))
+}
+
+// Print implements eval.Tabular.
+func (*columnIndex) Print(*eval.Call) {}
+
+// Invoke implements eval.Native.
+func (x *columnIndex) Invoke(c *eval.Call) (eval.Value, bool) {
+	others := func() (func(eval.Value) bool, *eval.Unknown) {
+		names, unknown := Names(c, c.Arg(0, "other", "labels", "values"))
+		return func(v eval.Value) bool { return slices.Contains(spark.TextsOf(names), textOr(v, "")) }, unknown
+	}
+	switch {
+	case c.Name == "in" && c.Args[1] == eval.Value(x):
+		if x.many && !slices.ContainsFunc(x.names, func(v eval.Value) bool { return isText(c.Args[0], textOr(v, "")) }) {
+			return spark.DataValue(c), true
+		}
+		return c.M.Operate("in", c.Whole, c.Args[0], x.list(c)), true
+	case x.text:
+		return x.each(c, func(name eval.Value) eval.Value { return textMethod(c, name) }), true
+	case c.Name == "[]" && c.Args[0] == eval.Value(x):
+		return x.pick(c, c.Args[1]), true
+	case c.Name == "==" || c.Name == "!=" || c.Name == "+" && len(c.Args) == 2:
+		return x.each(c, func(name eval.Value) eval.Value {
+			args := slices.Clone(c.Args)
+			args[slices.Index(args, eval.Value(x))] = name
+			return c.M.Operate(c.Name, c.Whole, args...)
+		}), true
+	case c.Name == "~":
+		return x.each(c, func(v eval.Value) eval.Value { return c.M.Not(v, c.Whole) }), true
+	case c.Operator:
+		return nil, false
+	}
+	switch c.Name {
+	case "tolist", "to_list":
+		return x.list(c), true
+	case "values", "array", "to_numpy", "copy", "astype", "unique", "to_series", "to_flat_index", "ravel":
+		return x, true
+	case "str":
+		return &columnIndex{names: x.names, rest: x.rest, many: x.many, text: true}, true
+	case "size":
+		return x.Length(c), true
+	case "map":
+		return x.each(c, func(name eval.Value) eval.Value { return c.Apply(c.Arg(0, "mapper"), name) }), true
+	case "get_loc":
+		return c.Invoke(x.list(c), "index", c.Arg(0, "key")), true
+	case "isin", "drop", "difference", "intersection":
+		has, unknown := others()
+		if unknown != nil {
+			return unknown, true
+		}
+		if c.Name == "isin" {
+			return x.each(c, func(name eval.Value) eval.Value { return eval.Bool(has(name)) }), true
+		}
+		names := slices.DeleteFunc(slices.Clone(x.names), func(name eval.Value) bool { return has(name) != (c.Name == "intersection") })
+		if c.Name == "difference" && !isOff(c.Arg(1, "sort")) {
+			slices.SortFunc(names, func(a, b eval.Value) int { return strings.Compare(textOr(a, ""), textOr(b, "")) })
+		}
+		return x.with(names), true
+	}
+	return c.Unknown("this member of an Index is not followed"), true
+}
+
+func (x *columnIndex) each(_ *eval.Call, do func(eval.Value) eval.Value) *columnIndex {
+	names := make([]eval.Value, len(x.names))
+	for i, name := range x.names {
+		names[i] = do(name)
+	}
+	return x.with(names)
+}
+
+// textMethod is a method of the accessor .str on one name.
+func textMethod(c *eval.Call, name eval.Value) eval.Value {
+	re := func(function string, args ...eval.Value) eval.Value {
+		return c.Apply(&eval.Ref{Path: "re." + function, Imported: true, At: c.At}, args...)
+	}
+	switch {
+	case c.Operator:
+		return c.M.Operate(c.Name, c.Whole, append([]eval.Value{name}, c.Args[1:]...)...)
+	case c.Name == "replace" && isOn(c.Arg(-1, "regex")):
+		return re("sub", spark.OrNone(c.Arg(0, "pat")), spark.OrNone(c.Arg(1, "repl")), name)
+	case c.Name == "contains" && c.Arg(1, "case") == nil:
+		return c.M.Not(c.M.Not(re("search", spark.OrNone(c.Arg(0, "pat")), name), c.Whole), c.Whole)
+	case c.Name == "match":
+		return c.M.Not(c.M.Not(re("match", spark.OrNone(c.Arg(0, "pat")), name), c.Whole), c.Whole)
+	}
+	return c.Invoke(name, c.Name, c.Args...)
+}
+
+// flagsOf reads a mask over some columns.
+func flagsOf(c *eval.Call, v eval.Value, count int) (flags []bool, ok bool) {
+	var items []eval.Value
+	switch v := v.(type) {
+	case *columnIndex:
+		items = v.names
+	case *perColumn:
+		items = v.values
+	case *eval.List:
+		items, _ = c.M.Items(v)
+	}
+	for _, item := range items {
+		flag, known := c.M.Decide(item).(eval.Bool)
+		if !known {
+			return nil, false
+		}
+		flags = append(flags, bool(flag))
+	}
+	return flags, len(flags) == count && count > 0
+}
+
+func flagged[T any](all []T, flags []bool) (some []T) {
+	for i, flag := range flags {
+		if flag {
+			some = append(some, all[i])
+		}
+	}
+	return some
+}
+
+func (x *columnIndex) pick(c *eval.Call, key eval.Value) eval.Value {
+	if flags, ok := flagsOf(c, key, len(x.names)); ok {
+		return x.with(flagged(x.names, flags))
+	}
+	if _, isList := key.(*eval.List); isList {
+		var names []eval.Value
+		for _, position := range spark.Flatten(c, key) {
+			names = append(names, c.M.Operate("[]", c.Whole, x.list(c), position))
+		}
+		return &columnIndex{names: names}
+	}
+	v := c.M.Operate("[]", c.Whole, x.list(c), key)
+	if list, ok := v.(*eval.List); ok {
+		names, rest := c.M.Items(list)
+		return &columnIndex{names: names, rest: rest, many: x.many}
+	}
+	return v
+}
+
+// perColumn is a Series with a value for each column of a frame, as df.dtypes and df.mean() are.
+type perColumn struct {
+	from   *Rows
+	attrs  []*frame.Attr
+	values []eval.Value
+}
+
+func (*perColumn) TypeName() string { return "Series" }
+
+func (t *Rows) dtypes(c *eval.Call) *perColumn {
+	p := &perColumn{from: t, attrs: t.Attrs()}
+	for _, attr := range p.attrs {
+		p.values = append(p.values, t.run.dtypeOf(c, t.run.DtypeOf(attr)))
+	}
+	return p
+}
+
+// Iterate implements eval.Iterable.
+func (p *perColumn) Iterate(m *eval.Machine) ([]eval.Value, *eval.Unknown) {
+	return p.values, p.from.run.RestOf(iteration(m), p.from.Frame)
+}
+
+// Invoke implements eval.Native.
+func (p *perColumn) Invoke(c *eval.Call) (eval.Value, bool) {
+	switch {
+	case (c.Name == "==" || c.Name == "!=") && c.Args[0] == eval.Value(p):
+		out := &perColumn{from: p.from, attrs: p.attrs}
+		for _, v := range p.values {
+			out.values = append(out.values, c.M.Operate(c.Name, c.Whole, v, c.Args[1]))
+		}
+		return out, true
+	case c.Name == "[]" && c.Args[0] == eval.Value(p):
+		if flags, ok := flagsOf(c, c.Args[1], len(p.attrs)); ok {
+			return &perColumn{p.from, flagged(p.attrs, flags), flagged(p.values, flags)}, true
+		}
+		if name, ok := spark.NameOf(c.Args[1]); ok {
+			return p.from.run.Guard(c, func() eval.Value {
+				p.from.column(c, name, "")
+				if at := slices.Index(NamesIn(p.attrs), name.Text); at >= 0 {
+					return p.values[at]
+				}
+				return spark.DataValue(c)
+			})
+		}
+	case c.Operator:
+		return spark.DataValue(c), symbolOf(c) != "" && !slices.ContainsFunc(c.Args, func(v eval.Value) bool { _, is := v.(*DataFrame); return is })
+	case c.Name == "index" || c.Name == "keys":
+		return p.from.labelsOf(c, p.attrs), true
+	case c.Name == "items" || c.Name == "iteritems":
+		names := p.from.labelsOf(c, p.attrs)
+		var pairs []eval.Value
+		for i, name := range names.names {
+			pairs = append(pairs, c.M.Tuple(name, p.values[i]))
+		}
+		return c.M.NewList(ir.Sequence, pairs, names.rest), true
+	}
+	return spark.DataValue(c), true
+}

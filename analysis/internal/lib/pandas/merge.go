@@ -1,0 +1,250 @@
+package pandas
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lib/spark"
+	"faultline/analysis/internal/rule"
+	"faultline/analysis/lineage"
+)
+
+func init() {
+	register(transforms, "merge join", (*Rows).merge)
+	register(transforms, "append _append", func(t *Rows, c *eval.Call) *Rows {
+		return t.run.concat(c, append([]eval.Value{t.run.Wrap(c, t)}, spark.Flatten(c, c.Arg(0, "other"))...), false)
+	})
+	register(functions, "concat", func(r *Run, c *eval.Call) eval.Value {
+		parts := spark.Flatten(c, c.Arg(0, "objs"))
+		if entries, ok := c.Arg(0, "objs").(*eval.Map); ok {
+			_, parts, _ = c.M.Entries(entries)
+		}
+		if !slices.ContainsFunc(parts, func(v eval.Value) bool { return v.TypeName() != "Series" }) && !alongColumns(c, 1) && len(parts) > 0 {
+			return r.either(c, parts)
+		}
+		if t := r.concat(c, parts, alongColumns(c, 1)); t != nil {
+			return r.Wrap(c, t)
+		}
+		return nil
+	})
+}
+
+// RowsOf reads a frame, a series or what unknown code has made of either. It returns nil for any other value.
+func (r *Run) RowsOf(c *eval.Call, v eval.Value) *Rows { return r.rowsOf(c, v, "column") }
+
+// rowsOf is RowsOf with the kind of the step that makes a frame of a series.
+func (r *Run) rowsOf(c *eval.Call, v eval.Value, kind string) *Rows {
+	switch v := c.M.Decide(v).(type) {
+	case *DataFrame:
+		return v.Rows(c.M)
+	case *Series:
+		return v.rows(r.Begin(c, kind), "")
+	case *eval.Unknown:
+		if s := r.scalars[v]; s != nil {
+			return s.rows(r.Begin(c, kind), "")
+		}
+		if v.Like != nil {
+			return r.rowsOf(c, v.Like, kind)
+		}
+		if d := r.recognise(c, v); d != nil {
+			return d.Rows(c.M)
+		}
+		if made, ok := r.Derived[v]; ok {
+			return r.NewRows(made.From).Obscure(r.Begin(c, kind))
+		}
+	}
+	return nil
+}
+
+// merge is merge and join.
+func (t *Rows) merge(c *eval.Call) *Rows {
+	given := c.Arg(0, "right", "other")
+	other, op := t.run.RowsOf(c, given), t.begin(c, c.Name)
+	if other == nil {
+		why := c.M.Why(spark.OrNone(given), c.Whole)
+		other = t.run.NewRows(t.begin(c, "other").Create(nil, true))
+		op.Depends(&frame.Unknown{Reason: spark.Because(why), At: why.At.Span(), OtherColumns: true})
+	}
+	op.Finish()
+	on, leftOn, rightOn := c.Arg(2, "on"), c.Arg(-1, "left_on"), c.Arg(-1, "right_on")
+	suffixes := [2]string{"_x", "_y"}
+	if pair, _ := c.M.Iterate(spark.OrNone(c.Arg(-1, "suffixes")), c.Whole); len(pair) == 2 {
+		suffixes = [2]string{textOr(pair[0], ""), textOr(pair[1], "")}
+	}
+	byIndex := isOn(c.Arg(-1, "left_index")) || isOn(c.Arg(-1, "right_index")) || isText(c.Arg(1, "how"), "cross")
+	switch {
+	case c.Name == "join":
+		leftOn, suffixes = c.Arg(1, "on"), [2]string{textOr(c.Arg(3, "lsuffix"), ""), textOr(c.Arg(4, "rsuffix"), "")}
+	case isGiven(on):
+		leftOn, rightOn = on, on
+	case leftOn == nil && rightOn == nil && !byIndex:
+		leftOn = t.sharedWith(c, op, other)
+		rightOn = leftOn
+	}
+	left, _, _ := t.keys(c, op, lineage.UseJoin, leftOn)
+	right, _, _ := other.keys(c, op, lineage.UseJoin, rightOn)
+	if len(left) == 0 {
+		Carry(op, lineage.UseJoin, t.index...)
+	}
+	if len(right) == 0 {
+		Carry(op, lineage.UseJoin, other.index...)
+	}
+	var shared []*frame.Attr
+	for i, key := range left[:min(len(left), len(right))] {
+		if t.run.pairKeys(op, key, right[i]); key.Name == right[i].Name {
+			shared = append(shared, key)
+		}
+	}
+	ours, theirs := slices.Concat(Without(shared, t.Attrs()), t.Attrs()), Without(other.Attrs(), shared)
+	if how := textOr(c.Arg(1, "how"), ""); how == "outer" || how == "right" {
+		for _, key := range shared {
+			ours = put(ours, Compute(op, key.Name, t.run.DtypeOf(key), key, right[slices.Index(left, key)]))
+		}
+	}
+	columns := t.run.suffixed(op, [2]*Rows{t, other}, [2][]*frame.Attr{ours, theirs}, shared, suffixes)
+	if indicator := c.Arg(-1, "indicator"); isOn(indicator) || textOr(indicator, "") != "" {
+		columns = append(columns, Compute(op, textOr(indicator, "_merge"), Dtype{Kind: Words, Category: true}, left...))
+	}
+	out := t.With(op.Arrange(columns, whole(t.Frame, other.Frame)))
+	if t.Open() || other.Open() {
+		out.Frame = op.Suffixing(out.Frame, suffixes[:]...)
+	}
+	if out.caseless = t.caseless || other.caseless; c.Name == "merge" && !byIndex {
+		out.index = nil
+	}
+	return out
+}
+
+// sharedWith gives the keys of a merge that names none.
+func (t *Rows) sharedWith(c *eval.Call, op *frame.Op, other *Rows) eval.Value {
+	var names []eval.Value
+	for _, attr := range t.Attrs() {
+		if other.Has(attr.Name, true) {
+			names = append(names, eval.Carried(attr.Name))
+		}
+	}
+	if t.Open() || other.Open() {
+		op.Expose(t.Frame)
+		op.Expose(other.Frame)
+	} else if len(names) == 0 && !t.HasMany() && !other.HasMany() && t.Complete() && other.Complete() {
+		op.Report(lineage.Finding{
+			Rule: rule.MissingColumn, Raises: "MergeError", Hint: "name the keys with on=",
+			Message: "merge takes the columns that both frames have for its keys, and they have none",
+		})
+	}
+	return c.M.Seq(names...)
+}
+
+func (r *Run) pairKeys(op *frame.Op, left, right *frame.Attr) {
+	r.Computes(op, left)
+	r.Computes(op, right)
+	a, b := r.DtypeOf(left), r.DtypeOf(right)
+	if a.Kind != Any && b.Kind != Any && a.Kind != Flag && b.Kind != Flag && a.Kind.String() != b.Kind.String() && !a.Category && !b.Category {
+		culprit := right
+		if a.Kind.IsText() {
+			culprit = left
+		}
+		op.Misuse(frame.Argument{Column: culprit.Value}, frame.Name{}, "ValueError",
+			fmt.Sprintf("%s pairs %q, which holds %s, with %q, which holds %s", op.Step.Kind, left.Name, a.Kind, right.Name, b.Kind))
+	}
+}
+
+// suffixed puts the columns of two sides together, with a suffix on each name that both have.
+func (r *Run) suffixed(op *frame.Op, sides [2]*Rows, attrs [2][]*frame.Attr, keys []*frame.Attr, suffixes [2]string) (columns []*frame.Attr) {
+	for side := range sides {
+		for _, attr := range attrs[side] {
+			twice := !isMany(attr) && len(Without([]*frame.Attr{attr}, keys)) == 1 && len(Without([]*frame.Attr{attr}, attrs[1-side])) == 0
+			switch {
+			case twice && side == 1 && suffixes == [2]string{}:
+				op.Report(lineage.Finding{
+					Rule: rule.AmbiguousColumn, Column: attr.Name, Source: spark.OnlySource(attr), Raises: "ValueError", Hint: "give it a suffix",
+					Message: fmt.Sprintf("%s gets %q from both sides", op.Step.Kind, attr.Name),
+				})
+				continue
+			case twice && suffixes[side] != "":
+				Carry(op, lineage.UseValue, attr)
+				attr = r.copyAs(op, attr.Name+suffixes[side], attr)
+			}
+			columns = append(columns, attr)
+		}
+	}
+	return columns
+}
+
+// concat puts frames side by side, or their rows under each other by name. It returns nil if none of the parts is a frame.
+func (r *Run) concat(c *eval.Call, parts []eval.Value, sideBySide bool) *Rows {
+	var all []*Rows
+	var unknown *eval.Unknown
+	layout := frame.Layout{Overlaps: !sideBySide}
+	for i, part := range parts {
+		if t := r.rowsOf(c, part, "column "+strconv.Itoa(i+1)); t == nil {
+			unknown = c.M.Why(part, c.Whole)
+		} else if t.Len() > 0 || t.Open() {
+			all, layout.Whole = append(all, t), append(layout.Whole, t.Frame)
+		}
+	}
+	if len(all) == 0 {
+		return nil
+	}
+	if len(all) == 1 && unknown == nil {
+		return all[0]
+	}
+	op := all[0].begin(c, "concat")
+	op.Finish()
+	var columns []*frame.Attr
+	for _, t := range all {
+		if sideBySide {
+			columns = append(columns, t.Attrs()...)
+		} else {
+			columns = append(columns, Without(t.Attrs(), columns)...)
+		}
+	}
+	if !sideBySide {
+		columns = r.stack(op, all, columns, isText(c.Arg(-1, "join"), "inner"))
+	}
+	f := op.Arrange(columns, layout)
+	if !sideBySide && !slices.ContainsFunc(all, func(t *Rows) bool { return len(t.OpenSources()) == 0 }) {
+		f = op.Stacking(f, layout.Whole)
+	}
+	if unknown != nil {
+		op.Depends(&frame.Unknown{Reason: spark.Because(unknown), At: unknown.At.Span(), OtherColumns: true})
+		f = op.Reopen(f)
+	}
+	if out := all[0].With(f); !isOn(c.Arg(-1, "ignore_index")) {
+		return out
+	}
+	return all[0].With(f).indexedBy(nil)
+}
+
+// stack makes each column of its namesakes in all the parts. A part that lacks it gives nulls.
+func (r *Run) stack(op *frame.Op, parts []*Rows, names []*frame.Attr, inner bool) (columns []*frame.Attr) {
+	for _, first := range names {
+		var inputs []*frame.Attr
+		d := r.DtypeOf(first)
+		for _, t := range parts {
+			attr := cmp.Or(t.Named(first.Name, true)...)
+			if attr == nil && t.Open() {
+				attr = t.optional(op, frame.Name{Text: first.Name, Carried: true})
+			}
+			if attr != nil {
+				inputs, d.Kind = append(inputs, attr), common(d.Kind, r.DtypeOf(attr).Kind)
+			}
+		}
+		if len(inputs) < len(parts) && inner {
+			continue
+		}
+		Carry(op, lineage.UseValue, inputs...)
+		for _, attr := range inputs {
+			r.Computes(op, attr)
+		}
+		if len(inputs) < len(parts) && d.Kind == Whole {
+			d.Kind = Fraction
+		}
+		columns = append(columns, Compute(op, first.Name, d, inputs...))
+	}
+	return columns
+}

@@ -1,0 +1,62 @@
+package pandas
+
+import (
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/lang/words"
+	"faultline/analysis/internal/lib/spark"
+)
+
+var (
+	// arrayMakers give the values that they get.
+	arrayMakers = words.Of(`array asarray asanyarray ascontiguousarray copy ravel reshape squeeze expand_dims nan_to_num sort unique round around`)
+	// ufuncs make a fraction of each number.
+	ufuncs = words.Of(`log log1p log2 log10 exp expm1 sqrt cbrt square sin cos tan tanh arcsin arccos arctan radians degrees floor ceil sign
+		abs absolute power clip float32 float64`)
+	// statistics are the functions that are methods too, by the names of those.
+	statistics = map[string]string{
+		"mean": "mean", "average": "mean", "nanmean": "mean", "median": "median", "nanmedian": "median", "std": "std", "nanstd": "std", "var": "var",
+		"percentile": "median", "quantile": "median", "sum": "sum", "nansum": "sum", "min": "min", "max": "max", "amin": "min", "amax": "max",
+		"argmax": "argmax", "argmin": "argmin", "any": "any", "all": "all", "cumsum": "cumsum",
+	}
+)
+
+// numpy is a function of NumPy that gets a frame or a column. It returns nil for one that is not followed.
+func (r *Run) numpy(c *eval.Call) eval.Value {
+	first := c.Arg(0, "a", "x", "object")
+	d, isFrame := first.(*DataFrame)
+	_, isScalar := first.(*eval.Unknown)
+	var do func(*Series, *eval.Call) *Series
+	switch {
+	case c.Name == "concatenate" || c.Name == "hstack" || c.Name == "column_stack" || c.Name == "vstack":
+		if t := r.concat(c, spark.Flatten(c, first), c.Name == "hstack" || c.Name == "column_stack" || alongColumns(c, 1)); t != nil {
+			return r.Wrap(c, t.AsArray(true))
+		}
+		return nil
+	case c.Name == "where" || c.Name == "select":
+		values := r.either(c, spark.Flatten(c, append(c.Args[min(1, len(c.Args)):], c.Arg(-1, "default"))...))
+		return values.becomes(values.Kind, r.SeriesOf(c, first)).named("")
+	case c.Name == "maximum" || c.Name == "minimum":
+		return r.either(c, c.Args)
+	case c.Name == "shape" && isFrame:
+		return properties["shape"](d, c, d.Rows(c.M))
+	case arrayMakers[c.Name] && isFrame:
+		return r.Wrap(c, d.Rows(c.M).AsArray(true))
+	case arrayMakers[c.Name] && first.TypeName() != "List":
+		return first
+	case statistics[c.Name] != "" && first != nil && first.TypeName() != "List":
+		return c.Forward(first, &eval.Call{Name: statistics[c.Name], Named: c.Named})
+	case ufuncs[c.Name]:
+		do = func(s *Series, c *eval.Call) *Series { return s.numeric(c, Fraction, r.SeriesOf(c, c.Arg(1))) }
+	case c.Name == "isnan" || c.Name == "isinf" || c.Name == "isfinite":
+		do = func(s *Series, c *eval.Call) *Series { return s.numeric(c, Flag) }
+	default:
+		return nil
+	}
+	switch {
+	case isFrame:
+		return r.Wrap(c, d.Rows(c.M).eachColumn(c, do))
+	case isScalar:
+		return r.scalar(c, do(r.SeriesOf(c, first), c))
+	}
+	return do(r.SeriesOf(c, first), c)
+}

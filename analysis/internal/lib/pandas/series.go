@@ -1,0 +1,318 @@
+package pandas
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lib/spark"
+	"faultline/analysis/lineage"
+)
+
+// taking is one place at which the program takes a column out of a frame.
+type taking struct {
+	from *Rows
+	name frame.Name
+	at   ir.Pos
+	// attr is nil until a step asks an open frame for it. With no name either, only the rows count.
+	attr *frame.Attr
+	// recorded says that a step has it among its reads, and looked that the program has looked at its values.
+	recorded, looked bool
+}
+
+// input is a column that goes into a Series.
+type input struct {
+	*taking
+	// computes says that the kind of its values decides the result, and anyType that nothing about them does.
+	computes, anyType bool
+}
+
+func (in input) record(op *frame.Op, use lineage.Use) *frame.Attr {
+	in.recorded = true
+	op.Follow(in.from.Step.ID)
+	name, attr := in.name, in.attr
+	name.AnyType = in.anyType
+	switch {
+	case attr != nil:
+		op.Take(attr, name, use)
+	case name.Text != "":
+		attr = in.from.Need(op, name, use, "")
+	default:
+		return nil
+	}
+	if in.computes {
+		in.from.run.Computes(op, attr)
+	}
+	return attr
+}
+
+// Series is a column, or something that is computed from some.
+type Series struct {
+	run *Run
+	// name is empty if it has none.
+	name string
+	Dtype
+	inputs []input
+	index  []*frame.Attr
+	// plain says that it is its one input as it is. of is the frame that the program has taken it from.
+	plain bool
+	of    *DataFrame
+}
+
+func (*Series) TypeName() string { return "Series" }
+
+func (t *Rows) take(c *eval.Call, name frame.Name, attr *frame.Attr) input {
+	taken := &taking{from: t, name: name, attr: attr, at: c.At}
+	t.run.taken = append(t.run.taken, taken)
+	return input{taking: taken}
+}
+
+// column is df["name"].
+func (t *Rows) column(c *eval.Call, name frame.Name, raises string) *Series {
+	attr, from := t.find(name.Text), t
+	if attr == nil && (t.lacks(name.Text) || t.run.Recorder.Guard() != frame.Unguarded) {
+		// The branch and the try that it stands in decide what its lack means.
+		op := t.begin(c, "column")
+		op.Subject = c.Whole.Brief()
+		attr = t.Need(op, name, lineage.UseValue, raises)
+		from = t.With(t.run.Keep(op.Pass(t.Frame)))
+	}
+	s := &Series{run: t.run, name: name.Text, inputs: []input{from.take(c, name, attr)}, index: t.index, plain: true}
+	if attr != nil {
+		s.Dtype = t.run.DtypeOf(attr)
+		s.Many = s.Many && attr.Name == name.Text
+	}
+	return s
+}
+
+// series is a column that the code does not name.
+func (t *Rows) series(c *eval.Call, attr *frame.Attr) *Series {
+	in := t.take(c, frame.Name{Text: attr.Name, Carried: true}, attr)
+	in.recorded = true
+	return &Series{run: t.run, name: attr.Name, Dtype: t.run.DtypeOf(attr), inputs: []input{in}, index: t.index, plain: true}
+}
+
+// made is a column that the latest step has made, and that the program uses by having it.
+func (t *Rows) made(c *eval.Call, attr *frame.Attr) *Series {
+	t.run.Keep(t.Frame)
+	s := t.series(c, attr)
+	s.inputs[0].name.Carried, s.inputs[0].recorded = false, false
+	return s
+}
+
+// nothing is a Series of which only the rows are known.
+func (t *Rows) nothing(c *eval.Call) *Series {
+	in := t.take(c, frame.Name{}, nil)
+	in.recorded = true
+	return &Series{run: t.run, inputs: []input{in}, index: t.index}
+}
+
+// blend is a Series that is computed from some columns of the rows.
+func (t *Rows) blend(c *eval.Call, kind Kind, attrs []*frame.Attr) *Series {
+	s := t.nothing(c)
+	s.Kind = kind
+	for _, attr := range attrs {
+		s.inputs = append(s.inputs, t.series(c, attr).inputs...)
+	}
+	return s
+}
+
+func (t *Rows) indexSeries(c *eval.Call) *Series {
+	if len(t.index) == 1 {
+		return t.series(c, t.index[0])
+	}
+	return t.blend(c, Any, t.index)
+}
+
+// becomes is the result of a computation whose outcome depends on the kinds of the series and of some more.
+func (s *Series) becomes(kind Kind, more ...*Series) *Series {
+	out := &Series{run: s.run, name: s.name, Dtype: Dtype{Kind: kind, Many: s.Many}, index: s.index}
+	for _, part := range append([]*Series{s}, more...) {
+		for _, in := range part.inputs {
+			if in.computes = !in.anyType; !slices.Contains(out.inputs, in) {
+				out.inputs = append(out.inputs, in)
+			}
+		}
+		if out.index == nil {
+			out.index = part.index
+		}
+	}
+	return out
+}
+
+// Blurred is something of an unknown kind that is computed from the series.
+func (s *Series) Blurred() *Series { return s.becomes(Any) }
+
+// regardless is becomes for a computation that takes any type.
+func (s *Series) regardless(kind Kind) *Series {
+	out := &Series{run: s.run, name: s.name, Dtype: Dtype{Kind: kind, Many: s.Many}, index: s.index, inputs: slices.Clone(s.inputs)}
+	for i := range out.inputs {
+		out.inputs[i].anyType = !out.inputs[i].computes
+	}
+	return out
+}
+
+func (s *Series) named(name string) *Series {
+	out := *s
+	out.name, out.of = name, nil
+	return &out
+}
+
+func (s *Series) indexedBy(index []*frame.Attr) *Series {
+	out := s.named(s.name)
+	out.index = index
+	return out
+}
+
+// Frames are those that it is made of.
+func (s *Series) Frames() (frames []*frame.Frame) {
+	for _, in := range s.inputs {
+		if !slices.Contains(frames, in.from.Frame) {
+			frames = append(frames, in.from.Frame)
+		}
+	}
+	return frames
+}
+
+// Record has a step read its columns.
+func (s *Series) Record(op *frame.Op, use lineage.Use) (attrs []*frame.Attr) {
+	for _, in := range s.inputs {
+		if attr := in.record(op, use); attr != nil {
+			attrs = append(attrs, attr)
+		}
+	}
+	return attrs
+}
+
+// store makes it a column of a step.
+func (s *Series) store(op *frame.Op, name string, use lineage.Use) *frame.Attr {
+	attrs := s.Record(op, use)
+	if s.plain && len(attrs) == 1 && isMany(attrs[0]) == s.Many {
+		if attrs[0].Name == name {
+			return attrs[0]
+		}
+		return s.run.copyAs(op, name, attrs[0])
+	}
+	return Compute(op, name, s.Dtype, attrs...)
+}
+
+// rows makes it a frame of one column.
+func (s *Series) rows(op *frame.Op, name string) *Rows {
+	attr := s.store(op, cmp.Or(name, s.name, "0"), lineage.UseValue)
+	return &Rows{run: s.run, Frame: op.Arrange([]*frame.Attr{attr}, partOf(s.Frames()...)), index: s.index}
+}
+
+// fails reports that a call cannot take the series, and gives what stands in for its result.
+func (s *Series) fails(c *eval.Call, raises, what string) *Series {
+	op := s.run.Begin(c, "compute")
+	attrs := s.Record(op, lineage.UseValue)
+	value, name := frame.Argument{}, c.Whole.Brief()
+	if at := slices.IndexFunc(attrs, func(attr *frame.Attr) bool { return s.run.DtypeOf(attr).Kind.String() == s.Kind.String() }); at >= 0 {
+		value.Column, name = attrs[at].Value, attrs[at].Name
+	}
+	op.Misuse(value, frame.Name{}, raises, fmt.Sprintf("%s, and %q holds %s", what, name, s.Kind))
+	t := &Rows{run: s.run, Frame: s.run.Keep(op.Arrange(nil, partOf(s.Frames()...))), index: s.index}
+	return t.nothing(c).named(s.name)
+}
+
+// numeric is becomes for a computation that takes no text.
+func (s *Series) numeric(c *eval.Call, kind Kind, more ...*Series) *Series {
+	if s.Kind.IsText() && !s.Category {
+		return s.fails(c, "TypeError", c.Name+" takes numbers")
+	}
+	if !s.Kind.IsNumber() && s.Kind != Any {
+		kind = Any
+	}
+	return s.becomes(kind, more...)
+}
+
+// HandOver implements job.Framed.
+func (s *Series) HandOver(c *eval.Call) *frame.Frame {
+	if !slices.ContainsFunc(s.Frames(), s.run.IsSourced) {
+		return nil
+	}
+	return s.rows(s.run.Begin(c, cmp.Or(s.name, "column")), "").Frame
+}
+
+// Length implements eval.Tabular.
+func (*Series) Length(c *eval.Call) eval.Value { return spark.DataValue(c) }
+
+// Print implements eval.Tabular.
+func (s *Series) Print(c *eval.Call) {
+	if slices.ContainsFunc(s.Frames(), s.run.IsSourced) {
+		s.rows(s.run.Begin(c, cmp.Or(s.name, "column")), "").show(c)
+	}
+}
+
+// Iterate implements eval.Iterable.
+func (s *Series) Iterate(m *eval.Machine) ([]eval.Value, *eval.Unknown) {
+	return nil, s.run.scalar(iteration(m), s)
+}
+
+// Widen implements eval.Widener.
+func (s *Series) Widen(_ *eval.Machine, others []eval.Value, _ *eval.Unknown) eval.Value {
+	for _, v := range others {
+		if other, ok := v.(*Series); ok {
+			s = s.becomes(Any, other)
+		}
+	}
+	return s
+}
+
+// SeriesOf reads any value as a column: a constant as one that repeats it, and a frame as a blend of all its columns.
+func (r *Run) SeriesOf(c *eval.Call, v eval.Value) *Series {
+	switch v := c.M.Decide(v).(type) {
+	case *Series:
+		return v
+	case *DataFrame:
+		t := v.Rows(c.M)
+		if t.Len() == 1 {
+			return t.series(c, t.Attrs()[0])
+		}
+		return t.blend(c, Any, t.Attrs())
+	case *perColumn:
+		return v.from.blend(c, Any, v.attrs)
+	case *eval.Unknown:
+		if s := r.scalars[v]; s != nil {
+			return s
+		}
+		if from := r.Derived[v].From; from != nil {
+			return r.NewRows(from).blend(c, Any, from.Attrs())
+		}
+	case *eval.Choice:
+		return r.either(c, c.M.Alternatives(v))
+	case *eval.List:
+		return r.either(c, spark.Flatten(c, v))
+	case eval.Int:
+		return r.constant(Whole)
+	case eval.Float:
+		return r.constant(Fraction)
+	case eval.Bool:
+		return r.constant(Flag)
+	case eval.Str:
+		return r.constant(Text)
+	}
+	return r.constant(Any)
+}
+
+func (r *Run) constant(kind Kind) *Series { return &Series{run: r, Dtype: Dtype{Kind: kind}} }
+
+// either is a column that has the values of any of some.
+func (r *Run) either(c *eval.Call, values []eval.Value) *Series {
+	const most = 64
+	var out *Series
+	for _, v := range values[:min(len(values), most)] {
+		if _, nested := v.(*eval.List); nested || v == (eval.Null{}) {
+			continue
+		}
+		if next := r.SeriesOf(c, v); out == nil {
+			out = next
+		} else {
+			out = out.becomes(common(out.Kind, next.Kind), next)
+		}
+	}
+	return cmp.Or(out, r.constant(Any))
+}

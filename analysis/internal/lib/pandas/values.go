@@ -1,0 +1,310 @@
+package pandas
+
+import (
+	"slices"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lib/spark"
+	"faultline/analysis/lineage"
+)
+
+// The methods of a frame that work on its values and its rows.
+func init() {
+	same := func(t *Rows, _ *eval.Call) *Rows { return t }
+	register(transforms, `copy head tail sample sort_index take truncate shift ffill bfill pad backfill infer_objects convert_dtypes round interpolate
+		asfreq tz_localize tz_convert between_time at_time first last cache persist repartition coalesce to_pandas reshape squeeze ravel flatten`, same)
+	register(transforms, "rename_axis", func(t *Rows, c *eval.Call) *Rows {
+		name, named := eval.KnownString(c.Arg(0, "mapper", "index"))
+		if !named || alongColumns(c, -1) {
+			return t
+		}
+		op := t.begin(c, c.Name)
+		return t.With(op.Pass(t.Frame)).indexedBy([]*frame.Attr{Compute(op, name, Dtype{}, t.index...)})
+	})
+	register(transforms, "dropna", (*Rows).dropNulls)
+	register(transforms, "drop_duplicates", func(t *Rows, c *eval.Call) *Rows { return t.useAll(c, lineage.UseGroup, c.Arg(0, "subset")) })
+	register(transforms, "sort_values", func(t *Rows, c *eval.Call) *Rows { return t.sortBy(c, c.Arg(0, "by")) })
+	register(transforms, "nlargest nsmallest", func(t *Rows, c *eval.Call) *Rows { return t.sortBy(c, c.Arg(1, "columns")) })
+	register(transforms, "transpose", (*Rows).transpose)
+	register(transforms, "fillna", func(t *Rows, c *eval.Call) *Rows {
+		return t.byDict(c, c.Arg(0, "value"), true, func(s *Series, value eval.Value) *Series { return s.fill(c, value) })
+	})
+	register(transforms, "astype", func(t *Rows, c *eval.Call) *Rows {
+		return t.byDict(c, c.Arg(0, "dtype"), false, func(s *Series, dtype eval.Value) *Series { return s.asType(c, dtype) })
+	})
+	register(transforms, "replace", (*Rows).replace)
+	register(transforms, "explode", func(t *Rows, c *eval.Call) *Rows {
+		names, _ := Names(c, c.Arg(0, "column"))
+		var values []*Series
+		for _, name := range names {
+			values = append(values, t.column(c, name, "").becomes(Any))
+		}
+		return t.assign(c, spark.TextsOf(names), values)
+	})
+	for _, name := range []string{"apply", "progress_apply", "transform", "agg", "aggregate"} {
+		inPlace[name] = (*DataFrame).apply
+	}
+	queries.On("count nunique min max mode idxmin idxmax argmin argmax any all sum prod product mean median std var sem skew kurt kurtosis quantile",
+		func(t *Rows, c *eval.Call) eval.Value { return t.reduce(c) })
+	queries.On("info memory_usage equals first_valid_index last_valid_index", spark.FromData)
+	queries.On("duplicated", func(t *Rows, c *eval.Call) eval.Value {
+		out := t.useAll(c, lineage.UseGroup, c.Arg(0, "subset"))
+		t.run.Keep(out.Frame)
+		return out.blend(c, Flag, nil)
+	})
+	queries.On("describe corr cov corrwith", (*Rows).summarize)
+	queries.On("iterrows itertuples", func(t *Rows, c *eval.Call) eval.Value {
+		row := t.run.Wrap(c, t)
+		if row.row, row.tuple = true, c.Name == "itertuples"; row.tuple && isOff(c.Arg(0, "index")) {
+			row.tuple = false
+		}
+		if c.Name == "itertuples" {
+			return each(c, row)
+		}
+		return each(c, c.M.Tuple(t.run.scalar(c, t.indexSeries(c)), row))
+	})
+	queries.On("items iteritems", func(t *Rows, c *eval.Call) eval.Value {
+		var pairs []eval.Value
+		for _, attr := range t.Attrs() {
+			pairs = append(pairs, c.M.Tuple(eval.Carried(attr.Name), t.series(c, attr)))
+		}
+		return c.M.NewList(ir.Sequence, pairs, t.run.RestOf(c, t.Frame))
+	})
+	queries.On("rolling expanding ewm", func(t *Rows, c *eval.Call) eval.Value { return &grouped{from: t, windowed: true} })
+}
+
+// eachColumn makes a column of each.
+func (t *Rows) eachColumn(c *eval.Call, do func(*Series, *eval.Call) *Series) *Rows {
+	values := make([]*Series, t.Len())
+	for i, attr := range t.Attrs() {
+		values[i] = do(t.series(c, attr), c)
+	}
+	return t.compute(c, t.Attrs(), values)
+}
+
+// compute puts values in the places of some columns.
+func (t *Rows) compute(c *eval.Call, attrs []*frame.Attr, values []*Series) *Rows {
+	kind := c.Name
+	if c.Operator {
+		kind = "compute"
+	}
+	op := t.begin(c, kind)
+	columns, layout := slices.Clone(t.Attrs()), whole(t.Frame)
+	for i, attr := range attrs {
+		made := values[i].store(op, attr.Name, lineage.UseValue)
+		if at := slices.Index(t.Attrs(), attr); at >= 0 {
+			columns[at] = made
+		} else {
+			columns = append(columns, made)
+		}
+		layout.Others = append(layout.Others, values[i].Frames()...)
+	}
+	return t.With(op.Arrange(columns, layout))
+}
+
+// byDict does something to the columns that a dict names, each with its value, or to all with one value.
+func (t *Rows) byDict(c *eval.Call, given eval.Value, optional bool, do func(*Series, eval.Value) *Series) *Rows {
+	entries, ok := given.(*eval.Map)
+	if _, own := given.(*perColumn); own {
+		given = nil
+	}
+	if !ok {
+		return t.eachColumn(c, func(s *Series, _ *eval.Call) *Series { return do(s, given) })
+	}
+	op := t.begin(c, c.Name)
+	keys, items, unknown := c.M.Entries(entries)
+	var attrs []*frame.Attr
+	var values []*Series
+	for i, key := range keys {
+		name, known := nameOf(c, key)
+		if !known {
+			continue
+		}
+		var attr *frame.Attr
+		if optional {
+			attr = t.optional(op, name)
+		} else {
+			attr = t.Need(op, name, lineage.UseValue, "")
+		}
+		if attr != nil {
+			attrs, values = append(attrs, attr), append(values, do(t.series(c, attr), c.M.Decide(items[i])))
+		}
+	}
+	if unknown != nil {
+		return t.eachColumn(c, func(s *Series, _ *eval.Call) *Series { return s.becomes(Any) })
+	}
+	return t.compute(c, attrs, values)
+}
+
+func (t *Rows) replace(c *eval.Call) *Rows {
+	old, with := c.Arg(0, "to_replace"), c.Arg(1, "value")
+	if entries, ok := old.(*eval.Map); ok {
+		if _, values, _ := c.M.Entries(entries); with != nil || len(values) > 0 && values[0].TypeName() == "Map" {
+			return t.byDict(c, old, true, func(s *Series, own eval.Value) *Series { return s.replace(c, own, with) })
+		}
+	}
+	return t.eachColumn(c, func(s *Series, c *eval.Call) *Series { return s.replace(c, old, with) })
+}
+
+// applyOperator applies an operator of which one operand is the frame. Another frame's columns pair up by name.
+func (t *Rows) applyOperator(c *eval.Call, symbol string, d *DataFrame) *Rows {
+	return t.eachColumn(c, func(s *Series, c *eval.Call) *Series {
+		call := *c
+		call.Args = slices.Clone(c.Args)
+		for i, arg := range c.Args {
+			switch other := arg.(type) {
+			case *perColumn:
+				call.Args[i] = t.run.constant(Any)
+			case *DataFrame:
+				if rows := other.Rows(c.M); other == d {
+					call.Args[i] = s
+				} else if attr := rows.find(s.name); attr != nil {
+					call.Args[i] = rows.series(c, attr)
+				}
+			}
+		}
+		return t.run.operate(&call, symbol)
+	})
+}
+
+// useAll reads the columns of a subset, or else all.
+func (t *Rows) useAll(c *eval.Call, use lineage.Use, subset eval.Value) *Rows {
+	op := t.begin(c, c.Name)
+	attrs := t.Attrs()
+	if isGiven(subset) {
+		attrs, _ = t.needAll(c, op, use, "", subset)
+	} else {
+		Carry(op, use, attrs...)
+	}
+	for _, attr := range attrs {
+		if use == lineage.UseGroup {
+			t.run.Computes(op, attr) // As text, 1 and 1.0 differ.
+		}
+	}
+	for i := range op.Step.Reads {
+		op.Step.Reads[i].AnyType = true
+	}
+	return t.With(op.Pass(t.Frame))
+}
+
+func (t *Rows) dropNulls(c *eval.Call) *Rows {
+	if !alongColumns(c, 0) {
+		return t.useAll(c, lineage.UseFilter, c.Arg(-1, "subset"))
+	}
+	// The data decides which columns go.
+	return t.Obscure(t.begin(c, c.Name))
+}
+
+func (t *Rows) sortBy(c *eval.Call, by eval.Value) *Rows {
+	op := t.begin(c, c.Name)
+	if alongColumns(c, -1) {
+		return t.Obscure(op)
+	}
+	keys, _, _ := t.keys(c, op, lineage.UseSort, by)
+	for _, key := range keys {
+		t.run.Computes(op, key)
+		if c.Name != "sort_values" {
+			op.Await(t.series(c, key).numeric(c, Any).Frames()...)
+		}
+	}
+	return t.With(op.Pass(t.Frame))
+}
+
+func (t *Rows) transpose(c *eval.Call) *Rows {
+	op := t.begin(c, "transpose")
+	Carry(op, lineage.UseValue, t.Attrs()...)
+	return t.run.NewRows(op.Arrange([]*frame.Attr{Compute(op, "*", Dtype{Many: true}, t.Attrs()...)}, partOf(t.Frame)))
+}
+
+// numbersIfAsked leaves out what is no number, if the call or the version of pandas says so.
+func (t *Rows) numbersIfAsked(c *eval.Call) *Rows {
+	if only := c.Arg(-1, "numeric_only"); isOn(only) || only == nil && t.run.Major(c) < 2 && !t.IsArray {
+		return t.Select(t.begin(c, "numbers"), numbers)
+	}
+	return t
+}
+
+// reduce is df.mean() and its kin.
+func (t *Rows) reduce(c *eval.Call) eval.Value {
+	t = t.numbersIfAsked(c)
+	t.run.Keep(t.Frame)
+	if !alongColumns(c, 0) || c.Name == "quantile" {
+		out := &perColumn{from: t, attrs: t.Attrs()}
+		for _, attr := range t.Attrs() {
+			reductions[c.Name](t.series(c, attr), c)
+			out.values = append(out.values, spark.DataValue(c))
+		}
+		return out
+	}
+	all := t.nothing(c)
+	for i, attr := range t.Attrs() {
+		part := t.series(c, attr)
+		if i > 0 && (c.Name == "sum" || c.Name == "min" || c.Name == "max") {
+			all = combine(c, map[bool]string{true: "+", false: "<"}[c.Name == "sum"], all, part).becomes(common(all.Kind, part.Kind))
+		} else if part = reductions[c.Name](part, c); i == 0 {
+			all = part
+		} else {
+			all = all.becomes(common(all.Kind, part.Kind), part)
+		}
+	}
+	return all.named("")
+}
+
+// summarize is describe and corr, which have a column for each of numbers.
+func (t *Rows) summarize(c *eval.Call) eval.Value {
+	if c.Name != "describe" {
+		t = t.numbersIfAsked(c)
+	} else if c.Arg(1, "include") == nil && slices.ContainsFunc(t.Attrs(), func(attr *frame.Attr) bool { return t.run.DtypeOf(attr).Kind.IsNumber() }) {
+		t = t.keepOnly(t.begin(c, "numbers"), slices.DeleteFunc(slices.Clone(t.Attrs()), func(attr *frame.Attr) bool { return t.run.DtypeOf(attr).Kind.IsText() }))
+	}
+	out := t.eachColumn(c, func(s *Series, c *eval.Call) *Series {
+		if c.Name == "describe" {
+			return s.becomes(Any)
+		}
+		if s.Kind.NeverParses() {
+			return s.fails(c, "ValueError", c.Name+" takes numbers")
+		}
+		return s.becomes(Fraction)
+	})
+	if c.Name == "corrwith" {
+		t.run.Keep(out.Frame)
+		return spark.DataValue(c)
+	}
+	return t.run.Wrap(c, out.indexedBy(nil))
+}
+
+// apply follows a function for one row, or for each column.
+func (d *DataFrame) apply(c *eval.Call, t *Rows) eval.Value {
+	fn := spark.OrNone(c.Arg(0, "func"))
+	if !alongColumns(c, 1) {
+		if _, isDict := fn.(*eval.Map); isDict {
+			return d.run.Wrap(c, t.byDict(c, fn, false, func(s *Series, how eval.Value) *Series { return s.reduceBy(c, how) }))
+		}
+		return d.run.Wrap(c, t.eachColumn(c, func(s *Series, c *eval.Call) *Series {
+			if spark.IsFunction(fn) || fn.TypeName() == "Ref" {
+				result := d.run.follow(c, fn, func() eval.Value { return s.named(s.name) })
+				return s.becomes(result.Kind, result)
+			}
+			return s.reduceBy(c, fn)
+		}))
+	}
+	givesRows := isText(c.Arg(-1, "result_type"), "expand")
+	observed := &eval.Builtin{Name: "apply", Do: func(inner *eval.Call) eval.Value {
+		result := c.M.Apply(fn, inner)
+		givesRows = givesRows || slices.ContainsFunc(c.M.Alternatives(result), func(v eval.Value) bool {
+			u, _ := v.(*eval.Unknown)
+			return v.TypeName() == "pandas.DataFrame" || u != nil && u.Maker == "pandas.Series"
+		})
+		return result
+	}}
+	result := d.run.follow(c, observed, func() eval.Value { return &DataFrame{run: d.run, cell: c.M.NewCell(t), first: t, row: true} })
+	result = t.nothing(c).becomes(result.Kind, result)
+	if !givesRows {
+		return result
+	}
+	op := t.begin(c, c.Name)
+	result.Record(op, lineage.UseValue)
+	return d.run.Wrap(c, d.run.opaque(op, t, "its function gives rows, whose columns are not followed"))
+}

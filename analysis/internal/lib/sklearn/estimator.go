@@ -1,0 +1,213 @@
+package sklearn
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
+	"faultline/analysis/internal/lib/pandas"
+	"faultline/analysis/internal/lib/spark"
+)
+
+// estimator is an object with fit. Fitting changes it in place.
+type estimator struct {
+	run   run
+	class string
+	row
+	// made is the call that has made it.
+	made eval.Call
+	// fitted holds its model, or null. named says that it gives frames, and not arrays.
+	fitted *eval.Cell
+	named  bool
+	// own is set for an object of the project's, or for a value that is not known.
+	own eval.Value
+}
+
+func (r run) newEstimator(c *eval.Call, class string, does row) *estimator {
+	made := eval.Call{Args: slices.Clone(c.Args), Named: slices.Clone(c.Named), Name: c.Name, At: c.At}
+	class = cmp.Or(map[string]string{"make_pipeline": "Pipeline", "make_union": "FeatureUnion", "make_column_transformer": "ColumnTransformer"}[class], class)
+	return &estimator{run: r, class: class, row: does, made: made, fitted: c.M.NewCell(eval.Null{})}
+}
+
+func (e *estimator) TypeName() string { return e.class }
+
+// member reads what stands where an estimator should.
+func (r run) member(c *eval.Call, v eval.Value) *estimator {
+	// Of several that run time picks from, the first stands for all.
+	v = cmp.Or(cmp.Or(c.M.Alternatives(v)...), v)
+	if e, ok := v.(*estimator); ok {
+		return e
+	}
+	e := r.newEstimator(&eval.Call{M: c.M, At: c.At}, "Transformer", row{})
+	if object, ok := v.(*eval.Object); ok && c.M.Member(object, "transform") != nil {
+		e.class, e.role, e.made.At = object.TypeName(), function, object.At
+	}
+	if e.own = v; v == (eval.Null{}) || isWord(v, "passthrough") {
+		e.class, e.role = "passthrough", splitter
+	}
+	return e
+}
+
+func isWord(v eval.Value, word string) bool {
+	s, _ := eval.KnownString(v)
+	return s == word
+}
+
+// entry is a member with its name, and in a ColumnTransformer its columns.
+type entry struct {
+	name           string
+	value, columns eval.Value
+}
+
+// entries lists the members, from pairs and triples or from the arguments of make_pipeline and its kin.
+func (e *estimator) entries(c *eval.Call) (all []entry) {
+	if e.role == wrapper {
+		return []entry{{value: spark.OrNone(e.made.Arg(0, "estimator", "regressor", "base_estimator"))}}
+	}
+	items, unnamed := e.made.Args, strings.HasPrefix(e.made.Name, "make_")
+	if !unnamed {
+		var rest *eval.Unknown
+		if items, rest = c.M.Iterate(spark.OrNone(e.made.Arg(0, "steps", "transformers", "transformer_list", "estimators")), c.Whole); rest != nil {
+			items = append(slices.Clip(items), rest)
+		}
+	}
+	for _, item := range items {
+		parts := []eval.Value{item}
+		if list, ok := c.M.Decide(item).(*eval.List); ok {
+			parts, _ = c.M.Items(list)
+		}
+		next := entry{value: item}
+		if !unnamed && len(parts) > 1 {
+			next.name, _ = eval.KnownString(parts[0])
+			parts = parts[1:]
+		}
+		if len(parts) > 0 {
+			next.value = c.M.Decide(parts[0])
+		}
+		if len(parts) > 1 {
+			next.columns = c.M.Decide(parts[1])
+		}
+		next.name = cmp.Or(next.name, strings.ToLower(next.value.TypeName()))
+		all = append(all, next)
+	}
+	return all
+}
+
+func (e *estimator) model(c *eval.Call) *model {
+	for _, v := range c.M.Alternatives(c.M.Get(e.fitted)) {
+		if m, ok := v.(*model); ok {
+			return m
+		}
+	}
+	return nil
+}
+
+// Holds implements eval.Holder.
+func (e *estimator) Holds() []*eval.Cell { return []*eval.Cell{e.fitted} }
+
+// Widen implements eval.Widener: of many models that run time picks from, the first stands for all.
+func (e *estimator) Widen(*eval.Machine, []eval.Value, *eval.Unknown) eval.Value { return e }
+
+var predictions = words.Of(`predict predict_proba predict_log_proba decision_function score score_samples transform inverse_transform`)
+
+// Invoke implements eval.Native.
+func (e *estimator) Invoke(c *eval.Call) (eval.Value, bool) {
+	r := e.run
+	return r.Guard(c, func() eval.Value {
+		switch fits := c.Name == "fit" || c.Name == "partial_fit" || strings.HasPrefix(c.Name, "fit_"); {
+		case c.Name == "[]" && c.Args[0] == eval.Value(e):
+			return e.part(c, c.Args[1])
+		case c.Operator:
+			return nil
+		case c.Bare && (fits || predictions[c.Name]):
+			return spark.Bound(e, c.Name)
+		case fits || predictions[c.Name]:
+			return e.use(c, fits)
+		case c.Name == "named_steps" || c.Name == "named_transformers_" || c.Name == "best_estimator_" || c.Name == "set_params":
+			return e
+		case c.Name == "set_output":
+			e.named = isWord(c.Arg(0, "transform"), "pandas")
+			return e
+		case c.Name == "steps":
+			return spark.OrNone(e.made.Arg(0, "steps"))
+		case c.Name == "get_feature_names_out" || c.Name == "feature_names_in_":
+			return e.featureNames(c)
+		case c.Bare:
+			return e.part(c, eval.Plain(c.Name))
+		}
+		return spark.DataValue(c)
+	})
+}
+
+func (e *estimator) featureNames(c *eval.Call) eval.Value {
+	m := e.model(c)
+	if m == nil || m.out == nil {
+		return spark.DataValue(c)
+	}
+	if c.Name == "feature_names_in_" {
+		return m.in.Columns(c)
+	}
+	return m.out.Columns(c)
+}
+
+// part is a member by its name or its position.
+func (e *estimator) part(c *eval.Call, key eval.Value) eval.Value {
+	if e.role < chain || e.role > ensemble {
+		return spark.DataValue(c)
+	}
+	entries := e.entries(c)
+	for i, entry := range entries {
+		if e.role == wrapper {
+			return e.run.member(c, entry.value).part(c, key)
+		}
+		if isWord(key, entry.name) || key == eval.Int(i) || key == eval.Int(i-len(entries)) {
+			return entry.value
+		}
+	}
+	return spark.DataValue(c)
+}
+
+// use is fit, predict, transform and their kin.
+func (e *estimator) use(c *eval.Call, fits bool) eval.Value {
+	r, given := e.run, c.Arg(0, "X", "x", "y", "raw_documents")
+	x, m := r.RowsOf(c, given), e.model(c)
+	_, isFrame := given.(*pandas.DataFrame)
+	var out *pandas.Rows
+	switch {
+	case x == nil && fits && !strings.HasPrefix(c.Name, "fit_"):
+		return e
+	case x == nil:
+		return spark.DataValue(c)
+	case c.Name == "inverse_transform":
+		return r.SeriesOf(c, given).Blurred()
+	case fits:
+		m = r.fit(c, e, x.AsArray(x.IsArray || !isFrame), c.Arg(1, "y"))
+		out = m.out
+	case m == nil:
+		return nil
+	default:
+		r.looksAt(c, c.Arg(1, "y"))
+		out = r.predict(c, m, x.AsArray(x.IsArray || !isFrame))
+	}
+	switch {
+	case c.Name == "fit" || c.Name == "partial_fit":
+		return e
+	case c.Name == "score":
+		return spark.DataValue(c)
+	case e.role == sampler:
+		return c.M.Tuple(r.Wrap(c, out), spark.OrNone(c.Arg(1, "y")))
+	case !strings.HasSuffix(c.Name, "transform"), e.class == "LabelEncoder":
+		return r.SeriesOf(c, r.Wrap(c, out))
+	}
+	return r.Wrap(c, out.AsArray(!e.named && e.role != function))
+}
+
+func place(at, fallback ir.Pos) ir.Pos {
+	if at.Src == nil {
+		return fallback
+	}
+	return at
+}

@@ -1,0 +1,170 @@
+// Package sklearn follows scikit-learn, and the estimators of other libraries that have its fit and predict.
+package sklearn
+
+import (
+	"strings"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/job"
+	"faultline/analysis/internal/lang/words"
+	"faultline/analysis/internal/lib/pandas"
+	"faultline/analysis/internal/lib/spark"
+)
+
+// run is scikit-learn in one job.
+type run struct{ *pandas.Run }
+
+// Start returns what answers one job's calls.
+func Start(r *pandas.Run) eval.Library { return run{r} }
+
+// alike are the packages whose classes are scikit-learn's, or work as those do.
+var alike = words.Of(`sklearn imblearn xgboost lightgbm catboost`)
+
+// Static implements eval.Library.
+func (r run) Static(c *eval.Call) (eval.Value, bool) {
+	root, _, _ := strings.Cut(c.Path, ".")
+	switch {
+	case c.Bare:
+		return nil, false
+	case savers[root] || strings.Contains(c.Path, "externals.joblib."):
+		return r.Guard(c, func() eval.Value { return r.store(c) })
+	case !alike[root] || strings.Contains(c.Path, ".spark."):
+		return nil, false
+	}
+	return r.Guard(c, func() eval.Value {
+		if row, known := classOf(c.Path); known {
+			return r.newEstimator(c, c.Name, row)
+		}
+		return r.function(c)
+	})
+}
+
+func (r run) function(c *eval.Call) eval.Value {
+	switch {
+	case c.Name == "make_column_selector":
+		return &selector{r.NewSelector(c, c.Arg(-1, "dtype_include"), c.Arg(-1, "dtype_exclude")), c.Arg(0, "pattern")}
+	case c.Name == "clone":
+		if e, ok := c.Arg(0, "estimator").(*estimator); ok {
+			twin := *e
+			twin.fitted = c.M.NewCell(eval.Null{})
+			return &twin
+		}
+	case !r.HasData(c):
+	case c.Name == "train_test_split":
+		r.looksAt(c, c.Arg(-1, "stratify"))
+		var parts []eval.Value
+		for _, arg := range c.Args {
+			parts = append(parts, r.copyOf(c, arg), r.copyOf(c, arg))
+		}
+		return c.M.Seq(parts...)
+	case (c.Name == "shuffle" || c.Name == "resample") && len(c.Args) == 1, scalers[c.Name]:
+		return r.copyOf(c, spark.OrNone(c.Arg(0, "X")))
+	case c.Name == "shuffle" || c.Name == "resample":
+		return c.M.Seq(c.Args...)
+	case validators[c.Name]:
+		if x := r.RowsOf(c, c.Arg(1, "X")); x != nil {
+			r.fit(c, r.member(c, spark.OrNone(c.Arg(0, "estimator"))), x, c.Arg(2, "y"))
+			return spark.DataValue(c)
+		}
+	case strings.HasPrefix(c.Path, "sklearn.metrics."), strings.HasPrefix(c.Path, "sklearn.inspection."), strings.HasPrefix(c.Path, "sklearn.tree."):
+		r.looksAt(c, c.Args...)
+		return spark.DataValue(c)
+	}
+	return nil
+}
+
+var (
+	validators = words.Of(`cross_val_score cross_validate cross_val_predict learning_curve validation_curve`)
+	scalers    = words.Of(`scale normalize minmax_scale robust_scale`)
+)
+
+func (r run) copyOf(c *eval.Call, v eval.Value) eval.Value {
+	if d, ok := v.(*pandas.DataFrame); ok {
+		return r.Wrap(c, d.Rows(c.M))
+	}
+	return v
+}
+
+// looksAt notes that the values of some series matter.
+func (r run) looksAt(c *eval.Call, values ...eval.Value) {
+	for _, v := range values {
+		if s, ok := v.(*pandas.Series); ok {
+			s.Iterate(c.M)
+		}
+	}
+}
+
+// Method implements eval.Library. It knows another library's estimator by its fit, and gives a class of the project's what its mixins do.
+func (r run) Method(c *eval.Call) (eval.Value, bool) {
+	switch recv := c.Recv.(type) {
+	case *eval.Unknown:
+		e, known := r.Recognised[recv].(*estimator)
+		if class := job.ClassName(recv.Maker); !known && c.Name == "fit" && !c.Bare && class != "" && len(c.Args) > 1 && r.HasData(c) {
+			e = r.newEstimator(&eval.Call{M: c.M, Name: class, At: c.At, Whole: c.Whole}, class, row{role: learner, takesText: true})
+			r.Recognised[recv] = e
+		}
+		if e != nil {
+			return e.Invoke(c)
+		}
+	case *eval.Object:
+		if c.Name == "fit_transform" && len(c.Args) > 0 && c.M.Member(recv, "transform") != nil {
+			c.Invoke(recv, "fit", c.Args...)
+			return c.Invoke(recv, "transform", c.Args[0]), true
+		}
+	}
+	return nil, false
+}
+
+// savers are the packages that save a model to a file.
+var savers = words.Of(`joblib pickle cPickle dill cloudpickle`)
+
+// store is dump and load. The file itself is never opened.
+func (r run) store(c *eval.Call) eval.Value {
+	if e, ok := c.Arg(0, "value", "obj").(*estimator); ok && c.Name == "dump" {
+		if m := e.model(c); m != nil {
+			r.Exchange.Publish(&job.Output{ID: r.Catalog.PathID(pandas.PathOf(c, c.Arg(1, "filename", "file")), r.File), Model: m.saved()})
+		}
+		return eval.Null{}
+	}
+	if c.Name != "load" {
+		return nil
+	}
+	found, _ := r.Exchange.Model(r.Catalog.PathID(pandas.PathOf(c, c.Arg(0, "filename", "file")), r.File), r.Trained)
+	saved, ok := found.(*model)
+	if !ok {
+		return nil
+	}
+	e := r.newEstimator(c, saved.class, saved.row)
+	loaded := saved.at(r.ID(c), c.At)
+	loaded.whole = &job.Fit{ID: r.ID(c), Function: c.M.Function(), At: c.At, Listed: len(saved.members) > 0}
+	r.Fits = append(r.Fits, loaded.whole)
+	c.M.Set(e.fitted, loaded)
+	return e
+}
+
+// selector is what make_column_selector gives.
+type selector struct {
+	pandas.Selector
+	pattern eval.Value
+}
+
+func (*selector) TypeName() string { return "make_column_selector" }
+
+// Invoke implements eval.Native.
+func (s *selector) Invoke(c *eval.Call) (eval.Value, bool) {
+	d, ok := c.Arg(0).(*pandas.DataFrame)
+	if !ok || c.Name != "apply" {
+		return nil, false
+	}
+	return c.Invoke(s.columns(c, d), "tolist"), true
+}
+
+func (s *selector) columns(c *eval.Call, d *pandas.DataFrame) eval.Value {
+	if s.pattern != nil && s.pattern != (eval.Null{}) {
+		d, _ = c.Invoke(d, "filter", eval.Null{}, eval.Null{}, s.pattern).(*pandas.DataFrame)
+	}
+	if d == nil {
+		return c.Unknown("its pattern is not known")
+	}
+	return d.Rows(c.M).Selected(c, s.Selector)
+}

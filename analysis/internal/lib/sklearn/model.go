@@ -1,0 +1,63 @@
+package sklearn
+
+import (
+	"slices"
+	"strconv"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/job"
+	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lib/pandas"
+)
+
+// model is a fitted estimator.
+type model struct {
+	class string
+	row
+	// names are the columns that it was fitted on. named says that it knows their names, and
+	// exact that there were no others.
+	names        []string
+	named, exact bool
+	members      []*model
+	// columns are those that a ColumnTransformer gives this member, and prefix starts the names of its results.
+	columns []string
+	prefix  string
+
+	// The rest is not saved. step is the id of its step.
+	step    string
+	place   ir.Pos
+	in, out *pandas.Rows
+	code    eval.Value
+	whole   *job.Fit
+}
+
+func (m *model) TypeName() string { return m.class }
+
+// saved is the model as plain data. The project's own code is not saved with it.
+func (m *model) saved() *model {
+	twin := &model{class: m.class, row: m.row, names: m.names, named: m.named, exact: m.exact, columns: m.columns, prefix: m.prefix}
+	if m.role == function {
+		twin.role = unread
+	}
+	for _, member := range m.members {
+		twin.members = append(twin.members, member.saved())
+	}
+	return twin
+}
+
+// at gives a saved model steps at the call that loads it.
+func (m *model) at(id string, place ir.Pos) *model {
+	twin := *m
+	twin.step, twin.place, twin.members = id, place, nil
+	for i, member := range m.members {
+		twin.members = append(twin.members, member.at(id+"."+strconv.Itoa(i+1), place))
+	}
+	return &twin
+}
+
+// DoesTheSameAs implements job.Model.
+func (m *model) DoesTheSameAs(other job.Model) bool {
+	that, ok := other.(*model)
+	return ok && m.class == that.class && slices.Equal(m.names, that.names) && slices.Equal(m.columns, that.columns) &&
+		slices.EqualFunc(m.members, that.members, func(a, b *model) bool { return a.DoesTheSameAs(b) })
+}

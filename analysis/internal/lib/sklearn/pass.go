@@ -1,0 +1,241 @@
+package sklearn
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/job"
+	"faultline/analysis/internal/lib/pandas"
+	"faultline/analysis/internal/lib/spark"
+	"faultline/analysis/lineage"
+)
+
+// maxNesting bounds pipelines within pipelines, of which one may hold itself.
+const maxNesting = 16
+
+// pass is one call of fit or predict, on its way through the stages.
+type pass struct {
+	run
+	c *eval.Call
+	// label is nil unless it fits. steps are the ids of the stages that it has met.
+	label eval.Value
+	steps []string
+	depth int
+}
+
+func (r run) fit(c *eval.Call, e *estimator, x *pandas.Rows, label eval.Value) *model {
+	p := &pass{run: r, c: c, label: spark.OrNone(label)}
+	m := p.fit(e, r.ID(c)+"/"+e.class, x)
+	m.whole = &job.Fit{ID: r.ID(c), Function: c.M.Function(), At: m.place, Listed: len(m.members) > 0, Steps: p.steps, Trained: []*frame.Frame{m.out.Frame}}
+	if at := slices.IndexFunc(r.Fits, func(other *job.Fit) bool { return other.ID == m.whole.ID }); at >= 0 {
+		// The alternatives of one call are one pipeline.
+		m.whole = r.Fits[at]
+		m.whole.Trained = append(m.whole.Trained, m.out.Frame)
+	} else if r.IsSourced(m.out.Frame) && m.learns() {
+		r.Fits = append(r.Fits, m.whole)
+	}
+	r.Keep(m.out.Frame)
+	return m
+}
+
+func (m *model) learns() bool {
+	return m.role == learner || slices.ContainsFunc(m.members, (*model).learns)
+}
+
+func (r run) predict(c *eval.Call, m *model, x *pandas.Rows) *pandas.Rows {
+	if m.in != nil && slices.Equal(m.in.Attrs(), x.Attrs()) && spark.Descends(m.in.Frame, x.Frame) {
+		return m.out // They are other rows of what it was fitted on.
+	}
+	p := &pass{run: r, c: c}
+	out := p.apply(m, p.align(m, x))
+	if r.Keep(out.Frame); m.whole != nil && r.IsSourced(out.Frame) {
+		m.whole.Applied = append(m.whole.Applied, out.Frame)
+		for _, step := range p.steps {
+			if !slices.Contains(m.whole.Steps, step) {
+				m.whole.Steps = append(m.whole.Steps, step)
+			}
+		}
+	}
+	return out
+}
+
+func (p *pass) begin(m *model) *frame.Op {
+	op := p.Recorder.Begin(m.step, m.class, lineage.OpOther, m.place.Span())
+	op.Library, op.ExactCase, op.Step.Stage = "scikit-learn", true, true
+	if !slices.Contains(p.steps, m.step) {
+		p.steps = append(p.steps, m.step)
+	}
+	return op
+}
+
+func (p *pass) fit(e *estimator, id string, x *pandas.Rows) *model {
+	p.depth++
+	defer func() { p.depth-- }()
+	m := &model{
+		class: e.class, row: e.row, step: id, place: place(e.made.At, p.c.At), in: x, code: cmp.Or(e.own, e.made.Arg(0, "func")),
+		names: x.Names(), named: !x.IsArray, exact: !x.Open() && !x.HasMany() && x.Complete(),
+	}
+	if strategy, _ := eval.KnownString(e.made.Arg(-1, "strategy")); m.keeps && strategy != "most_frequent" && strategy != "constant" && !eval.IsUnknown(spark.OrNone(e.made.Arg(-1, "strategy"))) {
+		m.row = row{role: columnWise, gives: pandas.Fraction}
+	}
+	if m.role == spreading && e.made.Arg(-1, "categorical_features") != nil || p.depth > maxNesting || !p.c.M.Spend(20, m.place) {
+		m.role = unread
+	}
+	switch m.role {
+	case byColumns:
+		m.out = p.fitByColumns(e, m, x)
+	case chain, union, wrapper, ensemble:
+		entries := e.entries(p.c)
+		m.out = p.compose(m, x, len(entries), func(i int, x *pandas.Rows) *pandas.Rows {
+			member := p.member(p.c, entries[i].value)
+			if i == len(entries)-1 && member.role == unread && m.role != union && job.ClassName(p.c.M.Why(member.own, p.c.Whole).Maker) != "" {
+				member.class, member.row = job.ClassName(p.c.M.Why(member.own, p.c.Whole).Maker), row{role: learner, takesText: true}
+			}
+			m.members = append(m.members, p.fit(member, fmt.Sprintf("%s/%d %s", id, i+1, member.class), x))
+			return m.members[i].out
+		})
+	default:
+		m.out = p.apply(m, x)
+	}
+	p.c.M.Set(e.fitted, m)
+	return m
+}
+
+// compose runs the members of a model, in turn or side by side.
+func (p *pass) compose(m *model, x *pandas.Rows, count int, member func(int, *pandas.Rows) *pandas.Rows) *pandas.Rows {
+	var parts []*pandas.Rows
+	for i := range count {
+		if out := member(i, x); m.role == chain || m.role == wrapper {
+			x = out
+		} else {
+			parts = append(parts, out)
+		}
+	}
+	if parts == nil {
+		return x
+	}
+	return p.gather(m, x, parts, nil)
+}
+
+// gather puts the results of members side by side.
+func (p *pass) gather(m *model, x *pandas.Rows, parts []*pandas.Rows, prefixes []string) *pandas.Rows {
+	op := p.Recorder.Begin(m.step+"/result", "concatenate", lineage.OpOther, m.place.Span())
+	var columns []*frame.Attr
+	layout := frame.Layout{Others: []*frame.Frame{x.Frame}}
+	for i, part := range parts {
+		for _, attr := range part.Attrs() {
+			if prefixes != nil {
+				attr = &frame.Attr{Name: prefixes[i] + attr.Name, Value: attr.Value}
+			}
+			columns = append(columns, attr)
+		}
+		layout.Whole = append(layout.Whole, part.Frame)
+	}
+	if m.role == ensemble {
+		pandas.Carry(op, lineage.UseValue, columns...)
+		columns = []*frame.Attr{pandas.Compute(op, "prediction", pandas.Dtype{}, columns...)}
+	}
+	return x.With(op.Arrange(columns, layout)).AsArray(true)
+}
+
+// apply records what a model does to some rows.
+func (p *pass) apply(m *model, x *pandas.Rows) *pandas.Rows {
+	switch m.role {
+	case splitter:
+		return x
+	case byColumns:
+		return p.applyByColumns(m, x)
+	case chain, union, wrapper, ensemble:
+		return p.compose(m, x, len(m.members), func(i int, x *pandas.Rows) *pandas.Rows { return p.apply(m.members[i], x) })
+	case function:
+		if out := p.callCode(m, x); out != nil {
+			return out
+		}
+	case unread:
+	default:
+		return p.transform(m, x)
+	}
+	op := p.begin(m)
+	return x.With(op.Create(nil, true, p.Opaque(op, x.Frame, "what it does to columns is not known")))
+}
+
+// callCode follows a FunctionTransformer, or a transformer of the project's. It returns nil if that gives no rows.
+func (p *pass) callCode(m *model, x *pandas.Rows) *pandas.Rows {
+	object, isObject := m.code.(*eval.Object)
+	switch {
+	case m.code == nil:
+		return x
+	case !isObject:
+		return p.RowsOf(p.c, cmp.Or(p.c.M.Alternatives(p.c.Apply(m.code, p.Wrap(p.c, x)))...))
+	}
+	result := p.c.Apply(&eval.Builtin{Name: m.class, Do: func(c *eval.Call) eval.Value {
+		if p.label != nil && c.M.Member(object, "fit") != nil {
+			c.Invoke(object, "fit", c.Args[0], p.label)
+		}
+		return c.Invoke(object, "transform", c.Args[0])
+	}}, p.Wrap(p.c, x))
+	return p.RowsOf(p.c, cmp.Or(p.c.M.Alternatives(result)...))
+}
+
+// transform does what a class's row says.
+func (p *pass) transform(m *model, x *pandas.Rows) *pandas.Rows {
+	op := p.begin(m)
+	layout := frame.Layout{Others: []*frame.Frame{x.Frame}}
+	op.Follow(x.Step.ID)
+	for _, attr := range x.Attrs() {
+		op.Take(attr, frame.Name{Text: attr.Name, Carried: true}, lineage.UseFeature)
+		p.Computes(op, attr)
+		if d := p.DtypeOf(attr); !m.takesText && d.Kind.NeverParses() && !d.Category {
+			op.Misuse(frame.Argument{Column: attr.Value}, frame.Name{At: p.c.At.Span()}, "ValueError", fmt.Sprintf("%s takes numbers, and %q holds text", m.class, attr.Name))
+		}
+	}
+	if x.Blind() {
+		op.Expose(x.Frame)
+	}
+	inputs := x.Attrs()
+	if m.role == learner && p.label != nil {
+		label := p.SeriesOf(p.c, p.label)
+		inputs, layout.Others = slices.Concat(inputs, p.readLabel(op, m, label)), append(layout.Others, label.Frames()...)
+	}
+	var columns []*frame.Attr
+	switch m.role {
+	case sampler:
+		return x.With(op.Pass(x.Frame))
+	case learner:
+		columns = []*frame.Attr{pandas.Compute(op, "prediction", pandas.Dtype{}, inputs...)}
+	case mixing:
+		columns = []*frame.Attr{pandas.Compute(op, "*", pandas.Dtype{Kind: m.gives, Many: true}, inputs...)}
+	default:
+		layout.Whole = layout.Others
+		for _, attr := range inputs {
+			d, name := p.DtypeOf(attr), attr.Name
+			if !m.keeps {
+				d = pandas.Dtype{Kind: m.gives, Many: d.Many}
+			}
+			if m.role == spreading && !d.Many {
+				d.Many, name = true, name+"_*"
+			}
+			columns = append(columns, pandas.Compute(op, name, d, attr))
+		}
+	}
+	return x.With(op.Arrange(columns, layout)).AsArray(true)
+}
+
+func (p *pass) readLabel(op *frame.Op, m *model, label *pandas.Series) []*frame.Attr {
+	attrs := label.Record(op, lineage.UseLabel)
+	for _, attr := range attrs {
+		// A classifier takes fractions for a quantity, which it refuses.
+		if kind := p.DtypeOf(attr).Kind; kind == pandas.Fraction && !isRegressor(m.class) {
+			op.Does(attr, "takes %q as fractions", attr.Name)
+		} else {
+			p.Computes(op, attr)
+		}
+	}
+	if label.Kind.NeverParses() && isRegressor(m.class) && len(attrs) > 0 {
+		op.Misuse(frame.Argument{Column: attrs[0].Value}, frame.Name{At: p.c.At.Span()}, "ValueError", fmt.Sprintf("%s predicts a number, and %q holds text", m.class, attrs[0].Name))
+	}
+	return attrs
+}
