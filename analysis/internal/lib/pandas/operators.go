@@ -141,6 +141,9 @@ func (r *Run) onScalar(c *eval.Call) (eval.Value, bool) {
 		u, _ := v.(*eval.Unknown)
 		return r.scalars[u]
 	}
+	if known(c.Recv) == nil && (!c.Operator || !slices.ContainsFunc(c.Args, func(v eval.Value) bool { return known(v) != nil })) {
+		return nil, false
+	}
 	// Under a condition of its own the program may have tested the value's type.
 	tested := c.M.Assumes(func(reason string) bool { return reason == spark.DataValue(c).Reason })
 	s, symbol := known(c.Recv), symbolOf(c)
@@ -153,8 +156,7 @@ func (r *Run) onScalar(c *eval.Call) (eval.Value, bool) {
 	}
 	_, spells := c.Recv.(eval.Str)
 	switch {
-	case symbol != "" && !tested && !spells && slices.ContainsFunc(c.Args, func(v eval.Value) bool { return known(v) != nil }) &&
-		!slices.ContainsFunc(c.Args, func(v eval.Value) bool { return !isValue(v) }):
+	case symbol != "" && !tested && !spells && !slices.ContainsFunc(c.Args, func(v eval.Value) bool { return !isValue(v) }):
 		return r.Guard(c, func() eval.Value { return r.scalar(c, r.operate(c, symbol)) })
 	case s == nil || c.Operator:
 		return nil, false

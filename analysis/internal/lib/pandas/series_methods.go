@@ -276,6 +276,8 @@ func (s *Series) mapBy(c *eval.Call, with eval.Value) *Series {
 		}
 	case eval.Str, nil:
 		return s.becomes(Any)
+	case *eval.Unknown, *DataFrame, *perColumn:
+		return s.becomes(Any, s.run.SeriesOf(c, with))
 	}
 	result := s.run.follow(c, with, func() eval.Value { return s.run.scalar(c, s) })
 	return s.becomes(result.Kind, result)

@@ -124,6 +124,9 @@ func (p *pass) align(whole *model, x *pandas.Rows) *pandas.Rows {
 		} else if exact && x.Len() == len(columns) && !slices.Equal(x.Attrs(), columns) {
 			fail(rule.ColumnCount, nil, m.class+" gets its columns in another order than it was fitted on")
 		}
+	case !m.exact && (x.Open() || byName && !x.HasMany()):
+		// It may be the model that has a column, or lacks it.
+		return x.Obscure(op)
 	case byName || !exact:
 	case x.Len() != len(m.names):
 		fail(rule.ColumnCount, nil, fmt.Sprintf("%s gets %d columns, and was fitted on %d", m.class, x.Len(), len(m.names)))
