@@ -8,9 +8,6 @@ import (
 	"faultline/analysis/lineage"
 )
 
-// unchecked is the error that docs/sql.md lists as not found: the type of a RANGE frame's key.
-const unchecked = "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE"
-
 // TestStatementsAgreeWithSpark replays what internal/sql/testdata/record_queries.py
 // recorded: each statement is broken exactly where Spark fails, and is not ok
 // where Spark gives other columns.
@@ -31,7 +28,7 @@ func TestStatementsAgreeWithSpark(t *testing.T) {
 				request = whatIf(strings.Replace(changes[j], " ", " orders:", 1))
 			}
 			result := checked(t, project, request)
-			if branchNotTaken := strings.HasPrefix(statement, "BEGIN") && changes[j] == "drop status"; branchNotTaken || spark == unchecked {
+			if branchNotTaken := strings.HasPrefix(statement, "BEGIN") && changes[j] == "drop status"; branchNotTaken {
 				continue
 			}
 			fails := spark != "." && spark != "~"

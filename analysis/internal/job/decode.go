@@ -16,7 +16,7 @@ import (
 // verifyColumn fails one that is stored in a type which does not give the one that it is read as.
 func (r typedRead) verifyColumn(attr *frame.Attr, merges bool, major int) {
 	fits, why := convertsFromORC, ""
-	switch format := r.Read.Format; {
+	switch format := r.Format; {
 	case format == schemafile.JSON && strings.EqualFold(r.Options["mode"], "FAILFAST"):
 		fits, why = parsesFromJSON, ", and the reader's mode is FAILFAST"
 	case format == schemafile.Parquet && (!merges || r.Declared != nil):
@@ -37,7 +37,7 @@ func (r typedRead) verifyColumn(attr *frame.Attr, merges bool, major int) {
 
 // converts reports whether a declared column gets other values than are stored, as when days are read as numbers.
 func (r typedRead) converts(stored schema.Type, attr *frame.Attr) bool {
-	return (r.Read.Format == schemafile.Parquet || r.Read.Format == schemafile.ORC) && !r.isPartition(attr.Name) &&
+	return (r.Format == schemafile.Parquet || r.Format == schemafile.ORC) && !r.isPartition(attr.Name) &&
 		!agree(stored, attr.Type, func(a, b schema.Type) bool { return a.Kind == b.Kind || a.Numeric() && widens(a, b) })
 }
 

@@ -37,7 +37,7 @@ func (r typedRead) refuse(column, raises, message string) {
 // verifyFile checks what a file holds against the way in which it is read.
 func (j *Job) verifyFile(r typedRead) {
 	settings := j.Recorder.Settings
-	if r.Read.Format != schemafile.JSON && r.Read.Format != schemafile.Parquet && r.Read.Format != schemafile.ORC && r.Read.Format != schemafile.Avro {
+	if r.Format != schemafile.JSON && r.Format != schemafile.Parquet && r.Format != schemafile.ORC && r.Format != schemafile.Avro {
 		return
 	}
 	merges := settings.MergesFiles || schemafile.Options(r.Options).On("mergeschema")
@@ -158,7 +158,7 @@ func (r typedRead) nullFields(stored, wanted schema.Type, path string) (nulls []
 	}
 	for _, field := range wanted.Fields {
 		at, name := catalog.Index(stored.Fields, field.Name), path+"."+field.Name
-		switch isJSON := r.Read.Format == schemafile.JSON; {
+		switch isJSON := r.Format == schemafile.JSON; {
 		case at < 0 && !stored.Known():
 		case at < 0 || stored.Fields[at].Type.Kind == evidence.Absent || isJSON && (stored.Fields[at].Name != field.Name || !agree(stored.Fields[at].Type, field.Type, func(a, b schema.Type) bool { return a.Kind == schema.Struct || parsesFromJSON(a, b) })):
 			nulls = append(nulls, name)

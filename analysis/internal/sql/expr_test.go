@@ -23,10 +23,7 @@ func mustSchema(t testing.TB, ddl string) []schema.Column {
 }
 
 // missed are the expressions that fail on some version of Spark, and that we let pass.
-var missed = []string{
-	"array_position(a, m)", "array_remove(a, m)", "array_append(a, m)", "s - interval 1 month", "b in ('a')",
-	"to_char(b, '999')", "to_char(d, '999')", "to_char(t, '999')",
-}
+var missed = []string{"s - interval 1 month", "b in ('a')", "to_char(d, '999')", "to_char(t, '999')"}
 
 // TestExpressionsAgreeWithSpark replays what testdata/record.py recorded. A type
 // may be unknown to us, and a name that we only guess must still be found.

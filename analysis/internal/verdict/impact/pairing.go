@@ -94,9 +94,10 @@ func (c *comparison) misfits(pair stepPair) (found []difference) {
 	for _, s := range alignedPairings(pair) {
 		d := difference{Finding: lineage.Finding{Rule: rule.ColumnCount, Raises: "AnalysisException", Hint: "select the same columns on both sides"}}
 		culprits := s.unmatched()
-		if s.By == lineage.ByPosition {
+		switch s.By {
+		case lineage.ByPosition:
 			culprits = c.miscounted(s)
-		} else if s.By == lineage.ByFormerNames {
+		case lineage.ByFormerNames:
 			culprits, _ = s.left.lostAndGained()
 		}
 		if len(culprits) > 0 {
