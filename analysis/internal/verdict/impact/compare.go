@@ -163,16 +163,24 @@ func formerReads(pair stepPair) []*lineage.Read {
 	return former
 }
 
-// formerWrites gives each write its former self, or nil.
+// formerWrites gives each write its former self, or nil. Those whose names are spelt alike pair up first.
 func formerWrites(pair stepPair) []*lineage.Write {
-	waiting := map[string][]*lineage.Write{}
+	waiting, spelt := map[string][]*lineage.Write{}, make(map[string]*lineage.Write, len(pair.now.Writes))
+	for i := range pair.now.Writes {
+		spelt[pair.now.Writes[i].Name] = nil
+	}
 	for i := range pair.old.Writes {
-		name := words.Fold(pair.old.Writes[i].Name)
-		waiting[name] = append(waiting[name], &pair.old.Writes[i])
+		was := &pair.old.Writes[i]
+		if twin, kept := spelt[was.Name]; kept && twin == nil {
+			spelt[was.Name] = was
+		} else {
+			waiting[words.Fold(was.Name)] = append(waiting[words.Fold(was.Name)], was)
+		}
 	}
 	former := make([]*lineage.Write, len(pair.now.Writes))
 	for i, write := range pair.now.Writes {
-		if name := words.Fold(write.Name); len(waiting[name]) > 0 {
+		former[i], spelt[write.Name] = spelt[write.Name], nil
+		if name := words.Fold(write.Name); former[i] == nil && len(waiting[name]) > 0 {
 			former[i], waiting[name] = waiting[name][0], waiting[name][1:]
 		}
 	}
