@@ -80,6 +80,8 @@ type Effect struct {
 	Origins []Port
 	// Does words it, or is empty where the column's type is not known.
 	Does string
+	// MayFail says that the values decide whether it raises an error.
+	MayFail bool
 	// Order, if set instead, lists the fields of a struct whose order decides the result.
 	Order []string
 }

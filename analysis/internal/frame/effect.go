@@ -21,6 +21,14 @@ func (op *Op) Does(attr *Attr, format string, args ...any) {
 	op.effects = append(op.effects, effect{lineage.Effect{Column: attr.Name, From: attr.From, Origins: attr.Origins, Does: fmt.Sprintf(format, args...)}, attr.Value})
 }
 
+// convertsText notes the type that a step gives a column of text. Under ANSI a value that does not parse stops the job.
+func (op *Op) convertsText(attr *Attr, to schema.Type) {
+	if to.Known() && op.Settings().ANSI {
+		op.Does(attr, "takes the text of %q as %s", attr.Name, to)
+		op.effects[len(op.effects)-1].MayFail = to.Kind != schema.String
+	}
+}
+
 // TakesFieldsInOrder notes that the order of a struct's fields decides the step's result.
 func (op *Op) TakesFieldsInOrder(value *Value, t schema.Type) {
 	for t.Kind == schema.Array {

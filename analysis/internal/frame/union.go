@@ -66,6 +66,11 @@ func (op *Op) unite(attr, other *Attr) *Attr {
 			op.unpaired(attr, other)
 		}
 	}
+	for _, side := range []*Attr{attr, other} {
+		if side != nil && side.Type.Kind == schema.String {
+			op.convertsText(side, typ)
+		}
+	}
 	united := op.compute(attr.Name, typ, inputs)
 	united.ID, united.Tag, united.Qualifier, united.guessedName = attr.ID, attr.Tag, attr.Qualifier, attr.guessedName
 	return united

@@ -239,7 +239,9 @@ func (r *Run) stack(op *frame.Op, parts []*Rows, names []*frame.Attr, inner bool
 		}
 		Carry(op, lineage.UseValue, inputs...)
 		for _, attr := range inputs {
-			r.Computes(op, attr)
+			if r.Computes(op, attr); r.DtypeOf(attr).Kind.IsText() != d.Kind.IsText() {
+				d.Kind = Any // Which rows are left decides whether text is among them.
+			}
 		}
 		if len(inputs) < len(parts) && d.Kind == Whole {
 			d.Kind = Fraction

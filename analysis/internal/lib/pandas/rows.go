@@ -2,6 +2,7 @@ package pandas
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lib/spark"
+	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 )
 
@@ -186,6 +188,16 @@ func (t *Rows) level(name string) *frame.Attr {
 // optional reads a column that need not be there, and returns nil if it is not.
 func (t *Rows) optional(op *frame.Op, name frame.Name) *frame.Attr {
 	return op.Lookup(t.Frame, name, frame.Lookup{Use: lineage.UseValue, ExactCase: !t.caseless, Plain: true, Optional: true, EitherOfTwo: true})
+}
+
+// requireOne doubts a step that finds several columns under a name: some methods refuse that.
+func (t *Rows) requireOne(op *frame.Op, name frame.Name) {
+	if named := t.Named(name.Text, true); len(named) > 1 {
+		op.Report(lineage.Finding{
+			Rule: rule.AmbiguousColumn, Status: lineage.Unknown, Column: name.Text, At: name.At, Hint: "drop or rename one of the two first",
+			Message: fmt.Sprintf("%s reads %q, which its frame has twice", op.Step.Kind, name.Text),
+		})
+	}
 }
 
 // needAll reads the columns that some values name. Names that are not known are a blind spot.

@@ -128,7 +128,7 @@ func (t *Rows) byDict(c *eval.Call, given eval.Value, optional bool, do func(*Se
 		} else {
 			attr = t.Need(op, name, lineage.UseValue, "")
 		}
-		if attr != nil {
+		if t.requireOne(op, name); attr != nil {
 			attrs, values = append(attrs, attr), append(values, do(t.series(c, attr), c.M.Decide(items[i])))
 		}
 	}

@@ -36,12 +36,22 @@ func (c *comparison) changedEffects(pair stepPair) (found []difference) {
 		case was.Does == "":
 			d.Rule, d.Status, d.ImpactOnly = rule.UncheckedType, lineage.Unknown, true
 			d.Message, d.Question = pair.now.Kind+" "+now.Does+", and may have done otherwise", fmt.Sprintf("which type did %s have before?", now.Column)
+		case now.MayFail:
+			d.Rule, d.Message, d.Question = rule.TextValues, pair.now.Kind+" now "+now.Does, fmt.Sprintf("does every value of %s parse?", now.Column)
 		default:
 			d.Message = pair.now.Kind + " now " + now.Does
 		}
 		found = append(found, d)
 	}
 	return found
+}
+
+// newConversions are the changed effects that may also stop the job.
+func (c *comparison) newConversions(pair stepPair) []difference {
+	if !slices.ContainsFunc(pair.now.Effects, func(e lineage.Effect) bool { return e.MayFail }) {
+		return nil
+	}
+	return slices.DeleteFunc(c.changedEffects(pair), func(d difference) bool { return d.Rule != rule.TextValues })
 }
 
 // movedField names one that both orders have, at different positions.

@@ -36,6 +36,7 @@ type difference struct {
 var checks = []func(*comparison, stepPair) []difference{
 	(*comparison).blindExposure,
 	(*comparison).undecidedReads,
+	(*comparison).newConversions,
 	(*comparison).reboundWrites,
 	(*comparison).shiftedPairings,
 	(*comparison).shadowedReads,

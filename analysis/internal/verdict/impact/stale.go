@@ -54,7 +54,7 @@ func doubtfulInputs(g *lineage.Graph) []lineage.Finding {
 		if !finding.Brought() {
 			continue
 		}
-		mayBreak := finding.Status == lineage.Unknown && !finding.ImpactOnly
+		mayBreak := finding.Status == lineage.Unknown && !finding.ImpactOnly || finding.Rule == rule.TextValues && finding.Question != ""
 		steps[finding.Step] = steps[finding.Step] || mayBreak
 		for _, id := range finding.Pipelines {
 			if affected[id] = true; mayBreak && doubts[id] == nil {
