@@ -77,15 +77,24 @@ func TestGeneratedJobsAgreeWithSpark(t *testing.T) {
 	must(t, os.CopyFS(root, os.DirFS("testdata/generate/project")))
 	project := openPath(t, sample.Files.writeTo(t, root))
 	for _, change := range slices.Sorted(maps.Keys(sample.Changes)) {
-		worst := map[string]lineage.Status{}
-		for _, pipeline := range checked(t, project, whatIf(change)).Graph.Pipelines {
+		worst, mayGoStale := map[string]lineage.Status{}, map[string]bool{}
+		g := checked(t, project, whatIf(change)).Graph
+		for _, pipeline := range g.Pipelines {
 			worst[pipeline.At.File] = lineage.Worst(worst[pipeline.At.File], pipeline.Impact.Status())
+		}
+		for _, finding := range g.Findings {
+			if finding.Rule == "stale-input" && strings.HasSuffix(finding.Question, "parse?") {
+				mayGoStale[finding.At.File] = true
+			}
 		}
 		for outcome, names := range sample.Changes[change] {
 			for name := range strings.FieldsSeq(names) {
 				got := worst[name].Impact()
 				if got == lineage.ImpactUnknown && strings.HasPrefix(change, "retype") && strings.HasSuffix(change, " string") {
 					continue // What text does as a number depends on its values.
+				}
+				if got == lineage.ImpactUnknown && mayGoStale[name] {
+					continue // So does whether the job that feeds it stops.
 				}
 				if !slices.Contains(right[outcome], got) {
 					t.Errorf("%s: on Spark %s %s, and its impact is %s\n%s", change, name, outcome, got, sample.Files[name])

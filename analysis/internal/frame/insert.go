@@ -109,6 +109,12 @@ func (op *Op) namesakes(attr *Attr) {
 // RequireContent fails a file that has no column beside those in its folders'
 // names, or a text file that has anything but one string.
 func (op *Op) RequireContent(f *Frame, format string, partitions []string) {
+	if f.Len() == 0 && !f.Open() && f.Step.Op == lineage.OpProject && slices.Contains([]string{"parquet", "orc", "csv", "json"}, format) {
+		op.Report(lineage.Finding{
+			Rule: rule.ColumnCount, Raises: "AnalysisException EMPTY_SCHEMA_NOT_SUPPORTED_FOR_DATASOURCE", Message: op.subject() + " has no column",
+		})
+		return
+	}
 	if f.Open() || !f.Complete() || format != "text" && len(partitions) < max(f.Len(), 1) {
 		return
 	}

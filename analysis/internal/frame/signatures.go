@@ -35,6 +35,7 @@ const unrecorded = `
 	sdtnr,-,-	window
 	SIAR	array_to_vector
 	r	window_time
+	s	from_json from_csv from_xml
 	r,*	withfield dropfields
 	yiLfDs	product percentile_cont percentile_disc
 	yiLfDsbdtnxv,-	collate

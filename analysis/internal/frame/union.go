@@ -86,6 +86,11 @@ func (op *Op) unpaired(attr, other *Attr) {
 func (op *Op) UnionByName(left, right *Frame, allowMissing bool) *Frame {
 	attrs := slices.Clone(left.Attrs())
 	complete := true
+	for _, side := range []*Frame{left, right} {
+		if at := slices.IndexFunc(side.Attrs(), func(attr *Attr) bool { return len(side.attrs.find(attr.Name, op.exactCase())) > 1 }); at >= 0 {
+			op.namesakes(side.Attrs()[at])
+		}
+	}
 	if !allowMissing && (left.Open() || right.Open()) {
 		op.Pair(lineage.ByName, left, right)
 	}
