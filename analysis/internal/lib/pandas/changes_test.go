@@ -75,6 +75,14 @@ func TestAFrameThatIsBuiltToBePrintedIsNoPipeline(t *testing.T) {
 	}
 }
 
+func TestCallsThatLeaveNoColumnAreFollowed(t *testing.T) {
+	for _, code := range []string{"df[[]].append([])", "df.groupby('kind')['age'].agg({})"} {
+		if result := check(t, map[string]string{"job.py": prelude + code + "\n"}); result.Status != lineage.OK {
+			t.Errorf("%s: got %s: %v", code, result.Status, result.Graph.Findings)
+		}
+	}
+}
+
 func TestAChainedChangeInPlaceFollowsTheVersion(t *testing.T) {
 	code := prelude + "df['kind'].replace({'oak': 1, 'elm': 2}, inplace=True)\nprint(df['kind'] / 2)\n"
 	for pin, want := range map[string]lineage.Status{"pandas==2.3.3": lineage.OK, "pandas>=3.0": lineage.Broken} {

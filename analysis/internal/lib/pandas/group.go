@@ -261,7 +261,7 @@ func (g *grouped) result(c *eval.Call, results []*Series, single bool) eval.Valu
 		return g.from.run.Wrap(c, g.from.With(op.Arrange(slices.Concat(Without(g.keys, columns), columns), layout)).indexedBy(nil))
 	}
 	out := g.from.With(op.Arrange(columns, layout)).indexedBy(g.keys)
-	if single {
+	if single && len(columns) == 1 {
 		return out.made(c, columns[0]).named(results[0].name)
 	}
 	return g.from.run.Wrap(c, out)

@@ -16,7 +16,7 @@ import (
 func init() {
 	register(transforms, "merge join", (*Rows).merge)
 	register(transforms, "append _append", func(t *Rows, c *eval.Call) *Rows {
-		return t.run.concat(c, append([]eval.Value{t.run.Wrap(c, t)}, spark.Flatten(c, c.Arg(0, "other"))...), false)
+		return cmp.Or(t.run.concat(c, append([]eval.Value{t.run.Wrap(c, t)}, spark.Flatten(c, c.Arg(0, "other"))...), false), t)
 	})
 	register(functions, "concat", func(r *Run, c *eval.Call) eval.Value {
 		parts := spark.Flatten(c, c.Arg(0, "objs"))
