@@ -9,7 +9,6 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
-	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lib/spark"
 	"faultline/analysis/internal/rule"
@@ -37,7 +36,7 @@ func init() {
 		return t.relabel(c, c.Arg(0, "labels"))
 	})
 	register(transforms, "add_prefix add_suffix", func(t *Rows, c *eval.Call) *Rows {
-		return t.relabel(c, t.columns(c).each(c, func(name eval.Value) eval.Value {
+		return t.relabel(c, t.columns(c).each(func(name eval.Value) eval.Value {
 			parts := []eval.Value{c.M.Text(spark.OrNone(c.Arg(0, "prefix", "suffix")), c.Whole), name}
 			if c.Name == "add_suffix" {
 				slices.Reverse(parts)
@@ -77,10 +76,6 @@ func init() {
 		}
 		return d.set(c, out)
 	}
-}
-
-func derivation(op *frame.Op, from *frame.Frame) job.Derivation {
-	return job.Derivation{Op: op, From: from}
 }
 
 func (t *Rows) drop(c *eval.Call) *Rows {
@@ -128,7 +123,7 @@ func (t *Rows) rename(c *eval.Call) *Rows {
 	case mapper == nil:
 		return t
 	case !isDict:
-		return t.relabel(c, t.columns(c).each(c, func(name eval.Value) eval.Value { return c.Apply(mapper, name) }))
+		return t.relabel(c, t.columns(c).each(func(name eval.Value) eval.Value { return c.Apply(mapper, name) }))
 	}
 	op := t.begin(c, "rename")
 	keys, values, unknown := c.M.Entries(entries)

@@ -174,15 +174,7 @@ func pipe(c *eval.Call, recv eval.Value) eval.Value {
 	if len(c.Args) == 0 {
 		return nil
 	}
-	return applyWith(c, c.Args[0], c.Named, append([]eval.Value{recv}, c.Args[1:]...)...)
-}
-
-// applyWith calls a function with named arguments too.
-func applyWith(c *eval.Call, fn eval.Value, named []eval.Named, args ...eval.Value) eval.Value {
-	return c.Apply(&eval.Builtin{Do: func(inner *eval.Call) eval.Value {
-		inner.Named = named
-		return c.M.Apply(fn, inner)
-	}}, args...)
+	return spark.ApplyNamed(c, c.Args[0], append([]eval.Value{recv}, c.Args[1:]...), c.Named)
 }
 
 // members are those of a DataFrame. A column of such a name cannot be had as an attribute.

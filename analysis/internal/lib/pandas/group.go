@@ -72,7 +72,7 @@ func (g *grouped) HandOver(*eval.Call) *frame.Frame { return g.from.Frame }
 // Iterate implements eval.Iterable.
 func (g *grouped) Iterate(m *eval.Machine) ([]eval.Value, *eval.Unknown) {
 	c := iteration(m)
-	return m.Iterate(each(c, m.Tuple(spark.DataValue(c), g.group(c))), c.Whole)
+	return m.Iterate(spark.RowsLike(c, m.Tuple(spark.DataValue(c), g.group(c))), c.Whole)
 }
 
 // group is the rows of one group.

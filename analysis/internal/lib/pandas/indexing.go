@@ -7,6 +7,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/python"
 	"faultline/analysis/internal/lib/spark"
@@ -93,7 +94,7 @@ func (d *DataFrame) get(c *eval.Call, t *Rows, key eval.Value) eval.Value {
 	// It may be a column, some columns or some rows.
 	result := c.Unknown("it depends on " + c.Whole.Brief())
 	f := d.run.Keep(op.Reopen(t.Frame))
-	d.run.Derived[result] = derivation(op, f)
+	d.run.Derived[result] = job.Derivation{Op: op, From: f}
 	d.run.handedOver[f] = t.With(f)
 	return result
 }

@@ -68,17 +68,17 @@ func (x *columnIndex) Invoke(c *eval.Call) (eval.Value, bool) {
 		}
 		return c.M.Operate("in", c.Whole, c.Args[0], x.list(c)), true
 	case x.text:
-		return x.each(c, func(name eval.Value) eval.Value { return textMethod(c, name) }), true
+		return x.each(func(name eval.Value) eval.Value { return textMethod(c, name) }), true
 	case c.Name == "[]" && c.Args[0] == eval.Value(x):
 		return x.pick(c, c.Args[1]), true
 	case c.Name == "==" || c.Name == "!=" || c.Name == "+" && len(c.Args) == 2:
-		return x.each(c, func(name eval.Value) eval.Value {
+		return x.each(func(name eval.Value) eval.Value {
 			args := slices.Clone(c.Args)
 			args[slices.Index(args, eval.Value(x))] = name
 			return c.M.Operate(c.Name, c.Whole, args...)
 		}), true
 	case c.Name == "~":
-		return x.each(c, func(v eval.Value) eval.Value { return c.M.Not(v, c.Whole) }), true
+		return x.each(func(v eval.Value) eval.Value { return c.M.Not(v, c.Whole) }), true
 	case c.Operator:
 		return nil, false
 	}
@@ -92,7 +92,7 @@ func (x *columnIndex) Invoke(c *eval.Call) (eval.Value, bool) {
 	case "size":
 		return x.Length(c), true
 	case "map":
-		return x.each(c, func(name eval.Value) eval.Value { return c.Apply(c.Arg(0, "mapper"), name) }), true
+		return x.each(func(name eval.Value) eval.Value { return c.Apply(c.Arg(0, "mapper"), name) }), true
 	case "get_loc":
 		return c.Invoke(x.list(c), "index", c.Arg(0, "key")), true
 	case "isin", "drop", "difference", "intersection":
@@ -101,7 +101,7 @@ func (x *columnIndex) Invoke(c *eval.Call) (eval.Value, bool) {
 			return unknown, true
 		}
 		if c.Name == "isin" {
-			return x.each(c, func(name eval.Value) eval.Value { return eval.Bool(has(name)) }), true
+			return x.each(func(name eval.Value) eval.Value { return eval.Bool(has(name)) }), true
 		}
 		names := slices.DeleteFunc(slices.Clone(x.names), func(name eval.Value) bool { return has(name) != (c.Name == "intersection") })
 		if c.Name == "difference" && !isOff(c.Arg(1, "sort")) {
@@ -112,7 +112,7 @@ func (x *columnIndex) Invoke(c *eval.Call) (eval.Value, bool) {
 	return c.Unknown("this member of an Index is not followed"), true
 }
 
-func (x *columnIndex) each(_ *eval.Call, do func(eval.Value) eval.Value) *columnIndex {
+func (x *columnIndex) each(do func(eval.Value) eval.Value) *columnIndex {
 	names := make([]eval.Value, len(x.names))
 	for i, name := range x.names {
 		names[i] = do(name)

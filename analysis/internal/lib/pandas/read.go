@@ -11,6 +11,7 @@ import (
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/input/schemafile"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lib/spark"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
@@ -55,7 +56,7 @@ func (r *Run) readFile(c *eval.Call) eval.Value {
 		return r.Convert(c, r.FrameOf(c, r.ReadTable(c, spark.OrNone(path))).Frame)
 	}
 	op := r.Begin(c, c.Name)
-	op.Step.Expr, op.Step.Callers = c.Whole.Span(), c.M.CallSites()
+	job.PlaceRead(op, c)
 	read := catalog.Read{Path: PathOf(c, path), Format: strings.TrimPrefix(c.Name, "read_"), At: c.At.Span(), Job: r.File}
 	read.Options = map[string]string{schemafile.Pandas: "true"}
 	given, unknown := Names(c, c.Arg(-1, "names"))
@@ -89,7 +90,7 @@ func (r *Run) readFile(c *eval.Call) eval.Value {
 	}
 	t = t.readOptions(c, op, len(given) > 0)
 	if size := c.Arg(-1, "chunksize"); isGiven(size) {
-		return each(c, r.Wrap(c, t))
+		return spark.RowsLike(c, r.Wrap(c, t))
 	}
 	return r.Wrap(c, t)
 }
@@ -214,7 +215,7 @@ func (t *Rows) readOptions(c *eval.Call, op *frame.Op, named bool) *Rows {
 	case numbered:
 		t = t.ColumnsAt(c, op, used)
 	case spark.IsFunction(used):
-		t = t.byLabels(c, t.columns(c).each(c, func(name eval.Value) eval.Value { return c.Apply(used, name) }))
+		t = t.byLabels(c, t.columns(c).each(func(name eval.Value) eval.Value { return c.Apply(used, name) }))
 	case c.Name == "read_excel" && used.TypeName() == "String":
 		t = t.Obscure(op)
 	default:
@@ -309,7 +310,7 @@ func (r *Run) readDatabase(c *eval.Call) eval.Value {
 	t := &Rows{run: r, Frame: d.Frame, caseless: true}
 	t = t.parseDates(c).indexColumn(c)
 	if isGiven(c.Arg(-1, "chunksize")) {
-		return each(c, r.Wrap(c, t))
+		return spark.RowsLike(c, r.Wrap(c, t))
 	}
 	return r.Wrap(c, t)
 }
@@ -368,7 +369,7 @@ func (r *Run) construct(c *eval.Call) eval.Value {
 // positions are the labels of an array's columns.
 func (t *Rows) positions(c *eval.Call) eval.Value {
 	at := -1
-	return t.columns(c).each(c, func(eval.Value) eval.Value {
+	return t.columns(c).each(func(eval.Value) eval.Value {
 		if at++; !t.isExact(at + 1) {
 			return eval.Plain(strings.Repeat("_", at) + "*")
 		}

@@ -6,7 +6,6 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
-	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lib/spark"
 	"faultline/analysis/lineage"
@@ -110,7 +109,7 @@ func init() {
 	})
 	t.On("describe to_string to_markdown", func(s *Series, c *eval.Call) eval.Value { return s.run.scalar(c, s.becomes(Any)) })
 	t.On("items iteritems", func(s *Series, c *eval.Call) eval.Value {
-		return each(c, c.M.Tuple(spark.DataValue(c), s.run.scalar(c, s)))
+		return spark.RowsLike(c, c.M.Tuple(spark.DataValue(c), s.run.scalar(c, s)))
 	})
 	t.On("to_frame", func(s *Series, c *eval.Call) eval.Value {
 		return s.run.Wrap(c, s.rows(s.run.Begin(c, c.Name), textOr(c.Arg(0, "name"), "")))
@@ -288,8 +287,8 @@ func (r *Run) follow(c *eval.Call, fn eval.Value, argument func() eval.Value) *S
 	out, first := r.constant(Any), len(r.taken)
 	c.M.Repeat(spark.DataValue(c), func() {
 		named := slices.DeleteFunc(slices.Clone(c.Named), func(arg eval.Named) bool { return ownArguments[arg.Name.S] })
-		result := applyWith(c, fn, named, append([]eval.Value{argument()}, spark.Flatten(c, c.Arg(-1, "args"))...)...)
-		out = r.SeriesOf(c, result).becomes(r.SeriesOf(c, result).Kind)
+		result := r.SeriesOf(c, spark.ApplyNamed(c, fn, append([]eval.Value{argument()}, spark.Flatten(c, c.Arg(-1, "args"))...), named))
+		out = result.becomes(result.Kind)
 	})
 	for _, taken := range r.taken[first:] {
 		if !taken.recorded {
@@ -326,11 +325,4 @@ func cmpFunc[A, B, R any](first, second func(A, B) R) func(A, B) R {
 		return first
 	}
 	return second
-}
-
-// each is a list of unknown length whose items are like one.
-func each(c *eval.Call, item eval.Value) eval.Value {
-	rest := spark.DataValue(c)
-	rest.Like = item
-	return c.M.NewList(ir.Sequence, []eval.Value{item}, rest)
 }

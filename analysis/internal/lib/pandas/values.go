@@ -61,9 +61,9 @@ func init() {
 			row.tuple = false
 		}
 		if c.Name == "itertuples" {
-			return each(c, row)
+			return spark.RowsLike(c, row)
 		}
-		return each(c, c.M.Tuple(t.run.scalar(c, t.indexSeries(c)), row))
+		return spark.RowsLike(c, c.M.Tuple(t.run.scalar(c, t.indexSeries(c)), row))
 	})
 	queries.On("items iteritems", func(t *Rows, c *eval.Call) eval.Value {
 		var pairs []eval.Value

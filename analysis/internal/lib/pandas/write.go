@@ -24,7 +24,7 @@ func init() {
 		if isText(c.Arg(0, "orient"), "records") {
 			row := t.run.Wrap(c, t)
 			row.row = true
-			return each(c, row)
+			return spark.RowsLike(c, row)
 		}
 		if f := t.run.Wrap(c, t).HandOver(c); f != nil {
 			t.run.Keep(t.begin(c, c.Name).Escape(f))

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lib/pandas"
 	"faultline/analysis/internal/lib/spark"
@@ -203,11 +202,4 @@ func (e *estimator) use(c *eval.Call, fits bool) eval.Value {
 		return r.SeriesOf(c, r.Wrap(c, out))
 	}
 	return r.Wrap(c, out.AsArray(!e.named && e.role != function))
-}
-
-func place(at, fallback ir.Pos) ir.Pos {
-	if at.Src == nil {
-		return fallback
-	}
-	return at
 }

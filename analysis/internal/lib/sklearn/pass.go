@@ -75,7 +75,7 @@ func (p *pass) fit(e *estimator, id string, x *pandas.Rows) *model {
 	p.depth++
 	defer func() { p.depth-- }()
 	m := &model{
-		class: e.class, row: e.row, step: id, place: place(e.made.At, p.c.At), in: x, code: cmp.Or(e.own, e.made.Arg(0, "func")),
+		class: e.class, row: e.row, step: id, place: cmp.Or(e.made.At, p.c.At), in: x, code: cmp.Or(e.own, e.made.Arg(0, "func")),
 		names: x.Names(), named: !x.IsArray, exact: !x.Open() && !x.HasMany() && x.Complete(),
 	}
 	if strategy, _ := eval.KnownString(e.made.Arg(-1, "strategy")); m.keeps && strategy != "most_frequent" && strategy != "constant" && !eval.IsUnknown(spark.OrNone(e.made.Arg(-1, "strategy"))) {

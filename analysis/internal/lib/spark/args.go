@@ -208,10 +208,10 @@ func LowerFirst(name string) string {
 	return strings.ToLower(name[:1]) + name[1:]
 }
 
-// applyWithNamed applies fn to args and to the named arguments of c.
-func applyWithNamed(c *eval.Call, fn eval.Value, args []eval.Value) eval.Value {
+// ApplyNamed applies fn to args and to some named arguments.
+func ApplyNamed(c *eval.Call, fn eval.Value, args []eval.Value, named []eval.Named) eval.Value {
 	return c.Apply(&eval.Builtin{Do: func(inner *eval.Call) eval.Value {
-		inner.Named = c.Named
+		inner.Named = named
 		return c.M.Apply(fn, inner)
 	}}, args...)
 }

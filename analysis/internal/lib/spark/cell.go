@@ -31,7 +31,7 @@ func (r *Run) valueOf(c *eval.Call, op *frame.Op, of frame.Argument) eval.Value 
 		return (*structCell)(own)
 	case kind == schema.Array && len(of.Type.Element().Fields) > 0:
 		of.Type = of.Type.Element()
-		return rowsLike(c, r.valueOf(c, op, of))
+		return RowsLike(c, r.valueOf(c, op, of))
 	}
 	v := DataValue(c)
 	r.cells[v] = own

@@ -48,7 +48,7 @@ func (d *Dataset) Invoke(c *eval.Call) (eval.Value, bool) {
 		return eval.Null{}, true
 	}
 	if patch := c.M.Patch("DataFrame", c.Name); patch != nil && !c.Bare && datasetMethods[c.Name] == nil {
-		return applyWithNamed(c, patch, append([]eval.Value{d}, c.Args...)), true
+		return ApplyNamed(c, patch, append([]eval.Value{d}, c.Args...), c.Named), true
 	}
 	if v := d.attributes[c.Name]; v != nil && c.Bare {
 		return v, true
@@ -124,7 +124,7 @@ func (d *Dataset) observe(c *eval.Call) eval.Value {
 func (d *Dataset) pipe(c *eval.Call) eval.Value {
 	if fn := c.Arg(0, "func"); fn != nil && !eval.IsUnknown(fn) {
 		args := append([]eval.Value{d}, c.Args[min(1, len(c.Args)):]...)
-		return applyWithNamed(c, fn, args)
+		return ApplyNamed(c, fn, args, c.Named)
 	}
 	return d.Opaque(c, "the function that it is given is not known")
 }

@@ -103,7 +103,7 @@ func (x *rdd) Invoke(c *eval.Call) (eval.Value, bool) {
 	case "first":
 		return x.element, true
 	case "collect", "take", "takeSample", "top":
-		return rowsLike(c, x.element), true
+		return RowsLike(c, x.element), true
 	case "randomSplit":
 		return splits(c, x), true
 	case "keys", "values", "mapValues", "mapPartitions", "mapPartitionsWithIndex", "groupByKey", "groupBy", "join", "zip", "keyBy", "aggregateByKey", "flatMapValues":

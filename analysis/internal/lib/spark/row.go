@@ -20,11 +20,11 @@ func (d *Dataset) take(c *eval.Call) eval.Value {
 	if len(c.Args)+len(c.Named) == 0 {
 		return one
 	}
-	return rowsLike(c, one)
+	return RowsLike(c, one)
 }
 
 func (d *Dataset) collect(c *eval.Call) eval.Value {
-	return rowsLike(c, d.followedRow(d.Run.Begin(c), lineage.UseValue))
+	return RowsLike(c, d.followedRow(d.Run.Begin(c), lineage.UseValue))
 }
 
 func (d *Dataset) convert(c *eval.Call) eval.Value {
@@ -100,8 +100,8 @@ func (d *Dataset) followedRow(op *frame.Op, use lineage.Use) *row {
 	return w
 }
 
-// rowsLike is a list of rows, of which the first stands for all.
-func rowsLike(c *eval.Call, one eval.Value) eval.Value {
+// RowsLike is a list of rows, of which the first stands for all.
+func RowsLike(c *eval.Call, one eval.Value) eval.Value {
 	more := DataValue(c)
 	more.Like = one
 	return c.M.NewList(ir.Sequence, []eval.Value{one}, more)
