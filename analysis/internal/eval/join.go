@@ -72,6 +72,9 @@ func (m *Machine) blend(cond *Cond, a, b Value) Value {
 	if v := m.defaulted(b, a); v != nil {
 		return v
 	}
+	if unknown := eitherNumber(cond, a, b); unknown != nil {
+		return unknown
+	}
 	switch a := a.(type) {
 	case *Unknown:
 		if b, ok := b.(*Unknown); ok && a.Maker == b.Maker {
@@ -81,8 +84,7 @@ func (m *Machine) blend(cond *Cond, a, b Value) Value {
 			return &Unknown{Reason: a.Reason, At: a.At}
 		}
 	case Int, Float:
-		_, unknown := b.(*Unknown)
-		if _, ok := number(b); ok || unknown {
+		if _, unknown := b.(*Unknown); unknown {
 			return &Unknown{Reason: "it depends on " + cond.At.Brief(), At: cond.At}
 		}
 	case *jump:
@@ -95,6 +97,26 @@ func (m *Machine) blend(cond *Cond, a, b Value) Value {
 		}
 	}
 	return nil
+}
+
+// eitherNumber joins two numbers, or returns nil.
+func eitherNumber(cond *Cond, a, b Value) *Unknown {
+	fractional := false
+	for _, v := range [...]Value{a, b} {
+		switch v := v.(type) {
+		case Int:
+		case Float:
+			fractional = true
+		case *Unknown:
+			if !v.Numeric {
+				return nil
+			}
+			fractional = fractional || v.Fractional
+		default:
+			return nil
+		}
+	}
+	return &Unknown{Reason: "it depends on " + cond.At.Brief(), At: cond.At, Numeric: true, Fractional: fractional}
 }
 
 // defaulted takes the default in `args.length > 0 ? args[0] : "data.csv"`.

@@ -55,6 +55,8 @@ type Unknown struct {
 	Many bool
 	// Imported says that it is the very result of a function that an import names, which is Maker.
 	Imported bool
+	// Numeric says that it is one of some known numbers, and Fractional that not all of them are whole.
+	Numeric, Fractional bool
 	// negated says that it is true where cond is false.
 	negated bool
 	// Besides, if it is the rest of a schema's names, has the known ones, of which it is none.

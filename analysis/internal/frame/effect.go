@@ -70,9 +70,8 @@ type Argument struct {
 
 // FieldOf reads a field of such a value as a row does, which heeds letter case. raises is the error for one that is missing.
 func (op *Op) FieldOf(of Argument, name Name, raises string) Argument {
-	settings := &op.rec.Settings
-	defer func(old bool) { settings.CaseSensitive = old }(settings.CaseSensitive)
-	settings.CaseSensitive = true
+	defer func(old bool) { op.ExactCase = old }(op.ExactCase)
+	op.ExactCase = true
 	reported := len(op.rec.findings)
 	field := Argument{of.Name + "." + name.Text, op.field(of.Type, name, of.Name, of.Column), of.Column}
 	for i := reported; i < len(op.rec.findings); i++ {

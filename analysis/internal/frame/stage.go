@@ -29,9 +29,8 @@ type Lookup struct {
 // type stands in for it. For a nested field the result has the field's type.
 func (op *Op) Lookup(f *Frame, name Name, how Lookup) *Attr {
 	op.Follow(f.Step.ID)
-	settings := &op.rec.Settings
-	defer func(old bool) { settings.CaseSensitive = old }(settings.CaseSensitive)
-	settings.CaseSensitive = settings.CaseSensitive || how.ExactCase
+	defer func(old bool) { op.ExactCase = old }(op.ExactCase)
+	op.ExactCase = op.ExactCase || how.ExactCase
 
 	op.rec.only[0] = name
 	ref := Ref{Parts: op.rec.only[:]}

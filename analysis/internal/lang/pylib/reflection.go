@@ -26,6 +26,7 @@ var reflection = map[string]function{
 	"dataclasses.astuple":    collection(ir.Tuple),
 	"dataclasses.replace":    func(c *eval.Call) eval.Value { return replaceFields(c, c.Arg(0)) },
 	"dataclasses.fields":     dataclassFields,
+	"dacite.from_dict":       func(c *eval.Call) eval.Value { return fromDict(c, c.Arg(0, "data_class"), c.Arg(1, "data")) },
 	"collections.namedtuple": namedTuple,
 	"types.SimpleNamespace":  newNamespace,
 	"argparse.Namespace":     newNamespace,
@@ -161,6 +162,25 @@ func replaceFields(c *eval.Call, of eval.Value) eval.Value {
 		named = append(named, eval.Named{Name: eval.Plain(object.Class.Decl.Params[i].Name), Value: v})
 	}
 	return c.M.Apply(object.Class, &eval.Call{Name: c.Name, Named: named, At: c.At, Whole: c.Whole})
+}
+
+// fromDict makes a dataclass of a dict. A dict within it stays one, and gives its entries as members.
+func fromDict(c *eval.Call, of, data eval.Value) eval.Value {
+	class, isClass := of.(*eval.Class)
+	entries, isDict := data.(*eval.Map)
+	if !isClass || !isDict || !class.Decl.Record {
+		return nil
+	}
+	if _, _, rest := c.M.Entries(entries); rest != nil {
+		return nil
+	}
+	var named []eval.Named
+	for _, param := range class.Decl.Params {
+		if v := c.M.Lookup(entries, eval.Plain(param.Name)); v != nil {
+			named = append(named, eval.Named{Name: eval.Plain(param.Name), Value: v})
+		}
+	}
+	return c.M.Apply(class, &eval.Call{Name: c.Name, Named: named, At: c.At, Whole: c.Whole})
 }
 
 func dataclassFields(c *eval.Call) eval.Value {

@@ -25,9 +25,7 @@ func init() {
 	register(transforms, "set_index", (*Rows).setIndex)
 	register(transforms, "reset_index", (*Rows).resetIndex)
 	register(transforms, "to_numpy as_matrix toarray todense", func(t *Rows, _ *eval.Call) *Rows { return t.AsArray(true) })
-	register(transforms, "select_dtypes", func(t *Rows, c *eval.Call) *Rows {
-		return t.Select(t.begin(c, c.Name), t.run.NewSelector(c, c.Arg(0, "include"), c.Arg(1, "exclude")))
-	})
+	queries.On("select_dtypes", (*Rows).selectDtypes)
 	register(transforms, "_get_numeric_data", func(t *Rows, c *eval.Call) *Rows { return t.Select(t.begin(c, c.Name), numbers) })
 	register(transforms, "set_axis", func(t *Rows, c *eval.Call) *Rows {
 		if !alongColumns(c, 1) {
@@ -86,7 +84,7 @@ func (t *Rows) drop(c *eval.Call) *Rows {
 	if labels == nil {
 		return t.filter(c, "filter", t.run.SeriesOf(c, c.Arg(0, "labels", "index")))
 	}
-	return t.dropColumns(c, labels, isText(c.Arg(-1, "errors"), "ignore"))
+	return t.dropColumns(c, labels, IsWord(c.Arg(-1, "errors"), "ignore"))
 }
 
 func (t *Rows) dropColumns(c *eval.Call, labels eval.Value, optional bool) *Rows {
@@ -136,7 +134,7 @@ func (t *Rows) rename(c *eval.Call) *Rows {
 			continue
 		}
 		attr := t.optional(op, from)
-		if isText(c.Arg(-1, "errors"), "raise") {
+		if IsWord(c.Arg(-1, "errors"), "raise") {
 			attr = t.Need(op, from, lineage.UseValue, "")
 		}
 		if many := t.find(from.Text); attr == nil && many != nil {
@@ -247,33 +245,6 @@ func (t *Rows) reindex(c *eval.Call) *Rows {
 	}
 	spark.Blind(op, unknown)
 	return t.some(op, columns, unknown)
-}
-
-var numbers = Selector{include: []string{"number", "bool"}}
-
-// Select keeps the columns that a selector takes. One of an unknown kind may or may not be among them.
-func (t *Rows) Select(op *frame.Op, by Selector) *Rows {
-	var taken, unsure []*frame.Attr
-	for _, attr := range t.Attrs() {
-		if takes, known := by.Takes(t.run.DtypeOf(attr)); takes {
-			taken = append(taken, attr)
-		} else if !known {
-			unsure = append(unsure, attr)
-		}
-	}
-	out := t.keepOnly(op, taken)
-	if len(unsure) == 0 {
-		return out
-	}
-	for _, attr := range unsure {
-		op.ExposeValue(attr.Value)
-	}
-	return t.With(op.Widen(op.Arrange(taken, whole(t.Frame))))
-}
-
-// Selected gives the names of the columns that a selector takes.
-func (t *Rows) Selected(c *eval.Call, by Selector) eval.Value {
-	return t.Select(t.begin(c, fmt.Sprint("select_dtypes", by.include, by.exclude)), by).columns(c)
 }
 
 func (t *Rows) setIndex(c *eval.Call) *Rows {

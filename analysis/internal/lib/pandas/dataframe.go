@@ -138,6 +138,8 @@ func (d *DataFrame) Invoke(c *eval.Call) (eval.Value, bool) {
 			return d.attribute(c, t)
 		case d.row && (c.Name == "to_dict" || c.Name == "_asdict" || c.Name == "copy"):
 			return &DataFrame{run: d.run, cell: c.M.NewCell(t), first: t, row: true}
+		case d.row && reductions[c.Name] != nil && queries[c.Name] != nil:
+			return d.run.scalar(c, t.reduceAcross(c))
 		case c.Name == "pipe":
 			return pipe(c, d)
 		case inPlace[c.Name] != nil:
@@ -263,7 +265,8 @@ func isOff(v eval.Value) bool { return v == eval.Bool(false) || v == eval.Int(0)
 
 func isGiven(v eval.Value) bool { return v != nil && v != eval.Null{} }
 
-func isText(v eval.Value, want string) bool {
+// IsWord reports whether a value is a certain string.
+func IsWord(v eval.Value, want string) bool {
 	s, known := eval.KnownString(v)
 	return known && s == want
 }
@@ -279,7 +282,7 @@ func textOr(v eval.Value, fallback string) string {
 // alongColumns reads the argument axis.
 func alongColumns(c *eval.Call, position int) bool {
 	axis := c.Arg(position, "axis")
-	return isOn(axis) || isText(axis, "columns")
+	return isOn(axis) || IsWord(axis, "columns")
 }
 
 // iteration stands for the call of a loop, which has none.

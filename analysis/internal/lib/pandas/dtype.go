@@ -1,7 +1,6 @@
 package pandas
 
 import (
-	"slices"
 	"strings"
 
 	"faultline/analysis/internal/eval"
@@ -111,6 +110,20 @@ func common(a, b Kind) Kind {
 	return Any
 }
 
+// or is what is known of a column that has either of two dtypes.
+func (d Dtype) or(other Dtype) Dtype {
+	switch {
+	case d.Category != other.Category || d.Many != other.Many:
+		return Dtype{}
+	case d.Kind == other.Kind:
+	case d.Kind.IsText() && other.Kind.IsText():
+		d.Kind = Text
+	default:
+		d.Kind = Any
+	}
+	return d
+}
+
 // dtypeName spells np.float64, float or "float64" as a name in lower case, or is empty.
 func dtypeName(v eval.Value) string {
 	switch v := v.(type) {
@@ -160,32 +173,6 @@ func (d Dtype) isOf(name string, major int) bool {
 		return false // Readers give 64 bits.
 	}
 	return kindNamed(name) == d.Kind
-}
-
-// Selector picks columns by their dtypes, as select_dtypes and make_column_selector do.
-type Selector struct {
-	include, exclude []string
-	major            int
-}
-
-// NewSelector reads the dtypes to take and to leave. Either may be nil.
-func (r *Run) NewSelector(c *eval.Call, include, exclude eval.Value) Selector {
-	names := func(v eval.Value) (all []string) {
-		for _, item := range spark.Flatten(c, v) {
-			all = append(all, dtypeName(item))
-		}
-		return all
-	}
-	return Selector{names(include), names(exclude), r.Major(c)}
-}
-
-// Takes reports whether it takes a column, and whether that is known.
-func (s Selector) Takes(d Dtype) (takes, known bool) {
-	has := func(names []string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return d.isOf(name, s.major) })
-	}
-	known = (d.Kind != Any || d.Category || s.include == nil && s.exclude == nil) && !slices.Contains(s.include, "") && !slices.Contains(s.exclude, "")
-	return known && (s.include == nil || has(s.include)) && !has(s.exclude), known
 }
 
 // dtypeValue is what series.dtype gives.

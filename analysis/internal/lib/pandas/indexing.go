@@ -19,7 +19,9 @@ func (d *DataFrame) operate(c *eval.Call) eval.Value {
 	t, own := d.Rows(c.M), c.Args[0] == eval.Value(d)
 	switch symbol := symbolOf(c); {
 	case symbol != "":
-		return d.run.Wrap(c, t.applyOperator(c, symbol, d))
+		result := d.run.Wrap(c, t.applyOperator(c, symbol, d))
+		result.row = d.row
+		return result
 	case c.Name == "in" && !own:
 		return c.M.Operate("in", c.Whole, c.Args[0], t.columns(c))
 	case !own:

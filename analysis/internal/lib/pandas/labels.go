@@ -63,7 +63,7 @@ func (x *columnIndex) Invoke(c *eval.Call) (eval.Value, bool) {
 	}
 	switch {
 	case c.Name == "in" && c.Args[1] == eval.Value(x):
-		if x.many && !slices.ContainsFunc(x.names, func(v eval.Value) bool { return isText(c.Args[0], textOr(v, "")) }) {
+		if x.many && !slices.ContainsFunc(x.names, func(v eval.Value) bool { return IsWord(c.Args[0], textOr(v, "")) }) {
 			return spark.DataValue(c), true
 		}
 		return c.M.Operate("in", c.Whole, c.Args[0], x.list(c)), true

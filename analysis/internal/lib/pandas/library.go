@@ -29,7 +29,7 @@ func Extension(above ...func(*Run) eval.Library) spark.Extension {
 		Start: func(s *spark.Run) eval.Library {
 			r := &Run{
 				Run: s, scalars: map[*eval.Unknown]*Series{}, sites: map[string][]ir.Pos{}, sourced: map[*frame.Frame]bool{},
-				handedOver: map[*frame.Frame]*Rows{}, sifted: map[*frame.Value]bool{},
+				handedOver: map[*frame.Frame]*Rows{}, sifted: map[*frame.Value]bool{}, holdsText: map[*frame.Value]*eval.Unknown{},
 			}
 			for _, start := range above {
 				r.above = append(r.above, start(r))
@@ -57,6 +57,8 @@ type Run struct {
 	handedOver map[*frame.Frame]*Rows
 	// sifted are the columns of text by which rows have been filtered. What is left of them may be numbers.
 	sifted map[*frame.Value]bool
+	// holdsText is, for a column of unknown kind, the condition that it is text.
+	holdsText map[*frame.Value]*eval.Unknown
 	// major is the version of pandas once it has been looked up.
 	major int
 }
@@ -110,6 +112,9 @@ func (r *Run) Method(c *eval.Call) (eval.Value, bool) {
 	}
 	if root, _, _ := strings.Cut(u.Maker, "."); plotters[root] && !c.Bare && r.HasData(c) {
 		return r.Guard(c, func() eval.Value { return r.plot(c) })
+	}
+	if u.Maker == "numpy.c_" && c.Name == "[]" && r.HasData(c) {
+		return r.Guard(c, func() eval.Value { return r.joinArrays(c, c.Args[1], true) })
 	}
 	if d, ok := r.Recognised[u].(*DataFrame); ok {
 		return d.invokeFor(c)

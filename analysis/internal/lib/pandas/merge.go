@@ -75,7 +75,7 @@ func (t *Rows) merge(c *eval.Call) *Rows {
 	if pair, _ := c.M.Iterate(spark.OrNone(c.Arg(-1, "suffixes")), c.Whole); len(pair) == 2 {
 		suffixes = [2]string{textOr(pair[0], ""), textOr(pair[1], "")}
 	}
-	byIndex := isOn(c.Arg(-1, "left_index")) || isOn(c.Arg(-1, "right_index")) || isText(c.Arg(1, "how"), "cross")
+	byIndex := isOn(c.Arg(-1, "left_index")) || isOn(c.Arg(-1, "right_index")) || IsWord(c.Arg(1, "how"), "cross")
 	switch {
 	case c.Name == "join":
 		leftOn, suffixes = c.Arg(1, "on"), [2]string{textOr(c.Arg(3, "lsuffix"), ""), textOr(c.Arg(4, "rsuffix"), "")}
@@ -204,7 +204,7 @@ func (r *Run) concat(c *eval.Call, parts []eval.Value, sideBySide bool) *Rows {
 		}
 	}
 	if !sideBySide {
-		columns = r.stack(op, all, columns, isText(c.Arg(-1, "join"), "inner"))
+		columns = r.stack(op, all, columns, IsWord(c.Arg(-1, "join"), "inner"))
 	}
 	f := op.Arrange(columns, layout)
 	if !sideBySide && !slices.ContainsFunc(all, func(t *Rows) bool { return len(t.OpenSources()) == 0 }) {

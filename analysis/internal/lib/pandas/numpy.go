@@ -20,6 +20,14 @@ var (
 	}
 )
 
+// joinArrays makes one array of some, or returns nil.
+func (r *Run) joinArrays(c *eval.Call, parts eval.Value, sideBySide bool) eval.Value {
+	if t := r.concat(c, spark.Flatten(c, parts), sideBySide); t != nil {
+		return r.Wrap(c, t.AsArray(true))
+	}
+	return nil
+}
+
 // numpy is a function of NumPy that gets a frame or a column. It returns nil for one that is not followed.
 func (r *Run) numpy(c *eval.Call) eval.Value {
 	first := c.Arg(0, "a", "x", "object")
@@ -28,10 +36,7 @@ func (r *Run) numpy(c *eval.Call) eval.Value {
 	var do func(*Series, *eval.Call) *Series
 	switch {
 	case c.Name == "concatenate" || c.Name == "hstack" || c.Name == "column_stack" || c.Name == "vstack":
-		if t := r.concat(c, spark.Flatten(c, first), c.Name == "hstack" || c.Name == "column_stack" || alongColumns(c, 1)); t != nil {
-			return r.Wrap(c, t.AsArray(true))
-		}
-		return nil
+		return r.joinArrays(c, first, c.Name == "hstack" || c.Name == "column_stack" || alongColumns(c, 1))
 	case c.Name == "where" || c.Name == "select":
 		values := r.either(c, spark.Flatten(c, append(c.Args[min(1, len(c.Args)):], c.Arg(-1, "default"))...))
 		return values.becomes(values.Kind, r.SeriesOf(c, first)).named("")

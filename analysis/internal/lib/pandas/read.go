@@ -51,6 +51,9 @@ func (r *Run) readFile(c *eval.Call) eval.Value {
 	if u, ok := path.(*eval.Unknown); ok && strings.HasPrefix(u.Maker, "io.") {
 		return r.Wrap(c, r.NewRows(r.Begin(c, c.Name).Create(nil, true))) // The text is in memory.
 	}
+	if path == (eval.Null{}) {
+		return path // It raises, so the program does not come this way.
+	}
 	onSpark := !strings.HasPrefix(c.Path, "pandas.")
 	if onSpark && c.Name == "read_table" {
 		return r.Convert(c, r.FrameOf(c, r.ReadTable(c, spark.OrNone(path))).Frame)
@@ -105,7 +108,7 @@ func csvOptions(c *eval.Call, options map[string]string) *eval.Unknown {
 	for _, v := range []eval.Value{header, skip} {
 		if n, ok := v.(eval.Int); ok {
 			lines += int(n)
-		} else if isGiven(v) && !isText(v, "infer") {
+		} else if isGiven(v) && !IsWord(v, "infer") {
 			return c.Unknown("the rows that it skips or takes for a header are not followed")
 		}
 	}
@@ -339,7 +342,7 @@ func (r *Run) construct(c *eval.Call) eval.Value {
 	records := spark.Flatten(c, data)
 	switch {
 	case isGiven(labels) || data == nil:
-	case len(records) == 0 || isText(c.Arg(1, "orient"), "index") || slices.ContainsFunc(records, func(v eval.Value) bool { return v.TypeName() != "Map" }):
+	case len(records) == 0 || IsWord(c.Arg(1, "orient"), "index") || slices.ContainsFunc(records, func(v eval.Value) bool { return v.TypeName() != "Map" }):
 		unknown = c.M.Why(data, c.Whole)
 	default:
 		keys, items, rest := spark.EntriesOf(c, records...)

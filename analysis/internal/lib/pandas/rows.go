@@ -69,17 +69,18 @@ func (t *Rows) Widen(_ *eval.Machine, others []eval.Value, why *eval.Unknown) ev
 		}
 	}
 	widest := t.run.Widest(slices.Clone(frames), why)
-	// A type that the branches do not agree on is not known.
+	// Of a type, only what the branches agree on is known.
 	op, columns, differs := t.run.Step(widest.Step.ID+"/dtypes", "branches", why.At.Span()), slices.Clone(widest.Attrs()), false
 	for i, attr := range columns {
-		inputs := []*frame.Attr{attr}
+		inputs, own := []*frame.Attr{attr}, t.run.DtypeOf(attr)
+		either := own
 		for _, f := range frames {
-			if same := f.Named(attr.Name, true); len(same) > 0 && t.run.DtypeOf(same[0]) != t.run.DtypeOf(attr) {
-				inputs = append(inputs, same[0])
+			if same := f.Named(attr.Name, true); len(same) > 0 && t.run.DtypeOf(same[0]) != own {
+				inputs, either = append(inputs, same[0]), either.or(t.run.DtypeOf(same[0]))
 			}
 		}
 		if len(inputs) > 1 {
-			columns[i], differs = Compute(op, attr.Name, Dtype{}, inputs...), true
+			columns[i], differs = Compute(op, attr.Name, either, inputs...), true
 		}
 	}
 	if differs {

@@ -279,6 +279,12 @@ func (r *Run) SeriesOf(c *eval.Call, v eval.Value) *Series {
 		if s := r.scalars[v]; s != nil {
 			return s
 		}
+		if v.Fractional {
+			return r.constant(Fraction)
+		}
+		if v.Numeric {
+			return r.constant(Whole)
+		}
 		if from := r.Derived[v].From; from != nil {
 			return r.NewRows(from).blend(c, Any, from.Attrs())
 		}

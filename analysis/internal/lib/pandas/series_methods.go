@@ -161,7 +161,11 @@ func init() {
 		return combine(c, ">=", s, bounds).becomes(common(s.Kind, bounds.Kind)).named(s.name)
 	})
 	register(elementwise, "where mask", func(s *Series, c *eval.Call) *Series {
-		return s.becomes(Any, s.run.SeriesOf(c, c.Arg(0, "cond")), s.run.SeriesOf(c, c.Arg(1, "other")))
+		other, kind := s.run.SeriesOf(c, c.Arg(1, "other")), Any
+		if other.Kind.IsText() == s.Kind.IsText() && !s.Category {
+			kind = min(common(s.Kind, other.Kind), Text)
+		}
+		return s.becomes(kind, s.run.SeriesOf(c, c.Arg(0, "cond")), other)
 	})
 	register(elementwise, "fillna combine_first", func(s *Series, c *eval.Call) *Series { return s.fill(c, c.Arg(0, "value", "other")) })
 	register(elementwise, "replace", func(s *Series, c *eval.Call) *Series { return s.replace(c, c.Arg(0, "to_replace"), c.Arg(1, "value")) })
@@ -244,7 +248,7 @@ func (s *Series) asType(c *eval.Call, dtype eval.Value) *Series {
 		out := s.becomes(s.Kind)
 		out.Category = true
 		return out
-	case (kind == Whole || kind == Fraction) && s.Kind.NeverParses() && !isText(c.Arg(-1, "errors"), "ignore"):
+	case (kind == Whole || kind == Fraction) && s.Kind.NeverParses() && !IsWord(c.Arg(-1, "errors"), "ignore"):
 		return s.fails(c, "ValueError", "the code converts a column to "+name)
 	case (kind == Text || objectNames[name]) && s.Kind.IsText():
 		return s.becomes(s.Kind)

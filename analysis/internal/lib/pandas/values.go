@@ -238,9 +238,18 @@ func (t *Rows) reduce(c *eval.Call) eval.Value {
 		}
 		return out
 	}
+	return t.reduceAcross(c)
+}
+
+// reduceAcross makes one value of each row.
+func (t *Rows) reduceAcross(c *eval.Call) *Series {
+	t.run.Keep(t.Frame)
 	all := t.nothing(c)
 	for i, attr := range t.Attrs() {
 		part := t.series(c, attr)
+		if c.Name == "sum" && part.Kind == Flag {
+			part = part.becomes(Whole)
+		}
 		if i > 0 && (c.Name == "sum" || c.Name == "min" || c.Name == "max") {
 			all = combine(c, map[bool]string{true: "+", false: "<"}[c.Name == "sum"], all, part).becomes(common(all.Kind, part.Kind))
 		} else if part = reductions[c.Name](part, c); i == 0 {
@@ -290,7 +299,7 @@ func (d *DataFrame) apply(c *eval.Call, t *Rows) eval.Value {
 			return s.reduceBy(c, fn)
 		}))
 	}
-	givesRows := isText(c.Arg(-1, "result_type"), "expand")
+	givesRows := IsWord(c.Arg(-1, "result_type"), "expand")
 	observed := &eval.Builtin{Name: "apply", Do: func(inner *eval.Call) eval.Value {
 		result := c.M.Apply(fn, inner)
 		givesRows = givesRows || slices.ContainsFunc(c.M.Alternatives(result), func(v eval.Value) bool {

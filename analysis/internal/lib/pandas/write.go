@@ -16,12 +16,12 @@ import (
 
 func init() {
 	queries.On("to_csv to_excel to_json to_parquet to_feather to_orc to_pickle to_delta to_sql to_gbq to_table", (*Rows).write)
-	queries.On("to_string to_markdown to_html to_latex to_clipboard display", func(t *Rows, c *eval.Call) eval.Value {
+	queries.On("to_string to_markdown to_html to_latex to_clipboard display __str__", func(t *Rows, c *eval.Call) eval.Value {
 		t.show(c)
 		return spark.DataValue(c)
 	})
 	queries.On("to_dict to_records tolist", func(t *Rows, c *eval.Call) eval.Value {
-		if isText(c.Arg(0, "orient"), "records") {
+		if IsWord(c.Arg(0, "orient"), "records") {
 			row := t.run.Wrap(c, t)
 			row.row = true
 			return spark.RowsLike(c, row)
@@ -94,7 +94,7 @@ func (t *Rows) write(c *eval.Call) eval.Value {
 	r.Delivers()
 	rows := job.RowsOf(target, f, NamesIn(partitions)...)
 	rows.Format = strings.TrimPrefix(c.Name, "to_")
-	rows.Partial = isText(c.Arg(-1, "if_exists"), "append") || strings.HasPrefix(textOr(c.Arg(-1, "mode"), ""), "a")
+	rows.Partial = IsWord(c.Arg(-1, "if_exists"), "append") || strings.HasPrefix(textOr(c.Arg(-1, "mode"), ""), "a")
 	r.PublishRows(rows)
 	return eval.Null{}
 }

@@ -27,7 +27,7 @@ func (p *pass) fitByColumns(e *estimator, m *model, x *pandas.Rows) *pandas.Rows
 	var prefixes []string
 	var used []*frame.Attr
 	add := func(name string, value eval.Value, own *pandas.Rows) {
-		if used = append(used, own.Attrs()...); isWord(value, "drop") || own.Len() == 0 && !own.Open() {
+		if used = append(used, own.Attrs()...); pandas.IsWord(value, "drop") || own.Len() == 0 && !own.Open() {
 			p.Keep(own.Frame)
 			return
 		}
@@ -44,7 +44,7 @@ func (p *pass) fitByColumns(e *estimator, m *model, x *pandas.Rows) *pandas.Rows
 		}
 		add(entry.name, entry.value, p.selection(p.pick(m, entry.name), x, cmp.Or(entry.columns, entry.value)))
 	}
-	if remainder := e.made.Arg(-1, "remainder"); remainder != nil && !isWord(remainder, "drop") {
+	if remainder := e.made.Arg(-1, "remainder"); remainder != nil && !pandas.IsWord(remainder, "drop") {
 		op := p.pick(m, "remainder")
 		rest := pandas.Without(x.Attrs(), used)
 		pandas.Carry(op, lineage.UseValue, rest...)

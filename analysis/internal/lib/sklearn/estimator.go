@@ -35,24 +35,30 @@ func (e *estimator) TypeName() string { return e.class }
 
 // member reads what stands where an estimator should.
 func (r run) member(c *eval.Call, v eval.Value) *estimator {
-	// Of several that run time picks from, the first stands for all.
-	v = cmp.Or(cmp.Or(c.M.Alternatives(v)...), v)
+	// None is what a variable holds before the best of some models is found.
+	all := slices.DeleteFunc(c.M.Alternatives(v), func(v eval.Value) bool { return v == eval.Null{} })
+	if v = c.M.Decide(v); len(all) > 0 && !slices.ContainsFunc(all[1:], func(other eval.Value) bool { return !sameNeeds(c, all[0], other, maxNesting) }) {
+		v = all[0]
+	}
 	if e, ok := v.(*estimator); ok {
 		return e
 	}
 	e := r.newEstimator(&eval.Call{M: c.M, At: c.At}, "Transformer", row{})
 	if object, ok := v.(*eval.Object); ok && c.M.Member(object, "transform") != nil {
 		e.class, e.role, e.made.At = object.TypeName(), function, object.At
+	} else if isOwnLearner(c, v) {
+		e.class, e.row, e.made.At = object.TypeName(), row{role: learner, takesText: true}, object.At
 	}
-	if e.own = v; v == (eval.Null{}) || isWord(v, "passthrough") {
+	if e.own = v; v == (eval.Null{}) || pandas.IsWord(v, "passthrough") {
 		e.class, e.role = "passthrough", splitter
 	}
 	return e
 }
 
-func isWord(v eval.Value, word string) bool {
-	s, _ := eval.KnownString(v)
-	return s == word
+// isOwnLearner reports whether a value is an object of the project's that predicts.
+func isOwnLearner(c *eval.Call, v eval.Value) bool {
+	object, ok := v.(*eval.Object)
+	return ok && c.M.Member(object, "fit") != nil && c.M.Member(object, "predict") != nil
 }
 
 // entry is a member with its name, and in a ColumnTransformer its columns.
@@ -107,9 +113,6 @@ func (e *estimator) model(c *eval.Call) *model {
 // Holds implements eval.Holder.
 func (e *estimator) Holds() []*eval.Cell { return []*eval.Cell{e.fitted} }
 
-// Widen implements eval.Widener: of many models that run time picks from, the first stands for all.
-func (e *estimator) Widen(*eval.Machine, []eval.Value, *eval.Unknown) eval.Value { return e }
-
 var predictions = words.Of(`predict predict_proba predict_log_proba decision_function score score_samples transform inverse_transform`)
 
 // Invoke implements eval.Native.
@@ -128,7 +131,7 @@ func (e *estimator) Invoke(c *eval.Call) (eval.Value, bool) {
 		case c.Name == "named_steps" || c.Name == "named_transformers_" || c.Name == "best_estimator_" || c.Name == "set_params":
 			return e
 		case c.Name == "set_output":
-			e.named = isWord(c.Arg(0, "transform"), "pandas")
+			e.named = pandas.IsWord(c.Arg(0, "transform"), "pandas")
 			return e
 		case c.Name == "steps":
 			return spark.OrNone(e.made.Arg(0, "steps"))
@@ -162,7 +165,7 @@ func (e *estimator) part(c *eval.Call, key eval.Value) eval.Value {
 		if e.role == wrapper {
 			return e.run.member(c, entry.value).part(c, key)
 		}
-		if isWord(key, entry.name) || key == eval.Int(i) || key == eval.Int(i-len(entries)) {
+		if pandas.IsWord(key, entry.name) || key == eval.Int(i) || key == eval.Int(i-len(entries)) {
 			return entry.value
 		}
 	}

@@ -156,6 +156,9 @@ func (p *pass) apply(m *model, x *pandas.Rows) *pandas.Rows {
 		}
 	case unread:
 	default:
+		if _, own := m.code.(*eval.Object); own {
+			p.callLearner(m, x)
+		}
 		return p.transform(m, x)
 	}
 	op := p.begin(m)
@@ -178,6 +181,16 @@ func (p *pass) callCode(m *model, x *pandas.Rows) *pandas.Rows {
 		return c.Invoke(object, "transform", c.Args[0])
 	}}, p.Wrap(p.c, x))
 	return p.RowsOf(p.c, cmp.Or(p.c.M.Alternatives(result)...))
+}
+
+// callLearner follows the fit or the predict of a class of the project's, which may name columns.
+func (p *pass) callLearner(m *model, x *pandas.Rows) {
+	p.c.Apply(&eval.Builtin{Name: m.class, Do: func(c *eval.Call) eval.Value {
+		if p.label != nil {
+			return c.Invoke(m.code, "fit", c.Args[0], p.label)
+		}
+		return c.Invoke(m.code, "predict", c.Args[0])
+	}}, p.Wrap(p.c, x))
 }
 
 // transform does what a class's row says.
