@@ -104,6 +104,26 @@ func TestGeneratedJobsAgreeWithSpark(t *testing.T) {
 	}
 }
 
+func TestWhatSparkMayLeaveUnreadIsNotBroken(t *testing.T) {
+	visits, err := os.ReadFile("testdata/generate/project/data/visits.parquet")
+	must(t, err)
+	const read = "df = spark.read.schema('channel string, device struct<make:string,width:bigint>').parquet('visits.parquet')\n"
+	for _, test := range []struct {
+		code string
+		want lineage.Impact
+	}{
+		{"df.select('device.make')", lineage.ImpactChanges},
+		{"df.select('device.width')", lineage.ImpactBreaks},
+		{"df.filter('device.make IS NOT NULL')", lineage.ImpactBreaks},
+		{"df.unionByName(spark.range(3), True).select('id')", lineage.ImpactUnknown},
+	} {
+		project := folder{"visits.parquet": string(visits), "job.py": read + test.code + ".write.parquet('out')\n"}.open(t)
+		if got := checked(t, project, whatIf("retype visits.parquet:device.width boolean")).Impact; got != test.want {
+			t.Errorf("%s: got %s, want %s", test.code, got, test.want)
+		}
+	}
+}
+
 func TestNotebooksInAnArchive(t *testing.T) {
 	root := folder{"cars.dbc": "VERSION \"\"\n", "cut.dbc": "PK\x03\x04"}.writeTo(t, t.TempDir())
 	file, err := os.Create(filepath.Join(root, "work.dbc"))

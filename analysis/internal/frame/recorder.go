@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog/evidence"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -78,6 +79,8 @@ type Recorder struct {
 	// spellings are keyed by the source and the name in lower case.
 	spellings   map[lineage.Port]string
 	assumptions []lineage.Assumption
+	// fieldsTaken are the names, in lower case, of the fields that are taken out of each struct.
+	fieldsTaken map[*Value]words.Set
 	// only is a buffer for the name that is being looked up.
 	only     [1]Name
 	work     int
@@ -89,7 +92,7 @@ type Recorder struct {
 func NewRecorder(settings Settings) *Recorder {
 	return &Recorder{
 		Settings: settings, ops: map[string]*Op{}, reported: map[lineage.FindingKey]int{},
-		losses: map[lineage.FindingKey]Loss{}, noted: map[needKey]int{}, spellings: map[lineage.Port]string{},
+		losses: map[lineage.FindingKey]Loss{}, noted: map[needKey]int{}, spellings: map[lineage.Port]string{}, fieldsTaken: map[*Value]words.Set{},
 	}
 }
 
@@ -176,6 +179,16 @@ func (r *Recorder) Report(finding lineage.Finding) {
 	}
 	r.reported[key] = len(r.findings)
 	r.findings = append(r.findings, finding)
+}
+
+// FieldsTaken are the fields of a struct that the code has named, at any depth and in lower case.
+func (r *Recorder) FieldsTaken(of *Value) words.Set { return r.fieldsTaken[of] }
+
+func (r *Recorder) noteField(of *Value, name string) {
+	if r.fieldsTaken[of] == nil {
+		r.fieldsTaken[of] = words.Set{}
+	}
+	r.fieldsTaken[of][words.Fold(name)] = true
 }
 
 // Assume notes what is taken on trust, once.

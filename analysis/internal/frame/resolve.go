@@ -329,6 +329,7 @@ func (op *Op) field(of schema.Type, name Name, path string, owner *Value) schema
 	case schema.Array:
 		return schema.ArrayOf(op.field(of.Element(), name, path, owner))
 	case schema.Struct:
+		op.rec.noteField(owner, name.Text)
 		for _, field := range of.Fields {
 			if sameName(field.Name, name.Text, op.exactCase()) {
 				return field.Type

@@ -29,6 +29,9 @@ func (r typedRead) verifyColumn(attr *frame.Attr, merges bool, major int) {
 	}
 	for _, part := range append([][]schema.Column{r.Own}, r.Parts...) {
 		if at := catalog.Index(part, attr.Name); at >= 0 && !agree(part[at].Type, attr.Type, fits) && !r.isPartition(attr.Name) {
+			if r.Format != schemafile.JSON && agree(part[at].Type, r.typeInUse(attr), fits) {
+				r.mayPrune = func() bool { return true }
+			}
 			r.refuse(attr.Name, "SparkException FAILED_READ_FILE", fmt.Sprintf("%q is read as %s, but is %s in %s%s", attr.Name, attr.Type, part[at].Type, r.Source.ID, why))
 			return
 		}

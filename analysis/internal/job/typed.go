@@ -9,6 +9,7 @@ import (
 	"faultline/analysis/internal/catalog/evidence"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/input/schemafile"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -21,6 +22,8 @@ type typedRead struct {
 	op *frame.Op
 	// mayPrune says that no output and no condition is seen to depend on the column at hand, so that Spark may not read it.
 	mayPrune func() bool
+	// typeInUse is a column's type without the fields that Spark may leave unread.
+	typeInUse func(*frame.Attr) schema.Type
 	catalog.Read
 	catalog.Answer
 	rows *frame.Frame
@@ -53,10 +56,11 @@ func (j *Job) verifyFile(r typedRead) {
 		}
 	}
 	// Spark decodes only the columns that the job uses.
+	r.typeInUse = j.typeInUse
 	j.AtEnd(func() {
 		for _, attr := range r.rows.Attrs() {
 			if j.parses(r.rows, attr) {
-				r.mayPrune = func() bool { return attr.Used() && !j.dependsOn(attr) }
+				r.mayPrune = func() bool { return !j.dependsOn(attr) && (attr.Used() || j.isWritten(r.op.Step)) }
 				r.verifyColumn(attr, merges, settings.Major)
 			}
 		}
@@ -67,6 +71,28 @@ func (j *Job) verifyFile(r typedRead) {
 func (j *Job) parses(rows *frame.Frame, attr *frame.Attr) bool {
 	return attr.Used() || !slices.ContainsFunc(rows.Attrs(), func(other *frame.Attr) bool { return other.Used() }) ||
 		slices.ContainsFunc(j.Cached, func(f *frame.Frame) bool { return slices.Contains(f.Attrs(), attr) })
+}
+
+// typeInUse keeps, of a source's struct, the fields that the job names, unless it is seen to deliver the whole.
+func (j *Job) typeInUse(attr *frame.Attr) schema.Type {
+	named, inUse := j.Recorder.FieldsTaken(attr.Value), attr.Type
+	if len(named) == 0 || len(j.Cached) > 0 || slices.ContainsFunc(j.Recorder.Steps(), func(step *lineage.Step) bool {
+		return step.Role != lineage.Transform && step.Role != lineage.Input && step.Result != nil &&
+			slices.ContainsFunc(step.Result.Columns(), func(c lineage.Column) bool { return c.Type.Equal(attr.Type) })
+	}) {
+		return inUse
+	}
+	inUse.Fields = slices.DeleteFunc(slices.Clone(inUse.Fields), func(field schema.Column) bool { return !named[words.Fold(field.Name)] })
+	return inUse
+}
+
+// isWritten reports whether a step leads to a write. A read that shows no use and leads to none may be there to test the file.
+func (j *Job) isWritten(read *lineage.Step) bool {
+	reached := map[string]bool{read.ID: true}
+	return slices.ContainsFunc(j.Recorder.Steps(), func(step *lineage.Step) bool {
+		reached[step.ID] = reached[step.ID] || slices.ContainsFunc(step.Parents, func(id string) bool { return reached[id] })
+		return reached[step.ID] && step.Role == lineage.Output
+	})
 }
 
 // dependsOn reports whether a source's column reaches a condition, a stage, the program itself, or a frame that goes no further.
