@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"unicode/utf8"
 
 	"faultline/analysis"
-	"faultline/analysis/internal/lazy"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -242,20 +242,31 @@ func findingJSON(f lineage.Finding) jsonFinding {
 	}
 }
 
-// rawControls are the control characters that encoding/json lets through.
-var rawControls = lazy.Pattern(`[\x{7f}-\x{9f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
+// isRawControl reports whether a character is one of the controls that encoding/json lets through.
+func isRawControl(r rune) bool {
+	return 0x7f <= r && r <= 0x9f || 0x202a <= r && r <= 0x202e || 0x2066 <= r && r <= 0x2069
+}
+
+// controlEscaper escapes them in what an encoder writes, which is whole documents.
+type controlEscaper struct{ to io.Writer }
+
+func (w controlEscaper) Write(document []byte) (int, error) {
+	rest := document
+	for at := bytes.IndexFunc(rest, isRawControl); at >= 0; at = bytes.IndexFunc(rest, isRawControl) {
+		control, size := utf8.DecodeRune(rest[at:])
+		if _, err := fmt.Fprintf(w.to, `%s\u%04x`, rest[:at], control); err != nil {
+			return 0, err
+		}
+		rest = rest[at+size:]
+	}
+	_, err := w.to.Write(rest)
+	return len(document), err
+}
 
 // writeJSON writes a document and a line end, on one line if indent is empty.
 func writeJSON[T any](w io.Writer, document T, indent string) error {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
+	encoder := json.NewEncoder(controlEscaper{w})
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", indent)
-	if err := encoder.Encode(document); err != nil {
-		return err
-	}
-	_, err := w.Write(rawControls().ReplaceAllFunc(out.Bytes(), func(control []byte) []byte {
-		return fmt.Appendf(nil, `\u%04x`, bytes.Runes(control)[0])
-	}))
-	return err
+	return encoder.Encode(document)
 }

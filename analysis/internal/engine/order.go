@@ -2,8 +2,6 @@ package engine
 
 import (
 	"slices"
-
-	"github.com/dominikbraun/graph"
 )
 
 // writersFirst orders jobs so that each comes after those whose output it reads,
@@ -48,50 +46,33 @@ func writersFirst(jobs []*jobState) ([]*jobState, writers) {
 	return sorted, all
 }
 
-// components numbers the jobs so that those in one cycle share a number.
+// components numbers the jobs so that those in one cycle share a number. It is Tarjan's algorithm, on slices: a table with many
+// writers and readers makes so many edges that the graph library would take most of a recheck.
 func components(writers [][]int) []int {
-	component := make([]int, len(writers))
-	for job := range component {
-		component[job] = -job - 1
-	}
-	if acyclic(writers) {
-		return component
-	}
-	// The library loses a vertex whose key is 0, so keys start at 1.
-	g := graph.New(graph.IntHash, graph.Directed())
-	for job, from := range writers {
-		for _, writer := range from {
-			// Adding what is there already is the only error, and does no harm.
-			_, _ = g.AddVertex(job+1), g.AddVertex(writer+1)
-			_ = g.AddEdge(writer+1, job+1)
+	// order counts the jobs from 1 as they are entered. A job has no component while it is on the stack.
+	order, component := make([]int, len(writers)), make([]int, len(writers))
+	var stack []int
+	entered := 0
+	var visit func(job int) (low int)
+	visit = func(job int) (low int) {
+		entered++
+		order[job], low, stack = entered, entered, append(stack, job)
+		for _, writer := range writers[job] {
+			if order[writer] == 0 {
+				low = min(low, visit(writer))
+			} else if component[writer] == 0 {
+				low = min(low, order[writer])
+			}
 		}
+		for low == order[job] && component[job] == 0 {
+			component[stack[len(stack)-1]], stack = low, stack[:len(stack)-1]
+		}
+		return low
 	}
-	cycles, _ := graph.StronglyConnectedComponents(g)
-	for number, jobs := range cycles {
-		for _, job := range jobs {
-			component[job-1] = number
+	for job := range writers {
+		if order[job] == 0 {
+			visit(job)
 		}
 	}
 	return component
-}
-
-// acyclic spares most projects the search for components, which would take a
-// good part of a recheck.
-func acyclic(writers [][]int) bool {
-	entered, left := make([]bool, len(writers)), make([]bool, len(writers))
-	var loops func(job int) bool
-	loops = func(job int) bool {
-		if entered[job] {
-			return !left[job]
-		}
-		entered[job] = true
-		left[job] = !slices.ContainsFunc(writers[job], loops)
-		return !left[job]
-	}
-	for job := range writers {
-		if loops(job) {
-			return false
-		}
-	}
-	return true
 }

@@ -75,8 +75,9 @@ func readUnit(set *files.Set, file files.File, libraries []job.Library) (u *unit
 	switch {
 	case u.unreadable != nil:
 	case u.isNotebook:
+		cells := notebook.Code(file.Path, u.text)
 		u.scan(libraries, func(library job.Library) job.Use {
-			if notebook.Mentions(file.Path, u.text, library.Keywords()...) {
+			if slices.ContainsFunc(cells, func(code string) bool { return words.AnyIn(code, library.Keywords()...) }) {
 				return job.Uses
 			}
 			return job.Unrelated

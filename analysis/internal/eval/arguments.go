@@ -64,7 +64,7 @@ func (m *Machine) suits(v Value, declared ir.Type) int {
 	if name == "" || name == "Object" || name == "Any" || v == (Null{}) {
 		return 0
 	}
-	is, known := m.InstanceOf(m.Alternatives(v)[0], name)
+	is, known := m.InstanceOf(m.First(v), name)
 	switch {
 	case !known:
 		return 0
@@ -122,7 +122,7 @@ func (m *Machine) restArgs(param ir.Param, args []Value, open *Unknown) Value {
 		if element.Name == "Array" && len(element.Args) > 0 {
 			element = element.Args[0]
 		}
-		if list, ok := m.Alternatives(args[0])[0].(*List); ok && list.Kind == ir.Sequence && familyOf[words.Last(element.Name)] != "List" {
+		if list, ok := m.First(args[0]).(*List); ok && list.Kind == ir.Sequence && familyOf[words.Last(element.Name)] != "List" {
 			return args[0]
 		}
 	}

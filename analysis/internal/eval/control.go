@@ -104,14 +104,15 @@ func (m *Machine) absorb(kinds ...ir.JumpKind) {
 }
 
 func (m *Machine) jumpNode(n *ir.Jump, s *scope) Value {
+	if n.Kind == ir.Throw {
+		// What is thrown is not followed: the program fails here whatever becomes of its message.
+		return m.Throw(n.Pos, n.Brief())
+	}
 	v := m.eval(n.Value, s)
 	if _, left := m.exit.value.(*jump); left {
 		return nil
 	}
-	switch n.Kind {
-	case ir.Throw:
-		return m.Throw(n.Pos, n.Brief())
-	case ir.Exit:
+	if n.Kind == ir.Exit {
 		return m.Exit(n.Pos, v)
 	}
 	m.Set(m.exit, &jump{n.Kind, v})

@@ -216,13 +216,13 @@ func (m *Machine) mapNode(n *ir.Map, s *scope) Value {
 func (m *Machine) logic(n *ir.Logic, s *scope) Value {
 	left := m.eval(n.Left, s)
 	right := func() Value { return m.eval(n.Right, s) }
-	if _, native := m.Alternatives(left)[0].(Native); native {
+	if _, native := m.First(left).(Native); native {
 		name := "&&"
 		if n.Or {
 			name = "||"
 		}
 		// Only a value that takes the operator may have its right side evaluated.
-		if probe, ok := m.Alternatives(left)[0].(Logical); ok && probe.Logical() {
+		if probe, ok := m.First(left).(Logical); ok && probe.Logical() {
 			return m.Operate(name, n.Pos, left, right())
 		}
 	}

@@ -55,10 +55,24 @@ func (m *Machine) Decide(v Value) Value {
 
 // Alternatives lists the values that v may be in the current branch.
 func (m *Machine) Alternatives(v Value) []Value {
-	if choice, ok := m.Decide(v).(*Choice); ok {
-		return append(m.Alternatives(choice.then), m.Alternatives(choice.els)...)
+	return m.appendAlternatives(make([]Value, 0, leaves(v)), v)
+}
+
+func (m *Machine) appendAlternatives(all []Value, v Value) []Value {
+	v = m.Decide(v)
+	if choice, ok := v.(*Choice); ok {
+		return m.appendAlternatives(m.appendAlternatives(all, choice.then), choice.els)
 	}
-	return []Value{m.Decide(v)}
+	return append(all, v)
+}
+
+// First is the first of the alternatives.
+func (m *Machine) First(v Value) Value {
+	v = m.Decide(v)
+	if choice, ok := v.(*Choice); ok {
+		return m.First(choice.then)
+	}
+	return v
 }
 
 // Distribute calls do with each alternative of v, each in its own branch.

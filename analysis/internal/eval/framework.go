@@ -99,7 +99,7 @@ func (m *Machine) lacksReceiver(method *Closure, c *Call) bool {
 	if !fn.Self || fn.Static || method.class == nil || method.passesSelf() || len(c.Args) == 0 || len(c.Args) >= len(fn.Params) || len(c.Named) > 0 {
 		return false
 	}
-	_, native := m.Alternatives(c.Args[0])[0].(Native)
+	_, native := m.First(c.Args[0]).(Native)
 	return native && fn.Params[len(c.Args)].Default == nil
 }
 

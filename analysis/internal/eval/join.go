@@ -150,7 +150,7 @@ func (m *Machine) Default(label string, fallback Value, at ir.Pos) Value {
 // turns is not known.
 func (m *Machine) repeated(before, after Value, why *Unknown) Value {
 	if choice, ok := m.Decide(after).(*Choice); ok {
-		switch m.Alternatives(choice)[0].(type) {
+		switch m.First(choice).(type) {
 		case *listState, *mapState:
 			if after = m.widen(choice); why.Besides != nil && m.losesItems(choice, after) {
 				// The rest now stands for known names too.

@@ -38,6 +38,8 @@ type Traits struct {
 	SeparateMethods bool
 	// ArrayVarargs says that an array given for a Rest parameter is spread.
 	ArrayVarargs bool
+	// NoExtensions says that no declaration adds a method to another's class.
+	NoExtensions bool
 }
 
 // Host hears what the machine cannot settle.

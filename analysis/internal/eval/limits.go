@@ -16,6 +16,8 @@ const (
 	// host's library, or for maxArithmetic without so much as a string.
 	maxIdle       = 40_000
 	maxArithmetic = 2_000
+	// Nor is one that has done nothing for the host, and spent maxBlind steps in loops over what is not known.
+	maxBlind = 1_000
 	// maxCalls bounds the call stack, and maxGuessedRecursion how often one
 	// function may be on it while conditions are only assumed, or with the same arguments.
 	maxCalls            = 120
@@ -73,14 +75,16 @@ func (m *Machine) Repeated(same bool) {
 }
 
 // loopStart is the machine's counts when a loop began.
-type loopStart struct{ steps, repeats int }
+type loopStart struct{ steps, repeats, blind int }
 
-func (m *Machine) beginLoop() loopStart { return loopStart{m.steps, m.repeats} }
+func (m *Machine) beginLoop() loopStart { return loopStart{m.steps, m.repeats, m.blind} }
 
 // idling says why a loop that began at a step is not worth unrolling further, or
 // is nil. Its remaining turns are then taken as one, with values that are unknown.
 func (m *Machine) idling(began loopStart, at ir.Pos) *Unknown {
-	if m.repeats-began.repeats <= maxRepeats && m.steps-max(began.steps, m.spelled) <= maxArithmetic && m.steps-max(began.steps, m.progressed) <= maxIdle+stepsPerColumn*m.widest {
+	gropes := m.blind-began.blind > maxBlind && m.progressed <= began.steps
+	if !gropes && m.repeats-began.repeats <= maxRepeats && m.steps-max(began.steps, m.spelled) <= maxArithmetic &&
+		m.steps-max(began.steps, m.progressed) <= maxIdle+stepsPerColumn*m.widest {
 		return nil
 	}
 	return &Unknown{Reason: "it comes from a loop that is too long to unroll", At: at}

@@ -92,6 +92,7 @@ func (m *Machine) leaveLoop() {
 // it changes get an unknown rest, and plain values become unknown.
 func (m *Machine) Repeat(why *Unknown, turn func()) {
 	cond := &Cond{}
+	defer func(blind, steps int) { m.blind = blind + m.steps - steps }(m.blind, m.steps)
 	once := m.try(cond, true, func() Value {
 		turn()
 		m.absorb(ir.Break, ir.Continue)

@@ -77,6 +77,8 @@ type Machine struct {
 	spent         bool
 	// progressed and spelled are the steps at which the host, and a string, last had work.
 	progressed, spelled int
+	// blind counts the steps in turns that stand for an unknown number.
+	blind int
 	// repeats counts what the host has done again since it last did something new.
 	repeats int
 	// merging counts the values whose parts are being merged.

@@ -89,6 +89,9 @@ func (m *Machine) static(ref *Ref, c *Call) Value {
 
 // extension calls a method that the project adds to values of other classes.
 func (m *Machine) extension(c *Call) Value {
+	if m.Language().Traits().NoExtensions {
+		return nil
+	}
 	m.Project.note(question{kind: extensions, name: c.Name})
 	for _, fn := range m.Project.extensions[c.Name] {
 		params := fn.Params

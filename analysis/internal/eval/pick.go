@@ -25,7 +25,7 @@ const maxPicked = 256
 
 func (m *Machine) holdsNative(v Value, depth int) bool {
 	var parts []Value
-	switch v := m.Alternatives(v)[0].(type) {
+	switch v := m.First(v).(type) {
 	case Widener:
 		return true
 	case *List:

@@ -94,7 +94,7 @@ func (m *Machine) mayDoWork(v Value) bool {
 }
 
 func (m *Machine) mayHoldNative(v Value) bool {
-	_, native := m.Alternatives(v)[0].(Native)
+	_, native := m.First(v).(Native)
 	return native || m.holdsNative(v, 2)
 }
 

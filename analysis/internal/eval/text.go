@@ -56,7 +56,7 @@ func (m *Machine) literal(n *ir.String) Str {
 	if !utf8.ValidString(n.Value) && !utf8.ValidString(n.Text()) {
 		return HoleFor(&Unknown{Reason: "its file is not saved as UTF-8", At: n.Pos})
 	}
-	return Str{n.Value, &origin{[]part{{end: len(n.Value), at: n.Pos, exact: n.Text() == n.Value}}}}
+	return Literal(n.Value, n.Pos)
 }
 
 // Carried returns a name that comes from a schema and not from the code.

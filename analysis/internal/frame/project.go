@@ -51,6 +51,8 @@ func (s *Scope) result(p projection) *Frame {
 
 func (s *Scope) projectAll(exprs []Expr) projection {
 	p := projection{attrs: make([]*Attr, 0, len(exprs))}
+	// Most entries read one column.
+	s.op.Step.Reads = slices.Grow(s.op.Step.Reads, len(exprs))
 	for _, x := range exprs {
 		more := s.project(x)
 		if s.op.rec.work += len(more.attrs) / 8; len(more.attrs) > 1 && len(p.attrs) > 0 && len(p.attrs)+len(more.attrs) > maxColumns {

@@ -99,11 +99,11 @@ func (j *Job) PublishRows(rows *Output, more ...string) {
 	j.Exchange.Publish(rows)
 	more = append(j.Catalog.Linked(rows.ID), more...)
 	// A folder that is made from a table of its name is not that table's.
-	name := dataset.Path(rows.ID).Short()
-	if len(more) == 0 && name != "" && strings.Contains(rows.ID, "/") && !slices.ContainsFunc(slices.Collect(maps.Keys(j.tables)), func(id string) bool {
-		return j.tables[id] && strings.HasSuffix(id, "."+name)
-	}) {
-		more = []string{folderID(name)}
+	if len(more) == 0 && strings.Contains(rows.ID, "/") {
+		name := dataset.Path(rows.ID).Short()
+		if name != "" && !slices.ContainsFunc(slices.Collect(maps.Keys(j.tables)), func(id string) bool { return j.tables[id] && strings.HasSuffix(id, "."+name) }) {
+			more = []string{folderID(name)}
+		}
 	}
 	for _, id := range more {
 		twin := *rows

@@ -96,7 +96,10 @@ func File(name string) Name {
 }
 
 func marked(id string) string {
-	return placeholder().ReplaceAllStringFunc(jobPrefix().ReplaceAllString(strings.ToLower(id), ""), func(symbol string) string {
+	if id = strings.ToLower(id); !strings.ContainsAny(id, ":@{[(") {
+		return id
+	}
+	return placeholder().ReplaceAllStringFunc(jobPrefix().ReplaceAllString(id, ""), func(symbol string) string {
 		if dateWord().MatchString(symbol) {
 			return dateMark
 		}

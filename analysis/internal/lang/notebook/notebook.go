@@ -92,25 +92,26 @@ func Is(file, text string) bool {
 // HeadSize is how much of a file Is looks at.
 const HeadSize = 4096
 
-// Mentions reports whether a notebook's code, as opposed to its prose and its
-// outputs, holds one of the words. An SQL cell counts as the call spark.sql that
-// it stands for. A damaged notebook is judged by all of its text, so that its
-// damage gets reported.
-func Mentions(file, text string, words ...string) bool {
-	holds := func(code string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(code, word) })
-	}
+// Code lists a notebook's code, as opposed to its prose and its outputs, for a search. An SQL cell comes with the call
+// spark.sql that it stands for. Of a damaged notebook it gives all the text, so that its damage gets reported.
+func Code(file, text string) (code []string) {
 	f, ok := formatOf(file, text)
 	if !ok {
-		return false
+		return nil
 	}
 	doc, err := f.read(file, text)
 	if err != nil {
-		return holds(text)
+		return []string{text}
 	}
-	return slices.ContainsFunc(doc.cells, func(c cell) bool {
-		return c.language != other && holds(c.code) || c.language == sql && holds("spark.sql")
-	})
+	for _, c := range doc.cells {
+		if c.language == sql {
+			code = append(code, "spark.sql")
+		}
+		if c.language != other {
+			code = append(code, c.code)
+		}
+	}
+	return code
 }
 
 // Parse lowers a notebook to one finished file. What can't be read is among its Problems.

@@ -129,7 +129,7 @@ func TestDamageIsAProblem(t *testing.T) {
 func TestMentionsLooksAtCodeAlone(t *testing.T) {
 	text := jupyter("python3", "import pandas", "%%bash\nhadoop", "%%sql\nSELECT 1")
 	for word, want := range map[string]bool{"pandas": true, "spark": true, "printed": false, "prose": false, "hadoop": false} {
-		if got := Mentions("a.ipynb", text, word); got != want {
+		if got := strings.Contains(strings.Join(Code("a.ipynb", text), "\n"), word); got != want {
 			t.Errorf("%s: got %v", word, got)
 		}
 	}

@@ -39,7 +39,7 @@ var functions = sync.OnceValue(func() map[string]function {
 	return all
 })
 
-func (library) Traits() eval.Traits { return eval.Traits{} }
+func (library) Traits() eval.Traits { return eval.Traits{NoExtensions: true} }
 
 func (library) Static(c *eval.Call) (eval.Value, bool) {
 	path := strings.TrimPrefix(strings.TrimPrefix(c.Path, "builtins."), "__builtin__.")

@@ -99,7 +99,8 @@ func (r run) Method(c *eval.Call) (eval.Value, bool) {
 	switch recv := c.Recv.(type) {
 	case *eval.Unknown:
 		e, known := r.Recognised[recv].(*estimator)
-		if class := job.ClassName(recv.Maker); !known && c.Name == "fit" && !c.Bare && class != "" && len(c.Args) > 1 && r.HasData(c) {
+		if !known && c.Name == "fit" && !c.Bare && len(c.Args) > 1 && job.ClassName(recv.Maker) != "" && r.HasData(c) {
+			class := job.ClassName(recv.Maker)
 			e = r.newEstimator(&eval.Call{M: c.M, Name: class, At: c.At, Whole: c.Whole}, class, row{role: learner, takesText: true})
 			r.Recognised[recv] = e
 		}

@@ -70,7 +70,7 @@ func sample(c *eval.Call, data eval.Value) eval.Value {
 func elementSchema(c *eval.Call, element eval.Value) job.Declared {
 	var names []string
 	var values []eval.Value
-	switch v := c.M.Alternatives(element)[0].(type) {
+	switch v := c.M.First(element).(type) {
 	case *row:
 		if v.d.Open() {
 			return job.Declared{Columns: v.d.Schema(), Unknown: c.Unknown("those of the frame before it are not")}

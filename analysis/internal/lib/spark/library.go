@@ -30,8 +30,10 @@ var customaryAliases = map[string]string{"F": "functions", "sf": "functions", "T
 
 // Static implements eval.Library.
 func (r *Run) Static(c *eval.Call) (eval.Value, bool) {
-	if rest, ours := Qualified(c.Path); ours && c.Name == "__name__" && strings.Count(rest, ".") == 3 && strings.Split(rest, ".")[1] == "functions" {
-		return eval.Plain(strings.Split(rest, ".")[2]), true
+	if c.Name == "__name__" {
+		if rest, ours := Qualified(c.Path); ours && strings.Count(rest, ".") == 3 && strings.Split(rest, ".")[1] == "functions" {
+			return eval.Plain(strings.Split(rest, ".")[2]), true
+		}
 	}
 	owner, ours, possible := OwnerOf(c)
 	if !possible {
@@ -230,7 +232,7 @@ func init() {
 // Method implements eval.Library.
 func (r *Run) Method(c *eval.Call) (eval.Value, bool) {
 	return r.Guarded(c, func() eval.Value {
-		for _, v := range c.Values()[:min(2, len(c.Values()))] {
+		for _, v := range [...]eval.Value{c.Recv, c.Arg(0)} {
 			if u, ok := v.(*eval.Unknown); ok && r.cells[u] != nil && (c.Operator || v == c.Recv) {
 				r.cells[u].check(c)
 			}

@@ -136,7 +136,7 @@ func mapElement(c *eval.Call, element eval.Value) eval.Value {
 				return known[0]
 			}
 		}
-		return sample(c, c.M.Alternatives(result)[0])
+		return sample(c, c.M.First(result))
 	}
 	alternatives := c.M.Alternatives(result)
 	return alternatives[max(0, slices.IndexFunc(alternatives, func(v eval.Value) bool { return v != eval.Null{} && !eval.IsUnknown(v) }))]

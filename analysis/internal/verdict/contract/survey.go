@@ -89,7 +89,10 @@ type termIndex struct {
 // each visits the terms among some columns, with their positions from 1.
 func (x termIndex) each(columns []lineage.Port, visit func(term *Term, position int)) {
 	for _, column := range columns {
-		if i, found := x.positions[words.Fold(column.Column)]; found && column.Node == x.source {
+		if column.Node != x.source {
+			continue
+		}
+		if i, found := x.positions[words.Fold(column.Column)]; found {
 			visit(&x.terms[i], i+1)
 		}
 	}
@@ -99,6 +102,9 @@ func (s *survey) noteReads(pipeline *lineage.Pipeline, step *lineage.Step, terms
 	for i := range step.Reads {
 		read := &step.Reads[i]
 		terms.each(s.graph.Needed(read), func(term *Term, position int) {
+			if term.Standing == Needed && term.lists(pipeline.ID) {
+				return
+			}
 			term.rely(Needed, pipeline, fmt.Sprintf("%s in %s", read.Use, step.Kind), cmp.Or(read.At, step.At))
 			// A file with no header has only positions for names.
 			if term.Name == fmt.Sprint("_c", position-1) {
@@ -147,8 +153,13 @@ func (s *survey) carries(step *lineage.Step, column lineage.Port) bool {
 }
 
 func (s *survey) noteResult(pipeline *lineage.Pipeline, step *lineage.Step, terms termIndex) {
-	standing, delivers := map[lineage.Role]Standing{lineage.Output: Passed, lineage.Escape: Unsure}[step.Role]
-	if !delivers || step.Result == nil {
+	standing := Passed
+	if step.Role == lineage.Escape {
+		standing = Unsure
+	} else if step.Role != lineage.Output {
+		return
+	}
+	if step.Result == nil {
 		return
 	}
 	for _, column := range step.Result.Columns() {
@@ -269,8 +280,13 @@ func (s *survey) namesBeside(contract *Contract) []string {
 			seen[key], names = true, append(names, name)
 		}
 	}
+	visited := map[*lineage.Step]bool{}
 	for _, pipeline := range s.graph.PipelinesOf(contract.Source) {
 		for _, step := range pipeline.Steps {
+			if visited[step] {
+				continue
+			}
+			visited[step] = true
 			for _, write := range step.Writes {
 				note(write.Name)
 			}
@@ -297,9 +313,14 @@ func (t *Term) rely(standing Standing, pipeline *lineage.Pipeline, how string, a
 	t.use(standing, User{pipeline.ID, pipeline.Name, how, at})
 }
 
+func (t *Term) lists(pipeline string) bool {
+	last := len(t.Users) - 1
+	return last >= 0 && t.Users[last].Pipeline == pipeline || t.listed[pipeline]
+}
+
 func (t *Term) use(standing Standing, user User) {
 	t.raise(standing)
-	if last := len(t.Users) - 1; last >= 0 && t.Users[last].Pipeline == user.Pipeline || t.listed[user.Pipeline] {
+	if t.lists(user.Pipeline) {
 		return
 	}
 	if t.listed == nil {
