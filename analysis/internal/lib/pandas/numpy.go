@@ -30,7 +30,7 @@ func (r *Run) joinArrays(c *eval.Call, parts eval.Value, sideBySide bool) eval.V
 
 // numpy is a function of NumPy that gets a frame or a column. It returns nil for one that is not followed.
 func (r *Run) numpy(c *eval.Call) eval.Value {
-	first := c.Arg(0, "a", "x", "object")
+	first := spark.OrNone(c.Arg(0, "a", "x", "object"))
 	d, isFrame := first.(*DataFrame)
 	_, isScalar := first.(*eval.Unknown)
 	var do func(*Series, *eval.Call) *Series
@@ -48,7 +48,7 @@ func (r *Run) numpy(c *eval.Call) eval.Value {
 		return r.Wrap(c, d.Rows(c.M).AsArray(true))
 	case arrayMakers[c.Name] && first.TypeName() != "List":
 		return first
-	case statistics[c.Name] != "" && first != nil && first.TypeName() != "List":
+	case statistics[c.Name] != "" && isGiven(first) && first.TypeName() != "List":
 		return c.Forward(first, &eval.Call{Name: statistics[c.Name], Named: c.Named})
 	case ufuncs[c.Name]:
 		do = func(s *Series, c *eval.Call) *Series { return s.numeric(c, Fraction, r.SeriesOf(c, c.Arg(1))) }
