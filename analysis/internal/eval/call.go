@@ -139,7 +139,7 @@ func (m *Machine) isPlain(c *Call) bool {
 func (m *Machine) Apply(fn Value, c *Call) Value {
 	c.M = m
 	return orNull(m.Distribute(fn, func(fn Value) Value {
-		return m.applyOwn(fn, new(*c))
+		return m.reenter(c.Whole, func() Value { return m.applyOwn(fn, new(*c)) })
 	}))
 }
 
@@ -178,7 +178,7 @@ func (m *Machine) Invoke(recv Value, c *Call) Value {
 			// The program counts on not getting here, as with `best = None` before a search.
 			return nil
 		}
-		return m.invokeOwn(recv, new(*c))
+		return m.reenter(c.Whole, func() Value { return m.invokeOwn(recv, new(*c)) })
 	}))
 }
 

@@ -37,6 +37,8 @@ type fork struct {
 	cond *Cond
 	// observed is the machine's count when the branch began.
 	observed int
+	// site is the call that was under way.
+	site ir.Pos
 }
 
 // Decide resolves a choice as far as the current branch allows.
@@ -177,7 +179,7 @@ func (m *Machine) try(cond *Cond, truth bool, run func() Value) outcome {
 	branch, decided, mark, assumed := m.branch, m.decided, len(m.trail), len(m.assumed)
 	m.branches++
 	m.branch, m.decided = m.branches, false
-	m.forks = append(m.forks, fork{cond, m.observed})
+	m.forks = append(m.forks, fork{cond, m.observed, m.callFrame.site})
 	if !cond.tried {
 		cond.tried, cond.observed = true, m.observed
 	}

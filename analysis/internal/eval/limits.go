@@ -22,6 +22,8 @@ const (
 	// function may be on it while conditions are only assumed, or with the same arguments.
 	maxCalls            = 120
 	maxGuessedRecursion = 3
+	// maxReentries bounds how deep libraries may call back into the machine, which one may do for ever on a value that holds itself.
+	maxReentries = 5_000
 	// maxForks bounds the unknown conditions that are assumed at once.
 	maxForks = 400
 	// maxAlternatives is how many values a join keeps, and maxSplits how many
@@ -55,6 +57,18 @@ func (m *Machine) Spend(steps int, at ir.Pos) bool {
 func (m *Machine) giveUp(at ir.Pos, reason string) *Unknown {
 	m.host.GaveUp(at, reason)
 	return &Unknown{Reason: reason, At: at}
+}
+
+// reenter runs an operator or a call that a library may have asked for.
+func (m *Machine) reenter(at ir.Pos, do func() Value) Value {
+	if m.reentries >= maxReentries {
+		m.Spend(MaxSteps, at)
+		return m.giveUp(at, "calls are nested too deeply")
+	}
+	m.reentries++
+	v := do()
+	m.reentries--
+	return orNull(v)
 }
 
 // Progress spends steps on something that the host cares about, done to a thing of some size.

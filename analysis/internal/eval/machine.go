@@ -71,6 +71,8 @@ type Machine struct {
 	chosen, decided bool
 	observed        int
 
+	// reentries counts the operators and the libraries' calls that are under way.
+	reentries int
 	// depth counts the objects that are being constructed.
 	depth         int
 	steps, polled int

@@ -22,7 +22,7 @@ func (m *Machine) Operate(name string, at ir.Pos, operands ...Value) Value {
 		for i, operand := range operands {
 			c.Args[i] = m.Decide(operand)
 		}
-		return m.supply(m.operate(c))
+		return m.reenter(at, func() Value { return m.supply(m.operate(c)) })
 	})
 }
 

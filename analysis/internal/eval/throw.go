@@ -28,6 +28,14 @@ func (m *Machine) Throw(at ir.Pos, message string) Value {
 	return &Unknown{Reason: "an error is raised before it has a value", At: at}
 }
 
+// RuleOut says that a call raises with these arguments. If they are one of several alternatives, the program goes on with the others.
+func (c *Call) RuleOut() Value {
+	if m := c.M; len(m.forks) > 0 && m.forks[len(m.forks)-1].site == c.Whole {
+		m.Set(m.exit, &jump{ir.Throw, Null{}})
+	}
+	return c.Unknown("an error is raised before it has a value")
+}
+
 // Exit ends the program with a status, which may be nil.
 func (m *Machine) Exit(at ir.Pos, status Value) Value {
 	if status != nil && status != Int(0) && status != (Null{}) && m.decided && m.followsObservation() {

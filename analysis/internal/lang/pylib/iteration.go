@@ -248,6 +248,8 @@ func next(c *eval.Call) eval.Value {
 	case rest != nil:
 		c.M.SetItems(from, nil, rest)
 		return nil
+	case len(items) == 0 && c.Arg(1) == nil:
+		return c.RuleOut()
 	case len(items) == 0:
 		return c.Arg(1)
 	}

@@ -76,10 +76,23 @@ func TestAFrameThatIsBuiltToBePrintedIsNoPipeline(t *testing.T) {
 }
 
 func TestCallsThatLeaveNoColumnAreFollowed(t *testing.T) {
-	for _, code := range []string{"df[[]].append([])", "df.groupby('kind')['age'].agg({})"} {
+	for _, code := range []string{"df[[]].append([])", "df.groupby('kind')['age'].agg({})", "x = df.columns.str\nx[0] = x", "np.sum(axis=df.age)"} {
 		if result := check(t, map[string]string{"job.py": prelude + code + "\n"}); result.Status != lineage.OK {
 			t.Errorf("%s: got %s: %v", code, result.Status, result.Graph.Findings)
 		}
+	}
+}
+
+func TestPathsThatLeadToOneFileAreOneRead(t *testing.T) {
+	code := `import os
+import pandas as pd
+df = pd.read_csv(next(path for path in ["trees.csv", "../trees.csv", "/content/trees.csv"] if os.path.exists(path)))
+for name in df.select_dtypes("number").columns:
+    df[name] = df[name] * 2
+print(df)
+`
+	if result := check(t, map[string]string{"job.py": code}); result.Status != lineage.OK {
+		t.Errorf("got %s: %v", result.Status, result.Graph.Findings)
 	}
 }
 

@@ -21,6 +21,8 @@ type DataFrame struct {
 	first *Rows
 	// row says that it is, or may be, one row, and tuple that this is a named tuple.
 	row, tuple bool
+	// asRead says that it is a file's rows, which the program has not changed.
+	asRead bool
 }
 
 // Wrap hands rows to the program.
@@ -55,6 +57,14 @@ func (d *DataFrame) Rows(m *eval.Machine) *Rows {
 	return all[0].(*Rows).Widen(m, all[1:], &eval.Unknown{Reason: "it depends on too many conditions"}).(*Rows)
 }
 
+// Join implements eval.Joiner, for one read whose alternative paths lead to the same file.
+func (d *DataFrame) Join(other eval.Value) (eval.Value, bool) {
+	that, ok := other.(*DataFrame)
+	return d, ok && d.asRead && that.asRead && d.first.Step == that.first.Step &&
+		slices.Equal(d.first.Sources(), that.first.Sources()) && slices.Equal(d.first.Names(), that.first.Names()) &&
+		slices.EqualFunc(d.first.Attrs(), that.first.Attrs(), func(a, b *frame.Attr) bool { return a.Tag == b.Tag })
+}
+
 // Widen implements eval.Widener.
 func (d *DataFrame) Widen(m *eval.Machine, others []eval.Value, why *eval.Unknown) eval.Value {
 	var all []eval.Value
@@ -71,6 +81,7 @@ func (d *DataFrame) Widen(m *eval.Machine, others []eval.Value, why *eval.Unknow
 func (d *DataFrame) set(c *eval.Call, t *Rows) eval.Value {
 	d.run.Keep(t.Frame)
 	c.M.Set(d.cell, t)
+	d.asRead = false
 	return eval.Null{}
 }
 

@@ -67,6 +67,8 @@ func (x *columnIndex) Invoke(c *eval.Call) (eval.Value, bool) {
 			return spark.DataValue(c), true
 		}
 		return c.M.Operate("in", c.Whole, c.Args[0], x.list(c)), true
+	case x.text && c.Operator && (c.Name != "[]" || c.Args[0] != eval.Value(x)):
+		return nil, false
 	case x.text:
 		return x.each(func(name eval.Value) eval.Value { return textMethod(c, name) }), true
 	case c.Name == "[]" && c.Args[0] == eval.Value(x):

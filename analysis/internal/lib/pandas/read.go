@@ -52,7 +52,10 @@ func (r *Run) readFile(c *eval.Call) eval.Value {
 		return r.Wrap(c, r.NewRows(r.Begin(c, c.Name).Create(nil, true))) // The text is in memory.
 	}
 	if path == (eval.Null{}) {
-		return path // It raises, so the program does not come this way.
+		// Unless it is ruled out, run time fills it in.
+		if path = c.RuleOut(); c.M.Stopped() {
+			return path
+		}
 	}
 	onSpark := !strings.HasPrefix(c.Path, "pandas.")
 	if onSpark && c.Name == "read_table" {
@@ -95,7 +98,9 @@ func (r *Run) readFile(c *eval.Call) eval.Value {
 	if size := c.Arg(-1, "chunksize"); isGiven(size) {
 		return spark.RowsLike(c, r.Wrap(c, t))
 	}
-	return r.Wrap(c, t)
+	d := r.Wrap(c, t)
+	d.asRead = true
+	return d
 }
 
 // csvOptions puts the arguments of read_csv as Spark's options. It returns why they cannot be followed, or nil.
