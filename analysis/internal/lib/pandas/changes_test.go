@@ -96,6 +96,14 @@ print(df)
 	}
 }
 
+func TestAMethodThatIsGivenByNameHasItsOwnStep(t *testing.T) {
+	code := "print(df.groupby('kind').mean())\nprint(df.groupby('plot').agg('mean'))\n"
+	findings := check(t, map[string]string{"job.py": prelude + code}).Graph.Findings
+	if len(findings) != 1 || findings[0].At.Line != 5 {
+		t.Errorf("got %v, want one finding at agg", findings)
+	}
+}
+
 func TestAChainedChangeInPlaceFollowsTheVersion(t *testing.T) {
 	code := prelude + "df['kind'].replace({'oak': 1, 'elm': 2}, inplace=True)\nprint(df['kind'] / 2)\n"
 	for pin, want := range map[string]lineage.Status{"pandas==2.3.3": lineage.OK, "pandas>=3.0": lineage.Broken} {

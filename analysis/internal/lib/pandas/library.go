@@ -192,10 +192,10 @@ func (r *Run) Keep(f *frame.Frame) *frame.Frame {
 	return f
 }
 
-// ID names the step of a call. Operators are not numbered, so theirs go by their text.
+// ID names the step of a call. Operators are not numbered, nor is the mean that agg("mean") stands for, so theirs go by their text.
 func (r *Run) ID(c *eval.Call) string {
 	id := r.Run.ID(c)
-	if !c.Operator {
+	if !c.Operator && strings.Contains(c.At.Text(), c.Name) {
 		return id
 	}
 	hash := fnv.New32a()
