@@ -132,7 +132,8 @@ func (g *Graph) linkNeeds(pipeline *Pipeline) {
 			}
 			last = needed
 			for _, origin := range needed {
-				if !listed[origin] {
+				// The first few are searched, which is quicker than the map.
+				if !slices.Contains(pipeline.Needs[:min(len(pipeline.Needs), 4)], origin) && !listed[origin] {
 					listed[origin], pipeline.Needs = true, append(pipeline.Needs, origin)
 				}
 			}

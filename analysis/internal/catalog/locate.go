@@ -10,6 +10,7 @@ import (
 
 	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/internal/lang"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lazy"
 )
 
@@ -180,7 +181,9 @@ func (f *Files) byName(written, from string) string {
 var testFolder = lazy.Pattern(`(?i)(?:^|/)(?:(?:unit|integration|e2e|acceptance|functional|regression)[_-]?)?(?:tests?|fixtures|test[_-]?(?:data|resources|files))/|(?:^|/)src/it/`)
 
 // InTestFolder reports whether a file lies in a folder of tests or of their data.
-func InTestFolder(file string) bool { return testFolder().MatchString(file) }
+func InTestFolder(file string) bool {
+	return words.AnyIn(strings.ToLower(file), "test", "fixtures/", "src/it/") && testFolder().MatchString(file)
+}
 
 // isOthersFixture reports whether a file is the data of a test, and the code in from is no part of that test.
 // data/test/x.csv is not: that is the other half of data/train.

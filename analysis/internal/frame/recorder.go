@@ -118,8 +118,8 @@ func (r *Recorder) Step(id string) *lineage.Step {
 	return nil
 }
 
-// StepsBehind lists the steps of a frame and of all that it is made from. Some may repeat.
-func (r *Recorder) StepsBehind(result *Frame) (steps []*lineage.Step) {
+// AppendStepsBehind adds the steps of a frame and of all that it is made from to an empty list. Some may repeat.
+func (r *Recorder) AppendStepsBehind(steps []*lineage.Step, result *Frame) []*lineage.Step {
 	result.mark = r.newMark()
 	for pending := []*Frame{result}; len(pending) > 0; {
 		f := pending[len(pending)-1]

@@ -5,6 +5,7 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/catalog/evidence"
+	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
@@ -97,15 +98,18 @@ func (j *Job) addedFindings() []lineage.Finding {
 
 // place keeps the steps that belong to some pipeline.
 func (o *Outcome) place(steps []*lineage.Step, pipelines []*lineage.Pipeline) {
-	position := make(map[*lineage.Step]int, len(steps))
+	all, kept := frame.PositionsIn(steps), make([]bool, len(steps))
 	for _, pipeline := range pipelines {
-		for _, step := range pipeline.Steps {
-			position[step] = 0
+		positions := all.Of(pipeline.Steps)
+		for _, at := range positions {
+			kept[at] = true
 		}
+		o.pipelines = append(o.pipelines, placed{pipeline, positions})
 	}
-	for _, step := range steps {
-		if _, kept := position[step]; kept {
-			position[step], o.steps = len(o.steps), append(o.steps, step)
+	moved := make([]int, len(steps))
+	for i, step := range steps {
+		if kept[i] {
+			moved[i], o.steps = len(o.steps), append(o.steps, step)
 		}
 		if len(o.Files) == 0 || o.Files[len(o.Files)-1] != step.At.File {
 			o.Files = append(o.Files, step.At.File)
@@ -113,12 +117,10 @@ func (o *Outcome) place(steps []*lineage.Step, pipelines []*lineage.Pipeline) {
 	}
 	slices.Sort(o.Files)
 	o.Files = slices.Compact(o.Files)
-	for _, pipeline := range pipelines {
-		positions := make([]int, len(pipeline.Steps))
-		for i, step := range pipeline.Steps {
-			positions[i] = position[step]
+	for _, pipeline := range o.pipelines {
+		for i, at := range pipeline.positions {
+			pipeline.positions[i] = moved[at]
 		}
-		o.pipelines = append(o.pipelines, placed{pipeline, positions})
 	}
 }
 

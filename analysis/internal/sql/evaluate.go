@@ -256,24 +256,27 @@ func (e *evaluation) makeView(u *unit, made *entry) {
 // pipelines gives each statement its steps and those of the views behind it,
 // since it fails with any of them.
 func (e *evaluation) pipelines(units []*unit, steps []*lineage.Step) []*lineage.Pipeline {
-	position := make(map[*lineage.Step]int, len(steps))
-	for i, step := range steps {
-		position[step] = i
-	}
+	all := frame.PositionsIn(steps)
 	var pipelines []*lineage.Pipeline
+	var behind []*lineage.Step
 	for _, u := range units {
 		result := e.results[u]
 		if result == nil {
 			continue
 		}
-		pipeline := &lineage.Pipeline{ID: u.id, Name: u.name, Kind: lineage.Query, Job: u.file, At: u.at, Steps: e.session.rec.StepsBehind(result)}
+		pipeline := &lineage.Pipeline{ID: u.id, Name: u.name, Kind: lineage.Query, Job: u.file, At: u.at}
 		if _, isView := u.command.(*createView); isView {
 			pipeline.Kind = lineage.View
 		}
 		// They come last first, so that those of a chain of views are then in order.
-		slices.Reverse(pipeline.Steps)
-		slices.SortFunc(pipeline.Steps, func(a, b *lineage.Step) int { return position[a] - position[b] })
-		pipeline.Steps = slices.Compact(pipeline.Steps)
+		behind = e.session.rec.AppendStepsBehind(behind[:0], result)
+		slices.Reverse(behind)
+		positions := all.Of(behind)
+		slices.Sort(positions)
+		pipeline.Steps = make([]*lineage.Step, 0, len(positions))
+		for _, at := range slices.Compact(positions) {
+			pipeline.Steps = append(pipeline.Steps, steps[at])
+		}
 		pipelines = append(pipelines, pipeline)
 	}
 	return pipelines

@@ -2,6 +2,7 @@ package pandas
 
 import (
 	"strconv"
+	"strings"
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/lang/words"
@@ -15,6 +16,22 @@ const usualMajor = 2
 var pin = lazy.Pattern(`(?im)(?:^|["'\s])pandas(?:\[[^\]]*\])?(?:"\s*version)?\s*(==?|~=|>=)\s*["']?[\^~=]*(\d)`)
 
 var requirements = []string{"uv.lock", "poetry.lock", "requirements.txt", "pyproject.toml", "environment.yml", "environment.yaml", "setup.py", "Pipfile"}
+
+// pinIn matches pin only around each mention of pandas, since a lock file is long.
+func pinIn(text string) []string {
+	const before, after = 1, 80
+	for from := 0; ; {
+		at := strings.Index(text[from:], "andas")
+		if at < 0 {
+			return nil
+		}
+		start := max(0, from+at-len("p")-before)
+		if found := pin().FindStringSubmatch(text[start:min(len(text), from+at+after)]); found != nil {
+			return found
+		}
+		from += at + 1
+	}
+}
 
 // Major is the version of pandas that the nearest list of requirements gives.
 func (r *Run) Major(c *eval.Call) int {
@@ -30,7 +47,7 @@ func (r *Run) Major(c *eval.Call) int {
 				continue
 			}
 			if src := c.M.Project.Read(path); src != nil {
-				if found := pin().FindStringSubmatch(src.Text); found != nil {
+				if found := pinIn(src.Text); found != nil {
 					major, _ := strconv.Atoi(found[2]) // It is a digit.
 					if r.major, nearest = max(major, 1), near; found[1] == ">=" {
 						r.major = max(major, usualMajor)

@@ -20,11 +20,18 @@ func Losses(g *lineage.Graph) map[lineage.Port]Loss {
 	uses := map[*lineage.Step][]use{}
 	for _, pipeline := range g.Pipelines {
 		declared, raises := declaredSources(pipeline), map[lineage.Port]bool{}
+		var last []use
 		for _, step := range pipeline.Steps {
-			if _, known := uses[step]; !known {
-				uses[step] = usesOf(g, step)
+			own, known := uses[step]
+			if !known {
+				own = usesOf(g, step)
+				uses[step] = own
 			}
-			for _, u := range uses[step] {
+			if slices.Equal(own, last) {
+				continue
+			}
+			last = own
+			for _, u := range own {
 				column := port(u.column.Node, u.column.Column)
 				raises[column] = raises[column] || u.vital && !declared[column.Node]
 			}
@@ -108,11 +115,15 @@ func port(source, column string) lineage.Port {
 // declaredSources are those that a pipeline reads only under a schema of its
 // own. A column that they lose turns null or shifts, and raises nothing.
 func declaredSources(pipeline *lineage.Pipeline) map[string]bool {
+	declares := func(step *lineage.Step) bool { return step.Role == lineage.Input && len(step.Writes) > 0 }
+	if !slices.ContainsFunc(pipeline.Steps, declares) {
+		return nil
+	}
 	declared := map[string]bool{}
 	for _, step := range pipeline.Steps {
 		for _, source := range step.Parents {
 			was, seen := declared[source]
-			declared[source] = step.Role == lineage.Input && len(step.Writes) > 0 && (was || !seen)
+			declared[source] = declares(step) && (was || !seen)
 		}
 	}
 	return declared
