@@ -7,10 +7,17 @@ import (
 )
 
 func respelled(step *lineage.Step, spellings map[lineage.Port]string) *lineage.Step {
-	if spellings == nil {
+	differs := func(ports ...lineage.Port) bool {
+		return slices.ContainsFunc(ports, func(port lineage.Port) bool { return spellings[port] != "" })
+	}
+	if spellings == nil || !slices.ContainsFunc(step.Reads, func(read lineage.Read) bool { return differs(read.From) || differs(read.Origins...) }) &&
+		!slices.ContainsFunc(step.Writes, func(write lineage.Write) bool { return differs(write.From...) || differs(write.Origins...) }) {
 		return step
 	}
 	all := func(ports ...lineage.Port) []lineage.Port {
+		if !differs(ports...) {
+			return ports
+		}
 		ports = slices.Clone(ports)
 		for i, port := range ports {
 			if first, differs := spellings[port]; differs {

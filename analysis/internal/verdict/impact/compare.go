@@ -142,6 +142,12 @@ func (c *comparison) restoreMissingReads() {
 // as on the two sides of a join, that with the same maker is taken first.
 func formerReads(pair stepPair) []*lineage.Read {
 	former := make([]*lineage.Read, len(pair.now.Reads))
+	if slices.EqualFunc(pair.old.Reads, pair.now.Reads, func(a, b lineage.Read) bool { return a.Name == b.Name && a.From.Node == b.From.Node }) {
+		for i := range former {
+			former[i] = &pair.old.Reads[i]
+		}
+		return former
+	}
 	taken := map[*lineage.Read]bool{}
 	for _, key := range []func(*lineage.Read) lineage.Port{
 		func(r *lineage.Read) lineage.Port { return fold(lineage.Port{Node: r.From.Node, Column: r.Name}) },
