@@ -18,6 +18,12 @@ func (m *Machine) equal(a, b Value, depth int) (equal, known bool) {
 	if IsUnknown(a) || IsUnknown(b) || depth == 0 {
 		return false, false
 	}
+	if a, ok := a.(Comparable); ok {
+		return a.Equal(b)
+	}
+	if b, ok := b.(Comparable); ok {
+		return b.Equal(a)
+	}
 	switch a := a.(type) {
 	case Str:
 		b, ok := b.(Str)
@@ -37,11 +43,6 @@ func (m *Machine) equal(a, b Value, depth int) (equal, known bool) {
 		if b, ok := b.(*Object); ok && a.Class.Decl == b.Class.Decl && a.Class.Decl.Record {
 			return m.equalItems(m.RecordValues(a), m.RecordValues(b), depth)
 		}
-	case Comparable:
-		return a.Equal(b)
-	}
-	if b, ok := b.(Comparable); ok {
-		return b.Equal(a)
 	}
 	return false, true
 }

@@ -226,7 +226,13 @@ func (g *grouping) groupRest() {
 		if !adds {
 			continue
 		}
-		home := g.home(g.ancestryOf(f))
+		var home *group
+		if f.Len() == 0 && !f.Open() && len(f.Parents) == 1 && f.Step.Role == lineage.Transform {
+			home = g.holder[f.Parents[0].Step] // A mere use of some columns is no pipeline of its own.
+		}
+		if home == nil {
+			home = g.home(g.ancestryOf(f))
+		}
 		for _, added := range g.gather(home, f) {
 			placed[added], g.holder[added.Step] = true, home
 		}

@@ -104,6 +104,20 @@ func TestAMethodThatIsGivenByNameHasItsOwnStep(t *testing.T) {
 	}
 }
 
+func TestASavedListOfFeaturesIsNeededByTheJobThatLoadsIt(t *testing.T) {
+	const train = "import joblib\nfrom sklearn.linear_model import Ridge\nX = df.drop(columns=['kind', 'plot'])\n" +
+		"joblib.dump({'model': Ridge().fit(X, df['plot']), 'features': list(X.columns)}, 'bundle.pkl')\n"
+	for _, names := range []string{"bundle['features']", "bundle['model'].feature_names_in_"} {
+		score := "import joblib\nimport pandas as pd\nbundle = joblib.load('bundle.pkl')\nbundle['model'].predict(pd.read_csv('new.csv')[" + names + "])\n"
+		files := map[string]string{"train.py": prelude + train, "score.py": score, "new.csv": "age,note,height\n1,x,2.5\n"}
+		for change, want := range map[string]lineage.Impact{"drop new.csv:age": lineage.ImpactBreaks, "drop new.csv:note": lineage.ImpactNone} {
+			if result := check(t, files, change); result.Impact != want {
+				t.Errorf("%s, %s: got %s, want %s: %v", names, change, result.Impact, want, result.Graph.Findings)
+			}
+		}
+	}
+}
+
 func TestAChainedChangeInPlaceFollowsTheVersion(t *testing.T) {
 	code := prelude + "df['kind'].replace({'oak': 1, 'elm': 2}, inplace=True)\nprint(df['kind'] / 2)\n"
 	for pin, want := range map[string]lineage.Status{"pandas==2.3.3": lineage.OK, "pandas>=3.0": lineage.Broken} {

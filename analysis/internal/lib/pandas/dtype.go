@@ -205,7 +205,9 @@ func (d dtypeValue) Equal(other eval.Value) (equal, known bool) {
 // Invoke implements eval.Native.
 func (d dtypeValue) Invoke(c *eval.Call) (eval.Value, bool) {
 	switch c.Name {
-	case "name":
+	case "==", "!=", "is", "in":
+		return d.compare(c)
+	case "name", "__str__":
 		return eval.Plain(d.name()), true
 	case "type":
 		return d, true
@@ -213,6 +215,26 @@ func (d dtypeValue) Invoke(c *eval.Call) (eval.Value, bool) {
 		return eval.Plain([...]string{Whole: "i", Fraction: "f", Flag: "b", Time: "M", Duration: "m", Text: "O"}[min(d.Kind, Text)]), true
 	}
 	return nil, false
+}
+
+// compare holds a dtype against others, which may be classes such as object and np.int64.
+func (d dtypeValue) compare(c *eval.Call) (eval.Value, bool) {
+	other := c.Args[0]
+	if other == eval.Value(d) {
+		other = c.Args[1]
+	}
+	found := false
+	for _, item := range spark.Flatten(c, other) {
+		if ref, ok := item.(*eval.Ref); ok && strings.Contains(ref.Path, ".") && !strings.HasPrefix(ref.Path, "numpy.") {
+			return nil, false
+		}
+		equal, known := d.Equal(item)
+		if !known {
+			return nil, false
+		}
+		found = found || equal
+	}
+	return eval.Bool(found != (c.Name == "!=")), c.Name != "in" || other.TypeName() != "String"
 }
 
 // dtypeOf hands a column's dtype to the program.
@@ -226,7 +248,7 @@ func (r *Run) dtypeOf(c *eval.Call, d Dtype) eval.Value {
 // dtypeTests are the functions of pandas.api.types, with the dtypes for which they hold.
 var dtypeTests = map[string][]string{
 	"is_numeric_dtype": {"number", "bool"}, "is_integer_dtype": {"int"}, "is_float_dtype": {"float"}, "is_bool_dtype": {"bool"},
-	"is_string_dtype": {"object"}, "is_categorical_dtype": {"category"}, "is_datetime64_any_dtype": {"datetime"}, "is_datetime64_dtype": {"datetime"},
+	"is_string_dtype": {"object"}, "is_object_dtype": {"object"}, "is_categorical_dtype": {"category"}, "is_datetime64_any_dtype": {"datetime"}, "is_datetime64_dtype": {"datetime"},
 }
 
 func (r *Run) testDtype(c *eval.Call) eval.Value {
@@ -238,6 +260,10 @@ func (r *Run) testDtype(c *eval.Call) eval.Value {
 	if !known {
 		return c.Unknown("the column's type is not known")
 	}
-	takes, _ := Selector{include: dtypeTests[c.Name], major: d.major}.Takes(d.Dtype)
-	return eval.Bool(takes)
+	names := dtypeTests[c.Name]
+	if c.Name == "issubdtype" {
+		names = []string{strings.TrimSuffix(strings.TrimSuffix(dtypeName(c.Arg(1)), "eger"), "ing")}
+	}
+	takes, _ := Selector{include: names, major: d.major}.Takes(d.Dtype)
+	return eval.Bool(takes && (c.Name != "is_object_dtype" || d.major < 3))
 }

@@ -7,6 +7,7 @@ import (
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lib/spark"
 )
 
@@ -206,6 +207,14 @@ func (t *Rows) dtypes(c *eval.Call) *perColumn {
 	return p
 }
 
+// series stands for all the values at once.
+func (p *perColumn) series(c *eval.Call) *Series {
+	return p.from.blend(c, Any, p.attrs).regardless(Any)
+}
+
+// keepsValues are the methods whose result is the same report on the columns, in another form.
+var keepsValues = words.Of(`sort_values sort_index head tail nlargest nsmallest round abs rename to_frame reset_index to_csv to_excel to_json`)
+
 // Iterate implements eval.Iterable.
 func (p *perColumn) Iterate(m *eval.Machine) ([]eval.Value, *eval.Unknown) {
 	return p.values, p.from.run.RestOf(iteration(m), p.from.Frame)
@@ -233,8 +242,10 @@ func (p *perColumn) Invoke(c *eval.Call) (eval.Value, bool) {
 				return spark.DataValue(c)
 			})
 		}
+		return p.series(c), true
 	case c.Operator:
-		return spark.DataValue(c), symbolOf(c) != "" && !slices.ContainsFunc(c.Args, func(v eval.Value) bool { _, is := v.(*DataFrame); return is })
+		out := &perColumn{p.from, p.attrs, slices.Repeat([]eval.Value{spark.DataValue(c)}, len(p.attrs))}
+		return out, symbolOf(c) != "" && !slices.ContainsFunc(c.Args, func(v eval.Value) bool { _, is := v.(*DataFrame); return is })
 	case c.Name == "index" || c.Name == "keys":
 		return p.from.labelsOf(c, p.attrs), true
 	case c.Name == "items" || c.Name == "iteritems":
@@ -244,6 +255,8 @@ func (p *perColumn) Invoke(c *eval.Call) (eval.Value, bool) {
 			pairs = append(pairs, c.M.Tuple(name, p.values[i]))
 		}
 		return c.M.NewList(ir.Sequence, pairs, names.rest), true
+	case keepsValues[c.Name] && !c.Bare:
+		return c.Forward(p.series(c), c), true
 	}
 	return spark.DataValue(c), true
 }

@@ -78,7 +78,9 @@ func (r *Run) Static(c *eval.Call) (eval.Value, bool) {
 		if function := r.function(c.Name); function != nil {
 			return r.Guard(c, func() eval.Value { return function(r, c) })
 		}
-	case root == "numpy" && r.HasData(c):
+	case c.Path == "numpy.issubdtype":
+		return r.testDtype(c), true
+	case (root == "numpy" || strings.HasPrefix(c.Path, "scipy.stats.") || strings.HasPrefix(c.Path, "scipy.sparse.")) && r.HasData(c):
 		return r.Guard(c, func() eval.Value { return r.numpy(c) })
 	case plotters[root] && r.HasData(c):
 		return r.Guard(c, func() eval.Value { return r.plot(c) })

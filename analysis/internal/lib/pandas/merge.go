@@ -43,6 +43,8 @@ func (r *Run) rowsOf(c *eval.Call, v eval.Value, kind string) *Rows {
 		return v.Rows(c.M)
 	case *Series:
 		return v.rows(r.Begin(c, kind), "")
+	case *perColumn:
+		return v.series(c).rows(r.Begin(c, kind), "")
 	case *eval.Unknown:
 		if s := r.scalars[v]; s != nil {
 			return s.rows(r.Begin(c, kind), "")
@@ -181,7 +183,7 @@ func (r *Run) concat(c *eval.Call, parts []eval.Value, sideBySide bool) *Rows {
 	var unknown *eval.Unknown
 	layout := frame.Layout{Overlaps: !sideBySide}
 	for i, part := range parts {
-		if t := r.rowsOf(c, part, "column "+strconv.Itoa(i+1)); t == nil {
+		if t := r.rowsOf(c, part, "part "+strconv.Itoa(i+1)); t == nil {
 			unknown = c.M.Why(part, c.Whole)
 		} else if t.Len() > 0 || t.Open() {
 			all, layout.Whole = append(all, t), append(layout.Whole, t.Frame)

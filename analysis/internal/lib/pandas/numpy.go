@@ -1,6 +1,8 @@
 package pandas
 
 import (
+	"strings"
+
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lib/spark"
@@ -8,10 +10,13 @@ import (
 
 var (
 	// arrayMakers give the values that they get.
-	arrayMakers = words.Of(`array asarray asanyarray ascontiguousarray copy ravel reshape squeeze expand_dims nan_to_num sort unique round around`)
+	arrayMakers = words.Of(`array asarray asanyarray ascontiguousarray copy ravel reshape squeeze expand_dims csr_matrix nan_to_num sort unique round around`)
 	// ufuncs make a fraction of each number.
 	ufuncs = words.Of(`log log1p log2 log10 exp expm1 sqrt cbrt square sin cos tan tanh arcsin arccos arctan radians degrees floor ceil sign
-		abs absolute power clip float32 float64`)
+		abs absolute power clip float32 float64 zscore`)
+	// measures take numbers, and give no column back.
+	measures = words.Of(`corrcoef cov polyfit histogram ttest_ind ttest_rel ttest_1samp f_oneway pearsonr spearmanr mannwhitneyu shapiro normaltest
+		ks_2samp skew kurtosis`)
 	// statistics are the functions that are methods too, by the names of those.
 	statistics = map[string]string{
 		"mean": "mean", "average": "mean", "nanmean": "mean", "median": "median", "nanmedian": "median", "std": "std", "nanstd": "std", "var": "var",
@@ -28,7 +33,7 @@ func (r *Run) joinArrays(c *eval.Call, parts eval.Value, sideBySide bool) eval.V
 	return nil
 }
 
-// numpy is a function of NumPy that gets a frame or a column. It returns nil for one that is not followed.
+// numpy is a function of NumPy, or of SciPy, that gets a frame or a column. It returns nil for one that is not followed.
 func (r *Run) numpy(c *eval.Call) eval.Value {
 	first := spark.OrNone(c.Arg(0, "a", "x", "object"))
 	d, isFrame := first.(*DataFrame)
@@ -42,6 +47,8 @@ func (r *Run) numpy(c *eval.Call) eval.Value {
 		return values.becomes(values.Kind, r.SeriesOf(c, first)).named("")
 	case c.Name == "maximum" || c.Name == "minimum":
 		return r.either(c, c.Args)
+	case strings.HasSuffix(c.Name, "_like"):
+		return spark.DataValue(c) // It takes only the shape.
 	case c.Name == "shape" && isFrame:
 		return properties["shape"](d, c, d.Rows(c.M))
 	case arrayMakers[c.Name] && isFrame:
@@ -50,6 +57,8 @@ func (r *Run) numpy(c *eval.Call) eval.Value {
 		return first
 	case statistics[c.Name] != "" && isGiven(first) && first.TypeName() != "List":
 		return c.Forward(first, &eval.Call{Name: statistics[c.Name], Named: c.Named})
+	case measures[c.Name]:
+		return r.scalar(c, r.either(c, c.Args).numeric(c, Fraction))
 	case ufuncs[c.Name]:
 		do = func(s *Series, c *eval.Call) *Series { return s.numeric(c, Fraction, r.SeriesOf(c, c.Arg(1))) }
 	case c.Name == "isnan" || c.Name == "isinf" || c.Name == "isfinite":

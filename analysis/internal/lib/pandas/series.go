@@ -274,7 +274,7 @@ func (r *Run) SeriesOf(c *eval.Call, v eval.Value) *Series {
 		}
 		return t.blend(c, Any, t.Attrs())
 	case *perColumn:
-		return v.from.blend(c, Any, v.attrs)
+		return v.series(c)
 	case *eval.Unknown:
 		if s := r.scalars[v]; s != nil {
 			return s

@@ -13,7 +13,13 @@ import (
 // The methods of a frame that work on its values and its rows.
 func init() {
 	same := func(t *Rows, _ *eval.Call) *Rows { return t }
-	register(transforms, `copy head tail sample sort_index take truncate shift ffill bfill pad backfill infer_objects convert_dtypes round interpolate
+	register(transforms, "sample", func(t *Rows, c *eval.Call) *Rows {
+		if weights := c.Arg(3, "weights"); isGiven(weights) {
+			return t.sortBy(c, weights)
+		}
+		return t
+	})
+	register(transforms, `copy head tail sort_index take truncate shift ffill bfill pad backfill infer_objects convert_dtypes round interpolate
 		asfreq tz_localize tz_convert between_time at_time first last cache persist repartition coalesce to_pandas reshape squeeze ravel flatten`, same)
 	register(transforms, "rename_axis", func(t *Rows, c *eval.Call) *Rows {
 		name, named := eval.KnownString(c.Arg(0, "mapper", "index"))
@@ -275,7 +281,7 @@ func (t *Rows) summarize(c *eval.Call) eval.Value {
 		if s.Kind.NeverParses() {
 			return s.fails(c, "ValueError", c.Name+" takes numbers")
 		}
-		return s.becomes(Fraction)
+		return s.becomes(Fraction, t.blend(c, Any, t.Attrs())) // It has a row for each of the others.
 	})
 	if c.Name == "corrwith" {
 		t.run.Keep(out.Frame)

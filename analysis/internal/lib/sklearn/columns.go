@@ -44,7 +44,7 @@ func (p *pass) fitByColumns(e *estimator, m *model, x *pandas.Rows) *pandas.Rows
 		}
 		add(entry.name, entry.value, p.selection(p.pick(m, entry.name), x, cmp.Or(entry.columns, entry.value)))
 	}
-	if remainder := e.made.Arg(-1, "remainder"); remainder != nil && !pandas.IsWord(remainder, "drop") {
+	if remainder := e.arg(p.c, -1, "remainder"); remainder != nil && !pandas.IsWord(remainder, "drop") {
 		op := p.pick(m, "remainder")
 		rest := pandas.Without(x.Attrs(), used)
 		pandas.Carry(op, lineage.UseValue, rest...)

@@ -18,6 +18,8 @@ type estimator struct {
 	row
 	// made is the call that has made it.
 	made eval.Call
+	// params are what set_params has set since.
+	params *eval.Map
 	// fitted holds its model, or null. named says that it gives frames, and not arrays.
 	fitted *eval.Cell
 	named  bool
@@ -28,7 +30,7 @@ type estimator struct {
 func (r run) newEstimator(c *eval.Call, class string, does row) *estimator {
 	made := eval.Call{Args: slices.Clone(c.Args), Named: slices.Clone(c.Named), Name: c.Name, At: c.At}
 	class = cmp.Or(map[string]string{"make_pipeline": "Pipeline", "make_union": "FeatureUnion", "make_column_transformer": "ColumnTransformer"}[class], class)
-	return &estimator{run: r, class: class, row: does, made: made, fitted: c.M.NewCell(eval.Null{})}
+	return &estimator{run: r, class: class, row: does, made: made, params: c.M.NewMap(nil), fitted: c.M.NewCell(eval.Null{})}
 }
 
 func (e *estimator) TypeName() string { return e.class }
@@ -67,15 +69,18 @@ type entry struct {
 	value, columns eval.Value
 }
 
+// memberLists are the arguments, and the attributes, that list a composite's members.
+var memberLists = []string{"steps", "transformers", "transformer_list", "estimators"}
+
 // entries lists the members, from pairs and triples or from the arguments of make_pipeline and its kin.
 func (e *estimator) entries(c *eval.Call) (all []entry) {
 	if e.role == wrapper {
-		return []entry{{value: spark.OrNone(e.made.Arg(0, "estimator", "regressor", "base_estimator"))}}
+		return []entry{{value: spark.OrNone(e.arg(c, 0, "estimator", "regressor", "base_estimator"))}}
 	}
-	items, unnamed := e.made.Args, strings.HasPrefix(e.made.Name, "make_")
+	items, unnamed := e.made.Args, strings.HasPrefix(e.made.Name, "make_") && e.arg(c, -1, memberLists...) == nil
 	if !unnamed {
 		var rest *eval.Unknown
-		if items, rest = c.M.Iterate(spark.OrNone(e.made.Arg(0, "steps", "transformers", "transformer_list", "estimators")), c.Whole); rest != nil {
+		if items, rest = c.M.Iterate(spark.OrNone(e.arg(c, 0, memberLists...)), c.Whole); rest != nil {
 			items = append(slices.Clip(items), rest)
 		}
 	}
@@ -96,6 +101,7 @@ func (e *estimator) entries(c *eval.Call) (all []entry) {
 			next.columns = c.M.Decide(parts[1])
 		}
 		next.name = cmp.Or(next.name, strings.ToLower(next.value.TypeName()))
+		next.value = cmp.Or(c.M.Lookup(e.params, eval.Plain(next.name)), next.value)
 		all = append(all, next)
 	}
 	return all
@@ -128,13 +134,16 @@ func (e *estimator) Invoke(c *eval.Call) (eval.Value, bool) {
 			return spark.Bound(e, c.Name)
 		case fits || predictions[c.Name]:
 			return e.use(c, fits)
-		case c.Name == "named_steps" || c.Name == "named_transformers_" || c.Name == "best_estimator_" || c.Name == "set_params":
+		case c.Name == "named_steps" || c.Name == "named_transformers_" || c.Name == "best_estimator_":
+			return e
+		case c.Name == "set_params":
+			e.setParams(c)
 			return e
 		case c.Name == "set_output":
 			e.named = pandas.IsWord(c.Arg(0, "transform"), "pandas")
 			return e
-		case c.Name == "steps":
-			return spark.OrNone(e.made.Arg(0, "steps"))
+		case slices.Contains(memberLists, c.Name):
+			return e.memberList(c)
 		case c.Name == "get_feature_names_out" || c.Name == "feature_names_in_":
 			return e.featureNames(c)
 		case c.Bare:
@@ -144,8 +153,28 @@ func (e *estimator) Invoke(c *eval.Call) (eval.Value, bool) {
 	})
 }
 
+// memberList is the list that the program may add to. make_pipeline and its kin get theirs now.
+func (e *estimator) memberList(c *eval.Call) eval.Value {
+	if strings.HasPrefix(e.made.Name, "make_") && e.arg(c, -1, c.Name) == nil {
+		list := c.M.Seq()
+		for _, entry := range e.entries(c) {
+			parts := slices.DeleteFunc([]eval.Value{eval.Plain(entry.name), entry.value, entry.columns}, func(v eval.Value) bool { return v == nil })
+			c.M.Append(list, c.M.Tuple(parts...))
+		}
+		c.M.Put(e.params, eval.Plain(c.Name), list)
+	}
+	return spark.OrNone(e.arg(c, 0, c.Name))
+}
+
 func (e *estimator) featureNames(c *eval.Call) eval.Value {
 	m := e.model(c)
+	if m != nil && m.in == nil && m.named && m.exact && c.Name == "feature_names_in_" {
+		names := c.M.Seq()
+		for _, name := range m.names {
+			c.M.Append(names, eval.Plain(name))
+		}
+		return names
+	}
 	if m == nil || m.out == nil {
 		return spark.DataValue(c)
 	}

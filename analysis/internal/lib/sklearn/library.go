@@ -46,7 +46,9 @@ func (r run) function(c *eval.Call) eval.Value {
 	case c.Name == "clone":
 		if e, ok := c.Arg(0, "estimator").(*estimator); ok {
 			twin := *e
-			twin.fitted = c.M.NewCell(eval.Null{})
+			twin.fitted, twin.params = c.M.NewCell(eval.Null{}), c.M.NewMap(nil)
+			keys, values, rest := c.M.Entries(e.params)
+			c.M.SetEntries(twin.params, keys, values, rest)
 			return &twin
 		}
 	case !r.HasData(c):
@@ -61,12 +63,15 @@ func (r run) function(c *eval.Call) eval.Value {
 		return r.copyOf(c, spark.OrNone(c.Arg(0, "X")))
 	case c.Name == "shuffle" || c.Name == "resample":
 		return c.M.Seq(c.Args...)
+	case strings.HasPrefix(c.Path, "sklearn.feature_selection."), strings.HasPrefix(c.Path, "sklearn.metrics.pairwise"):
+		return r.SeriesOf(c, c.M.Seq(c.Args...)).Blurred()
 	case validators[c.Name]:
 		if x := r.RowsOf(c, c.Arg(1, "X")); x != nil {
 			r.fit(c, r.member(c, spark.OrNone(c.Arg(0, "estimator"))), x, c.Arg(2, "y"))
 			return spark.DataValue(c)
 		}
-	case strings.HasPrefix(c.Path, "sklearn.metrics."), strings.HasPrefix(c.Path, "sklearn.inspection."), strings.HasPrefix(c.Path, "sklearn.tree."):
+	case strings.HasPrefix(c.Path, "sklearn.metrics."), strings.HasPrefix(c.Path, "sklearn.inspection."), strings.HasPrefix(c.Path, "sklearn.tree."),
+		strings.HasPrefix(c.Path, "sklearn.utils.class_weight."):
 		r.looksAt(c, c.Args...)
 		return spark.DataValue(c)
 	}
@@ -114,33 +119,6 @@ func (r run) Method(c *eval.Call) (eval.Value, bool) {
 		}
 	}
 	return nil, false
-}
-
-// savers are the packages that save a model to a file.
-var savers = words.Of(`joblib pickle cPickle dill cloudpickle`)
-
-// store is dump and load. The file itself is never opened.
-func (r run) store(c *eval.Call) eval.Value {
-	if e, ok := c.Arg(0, "value", "obj").(*estimator); ok && c.Name == "dump" {
-		if m := e.model(c); m != nil {
-			r.Exchange.Publish(&job.Output{ID: r.Catalog.PathID(pandas.PathOf(c, c.Arg(1, "filename", "file")), r.File), Model: m.saved()})
-		}
-		return eval.Null{}
-	}
-	if c.Name != "load" {
-		return nil
-	}
-	found, _ := r.Exchange.Model(r.Catalog.PathID(pandas.PathOf(c, c.Arg(0, "filename", "file")), r.File), r.Trained)
-	saved, ok := found.(*model)
-	if !ok {
-		return nil
-	}
-	e := r.newEstimator(c, saved.class, saved.row)
-	loaded := saved.at(r.ID(c), c.At)
-	loaded.whole = &job.Fit{ID: r.ID(c), Function: c.M.Function(), At: c.At, Listed: len(saved.members) > 0}
-	r.Fits = append(r.Fits, loaded.whole)
-	c.M.Set(e.fitted, loaded)
-	return e
 }
 
 // selector is what make_column_selector gives.

@@ -55,9 +55,7 @@ func (m *model) at(id string, place ir.Pos) *model {
 	return &twin
 }
 
-// DoesTheSameAs implements job.Model.
-func (m *model) DoesTheSameAs(other job.Model) bool {
-	that, ok := other.(*model)
-	return ok && m.class == that.class && slices.Equal(m.names, that.names) && slices.Equal(m.columns, that.columns) &&
-		slices.EqualFunc(m.members, that.members, func(a, b *model) bool { return a.DoesTheSameAs(b) })
+func (m *model) doesTheSameAs(that *model) bool {
+	return m.class == that.class && slices.Equal(m.names, that.names) && slices.Equal(m.columns, that.columns) &&
+		slices.EqualFunc(m.members, that.members, (*model).doesTheSameAs)
 }

@@ -81,7 +81,8 @@ func (p *pass) fit(e *estimator, id string, x *pandas.Rows) *model {
 	if strategy, _ := eval.KnownString(e.made.Arg(-1, "strategy")); m.keeps && strategy != "most_frequent" && strategy != "constant" && !eval.IsUnknown(spark.OrNone(e.made.Arg(-1, "strategy"))) {
 		m.row = row{role: columnWise, gives: pandas.Fraction}
 	}
-	if m.role == spreading && e.made.Arg(-1, "categorical_features") != nil || p.depth > maxNesting || !p.c.M.Spend(20, m.place) {
+	if m.role == spreading && e.made.Arg(-1, "categorical_features") != nil || p.depth > maxNesting || !p.c.M.Spend(20, m.place) ||
+		m.role == wrapper && e.triesOtherColumns(p.c) {
 		m.role = unread
 	}
 	switch m.role {
