@@ -78,6 +78,7 @@ func (m *Machine) pass(c *Call, arg ir.Arg, v Value) {
 	case arg.Name == "**":
 		entries, ok := m.Decide(v).(*Map)
 		if !ok {
+			m.leak("**"+at.Brief(), at, v)
 			c.Named = append(c.Named, Named{HoleFor(m.Why(v, at)), v})
 			return
 		}

@@ -62,7 +62,7 @@ func getAttr(c *eval.Call) eval.Value {
 	if !ok || len(c.Args) < 2 {
 		return nil
 	}
-	if has, sure := hasAttr(c); sure && !has {
+	if has, sure := hasAttr(c); sure && !has && len(c.Args) > 2 {
 		return c.Arg(2)
 	}
 	return attribute(c, c.Args[0], name.S)

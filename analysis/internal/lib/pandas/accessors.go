@@ -89,7 +89,7 @@ func init() {
 				return do(v, c)
 			case *eval.Unknown:
 				if r.scalars[v] != nil {
-					return r.scalar(c, do(r.scalars[v], c))
+					return r.Scalar(c, do(r.scalars[v], c))
 				}
 			case *DataFrame:
 				return do(r.SeriesOf(c, v), c)

@@ -19,8 +19,8 @@ type DataFrame struct {
 	cell *eval.Cell
 	// first is what it held when it was made.
 	first *Rows
-	// row says that it is, or may be, one row, and tuple that this is a named tuple.
-	row, tuple bool
+	// row says that it is, or may be, one row, and tuple that this is a named tuple, which starts with the index unless it is indexless.
+	row, tuple, indexless bool
 	// asRead says that it is a file's rows, which the program has not changed.
 	asRead bool
 }
@@ -150,7 +150,7 @@ func (d *DataFrame) Invoke(c *eval.Call) (eval.Value, bool) {
 		case d.row && (c.Name == "to_dict" || c.Name == "_asdict" || c.Name == "copy"):
 			return &DataFrame{run: d.run, cell: c.M.NewCell(t), first: t, row: true}
 		case d.row && reductions[c.Name] != nil && queries[c.Name] != nil:
-			return d.run.scalar(c, t.reduceAcross(c))
+			return d.run.Scalar(c, t.reduceAcross(c))
 		case c.Name == "pipe":
 			return pipe(c, d)
 		case inPlace[c.Name] != nil:
@@ -206,7 +206,7 @@ func (d *DataFrame) attribute(c *eval.Call, t *Rows) eval.Value {
 	name := frame.Name{Text: c.Name, At: c.At.Span(), Literal: true}
 	switch {
 	case d.tuple && c.Name == "Index", d.row && !d.tuple && c.Name == "name":
-		return d.run.scalar(c, t.indexSeries(c))
+		return d.run.Scalar(c, t.indexSeries(c))
 	case d.tuple && strings.HasPrefix(c.Name, "_"):
 		return d.byTuplePosition(c, t, c.Name[1:])
 	case d.tuple:
@@ -231,7 +231,7 @@ func (d *DataFrame) attribute(c *eval.Call, t *Rows) eval.Value {
 // give hands the program a column, or a row's value in it.
 func (d *DataFrame) give(c *eval.Call, s *Series) eval.Value {
 	if d.row {
-		return d.run.scalar(c, s)
+		return d.run.Scalar(c, s)
 	}
 	s.of = d
 	return s

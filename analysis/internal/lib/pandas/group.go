@@ -129,7 +129,7 @@ func (g *grouped) Invoke(c *eval.Call) (eval.Value, bool) {
 			return (&grouped{from: t.With(op.Pass(t.Frame)), keys: append(slices.Clip(g.keys), key)}).size(c, "count")
 		case c.Name == "agg" || c.Name == "aggregate" || c.Name == "apply" && g.single:
 			return g.aggregate(c)
-		case c.Name == "transform":
+		case c.Name == "transform" || c.Name == "apply" && g.windowed:
 			return g.each(c, c.Arg(0, "func"))
 		case reductions[c.Name] != nil || rowwise[c.Name] || g.single && elementwise[c.Name] != nil || c.Name == "unique":
 			return g.each(c, how)

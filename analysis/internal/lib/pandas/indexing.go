@@ -78,7 +78,7 @@ func (d *DataFrame) get(c *eval.Call, t *Rows, key eval.Value) eval.Value {
 	case d.tuple && isNumber:
 		return d.byTuplePosition(c, t, name.Text)
 	case d.row && isNumber && t.find(name.Text) == nil && d.run.Major(c) < 3:
-		return d.run.scalar(c, t.columnAt(c, int(position)))
+		return d.run.Scalar(c, t.columnAt(c, int(position)))
 	case named && len(t.Named(name.Text, true)) < 2:
 		return d.give(c, t.column(c, name, ""))
 	case d.run.isMask(key):
@@ -103,13 +103,13 @@ func (d *DataFrame) get(c *eval.Call, t *Rows, key eval.Value) eval.Value {
 
 func (d *DataFrame) byTuplePosition(c *eval.Call, t *Rows, digits string) eval.Value {
 	position, err := strconv.Atoi(digits)
-	if err != nil || position == 0 {
+	if err != nil || position == 0 && !d.indexless {
 		return spark.DataValue(c)
 	}
-	if position > 0 {
+	if position > 0 && !d.indexless {
 		position-- // The index comes first.
 	}
-	return d.run.scalar(c, t.columnAt(c, position))
+	return d.run.Scalar(c, t.columnAt(c, position))
 }
 
 // sift notes that rows are picked by a series.
@@ -273,7 +273,7 @@ func (x *indexer) operate(c *eval.Call) eval.Value {
 		out.row = one
 		return out
 	case one:
-		return d.run.scalar(c, result)
+		return d.run.Scalar(c, result)
 	}
 	return result
 }
@@ -294,7 +294,7 @@ func (x *indexer) store(c *eval.Call, t *Rows, rows, columns, value eval.Value) 
 	names, unknown := Names(c, columns)
 	switch {
 	case columns == nil || isEverything(c, columns):
-		targets = t.Names()
+		t, targets = t.fitsRow(c, value), t.Names()
 	case x.byPosition(columns):
 		op := t.begin(c, x.name)
 		op.Step.Positional = true
@@ -323,6 +323,28 @@ func (x *indexer) store(c *eval.Call, t *Rows, rows, columns, value eval.Value) 
 		values[i] = old.becomes(kind, values[i], t.run.SeriesOf(c, rows))
 	}
 	return t.assign(c, targets, values)
+}
+
+// fitsRow checks that a list which is stored as a row has a value for each column.
+func (t *Rows) fitsRow(c *eval.Call, value eval.Value) *Rows {
+	list, isList := value.(*eval.List)
+	if !isList {
+		return t
+	}
+	items, rest := c.M.Items(list)
+	if rest != nil || len(items) < 2 || items[0].TypeName() == "List" {
+		return t
+	}
+	op := t.begin(c, "set row")
+	if t.Open() || t.HasMany() {
+		op.Expose(t.Frame)
+	} else if len(items) != t.Len() {
+		op.Report(lineage.Finding{
+			Rule: rule.ColumnCount, Raises: "ValueError", Hint: "give the row as a dict, by the columns' names",
+			Message: fmt.Sprintf("the code stores a row of %d values in a frame of %d columns", len(items), t.Len()),
+		})
+	}
+	return t.With(op.Pass(t.Frame))
 }
 
 // maybe is a column that need not be there. It is then made of nothing.

@@ -19,11 +19,17 @@ type columnIndex struct {
 	many bool
 	// text says that it is the accessor .str.
 	text bool
+	// of are the rows that it has all the names of, or nil.
+	of *Rows
 }
 
 func (*columnIndex) TypeName() string { return "Index" }
 
-func (t *Rows) columns(c *eval.Call) *columnIndex { return t.labelsOf(c, t.Attrs()) }
+func (t *Rows) columns(c *eval.Call) *columnIndex {
+	x := t.labelsOf(c, t.Attrs())
+	x.of = t
+	return x
+}
 
 func (t *Rows) labelsOf(c *eval.Call, attrs []*frame.Attr) *columnIndex {
 	x := &columnIndex{rest: t.run.RestOf(c, t.Frame), many: slices.ContainsFunc(attrs, isMany)}
@@ -102,6 +108,9 @@ func (x *columnIndex) Invoke(c *eval.Call) (eval.Value, bool) {
 		has, unknown := others()
 		if unknown != nil {
 			return unknown, true
+		}
+		if c.Name == "drop" && x.of != nil && !IsWord(c.Arg(1, "errors"), "ignore") {
+			x.of.run.Guard(c, func() eval.Value { return x.of.run.Wrap(c, x.of.dropColumns(c, c.Arg(0, "labels"), false)) })
 		}
 		if c.Name == "isin" {
 			return x.each(func(name eval.Value) eval.Value { return eval.Bool(has(name)) }), true
@@ -258,5 +267,5 @@ func (p *perColumn) Invoke(c *eval.Call) (eval.Value, bool) {
 	case keepsValues[c.Name] && !c.Bare:
 		return c.Forward(p.series(c), c), true
 	}
-	return spark.DataValue(c), true
+	return p.from.run.Scalar(c, p.series(c)), true
 }

@@ -63,8 +63,14 @@ type Run struct {
 	major int
 }
 
+// builtins are Python's own functions that take frames. No wildcard import of these libraries hides them.
+var builtins = words.Of(`print len list tuple set dict str repr map filter zip enumerate sorted reversed iter next isinstance getattr hasattr type display`)
+
 // Static implements eval.Library.
 func (r *Run) Static(c *eval.Call) (eval.Value, bool) {
+	if builtins[c.Name] && c.Receiver.Src == nil {
+		return nil, false
+	}
 	for _, library := range r.above {
 		if v, ok := library.Static(c); ok {
 			return v, true

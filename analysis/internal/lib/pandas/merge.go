@@ -21,7 +21,13 @@ func init() {
 	register(functions, "concat", func(r *Run, c *eval.Call) eval.Value {
 		parts := spark.Flatten(c, c.Arg(0, "objs"))
 		if entries, ok := c.Arg(0, "objs").(*eval.Map); ok {
-			_, parts, _ = c.M.Entries(entries)
+			keys, values, _ := c.M.Entries(entries)
+			parts = slices.Clone(values)
+			for i, part := range parts {
+				if s, isSeries := part.(*Series); isSeries {
+					parts[i] = s.named(textOr(keys[i], s.name))
+				}
+			}
 		}
 		if !slices.ContainsFunc(parts, func(v eval.Value) bool { return v.TypeName() != "Series" }) && !alongColumns(c, 1) && len(parts) > 0 {
 			return r.either(c, parts)

@@ -58,7 +58,7 @@ func (r *Run) numpy(c *eval.Call) eval.Value {
 	case statistics[c.Name] != "" && isGiven(first) && first.TypeName() != "List":
 		return c.Forward(first, &eval.Call{Name: statistics[c.Name], Named: c.Named})
 	case measures[c.Name]:
-		return r.scalar(c, r.either(c, c.Args).numeric(c, Fraction))
+		return r.Scalar(c, r.either(c, c.Args).numeric(c, Fraction))
 	case ufuncs[c.Name]:
 		do = func(s *Series, c *eval.Call) *Series { return s.numeric(c, Fraction, r.SeriesOf(c, c.Arg(1))) }
 	case c.Name == "isnan" || c.Name == "isinf" || c.Name == "isfinite":
@@ -70,7 +70,7 @@ func (r *Run) numpy(c *eval.Call) eval.Value {
 	case isFrame:
 		return r.Wrap(c, d.Rows(c.M).eachColumn(c, do))
 	case isScalar:
-		return r.scalar(c, do(r.SeriesOf(c, first), c))
+		return r.Scalar(c, do(r.SeriesOf(c, first), c))
 	}
 	return do(r.SeriesOf(c, first), c)
 }

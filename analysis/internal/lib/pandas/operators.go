@@ -113,8 +113,8 @@ func (r *Run) operate(c *eval.Call, symbol string) *Series {
 	return a.becomes(a.Kind)
 }
 
-// scalar hands the program something of a column that only the data tells: a value, a sum, a list.
-func (r *Run) scalar(c *eval.Call, s *Series) *eval.Unknown {
+// Scalar hands the program something of a column that only the data tells: a value, a sum, a list.
+func (r *Run) Scalar(c *eval.Call, s *Series) *eval.Unknown {
 	own := s.named(s.name)
 	own.inputs = slices.Clone(s.inputs)
 	for i, in := range own.inputs {
@@ -157,19 +157,19 @@ func (r *Run) onScalar(c *eval.Call) (eval.Value, bool) {
 	_, spells := c.Recv.(eval.Str)
 	switch {
 	case symbol != "" && !tested && !spells && !slices.ContainsFunc(c.Args, func(v eval.Value) bool { return !isValue(v) }):
-		return r.Guard(c, func() eval.Value { return r.scalar(c, r.operate(c, symbol)) })
+		return r.Guard(c, func() eval.Value { return r.Scalar(c, r.operate(c, symbol)) })
 	case s == nil || c.Operator:
 		return nil, false
 	case !tested && (pythonText[c.Name] && s.Kind != Any && !s.Kind.IsText() || pythonDates[c.Name] && s.Kind != Any && s.Kind != Time):
 		return r.Guard(c, func() eval.Value {
-			return r.scalar(c, s.fails(c, "AttributeError", "the code takes "+c.Name+" of a value"))
+			return r.Scalar(c, s.fails(c, "AttributeError", "the code takes "+c.Name+" of a value"))
 		})
 	case seriesMethods[c.Name] != nil && (!c.Bare || seriesProperties[c.Name]) && c.Name != "replace" && c.Name != "count" && c.Name != "get":
 		v, ok := s.Invoke(c)
 		if result, isSeries := v.(*Series); isSeries {
-			return r.scalar(c, result), true
+			return r.Scalar(c, result), true
 		}
 		return v, ok
 	}
-	return r.scalar(c, s.becomes(Any)), true
+	return r.Scalar(c, s.becomes(Any)), true
 }

@@ -362,6 +362,9 @@ func (r *Run) construct(c *eval.Call) eval.Value {
 	}
 	var columns []*frame.Attr
 	layout := partOf(r.SeriesOf(c, data).Frames()...)
+	if all := r.SeriesOf(c, data); len(names) == 0 && len(all.inputs) > 0 {
+		columns = []*frame.Attr{Compute(op, "*", Dtype{Many: true}, all.Record(op, lineage.UseValue)...)}
+	}
 	for i, name := range names {
 		value := *values[i]
 		value.Many = false

@@ -249,7 +249,7 @@ func (s *Series) Print(c *eval.Call) {
 
 // Iterate implements eval.Iterable.
 func (s *Series) Iterate(m *eval.Machine) ([]eval.Value, *eval.Unknown) {
-	return nil, s.run.scalar(iteration(m), s)
+	return nil, s.run.Scalar(iteration(m), s)
 }
 
 // Widen implements eval.Widener.

@@ -33,7 +33,7 @@ func (s *Series) Invoke(c *eval.Call) (eval.Value, bool) {
 		case c.Name == "[]=" && c.Args[0] == eval.Value(s):
 			return s.update(c, s.becomes(Any, s.run.SeriesOf(c, c.Args[1]), s.run.SeriesOf(c, c.Args[2])))
 		case c.Name == "in" && c.Args[1] == eval.Value(s):
-			return s.run.scalar(c, s.becomes(Flag))
+			return s.run.Scalar(c, s.becomes(Flag))
 		case c.Name == ".=":
 			return eval.Null{}
 		case c.Operator:
@@ -41,7 +41,7 @@ func (s *Series) Invoke(c *eval.Call) (eval.Value, bool) {
 		case c.Bare && !seriesProperties[c.Name] && seriesMethods[c.Name] != nil:
 			return spark.Bound(s, c.Name)
 		case seriesMethods[c.Name] == nil:
-			return s.run.scalar(c, s.becomes(Any))
+			return s.run.Scalar(c, s.becomes(Any))
 		}
 		v := seriesMethods[c.Name](s, c)
 		if result, ok := v.(*Series); ok && isOn(c.Arg(-1, "inplace")) {
@@ -74,13 +74,13 @@ func (s *Series) pick(c *eval.Call, key eval.Value) eval.Value {
 		}
 		return out
 	case eval.Int, eval.Str, *eval.Unknown:
-		return s.run.scalar(c, s)
+		return s.run.Scalar(c, s)
 	}
 	return s.named(s.name)
 }
 
 func (s *Series) dtypeValue(c *eval.Call) eval.Value {
-	s.run.scalar(c, s) // What the program makes of the type is not followed to the end.
+	s.run.Scalar(c, s) // What the program makes of the type is not followed to the end.
 	return s.run.dtypeOf(c, s.Dtype)
 }
 
@@ -89,7 +89,7 @@ func init() {
 	t.On(`copy head tail sample dropna drop drop_duplicates sort_index take repeat squeeze reindex values array T loc iloc at iat ix to_numpy
 		as_matrix ravel flatten reshape view toarray to_series rename_axis get_level_values cache to_pandas`, func(s *Series, _ *eval.Call) eval.Value { return s.named(s.name) })
 	t.On("sort_values", func(s *Series, _ *eval.Call) eval.Value { return s.like(s.becomes(s.Kind)) })
-	t.On("unique tolist to_list item get to_dict", func(s *Series, c *eval.Call) eval.Value { return s.run.scalar(c, s) })
+	t.On("unique tolist to_list item get to_dict", func(s *Series, c *eval.Call) eval.Value { return s.run.Scalar(c, s) })
 	t.On("shape size empty ndim is_unique hasnans", spark.FromData)
 	t.On("name", func(s *Series, _ *eval.Call) eval.Value { return eval.Carried(s.name) })
 	t.On("dtype dtypes", (*Series).dtypeValue)
@@ -104,12 +104,12 @@ func init() {
 	})
 	t.On("rename", func(s *Series, c *eval.Call) eval.Value { return s.named(textOr(c.Arg(0, "index"), s.name)) })
 	t.On("plot hist", func(s *Series, c *eval.Call) eval.Value {
-		s.run.scalar(c, s)
+		s.run.Scalar(c, s)
 		return &plotter{}
 	})
-	t.On("describe to_string to_markdown", func(s *Series, c *eval.Call) eval.Value { return s.run.scalar(c, s.becomes(Any)) })
+	t.On("describe to_string to_markdown", func(s *Series, c *eval.Call) eval.Value { return s.run.Scalar(c, s.becomes(Any)) })
 	t.On("items iteritems", func(s *Series, c *eval.Call) eval.Value {
-		return spark.RowsLike(c, c.M.Tuple(spark.DataValue(c), s.run.scalar(c, s)))
+		return spark.RowsLike(c, c.M.Tuple(spark.DataValue(c), s.run.Scalar(c, s)))
 	})
 	t.On("to_frame", func(s *Series, c *eval.Call) eval.Value {
 		return s.run.Wrap(c, s.rows(s.run.Begin(c, c.Name), textOr(c.Arg(0, "name"), "")))
@@ -142,7 +142,7 @@ func init() {
 		}
 		return rows.indexedBy([]*frame.Attr{key}).made(c, count)
 	})
-	t.On("agg aggregate", func(s *Series, c *eval.Call) eval.Value { return s.run.scalar(c, s.reduceBy(c, c.Arg(0, "func"))) })
+	t.On("agg aggregate", func(s *Series, c *eval.Call) eval.Value { return s.run.Scalar(c, s.reduceBy(c, c.Arg(0, "func"))) })
 
 	same := func(s *Series, _ *eval.Call) *Series { return s.like(s.becomes(s.Kind)) }
 	register(elementwise, "shift ffill bfill pad backfill cummin cummax round infer_objects convert_dtypes", same)
@@ -195,7 +195,7 @@ func init() {
 	}
 	for name, do := range reductions {
 		if t[name] == nil {
-			t[name] = func(s *Series, c *eval.Call) eval.Value { return s.run.scalar(c, do(s, c)) }
+			t[name] = func(s *Series, c *eval.Call) eval.Value { return s.run.Scalar(c, do(s, c)) }
 		}
 	}
 }
@@ -282,7 +282,7 @@ func (s *Series) mapBy(c *eval.Call, with eval.Value) *Series {
 	case *eval.Unknown, *DataFrame, *perColumn:
 		return s.becomes(Any, s.run.SeriesOf(c, with))
 	}
-	result := s.run.follow(c, with, func() eval.Value { return s.run.scalar(c, s) })
+	result := s.run.follow(c, with, func() eval.Value { return s.run.Scalar(c, s) })
 	return s.becomes(result.Kind, result)
 }
 

@@ -19,7 +19,18 @@ func init() {
 		}
 		return t
 	})
-	register(transforms, `copy head tail sort_index take truncate shift ffill bfill pad backfill infer_objects convert_dtypes round interpolate
+	register(transforms, "sort_index", func(t *Rows, c *eval.Call) *Rows {
+		if len(t.index) == 0 || alongColumns(c, -1) {
+			return t
+		}
+		op := t.begin(c, c.Name)
+		for _, level := range t.index {
+			Carry(op, lineage.UseSort, level)
+			t.run.Computes(op, level)
+		}
+		return t.With(op.Pass(t.Frame))
+	})
+	register(transforms, `copy head tail take truncate shift ffill bfill pad backfill infer_objects convert_dtypes round interpolate
 		asfreq tz_localize tz_convert between_time at_time first last cache persist repartition coalesce to_pandas reshape squeeze ravel flatten`, same)
 	register(transforms, "rename_axis", func(t *Rows, c *eval.Call) *Rows {
 		name, named := eval.KnownString(c.Arg(0, "mapper", "index"))
@@ -55,7 +66,7 @@ func init() {
 	queries.On("count nunique min max mode idxmin idxmax argmin argmax any all sum prod product mean median std var sem skew kurt kurtosis quantile",
 		func(t *Rows, c *eval.Call) eval.Value { return t.reduce(c) })
 	queries.On("info memory_usage equals first_valid_index last_valid_index", spark.FromData)
-	queries.On("duplicated", func(t *Rows, c *eval.Call) eval.Value {
+	register(inPlace, "duplicated", func(_ *DataFrame, c *eval.Call, t *Rows) eval.Value {
 		out := t.useAll(c, lineage.UseGroup, c.Arg(0, "subset"))
 		t.run.Keep(out.Frame)
 		return out.blend(c, Flag, nil)
@@ -63,13 +74,11 @@ func init() {
 	queries.On("describe corr cov corrwith", (*Rows).summarize)
 	queries.On("iterrows itertuples", func(t *Rows, c *eval.Call) eval.Value {
 		row := t.run.Wrap(c, t)
-		if row.row, row.tuple = true, c.Name == "itertuples"; row.tuple && isOff(c.Arg(0, "index")) {
-			row.tuple = false
-		}
+		row.row, row.tuple, row.indexless = true, c.Name == "itertuples", isOff(c.Arg(0, "index"))
 		if c.Name == "itertuples" {
 			return spark.RowsLike(c, row)
 		}
-		return spark.RowsLike(c, c.M.Tuple(t.run.scalar(c, t.indexSeries(c)), row))
+		return spark.RowsLike(c, c.M.Tuple(t.run.Scalar(c, t.indexSeries(c)), row))
 	})
 	queries.On("items iteritems", func(t *Rows, c *eval.Call) eval.Value {
 		var pairs []eval.Value
@@ -197,6 +206,9 @@ func (t *Rows) useAll(c *eval.Call, use lineage.Use, subset eval.Value) *Rows {
 
 func (t *Rows) dropNulls(c *eval.Call) *Rows {
 	if !alongColumns(c, 0) {
+		if spark.CountsNulls(c.Arg(-1, "how"), c.Arg(-1, "thresh")) {
+			t.begin(c, c.Name).Step.Op = lineage.OpFilter
+		}
 		return t.useAll(c, lineage.UseFilter, c.Arg(-1, "subset"))
 	}
 	// The data decides which columns go.

@@ -42,24 +42,28 @@ type row struct {
 	// gives is the kind of its results. With keeps they have that of their inputs.
 	gives pandas.Kind
 	keeps bool
+	// together says that each of its results depends on all columns, and supervised that they depend on the label.
+	together, supervised bool
 }
 
 var classes = func() map[string]row {
 	all := map[string]row{}
 	for names, r := range map[string]row{
-		`StandardScaler MinMaxScaler MaxAbsScaler RobustScaler PowerTransformer QuantileTransformer Binarizer Normalizer KNNImputer IterativeImputer`: {
+		`StandardScaler MinMaxScaler MaxAbsScaler RobustScaler PowerTransformer QuantileTransformer Binarizer`: {
 			role: columnWise, gives: pandas.Fraction,
 		},
-		`SimpleImputer Imputer`:                                         {role: columnWise, takesText: true, keeps: true},
-		`OrdinalEncoder LabelEncoder TargetEncoder`:                     {role: columnWise, takesText: true, gives: pandas.Fraction},
-		`OneHotEncoder LabelBinarizer MultiLabelBinarizer`:              {role: spreading, takesText: true, gives: pandas.Fraction},
-		`CountVectorizer TfidfVectorizer HashingVectorizer`:             {role: spreading, takesText: true, gives: pandas.Fraction},
-		`KBinsDiscretizer SplineTransformer`:                            {role: spreading, gives: pandas.Fraction},
-		`PolynomialFeatures TfidfTransformer SelectFromModel RFE RFECV`: {role: mixing, gives: pandas.Fraction},
-		`Pipeline make_pipeline`:                                        {role: chain},
-		`FeatureUnion make_union`:                                       {role: union},
-		`ColumnTransformer make_column_transformer`:                     {role: byColumns},
-		`FunctionTransformer`:                                           {role: function},
+		`Normalizer KNNImputer IterativeImputer`:            {role: columnWise, gives: pandas.Fraction, together: true},
+		`TargetEncoder`:                                     {role: columnWise, takesText: true, gives: pandas.Fraction, supervised: true},
+		`SimpleImputer Imputer`:                             {role: columnWise, takesText: true, keeps: true},
+		`OrdinalEncoder LabelEncoder`:                       {role: columnWise, takesText: true, gives: pandas.Fraction},
+		`OneHotEncoder LabelBinarizer MultiLabelBinarizer`:  {role: spreading, takesText: true, gives: pandas.Fraction},
+		`CountVectorizer TfidfVectorizer HashingVectorizer`: {role: spreading, takesText: true, gives: pandas.Fraction},
+		`KBinsDiscretizer SplineTransformer`:                {role: spreading, gives: pandas.Fraction},
+		`PolynomialFeatures TfidfTransformer`:               {role: mixing, gives: pandas.Fraction},
+		`Pipeline make_pipeline`:                            {role: chain},
+		`FeatureUnion make_union`:                           {role: union},
+		`ColumnTransformer make_column_transformer`:         {role: byColumns},
+		`FunctionTransformer`:                               {role: function},
 		`DummyClassifier DummyRegressor CatBoostClassifier CatBoostRegressor HistGradientBoostingClassifier HistGradientBoostingRegressor`: {
 			role: learner, takesText: true,
 		},
@@ -81,7 +85,8 @@ var modules = []struct {
 }{
 	{words.Of(`linear_model ensemble svm tree neighbors naive_bayes neural_network cluster discriminant_analysis gaussian_process mixture
 		kernel_ridge isotonic semi_supervised xgboost lightgbm`), row{role: learner}},
-	{words.Of(`decomposition manifold feature_selection random_projection kernel_approximation`), row{role: mixing, gives: pandas.Fraction}},
+	{words.Of(`feature_selection`), row{role: mixing, gives: pandas.Fraction, supervised: true}},
+	{words.Of(`decomposition manifold random_projection kernel_approximation`), row{role: mixing, gives: pandas.Fraction}},
 	{words.Of(`over_sampling under_sampling combine`), row{role: sampler}},
 	{words.Of(`model_selection cross_validation`), row{role: splitter}},
 }

@@ -126,6 +126,8 @@ func (e *estimator) Invoke(c *eval.Call) (eval.Value, bool) {
 	r := e.run
 	return r.Guard(c, func() eval.Value {
 		switch fits := c.Name == "fit" || c.Name == "partial_fit" || strings.HasPrefix(c.Name, "fit_"); {
+		case c.Name == "[]" && c.Args[0] == eval.Value(e) && c.Args[1].TypeName() == "slice" && e.role == chain:
+			return e.someSteps(c)
 		case c.Name == "[]" && c.Args[0] == eval.Value(e):
 			return e.part(c, c.Args[1])
 		case c.Operator:
@@ -184,8 +186,31 @@ func (e *estimator) featureNames(c *eval.Call) eval.Value {
 	return m.out.Columns(c)
 }
 
+// someSteps is pipeline[:-1], whose members are fitted if the pipeline is.
+func (e *estimator) someSteps(c *eval.Call) eval.Value {
+	some := e.run.newEstimator(&eval.Call{M: c.M, At: e.made.At, Args: []eval.Value{
+		c.M.Operate("[]", c.Whole, e.memberList(&eval.Call{M: c.M, Name: "steps"}), c.Args[1]),
+	}}, e.class, e.row)
+	if whole := e.model(c); whole != nil {
+		part := &model{class: e.class, row: e.row, step: whole.step, place: whole.place, whole: whole.whole}
+		for _, taken := range some.entries(c) {
+			if at := slices.IndexFunc(e.entries(c), func(own entry) bool { return own.name == taken.name }); at >= 0 && at < len(whole.members) {
+				part.members = append(part.members, whole.members[at])
+			}
+		}
+		if len(part.members) == 0 {
+			return nil
+		}
+		c.M.Set(some.fitted, part)
+	}
+	return some
+}
+
 // part is a member by its name or its position.
 func (e *estimator) part(c *eval.Call, key eval.Value) eval.Value {
+	if m := e.model(c); m != nil && m.out != nil && e.role > learner && e.role < sampler {
+		return e.run.Scalar(c, e.run.SeriesOf(c, e.run.Wrap(c, m.out)).Blurred()) // It is what a transformer has learnt, such as mean_.
+	}
 	if e.role < chain || e.role > ensemble {
 		return spark.DataValue(c)
 	}

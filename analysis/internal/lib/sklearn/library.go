@@ -63,14 +63,14 @@ func (r run) function(c *eval.Call) eval.Value {
 		return r.copyOf(c, spark.OrNone(c.Arg(0, "X")))
 	case c.Name == "shuffle" || c.Name == "resample":
 		return c.M.Seq(c.Args...)
-	case strings.HasPrefix(c.Path, "sklearn.feature_selection."), strings.HasPrefix(c.Path, "sklearn.metrics.pairwise"):
-		return r.SeriesOf(c, c.M.Seq(c.Args...)).Blurred()
+	case strings.HasPrefix(c.Path, "sklearn.feature_selection."), strings.HasPrefix(c.Path, "sklearn.metrics."):
+		return r.Scalar(c, r.SeriesOf(c, c.M.Seq(c.Values()...)).Blurred())
 	case validators[c.Name]:
 		if x := r.RowsOf(c, c.Arg(1, "X")); x != nil {
 			r.fit(c, r.member(c, spark.OrNone(c.Arg(0, "estimator"))), x, c.Arg(2, "y"))
 			return spark.DataValue(c)
 		}
-	case strings.HasPrefix(c.Path, "sklearn.metrics."), strings.HasPrefix(c.Path, "sklearn.inspection."), strings.HasPrefix(c.Path, "sklearn.tree."),
+	case strings.HasPrefix(c.Path, "sklearn.inspection."), strings.HasPrefix(c.Path, "sklearn.tree."),
 		strings.HasPrefix(c.Path, "sklearn.utils.class_weight."):
 		r.looksAt(c, c.Args...)
 		return spark.DataValue(c)

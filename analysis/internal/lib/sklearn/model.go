@@ -27,8 +27,9 @@ type model struct {
 	step    string
 	place   ir.Pos
 	in, out *pandas.Rows
-	code    eval.Value
-	whole   *job.Fit
+	// code is the project's own, and options the named arguments that it gets.
+	code, options eval.Value
+	whole         *job.Fit
 }
 
 func (m *model) TypeName() string { return m.class }

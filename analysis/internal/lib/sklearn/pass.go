@@ -75,8 +75,9 @@ func (p *pass) fit(e *estimator, id string, x *pandas.Rows) *model {
 	p.depth++
 	defer func() { p.depth-- }()
 	m := &model{
-		class: e.class, row: e.row, step: id, place: cmp.Or(e.made.At, p.c.At), in: x, code: cmp.Or(e.own, e.made.Arg(0, "func")),
-		names: x.Names(), named: !x.IsArray, exact: !x.Open() && !x.HasMany() && x.Complete(),
+		class: e.class, row: e.row, step: id, place: cmp.Or(e.made.At, p.c.At), in: x, code: cmp.Or(e.own, e.arg(p.c, 0, "func")),
+		options: e.arg(p.c, -1, "kw_args"),
+		names:   x.Names(), named: !x.IsArray, exact: !x.Open() && !x.HasMany() && x.Complete(),
 	}
 	if strategy, _ := eval.KnownString(e.made.Arg(-1, "strategy")); m.keeps && strategy != "most_frequent" && strategy != "constant" && !eval.IsUnknown(spark.OrNone(e.made.Arg(-1, "strategy"))) {
 		m.row = row{role: columnWise, gives: pandas.Fraction}
@@ -173,7 +174,12 @@ func (p *pass) callCode(m *model, x *pandas.Rows) *pandas.Rows {
 	case m.code == nil:
 		return x
 	case !isObject:
-		return p.RowsOf(p.c, cmp.Or(p.c.M.Alternatives(p.c.Apply(m.code, p.Wrap(p.c, x)))...))
+		var named []eval.Named
+		keys, values, _ := spark.EntriesOf(p.c, m.options)
+		for i, key := range keys {
+			named = append(named, eval.Named{Name: p.c.M.Text(key, p.c.Whole), Value: values[i]})
+		}
+		return p.RowsOf(p.c, p.c.M.First(spark.ApplyNamed(p.c, m.code, []eval.Value{p.Wrap(p.c, x)}, named)))
 	}
 	result := p.c.Apply(&eval.Builtin{Name: m.class, Do: func(c *eval.Call) eval.Value {
 		if p.label != nil && c.M.Member(object, "fit") != nil {
@@ -210,20 +216,25 @@ func (p *pass) transform(m *model, x *pandas.Rows) *pandas.Rows {
 		op.Expose(x.Frame)
 	}
 	inputs := x.Attrs()
-	if m.role == learner && p.label != nil {
+	// shared is what each result is made of, beside its own column.
+	var shared []*frame.Attr
+	if (m.role == learner || m.supervised) && p.label != nil {
 		label := p.SeriesOf(p.c, p.label)
-		inputs, layout.Others = slices.Concat(inputs, p.readLabel(op, m, label)), append(layout.Others, label.Frames()...)
+		shared, layout.Others = p.readLabel(op, m, label), append(layout.Others, label.Frames()...)
+	}
+	if m.together || m.role == learner || m.role == mixing {
+		shared = slices.Concat(inputs, shared)
 	}
 	var columns []*frame.Attr
 	switch m.role {
 	case sampler:
 		return x.With(op.Pass(x.Frame))
 	case learner:
-		columns = []*frame.Attr{pandas.Compute(op, "prediction", pandas.Dtype{}, inputs...)}
+		columns = []*frame.Attr{pandas.Compute(op, "prediction", pandas.Dtype{}, shared...)}
 	case mixing:
-		columns = []*frame.Attr{pandas.Compute(op, "*", pandas.Dtype{Kind: m.gives, Many: true}, inputs...)}
+		columns = []*frame.Attr{pandas.Compute(op, "*", pandas.Dtype{Kind: m.gives, Many: true}, shared...)}
 	default:
-		layout.Whole = layout.Others
+		layout.Whole = layout.Others[:1]
 		for _, attr := range inputs {
 			d, name := p.DtypeOf(attr), attr.Name
 			if !m.keeps {
@@ -232,7 +243,7 @@ func (p *pass) transform(m *model, x *pandas.Rows) *pandas.Rows {
 			if m.role == spreading && !d.Many {
 				d.Many, name = true, name+"_*"
 			}
-			columns = append(columns, pandas.Compute(op, name, d, attr))
+			columns = append(columns, pandas.Compute(op, name, d, append([]*frame.Attr{attr}, shared...)...))
 		}
 	}
 	return x.With(op.Arrange(columns, layout)).AsArray(true)

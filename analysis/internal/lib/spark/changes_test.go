@@ -19,6 +19,7 @@ func TestChangesThatNoNameShows(t *testing.T) {
 	}{
 		{"df.distinct().select('a').write.json('out')", "add c", lineage.Changed},
 		{"df.dropDuplicates().select('a').write.json('out')", "drop b", lineage.Changed},
+		{"df.dropna(thresh=2).select('a').write.json('out')", "drop b", lineage.Changed},
 		{"df.dropDuplicates(subset=None).select('a').write.json('out')", "add c", lineage.Changed},
 		{"df.distinct().select('a').write.json('out')", "rename b to c", lineage.OK},
 		{"df.dropDuplicates(['a']).select('a').write.json('out')", "add c", lineage.OK},

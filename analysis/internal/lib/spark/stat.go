@@ -74,8 +74,19 @@ func subset(c *eval.Call, position int) eval.Value {
 	return nil
 }
 
+// CountsNulls reports whether the arguments of dropna have it count a row's values. A column with no gaps then matters too.
+func CountsNulls(args ...eval.Value) bool {
+	return slices.ContainsFunc(args, func(v eval.Value) bool {
+		word, isWord := eval.KnownString(v)
+		return v != nil && v != eval.Null{} && v.TypeName() != "List" && (!isWord || word == "all")
+	})
+}
+
 func (d *Dataset) dropNulls(c *eval.Call) eval.Value {
 	op := d.Run.BeginAs(c, "na.drop")
+	if CountsNulls(c.Arg(0, "how"), c.Arg(1, "thresh")) {
+		op.Step.Op = lineage.OpFilter
+	}
 	columns := subset(c, 2)
 	if at := slices.IndexFunc(c.Args, func(v eval.Value) bool { return v.TypeName() == "List" }); at >= 0 {
 		columns = c.Args[at]

@@ -104,7 +104,10 @@ func (c *comparison) shadowedReads(pair stepPair) []difference {
 	var found []difference
 	for i, was := range formerReads(pair) {
 		read := &pair.now.Reads[i]
-		unnamed := read.Optional || read.Carried && read.Use != lineage.UseFeature
+		// Code that goes by types sends a retyped column another way, which matters to what is computed from it.
+		rerouted := was != nil && was.From != read.From && c.causes.retyping(read.Origins) != nil &&
+			slices.ContainsFunc(pair.now.Writes, func(write lineage.Write) bool { return write.Used && slices.Contains(write.From, read.From) })
+		unnamed := read.Optional || read.Carried && read.Use != lineage.UseFeature && !rerouted
 		if was == nil || was.Missing || read.Missing || unnamed || was.Asked && (read.Asked || was.Undecided != nil) || c.sameMaker(was.From, read.From) {
 			continue
 		}

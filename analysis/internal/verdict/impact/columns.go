@@ -169,7 +169,7 @@ func (c *comparison) changedKey(pair stepPair) []difference {
 	var found []difference
 	for _, d := range c.differentColumns(unnamedKeys(pair.old), unnamedKeys(step), words.Fold, "column") {
 		renamed := d.cause != nil && d.cause.Kind == schema.Rename && !carries(step, lineage.UseJoin) && !carries(pair.old, lineage.UseJoin)
-		if carries(step, lineage.UseFilter) && d.cause != nil && c.IsGapless != nil && c.IsGapless(d.cause) {
+		if step.Op == lineage.OpNulls && carries(step, lineage.UseFilter) && d.cause != nil && c.IsGapless != nil && c.IsGapless(d.cause) {
 			continue // dropna keeps the same rows.
 		}
 		// A key's name matters only to a natural join, and the keys' order only to a sort.
