@@ -42,8 +42,12 @@ func (op *Op) Aggregate(f *Frame, by Grouping, aggregates ...Expr) *Frame {
 func (s *Scope) pivot(by Grouping, aggregates []Expr) projection {
 	s.inputs = nil
 	s.use = lineage.UseGroup
-	if column := s.operand(by.Pivot); !by.Aliased {
+	column := s.operand(by.Pivot)
+	if !by.Aliased {
 		s.requireValues(column, by.Values, by.Quoted)
+	}
+	if by.Values == nil && column.culprit != nil && column.typ.Known() {
+		s.op.Does(&Attr{Name: column.culprit.From.Column, Value: column.culprit}, "names its columns after values of the type %s", column.typ)
 	}
 	s.use = lineage.UseValue
 	pivot := slices.Clip(s.inputs)

@@ -115,6 +115,9 @@ func (c *call) noteLayout() {
 			c.noteRepresentation(&Attr{Name: AutoName(ref), Value: arg.culprit}, arg.typ)
 		}
 	}
+	if searchesText[c.name] && len(c.args) > 1 {
+		c.seekLetters(c.args[0], c.args[1])
+	}
 	c.ordered = c.ordered || columns > 1 && !symmetric[c.name]
 	if t := c.arg(0); (c.name == "to_json" || c.name == "to_xml") && (t.Known() || evidence.IsPartial(t)) {
 		c.spells += evidence.FieldsText(t)

@@ -102,6 +102,7 @@ func (op *Op) joinKey(left, right *Frame, name Name) (key [2]*Attr) {
 		key[i] = found.attr
 	}
 	op.pairTypes(key[0].operand(), key[1].operand())
+	op.compareColumns(key[0].operand(), key[1].operand())
 	if !canCompare(key[0].Type, key[1].Type, true, op.Settings()) {
 		ref := Exactly(name)
 		op.scope(left, lineage.UseJoin).mismatch("=", operand{ref, key[0].Type, key[0].Value}, operand{ref, key[1].Type, key[1].Value})

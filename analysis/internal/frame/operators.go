@@ -104,6 +104,9 @@ func comparison(c *call) schema.Type {
 			c.mismatch(c.name, c.args[0], c.args[i])
 			break
 		}
+		c.op.compareColumns(c.args[0], c.args[i])
+		c.compareWithText(c.args[0], c.args[i])
+		c.compareWithText(c.args[i], c.args[0])
 	}
 	return schema.Of(schema.Boolean)
 }

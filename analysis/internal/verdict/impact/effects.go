@@ -16,10 +16,12 @@ import (
 //	max("last")                  // the fields of the struct change places
 func (c *comparison) changedEffects(pair stepPair) (found []difference) {
 	for _, now := range pair.now.Effects {
-		at := slices.IndexFunc(pair.old.Effects, func(was lineage.Effect) bool {
+		alike := func(was lineage.Effect) bool {
 			return was.From.Node == now.From.Node && words.Same(was.Column, now.Column) && (was.Order == nil) == (now.Order == nil)
-		})
-		if at < 0 {
+		}
+		// A step may do several things to one column.
+		at := slices.IndexFunc(pair.old.Effects, alike)
+		if at < 0 || now.Order == nil && slices.ContainsFunc(pair.old.Effects, func(was lineage.Effect) bool { return alike(was) && words.Same(was.Does, now.Does) }) {
 			continue
 		}
 		was, retype := pair.old.Effects[at], c.causes.retyping(now.Origins)
