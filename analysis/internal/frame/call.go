@@ -115,6 +115,7 @@ func (c *call) noteLayout() {
 			c.noteRepresentation(&Attr{Name: AutoName(ref), Value: arg.culprit}, arg.typ)
 		}
 	}
+	c.noteTimeOfDay()
 	if searchesText[c.name] && len(c.args) > 1 {
 		c.seekLetters(c.args[0], c.args[1])
 	}

@@ -79,3 +79,22 @@ func (op *Op) compareColumns(a, b operand) {
 		noted.Origins, noted.MayFail = slices.Concat(noted.Origins, other.culprit.Origins), op.Settings().ANSI && other.typ.Kind != schema.String
 	}
 }
+
+// readsTimeOfDay are the functions whose result differs between a day and a later moment of it.
+var readsTimeOfDay = words.Of(`= != <=> in between unix_timestamp to_unix_timestamp months_between hour minute second`)
+
+// noteTimeOfDay notes that a date and a timestamp give other results: day <= '2024-01-31' keeps that day, but only its midnight.
+// With < and >= they do not.
+func (c *call) noteTimeOfDay() {
+	for i, arg := range c.args {
+		matters := readsTimeOfDay[c.name] || i == 0 && (c.name == "<=" || c.name == ">") || i == 1 && (c.name == "<" || c.name == ">=")
+		if _, isColumn := arg.expr.(*Ref); matters && isColumn && arg.culprit != nil && temporal(arg.typ) {
+			column := &Attr{Name: arg.culprit.From.Column, Value: arg.culprit}
+			if arg.typ.Kind == schema.Date {
+				c.op.Does(column, "takes %q as a whole day", column.Name)
+			} else {
+				c.op.Does(column, "heeds the time of day of %q", column.Name)
+			}
+		}
+	}
+}
