@@ -31,6 +31,8 @@ type bench struct {
 	// runs is the most times that any work is repeated.
 	runs   int
 	missed int
+	// undoRelax gives the collector Go's own settings, which the window has.
+	undoRelax func()
 }
 
 // sections are the measurements, in the order of the page.
@@ -55,8 +57,7 @@ var sections = []struct {
 
 func main() {
 	log.SetFlags(0)
-	gc.Relax()
-	var b bench
+	b := bench{undoRelax: gc.Relax()}
 	flag.StringVar(&b.faultline, "faultline", "bin/faultline-nogui", "the binary to measure")
 	flag.StringVar(&b.peers, "peers", "", "the folder with python, ast-grep and dot; what it lacks is looked for on PATH")
 	flag.StringVar(&b.repos, "repos", "", "the folder with the real repositories, each as OWNER+NAME")

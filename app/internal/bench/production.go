@@ -17,6 +17,7 @@ import (
 
 	"faultline/analysis"
 	"faultline/analysis/lineage"
+	"faultline/app/internal/gc"
 )
 
 // team is a team's repository, with what a check of it takes.
@@ -84,6 +85,8 @@ func peakOf(state *os.ProcessState) uint64 {
 
 // openWindow does to a copy of each of the slowest what a user of the window does: a what-if, and a save in each language.
 func (b *bench) openWindow() {
+	b.undoRelax()
+	defer gc.Relax()
 	for _, t := range b.slowest {
 		root := must(os.MkdirTemp(b.scratch, "window"))
 		for _, f := range list(filepath.Dir(t.root), []string{filepath.Base(t.root)}) {

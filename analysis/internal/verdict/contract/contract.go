@@ -92,7 +92,7 @@ func All(ctx context.Context, p Project) ([]Contract, error) {
 		contracts[i] = survey.contract(source)
 		contracts[i].Undecided = undecided[source.ID]
 	}
-	if p.Only == nil && len(sources) > 1 && len(sources)*len(p.Graph.Steps) > mostTrialWork {
+	if p.Only == nil && tooLargeToTry(p.Graph, len(sources)) {
 		return contracts, p.complete(ctx, contracts)
 	}
 	for i := range contracts {

@@ -16,7 +16,16 @@ import (
 // and one trial for all sources confirms what is called safe. What that cannot show is unknown.
 
 // mostTrialWork bounds the sources times the steps of a project whose contracts are tried one by one.
-const mostTrialWork = 20_000
+// mostHeldSteps bounds the steps of its pipelines, each counted for all that hold it, as the first of a chain of views is.
+const mostTrialWork, mostHeldSteps = 20_000, 200_000
+
+func tooLargeToTry(g *lineage.Graph, sources int) bool {
+	held := 0
+	for _, pipeline := range g.Pipelines {
+		held += len(pipeline.Steps)
+	}
+	return sources > 1 && sources*len(g.Steps) > mostTrialWork || held > mostHeldSteps
+}
 
 // complete does for all contracts at once what trials would do for each.
 func (p Project) complete(ctx context.Context, contracts []Contract) error {
