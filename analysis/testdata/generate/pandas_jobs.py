@@ -181,6 +181,8 @@ def try_batch(faultline: str, out: Path, seed: str, tally: collections.Counter[s
         for name, impact in impacts(faultline, project).items():
             note(name, "no change", "same", impact)
         for file, table in files.items():
+            if not any(file in code for code in jobs.values()):
+                continue
             for change, variant in variants(table, dice):
                 variant.to_csv(out / "incoming.csv", index=False)
                 said = impacts(faultline, project, "--schema", f"{file}={out / 'incoming.csv'}")

@@ -97,7 +97,8 @@ func (c *comparison) exposedColumns(pair stepPair) []difference {
 	if pair.old.Exposure == nil || pair.now.Exposure == nil {
 		before, after = inputs(c.before, pair.old), inputs(c.after, pair.now) // The change itself makes or ends the doubt.
 	}
-	found := slices.Concat(c.differentColumns(before, after, words.Fold, "column"), c.differentContents(before, after))
+	// What is not followed may heed letter case, as pandas does.
+	found := slices.Concat(c.differentColumns(before, after, func(name string) string { return name }, "column"), c.differentContents(before, after))
 	return escaped(pair.now, found)
 }
 
