@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"sort"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"faultline/analysis/internal/lazy"
@@ -216,8 +217,11 @@ func (p *parser) item(offset int, match []int) name {
 	case match[4] >= 0:
 		return name{p.text[offset+match[4] : offset+match[5]], p.span(offset+match[4], offset+match[5]), true}
 	}
-	text := strings.TrimSpace(p.text[offset+match[6] : offset+match[7]])
-	return name{text, p.span(offset+match[6], offset+match[6]+len(text)), true}
+	// The pattern's spaces are ASCII's, so a no-break space may still stand first.
+	text := strings.TrimLeftFunc(p.text[offset+match[6]:offset+match[7]], unicode.IsSpace)
+	start := offset + match[7] - len(text)
+	text = strings.TrimSpace(text)
+	return name{text, p.span(start, start+len(text)), true}
 }
 
 // span covers offsets on one line.

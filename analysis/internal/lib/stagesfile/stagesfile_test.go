@@ -101,6 +101,7 @@ func TestAWrittenFileReopens(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add(untidy)
+	f.Add("columnsOfFile: [id]\n-- start of Pipeline0 --\nnode1: VectorAssembler\ninputs for node1:[\"id\",\v\u00a0 age]")
 	f.Fuzz(func(t *testing.T, text string) {
 		g, problems := open(text)
 		for _, problem := range problems {
