@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"sync"
 
 	"faultline/analysis/internal/engine/entry"
@@ -25,7 +26,7 @@ type choice struct {
 
 // choose lists the programs, then the code that they have not reached.
 func (p *pass) choose() []*jobState {
-	programs, states := p.entries.Programs, p.fillPrograms()
+	states := p.fillPrograms()
 	if p.ctx.Err() != nil {
 		return nil
 	}
@@ -33,8 +34,8 @@ func (p *pass) choose() []*jobState {
 		return states
 	}
 	c := &choice{
-		states:  make([]*jobState, 0, len(programs)),
-		reached: map[*ir.Func]bool{}, touched: make(map[*ir.File]bool, len(programs)), hasSteps: make(map[string]bool, len(programs)),
+		states:  make([]*jobState, 0, len(states)),
+		reached: map[*ir.Func]bool{}, touched: make(map[*ir.File]bool, len(states)), hasSteps: make(map[string]bool, len(states)),
 	}
 	for _, s := range states {
 		c.take(s)
@@ -50,18 +51,31 @@ func (p *pass) choose() []*jobState {
 
 // fillPrograms runs neighbours in turn, so that each sees what those before it have written.
 // That is mostly all that it will ever see, which saves its second run. Who are
-// neighbours does not depend on the cores.
+// neighbours does not depend on the cores. A task that repeats a neighbour is no job.
 func (p *pass) fillPrograms() []*jobState {
-	const leastBatches, mostNeighbours = 32, 16
-	states := make([]*jobState, len(p.programs))
-	size := min(1+len(states)/leastBatches, mostNeighbours)
-	parallel.Each((len(states)+size-1)/size, func(batch int) {
-		first := batch * size
-		for i := first; i < min(first+size, len(states)) && p.ctx.Err() == nil; i++ {
-			states[i] = p.fill(&p.programs[i], p.entries.Programs[i], states[first:i])
+	starts := batchStarts(p.entries.Programs)
+	batches := make([][]*jobState, len(starts)-1)
+	parallel.Each(len(batches), func(batch int) {
+		for i := starts[batch]; i < starts[batch+1] && p.ctx.Err() == nil; i++ {
+			if e := p.entries.Programs[i]; !slices.ContainsFunc(batches[batch], func(earlier *jobState) bool { return p.repeats(e, earlier) }) {
+				batches[batch] = append(batches[batch], p.fill(&p.programs[i], e, batches[batch]))
+			}
 		}
 	})
-	return states
+	return slices.Concat(batches...)
+}
+
+// batchStarts cuts the programs into batches, and gives the start of each and the end of the last.
+// The tasks of one notebook stay together.
+func batchStarts(programs []entry.Entry) []int {
+	const leastBatches, mostNeighbours = 32, 16
+	size, starts := min(1+len(programs)/leastBatches, mostNeighbours), []int{0}
+	for i := 1; i <= len(programs); i++ {
+		if i == len(programs) || i-starts[len(starts)-1] >= size && !differInParameters(programs[i-1], programs[i]) {
+			starts = append(starts, i)
+		}
+	}
+	return starts
 }
 
 // chooseUncalled goes through the uncalled entries in order, since each may reach the

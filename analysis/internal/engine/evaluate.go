@@ -95,6 +95,9 @@ func (p *Program) Evaluate(ctx context.Context, inputs Inputs) (*Evaluation, err
 	for attempt, settled := 1, false; !settled && attempt <= attempts && ctx.Err() == nil; attempt++ {
 		var all writers
 		order, all = writersFirst(pass.choose())
+		if attempt == 1 {
+			pass.updateEvidence(order) // The first runs show most of it, which saves many a job its third.
+		}
 		settled = pass.rerunStale(order, all, attempt == attempts)
 		if attempt < attempts && !pass.rerunStaleScripts(order) {
 			settled = false

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"faultline/analysis/internal/catalog"
@@ -9,6 +10,7 @@ import (
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 )
 
 // run is one run of an entry. Jobs share nothing while they run, and a job never
@@ -20,6 +22,8 @@ type run struct {
 	watch *eval.Watch
 	// values are the labels of the supplied values that it has used.
 	values map[string]bool
+	// asked are the names, in lower case, of the parameters that it has looked for.
+	asked words.Set
 }
 
 func (p *pass) options(e entry.Entry, upstream job.Outputs) job.Options {
@@ -65,7 +69,10 @@ func (p *pass) runJob(e entry.Entry, upstream job.Outputs) (done *run, reads cat
 			StaysSymbolic: func(label string) bool { return p.inputs.storedUnder(e, label) },
 		})
 		j.Start(m, p.libraries())
-		defer func() { done.reached, done.values = m.Reached(), m.Taken() }()
+		defer func() {
+			done.reached, done.values, done.asked = m.Reached(), m.Taken(), m.Asked
+			maps.Copy(done.asked, j.Tables.Session.Asked)
+		}()
 		// What the job has found up to a panic still stands.
 		defer recoverPanic(func(message string) { j.GaveUp(ir.Pos{}, message) })
 		e.Start(j, m)
@@ -102,7 +109,7 @@ func (p *pass) reportUnparsed(j *job.Job, e entry.Entry, reached []*ir.Func) {
 // sameDependencies reports whether two runs of an entry would have the same jobs run,
 // and in the same order.
 func sameDependencies(a, b *run) bool {
-	return slices.Equal(a.reached, b.reached) && slices.Equal(a.Files, b.Files) &&
+	return slices.Equal(a.reached, b.reached) && slices.Equal(a.Files, b.Files) && maps.Equal(a.asked, b.asked) &&
 		slices.EqualFunc(a.Lookups, b.Lookups, func(x, y *job.Lookup) bool { return x.ID == y.ID }) &&
 		slices.EqualFunc(a.Outputs, b.Outputs, func(x, y *job.Output) bool { return x.ID == y.ID })
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lazy"
 )
 
@@ -184,6 +185,7 @@ func (m *Machine) Given(table func(*Command) map[string]string, name, label stri
 	if supplied := m.supplied(label); supplied != nil || m.Command == nil {
 		return supplied
 	}
+	m.Asked[words.Fold(name)] = true
 	if text, ok := table(m.Command)[name]; ok && !m.StaysSymbolic(label) {
 		return m.Expand(text, at)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 )
 
 // Config is what the machines of one evaluation share.
@@ -40,6 +41,8 @@ type Machine struct {
 	outsiders map[string]*Unknown
 	// taken are the labels whose supplied values were used.
 	taken map[string]bool
+	// Asked are the names, in lower case, that the program has looked for in its command's tables.
+	Asked words.Set
 	// globals are what the libraries keep between calls.
 	globals map[string]*Map
 	// injected are the instances made for declared types.
@@ -93,7 +96,7 @@ type Machine struct {
 func New(ctx context.Context, config Config) *Machine {
 	m := &Machine{
 		Config: config, ctx: ctx, host: config.Host, callFrame: &callFrame{}, exit: &Cell{value: running{}},
-		modules: map[*ir.File]*Module{}, outsiders: map[string]*Unknown{},
+		modules: map[*ir.File]*Module{}, outsiders: map[string]*Unknown{}, Asked: words.Set{},
 		injected: map[*ir.Class]Value{}, seen: map[*ir.Func]bool{}, summaries: map[callKind]*summary{},
 	}
 	m.Budget = cmp.Or(m.Budget, MaxSteps)

@@ -59,13 +59,23 @@ type Lookup struct {
 	// reads says that the job has taken what it found, and loads that it wanted a model: loaded is the one that it got.
 	reads, loads bool
 	loaded       Model
+	// unanimous says that it has taken them only if they all lie in one place.
+	unanimous bool
+}
+
+// taken are those of some outputs that the job goes by.
+func (l *Lookup) taken(found []*Output) []*Output {
+	if l.unanimous && slices.ContainsFunc(found, func(other *Output) bool { return other.location != found[0].location }) {
+		return nil
+	}
+	return found
 }
 
 // Holds reports whether the job would find the same again.
 func (l *Lookup) Holds(others Outputs, trained Models) bool {
 	found := others(l.ID)
 	same := func(a, b *Output) bool { return a == b || reflect.DeepEqual(a, b) }
-	return (!l.reads || slices.EqualFunc(found, l.found, same)) && (!l.loads || reflect.DeepEqual(l.loaded, trained.orSaved(l.ID, found)))
+	return (!l.reads || slices.EqualFunc(l.taken(found), l.taken(l.found), same)) && (!l.loads || reflect.DeepEqual(l.loaded, trained.orSaved(l.ID, found)))
 }
 
 // exchange is one job's dealings with the others.
@@ -138,6 +148,16 @@ func (s *exchange) AddedTo(rows *Output) *Output {
 func (s *exchange) isOwn(p *Output) bool {
 	at, own := s.own[p.ID]
 	return own && s.published[at] == p
+}
+
+// lookupFolder returns the others' rows in the folder of a name, unless there are several such folders, or the job has written one.
+func (s *exchange) lookupFolder(name string) []*Output {
+	if _, own := s.own[folderID(name)]; own {
+		return nil
+	}
+	look := s.look(folderID(name))
+	look.reads, look.unanimous = true, true
+	return look.taken(look.found)
 }
 
 // lookup returns the job's own output, or else those of the others.

@@ -128,8 +128,8 @@ func (j *Job) namesakeFolder(read catalog.Read) []*Output {
 	if !strings.HasSuffix(id, "}."+name) || j.Catalog.IsStored(id) {
 		return nil
 	}
-	writers := j.Exchange.lookup(folderID(name))
-	if len(writers) == 0 || j.Exchange.isOwn(writers[0]) || slices.ContainsFunc(writers, func(other *Output) bool { return other.location != writers[0].location }) {
+	writers := j.Exchange.lookupFolder(name)
+	if len(writers) == 0 {
 		return nil
 	}
 	j.Recorder.Assume(lineage.Assumption{At: read.At, Message: fmt.Sprintf("%s is taken to lie over %s, which has the same name", id, writers[0].location)})

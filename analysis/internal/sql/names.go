@@ -112,11 +112,15 @@ func (p *parser) joinedText() string {
 
 // expand fills in each ${name} to which a SET has given a value of this form.
 func (p *parser) expand(text string, form *regexp.Regexp) string {
-	if len(p.settings) == 0 || !strings.Contains(text, "${") {
+	if !strings.Contains(text, "${") {
 		return text
 	}
 	return placeholders().ReplaceAllStringFunc(text, func(placeholder string) string {
-		value, set := p.settings[settingKey(strings.Trim(placeholder, "${}"))]
+		key := settingKey(strings.Trim(placeholder, "${}"))
+		if p.asked != nil {
+			p.asked[key] = true
+		}
+		value, set := p.settings[key]
 		if !set || placeholder[0] != '$' || !form.MatchString(value) || constants[strings.ToLower(value)] != nil {
 			return placeholder
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/span"
 )
 
@@ -52,8 +53,9 @@ type parser struct {
 // context is what the statements of one script are read with.
 type context struct {
 	dialect dialect
-	// settings are the values that SET has given so far.
+	// settings are the values that SET has given so far. asked, unless nil, gets the keys that are looked for there.
 	settings  map[string]string
+	asked     words.Set
 	databases *databases
 }
 

@@ -65,7 +65,7 @@ func Parse(files []Text) *Project {
 	}
 	databases := databasesOf(files, tokens)
 	parallel.Each(len(files), func(i int) {
-		scripts[i] = parseScript(files[i], tokens[i], context{spoken[i], map[string]string{}, databases})
+		scripts[i] = parseScript(files[i], tokens[i], context{dialect: spoken[i], settings: map[string]string{}, databases: databases})
 	})
 	p := &Project{macroTables: macroTables(files)}
 	for i, file := range files {

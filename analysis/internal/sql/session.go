@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/span"
 )
 
@@ -23,15 +24,16 @@ type Session struct {
 	// unnamedViews says that there are views whose names are not known.
 	unnamedViews bool
 	variables    variables
-	// settings are the values that SET has given.
+	// settings are the values that SET has given. Asked are the names, in lower case, that statements have looked for there.
 	settings  map[string]string
+	Asked     words.Set
 	databases *databases
 }
 
 // NewSession starts a session with no views and no tables.
 func NewSession(rec *frame.Recorder, catalog Catalog) *Session {
 	s := &Session{rec: rec, catalog: catalog, entries: map[string]*entry{}, byLastPart: map[string][]string{}}
-	s.variables, s.settings = variables{}, map[string]string{}
+	s.variables, s.settings, s.Asked = variables{}, map[string]string{}, words.Set{}
 	s.databases = &databases{home: map[string]string{}}
 	s.Activate()
 	return s
@@ -130,7 +132,7 @@ func (s *Session) Table(op *frame.Op, name string, at span.Span) *frame.Frame {
 // if that has no rows.
 func (s *Session) Run(id string, text Text, at span.Span) *frame.Frame {
 	var result *frame.Frame
-	for i, statement := range parseScript(text, lex(text.Value), context{settings: s.settings, databases: s.databases}) {
+	for i, statement := range parseScript(text, lex(text.Value), context{settings: s.settings, asked: s.Asked, databases: s.databases}) {
 		r := s.newRun(id, "")
 		if r.at = at; i > 0 {
 			r.id += ";" + strconv.Itoa(i+1)
@@ -144,7 +146,7 @@ func (s *Session) Run(id string, text Text, at span.Span) *frame.Frame {
 func (s *Session) Transform(op *frame.Op, text Text, input *frame.Frame) *frame.Frame {
 	r := s.newRun(op.Step.ID, "")
 	r.only, r.ctes = op, &binding{name: "__this__", frame: input}
-	statements := parseScript(text, lex(text.Value), context{settings: s.settings})
+	statements := parseScript(text, lex(text.Value), context{settings: s.settings, asked: s.Asked})
 	if len(statements) == 1 {
 		switch command := statements[0].command.(type) {
 		case *selection:

@@ -76,7 +76,7 @@ type Func struct {
 	Main bool
 
 	// File, Class and Mentions are filled by Finish. Class is nil outside one.
-	// Mentions are the names that the body calls or gets, sorted.
+	// Mentions are the names that the body calls or gets, sorted. Its own variables are not among them.
 	File     *File
 	Class    *Class
 	Mentions []string

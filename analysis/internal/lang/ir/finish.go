@@ -45,7 +45,15 @@ func (b *body) visit(node Node) bool {
 	case *Name:
 		b.mention(n.Name)
 	case *MethodRef:
-		b.mention(n.Name)
+		b.mention(n.Name).member = true
+	case *Assign:
+		if name, ok := n.Target.(*Name); ok && n.Declare {
+			b.mention(name.Name).local = true
+		}
+	case *For:
+		if name, ok := n.Target.(*Name); ok {
+			b.mention(name.Name).local = true
+		}
 	case *Func:
 		b.function(n)
 		return false
@@ -58,7 +66,7 @@ func (b *body) visit(node Node) bool {
 
 func (b *body) count(name string) int32 {
 	use := b.mention(name)
-	use.count++
+	use.count, use.member = use.count+1, true
 	return use.count
 }
 
@@ -69,6 +77,9 @@ func (b *body) function(fn *Func) {
 	}
 	walker(b.visit).nodes(fn.Decorators...)
 	inner := b.enter()
+	for _, param := range fn.Params {
+		inner.mention(param.Name).local = true
+	}
 	walker(inner.visit).params(fn.Params)
 	Walk(fn.Body, inner.visit)
 	if b.listed && fn.Name != "" {

@@ -15,10 +15,15 @@ type names struct {
 type use struct {
 	name  string
 	count int32
+	// local says that the body declares a variable of the name, and member that it also stands for something else.
+	local, member bool
 	// latest is the name's entry, and outer what that was before.
 	latest *int
 	outer  int
 }
+
+// isVariable reports whether the name only stands for one of the body's own variables.
+func (u use) isVariable() bool { return u.local && !u.member }
 
 func (b *body) enter() *body { return &body{file: b.file, names: b.names, from: len(b.names.uses)} }
 
@@ -44,7 +49,9 @@ func (b *body) useOf(name string, latest *int) *use {
 func (b *body) mentions() []string {
 	all := make([]string, 0, len(b.names.uses)-b.from)
 	for _, use := range b.names.uses[b.from:] {
-		all = append(all, use.name)
+		if !use.isVariable() {
+			all = append(all, use.name)
+		}
 	}
 	slices.Sort(all)
 	return all
@@ -63,6 +70,8 @@ func (b *body) leave() []use {
 // absorb makes what a lambda or a local class mentions count for its host.
 func (b *body) absorb(inner *body) {
 	for _, use := range inner.leave() {
-		b.useOf(use.name, use.latest)
+		if !use.isVariable() {
+			b.useOf(use.name, use.latest).member = true
+		}
 	}
 }
