@@ -35,6 +35,8 @@ func (p *Program) describe(u *unit) string {
 		return "parsed, and taken for a test"
 	case u.parsed != nil:
 		return "parsed"
+	case p.isTest(u):
+		return "not parsed: it is taken for a test"
 	case u.use == job.Mentions:
 		return "not parsed: it mentions a library, and shows no frame"
 	}

@@ -21,8 +21,9 @@ func (p *Program) filesToParse(units []*unit) []*unit {
 	if only := p.units[p.files.Only]; only != nil {
 		return slices.DeleteFunc([]*unit{only}, func(u *unit) bool { return !u.isProgram() })
 	}
-	added := slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !u.parsedFromStart() })
-	added = append(added, p.underTest(units)...)
+	tested := p.underTest(units)
+	units = p.withoutMereTests(units)
+	added := append(slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !u.parsedFromStart() }), tested...)
 	if !slices.ContainsFunc(units, func(u *unit) bool { return u.importLines != nil }) {
 		return added
 	}
@@ -56,6 +57,27 @@ func (p *Program) filesToParse(units []*unit) []*unit {
 	return slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !taken[u] })
 }
 
+// withoutMereTests leaves out the tests that build no ML pipeline, since no job starts in them.
+func (p *Program) withoutMereTests(units []*unit) []*unit {
+	buildsPipeline, kept := p.hints(job.BuildsPipeline), slices.Clone(units)
+	parallel.Each(len(units), func(i int) {
+		if u := units[i]; p.isTest(u) && u.isProgram() && !u.mentions(buildsPipeline) {
+			kept[i] = nil
+		}
+	})
+	return slices.DeleteFunc(kept, func(u *unit) bool { return u == nil })
+}
+
+// mentions reports whether its text has a word of some kind.
+func (u *unit) mentions(wanted func(word string) bool) bool {
+	for word := range words.In(u.text) {
+		if wanted(word) {
+			return true
+		}
+	}
+	return false
+}
+
 // underTest lists the Python files that name no library, but work on the frames which a test hands them.
 func (p *Program) underTest(units []*unit) []*unit {
 	imported := words.Set{}
@@ -71,7 +93,7 @@ func (p *Program) underTest(units []*unit) []*unit {
 		if u.use == job.Uses || !u.isProgram() || u.isJVM || !imported[entry.Stem(u.Path)] || words.AnyIn(u.text, "pandas", "polars", "sqlalchemy", "numpy") {
 			return true
 		}
-		return !slices.ContainsFunc(slices.Collect(words.In(u.text)), transforms)
+		return !u.mentions(transforms)
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"faultline/analysis/internal/engine/entry"
@@ -79,7 +80,7 @@ func Load(ctx context.Context, set *files.Set, options Options, previous *Progra
 		if units[i] = previous.unchanged(listed[i]); units[i] == nil {
 			units[i] = readUnit(set, listed[i], plugins.Libraries)
 		}
-		if units[i].parsedFromStart() && (set.Only == "" || set.Only == listed[i].Path) {
+		if u := units[i]; u.parsedFromStart() && !u.isTest && !u.amongTests && (set.Only == "" || set.Only == u.Path) {
 			units[i].file()
 		}
 		if progress != nil {
@@ -168,11 +169,12 @@ func (p *Program) index(units, parsed []*unit) {
 		}
 		return files
 	}
-	p.project.Module = func(from *ir.File, dotted []string) *ir.File {
+	p.project.Declares = func(name string) bool { return declaring[name] != nil }
+	p.project.Module = func(from *ir.File, dotted string) *ir.File {
 		if from.Hoisted {
 			return nil
 		}
-		module, _ := modules().Find(from.Path, dotted)
+		module, _ := modules().Find(from.Path, strings.Split(dotted, "."))
 		return p.fileAt(module.File)
 	}
 	p.project.Include = func(from *ir.File, target string) *ir.File {

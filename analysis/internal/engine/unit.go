@@ -48,6 +48,8 @@ type unit struct {
 	// isTest says that it is written as a test, and amongTests that it lies in a folder of them.
 	isTest, amongTests bool
 
+	// cells are those of a notebook, until it is parsed.
+	cells  *notebook.Notebook
 	once   sync.Once
 	parsed *ir.File
 }
@@ -75,7 +77,8 @@ func readUnit(set *files.Set, file files.File, libraries []job.Library) (u *unit
 	switch {
 	case u.unreadable != nil:
 	case u.isNotebook:
-		cells := notebook.Code(file.Path, u.text)
+		u.cells = notebook.Read(file.Path, u.text)
+		cells := u.cells.Code()
 		u.scan(libraries, func(library job.Library) job.Use {
 			if slices.ContainsFunc(cells, func(code string) bool { return words.AnyIn(code, library.Keywords()...) }) {
 				return job.Uses
@@ -136,7 +139,7 @@ func (u *unit) file() *ir.File {
 			u.parsed = &ir.File{Path: u.Path, Language: python.Name, Problems: []ir.Problem{{Pos: at, Message: message}}}
 		})
 		if u.isNotebook {
-			u.parsed = notebook.Parse(u.Path, u.text, notebook.Languages{Python: python.Cell, Scala: scala.Cell})
+			u.parsed, u.cells = u.cells.Parse(notebook.Languages{Python: python.Cell, Scala: scala.Cell}), nil
 			return
 		}
 		u.parsed = lang.Of(u.Path).Parse(u.Path, u.text)

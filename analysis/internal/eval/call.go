@@ -197,6 +197,11 @@ func (m *Machine) invokeOwn(recv Value, c *Call) Value {
 		}
 		return orNull(m.missingMember(c))
 	}
+	return m.useMember(recv, member, c)
+}
+
+// useMember calls or gets one that the project declares, or that extends a name from outside.
+func (m *Machine) useMember(recv, member Value, c *Call) Value {
 	if _, method := member.(*Closure); !c.Bare && (method || len(c.Args) > 0 || !m.isAccessor(recv, c)) {
 		return m.applyOwn(member, c)
 	}

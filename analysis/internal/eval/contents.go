@@ -57,5 +57,7 @@ func (m *Machine) parts(container Value) (parts []Value) {
 
 // leak tells the host of values that are stored in, or given to, something that is not followed.
 func (m *Machine) leak(name string, at ir.Pos, values ...Value) {
-	m.host.Leaked(&Call{M: m, Name: name, Args: values, At: at, Whole: at})
+	if len(values) > 0 {
+		m.host.Leaked(&Call{M: m, Name: name, Args: values, At: at, Whole: at})
+	}
 }

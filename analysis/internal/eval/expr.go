@@ -35,10 +35,7 @@ func (m *Machine) dispatch(node ir.Node, s *scope) Value {
 		m.caller = s
 		return m.settle(m.lookup(s, n.Name, n.Pos, false), n.Pos)
 	case *ir.Get:
-		of := m.eval(n.Of, s)
-		m.caller = s
-		c := &Call{Name: n.Name, Bare: true, Types: n.Types.All(), At: n.Pos, Whole: through(n), Receiver: n.Of.Where(), ordinal: n.Ordinal}
-		return m.invokeOwn(of, c)
+		return m.get(n, s)
 	case *ir.Call:
 		return m.spelling(m.call(n, s, nil))
 	case *ir.Op:
@@ -79,6 +76,22 @@ func (m *Machine) dispatch(node ir.Node, s *scope) Value {
 		return m.classNode(n, s)
 	}
 	return m.statement(node, s)
+}
+
+func (m *Machine) get(n *ir.Get, s *scope) Value {
+	of := m.eval(n.Of, s)
+	m.caller = s
+	member := m.member(of, n.Name, n.Pos, false)
+	switch member.(type) {
+	case nil, *Closure, *Ref:
+	default:
+		return m.settle(member, n.Pos) // A field needs no Call.
+	}
+	c := &Call{M: m, Name: n.Name, Bare: true, Types: n.Types.All(), At: n.Pos, Whole: through(n), Receiver: n.Of.Where(), ordinal: n.Ordinal}
+	if member == nil {
+		return m.invokeOwn(of, c)
+	}
+	return m.useMember(of, member, c)
 }
 
 // spelling notes that a string was made, which may be a column's name.

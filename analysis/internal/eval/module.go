@@ -38,9 +38,9 @@ func (m *Machine) load(file *ir.File, main bool) *Module {
 	}
 	if !main && !file.Hoisted {
 		// Python runs a package's __init__.py before any of its modules.
-		above := []string{""}
+		above := ""
 		if path.Base(file.Path) == "__init__.py" {
-			above = []string{"", ""}
+			above = "."
 		}
 		if parent := m.Project.Module(file, above); parent != nil && parent != file {
 			m.Load(parent)
@@ -68,17 +68,17 @@ func (m *Machine) exported(module *Module, ref *Ref, calling bool) Value {
 }
 
 func (m *Machine) moduleMember(module *Module, name string, at ir.Pos, calling bool) Value {
-	ref := &Ref{Path: name, At: at, file: module.File}
+	ref := Ref{Path: name, At: at, file: module.File}
 	// `from . import x` in a package's own file binds x to what is being looked for.
 	if cell := module.scope.vars.get(name); cell == nil || !underway(cell) {
-		if v := m.exported(module, ref, calling); v != nil {
+		if v := m.exported(module, &ref, calling); v != nil {
 			return v
 		}
 	}
-	if file := m.Project.Module(module.File, []string{"", name}); file != nil {
+	if file := m.Project.Module(module.File, "."+name); file != nil {
 		return m.Load(file)
 	}
-	return ref
+	return new(ref)
 }
 
 func underway(cell *Cell) bool {
@@ -119,11 +119,11 @@ func (m *Machine) resolveImport(n *ir.Import, s *scope) Value {
 	if len(path) == 0 {
 		return &Unknown{Reason: "the import names nothing", At: n.Pos}
 	}
-	if file := m.Project.Module(from, path); file != nil {
+	if file := m.Project.Module(from, strings.Join(path, ".")); file != nil {
 		return cmp.Or(m.reexported(n), Value(m.Load(file)))
 	}
 	if last := len(path) - 1; last > 0 {
-		if file := m.Project.Module(from, path[:last]); file != nil {
+		if file := m.Project.Module(from, strings.Join(path[:last], ".")); file != nil {
 			return m.moduleMember(m.Load(file), path[last], n.Pos, false)
 		}
 	}
@@ -161,7 +161,7 @@ func (m *Machine) reexported(n *ir.Import) Value {
 	if n.Alias == "" || last == 0 {
 		return nil
 	}
-	if file := m.Project.Module(m.callFrame.file, n.Path[:last]); file != nil && file != m.callFrame.file {
+	if file := m.Project.Module(m.callFrame.file, strings.Join(n.Path[:last], ".")); file != nil && file != m.callFrame.file {
 		if cell := m.Load(file).scope.vars.get(n.Path[last]); cell != nil && !underway(cell) {
 			return m.Get(cell)
 		}
@@ -197,7 +197,7 @@ func (m *Machine) refMember(ref *Ref, name string, at ir.Pos) Value {
 		return v
 	}
 	if ref.Imported && ref.file != nil && !ref.file.Hoisted {
-		if file := m.Project.Module(ref.file, strings.Split(path, ".")); file != nil {
+		if file := m.Project.Module(ref.file, path); file != nil {
 			return m.Load(file)
 		}
 	}

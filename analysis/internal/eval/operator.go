@@ -27,7 +27,7 @@ func (m *Machine) Operate(name string, at ir.Pos, operands ...Value) Value {
 }
 
 // comparisons are the operators that look at no more than a value's identity.
-var comparisons = map[string]bool{"==": true, "!=": true, "is": true, "in": true}
+var comparisons = []string{"==", "!=", "is", "in"}
 
 func isOutside(v Value) bool {
 	_, choice := v.(*Choice)
@@ -48,9 +48,11 @@ func (m *Machine) operate(c *Call) Value {
 			}
 		}
 	}
-	if !comparisons[c.Name] && slices.ContainsFunc(c.Args, isOutside) && (c.Name != "[]=" || isOutside(c.Args[0])) {
+	if !slices.Contains(comparisons, c.Name) && slices.ContainsFunc(c.Args, isOutside) && (c.Name != "[]=" || isOutside(c.Args[0])) {
 		// acme.sink << df, registry["orders"] = df
-		m.leak(c.At.Brief(), c.At, slices.DeleteFunc(slices.Clone(c.Args), func(v Value) bool { return isOutside(v) || c.Name != "[]=" && !isNative(v) })...)
+		if stays := func(v Value) bool { return isOutside(v) || c.Name != "[]=" && !isNative(v) }; slices.ContainsFunc(c.Args, func(v Value) bool { return !stays(v) }) {
+			m.leak(c.At.Brief(), c.At, slices.DeleteFunc(slices.Clone(c.Args), stays)...)
+		}
 	}
 	c.Recv = c.Args[0]
 	if _, outside := c.Recv.(*Ref); !outside {

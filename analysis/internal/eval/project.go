@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"sync"
 
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/words"
@@ -12,8 +13,10 @@ import (
 type Project struct {
 	// Declaring returns the JVM files that declare a top-level name, among them all of a package.
 	Declaring func(pkg, name string) []*ir.File
-	// Module returns the file of an imported module.
-	Module func(from *ir.File, path []string) *ir.File
+	// Declares reports whether any package has such a name, which most names that are looked for are not.
+	Declares func(name string) bool
+	// Module returns the file of an imported module. Its name is the path of an ir.Import, joined with dots.
+	Module func(from *ir.File, dotted string) *ir.File
 	// Include returns the notebook or script that a path names.
 	Include func(from *ir.File, path string) *ir.File
 	// Named lists the paths of the files of a name, and Read returns the text of one.
@@ -31,6 +34,9 @@ type Project struct {
 	// watch, unless nil, notes what a machine comes to depend on. unwatched is then the project without it.
 	watch     *Watch
 	unwatched *Project
+	// noted are the answers that the watch has, and answers, by their question, those that any has got.
+	noted   map[question]*answer
+	answers *sync.Map
 }
 
 func isExtension(fn *ir.Func) bool { return fn.Extension || fn.Class != nil && fn.Class.Extension }
@@ -39,7 +45,8 @@ func isExtension(fn *ir.Func) bool { return fn.Extension || fn.Class != nil && f
 // their own declarations until its functions are replaced.
 func NewProject(files []*ir.File) *Project {
 	p := &Project{
-		Module:   func(*ir.File, []string) *ir.File { return nil },
+		answers:  &sync.Map{},
+		Module:   func(*ir.File, string) *ir.File { return nil },
 		Include:  func(*ir.File, string) *ir.File { return nil },
 		Named:    func(string) []string { return nil },
 		Read:     func(string) *ir.Source { return nil },
@@ -48,6 +55,7 @@ func NewProject(files []*ir.File) *Project {
 	p.aliases = map[string][]*ir.File{}
 	declaring := map[string][]*ir.File{}
 	p.Declaring = func(_, name string) []*ir.File { return declaring[name] }
+	p.Declares = func(name string) bool { return declaring[name] != nil }
 	for _, file := range files {
 		p.packages[file.Package] = true
 		for _, alias := range file.Aliases {

@@ -154,7 +154,7 @@ func (m *Machine) imported(s *scope, ref *Ref, calling bool) Value {
 // samePackage finds a top-level name in the running file's package, or in one
 // around it.
 func (m *Machine) samePackage(name string) Value {
-	if !m.callFrame.file.Hoisted {
+	if !m.callFrame.file.Hoisted || !m.Project.Declares(name) {
 		return nil
 	}
 	for pkg := m.callFrame.file.Package; ; {
@@ -171,7 +171,7 @@ func (m *Machine) samePackage(name string) Value {
 
 // declared finds a top-level name of a package.
 func (m *Machine) declared(pkg, name string) Value {
-	if !m.callFrame.file.Hoisted {
+	if !m.callFrame.file.Hoisted || !m.Project.Declares(name) {
 		return nil
 	}
 	for _, file := range m.Project.inPackage(m.callFrame.file, pkg, name) {

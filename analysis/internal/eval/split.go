@@ -14,6 +14,7 @@ func (m *Machine) findChoice(depth int, wanted func(*Choice) bool, values ...Val
 	for _, v := range values {
 		var found *Choice
 		switch v := m.Decide(v).(type) {
+		case nil, Str, *Unknown, Int, Bool, Null: // Asking whether a value is a Holder takes far longer.
 		case *Choice:
 			if wanted(v) {
 				return v
@@ -27,11 +28,7 @@ func (m *Machine) findChoice(depth int, wanted func(*Choice) bool, values ...Val
 		case *mapState:
 			found = m.findChoice(depth-1, wanted, v.values...)
 		case Holder:
-			for _, cell := range v.Holds() {
-				if found = m.findChoice(depth-1, wanted, cell.value); found != nil {
-					break
-				}
-			}
+			found = m.findChoice(depth-1, wanted, v.Holds().value)
 		}
 		if found != nil {
 			return found
@@ -50,7 +47,7 @@ func (m *Machine) undecided(depth int, values ...Value) *Cond {
 
 // hasChoices reports whether the values hold so many choices, each on a condition of its own.
 func (m *Machine) hasChoices(count int, values []Value) bool {
-	var conds []*Cond
+	conds := make([]*Cond, 0, 2*maxSplits)
 	return m.findChoice(splitDepth, func(choice *Choice) bool {
 		if !slices.Contains(conds, choice.cond) {
 			conds = append(conds, choice.cond)
@@ -62,7 +59,7 @@ func (m *Machine) hasChoices(count int, values []Value) bool {
 // Split calls do once for each way in which the choices within values, and within the lists and
 // holders among them, can turn out. Where most would stay undecided all the same, it calls it once.
 func (m *Machine) Split(values []Value, do func() Value) Value {
-	if m.hasChoices(2*maxSplits, values) {
+	if m.undecided(splitDepth, values...) == nil || m.hasChoices(2*maxSplits, values) {
 		return do()
 	}
 	return m.split(values, maxSplits, do)

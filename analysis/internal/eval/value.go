@@ -128,9 +128,9 @@ type Tabular interface {
 	Print(c *Call)
 }
 
-// Holder is a Native that keeps values, which may be choices, in cells.
+// Holder is a Native that keeps a value, which may be a choice or hold some, in a cell.
 type Holder interface {
-	Holds() []*Cell
+	Holds() *Cell
 }
 
 // Joiner is a Native that can stand for itself and another at once, which

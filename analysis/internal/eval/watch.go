@@ -2,7 +2,6 @@ package eval
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"faultline/analysis/internal/lang/ir"
@@ -15,7 +14,7 @@ type Watch struct {
 	mutex sync.Mutex
 	// read are the paths of the files whose content counts.
 	read    words.Set
-	answers map[question]answer
+	answers []*answer
 }
 
 type questionKind int
@@ -24,6 +23,7 @@ const (
 	module questionKind = iota
 	include
 	declaring
+	isDeclared
 	named
 	isPackage
 	children
@@ -40,13 +40,14 @@ type question struct {
 
 // answer tells files by their identity, which a file keeps for as long as it is not edited.
 type answer struct {
+	question
 	files []*ir.File
 	paths []string
 }
 
 // NewWatch starts with the files that are known to count.
 func NewWatch(paths ...string) *Watch {
-	w := &Watch{read: words.Set{}, answers: map[question]answer{}}
+	w := &Watch{read: words.Set{}}
 	for _, path := range paths {
 		w.Saw(path)
 	}
@@ -68,8 +69,8 @@ func (w *Watch) Holds(p *Project, edited words.Set) bool {
 			return false
 		}
 	}
-	for q, was := range w.answers {
-		if now := p.answer(q); !slices.Equal(now.files, was.files) || !slices.Equal(now.paths, was.paths) {
+	for _, was := range w.answers {
+		if now := p.answer(was.question); !slices.Equal(now.files, was.files) || !slices.Equal(now.paths, was.paths) {
 			return false
 		}
 	}
@@ -79,10 +80,11 @@ func (w *Watch) Holds(p *Project, edited words.Set) bool {
 // Watched returns the project as machines should have it, for w to note what they depend on.
 func (p *Project) Watched(w *Watch) *Project {
 	watched := *p
-	watched.watch, watched.unwatched = w, p
-	watched.Module = func(from *ir.File, path []string) *ir.File {
-		return watched.note(question{kind: module, from: from, name: strings.Join(append([]string{""}, path...), "\x00")}).files[0]
+	watched.watch, watched.unwatched, watched.noted = w, p, map[question]*answer{}
+	watched.Module = func(from *ir.File, dotted string) *ir.File {
+		return watched.note(question{kind: module, from: from, name: dotted}).files[0]
 	}
+	watched.Declares = func(name string) bool { return watched.note(question{kind: isDeclared, name: name}).paths != nil }
 	watched.Include = func(from *ir.File, path string) *ir.File {
 		return watched.note(question{kind: include, from: from, name: path}).files[0]
 	}
@@ -95,16 +97,16 @@ func (p *Project) Watched(w *Watch) *Project {
 }
 
 // note records a question, and returns its answer. Without a watch it does neither.
-func (p *Project) note(q question) answer {
+func (p *Project) note(q question) *answer {
 	if p.watch == nil {
-		return answer{}
+		return nil
 	}
 	p.watch.mutex.Lock()
 	defer p.watch.mutex.Unlock()
-	a, asked := p.watch.answers[q]
-	if !asked {
+	a := p.noted[q]
+	if a == nil {
 		a = p.unwatched.answer(q)
-		p.watch.answers[q] = a
+		p.noted[q], p.watch.answers = a, append(p.watch.answers, a)
 	}
 	return a
 }
@@ -116,14 +118,28 @@ func (p *Project) saw(path string) {
 	}
 }
 
-func (p *Project) answer(q question) (a answer) {
+// answer works a question out once, for all watches.
+func (p *Project) answer(q question) *answer {
+	known, ok := p.answers.Load(q)
+	if !ok {
+		known, _ = p.answers.LoadOrStore(q, p.workOut(q))
+	}
+	return known.(*answer)
+}
+
+func (p *Project) workOut(q question) *answer {
+	a := &answer{question: q}
 	switch q.kind {
 	case module:
-		a.files = []*ir.File{p.Module(q.from, strings.Split(q.name, "\x00")[1:])}
+		a.files = []*ir.File{p.Module(q.from, q.name)}
 	case include:
 		a.files = []*ir.File{p.Include(q.from, q.name)}
 	case declaring:
 		a.files = p.Declaring(q.pkg, q.name)
+	case isDeclared:
+		if p.Declares(q.name) {
+			a.paths = []string{q.name}
+		}
 	case named:
 		a.paths = p.Named(q.name)
 	case isPackage:

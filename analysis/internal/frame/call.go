@@ -82,6 +82,7 @@ func (x *Call) prepare(s *Scope, c *call) (fn *function, fits bool) {
 	if countsRows(x) {
 		return fn, true
 	}
+	c.args = slices.Grow(c.args, len(x.Args))
 	for _, arg := range x.Args {
 		if ref, ok := arg.(*Ref); ok && ignoresType(c.name, x.Args) {
 			s.anyType = ref

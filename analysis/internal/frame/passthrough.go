@@ -71,7 +71,7 @@ type nameList struct {
 
 func (l *nameList) has(name string) bool {
 	for ; l != nil; l = l.next {
-		if strings.EqualFold(l.name, name) {
+		if sameName(l.name, name, false) {
 			return true
 		}
 	}

@@ -141,15 +141,15 @@ func Saved(outcomes []*Outcome) Models {
 
 // Evidence works out what some jobs together show of the sources that have no schema.
 func Evidence(outcomes []*Outcome) *evidence.Evidence {
-	var needs []evidence.Need
+	needs := make([][]evidence.Need, len(outcomes))
 	var copies []evidence.Copy
-	for _, o := range outcomes {
-		needs = append(needs, o.Needs...)
+	for i, o := range outcomes {
+		needs[i] = o.Needs
 		for _, p := range o.Outputs {
 			copies = append(copies, p.copies...)
 		}
 	}
-	return evidence.Solve(needs, copies)
+	return evidence.Solve(slices.Concat(needs...), copies)
 }
 
 // Size is the number of its steps.

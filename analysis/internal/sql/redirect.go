@@ -28,7 +28,7 @@ func (e *editor) editFrom(x extent) {
 	}
 	for n, start := range starts {
 		entry := fromEntry{whole: extent{start, append(starts, x.to)[n+1]}, first: n == 0}
-		if entry.first && entry.whole.to < x.to && e.tokens[entry.whole.to].key == "," {
+		if entry.first && entry.whole.to+1 < x.to && e.tokens[entry.whole.to].key == "," {
 			entry.next = entry.whole.to + 1
 		}
 		e.editEntry(entry)

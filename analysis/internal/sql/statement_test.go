@@ -302,6 +302,7 @@ func FuzzRewrite(f *testing.F) {
 	for text := range statementCases {
 		f.Add(text, len(text)/2, 7)
 	}
+	f.Add("SEt.CT (SELECT max(c)(FROM u WHERE S = t.b) m FROM t WHERE  (LECT max(c)(FROM u WHEREa,", 176, 78) // A FROM clause that ends in a comma.
 	f.Fuzz(func(t *testing.T, text string, lost, renamed int) {
 		for _, table := range BlockAt(text, 0, "t").Tables {
 			if table.Start >= table.End || table.End > len(text) {

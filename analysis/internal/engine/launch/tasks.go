@@ -53,7 +53,7 @@ func (s *search) addEntryPoint(task Task, pkg, name string) {
 			module, task.Func, from, best = match[1], match[2], file, near
 		}
 	}
-	if file := s.Code.Module(&ir.File{Path: from}, strings.Split(module, ".")); file != nil {
+	if file := s.Code.Module(&ir.File{Path: from}, module); file != nil {
 		s.add(task, file.Path)
 	}
 }

@@ -23,6 +23,7 @@ func Parse(path, text string) *ir.File {
 		file.Problems = []ir.Problem{{Pos: source.Pos(0, 0), Message: err.Error()}}
 		return ir.Finish(file)
 	}
+	defer tree.Release()
 	l := &lowerer{source: source, startsEmpty: map[string]bool{}}
 	file.Problems = tree.Problems(source)
 	file.Package = l.dotted(tree.Root.Find("package_declaration").Child(-1))

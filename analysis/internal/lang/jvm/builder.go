@@ -19,7 +19,7 @@ func newBuilder(c call) eval.Value {
 }
 
 func (*builder) TypeName() string       { return "StringBuilder" }
-func (b *builder) Holds() []*eval.Cell  { return []*eval.Cell{b.cell} }
+func (b *builder) Holds() *eval.Cell    { return b.cell }
 func (b *builder) text(c call) eval.Str { return c.text(c.M.Get(b.cell)) }
 
 func (b *builder) Invoke(raw *eval.Call) (eval.Value, bool) {

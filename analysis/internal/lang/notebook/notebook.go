@@ -4,6 +4,7 @@
 package notebook
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -92,18 +93,29 @@ func Is(file, text string) bool {
 // HeadSize is how much of a file Is looks at.
 const HeadSize = 4096
 
+// Notebook is a file that has been cut into cells, or has failed to be.
+type Notebook struct {
+	file, text string
+	document
+	err error
+}
+
+// Read finds the cells of a notebook.
+func Read(file, text string) *Notebook {
+	n := &Notebook{file: file, text: text, err: errors.New("not a notebook")}
+	if f, ok := formatOf(file, text); ok {
+		n.document, n.err = f.read(file, text)
+	}
+	return n
+}
+
 // Code lists a notebook's code, as opposed to its prose and its outputs, for a search. An SQL cell comes with the call
 // spark.sql that it stands for. Of a damaged notebook it gives all the text, so that its damage gets reported.
-func Code(file, text string) (code []string) {
-	f, ok := formatOf(file, text)
-	if !ok {
-		return nil
+func (n *Notebook) Code() (code []string) {
+	if n.err != nil {
+		return []string{n.text}
 	}
-	doc, err := f.read(file, text)
-	if err != nil {
-		return []string{text}
-	}
-	for _, c := range doc.cells {
+	for _, c := range n.cells {
 		if c.language == sql {
 			code = append(code, "spark.sql")
 		}
@@ -115,25 +127,17 @@ func Code(file, text string) (code []string) {
 }
 
 // Parse lowers a notebook to one finished file. What can't be read is among its Problems.
-func Parse(file, text string, languages Languages) *ir.File {
-	out := &ir.File{Path: file, Language: python, Script: true}
-	fail := func(message string) *ir.File {
-		out.Problems = append(out.Problems, ir.Problem{Pos: ir.NewSource(file, "").Pos(0, 0), Message: message})
+func (n *Notebook) Parse(languages Languages) *ir.File {
+	out := &ir.File{Path: n.file, Language: python, Script: true}
+	if n.err != nil {
+		out.Problems = append(out.Problems, ir.Problem{Pos: ir.NewSource(n.file, "").Pos(0, 0), Message: n.err.Error()})
 		return ir.Finish(out)
 	}
-	f, ok := formatOf(file, text)
-	if !ok {
-		return fail("not a notebook")
-	}
-	doc, err := f.read(file, text)
-	if err != nil {
-		return fail(err.Error())
-	}
-	if doc.language == scala {
+	if n.language == scala {
 		out.Language = scala
 	}
 	b := builder{file: out, lower: map[string]Lower{python: languages.Python, scala: languages.Scala}}
-	for _, c := range doc.cells {
+	for _, c := range n.cells {
 		b.add(c)
 	}
 	return ir.Finish(out)

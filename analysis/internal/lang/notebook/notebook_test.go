@@ -101,7 +101,7 @@ var examples = []struct {
 func TestParse(t *testing.T) {
 	for _, test := range examples {
 		t.Run(test.name, func(t *testing.T) {
-			file := Parse(test.file, test.text, Languages{Python: byLine, Scala: byLine})
+			file := Read(test.file, test.text).Parse(Languages{Python: byLine, Scala: byLine})
 			if diff := cmp.Diff(test.want, describe(file.Body)); diff != "" {
 				t.Error(diff)
 			}
@@ -119,7 +119,7 @@ func TestDamageIsAProblem(t *testing.T) {
 		`{}`:                       "no list of cells",
 		jupyter("scala", "a"):      "scala cells are not read",
 	} {
-		problems := Parse("a.ipynb", text, Languages{}).Problems
+		problems := Read("a.ipynb", text).Parse(Languages{}).Problems
 		if len(problems) != 1 || !strings.Contains(problems[0].Message, want) || problems[0].Span().File != "a.ipynb" {
 			t.Errorf("%q: got %v, want %q", text, problems, want)
 		}
@@ -129,7 +129,7 @@ func TestDamageIsAProblem(t *testing.T) {
 func TestMentionsLooksAtCodeAlone(t *testing.T) {
 	text := jupyter("python3", "import pandas", "%%bash\nhadoop", "%%sql\nSELECT 1")
 	for word, want := range map[string]bool{"pandas": true, "spark": true, "printed": false, "prose": false, "hadoop": false} {
-		if got := strings.Contains(strings.Join(Code("a.ipynb", text), "\n"), word); got != want {
+		if got := strings.Contains(strings.Join(Read("a.ipynb", text).Code(), "\n"), word); got != want {
 			t.Errorf("%s: got %v", word, got)
 		}
 	}
@@ -166,6 +166,6 @@ func FuzzCellsKeepTheirLength(f *testing.F) {
 			}
 			return byLine(src, offset, code)
 		}
-		Parse(file, text, Languages{Python: lower, Scala: lower})
+		Read(file, text).Parse(Languages{Python: lower, Scala: lower})
 	})
 }

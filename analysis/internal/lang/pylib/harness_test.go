@@ -67,8 +67,8 @@ func run(texts map[string]string, entry string) string {
 		}
 		return files[path]
 	}
-	project.Module = func(from *ir.File, path []string) *ir.File {
-		module, _ := modules.Find(from.Path, path)
+	project.Module = func(from *ir.File, dotted string) *ir.File {
+		module, _ := modules.Find(from.Path, strings.Split(dotted, "."))
 		return parse(module.File)
 	}
 	out := &recorder{Language: Library()}

@@ -46,6 +46,7 @@ func Cell(src *ir.Source, offset int, code string) ([]ir.Node, []ir.Problem) {
 		whole := src.Pos(offset, offset+len(code))
 		return []ir.Node{&ir.Opaque{Pos: whole, Reason: err.Error()}}, []ir.Problem{{Pos: whole, Message: err.Error()}}
 	}
+	defer tree.Release()
 	var problems []ir.Problem
 	for _, h := range l.holes {
 		problems = append(problems, ir.Problem{Pos: l.between(h.start, h.start+len(h.text)), Message: h.reason})

@@ -74,6 +74,7 @@ func (l *lowerer) unit() ([]ir.Node, []ir.Problem) {
 	if err != nil {
 		return nil, []ir.Problem{{Pos: l.span(0, 0), Message: err.Error()}}
 	}
+	defer tree.Release()
 	tighten(tree.Root)
 	var problems []ir.Problem
 	for _, fault := range tree.Errors {

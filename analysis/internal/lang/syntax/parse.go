@@ -104,8 +104,8 @@ func rereading(text string) (bytes int64) {
 // build makes a tree of its nodes in preorder. All lists of children lie in one block.
 func (g *Grammar) build(flat []C.FlatNode) *Tree {
 	kinds, fields := g.names()
-	nodes, links, sizes := make([]Node, len(flat)), make([]*Node, len(flat)), make([]struct{ children, tokens int32 }, len(flat))
-	tree := &Tree{Root: &nodes[0]}
+	tree := newTree(len(flat))
+	nodes, links, sizes := tree.nodes, tree.links, make([]struct{ children, tokens int32 }, len(flat))
 	for i := range flat[1:] {
 		if f := &flat[i+1]; f.named {
 			sizes[f.parent].children++

@@ -2,7 +2,9 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 
 	"faultline/analysis/internal/lang/ir"
 )
@@ -16,7 +18,25 @@ type Tree struct {
 	Root *Node
 	// Errors are the syntax errors in order, without those inside another.
 	Errors []SyntaxError
+
+	// nodes are all its own, and links holds their lists of children.
+	nodes []Node
+	links []*Node
 }
+
+// released are trees whose memory may serve again. A tree is far larger than its IR, and is done with at once.
+var released = sync.Pool{New: func() any { return new(Tree) }}
+
+func newTree(size int) *Tree {
+	old := released.Get().(*Tree)
+	tree := &Tree{nodes: slices.Grow(old.nodes[:0], size)[:size], links: slices.Grow(old.links[:0], size)[:size]}
+	clear(tree.nodes)
+	tree.Root = &tree.nodes[0]
+	return tree
+}
+
+// Release says that none of the tree's nodes is used any more. It need not be called.
+func (t *Tree) Release() { released.Put(t) }
 
 // SyntaxError is a place where the text does not parse.
 type SyntaxError struct {

@@ -42,7 +42,7 @@ func (d *DataFrame) InstanceOf(class string) bool {
 }
 
 // Holds implements eval.Holder.
-func (d *DataFrame) Holds() []*eval.Cell { return []*eval.Cell{d.cell} }
+func (d *DataFrame) Holds() *eval.Cell { return d.cell }
 
 // Rows is what it holds in the current branch.
 func (d *DataFrame) Rows(m *eval.Machine) *Rows {

@@ -117,7 +117,7 @@ func (e *estimator) model(c *eval.Call) *model {
 }
 
 // Holds implements eval.Holder.
-func (e *estimator) Holds() []*eval.Cell { return []*eval.Cell{e.fitted} }
+func (e *estimator) Holds() *eval.Cell { return e.fitted }
 
 var predictions = words.Of(`predict predict_proba predict_log_proba decision_function score score_samples transform inverse_transform`)
 

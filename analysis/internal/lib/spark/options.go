@@ -26,7 +26,7 @@ func NewOptions(m *eval.Machine) Options {
 }
 
 // Holds implements eval.Holder.
-func (o Options) Holds() []*eval.Cell { return []*eval.Cell{o.cell} }
+func (o Options) Holds() *eval.Cell { return o.cell }
 
 // Put sets an option, unless the value is null. A key that is not known may be any.
 func (o Options) Put(c *eval.Call, key, v eval.Value) {

@@ -83,7 +83,7 @@ func (*structType) TypeName() string { return "StructType" }
 func (*structType) InstanceOf(class string) bool { return class == "StructType" || class == "DataType" }
 
 // Holds implements eval.Holder.
-func (t *structType) Holds() []*eval.Cell { return []*eval.Cell{t.cell} }
+func (t *structType) Holds() *eval.Cell { return t.cell }
 
 // Iterate implements eval.Iterable.
 func (t *structType) Iterate(m *eval.Machine) ([]eval.Value, *eval.Unknown) { return m.Items(t.fields) }

@@ -41,7 +41,7 @@ func (r *Run) inferReceiver(c *eval.Call, u *eval.Unknown) eval.Value {
 	case c.Name == "agg" && !isFrameType(declared) && r.usedAsFrame(c, derived):
 		// It may as well be grouped rows, whose keys come first.
 		return &grouped{d: r.FrameOf(c, u), by: frame.Grouping{Keys: []frame.Expr{unknownExpr(c, u)}}}
-	case isFrameType(declared) || r.usedAsFrame(c, derived || u.Dataset != "" || namedLikeFrame(u)):
+	case isFrameType(declared) || r.usedAsFrame(c, derived || u.Dataset != "" || datasetMethods[c.Name] != nil && namedLikeFrame(u)):
 		return r.FrameOf(c, u)
 	default:
 		return nil

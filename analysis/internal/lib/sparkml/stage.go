@@ -89,7 +89,7 @@ func (s *Stage) InstanceOf(class string) bool {
 }
 
 // Holds implements eval.Holder.
-func (s *Stage) Holds() []*eval.Cell { return []*eval.Cell{s.cell} }
+func (s *Stage) Holds() *eval.Cell { return s.cell }
 
 // loadedSpec finds the row of a stage's class or of a model's.
 func loadedSpec(class string) *stages.Spec {
