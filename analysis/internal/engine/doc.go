@@ -18,7 +18,7 @@
 //  4. updateEvidence solves what all jobs show of the sources with no schema, and marks
 //     as stale the jobs that would now find a column in another source.
 //
-// A rerun may reach other functions or write other outputs, which can alter the list and
+// Step 4 is also taken once after the first runs, for a guess of the evidence. A rerun may reach other functions or write other outputs, which can alter the list and
 // its order. That calls for another round. Most projects need one or two. The last that
 // is allowed runs the jobs one by one, so that each is right for that order even in a cycle.
 //

@@ -23,10 +23,10 @@ func (e *Evaluation) LeftOut() []lineage.LeftOut {
 	}
 	left := slices.Concat(p.leftOut, p.scripts.LeftOut(), p.crowded())
 	for _, u := range p.units {
-		if library := otherLibrary(u); p.isTest(u) && (u.isSQL || u.use != job.Unrelated && u.parsedFromStart()) {
+		if p.isTest(u) && (u.isSQL || u.use != job.Unrelated && u.parsedFromStart()) {
 			left = append(left, lineage.LeftOut{File: u.Path, Reason: "it is taken for a test, by its imports, its name or its folder", Test: true})
-		} else if library != "" && !p.isTest(u) && (p.files.Only == "" || p.files.Only == u.Path) {
-			left = append(left, lineage.LeftOut{File: u.Path, Reason: "it uses " + library + ", which is not followed"})
+		} else if u.otherLibrary != "" && !p.isTest(u) && (p.files.Only == "" || p.files.Only == u.Path) {
+			left = append(left, lineage.LeftOut{File: u.Path, Reason: "it uses " + u.otherLibrary + ", which is not followed"})
 		}
 	}
 	for _, file := range p.parsed {
@@ -40,16 +40,22 @@ func (e *Evaluation) LeftOut() []lineage.LeftOut {
 	return left
 }
 
-// otherLibraries work on columns too. Each has the words that show it.
-var otherLibraries = [][]string{
-	{"Polars", "import polars", "from polars"}, {"Dask", "dask.dataframe"}, {"Snowpark", "snowflake.snowpark"}, {"Ibis", "import ibis"},
-	{"Beam", "import apache_beam", "import org.apache.beam"}, {"Flink", "from pyflink", "import org.apache.flink"}, {"Ray Data", "ray.data"},
-	{"DuckDB", "import duckdb"}}
+// Other libraries work on columns too. Each has the words that show it.
+var (
+	otherJVMLibraries    = [][]string{{"Snowpark", "snowflake.snowpark"}, {"Beam", "import org.apache.beam"}, {"Flink", "import org.apache.flink"}}
+	otherPythonLibraries = [][]string{
+		{"Polars", "import polars", "from polars"}, {"Dask", "dask.dataframe"}, {"Snowpark", "snowflake.snowpark"}, {"Ibis", "import ibis"},
+		{"Beam", "import apache_beam"}, {"Flink", "from pyflink"}, {"Ray Data", "ray.data"}, {"DuckDB", "import duckdb"}}
+)
 
 // otherLibrary names the one that a program uses in place of those that are followed, or is empty.
 func otherLibrary(u *unit) string {
-	for _, library := range otherLibraries {
-		if u.use != job.Uses && u.isProgram() && words.AnyIn(u.text, library[1:]...) {
+	libraries := otherPythonLibraries
+	if u.isJVM {
+		libraries = otherJVMLibraries
+	}
+	for _, library := range libraries {
+		if words.AnyIn(u.text, library[1:]...) {
 			return library[0]
 		}
 	}

@@ -40,7 +40,9 @@ type unit struct {
 	// use is the most that it has to do with any library, and libraries are those that it mentions.
 	use       job.Use
 	libraries []int
-	declares  []string
+	// otherLibrary names the one that it uses in their place, if any.
+	otherLibrary string
+	declares     []string
 	// packages are those that it may lie in.
 	packages []string
 	// importLines are the stretches of its text in which it may import, run or extend another file.
@@ -101,7 +103,7 @@ func readUnit(set *files.Set, file files.File, libraries []job.Library) (u *unit
 	}
 	u.isTest, u.amongTests = u.isProgram() && entry.IsTest(file.Path, u.text), entry.LiesAmongTests(file.Path, u.text)
 	if u.isProgram() && !u.parsedFromStart() {
-		u.importLines = u.findImportLines()
+		u.importLines, u.otherLibrary = u.findImportLines(), otherLibrary(u)
 	}
 	return u
 }

@@ -7,7 +7,9 @@ import (
 	"faultline/analysis/internal/lang/words"
 )
 
-// overload picks by arity, then by the kinds of the values.
+// overload picks by arity, then by the kinds of the values. Where those do not tell, one that is running gives way:
+//
+//	def text(row: Row, name: String) = text(row, row.fieldIndex(name))
 func (m *Machine) overload(first *Closure, c *Call) *Closure {
 	if first.next == nil {
 		return first
@@ -17,8 +19,11 @@ func (m *Machine) overload(first *Closure, c *Call) *Closure {
 		if !m.accepts(candidate.params(), c) {
 			continue
 		}
-		score := 2 * m.score(candidate.params(), c)
+		score := 4 * m.score(candidate.params(), c)
 		if candidate.Decl.Body == nil {
+			score -= 2
+		}
+		if slices.Contains(m.stack, candidate.Decl) {
 			score--
 		}
 		if score > bestScore {

@@ -24,7 +24,7 @@ func (m *Machine) pop(depth int) { m.stack, m.given = m.stack[:depth], m.given[:
 
 // alike reports whether nothing that is known tells two calls apart.
 func (m *Machine) alike(a, b arguments) bool {
-	same := func(x, y Value) bool { return IsUnknown(x) && IsUnknown(y) || m.same(x, y) }
+	same := func(x, y Value) bool { return IsUnknown(x) && IsUnknown(y) || isVague(x) && isVague(y) || m.same(x, y) }
 	return a.scope == b.scope && same(a.self, b.self) && slices.EqualFunc(a.positional, b.positional, same) &&
 		slices.EqualFunc(a.named, b.named, func(x, y Named) bool { return same(x.Value, y.Value) })
 }
@@ -33,11 +33,15 @@ func (m *Machine) alike(a, b arguments) bool {
 func (m *Machine) recursesBlindly(fn *ir.Func, given arguments) bool {
 	guessing, depth := len(m.forks) > maxGuessedRecursion && fn.Name != "", 0
 	for i, caller := range m.stack {
-		if caller == fn && descendsUnknown(m.given[i], given) {
+		// The wrappers that one decorator has made of several functions are no recursion.
+		if caller != fn || fn.Class == nil && m.given[i].scope != given.scope {
+			continue
+		}
+		if descendsUnknown(m.given[i], given) {
 			return true
 		}
 		// A call that is handed a list may be using it up.
-		if caller == fn && (guessing || !slices.ContainsFunc(given.positional, isCollection) && m.alike(m.given[i], given)) {
+		if guessing || !slices.ContainsFunc(given.positional, isCollection) && m.alike(m.given[i], given) {
 			depth++
 		}
 	}
@@ -53,6 +57,16 @@ func descendsUnknown(outer, inner arguments) bool {
 		}
 	}
 	return false
+}
+
+// Vague is a Native that may hold nothing for a recursion to descend into, as a field of unknown type does.
+type Vague interface {
+	IsVague() bool
+}
+
+func isVague(v Value) bool {
+	vague, ok := v.(Vague)
+	return ok && vague.IsVague()
 }
 
 func isCollection(v Value) bool {
@@ -76,7 +90,7 @@ func (m *Machine) sumUp(closure *Closure, c *Call) Value {
 		return why
 	}
 	// A frame in a list would be lost to the blurring.
-	if slices.ContainsFunc(c.Values(), m.mayHoldNative) {
+	if slices.ContainsFunc(c.Values(), func(v Value) bool { return m.mayHoldNative(v) && !isVague(v) }) {
 		return m.giveUp(c.Whole, reason)
 	}
 	m.summing = append(m.summing, closure.Decl)

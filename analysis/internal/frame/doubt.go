@@ -120,6 +120,9 @@ func Lacking(s lineage.Shape) []string {
 // resultOf is what stays of the frame that leaves a step.
 func resultOf(step *lineage.Step, f *Frame) *frameSchema {
 	result := schemaOf(f)
+	if store := f.attrs.store; store != nil {
+		store.index, store.indexed = nil, 0 // No name is looked up any more.
+	}
 	if !result.open || step.Role != lineage.Output && step.Op != lineage.OpQuery {
 		return result
 	}

@@ -35,6 +35,6 @@ func followLiveHeap(undone *atomic.Bool) {
 	}
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetMemoryLimit(max(usualLimit, int64(live[0].Value.Uint64())*4/3))
+	debug.SetMemoryLimit(max(usualLimit, int64(live[0].Value.Uint64())*3/2))
 	runtime.AddCleanup(new(*int), followLiveHeap, undone)
 }

@@ -2,6 +2,7 @@ package entry
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"faultline/analysis/internal/catalog"
@@ -14,7 +15,13 @@ import (
 // IsTest reports whether a file uses a test framework, or is named and written as a test is.
 func IsTest(file, text string) bool {
 	name := path.Base(file)
-	return words.AnyIn(text, testMarks...) || strings.Contains(file, "/test/") && jvmTest().MatchString(file) || name == "conftest.py" ||
+	marks := pythonTestMarks
+	if ending := path.Ext(name); ending == ".java" || ending == ".scala" {
+		marks = jvmTestMarks
+	} else if ending != ".py" {
+		marks = slices.Concat(jvmTestMarks, pythonTestMarks)
+	}
+	return words.AnyIn(text, marks...) || strings.Contains(file, "/test/") && jvmTest().MatchString(file) || name == "conftest.py" ||
 		testName().MatchString(name) && words.AnyIn(text, "def test", "class Test", "assert")
 }
 
@@ -25,9 +32,10 @@ func LiesAmongTests(file, text string) bool {
 }
 
 var (
-	testMarks = []string{
-		"import org.junit", "org.scalatest", "import org.testng", "org.specs2", "import munit", "import pytest", "from pytest", "import unittest",
-		"from unittest import Test", "from unittest.mock", "from unittest import mock", "django.test", "import chispa", "from chispa", "NutterFixture",
+	jvmTestMarks    = []string{"import org.junit", "org.scalatest", "import org.testng", "org.specs2", "import munit"}
+	pythonTestMarks = []string{
+		"import pytest", "from pytest", "import unittest", "from unittest import Test", "from unittest.mock", "from unittest import mock",
+		"django.test", "import chispa", "from chispa", "NutterFixture",
 	}
 	jvmTest  = lazy.Pattern(`(?:^|/)src[\w.-]*/test/.*(?:Suite|Suites|Spec|Test|Tests)(?:Base|Trait|Utils?)?\.(?:java|scala)$`)
 	testName = lazy.Pattern(`(?i)^tests?[_-]|[_-]tests?\.|unit_?tests?`)

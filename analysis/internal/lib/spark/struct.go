@@ -20,6 +20,12 @@ type structField struct {
 
 func (*structField) TypeName() string { return "StructField" }
 
+// IsVague implements eval.Vague.
+func (f *structField) IsVague() bool {
+	t, plain := f.kind.(*dataType)
+	return plain && !t.Known()
+}
+
 // Invoke implements eval.Native.
 func (f *structField) Invoke(c *eval.Call) (eval.Value, bool) {
 	switch c.Name {
