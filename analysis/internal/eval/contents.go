@@ -5,7 +5,7 @@ import "faultline/analysis/internal/lang/ir"
 // maxContents bounds the values that Contents looks at, since a configuration or a tree of objects may be large.
 const maxContents = 4096
 
-// Contents visits the values that are no containers among some values, and within them: in lists, maps,
+// Contents visits the values that are no containers among some values, and within them: in lists and their rests, maps,
 // the fields of objects, the receivers of methods, and every alternative of a choice.
 func (m *Machine) Contents(values []Value, visit func(Value)) {
 	var seen map[Value]bool
@@ -21,9 +21,11 @@ func (m *Machine) Contents(values []Value, visit func(Value)) {
 	walk = func(values ...Value) {
 		for _, v := range values {
 			switch v := m.Decide(v).(type) {
-			case nil, Str, Int, Float, Bool, Null:
+			case nil, Int, Float, Bool, Null:
 			case *listState:
-				walk(v.items...)
+				if walk(v.items...); v.rest != nil {
+					visit(v.rest)
+				}
 			case *List, *Map, *Object, *Closure, *Choice:
 				if enters(v) {
 					walk(m.parts(v)...)
@@ -42,7 +44,8 @@ func (m *Machine) parts(container Value) (parts []Value) {
 	case *List:
 		return []Value{v.cell.value}
 	case *Map:
-		_, parts, _ = m.Entries(v)
+		keys, values, _ := m.Entries(v)
+		return append(values, keys...)
 	case *Object:
 		for _, field := range v.fields.vars.all {
 			parts = append(parts, field.cell.value)

@@ -220,9 +220,13 @@ func (op *Op) Unpivot(f *Frame, ids, values []Expr, nameColumn, valueColumn stri
 			s.mismatch("unpivot", operands[0], operands[i])
 		}
 	}
-	p.attrs = append(p.attrs,
-		op.compute(nameColumn, schema.Of(schema.String), nil),
-		op.compute(valueColumn, s.common("unpivot", operands), s.inputs))
+	names := make([]string, len(values))
+	for i, x := range values {
+		names[i] = AutoName(x)
+	}
+	variable := op.compute(nameColumn, schema.Of(schema.String), nil)
+	op.Step.Writes[variable.write].Spells = spellNames(names)
+	p.attrs = append(p.attrs, variable, op.compute(valueColumn, s.common("unpivot", operands), s.inputs))
 	return s.result(p)
 }
 

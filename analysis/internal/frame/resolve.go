@@ -30,7 +30,9 @@ type Scope struct {
 	// ordered and spells describe the expression at hand, as in lineage.Write.
 	ordered bool
 	spells  string
-	parts   []lineage.Column
+	// texts are its constants that may be there as the names of columns.
+	texts []*Literal
+	parts []lineage.Column
 	// bare, if set, collects the columns that are used outside any aggregate.
 	bare *[]mention
 }

@@ -53,6 +53,9 @@ func (j *Job) Unfollowed(c *eval.Call) eval.Value {
 	if c.Bare && (InPython(c) || !native) || isHarmless(c) {
 		return nil
 	}
+	if storers[c.Path] || storers[c.Name] {
+		j.NamesAsData(c, c.Values()...)
+	}
 	frames := j.framesIn(c, c.Values()...)
 	var result eval.Value
 	if len(frames) > 0 {

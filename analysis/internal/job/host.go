@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
@@ -31,7 +29,8 @@ func (j *Job) GaveUp(at ir.Pos, reason string) {
 
 // Raised implements eval.Host: the columns lead the program to its own throw.
 func (j *Job) Raised(at ir.Pos, message string, caught bool) {
-	if j.observed != nil && j.observed.Open() {
+	observed := j.lastObserved()
+	if observed != nil && observed.Open() {
 		return
 	}
 	finding := lineage.Finding{
@@ -41,16 +40,10 @@ func (j *Job) Raised(at ir.Pos, message string, caught bool) {
 	if caught {
 		finding.Status, finding.Caught, finding.Message = lineage.Changed, true, "with these columns the program reaches "+message
 	}
-	if j.observed == nil {
+	if observed == nil {
 		j.ReportOnAll(finding)
 		return
 	}
-	finding.Step = j.observed.Step.ID
+	finding.Step = observed.Step.ID
 	j.Recorder.Report(finding)
-}
-
-// Observe notes that the program looks at a frame's columns.
-func (j *Job) Observe(c *eval.Call, f *frame.Frame) {
-	j.observed, j.observedOpen[f.Step.ID] = f, j.observedOpen[f.Step.ID] || f.Open()
-	c.M.Observe()
 }

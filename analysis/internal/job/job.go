@@ -90,8 +90,10 @@ type Job struct {
 	tables words.Set
 	// suppliedSteps are the keys of Added that were used.
 	suppliedSteps words.Set
-	// observed is the frame whose columns the program looked at last.
-	observed *frame.Frame
+	// observed are the frames whose columns the program has looked at lately, the latest last.
+	observed []*frame.Frame
+	// rendered are the unknown values that show all of a frame's columns.
+	rendered map[*eval.Unknown]*frame.Frame
 	inner    []rebase
 	// unread are the places where evaluation gave up, and raised those where the program
 	// throws because of columns that are in no frame.
@@ -104,6 +106,7 @@ func New(name, file string, options Options) *Job {
 		Options: options, Name: name, File: file, Recorder: frame.NewRecorder(frame.Defaults(options.Major)), Exchange: exchange{others: options.Upstream},
 		Recognised: map[*eval.Unknown]eval.Value{}, Derived: map[*eval.Unknown]Derivation{}, retracted: map[int]bool{}, openSources: words.Set{}, suppliedSteps: words.Set{},
 		guesses: map[string]frame.Guess{}, observedOpen: words.Set{}, tables: words.Set{}, described: words.Set{}, inferred: map[string][]schema.Column{},
+		rendered: map[*eval.Unknown]*frame.Frame{},
 	}
 	j.Tables.run, j.Recorder.Evidence, j.Recorder.Before = j, options.Evidence, options.Before
 	return j

@@ -93,6 +93,8 @@ func (f file) Invoke(c *eval.Call) (eval.Value, bool) {
 		return f.text, len(c.Args) == 0
 	case "readlines":
 		return chain(c, []eval.Value{f}, nil), true
+	case "write", "writelines":
+		return nil, false // The host hears what goes into it.
 	}
 	return c.Unknown("the value of " + c.Whole.Brief() + " is not followed"), !c.Operator
 }

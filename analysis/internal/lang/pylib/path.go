@@ -127,6 +127,8 @@ func (p filePath) Invoke(c *eval.Call) (eval.Value, bool) {
 		return name, true
 	case "stem":
 		return name.Slice(0, extensionAt(name)), true
+	case "write_text":
+		return nil, false // The host hears what goes into it.
 	case "suffix":
 		return name.Slice(extensionAt(name), len(name.S)), !strings.HasSuffix(name.S, eval.Hole)
 	}

@@ -151,6 +151,9 @@ func (d *DataFrame) Invoke(c *eval.Call) (eval.Value, bool) {
 			return &DataFrame{run: d.run, cell: c.M.NewCell(t), first: t, row: true}
 		case d.row && reductions[c.Name] != nil && queries[c.Name] != nil:
 			return d.run.Scalar(c, t.reduceAcross(c))
+		case d.row && spellsRow[c.Name] && !isGiven(c.Arg(0)):
+			d.run.Keep(t.begin(c, c.Name).Escape(t.Frame))
+			return spark.DataValue(c)
 		case c.Name == "pipe":
 			return pipe(c, d)
 		case inPlace[c.Name] != nil:
@@ -163,6 +166,9 @@ func (d *DataFrame) Invoke(c *eval.Call) (eval.Value, bool) {
 		return d.unmodelled(c, t)
 	})
 }
+
+// spellsRow are the methods that make text of a row's names and values.
+var spellsRow = words.Of(`to_json to_csv to_string to_markdown`)
 
 // result gives a method's rows to the program, or puts them in place.
 func (d *DataFrame) result(c *eval.Call, t *Rows) eval.Value {

@@ -113,7 +113,7 @@ func (g *grouped) Invoke(c *eval.Call) (eval.Value, bool) {
 			return g.pick(c, eval.Literal(c.Name, c.At), "AttributeError")
 		case c.Name == "rolling" || c.Name == "expanding" || c.Name == "ewm":
 			next := *g
-			next.windowed = true
+			next.from, next.windowed = t.along(c), true
 			return &next
 		case c.Name == "head" || c.Name == "tail" || c.Name == "get_group" || c.Name == "sample" || c.Name == "nth":
 			return g.group(c)
@@ -252,7 +252,11 @@ func (g *grouped) result(c *eval.Call, results []*Series, single bool) eval.Valu
 	var columns []*frame.Attr
 	for _, s := range results {
 		s = s.like(s.becomes(s.Kind))
-		columns, layout.Others = append(columns, s.store(op, cmp.Or(s.name, "0"), lineage.UseValue)), append(layout.Others, s.Frames()...)
+		made := s.store(op, cmp.Or(s.name, "0"), lineage.UseValue)
+		if made.Name == "*" {
+			op.Spells(made, s.inputNames()) // It stands for columns that are called after them.
+		}
+		columns, layout.Others = append(columns, made), append(layout.Others, s.Frames()...)
 	}
 	if g.picked == nil && !single && c.Name != "agg" && c.Name != "aggregate" || g.picked == nil && len(c.Args) > 0 && c.Args[0].TypeName() != "Map" {
 		layout.Whole = []*frame.Frame{g.from.Frame}

@@ -42,7 +42,12 @@ func (t *Rows) labelsOf(c *eval.Call, attrs []*frame.Attr) *columnIndex {
 // Columns is df.columns.
 func (t *Rows) Columns(c *eval.Call) eval.Value { return t.columns(c) }
 
-func (x *columnIndex) list(c *eval.Call) *eval.List { return c.M.NewList(ir.Sequence, x.names, x.rest) }
+// Names implements job.Names.
+func (x *columnIndex) Names(m *eval.Machine) *eval.List {
+	return m.NewList(ir.Sequence, x.names, x.rest)
+}
+
+func (x *columnIndex) list(c *eval.Call) *eval.List { return x.Names(c.M) }
 
 func (x *columnIndex) with(names []eval.Value) *columnIndex {
 	return &columnIndex{names: names, rest: x.rest, many: x.many}
@@ -221,8 +226,28 @@ func (p *perColumn) series(c *eval.Call) *Series {
 	return p.from.blend(c, Any, p.attrs).regardless(Any)
 }
 
+// labelled is series with the names of the columns for its index. Their dtypes count too, if those are its values.
+func (p *perColumn) labelled(c *eval.Call) *Series {
+	op := p.from.begin(c, "names")
+	labels := NamesIn(p.attrs)
+	for i, v := range p.values {
+		if _, isDtype := v.(dtypeValue); isDtype {
+			labels[i] += " (" + p.from.run.DtypeOf(p.attrs[i]).Kind.String() + ")"
+		}
+	}
+	named := &perColumn{from: p.from.With(op.Pass(p.from.Frame)).indexedBy([]*frame.Attr{spell(op, labels, p.attrs)}), attrs: p.attrs}
+	return named.series(c)
+}
+
+// spell makes an index of the names of some columns.
+func spell(op *frame.Op, labels []string, attrs []*frame.Attr) *frame.Attr {
+	level := Compute(op, "", Dtype{}, attrs...)
+	op.Spells(level, labels)
+	return level
+}
+
 // keepsValues are the methods whose result is the same report on the columns, in another form.
-var keepsValues = words.Of(`sort_values sort_index head tail nlargest nsmallest round abs rename to_frame reset_index to_csv to_excel to_json`)
+var keepsValues = words.Of(`sort_values sort_index head tail nlargest nsmallest round abs astype rename to_frame reset_index to_csv to_excel to_json`)
 
 // Iterate implements eval.Iterable.
 func (p *perColumn) Iterate(m *eval.Machine) ([]eval.Value, *eval.Unknown) {
@@ -251,7 +276,7 @@ func (p *perColumn) Invoke(c *eval.Call) (eval.Value, bool) {
 				return spark.DataValue(c)
 			})
 		}
-		return p.series(c), true
+		return p.labelled(c), true
 	case c.Operator:
 		out := &perColumn{p.from, p.attrs, slices.Repeat([]eval.Value{spark.DataValue(c)}, len(p.attrs))}
 		return out, symbolOf(c) != "" && !slices.ContainsFunc(c.Args, func(v eval.Value) bool { _, is := v.(*DataFrame); return is })
@@ -265,7 +290,7 @@ func (p *perColumn) Invoke(c *eval.Call) (eval.Value, bool) {
 		}
 		return c.M.NewList(ir.Sequence, pairs, names.rest), true
 	case keepsValues[c.Name] && !c.Bare:
-		return c.Forward(p.series(c), c), true
+		return c.Forward(p.labelled(c), c), true
 	}
-	return p.from.run.Scalar(c, p.series(c)), true
+	return p.from.run.Render(p.from.run.Scalar(c, p.series(c)), p.from.Frame), true
 }

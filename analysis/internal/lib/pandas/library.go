@@ -170,6 +170,12 @@ func (r *Run) HasData(c *eval.Call) bool {
 
 // Guard runs a call. What it finds in frames that the program has built in memory is nobody's concern.
 func (r *Run) Guard(c *eval.Call, do func() eval.Value) (eval.Value, bool) {
+	// A column that a call is given counts for its values, also where the call's rule passes it over.
+	for _, v := range c.Values() {
+		if s, ok := v.(*Series); ok && v != c.Recv {
+			s.becomes(Any)
+		}
+	}
 	first := len(r.Recorder.Findings())
 	v, ok := r.GuardedAs(c, "KeyError", do)
 	for i, finding := range r.Recorder.Findings()[first:] {

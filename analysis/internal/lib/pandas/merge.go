@@ -50,7 +50,7 @@ func (r *Run) rowsOf(c *eval.Call, v eval.Value, kind string) *Rows {
 	case *Series:
 		return v.rows(r.Begin(c, kind), "")
 	case *perColumn:
-		return v.series(c).rows(r.Begin(c, kind), "")
+		return v.labelled(c).rows(r.Begin(c, kind), "")
 	case *eval.Unknown:
 		if s := r.scalars[v]; s != nil {
 			return s.rows(r.Begin(c, kind), "")

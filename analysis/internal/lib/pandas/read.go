@@ -25,6 +25,7 @@ func init() {
 	register(readers, "read_sql read_sql_query read_sql_table read_gbq", (*Run).readDatabase)
 	register(functions, "DataFrame from_pandas from_records from_dict", (*Run).construct)
 	register(functions, "Series", func(r *Run, c *eval.Call) eval.Value {
+		r.NamesAsData(c, c.Arg(0, "data"), c.Arg(1, "index"))
 		if data := c.Arg(0, "data"); data != nil && data.TypeName() != "Map" && r.HasData(c) {
 			s := r.SeriesOf(c, data)
 			return s.named(textOr(c.Arg(-1, "name"), s.name))
@@ -329,6 +330,15 @@ func (r *Run) construct(c *eval.Call) eval.Value {
 	if d, ok := data.(*spark.Dataset); ok {
 		return r.Convert(c, d.Frame)
 	}
+	if records := spark.Flatten(c, data); len(records) == 2 && isRowOf(records[0], records[1]) {
+		data = records[0] // It is made of the rows of another.
+	}
+	r.NamesAsData(c, append(valuesIn(c, data), c.Arg(1, "index"))...)
+	for _, v := range valuesIn(c, data) {
+		if p, ok := v.(*perColumn); ok && v != data {
+			r.NamesAsData(c, p.from.render(c)) // They become its index.
+		}
+	}
 	if t := r.RowsOf(c, data); t != nil {
 		_, isSeries := data.(*Series)
 		switch {
@@ -343,8 +353,15 @@ func (r *Run) construct(c *eval.Call) eval.Value {
 	}
 	op := r.Begin(c, "DataFrame")
 	names, unknown := Names(c, labels)
-	values := slices.Repeat([]*Series{r.SeriesOf(c, data).becomes(Any)}, len(names))
+	all := r.SeriesOf(c, data)
+	values := slices.Repeat([]*Series{all.becomes(Any)}, len(names))
 	records := spark.Flatten(c, data)
+	var more *eval.Unknown
+	if len(records) > 1 {
+		if more, _ = records[len(records)-1].(*eval.Unknown); more != nil {
+			records = records[:len(records)-1] // A loop has made them, and its other turns may give other keys.
+		}
+	}
 	switch {
 	case isGiven(labels) || data == nil:
 	case len(records) == 0 || IsWord(c.Arg(1, "orient"), "index") || slices.ContainsFunc(records, func(v eval.Value) bool { return v.TypeName() != "Map" }):
@@ -358,11 +375,11 @@ func (r *Run) construct(c *eval.Call) eval.Value {
 				names, values = append(names, name), append(values, r.SeriesOf(c, items[i]))
 			}
 		}
-		unknown = rest
+		unknown = cmp.Or(rest, more)
 	}
 	var columns []*frame.Attr
-	layout := partOf(r.SeriesOf(c, data).Frames()...)
-	if all := r.SeriesOf(c, data); len(names) == 0 && len(all.inputs) > 0 {
+	layout := partOf(all.Frames()...)
+	if len(names) == 0 && len(all.inputs) > 0 {
 		columns = []*frame.Attr{Compute(op, "*", Dtype{Many: true}, all.Record(op, lineage.UseValue)...)}
 	}
 	for i, name := range names {
@@ -375,6 +392,26 @@ func (r *Run) construct(c *eval.Call) eval.Value {
 		f = op.Reopen(f)
 	}
 	return r.Wrap(c, r.NewRows(f))
+}
+
+// isRowOf reports whether an item is a frame's row, and the rest of its list stands for the others.
+func isRowOf(item, rest eval.Value) bool {
+	d, isFrame := item.(*DataFrame)
+	_, open := rest.(*eval.Unknown)
+	return isFrame && d.row && open
+}
+
+// valuesIn is a constructor's data without the keys of its dicts, which name its columns.
+func valuesIn(c *eval.Call, data eval.Value) (values []eval.Value) {
+	for _, v := range spark.Flatten(c, data) {
+		if entries, ok := v.(*eval.Map); ok {
+			_, items, _ := c.M.Entries(entries)
+			values = append(values, items...)
+		} else {
+			values = append(values, v)
+		}
+	}
+	return values
 }
 
 // positions are the labels of an array's columns.

@@ -283,6 +283,9 @@ func nameOf(c *eval.Call, v eval.Value) (frame.Name, bool) {
 
 // opaque is a step that cannot be followed. Nothing is known of the names and the types that come out of it.
 func (r *Run) opaque(op *frame.Op, from *Rows, reason string) *Rows {
+	for _, level := range from.index {
+		op.ExposeValue(level.Value)
+	}
 	f := r.Opaque(op, from.Frame, reason)
 	if op.Step.Inferred {
 		return from.With(f)

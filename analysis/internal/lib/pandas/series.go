@@ -132,7 +132,7 @@ func (s *Series) becomes(kind Kind, more ...*Series) *Series {
 	out := &Series{run: s.run, name: s.name, Dtype: Dtype{Kind: kind, Many: s.Many}, index: s.index}
 	for _, part := range append([]*Series{s}, more...) {
 		for _, in := range part.inputs {
-			if in.computes = !in.anyType; !slices.Contains(out.inputs, in) {
+			if in.computes, in.looked = !in.anyType, in.looked || !in.anyType; !slices.Contains(out.inputs, in) {
 				out.inputs = append(out.inputs, in)
 			}
 		}
@@ -175,6 +175,15 @@ func (s *Series) Frames() (frames []*frame.Frame) {
 		}
 	}
 	return frames
+}
+
+func (s *Series) inputNames() (names []string) {
+	for _, in := range s.inputs {
+		if in.name.Text != "" {
+			names = append(names, in.name.Text)
+		}
+	}
+	return names
 }
 
 // Record has a step read its columns.
@@ -299,6 +308,7 @@ func (r *Run) SeriesOf(c *eval.Call, v eval.Value) *Series {
 	case eval.Bool:
 		return r.constant(Flag)
 	case eval.Str:
+		r.NamesAsData(c, v)
 		return r.constant(Text)
 	}
 	return r.constant(Any)

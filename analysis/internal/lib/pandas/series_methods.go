@@ -191,7 +191,7 @@ func init() {
 	})
 	for name, do := range elementwise {
 		t[name] = func(s *Series, c *eval.Call) eval.Value { return do(s, c) }
-		transforms[name] = cmpFunc(transforms[name], func(t *Rows, c *eval.Call) *Rows { return t.eachColumn(c, do) })
+		transforms[name] = cmpFunc(transforms[name], func(t *Rows, c *eval.Call) *Rows { return t.mixedIfAcross(c).eachColumn(c, do) })
 	}
 	for name, do := range reductions {
 		if t[name] == nil {

@@ -2,17 +2,19 @@ package pandas
 
 import (
 	"slices"
+	"strings"
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lib/spark"
 	"faultline/analysis/lineage"
 )
 
 // The methods of a frame that work on its values and its rows.
 func init() {
-	same := func(t *Rows, _ *eval.Call) *Rows { return t }
+	same := func(t *Rows, c *eval.Call) *Rows { return t.mixedIfAcross(c) }
 	register(transforms, "sample", func(t *Rows, c *eval.Call) *Rows {
 		if weights := c.Arg(3, "weights"); isGiven(weights) {
 			return t.sortBy(c, weights)
@@ -20,7 +22,10 @@ func init() {
 		return t
 	})
 	register(transforms, "sort_index", func(t *Rows, c *eval.Call) *Rows {
-		if len(t.index) == 0 || alongColumns(c, -1) {
+		if alongColumns(c, -1) {
+			return t.sortColumns(c)
+		}
+		if len(t.index) == 0 {
 			return t
 		}
 		op := t.begin(c, c.Name)
@@ -65,7 +70,8 @@ func init() {
 	}
 	queries.On("count nunique min max mode idxmin idxmax argmin argmax any all sum prod product mean median std var sem skew kurt kurtosis quantile",
 		func(t *Rows, c *eval.Call) eval.Value { return t.reduce(c) })
-	queries.On("info memory_usage equals first_valid_index last_valid_index", spark.FromData)
+	queries.On("info first_valid_index last_valid_index", spark.FromData)
+	queries.On("memory_usage equals", func(t *Rows, c *eval.Call) eval.Value { return t.render(c) })
 	register(inPlace, "duplicated", func(_ *DataFrame, c *eval.Call, t *Rows) eval.Value {
 		out := t.useAll(c, lineage.UseGroup, c.Arg(0, "subset"))
 		t.run.Keep(out.Frame)
@@ -87,7 +93,25 @@ func init() {
 		}
 		return c.M.NewList(ir.Sequence, pairs, t.run.RestOf(c, t.Frame))
 	})
-	queries.On("rolling expanding ewm", func(t *Rows, c *eval.Call) eval.Value { return &grouped{from: t, windowed: true} })
+	queries.On("rolling expanding ewm", func(t *Rows, c *eval.Call) eval.Value { return &grouped{from: t.along(c), windowed: true} })
+	inPlace["combine_first"] = (*DataFrame).unmodelled
+}
+
+// mixers are the methods that go from value to value, and so from column to column if they are told to.
+var mixers = words.Of(`cumsum cumprod cummin cummax rank diff pct_change shift ffill bfill pad backfill interpolate`)
+
+// mixedIfAcross exposes the columns to such a method, since each may then come to hold the values of any other.
+func (t *Rows) mixedIfAcross(c *eval.Call) *Rows {
+	position := -1
+	if strings.HasPrefix(c.Name, "cum") || c.Name == "rank" {
+		position = 0
+	}
+	if !mixers[c.Name] || !alongColumns(c, position) {
+		return t
+	}
+	op := t.begin(c, "across")
+	op.Expose(t.Frame)
+	return t.With(op.Pass(t.Frame))
 }
 
 // eachColumn makes a column of each.
@@ -223,17 +247,44 @@ func (t *Rows) sortBy(c *eval.Call, by eval.Value) *Rows {
 	keys, _, _ := t.keys(c, op, lineage.UseSort, by)
 	for _, key := range keys {
 		t.run.Computes(op, key)
-		if c.Name != "sort_values" {
+		if c.Name == "nlargest" || c.Name == "nsmallest" || c.Name == "sample" {
 			op.Await(t.series(c, key).numeric(c, Any).Frames()...)
 		}
 	}
 	return t.With(op.Pass(t.Frame))
 }
 
+// along reads the column that a window moves along, if a call names one.
+func (t *Rows) along(c *eval.Call) *Rows {
+	if on := c.Arg(-1, "on", "times"); isGiven(on) {
+		t = t.sortBy(c, on)
+		t.run.Keep(t.Frame)
+	}
+	return t
+}
+
+// sortColumns puts them in the order of their names.
+func (t *Rows) sortColumns(c *eval.Call) *Rows {
+	op := t.begin(c, c.Name)
+	if t.Open() || t.HasMany() {
+		return t.Obscure(op)
+	}
+	columns := slices.SortedStableFunc(slices.Values(t.Attrs()), func(a, b *frame.Attr) int { return strings.Compare(a.Name, b.Name) })
+	if isOff(c.Arg(-1, "ascending")) {
+		slices.Reverse(columns)
+	}
+	return t.With(op.Arrange(columns, partOf(t.Frame)))
+}
+
 func (t *Rows) transpose(c *eval.Call) *Rows {
 	op := t.begin(c, "transpose")
 	Carry(op, lineage.UseValue, t.Attrs()...)
-	return t.run.NewRows(op.Arrange([]*frame.Attr{Compute(op, "*", Dtype{Many: true}, t.Attrs()...)}, partOf(t.Frame)))
+	Carry(op, lineage.UseValue, t.index...)
+	out := t.run.NewRows(op.Arrange([]*frame.Attr{Compute(op, "*", Dtype{Many: true}, slices.Concat(t.Attrs(), t.index)...)}, partOf(t.Frame)))
+	if t.IsArray {
+		return out
+	}
+	return out.indexedBy([]*frame.Attr{spell(op, t.Names(), t.Attrs())})
 }
 
 // numbersIfAsked leaves out what is no number, if the call or the version of pandas says so.
@@ -297,9 +348,12 @@ func (t *Rows) summarize(c *eval.Call) eval.Value {
 	})
 	if c.Name == "corrwith" {
 		t.run.Keep(out.Frame)
-		return spark.DataValue(c)
+		return out.render(c)
 	}
-	return t.run.Wrap(c, out.indexedBy(nil))
+	if c.Name == "describe" {
+		return t.run.Wrap(c, out.indexedBy(nil))
+	}
+	return t.run.Wrap(c, out.indexedBy([]*frame.Attr{spell(t.begin(c, c.Name), t.Names(), t.Attrs())}))
 }
 
 // apply follows a function for one row, or for each column.

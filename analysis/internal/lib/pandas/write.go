@@ -18,7 +18,7 @@ func init() {
 	queries.On("to_csv to_excel to_json to_parquet to_feather to_orc to_pickle to_delta to_sql to_gbq to_table", (*Rows).write)
 	queries.On("to_string to_markdown to_html to_latex to_clipboard display __str__", func(t *Rows, c *eval.Call) eval.Value {
 		t.show(c)
-		return spark.DataValue(c)
+		return t.render(c)
 	})
 	queries.On("to_dict to_records tolist", func(t *Rows, c *eval.Call) eval.Value {
 		if IsWord(c.Arg(0, "orient"), "records") {
@@ -41,6 +41,9 @@ func init() {
 func (t *Rows) withIndex(op *frame.Op) *frame.Frame {
 	return op.Arrange(slices.Concat(Without(t.index, t.Attrs()), t.Attrs()), whole(t.Frame))
 }
+
+// render is a value that is made of all the columns, with their names.
+func (t *Rows) render(c *eval.Call) *eval.Unknown { return t.run.Render(spark.DataValue(c), t.Frame) }
 
 func (t *Rows) show(c *eval.Call) {
 	f := t.Frame
@@ -71,12 +74,15 @@ func (t *Rows) write(c *eval.Call) eval.Value {
 	where := c.Arg(0, "path_or_buf", "path", "excel_writer", "name", "destination_table")
 	if !isGiven(where) {
 		t.show(c)
-		return spark.DataValue(c)
+		return t.render(c)
 	}
 	if !r.IsSourced(t.Frame) {
 		return eval.Null{}
 	}
 	op := t.begin(c, "write")
+	if earlier, again := op.Step.Result.(*frame.Frame); again {
+		op.Expose(earlier) // The branches before the step give it several frames, and its Result is only the last.
+	}
 	if name := writesNumbers[c.Name]; name != "" && c.Arg(-1, "index") != eval.Bool(false) && (len(t.index) == 0 || t.index[0].Name == "") {
 		t = t.indexedBy([]*frame.Attr{Compute(op, textOr(c.Arg(-1, "index_label"), name), Dtype{Kind: Whole}, t.index...)})
 	}

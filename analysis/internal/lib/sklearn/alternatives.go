@@ -36,7 +36,7 @@ func sameNeeds(c *eval.Call, a, b eval.Value, depth int) bool {
 	case this.role < chain || this.role == splitter:
 		return true
 	}
-	sameRest := sameNeeds(c, spark.OrNone(this.made.Arg(-1, "remainder")), spark.OrNone(that.made.Arg(-1, "remainder")), depth-1)
+	sameRest := sameNeeds(c, spark.OrNone(this.arg(c, -1, "remainder")), spark.OrNone(that.arg(c, -1, "remainder")), depth-1)
 	return sameRest && slices.EqualFunc(this.entries(c), that.entries(c), func(x, y entry) bool {
 		return sameNeeds(c, x.value, y.value, depth-1) && sameNames(c, x.columns, y.columns)
 	})

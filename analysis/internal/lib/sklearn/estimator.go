@@ -193,8 +193,9 @@ func (e *estimator) someSteps(c *eval.Call) eval.Value {
 	}}, e.class, e.row)
 	if whole := e.model(c); whole != nil {
 		part := &model{class: e.class, row: e.row, step: whole.step, place: whole.place, whole: whole.whole}
+		all := e.entries(c)
 		for _, taken := range some.entries(c) {
-			if at := slices.IndexFunc(e.entries(c), func(own entry) bool { return own.name == taken.name }); at >= 0 && at < len(whole.members) {
+			if at := slices.IndexFunc(all, func(own entry) bool { return own.name == taken.name }); at >= 0 && at < len(whole.members) {
 				part.members = append(part.members, whole.members[at])
 			}
 		}

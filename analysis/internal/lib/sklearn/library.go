@@ -59,6 +59,10 @@ func (r run) function(c *eval.Call) eval.Value {
 			parts = append(parts, r.copyOf(c, arg), r.copyOf(c, arg))
 		}
 		return c.M.Seq(parts...)
+	case c.Name == "normalize":
+		if x := r.RowsOf(c, c.Arg(0, "X")); x != nil {
+			return r.Wrap(c, r.fit(c, r.newEstimator(&eval.Call{M: c.M, At: c.At}, "Normalizer", classes["Normalizer"]), x, nil).out)
+		}
 	case (c.Name == "shuffle" || c.Name == "resample") && len(c.Args) == 1, scalers[c.Name]:
 		return r.copyOf(c, spark.OrNone(c.Arg(0, "X")))
 	case c.Name == "shuffle" || c.Name == "resample":
@@ -80,7 +84,7 @@ func (r run) function(c *eval.Call) eval.Value {
 
 var (
 	validators = words.Of(`cross_val_score cross_validate cross_val_predict learning_curve validation_curve`)
-	scalers    = words.Of(`scale normalize minmax_scale robust_scale`)
+	scalers    = words.Of(`scale minmax_scale robust_scale`)
 )
 
 func (r run) copyOf(c *eval.Call, v eval.Value) eval.Value {

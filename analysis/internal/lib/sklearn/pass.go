@@ -220,6 +220,9 @@ func (p *pass) transform(m *model, x *pandas.Rows) *pandas.Rows {
 	var shared []*frame.Attr
 	if (m.role == learner || m.supervised) && p.label != nil {
 		label := p.SeriesOf(p.c, p.label)
+		if d, ok := p.label.(*pandas.DataFrame); ok && d.Rows(p.c.M).Len() > 1 {
+			op.Expose(d.Rows(p.c.M).Frame) // It predicts as many values as that has columns.
+		}
 		shared, layout.Others = p.readLabel(op, m, label), append(layout.Others, label.Frames()...)
 	}
 	if m.together || m.role == learner || m.role == mixing {

@@ -25,6 +25,7 @@ func (r *Run) create(c *eval.Call, data, given eval.Value) eval.Value {
 		given = items[0]
 	}
 	source.escape(c)
+	r.NamesAsData(c, data)
 	parent := source.frame()
 	op := r.Begin(c)
 	made := elementSchema(c, source.element)

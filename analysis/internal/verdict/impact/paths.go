@@ -3,10 +3,12 @@ package impact
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"faultline/analysis/internal/parallel"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
+	"faultline/analysis/schema"
 	"faultline/analysis/span"
 )
 
@@ -51,7 +53,7 @@ func (c *comparison) oneSided(g, other *lineage.Graph, unsettled map[string]bool
 	var own []*lineage.Step
 	reached := map[span.Span]bool{}
 	for i, step := range g.Steps {
-		if i < len(other.Steps) && (other.Steps[i] == step || other.Steps[i].At == step.At) || !affectsRows(step) {
+		if i < len(other.Steps) && (other.Steps[i] == step || other.Steps[i].At == step.At && step.Target == "") || !affectsRows(step) {
 			continue
 		}
 		if twin := other.Step(step.ID); twin == nil || twin.At != step.At {
@@ -66,12 +68,13 @@ func (c *comparison) oneSided(g, other *lineage.Graph, unsettled map[string]bool
 			reached[step.At] = true
 		}
 	}
+	reported := map[span.Span]bool{}
 	for _, step := range own {
 		pipelines := g.PipelinesOf(step.ID)
-		if reached[step.At] || len(pipelines) == 0 || unsettled[pipelines[0].Job] {
+		if reached[step.At] && (reported[step.At] || !c.writesForChangedColumn(step)) || len(pipelines) == 0 || unsettled[pipelines[0].Job] {
 			continue
 		}
-		reached[step.At] = true
+		reached[step.At], reported[step.At] = true, true
 		finding := lineage.Finding{
 			Rule: rule.PathChanged, Status: lineage.Changed, State: lineage.New, At: step.At,
 			Message: fmt.Sprintf("%s %s, because the code's path depends on the columns", step.Kind, happens),
@@ -93,6 +96,13 @@ func (c *comparison) oneSided(g, other *lineage.Graph, unsettled map[string]bool
 		findings = append(findings, finding)
 	}
 	return findings
+}
+
+// writesForChangedColumn reports whether a step writes in a loop's turn for a column that comes, goes or has a new name.
+func (c *comparison) writesForChangedColumn(step *lineage.Step) bool {
+	return step.Target != "" && slices.ContainsFunc(c.causes.all, func(change schema.Change) bool {
+		return strings.Contains(step.ID, "["+change.Column+"]/") || strings.Contains(step.ID, "["+change.To+"]/")
+	})
 }
 
 // affectsRows reports whether a step picks rows, trains or writes. The effect of
