@@ -157,7 +157,7 @@ type Write struct {
 	Asked bool
 	// Ordered says that the order of From decides its values, as in a concatenation.
 	Ordered bool
-	// Spells holds the types whose fields its values spell out, as to_json's do, and the names of the columns that are among them.
+	// Spells holds the types whose fields its values spell out, as to_json's do.
 	Spells string
 	// Parts are the fields and elements that it takes of the inputs which it does not take whole. An element has no name.
 	Parts []Column

@@ -225,7 +225,7 @@ func (op *Op) Unpivot(f *Frame, ids, values []Expr, nameColumn, valueColumn stri
 		names[i] = AutoName(x)
 	}
 	variable := op.compute(nameColumn, schema.Of(schema.String), nil)
-	op.Step.Writes[variable.write].Spells = spellNames(names)
+	op.Spells(variable, slices.Sorted(slices.Values(names)))
 	p.attrs = append(p.attrs, variable, op.compute(valueColumn, s.common("unpivot", operands), s.inputs))
 	return s.result(p)
 }

@@ -90,6 +90,8 @@ type frameSchema struct {
 	open, blind bool
 	// lacks are names that an open result is known not to have.
 	lacks []string
+	// constants are its step's.
+	constants Constants
 }
 
 func schemaOf(f *Frame) *frameSchema {
@@ -118,8 +120,9 @@ func Lacking(s lineage.Shape) []string {
 }
 
 // resultOf is what stays of the frame that leaves a step.
-func resultOf(step *lineage.Step, f *Frame) *frameSchema {
-	result := schemaOf(f)
+func (op *Op) resultOf(f *Frame) *frameSchema {
+	step, result := op.Step, schemaOf(f)
+	result.constants = op.constants
 	if store := f.attrs.store; store != nil {
 		store.index, store.indexed = nil, 0 // No name is looked up any more.
 	}

@@ -83,9 +83,7 @@ func (x *Literal) eval(s *Scope) schema.Type {
 	if x.After != nil && !slices.Contains(s.op.after, x.After) {
 		s.op.after = append(s.op.after, x.After)
 	}
-	if x.Carried || x.Type.Kind == schema.String && s.frame != nil && s.frame.Has(x.Text, true) {
-		s.texts = append(s.texts, x)
-	}
+	s.noteConstant(x.Text)
 	return x.Type
 }
 

@@ -52,8 +52,6 @@ type Literal struct {
 	Type schema.Type
 	// After, unless nil, is the result of a failed lookup that it stands in for. A step that uses it fails with that.
 	After *Frame
-	// Carried says that its text comes from the name of a column.
-	Carried bool
 }
 
 // Alias names a result. Only a generator takes more than one name.

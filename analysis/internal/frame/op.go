@@ -41,6 +41,8 @@ type record struct {
 	// after are frames that must be sound for the step to run, although it takes nothing from them.
 	after   []*Frame
 	effects []effect
+	// constants is nil until there are some.
+	constants Constants
 }
 
 // Finish moves the step behind those that began after it: a query's step

@@ -69,7 +69,7 @@ func (s *Scope) projectAll(exprs []Expr) projection {
 
 // project evaluates one entry of a select list.
 func (s *Scope) project(x Expr) projection {
-	s.inputs, s.ordered, s.spells, s.texts, s.parts = nil, false, "", nil, nil
+	s.inputs, s.ordered, s.spells, s.constants, s.parts = nil, false, "", nil, nil
 	var names []string
 	inner := x
 	for alias, ok := inner.(*Alias); ok; alias, ok = inner.(*Alias) {
@@ -105,27 +105,9 @@ func (s *Scope) project(x Expr) projection {
 func (s *Scope) computed(name string, typ schema.Type) *Attr {
 	attr := s.op.compute(name, typ, s.inputs)
 	write := &s.op.Step.Writes[attr.write]
-	write.Ordered, write.Spells, write.Parts = s.ordered, s.spells+s.namesAsValues(), s.onlyParts()
+	write.Ordered, write.Spells, write.Parts = s.ordered, s.spells, s.onlyParts()
+	s.op.NoteConstants(name, s.constants...)
 	return attr
-}
-
-// namesAsValues spells the names of columns that the expression at hand has among its constants. A new name then makes other values:
-//
-//	explode(array(*[struct(lit(c), col(c)) for c in df.columns]))
-func (s *Scope) namesAsValues() string {
-	var names []string
-	for _, x := range s.texts {
-		if x.Carried || slices.ContainsFunc(s.inputs, func(input *Value) bool { return input.From.Column == x.Text }) {
-			names = append(names, x.Text)
-		}
-	}
-	return spellNames(names)
-}
-
-// spellNames leaves out their order, which as a rule only decides that of the rows.
-func spellNames(names []string) string {
-	slices.Sort(names)
-	return strings.Join(slices.Compact(names), ", ")
 }
 
 func (s *Scope) unnamed(x Expr, typ schema.Type) projection {
@@ -209,8 +191,8 @@ func (s *Scope) generated(columns []schema.Column, names []string) projection {
 		if i < len(names) {
 			column.Name = names[i]
 		}
-		attr := s.op.compute(column.Name, column.Type, s.inputs)
-		s.op.Step.Writes[attr.write].Spells, p.attrs = s.namesAsValues(), append(p.attrs, attr)
+		p.attrs = append(p.attrs, s.op.compute(column.Name, column.Type, s.inputs))
+		s.op.NoteConstants(column.Name, s.constants...)
 	}
 	return p
 }

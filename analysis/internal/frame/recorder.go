@@ -67,6 +67,8 @@ type Recorder struct {
 	Before *lineage.Graph
 	// Guard, if set, says what protects the code that is being evaluated.
 	Guard func() Guard
+	// Observed says that the program has looked at some frame's columns.
+	Observed bool
 
 	steps    []*lineage.Step
 	ops      map[string]*Op
@@ -148,7 +150,7 @@ func (r *Recorder) Close() {
 			if op.blind {
 				op.Expose(f)
 			}
-			step.Result = resultOf(step, f)
+			step.Result = op.resultOf(f)
 		}
 	}
 	*r = Recorder{}

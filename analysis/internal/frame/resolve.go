@@ -30,9 +30,9 @@ type Scope struct {
 	// ordered and spells describe the expression at hand, as in lineage.Write.
 	ordered bool
 	spells  string
-	// texts are its constants that may be there as the names of columns.
-	texts []*Literal
-	parts []lineage.Column
+	// constants are its own, if they are to be noted.
+	constants []string
+	parts     []lineage.Column
 	// bare, if set, collects the columns that are used outside any aggregate.
 	bare *[]mention
 }

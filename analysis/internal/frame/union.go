@@ -72,13 +72,7 @@ func (op *Op) unite(attr, other *Attr) *Attr {
 		}
 	}
 	united := op.compute(attr.Name, typ, inputs)
-	var names []string
-	for _, input := range inputs {
-		if input.maker != nil && input.maker.Writes[input.write].Spells != "" {
-			names = append(names, strings.Split(input.maker.Writes[input.write].Spells, ", ")...)
-		}
-	}
-	op.Step.Writes[united.write].Spells = spellNames(names) // Its parts may come from a loop over the columns.
+	op.inheritConstants(attr.Name, inputs)
 	united.ID, united.Tag, united.Qualifier, united.guessedName = attr.ID, attr.Tag, attr.Qualifier, attr.guessedName
 	return united
 }

@@ -80,7 +80,7 @@ func (j *Job) namedIn(m *eval.Machine, values []eval.Value) (named *frame.Frame)
 func (j *Job) Observe(c *eval.Call, f *frame.Frame) {
 	const most = 16
 	j.observed = append(slices.DeleteFunc(j.observed[max(0, len(j.observed)-most):], func(have *frame.Frame) bool { return have == f }), f)
-	j.observedOpen[f.Step.ID] = j.observedOpen[f.Step.ID] || f.Open()
+	j.observedOpen[f.Step.ID], j.Recorder.Observed = j.observedOpen[f.Step.ID] || f.Open(), true
 	c.M.Observe()
 }
 

@@ -11,7 +11,7 @@ var (
 	OutputChanged = define("output-changed", "An output has other columns",
 		"What the job writes or prints now has other columns, another order or other types. Select the columns by name before the output, or tell those who read it.")
 	ActionChanged = define("action-changed", "A step acts differently",
-		"drop and withColumnRenamed do nothing when the name is absent, and fillna and replace pass over a column of another type. After the change such a step no longer acts, or newly does, and that reaches a model or an output. Update the name, or cast the column.")
+		"drop and withColumnRenamed do nothing when the name is absent, and fillna and replace pass over a column of another type. After the change such a step no longer acts, or newly does, and that reaches a model or an output. Update the name, or cast the column. A step also acts differently if the program makes its constants of a frame's columns.")
 	TextValues = define("text-values", "A column became text",
 		"A column that is cast, compared, sorted or computed with is now a string. Its values decide whether Spark raises an error, gives null or orders it as text. Clean the values, or cast at the read.")
 	KeyChanged = define("key-changed", "Rows are compared by other columns",

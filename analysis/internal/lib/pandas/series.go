@@ -57,6 +57,8 @@ type Series struct {
 	Dtype
 	inputs []input
 	index  []*frame.Attr
+	// constants are the known values that it is made of, where the program may have made them of a schema.
+	constants []string
 	// plain says that it is its one input as it is. of is the frame that the program has taken it from.
 	plain bool
 	of    *DataFrame
@@ -136,12 +138,17 @@ func (s *Series) becomes(kind Kind, more ...*Series) *Series {
 				out.inputs = append(out.inputs, in)
 			}
 		}
+		if len(out.constants) < maxConstants {
+			out.constants = append(out.constants, part.constants...)
+		}
 		if out.index == nil {
 			out.index = part.index
 		}
 	}
 	return out
 }
+
+const maxConstants = 64
 
 // Blurred is something of an unknown kind that is computed from the series.
 func (s *Series) Blurred() *Series { return s.becomes(Any) }
@@ -188,6 +195,9 @@ func (s *Series) inputNames() (names []string) {
 
 // Record has a step read its columns.
 func (s *Series) Record(op *frame.Op, use lineage.Use) (attrs []*frame.Attr) {
+	if use == lineage.UseFilter {
+		op.NoteConstants("", s.constants...)
+	}
 	for _, in := range s.inputs {
 		if attr := in.record(op, use); attr != nil {
 			attrs = append(attrs, attr)
@@ -205,6 +215,7 @@ func (s *Series) store(op *frame.Op, name string, use lineage.Use) *frame.Attr {
 		}
 		return s.run.copyAs(op, name, attrs[0])
 	}
+	op.NoteConstants(name, s.constants...)
 	return Compute(op, name, s.Dtype, attrs...)
 }
 
@@ -302,19 +313,27 @@ func (r *Run) SeriesOf(c *eval.Call, v eval.Value) *Series {
 	case *eval.List:
 		return r.either(c, spark.Flatten(c, v))
 	case eval.Int:
-		return r.constant(Whole)
+		return r.literal(c, Whole, v)
 	case eval.Float:
-		return r.constant(Fraction)
+		return r.literal(c, Fraction, v)
 	case eval.Bool:
-		return r.constant(Flag)
+		return r.literal(c, Flag, v)
 	case eval.Str:
-		r.NamesAsData(c, v)
-		return r.constant(Text)
+		return r.literal(c, Text, v)
 	}
 	return r.constant(Any)
 }
 
 func (r *Run) constant(kind Kind) *Series { return &Series{run: r, Dtype: Dtype{Kind: kind}} }
+
+// literal is a constant whose value is known.
+func (r *Run) literal(c *eval.Call, kind Kind, v eval.Value) *Series {
+	s := r.constant(kind)
+	if r.Recorder.Observed {
+		s.constants = []string{c.M.Text(v, c.Whole).S}
+	}
+	return s
+}
 
 // either is a column that has the values of any of some.
 func (r *Run) either(c *eval.Call, values []eval.Value) *Series {

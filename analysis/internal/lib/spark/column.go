@@ -70,7 +70,7 @@ func valueExpr(c *eval.Call, v eval.Value) frame.Expr {
 	case *column:
 		return v.expr
 	case eval.Str:
-		return &frame.Literal{Text: v.Symbolic(), Type: schema.Of(schema.String), Carried: v.IsCarried(0, len(v.S))}
+		return frame.Lit(v.Symbolic(), schema.String)
 	case eval.Int:
 		if v != eval.Int(int32(v)) {
 			return frame.Lit(strconv.FormatInt(int64(v), 10), schema.Long)

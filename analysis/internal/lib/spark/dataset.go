@@ -194,6 +194,7 @@ func (d *Dataset) typed(c *eval.Call) ([]schema.Column, *eval.Unknown) {
 func (d *Dataset) schema(c *eval.Call) eval.Value {
 	columns, rest := d.typed(c)
 	fields := structFrom(c, columns, rest, eval.Carried)
+	fields.of = d
 	if rest != nil {
 		fields.listed = structFrom(c, d.Schema(), d.rest(c), eval.Carried)
 	}

@@ -33,6 +33,7 @@ func init() {
 	})
 	t.On("lit typedLit typedlit", func(s *Session, c *eval.Call) eval.Value {
 		if v, ok := c.Arg(0, "col").(*eval.Unknown); ok {
+			s.Run.NamesAsData(c, v)
 			return s.Run.NewColumn(c, frame.Lit(v.Label, schema.Unknown))
 		}
 		return s.Run.NewColumn(c, valueExpr(c, c.Arg(0, "col")))

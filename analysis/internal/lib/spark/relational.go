@@ -62,6 +62,7 @@ func (d *Dataset) join(c *eval.Call) eval.Value {
 	}
 	if how, ok := eval.KnownString(c.Arg(2, "how", "joinType")); ok {
 		join.Kind, _ = frame.ParseJoinKind(how)
+		op.NoteConstants("", how)
 	}
 	for _, key := range Flatten(c, c.Arg(1, "on", "usingColumns", "usingColumn", "joinExprs")) {
 		if name, ok := NameOf(key); ok {

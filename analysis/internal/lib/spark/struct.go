@@ -81,6 +81,8 @@ type structType struct {
 	opening bool
 	// listed, if set, has the same fields and also those whose types are not known, for a program that asks only for names.
 	listed *structType
+	// of is the frame whose schema it is, if any.
+	of *Dataset
 }
 
 func (*structType) TypeName() string { return "StructType" }
@@ -256,7 +258,12 @@ func init() {
 	t.On("apply []", (*structType).field)
 	t.On("asNullable toNullable", Itself)
 	t.On("printTreeString", nothing)
-	t.On("json prettyJson treeString simpleString catalogString toString jsonValue", FromData)
+	t.On("json prettyJson treeString simpleString catalogString toString jsonValue toDDL sql", func(t *structType, c *eval.Call) eval.Value {
+		if t.of == nil {
+			return DataValue(c)
+		}
+		return t.of.Run.Render(DataValue(c), t.of.Frame)
+	})
 	t.On("typeName", func(*structType, *eval.Call) eval.Value { return eval.Plain("struct") })
 	t.Property("fields", func(t *structType, _ *eval.Call) eval.Value { return t.fields })
 	t.Property("names fieldNames", func(t *structType, c *eval.Call) eval.Value {

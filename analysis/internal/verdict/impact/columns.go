@@ -230,6 +230,8 @@ func (c *comparison) differentContents(before, after []lineage.Column) []differe
 		case !c.sameMaker(was.From, column.From) && was.From.Node != "" && len(was.Origins)+len(column.Origins) > 0 && (len(was.Origins) > 0 || !c.causes.exact):
 			d.Message = fmt.Sprintf("gets %q from %s instead of %s", column.Name, maker(c.after, column.From), maker(c.before, was.From))
 			d.cause = c.causes.behind(slices.Concat(column.Origins, was.Origins))
+		case was.From.Node != column.From.Node && !c.causes.exact && len(column.Origins) == 0 && c.madeOfOtherConstants(was.From, column.From):
+			d.Message, d.cause = fmt.Sprintf("has another constant in %q", column.Name), c.causes.behind(nil)
 		case !was.Type.Equal(column.Type) && (evidence.IsPartial(was.Type) || was.Type.Known() && was.Type.String() == column.Type.String()):
 			d.Message, d.cause = fmt.Sprintf("has other fields in %q", column.Name), c.causes.behind(column.Origins)
 		case !was.Type.Known() && retype != nil && !retype.OldType.Known():

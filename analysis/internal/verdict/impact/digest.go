@@ -18,7 +18,7 @@ import (
 //	to_json(struct("*"))             // one is renamed
 func (c *comparison) changedDigests(pair stepPair) []difference {
 	step := pair.now
-	if step.Stage && step.Op != lineage.OpQuery || len(step.Writes) == 0 {
+	if step.Stage && step.Op != lineage.OpQuery || step.Positional || len(step.Writes) == 0 {
 		return nil
 	}
 	var found []difference
@@ -34,8 +34,6 @@ func (c *comparison) changedDigests(pair stepPair) []difference {
 		switch columns := slices.Concat(write.Origins, was.Origins); {
 		case write.Spells != was.Spells && was.Spells != "":
 			d.Message, d.cause = fmt.Sprintf("writes other fields into %q: %s instead of %s", write.Name, write.Spells, was.Spells), c.causes.behind(columns)
-		case step.Positional:
-			continue
 		case write.Ordered && c.causes.reordered(was.From, write.From):
 			d.Message, d.cause = fmt.Sprintf("makes %q from its columns in another order", write.Name), cmp.Or(c.causes.shifting(columns), c.causes.behind(columns))
 		case retyped != nil && (write.Spells == "" || len(retyped.Type.Fields) == 0):

@@ -46,6 +46,7 @@ var checks = []func(*comparison, stepPair) []difference{
 	(*comparison).textValues,
 	(*comparison).changedDigests,
 	(*comparison).changedKey,
+	(*comparison).changedConstants,
 	(*comparison).changedResult,
 	(*comparison).exposedColumns,
 	(*comparison).displacedColumns,
