@@ -47,7 +47,7 @@ func (s *Scope) pivot(by Grouping, aggregates []Expr) projection {
 		s.requireValues(column, by.Values, by.Quoted)
 	}
 	if by.Values == nil && column.culprit != nil && column.typ.Known() {
-		s.op.Does(&Attr{Name: column.culprit.From.Column, Value: column.culprit}, "names its columns after values of the type %s", column.typ)
+		s.op.Does(column.culprit.asColumn(), "names its columns after values of the type %s", column.typ)
 	}
 	s.use = lineage.UseValue
 	pivot := slices.Clip(s.inputs)

@@ -37,7 +37,7 @@ func (c *call) compareWithText(column, other operand) {
 	if !isLiteral || text.Type.Kind != schema.String || column.culprit == nil || !column.typ.Known() {
 		return
 	}
-	attr := &Attr{Name: column.culprit.From.Column, Value: column.culprit}
+	attr := column.culprit.asColumn()
 	switch {
 	case column.typ.Kind == schema.String && attr.Type.Numeric():
 		c.seekLetters(column, other)
@@ -59,7 +59,7 @@ func (c *call) seekLetters(column, other operand) {
 	if !isLiteral || column.culprit == nil || !strings.ContainsFunc(text.Text, unicode.IsLetter) || strings.Contains(text.Text, `\`) {
 		return
 	}
-	switch attr := (&Attr{Name: column.culprit.From.Column, Value: column.culprit}); {
+	switch attr := column.culprit.asColumn(); {
 	case attr.Type.Kind == schema.String:
 		c.op.Does(attr, "looks for letters in the text of %q", attr.Name)
 	case attr.Type.Numeric():
@@ -74,7 +74,7 @@ func (op *Op) compareColumns(a, b operand) {
 		if text.typ.Kind != schema.String || text.culprit == nil || other.culprit == nil || !other.typ.Known() {
 			continue
 		}
-		op.Does(&Attr{Name: text.culprit.From.Column, Value: text.culprit}, "takes the text of %q as %s", text.culprit.From.Column, other.typ)
+		op.Does(text.culprit.asColumn(), "takes the text of %q as %s", text.culprit.From.Column, other.typ)
 		noted := &op.effects[len(op.effects)-1]
 		noted.Origins, noted.MayFail = slices.Concat(noted.Origins, other.culprit.Origins), op.Settings().ANSI && other.typ.Kind != schema.String
 	}
@@ -89,7 +89,7 @@ func (c *call) noteTimeOfDay() {
 	for i, arg := range c.args {
 		matters := readsTimeOfDay[c.name] || i == 0 && (c.name == "<=" || c.name == ">") || i == 1 && (c.name == "<" || c.name == ">=")
 		if _, isColumn := arg.expr.(*Ref); matters && isColumn && arg.culprit != nil && temporal(arg.typ) {
-			column := &Attr{Name: arg.culprit.From.Column, Value: arg.culprit}
+			column := arg.culprit.asColumn()
 			if arg.typ.Kind == schema.Date {
 				c.op.Does(column, "takes %q as a whole day", column.Name)
 			} else {

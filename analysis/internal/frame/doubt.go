@@ -72,7 +72,7 @@ func (op *Op) pairTypes(a, b operand) {
 
 func (o operand) shape() *frameSchema {
 	value := &Value{Type: o.typ, From: o.culprit.From, Origins: o.culprit.Origins}
-	return &frameSchema{attrs: listOf([]*Attr{{Name: value.From.Column, Value: value}})}
+	return &frameSchema{attrs: listOf([]*Attr{value.asColumn()})}
 }
 
 func (attr *Attr) operand() operand { return operand{typ: attr.Type, culprit: attr.Value} }

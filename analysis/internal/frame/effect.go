@@ -57,7 +57,7 @@ func (op *Op) usedEffects() (used []lineage.Effect) {
 // ExposeValue is Expose for one column.
 func (op *Op) ExposeValue(value *Value) {
 	if exposure := op.Exposure(); value != nil {
-		exposure.Frames = append(exposure.Frames, &frameSchema{attrs: listOf([]*Attr{{Name: value.From.Column, Value: value}})})
+		exposure.Frames = append(exposure.Frames, &frameSchema{attrs: listOf([]*Attr{value.asColumn()})})
 	}
 }
 

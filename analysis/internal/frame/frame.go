@@ -88,6 +88,9 @@ type Tag interface {
 	ColumnTag()
 }
 
+// asColumn gives the value the name under which it was made.
+func (v *Value) asColumn() *Attr { return &Attr{Name: v.From.Column, Value: v} }
+
 // Asked reports whether the column is there only because the code asks for it.
 func (v *Value) Asked() bool { return v.asked }
 

@@ -173,7 +173,7 @@ func (r *Run) Guard(c *eval.Call, do func() eval.Value) (eval.Value, bool) {
 	// A column that a call is given counts for its values, also where the call's rule passes it over.
 	for _, v := range c.Values() {
 		if s, ok := v.(*Series); ok && v != c.Recv {
-			s.becomes(Any)
+			s.look()
 		}
 	}
 	first := len(r.Recorder.Findings())

@@ -133,8 +133,9 @@ func (t *Rows) indexSeries(c *eval.Call) *Series {
 func (s *Series) becomes(kind Kind, more ...*Series) *Series {
 	out := &Series{run: s.run, name: s.name, Dtype: Dtype{Kind: kind, Many: s.Many}, index: s.index}
 	for _, part := range append([]*Series{s}, more...) {
+		part.look()
 		for _, in := range part.inputs {
-			if in.computes, in.looked = !in.anyType, in.looked || !in.anyType; !slices.Contains(out.inputs, in) {
+			if in.computes = !in.anyType; !slices.Contains(out.inputs, in) {
 				out.inputs = append(out.inputs, in)
 			}
 		}
@@ -148,7 +149,15 @@ func (s *Series) becomes(kind Kind, more ...*Series) *Series {
 	return out
 }
 
+// maxConstants bounds those of one series, which a loop may add to.
 const maxConstants = 64
+
+// look notes that the values of its columns matter, even if no step comes to read them.
+func (s *Series) look() {
+	for _, in := range s.inputs {
+		in.looked = in.looked || !in.anyType
+	}
+}
 
 // Blurred is something of an unknown kind that is computed from the series.
 func (s *Series) Blurred() *Series { return s.becomes(Any) }

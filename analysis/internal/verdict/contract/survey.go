@@ -153,14 +153,12 @@ func (s *survey) carries(step *lineage.Step, column lineage.Port) bool {
 }
 
 func (s *survey) noteResult(pipeline *lineage.Pipeline, step *lineage.Step, terms termIndex) {
+	if step.Result == nil || step.Role != lineage.Output && step.Role != lineage.Escape {
+		return
+	}
 	standing := Passed
 	if step.Role == lineage.Escape {
 		standing = Unsure
-	} else if step.Role != lineage.Output {
-		return
-	}
-	if step.Result == nil {
-		return
 	}
 	for _, column := range step.Result.Columns() {
 		terms.each(column.Origins, func(term *Term, _ int) {
