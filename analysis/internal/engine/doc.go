@@ -11,14 +11,15 @@
 //
 //  1. choose (choose.go) lists the jobs: all programs, and then each uncalled function
 //     that none of those has reached. A job that has not run yet runs now, and sees
-//     the outputs of at most a few neighbours.
+//     the outputs of at most a few neighbours. A task that repeats another is left out (repeats.go).
 //  2. writersFirst (order.go) sorts them, so that writers come before their readers.
 //  3. rerunStale (rerun.go) runs again, in waves on all cores, each job whose lookups
 //     would now find other outputs. The SQL files follow, if they read a job's table.
 //  4. updateEvidence solves what all jobs show of the sources with no schema, and marks
 //     as stale the jobs that would now find a column in another source.
 //
-// Step 4 is also taken once after the first runs, for a guess of the evidence. A rerun may reach other functions or write other outputs, which can alter the list and
+// The first round also takes step 4 before step 3, so that its reruns have a good guess of the evidence.
+// A rerun may reach other functions or write other outputs, which can alter the list and
 // its order. That calls for another round. Most projects need one or two. The last that
 // is allowed runs the jobs one by one, so that each is right for that order even in a cycle.
 //

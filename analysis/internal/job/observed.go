@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"slices"
 
 	"faultline/analysis/internal/eval"
@@ -55,8 +56,9 @@ func (j *Job) namedIn(m *eval.Machine, values []eval.Value) (named *frame.Frame)
 		case Names:
 			m.Contents([]eval.Value{v.Names(m)}, visit)
 		case *eval.Unknown:
-			for named, _ = v.Besides.(*frame.Frame); v != nil && named == nil; v, _ = v.From() {
-				named = j.rendered[v]
+			for ; v != nil && named == nil; v, _ = v.From() {
+				rest, _ := v.Besides.(*frame.Frame)
+				named = cmp.Or(rest, j.rendered[v])
 			}
 		case eval.Str:
 			if !v.Known() {
