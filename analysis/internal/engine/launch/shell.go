@@ -105,16 +105,24 @@ func (sh *shell) prepare(words ...*syntax.Word) (config *expand.Config, open boo
 			return true
 		})
 	}
-	return &expand.Config{Env: sh, CmdSubst: func(w io.Writer, inner *syntax.CmdSubst) error {
-		name := "output"
-		if len(inner.Stmts) > 0 {
-			if call, ok := inner.Stmts[0].Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 {
-				name = call.Args[0].Lit()
-			}
+	return &expand.Config{
+		Env: sh,
+		CmdSubst: func(w io.Writer, inner *syntax.CmdSubst) error {
+			_, err := io.WriteString(w, outputOf(inner.Stmts))
+			return err
+		},
+		ProcSubst: func(inner *syntax.ProcSubst) (string, error) { return outputOf(inner.Stmts), nil },
+	}, open
+}
+
+// outputOf stands for what $(commands) or <(commands) gives, and is named for the first command.
+func outputOf(commands []*syntax.Stmt) string {
+	if len(commands) > 0 {
+		if call, ok := commands[0].Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 {
+			return symbol(call.Args[0].Lit())
 		}
-		_, err := io.WriteString(w, symbol(name))
-		return err
-	}}, open
+	}
+	return symbol("output")
 }
 
 func (sh *shell) fields(words []*syntax.Word) (fields []string, open bool) {

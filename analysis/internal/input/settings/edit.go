@@ -82,7 +82,7 @@ func sections(text string) (all [][]string) {
 func sourceOf(header string) string {
 	meta, err := toml.Decode(header, &struct{}{})
 	if keys := meta.Keys(); err == nil && strings.HasPrefix(strings.TrimSpace(header), "[") && len(keys) > 0 {
-		if key := keys[len(keys)-1]; len(key) == 2 && key[0] == "sources" {
+		if key := keys[len(keys)-1]; len(key) == 2 && strings.EqualFold(key[0], "sources") {
 			return key[1]
 		}
 	}

@@ -113,6 +113,7 @@ func TestMistakesAreNamed(t *testing.T) {
 func FuzzUpdate(f *testing.F) {
 	f.Add("# mine\nversion = 1\n[values]\na = [\n[1]\n]\n[sources.\"a\"] # here\ncolumns = [{ name = \"x\" }]\n", "a", "x")
 	f.Add("[sources.b]\nfile = 'b.csv' # bound\n", "b", "x\"y")
+	f.Add("[Sources.b]\n\nfile = 'v'", "b", "1")
 	f.Fuzz(func(t *testing.T, text, id, name string) {
 		sources := map[string]Source{id: {Columns: []Column{{Name: name, Type: "int"}}}}
 		once, err := update(text, sources, nil)
