@@ -46,8 +46,8 @@ func (s *Scope) pivot(by Grouping, aggregates []Expr) projection {
 	if !by.Aliased {
 		s.requireValues(column, by.Values, by.Quoted)
 	}
-	if by.Values == nil && column.culprit != nil && column.typ.Known() {
-		s.op.Does(column.culprit.asColumn(), "names its columns after values of the type %s", column.typ)
+	if by.Values == nil {
+		s.op.goesByValues(column, "names its columns after")
 	}
 	s.use = lineage.UseValue
 	pivot := slices.Clip(s.inputs)

@@ -118,7 +118,8 @@ func (c *call) noteLayout() {
 	}
 	c.noteTimeOfDay()
 	if searchesText[c.name] && len(c.args) > 1 {
-		c.seekLetters(c.args[0], c.args[1])
+		c.op.seekLetters(c.args[0], c.args[1])
+		c.op.seekLetters(c.args[1], c.args[0])
 	}
 	c.ordered = c.ordered || columns > 1 && !symmetric[c.name]
 	if t := c.arg(0); (c.name == "to_json" || c.name == "to_xml") && (t.Known() || evidence.IsPartial(t)) {

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"faultline/analysis/internal/lang/words"
+	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
 
@@ -32,7 +33,7 @@ func neverParses(text string, to schema.Type) bool {
 
 // compareWithText notes what becomes of status = 'open'. Spark casts the text to the column's type once it runs, which
 // gives null or, under ANSI, an error.
-func (c *call) compareWithText(column, other operand) {
+func (op *Op) compareWithText(column, other operand) {
 	text, isLiteral := other.expr.(*Literal)
 	if !isLiteral || text.Type.Kind != schema.String || column.culprit == nil || !column.typ.Known() {
 		return
@@ -40,30 +41,74 @@ func (c *call) compareWithText(column, other operand) {
 	attr := column.culprit.asColumn()
 	switch {
 	case column.typ.Kind == schema.String && attr.Type.Numeric():
-		c.seekLetters(column, other)
+		op.seekLetters(column, other)
 	case !neverParses(text.Text, column.typ):
-		c.op.Does(attr, "compares %q with text that suits it", attr.Name)
-	case c.op.Settings().ANSI:
-		c.op.Does(attr, "compares %q with '%s', which is no %s: the cast fails once the job runs", attr.Name, text.Text, column.typ)
+		op.Does(attr, "compares %q with text that suits it", attr.Name)
+	case op.Settings().ANSI:
+		op.Does(attr, "compares %q with '%s', which is no %s: the cast fails once the job runs", attr.Name, text.Text, column.typ)
 	default:
-		c.op.Does(attr, "compares %q with '%s', which is no %s and counts as null", attr.Name, text.Text, column.typ)
+		op.Does(attr, "compares %q with '%s', which is no %s and counts as null", attr.Name, text.Text, column.typ)
 	}
 }
 
-// searchesText are the functions that look for their second argument in the text of their first.
-var searchesText = words.Of(`like ilike rlike regexp regexp_like contains startswith endswith`)
+// uniteWithText notes what becomes of coalesce(status, 'none'). Under ANSI the text is cast to the type of the whole.
+func (op *Op) uniteWithText(operands []operand, whole schema.Type) {
+	if !op.Settings().ANSI || !whole.Known() {
+		return
+	}
+	for _, other := range operands {
+		text, isLiteral := other.expr.(*Literal)
+		if !isLiteral || text.Type.Kind != schema.String {
+			continue
+		}
+		for _, column := range operands {
+			if _, isColumn := column.expr.(*Ref); !isColumn || column.culprit == nil {
+				continue
+			}
+			if attr := column.culprit.asColumn(); neverParses(text.Text, whole) {
+				op.Does(attr, "puts '%s' in place of %q, which is %s: the cast fails once the job runs", text.Text, attr.Name, column.typ)
+			} else {
+				op.Does(attr, "puts text that suits it in place of %q", attr.Name)
+			}
+		}
+	}
+}
+
+// goesByValues notes that a step matches a column's values as they are spelt, so that 'open', 1 and 1.0 all differ.
+func (op *Op) goesByValues(column operand, does string) {
+	switch {
+	case column.culprit == nil || !column.typ.Known():
+	case integral(column.typ):
+		op.Does(column.culprit.asColumn(), "%s whole numbers", does)
+	default:
+		op.Does(column.culprit.asColumn(), "%s values of the type %s", does, column.typ)
+	}
+}
+
+// UseValues is Use for a step that goes by the columns' values as they are spelt. The type completes the sentence in does.
+func (op *Op) UseValues(f *Frame, use lineage.Use, does string, exprs ...Expr) *Frame {
+	s := op.scope(f, use)
+	for _, x := range exprs {
+		op.goesByValues(s.operand(x), does)
+	}
+	return s.finish(op.derive(f))
+}
+
+// searchesText are the functions that look for one of their first two arguments in the other.
+var searchesText = words.Of(`like ilike rlike regexp regexp_like regexp_count regexp_instr contains startswith endswith
+	instr locate position find_in_set`)
 
 // seekLetters notes that letters are looked for in a column, or in text that is made of it. A number has none.
-func (c *call) seekLetters(column, other operand) {
+func (op *Op) seekLetters(column, other operand) {
 	text, isLiteral := other.expr.(*Literal)
 	if !isLiteral || column.culprit == nil || !strings.ContainsFunc(text.Text, unicode.IsLetter) || strings.Contains(text.Text, `\`) {
 		return
 	}
 	switch attr := column.culprit.asColumn(); {
 	case attr.Type.Kind == schema.String:
-		c.op.Does(attr, "looks for letters in the text of %q", attr.Name)
+		op.Does(attr, "looks for letters in the text of %q", attr.Name)
 	case attr.Type.Numeric():
-		c.op.Does(attr, "looks for '%s' in %q, which is a number", text.Text, attr.Name)
+		op.Does(attr, "looks for '%s' in %q, which is a number", text.Text, attr.Name)
 	}
 }
 

@@ -132,6 +132,7 @@ func (s *Scope) common(what string, operands []operand) schema.Type {
 			s.op.pairTypes(operands[i-1], o)
 		}
 	}
+	s.op.uniteWithText(operands, typ)
 	return orPartial(typ, operands)
 }
 
@@ -151,11 +152,14 @@ func (x *Field) eval(s *Scope) schema.Type {
 
 func (x *Index) eval(s *Scope) schema.Type {
 	o := s.operand(x.X)
-	keyType := x.Key.eval(s)
-	if key, ok := x.Key.(*Literal); ok && keyType.Kind == schema.String && (o.typ.Kind != schema.Array || strings.Trim(key.Text, "0123456789") != "") {
+	index := s.operand(x.Key)
+	if key, ok := x.Key.(*Literal); ok && index.typ.Kind == schema.String && (o.typ.Kind != schema.Array || strings.Trim(key.Text, "0123456789") != "") {
 		return s.takePart(x.X, o.culprit, key.Text, s.op.field(o.typ, Name{Text: key.Text}, AutoName(x.X), o.culprit))
 	}
-	if atomic(o.typ) || o.typ.Kind == schema.Vector || o.typ.Kind == schema.Struct && keyType.Numeric() {
+	if keyType(o.typ).Kind == schema.String {
+		s.op.goesByValues(index, "searches a map's keys, which are text, for")
+	}
+	if atomic(o.typ) || o.typ.Kind == schema.Vector || o.typ.Kind == schema.Struct && index.typ.Numeric() {
 		s.op.wrongType(o.culprit, o.place(), "AnalysisException INVALID_EXTRACT_BASE_FIELD_TYPE",
 			fmt.Sprintf("%s takes an element of %s, which has none", s.op.subject(), o.describe()))
 	}

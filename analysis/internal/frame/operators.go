@@ -105,8 +105,8 @@ func comparison(c *call) schema.Type {
 			break
 		}
 		c.op.compareColumns(c.args[0], c.args[i])
-		c.compareWithText(c.args[0], c.args[i])
-		c.compareWithText(c.args[i], c.args[0])
+		c.op.compareWithText(c.args[0], c.args[i])
+		c.op.compareWithText(c.args[i], c.args[0])
 	}
 	return schema.Of(schema.Boolean)
 }

@@ -188,8 +188,11 @@ func sequence(c *call) schema.Type {
 
 // decoded is decode(bytes, charset). With more arguments it is Oracle's CASE.
 func decoded(c *call) schema.Type {
-	if len(c.args) != 2 {
-		return schema.Type{}
+	if len(c.args) == 2 {
+		return schema.Of(schema.String)
 	}
-	return schema.Of(schema.String)
+	for search := 1; search+1 < len(c.args); search += 2 {
+		c.op.compareWithText(c.args[0], c.args[search])
+	}
+	return schema.Type{}
 }

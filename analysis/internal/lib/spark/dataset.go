@@ -114,7 +114,7 @@ func (d *Dataset) cache(_ *eval.Call) eval.Value {
 }
 
 func (d *Dataset) useFirst(c *eval.Call) eval.Value {
-	return d.Use(c, lineage.UseFilter, c.Arg(0, "columnName", "col"))
+	return d.Use(c, lineage.UseFilter, c.Arg(0, "columnName"))
 }
 
 func (d *Dataset) observe(c *eval.Call) eval.Value {

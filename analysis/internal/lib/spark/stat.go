@@ -52,8 +52,14 @@ func (d *Dataset) sketch(c *eval.Call) eval.Value {
 }
 
 func (d *Dataset) crosstab(c *eval.Call) eval.Value {
-	used := d.Use(c, lineage.UseGroup, c.Arg(0, "col1"), c.Arg(1, "col2"))
-	return d.Run.Wrap(d.Run.Begin(c).Create(nil, true, used.Frame))
+	keys := usedExprs(c, columnExpr, []eval.Value{c.Arg(0, "col1"), c.Arg(1, "col2")})
+	used := d.Run.Begin(c).UseValues(d.Frame, lineage.UseGroup, "labels its table with", keys...)
+	return d.Run.Wrap(d.Run.Begin(c).Create(nil, true, used))
+}
+
+func (d *Dataset) sampleBy(c *eval.Call) eval.Value {
+	strata := usedExprs(c, columnExpr, []eval.Value{c.Arg(0, "col")})
+	return d.Run.Wrap(d.Run.Begin(c).UseValues(d.Frame, lineage.UseFilter, "looks up the fractions for", strata...))
 }
 
 func (d *Dataset) freqItems(c *eval.Call) eval.Value {

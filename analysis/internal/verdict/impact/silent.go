@@ -44,6 +44,7 @@ var checks = []func(*comparison, stepPair) []difference{
 	(*comparison).changedMeanings,
 	(*comparison).changedEffects,
 	(*comparison).textValues,
+	(*comparison).numericOrders,
 	(*comparison).changedDigests,
 	(*comparison).changedKey,
 	(*comparison).changedConstants,

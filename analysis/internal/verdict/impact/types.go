@@ -71,7 +71,7 @@ func (c *comparison) textValues(pair stepPair) []difference {
 		} else if !earlier.Known() {
 			continue
 		}
-		if read.Use == lineage.UseValue && !converts(pair, read) || read.Use != lineage.UseValue && read.Carried {
+		if read.Use == lineage.UseValue && !converts(pair, read) || read.Use != lineage.UseValue && read.Use != lineage.UseSort && read.Carried {
 			continue
 		}
 		found = append(found, difference{
@@ -79,6 +79,26 @@ func (c *comparison) textValues(pair stepPair) []difference {
 				Rule: rule.TextValues, Status: effect.status, Column: read.Name, At: read.At,
 				Message: fmt.Sprintf("%s reads %q, which %s: %s", pair.now.Kind, read.Name, became, effect.text),
 				Hint:    "correct the values, or name them in the reader's nullValue option",
+			},
+			cause:  cmp.Or(c.causes.own(read.Origins, schema.Retype), c.causes.behind(read.Origins)),
+			alters: madeFrom(pair.now, read.From),
+		})
+	}
+	return found
+}
+
+// numericOrders finds the sort keys that were text and are numbers now: '10' comes before '9', and 10 after 9.
+func (c *comparison) numericOrders(pair stepPair) (found []difference) {
+	for i, was := range formerReads(pair) {
+		read := &pair.now.Reads[i]
+		if read.Use != lineage.UseSort || was == nil || was.Type.Kind != schema.String || !read.Type.Numeric() {
+			continue
+		}
+		found = append(found, difference{
+			Finding: lineage.Finding{
+				Rule: rule.ActionChanged, Status: lineage.Changed, Column: read.Name, At: read.At,
+				Message: fmt.Sprintf("%s now sorts %q as a number instead of as text", pair.now.Kind, read.Name),
+				Hint:    "cast the column first",
 			},
 			cause:  cmp.Or(c.causes.own(read.Origins, schema.Retype), c.causes.behind(read.Origins)),
 			alters: madeFrom(pair.now, read.From),
