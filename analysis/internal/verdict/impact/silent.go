@@ -23,7 +23,7 @@ type stepPair struct {
 type difference struct {
 	lineage.Finding
 	cause *schema.Change
-	// alters are the columns that now hold other values.
+	// alters are the columns that now hold other values. One that the step only reads does so downstream of it alone.
 	alters []lineage.Port
 	// swept says that a column came or went, which a drop or rename may explain.
 	swept bool
@@ -80,9 +80,9 @@ type propagation struct {
 	upstream map[string]upstreamCauses
 	// copied is the latest step whose upstreamCauses are its own, and no parent's.
 	copied *lineage.Step
-	// altered are the columns that hold other values, each with its finding, by
-	// their nodes and their names in lower case.
-	altered map[string]map[string]int
+	// altered are the columns that hold other values. misread are those that do so only
+	// downstream of a step that takes them otherwise, and not for their other readers.
+	altered, misread columnFindings
 	// otherRows are the steps whose rows are no longer the same ones, each with its finding.
 	otherRows map[string]int
 	// listed are the pipelines that each finding names.
@@ -96,7 +96,7 @@ type propagation struct {
 
 func (c *comparison) addSilentChanges() {
 	s := propagation{
-		comparison: c, upstream: map[string]upstreamCauses{}, altered: map[string]map[string]int{}, listed: map[int]map[string]bool{},
+		comparison: c, upstream: map[string]upstreamCauses{}, altered: columnFindings{}, misread: columnFindings{}, listed: map[int]map[string]bool{},
 		affected: map[*lineage.Pipeline]bool{}, near: map[*lineage.Step]bool{}, otherRows: map[string]int{},
 	}
 	s.described = map[string]bool{}
@@ -143,15 +143,6 @@ func (c *comparison) addSilentChanges() {
 	c.addChangedPaths()
 }
 
-// reach counts what is known to hold other values.
-func (s *propagation) reach() int {
-	count := len(s.otherRows)
-	for _, columns := range s.altered {
-		count += len(columns)
-	}
-	return count
-}
-
 // former is the step before the change that has the id of the one at a position after it, or nil.
 func (c *comparison) former(position int) *lineage.Step {
 	step := c.after.Steps[position]
@@ -187,7 +178,12 @@ func (s *propagation) visit(pair stepPair) {
 			}
 			index := s.report(pair.now, found)
 			for _, column := range found.alters {
-				s.alter(column, index)
+				if column.Node == pair.now.ID || column.Node == pair.now.Target {
+					s.alter(column, index)
+				} else {
+					s.misread.set(column, index)
+					s.markAffected(pair.now.ID)
+				}
 			}
 			if len(found.alters) == 0 && found.Status == lineage.Changed && found.Rule != rule.OutputChanged && !pair.now.Stage {
 				s.otherRows[pair.now.ID] = index
@@ -322,78 +318,5 @@ func (s *propagation) extend(index int, step *lineage.Step) {
 			s.listed[index][pipeline.ID] = true
 			finding.Pipelines = append(finding.Pipelines, pipeline.ID)
 		}
-	}
-}
-
-func (s *propagation) alter(column lineage.Port, finding int) {
-	if s.altered[column.Node] == nil {
-		s.altered[column.Node] = map[string]int{}
-		s.markAffected(column.Node)
-	}
-	s.altered[column.Node][words.Fold(column.Column)] = finding
-}
-
-// passOnAltered follows altered values through a step, and through what it
-// writes into the jobs that read them.
-func (s *propagation) passOnAltered(step *lineage.Step) {
-	if len(s.altered)+len(s.otherRows) == 0 || step.Status == lineage.Broken {
-		return
-	}
-	defer s.passOnRows(step)
-	pass := func(from lineage.Port) (int, bool) {
-		columns := s.altered[from.Node]
-		if columns == nil {
-			return 0, false
-		}
-		index, altered := columns[words.Fold(from.Column)]
-		if !altered || s.after.Findings[index].Status == lineage.Broken {
-			return 0, false
-		}
-		// A file that no job writes is misread only downstream of the reader at fault.
-		source := s.after.Source(from.Node)
-		_, downstream := s.upstream[step.ID][CauseOf(s.after.Findings[index].Change)]
-		return index, downstream || source == nil || len(source.Writers) > 0
-	}
-	for i := range step.Reads {
-		if index, altered := pass(step.Reads[i].From); altered && !step.Reads[i].Optional {
-			s.extend(index, step)
-			if slices.Contains(keyUses, step.Reads[i].Use) {
-				s.otherRows[step.ID] = index
-			}
-		}
-	}
-	for _, write := range step.Writes {
-		for _, from := range write.From {
-			if index, altered := pass(from); altered {
-				s.alter(lineage.Port{Node: step.ID, Column: write.Name}, index)
-			}
-		}
-	}
-	if step.Role != lineage.Output || step.Result == nil {
-		return
-	}
-	for _, column := range step.Result.Columns() {
-		if index, altered := pass(column.From); altered {
-			s.extend(index, step)
-			s.alter(lineage.Port{Node: step.Target, Column: column.Name}, index)
-		}
-	}
-}
-
-// passOnRows is passOnAltered for a change in which rows there are. That reaches every reader, whichever columns it takes.
-func (s *propagation) passOnRows(step *lineage.Step) {
-	for _, parent := range step.Parents {
-		if index, differs := s.otherRows[parent]; differs {
-			s.otherRows[step.ID] = index
-		}
-	}
-	index, differs := s.otherRows[step.ID]
-	if !differs {
-		return
-	}
-	s.extend(index, step)
-	if step.Target != "" {
-		s.otherRows[step.Target] = index
-		s.markAffected(step.Target)
 	}
 }
