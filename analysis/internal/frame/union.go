@@ -42,6 +42,9 @@ func (op *Op) Union(left, right *Frame) *Frame {
 		} else {
 			attrs[i] = op.unite(attr, nil)
 		}
+		if op.Step.Op == lineage.OpCompareRows {
+			attrs[i].markUsed() // It decides which rows stay, whether or not it is read later.
+		}
 	}
 	return op.united(left, right, attrs)
 }

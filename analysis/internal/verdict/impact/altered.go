@@ -50,7 +50,11 @@ func (s *propagation) passOnAltered(step *lineage.Step) {
 	pass := func(from lineage.Port) (int, bool) {
 		index, altered := s.misread.get(from)
 		if altered {
-			_, altered = s.upstream[step.ID][CauseOf(s.after.Findings[index].Change)]
+			// Several jobs may misread one column, each with a finding of its own.
+			own, downstream := s.upstream[step.ID][CauseOf(s.after.Findings[index].Change)]
+			if altered = downstream; own.drop == nil {
+				index = own.finding
+			}
 		}
 		if !altered {
 			index, altered = s.altered.get(from)
@@ -60,7 +64,7 @@ func (s *propagation) passOnAltered(step *lineage.Step) {
 	for i := range step.Reads {
 		if index, altered := pass(step.Reads[i].From); altered && !step.Reads[i].Optional {
 			s.extend(index, step)
-			if slices.Contains(keyUses, step.Reads[i].Use) {
+			if slices.Contains(keyUses, step.Reads[i].Use) || step.Op == lineage.OpCompareRows {
 				s.otherRows[step.ID] = index
 			}
 		}
