@@ -56,17 +56,19 @@ func (op *Op) uniteWithText(operands []operand, whole schema.Type) {
 	if !op.Settings().ANSI || !whole.Known() {
 		return
 	}
+	var texts []string
 	for _, other := range operands {
-		text, isLiteral := other.expr.(*Literal)
-		if !isLiteral || text.Type.Kind != schema.String {
+		if text, isLiteral := other.expr.(*Literal); isLiteral && text.Type.Kind == schema.String {
+			texts = append(texts, text.Text)
+		}
+	}
+	for _, column := range operands {
+		if _, isColumn := column.expr.(*Ref); !isColumn || column.culprit == nil {
 			continue
 		}
-		for _, column := range operands {
-			if _, isColumn := column.expr.(*Ref); !isColumn || column.culprit == nil {
-				continue
-			}
-			if attr := column.culprit.asColumn(); neverParses(text.Text, whole) {
-				op.Does(attr, "puts '%s' in place of %q, which is %s: the cast fails once the job runs", text.Text, attr.Name, column.typ)
+		for _, text := range texts {
+			if attr := column.culprit.asColumn(); neverParses(text, whole) {
+				op.Does(attr, "puts '%s' in place of %q, which is %s: the cast fails once the job runs", text, attr.Name, column.typ)
 			} else {
 				op.Does(attr, "puts text that suits it in place of %q", attr.Name)
 			}

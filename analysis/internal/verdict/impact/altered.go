@@ -40,6 +40,20 @@ func (s *propagation) alter(column lineage.Port, finding int) {
 	s.altered.set(column, finding)
 }
 
+// misreadBefore gives the finding by which a column is misread on the way to a step, if it is.
+func (s *propagation) misreadBefore(step *lineage.Step, column lineage.Port) (finding int, found bool) {
+	latest, misread := s.misread.get(column)
+	if !misread {
+		return 0, false
+	}
+	// Several jobs may misread one column, each with a finding of its own.
+	own, downstream := s.upstream[step.ID][CauseOf(s.after.Findings[latest].Change)]
+	if own.drop != nil {
+		return latest, downstream
+	}
+	return own.finding, downstream
+}
+
 // passOnAltered follows altered values through a step, and through what it
 // writes into the jobs that read them.
 func (s *propagation) passOnAltered(step *lineage.Step) {
@@ -48,14 +62,7 @@ func (s *propagation) passOnAltered(step *lineage.Step) {
 	}
 	defer s.passOnRows(step)
 	pass := func(from lineage.Port) (int, bool) {
-		index, altered := s.misread.get(from)
-		if altered {
-			// Several jobs may misread one column, each with a finding of its own.
-			own, downstream := s.upstream[step.ID][CauseOf(s.after.Findings[index].Change)]
-			if altered = downstream; own.drop == nil {
-				index = own.finding
-			}
-		}
+		index, altered := s.misreadBefore(step, from)
 		if !altered {
 			index, altered = s.altered.get(from)
 		}
