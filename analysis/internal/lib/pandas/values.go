@@ -50,9 +50,7 @@ func init() {
 	register(transforms, "sort_values", func(t *Rows, c *eval.Call) *Rows { return t.sortBy(c, c.Arg(0, "by")) })
 	register(transforms, "nlargest nsmallest", func(t *Rows, c *eval.Call) *Rows { return t.sortBy(c, c.Arg(1, "columns")) })
 	register(transforms, "transpose", (*Rows).transpose)
-	register(transforms, "fillna", func(t *Rows, c *eval.Call) *Rows {
-		return t.byDict(c, c.Arg(0, "value"), true, func(s *Series, value eval.Value) *Series { return s.fill(c, value) })
-	})
+	register(transforms, "fillna", (*Rows).fill)
 	register(transforms, "astype", func(t *Rows, c *eval.Call) *Rows {
 		return t.byDict(c, c.Arg(0, "dtype"), false, func(s *Series, dtype eval.Value) *Series { return s.asType(c, dtype) })
 	})
@@ -173,6 +171,28 @@ func (t *Rows) byDict(c *eval.Call, given eval.Value, optional bool, do func(*Se
 	}
 	if unknown != nil {
 		return t.eachColumn(c, func(s *Series, _ *eval.Call) *Series { return s.becomes(Any) })
+	}
+	return t.compute(c, attrs, values)
+}
+
+// fill is fillna. A number leaves a column that was filled before as it is, since features are often added so:
+//
+//	df = df.merge(counts, how="left").fillna(0)
+func (t *Rows) fill(c *eval.Call) *Rows {
+	with := c.Arg(0, "value")
+	filler := t.run.SeriesOf(c, with)
+	if !filler.Kind.IsNumber() || len(filler.inputs) > 0 || with.TypeName() == "Map" {
+		return t.byDict(c, with, true, func(s *Series, value eval.Value) *Series { return s.fill(c, value) })
+	}
+	var attrs []*frame.Attr
+	var values []*Series
+	for _, attr := range t.Attrs() {
+		if maker := t.run.Recorder.Step(attr.From.Node); maker == nil || maker.Kind != c.Name || t.run.DtypeOf(attr).Kind.IsText() {
+			attrs, values = append(attrs, attr), append(values, t.series(c, attr).fill(c, with))
+		}
+	}
+	if len(attrs) < t.Len() {
+		t.begin(c, c.Name).NoteConstants("", filler.constants...)
 	}
 	return t.compute(c, attrs, values)
 }
