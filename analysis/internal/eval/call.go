@@ -114,10 +114,7 @@ func (m *Machine) plain(c *Call, do func(*Call) Value) Value {
 	}
 	return m.Split(c.Values(), func() Value {
 		decided := *c
-		decided.Recv, decided.Args, decided.Named = m.Decide(c.Recv), slices.Clone(c.Args), slices.Clone(c.Named)
-		for i, arg := range c.Args {
-			decided.Args[i] = m.Decide(arg)
-		}
+		decided.Recv, decided.Args, decided.Named = m.Decide(c.Recv), m.decideAll(c.Args), slices.Clone(c.Named)
 		for i, arg := range c.Named {
 			decided.Named[i].Value = m.Decide(arg.Value)
 		}

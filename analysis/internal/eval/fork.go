@@ -55,6 +55,18 @@ func (m *Machine) Decide(v Value) Value {
 	}
 }
 
+// decideAll decides each of some values. The result may be the same slice, and must not be changed.
+func (m *Machine) decideAll(values []Value) []Value {
+	if !m.chosen || !slices.ContainsFunc(values, func(v Value) bool { choice, ok := v.(*Choice); return ok && choice.cond.assumed }) {
+		return slices.Clip(values)
+	}
+	decided := make([]Value, len(values))
+	for i, v := range values {
+		decided[i] = m.Decide(v)
+	}
+	return decided
+}
+
 // Alternatives lists the values that v may be in the current branch.
 func (m *Machine) Alternatives(v Value) []Value {
 	return m.appendAlternatives(make([]Value, 0, leaves(v)), v)

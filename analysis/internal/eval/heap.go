@@ -6,9 +6,11 @@ type Cell struct {
 	value Value
 	// born is the branch in which the cell was made. Writes within that branch
 	// need no undoing, since no other branch can reach the cell.
-	born int
+	born int32
 	// depth is that of the call whose local variable it is, or 0. made is the step at which it, or its scope, was made.
 	depth, made int32
+	// mark is that of the latest undo which has met it.
+	mark int32
 }
 
 // write is an entry of the undo log.
@@ -58,11 +60,11 @@ func (m *Machine) undo(mark int) []write {
 	if mark == len(m.trail) {
 		return nil
 	}
-	var reached []write
-	seen := make(map[*Cell]bool, len(m.trail)-mark)
+	reached := make([]write, 0, min(len(m.trail)-mark, 8))
+	m.lastMark++
 	for _, w := range m.trail[mark:] {
-		if !seen[w.cell] {
-			seen[w.cell] = true
+		if w.cell.mark != m.lastMark {
+			w.cell.mark = m.lastMark
 			reached = append(reached, write{w.cell, m.Decide(w.cell.value)})
 			w.cell.value = w.old
 		}

@@ -17,7 +17,7 @@ type listState struct {
 	items []Value
 	rest  *Unknown
 	// owner is the branch that may change this state in place.
-	owner int
+	owner int32
 }
 
 // shared is the owner of a state that must be copied before it is changed.
@@ -77,14 +77,7 @@ func (m *Machine) listState(l *List) *listState {
 // its unknown rest, which is nil if there is none.
 func (m *Machine) Items(l *List) (items []Value, rest *Unknown) {
 	state := m.listState(l)
-	if !m.chosen || !slices.ContainsFunc(state.items, func(v Value) bool { return m.Decide(v) != v }) {
-		return slices.Clip(state.items), state.rest
-	}
-	items = make([]Value, len(state.items))
-	for i, item := range state.items {
-		items[i] = m.Decide(item)
-	}
-	return items, state.rest
+	return m.decideAll(state.items), state.rest
 }
 
 // Append adds items to a list. After an unknown rest their position is lost,

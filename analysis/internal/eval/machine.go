@@ -66,7 +66,8 @@ type Machine struct {
 	tries []*ir.Try
 
 	trail            []write
-	branch, branches int
+	branch, branches int32
+	lastMark         int32
 	forks            []fork
 	assumed          []*Cond
 	// chosen says that a Choice exists, and decided that the innermost branch

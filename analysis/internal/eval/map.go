@@ -17,7 +17,7 @@ type mapState struct {
 	// index finds the keys that are plain, once there are more than a few.
 	index map[plainKey]int
 	rest  *Unknown
-	owner int
+	owner int32
 }
 
 func (*Map) TypeName() string      { return "Map" }
@@ -148,6 +148,9 @@ func (m *Machine) find(state *mapState, key Value) int {
 func (s *mapState) add(key, value Value) {
 	const few = 12
 	from := len(s.keys)
+	if cap(s.keys) == 0 {
+		s.keys, s.values = make([]Value, 0, 4), make([]Value, 0, 4)
+	}
 	s.keys, s.values = append(s.keys, key), append(s.values, value)
 	if len(s.keys) <= few {
 		return
@@ -162,6 +165,6 @@ func (s *mapState) add(key, value Value) {
 	}
 }
 
-func (s *mapState) clone(owner int) *mapState {
+func (s *mapState) clone(owner int32) *mapState {
 	return &mapState{keys: slices.Clone(s.keys), values: slices.Clone(s.values), index: maps.Clone(s.index), rest: s.rest, owner: owner}
 }

@@ -18,10 +18,7 @@ func (m *Machine) Operate(name string, at ir.Pos, operands ...Value) Value {
 	}
 	m.callFrame.site = at
 	return m.Split(split, func() Value {
-		c := &Call{M: m, Name: name, Operator: true, Args: make([]Value, len(operands)), At: at, Whole: at}
-		for i, operand := range operands {
-			c.Args[i] = m.Decide(operand)
-		}
+		c := &Call{M: m, Name: name, Operator: true, Args: m.decideAll(operands), At: at, Whole: at}
 		return m.reenter(at, func() Value { return m.supply(m.operate(c)) })
 	})
 }

@@ -21,7 +21,7 @@ type scope struct {
 	fields *scope
 	// top marks a file's scope.
 	top  bool
-	born int
+	born int32
 	// depth counts the calls up to the one that these are the local variables of.
 	depth, made int32
 }

@@ -52,11 +52,16 @@ func Literal(s string, at ir.Pos) Str {
 }
 
 // literal is Literal for the machine's own use.
-func (m *Machine) literal(n *ir.String) Str {
+func (m *Machine) literal(n *ir.String) Value {
+	if known, ok := n.Evaluated.Load().(Value); ok {
+		return known
+	}
 	if !utf8.ValidString(n.Value) && !utf8.ValidString(n.Text()) {
 		return HoleFor(&Unknown{Reason: "its file is not saved as UTF-8", At: n.Pos})
 	}
-	return Literal(n.Value, n.Pos)
+	v := Value(Literal(n.Value, n.Pos))
+	n.Evaluated.Store(v)
+	return v
 }
 
 // Carried returns a name that comes from a schema and not from the code.
@@ -133,6 +138,9 @@ func Concat(pieces ...Str) Str {
 func (s Str) Slice(start, end int) Str {
 	var parts []part
 	for _, p := range s.parts() {
+		if p.start >= end {
+			break
+		}
 		if p, overlaps := p.within(start, end); overlaps {
 			parts = append(parts, p)
 		}

@@ -1,5 +1,7 @@
 package ir
 
+import "sync/atomic"
+
 // Node is an expression or a statement. Every node has a value; a statement's
 // is null.
 type Node interface {
@@ -23,6 +25,8 @@ type (
 	String struct {
 		Pos
 		Value string
+		// Evaluated is where the evaluator keeps its own form of the value, for all jobs.
+		Evaluated atomic.Value
 	}
 	// Int is a whole number.
 	Int struct {
