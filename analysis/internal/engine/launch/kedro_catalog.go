@@ -102,7 +102,7 @@ func (k *kedroCatalog) entry(name string) (entry *config.Node, fields *strings.R
 		key := k.datasets.Keys[i].Text
 		literals := factoryField().Split(key, -1)
 		specificity := len(strings.Join(literals, ""))
-		if len(literals) == 1 || specificity <= best || !strings.HasPrefix(name, literals[0]) {
+		if len(literals) == 1 || specificity <= best || slices.ContainsFunc(literals, func(literal string) bool { return !strings.Contains(name, literal) }) {
 			continue
 		}
 		for j, literal := range literals {

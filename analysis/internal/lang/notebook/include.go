@@ -45,12 +45,17 @@ func Resolve(from, target string, paths []string) (string, bool) {
 		}
 	}
 	segments := strings.Split(strings.TrimLeft(path.Clean(target), "./"), "/")
-	paths = slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !strings.Contains(p, segments[len(segments)-1]) })
+	var namesakes []string
+	for _, p := range paths {
+		if strings.Contains(p, segments[len(segments)-1]) {
+			namesakes = append(namesakes, p)
+		}
+	}
 	for i := range segments {
 		for _, ending := range endings {
 			suffix := "/" + strings.Join(segments[i:], "/") + ending
 			var found []string
-			for _, p := range paths {
+			for _, p := range namesakes {
 				if p != from && strings.HasSuffix("/"+p, suffix) {
 					found = append(found, p)
 				}

@@ -58,7 +58,11 @@ func IsWordByte(b byte) bool {
 
 // AnyIn reports whether a text holds one of some strings.
 func AnyIn(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+	return slices.ContainsFunc(parts, func(part string) bool {
+		// A search stops at each byte that is like its first, so one that starts at a rare letter goes ahead.
+		rare := max(0, strings.IndexAny(part, "bfghjkqvwxyz_ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+		return strings.Contains(text, part[rare:]) && strings.Contains(text, part)
+	})
 }
 
 // Nearness counts the leading folders that two paths share, and one more if they share all.

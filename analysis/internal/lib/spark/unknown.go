@@ -144,8 +144,11 @@ func mayBeColumn(u *eval.Unknown) bool {
 
 // Guess implements job.Guesser. An unknown function of columns is taken to read just those.
 func (r *Run) Guess(c *eval.Call, hasFrames bool) eval.Value {
+	if hasFrames || c.Bare {
+		return nil
+	}
 	columns := slices.DeleteFunc(Flatten(c, c.Values()...), func(v eval.Value) bool { _, is := v.(*column); return !is })
-	if hasFrames || len(columns) == 0 || c.Bare {
+	if len(columns) == 0 {
 		return nil
 	}
 	return r.NewColumn(c, &frame.UDF{Name: c.Name, Args: ColumnExprs(c, columns...), Body: frame.NotFollowed})
