@@ -26,6 +26,9 @@ func (m *Machine) Contents(values []Value, visit func(Value)) {
 				if walk(v.items...); v.rest != nil {
 					visit(v.rest)
 				}
+				for _, candidate := range v.candidates {
+					visit(candidate.Name)
+				}
 			case *List, *Map, *Object, *Closure, *Choice:
 				if enters(v) {
 					walk(m.parts(v)...)

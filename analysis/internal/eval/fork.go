@@ -10,10 +10,12 @@ import (
 // Cond is a condition whose outcome is not known.
 type Cond struct {
 	At ir.Pos
-	// reason is why it is not known.
-	reason string
+	// reason is why it is not known. If that is the data, about is the subject of the loop's turn that has tested it.
+	reason, about string
 	// assumed says that outcome holds in the current branch.
 	assumed, outcome bool
+	// ofCandidate says that it is whether a collection holds one of its candidates.
+	ofCandidate bool
 	// subject and equals say that the condition is `subject == equals`.
 	subject *Unknown
 	equals  plainKey
@@ -138,7 +140,9 @@ func (m *Machine) Branch(test Value, at ir.Pos, then, els func() Value) Value {
 	if unknown.cond.At.Src == nil && !unknown.negated {
 		unknown.cond.At = at
 	}
-	unknown.cond.reason = unknown.Reason
+	if unknown.cond.reason = unknown.Reason; unknown.Reason == DependsOnData && unknown.cond.about == "" {
+		unknown.cond.about = m.turnSubject()
+	}
 	if unknown.negated {
 		then, els = els, then
 	}

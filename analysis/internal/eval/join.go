@@ -21,6 +21,11 @@ func (m *Machine) join(cond *Cond, a, b Value) Value {
 	}
 	choice := &Choice{cond: cond, then: a, els: b, leaves: leaves(a) + leaves(b)}
 	m.chosen = true
+	if _, lists := a.(*listState); lists && (cond.ofCandidate || hasCandidates(a) || hasCandidates(b)) {
+		if either := m.eitherList(choice); either != nil {
+			return either
+		}
+	}
 	if choice.leaves > maxAlternatives {
 		return m.widen(choice)
 	}
@@ -53,7 +58,7 @@ func (m *Machine) same(a, b Value) bool {
 		return ok && a.S == b.S && a.Hole() == b.Hole()
 	case *listState:
 		b, ok := b.(*listState)
-		return ok && (a.rest == nil) == (b.rest == nil) && slices.EqualFunc(a.items, b.items, m.same)
+		return ok && (a.rest == nil) == (b.rest == nil) && slices.EqualFunc(a.items, b.items, m.same) && slices.Equal(a.candidates, b.candidates)
 	case *Choice:
 		b, ok := b.(*Choice)
 		return ok && a.cond == b.cond && m.same(a.then, b.then) && m.same(a.els, b.els)
@@ -95,6 +100,9 @@ func (m *Machine) blend(cond *Cond, a, b Value) Value {
 		if joined, ok := a.Join(b); ok {
 			return joined
 		}
+	}
+	if a, ok := a.(Uniter); ok && cond.about != "" {
+		return a.Unite(m, b, cond.At)
 	}
 	return nil
 }
@@ -160,6 +168,9 @@ func (m *Machine) repeated(before, after Value, why *Unknown) Value {
 	}
 	switch after := after.(type) {
 	case *listState:
+		if hasCandidates(before) {
+			why = before.(*listState).rest // The new rest stands for those too.
+		}
 		known := slices.IndexFunc(after.items, func(v Value) bool { s, ok := v.(Str); return IsUnknown(v) || ok && !s.Known() })
 		if known < 0 {
 			known = len(after.items)

@@ -16,6 +16,8 @@ type List struct {
 type listState struct {
 	items []Value
 	rest  *Unknown
+	// candidates, unless nil, are all that the items and the rest may be.
+	candidates []Candidate
 	// owner is the branch that may change this state in place.
 	owner int32
 }
@@ -84,6 +86,11 @@ func (m *Machine) Items(l *List) (items []Value, rest *Unknown) {
 // but they are kept as known members.
 func (m *Machine) Append(l *List, items ...Value) {
 	state := m.listState(l)
+	if state.candidates != nil {
+		if more, ok := sureCandidates(items); ok && m.extendCandidates(l, more, state.rest.At) {
+			return
+		}
+	}
 	if l.Kind == ir.Set || len(state.items)+len(items) > MaxItems {
 		m.SetItems(l, slices.Concat(state.items, items), state.rest)
 		return
@@ -99,6 +106,9 @@ func (m *Machine) Append(l *List, items ...Value) {
 
 // Extend appends everything in a collection to a list.
 func (m *Machine) Extend(l *List, from Value, at ir.Pos) {
+	if more := m.Candidates(from); more != nil && m.extendCandidates(l, more, at) {
+		return
+	}
 	items, rest := m.Iterate(from, at)
 	m.Append(l, items...)
 	if rest != nil {

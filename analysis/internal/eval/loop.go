@@ -21,9 +21,7 @@ func (m *Machine) forLoop(n *ir.For, s *scope) Value {
 		if len(items) > maxTurns {
 			items, rest = nil, m.giveUp(n.Pos, "the loop has too many turns")
 		}
-		var seen turnCounts
-		turn := func(item Value) Value {
-			defer m.leave(m.enterTurn(label{name: "for"}, item, &seen))
+		run := func(item Value) Value {
 			if pattern, ok := n.Target.(*ir.Pattern); ok {
 				if m.match(pattern, item, s, false) == never {
 					return nil
@@ -34,6 +32,14 @@ func (m *Machine) forLoop(n *ir.For, s *scope) Value {
 			m.eval(n.Body, s)
 			m.absorb(ir.Continue)
 			return nil
+		}
+		if candidates := m.Candidates(in); candidates != nil {
+			items, rest, run = namesOf(candidates), nil, m.ifHeld(in, n.In.Where(), run)
+		}
+		var seen turnCounts
+		turn := func(item Value) Value {
+			defer m.leave(m.enterTurn(label{name: "for"}, item, &seen))
+			return run(item)
 		}
 		turns := len(items)
 		if rest != nil {

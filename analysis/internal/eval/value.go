@@ -139,6 +139,12 @@ type Joiner interface {
 	Join(other Value) (Value, bool)
 }
 
+// Uniter is a Joiner for the two ways of a test that the data decides in a loop's turn, which would soon make too many alternatives.
+type Uniter interface {
+	// Unite returns nil if it cannot. at is the test's place.
+	Unite(m *Machine, other Value, at ir.Pos) Value
+}
+
 // Widener is a Native that can stand for more alternatives than a choice keeps.
 type Widener interface {
 	// Widen returns nil if it cannot. why says what the alternatives depend on.

@@ -33,6 +33,9 @@ func (m *Machine) widen(choice *Choice) Value {
 		if zipped := m.zip(choice, first, alternatives); zipped != nil {
 			return zipped
 		}
+		if either := m.eitherList(choice); either != nil {
+			return either
+		}
 		common := first.items
 		for _, other := range alternatives[1:] {
 			common = common[:m.commonPrefix(common, other.(*listState).items)]

@@ -260,6 +260,26 @@ func RowsOf(id string, f *frame.Frame, partitionBy ...string) *Output {
 	}
 }
 
+// Star ends the name of a column of pandas that stands for one for each value in the data.
+const Star = "*"
+
+// withoutStars is what a reader finds to which such a name means nothing.
+func withoutStars(w *catalog.Written) *catalog.Written {
+	if w == nil || !slices.ContainsFunc(w.Columns, func(column schema.Column) bool { return strings.HasSuffix(column.Name, Star) }) {
+		return w
+	}
+	return &catalog.Written{Columns: w.Columns, Open: true, Blind: true}
+}
+
+// MayLack takes the type from the written columns that the values may have left out, so that no reader fails on it.
+func (p *Output) MayLack(names []string) {
+	for i, column := range p.written.Columns {
+		if column.Type.Kind == schema.String && slices.Contains(names, column.Name) {
+			p.written.Columns[i].Type = schema.Type{}
+		}
+	}
+}
+
 // writtenOf describes a written frame, whose columns a reader finds in this order.
 func writtenOf(f *frame.Frame, columns []schema.Column) *catalog.Written {
 	return &catalog.Written{Columns: columns, Open: f.Open(), Absent: f.Absent(), Blind: f.Blind()}

@@ -9,6 +9,7 @@ import (
 	"faultline/analysis/internal/catalog/dataset"
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
@@ -30,7 +31,9 @@ func (j *Job) Ask(op *frame.Op, read catalog.Read) catalog.Answer {
 	writers, linked := j.writersOf(read)
 	// A table over a folder has the columns of its definition, whatever the files hold.
 	if len(writers) > 0 && read.Written == nil && (read.Defined == nil || !linked) {
-		read.Written = written(writers)
+		if read.Written = written(writers); read.Options[schemafile.Pandas] == "" {
+			read.Written = withoutStars(read.Written)
+		}
 	}
 	answer := j.Catalog.Read(read)
 	id := answer.Source.ID

@@ -105,6 +105,9 @@ func moduleName(c *eval.Call) eval.Value {
 
 func collection(kind ir.ListKind) function {
 	return func(c *eval.Call) eval.Value {
+		if c.M.Candidates(c.Arg(0)) != nil {
+			return joinLists(c, kind, c.Arg(0))
+		}
 		items, rest := each(c, c.Arg(0))
 		return c.M.NewList(kind, items, rest)
 	}

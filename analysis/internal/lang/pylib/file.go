@@ -19,16 +19,26 @@ var fileFunctions = map[string]function{
 	"yaml.load":      load(config.YAML),
 	"yaml.safe_load": load(config.YAML),
 	"yaml.full_load": load(config.YAML),
-	"tomllib.load":   load(config.TOML),
-	"tomllib.loads":  load(config.TOML),
-	"tomli.load":     load(config.TOML),
-	"toml.loads":     load(config.TOML),
-	"toml.load":      loadByName(config.TOML),
+	"strictyaml.load": func(c *eval.Call) eval.Value {
+		document := &record{name: "YAML", fields: c.M.NewMap(nil)}
+		c.M.Put(document.fields, eval.Plain("data"), loadFrom(c, config.YAML, c.Arg(0, "yaml_string")))
+		return document
+	},
+	"tomllib.load":  load(config.TOML),
+	"tomllib.loads": load(config.TOML),
+	"tomli.load":    load(config.TOML),
+	"toml.loads":    load(config.TOML),
+	"toml.load":     loadByName(config.TOML),
 
 	// These give a dict whose keys are attributes too, as every dict's are here.
 	"omegaconf.OmegaConf.load":         loadByName(config.YAML),
 	"omegaconf.OmegaConf.to_container": first,
+	"omegaconf.OmegaConf.create":       first,
 	"box.Box":                          first,
+	"box.ConfigBox":                    first,
+	"addict.Dict":                      first,
+	"dotmap.DotMap":                    first,
+	"munch.Munch.fromDict":             first,
 	"easydict.EasyDict":                first,
 	"munch.munchify":                   first,
 	"hydra.main":                       hydraMain,

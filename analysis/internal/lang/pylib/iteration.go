@@ -13,7 +13,7 @@ var iteration = map[string]function{
 	"zip":       func(c *eval.Call) eval.Value { return zip(c, c.Args, nil) },
 	"map":       mapItems,
 	"filter":    filter(true),
-	"sorted":    func(c *eval.Call) eval.Value { items, rest := sorted(c, c.Arg(0)); return list(c, items, rest) },
+	"sorted":    sortedList,
 	"reversed":  reversed,
 	"any":       quantifier(true),
 	"all":       quantifier(false),
@@ -204,6 +204,9 @@ func quantifier(decisive bool) function {
 				return eval.Bool(decisive)
 			}
 			sure = sure && known
+		}
+		if rest != nil && rest.Reason == eval.DependsOnData {
+			return c.Unknown(rest.Reason)
 		}
 		return verdict(!decisive, sure)
 	}

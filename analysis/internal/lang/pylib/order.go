@@ -36,6 +36,15 @@ func order(c *eval.Call, a, b eval.Value, depth int) (int, bool) {
 	return cmp.Compare(len(xs), len(ys)), true
 }
 
+// sortedList is the builtin. Of names that the data picks among, the order is not known in any case.
+func sortedList(c *eval.Call) eval.Value {
+	if c.M.Candidates(c.Arg(0)) != nil {
+		return joinLists(c, ir.Sequence, c.Arg(0))
+	}
+	items, rest := sorted(c, c.Arg(0))
+	return list(c, items, rest)
+}
+
 // sorted gives items that it can't order a rest, which says that their positions are not known.
 func sorted(c *eval.Call, collection eval.Value) ([]eval.Value, *eval.Unknown) {
 	items, rest := each(c, collection)

@@ -156,3 +156,33 @@ func TestAFrameThatManyBranchesChangeIsStillFollowed(t *testing.T) {
 		t.Errorf("got %s: %v", result.Impact, result.Graph.Findings)
 	}
 }
+
+func TestTheMeanOfTextGoesByTheVersion(t *testing.T) {
+	const code = prelude + "print(df.mean(), df.nunique()['kind'])\n"
+	notebook := fmt.Sprintf(`{"cells": [{"cell_type": "code", "source": %q}], "metadata": {"language_info": {"version": "3.6.1"}}, "nbformat": 4}`, code)
+	for want, files := range map[lineage.Status]map[string]string{
+		lineage.Broken:  {"job.py": code, "requirements.txt": "pandas==2.2\n"},
+		lineage.Unknown: {"job.py": code},
+		lineage.OK:      {"job.ipynb": notebook},
+	} {
+		if result := check(t, files); result.Status != want {
+			t.Errorf("got %s, want %s: %v", result.Status, want, result.Graph.Findings)
+		}
+	}
+	if result := check(t, map[string]string{"job.py": prelude + "print(df.drop(columns='kind').mean())\n"}, ofTrees("add note string")); result.Status != lineage.Broken {
+		t.Errorf("text that a change brings: got %s", result.Status)
+	}
+}
+
+func TestFeatureEngineChangesOnlyTheColumnsThatItIsToldTo(t *testing.T) {
+	const code = prelude + `from feature_engine.imputation import AddMissingIndicator
+from feature_engine.selection import DropFeatures
+flagged = AddMissingIndicator(variables=["height"]).fit_transform(df)
+print(DropFeatures(["age"]).fit_transform(flagged)[["height_na", "plot"]])
+`
+	for change, want := range map[string]string{"drop height": "breaks", "drop age": "breaks", "drop kind": "none"} {
+		if result := check(t, map[string]string{"job.py": code}, ofTrees(change)); string(result.Impact) != want {
+			t.Errorf("%s: got %s, want %s: %v", change, result.Impact, want, result.Graph.Findings)
+		}
+	}
+}

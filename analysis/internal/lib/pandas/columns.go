@@ -25,6 +25,7 @@ func init() {
 	register(transforms, "set_index", (*Rows).setIndex)
 	register(transforms, "reset_index", (*Rows).resetIndex)
 	register(transforms, "to_numpy as_matrix toarray todense", func(t *Rows, _ *eval.Call) *Rows { return t.AsArray(true) })
+	queries.On("align", (*Rows).align)
 	queries.On("select_dtypes", (*Rows).selectDtypes)
 	register(transforms, "_get_numeric_data", func(t *Rows, c *eval.Call) *Rows { return t.Select(t.begin(c, c.Name), numbers) })
 	register(transforms, "set_axis", func(t *Rows, c *eval.Call) *Rows {
@@ -89,7 +90,9 @@ func (t *Rows) drop(c *eval.Call) *Rows {
 
 func (t *Rows) dropColumns(c *eval.Call, labels eval.Value, optional bool) *Rows {
 	op := t.begin(c, "drop")
+	labels, unsure := atMost(c, labels)
 	names, unknown := Names(c, labels)
+	names = slices.DeleteFunc(names, func(name frame.Name) bool { return unsure[name.Text] })
 	var gone []*frame.Attr
 	for _, name := range names {
 		name.AnyType = true
@@ -100,7 +103,13 @@ func (t *Rows) dropColumns(c *eval.Call, labels eval.Value, optional bool) *Rows
 		}
 		gone = append(gone, t.Named(name.Text, !t.caseless)...)
 	}
-	f := op.Arrange(Without(t.Attrs(), gone), frame.Layout{Whole: []*frame.Frame{t.Frame}, Gone: spark.TextsOf(names)})
+	left := Without(t.Attrs(), gone)
+	for i, attr := range left {
+		if unsure[attr.Name] {
+			left[i] = t.run.perhaps(op, attr)
+		}
+	}
+	f := op.Arrange(left, frame.Layout{Whole: []*frame.Frame{t.Frame}, Gone: spark.TextsOf(names)})
 	if unknown == nil {
 		return t.With(f)
 	}
@@ -157,6 +166,7 @@ func (t *Rows) rename(c *eval.Call) *Rows {
 // relabel is df.columns = labels.
 func (t *Rows) relabel(c *eval.Call, labels eval.Value) *Rows {
 	op := t.begin(c, "set columns")
+	labels, unsure := atMost(c, labels)
 	names, unknown := Names(c, labels)
 	op.Step.Positional = true
 	ownNames := len(names) == t.Len() && (unknown != nil && unknown.Maker == spark.OpenColumns || unknown == nil && !t.Open())
@@ -176,7 +186,7 @@ func (t *Rows) relabel(c *eval.Call, labels eval.Value) *Rows {
 	columns := make([]*frame.Attr, len(names))
 	for i, name := range names {
 		if !ownNames || isMany(t.Attrs()[i]) && !strings.HasSuffix(name.Text, "*") {
-			columns[i] = Compute(op, name.Text, Dtype{}, t.Attrs()...)
+			columns[i] = Compute(op, name.Text, Dtype{Unsure: unsure[name.Text]}, t.Attrs()...)
 		} else {
 			columns[i] = t.run.copyAs(op, name.Text, t.Attrs()[i])
 		}
@@ -233,14 +243,41 @@ func (t *Rows) reindex(c *eval.Call) *Rows {
 	if labels == nil {
 		return t
 	}
-	op := t.begin(c, c.Name)
+	return t.conform(c, t.begin(c, c.Name), labels)
+}
+
+// align gives two frames the same columns: those of either, of both, or of one.
+func (t *Rows) align(c *eval.Call) eval.Value {
+	other := t.run.RowsOf(c, c.Arg(0, "other"))
+	if other == nil || t.Open() || other.Open() || !alongColumns(c, 2) {
+		return t.run.Wrap(c, t).unmodelled(c, t)
+	}
+	attrs := t.Attrs()
+	switch textOr(c.Arg(1, "join"), "outer") {
+	case "right":
+		attrs = other.Attrs()
+	case "inner":
+		attrs = Without(attrs, Without(attrs, other.Attrs()))
+	case "outer":
+		attrs = slices.Concat(attrs, Without(other.Attrs(), attrs))
+	}
+	labels := t.labelsOf(c, attrs)
+	return c.M.Tuple(t.run.Wrap(c, t.conform(c, t.begin(c, c.Name), labels)), t.run.Wrap(c, other.conform(c, other.begin(c, "align other"), labels)))
+}
+
+// conform gives the rows just the columns of some names.
+func (t *Rows) conform(c *eval.Call, op *frame.Op, labels eval.Value) *Rows {
+	labels, unsure := atMost(c, labels)
 	names, unknown := Names(c, labels)
 	var columns []*frame.Attr
-	for _, name := range names {
+	for i, name := range names {
 		if attr := cmp.Or(t.optional(op, name), t.find(name.Text)); attr != nil {
 			columns = append(columns, t.run.copyAs(op, name.Text, attr))
 		} else {
 			columns = append(columns, Compute(op, name.Text, Dtype{Kind: Fraction, Many: strings.HasSuffix(name.Text, "*")}))
+		}
+		if unsure[name.Text] {
+			columns[i] = t.run.perhaps(op, columns[i])
 		}
 	}
 	spark.Blind(op, unknown)

@@ -149,8 +149,8 @@ func (d *DataFrame) Invoke(c *eval.Call) (eval.Value, bool) {
 			return d.attribute(c, t)
 		case d.row && (c.Name == "to_dict" || c.Name == "_asdict" || c.Name == "copy"):
 			return &DataFrame{run: d.run, cell: c.M.NewCell(t), first: t, row: true}
-		case d.row && reductions[c.Name] != nil && queries[c.Name] != nil:
-			return d.run.Scalar(c, t.reduceAcross(c))
+		case d.row && reductions[c.Name] != nil && queries[c.Name] != nil && (c.Name != "corr" && c.Name != "cov" || len(c.Args) > 0):
+			return d.run.Scalar(c, t.numbersIfAsked(c).reduceAcross(c))
 		case d.row && spellsRow[c.Name] && !isGiven(c.Arg(0)):
 			d.run.Keep(t.begin(c, c.Name).Escape(t.Frame))
 			return spark.DataValue(c)

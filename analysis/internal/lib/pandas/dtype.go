@@ -47,6 +47,8 @@ type Dtype struct {
 	Category bool
 	// Many says that it stands for a column for each value in the data. Their names start as its own does, up to the star.
 	Many bool
+	// Unsure says that the values decide whether its frame has it.
+	Unsure bool
 }
 
 // ColumnTag implements frame.Tag.
@@ -55,7 +57,7 @@ func (Dtype) ColumnTag() {}
 // Alike reports whether no later check could tell two columns apart by these tags.
 func (d Dtype) Alike(other frame.Tag) bool {
 	that, tagged := other.(Dtype)
-	return !tagged && !d.Category && !d.Many || d == that
+	return !tagged && !d.Category && !d.Many && !d.Unsure || d == that
 }
 
 // Type is the nearest of Spark's.
@@ -112,9 +114,9 @@ func common(a, b Kind) Kind {
 
 // or is what is known of a column that has either of two dtypes.
 func (d Dtype) or(other Dtype) Dtype {
-	switch {
+	switch d.Unsure = d.Unsure || other.Unsure; {
 	case d.Category != other.Category || d.Many != other.Many:
-		return Dtype{}
+		return Dtype{Unsure: d.Unsure}
 	case d.Kind == other.Kind:
 	case d.Kind.IsText() && other.Kind.IsText():
 		d.Kind = Text
@@ -240,7 +242,7 @@ func (d dtypeValue) compare(c *eval.Call) (eval.Value, bool) {
 // dtypeOf hands a column's dtype to the program.
 func (r *Run) dtypeOf(c *eval.Call, d Dtype) eval.Value {
 	if c.M.Observe(); d.Kind == Any && !d.Category {
-		return c.Unknown("the column's type is not known")
+		return spark.DataValue(c)
 	}
 	return dtypeValue{d, r.Major(c)}
 }
@@ -258,7 +260,7 @@ func (r *Run) testDtype(c *eval.Call) eval.Value {
 	}
 	d, known := v.(dtypeValue)
 	if !known {
-		return c.Unknown("the column's type is not known")
+		return spark.DataValue(c)
 	}
 	names := dtypeTests[c.Name]
 	if c.Name == "issubdtype" {

@@ -89,7 +89,7 @@ func (g *grouped) values(c *eval.Call) []*Series {
 		return g.picked
 	}
 	var all []*Series
-	for _, attr := range Without(g.from.numbersIfAsked(c).Attrs(), g.keys) {
+	for _, attr := range Without(g.from.numbersIfAsked(c, g.keys...).Attrs(), g.keys) {
 		all = append(all, g.from.series(c, attr))
 	}
 	return all
@@ -205,6 +205,7 @@ func (g *grouped) aggregate(c *eval.Call) eval.Value {
 	}
 	how := c.Arg(0, "func", "arg")
 	keys, values, unknown := spark.EntriesOf(c, how)
+	_, isNamedFunction := how.(*eval.Ref)
 	switch _, isDict := how.(*eval.Map); {
 	case how == nil:
 		for _, arg := range c.Named {
@@ -224,7 +225,7 @@ func (g *grouped) aggregate(c *eval.Call) eval.Value {
 			}
 			add(g.from.column(c, name, ""), c.M.Decide(values[i]))
 		}
-	case isDict || eval.IsUnknown(how) && how.TypeName() != "Ref":
+	case isDict || eval.IsUnknown(how) && !isNamedFunction:
 		return g.unknown(c, c.M.Why(how, c.Whole))
 	default:
 		for _, s := range g.values(c) {

@@ -56,10 +56,16 @@ func (d *DataFrame) setAttribute(c *eval.Call, t *Rows, name string, v eval.Valu
 
 func isSlice(v eval.Value) bool { return v != nil && v.TypeName() == "slice" }
 
+func isList(v eval.Value) bool {
+	return v != nil && (v.TypeName() == "List" || v.TypeName() == "Index")
+}
+
 // isMask reports whether a key picks rows by their values.
 func (r *Run) isMask(v eval.Value) bool {
 	switch v := v.(type) {
-	case *Series, *DataFrame:
+	case *Series:
+		return !v.Kind.IsText() && v.Candidates() == nil
+	case *DataFrame:
 		return true
 	case *eval.Unknown:
 		return r.scalars[v] != nil && r.scalars[v].Kind == Flag
@@ -85,7 +91,7 @@ func (d *DataFrame) get(c *eval.Call, t *Rows, key eval.Value) eval.Value {
 		return d.run.Wrap(c, t.filter(c, "filter", d.run.SeriesOf(c, key)))
 	case isSlice(key):
 		return d.run.Wrap(c, t)
-	case named || key.TypeName() == "List" || key.TypeName() == "Index":
+	case named || isList(key) || key.TypeName() == "Series":
 		return d.run.Wrap(c, t.selectColumns(c, "", key))
 	}
 	why, op := c.M.Why(key, c.Whole), t.begin(c, "select")
@@ -129,17 +135,20 @@ func (t *Rows) filter(c *eval.Call, kind string, mask *Series) *Rows {
 }
 
 // selectColumns is df[names].
-func (t *Rows) selectColumns(c *eval.Call, raises string, labels ...eval.Value) *Rows {
-	return t.Pick(c, t.begin(c, "select"), raises, labels...)
+func (t *Rows) selectColumns(c *eval.Call, raises string, labels eval.Value) *Rows {
+	return t.Pick(c, t.begin(c, "select"), raises, labels)
 }
 
 // Pick keeps the columns of some names.
-func (t *Rows) Pick(c *eval.Call, op *frame.Op, raises string, labels ...eval.Value) *Rows {
-	needed, unknown := t.needAll(c, op, lineage.UseValue, raises, labels...)
+func (t *Rows) Pick(c *eval.Call, op *frame.Op, raises string, labels eval.Value) *Rows {
+	needed, unknown := t.needAll(c, op, lineage.UseValue, raises, labels)
+	names, _ := Names(c, labels)
 	var columns []*frame.Attr
 	for _, attr := range needed {
 		if twins := t.Named(attr.Name, true); len(twins) > 1 {
 			columns = append(columns, twins...)
+		} else if isUnsure(attr) && slices.ContainsFunc(names, func(name frame.Name) bool { return name.Text == attr.Name && !name.Carried }) {
+			columns = append(columns, t.run.retagged(op, attr, false)) // The code counts on it.
 		} else {
 			columns = append(columns, attr)
 		}
@@ -164,7 +173,8 @@ func (t *Rows) assign(c *eval.Call, names []string, values []*Series) *Rows {
 	layout, columns := whole(t.Frame), t.Attrs()
 	for i, name := range names {
 		value := *values[i]
-		value.Many = value.Many && t.find(name) != nil && t.find(name).Name == name
+		old := t.find(name)
+		value.Many, value.Unsure = value.Many && old != nil && old.Name == name, value.Unsure && (old == nil || isUnsure(old))
 		columns, layout.Others = put(columns, value.store(op, name, lineage.UseValue)), append(layout.Others, value.Frames()...)
 	}
 	return t.With(op.Arrange(columns, layout))
@@ -177,9 +187,16 @@ func (t *Rows) setColumns(c *eval.Call, key, value eval.Value) *Rows {
 		mask, fill := t.run.SeriesOf(c, key), t.run.SeriesOf(c, value)
 		return t.eachColumn(c, func(s *Series, _ *eval.Call) *Series { return s.becomes(Any, mask, fill) })
 	}
+	key, unsure := atMost(c, key)
 	names, unknown := Names(c, key)
-	t = t.assign(c, spark.TextsOf(names), t.run.spread(c, value, len(names)))
-	if unknown == nil || unknown.Maker == spark.OpenColumns && t.Open() && !t.hasUnsure() {
+	values := t.run.spread(c, value, len(names))
+	for i, name := range names {
+		if unsure[name.Text] {
+			values[i] = t.orAsItIs(c, name.Text, values[i])
+		}
+	}
+	t = t.assign(c, spark.TextsOf(names), values)
+	if unknown == nil || unknown.Maker == spark.OpenColumns && t.Open() && !t.hasUntyped() {
 		return t
 	}
 	// Any column may have been set.
@@ -194,8 +211,8 @@ func (t *Rows) setColumns(c *eval.Call, key, value eval.Value) *Rows {
 	return t.With(spark.Uncertain(op, op.Arrange(columns, whole(t.Frame)), unknown))
 }
 
-// hasUnsure reports whether the kind of a known column is not known.
-func (t *Rows) hasUnsure() bool {
+// hasUntyped reports whether the kind of a known column is not known.
+func (t *Rows) hasUntyped() bool {
 	return len(t.OpenSources()) == 0 && slices.ContainsFunc(t.Attrs(), func(attr *frame.Attr) bool { return t.run.DtypeOf(attr).Kind == Any })
 }
 
@@ -248,11 +265,12 @@ func (x *indexer) operate(c *eval.Call) eval.Value {
 	if c.Name == "[]=" {
 		return d.set(c, x.store(c, t, rows, columns, c.M.Decide(c.Args[2])))
 	}
-	if d.run.isMask(rows) {
+	byValues := d.run.isMask(rows) || rows.TypeName() == "Series"
+	if byValues {
 		t = t.filter(c, "filter", d.run.SeriesOf(c, rows))
 	}
 	_, several := rows.(*eval.List)
-	one := !several && !isSlice(rows) && !d.run.isMask(rows)
+	one := !several && !isSlice(rows) && !byValues
 	name, named := nameOf(c, columns)
 	position, numbered := columns.(eval.Int)
 	var result *Series
@@ -363,6 +381,9 @@ func (t *Rows) byLabels(c *eval.Call, key eval.Value) *Rows {
 	if flags, ok := flagsOf(c, key, t.Len()); ok {
 		return t.keepOnly(t.begin(c, "select"), flagged(t.Attrs(), flags))
 	}
+	if picksByValues(key) && c.M.Candidates(key) == nil {
+		return t.keepSome(t.begin(c, "select"))
+	}
 	if !isSlice(key) {
 		return t.selectColumns(c, "", key)
 	}
@@ -391,12 +412,12 @@ func (t *Rows) keepOnly(op *frame.Op, attrs []*frame.Attr) *Rows {
 	return t.With(op.Arrange(attrs, partOf(t.Frame)))
 }
 
-// isExact reports whether a position, which may count from the end, can be told: no column before it stands for several.
+// isExact reports whether a position, which may count from the end, can be told: each column before it stands for one.
 func (t *Rows) isExact(position int) bool {
 	if position >= 0 {
-		return !slices.ContainsFunc(t.Attrs()[:min(position, t.Len())], isMany)
+		return !slices.ContainsFunc(t.Attrs()[:min(position, t.Len())], varies)
 	}
-	return !slices.ContainsFunc(t.Attrs()[max(0, t.Len()+position):], isMany)
+	return !slices.ContainsFunc(t.Attrs()[max(0, t.Len()+position):], varies)
 }
 
 // ColumnsAt keeps the columns at a position, at a list of them or in a slice.

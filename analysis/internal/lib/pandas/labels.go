@@ -17,6 +17,9 @@ type columnIndex struct {
 	rest  *eval.Unknown
 	// many says that a name stands for several.
 	many bool
+	// unsure are those of the names that the values may have left out. doubt then stands for them.
+	unsure map[eval.Value]bool
+	doubt  *eval.Unknown
 	// text says that it is the accessor .str.
 	text bool
 	// of are the rows that it has all the names of, or nil.
@@ -34,9 +37,20 @@ func (t *Rows) columns(c *eval.Call) *columnIndex {
 func (t *Rows) labelsOf(c *eval.Call, attrs []*frame.Attr) *columnIndex {
 	x := &columnIndex{rest: t.run.RestOf(c, t.Frame), many: slices.ContainsFunc(attrs, isMany)}
 	for _, attr := range attrs {
-		x.names = append(x.names, eval.Carried(attr.Name))
+		if x.names = append(x.names, eval.Carried(attr.Name)); isUnsure(attr) {
+			x.mayLack(c, x.names[len(x.names)-1])
+		}
 	}
 	return x
+}
+
+func (x *columnIndex) mayLack(c *eval.Call, names ...eval.Value) {
+	if x.doubt == nil {
+		x.unsure, x.doubt = map[eval.Value]bool{}, spark.DataValue(c)
+	}
+	for _, name := range names {
+		x.unsure[name] = true
+	}
 }
 
 // Columns is df.columns.
@@ -44,21 +58,42 @@ func (t *Rows) Columns(c *eval.Call) eval.Value { return t.columns(c) }
 
 // Names implements job.Names.
 func (x *columnIndex) Names(m *eval.Machine) *eval.List {
-	return m.NewList(ir.Sequence, x.names, x.rest)
+	if candidates := x.Candidates(); candidates != nil {
+		return m.Some(candidates, x.doubt.At)
+	}
+	names, rest := x.Iterate(m)
+	return m.NewList(ir.Sequence, names, rest)
+}
+
+// Candidates implements eval.Subset.
+func (x *columnIndex) Candidates() []eval.Candidate {
+	if x.doubt == nil || x.rest != nil {
+		return nil
+	}
+	candidates := someOf(x.names)
+	for i := range candidates {
+		candidates[i].Unsure = x.unsure[x.names[i]]
+	}
+	return candidates
 }
 
 func (x *columnIndex) list(c *eval.Call) *eval.List { return x.Names(c.M) }
 
 func (x *columnIndex) with(names []eval.Value) *columnIndex {
-	return &columnIndex{names: names, rest: x.rest, many: x.many}
+	return &columnIndex{names: names, rest: x.rest, many: x.many, unsure: x.unsure, doubt: x.doubt}
 }
 
 // Iterate implements eval.Iterable.
-func (x *columnIndex) Iterate(*eval.Machine) ([]eval.Value, *eval.Unknown) { return x.names, x.rest }
+func (x *columnIndex) Iterate(*eval.Machine) ([]eval.Value, *eval.Unknown) {
+	if x.doubt == nil || x.rest != nil {
+		return x.names, x.rest
+	}
+	return slices.DeleteFunc(slices.Clone(x.names), func(name eval.Value) bool { return x.unsure[name] }), x.doubt
+}
 
 // Length implements eval.Tabular.
 func (x *columnIndex) Length(c *eval.Call) eval.Value {
-	if x.rest != nil || x.many {
+	if x.rest != nil || x.doubt != nil || x.many {
 		return spark.DataValue(c)
 	}
 	return eval.Int(len(x.names))
@@ -75,7 +110,7 @@ func (x *columnIndex) Invoke(c *eval.Call) (eval.Value, bool) {
 	}
 	switch {
 	case c.Name == "in" && c.Args[1] == eval.Value(x):
-		if x.many && !slices.ContainsFunc(x.names, func(v eval.Value) bool { return IsWord(c.Args[0], textOr(v, "")) }) {
+		if x.leavesOpen(c.Args[0]) {
 			return spark.DataValue(c), true
 		}
 		return c.M.Operate("in", c.Whole, c.Args[0], x.list(c)), true
@@ -102,7 +137,9 @@ func (x *columnIndex) Invoke(c *eval.Call) (eval.Value, bool) {
 	case "values", "array", "to_numpy", "copy", "astype", "unique", "to_series", "to_flat_index", "ravel":
 		return x, true
 	case "str":
-		return &columnIndex{names: x.names, rest: x.rest, many: x.many, text: true}, true
+		accessor := x.with(x.names)
+		accessor.text = true
+		return accessor, true
 	case "size":
 		return x.Length(c), true
 	case "map":
@@ -129,12 +166,26 @@ func (x *columnIndex) Invoke(c *eval.Call) (eval.Value, bool) {
 	return c.Unknown("this member of an Index is not followed"), true
 }
 
+// leavesOpen reports whether the data decides if a name is among them.
+func (x *columnIndex) leavesOpen(name eval.Value) bool {
+	if text, known := eval.KnownString(name); known && x.of != nil {
+		attr := x.of.find(text)
+		return attr != nil && attr.Name != text
+	}
+	return x.many && !slices.ContainsFunc(x.names, func(v eval.Value) bool { return IsWord(name, textOr(v, "")) })
+}
+
 func (x *columnIndex) each(do func(eval.Value) eval.Value) *columnIndex {
 	names := make([]eval.Value, len(x.names))
 	for i, name := range x.names {
 		names[i] = do(name)
 	}
-	return x.with(names)
+	out := x.with(names)
+	out.unsure = map[eval.Value]bool{}
+	for i, name := range names {
+		out.unsure[name] = x.unsure[x.names[i]]
+	}
+	return out
 }
 
 // textMethod is a method of the accessor .str on one name.
@@ -189,6 +240,11 @@ func (x *columnIndex) pick(c *eval.Call, key eval.Value) eval.Value {
 	if flags, ok := flagsOf(c, key, len(x.names)); ok {
 		return x.with(flagged(x.names, flags))
 	}
+	if x.rest == nil && (picksByValues(key) || x.doubt != nil && isSlice(key)) {
+		some := &columnIndex{names: x.names, many: x.many}
+		some.mayLack(c, x.names...)
+		return some
+	}
 	if _, isList := key.(*eval.List); isList {
 		var names []eval.Value
 		for _, position := range spark.Flatten(c, key) {
@@ -235,14 +291,15 @@ func (p *perColumn) labelled(c *eval.Call) *Series {
 			labels[i] += " (" + p.from.run.DtypeOf(p.attrs[i]).Kind.String() + ")"
 		}
 	}
-	named := &perColumn{from: p.from.With(op.Pass(p.from.Frame)).indexedBy([]*frame.Attr{spell(op, labels, p.attrs)}), attrs: p.attrs}
+	named := &perColumn{from: p.from.With(op.Pass(p.from.Frame)).indexedBy([]*frame.Attr{p.from.spell(c, op, labels, p.attrs)}), attrs: p.attrs}
 	return named.series(c)
 }
 
-// spell makes an index of the names of some columns.
-func spell(op *frame.Op, labels []string, attrs []*frame.Attr) *frame.Attr {
-	level := Compute(op, "", Dtype{}, attrs...)
+// spell makes an index of the names of some of the columns.
+func (t *Rows) spell(c *eval.Call, op *frame.Op, labels []string, attrs []*frame.Attr) *frame.Attr {
+	level := Compute(op, "", Dtype{Kind: Text}, attrs...)
 	op.Spells(level, labels)
+	t.run.noteNames(c, level, t.labelsOf(c, attrs))
 	return level
 }
 

@@ -30,6 +30,7 @@ func Extension(above ...func(*Run) eval.Library) spark.Extension {
 			r := &Run{
 				Run: s, scalars: map[*eval.Unknown]*Series{}, sites: map[string][]ir.Pos{}, sourced: map[*frame.Frame]bool{},
 				handedOver: map[*frame.Frame]*Rows{}, sifted: map[*frame.Value]bool{}, holdsText: map[*frame.Value]*eval.Unknown{},
+				listsNames: map[*frame.Value][]eval.Candidate{},
 			}
 			for _, start := range above {
 				r.above = append(r.above, start(r))
@@ -59,8 +60,11 @@ type Run struct {
 	sifted map[*frame.Value]bool
 	// holdsText is, for a column of unknown kind, the condition that it is text.
 	holdsText map[*frame.Value]*eval.Unknown
-	// major is the version of pandas once it has been looked up.
-	major int
+	// listsNames are the columns whose values are the names of others, with those.
+	listsNames map[*frame.Value][]eval.Candidate
+	// major is the version of pandas once it has been looked up. versionKnown says that the project shows it.
+	major        int
+	versionKnown bool
 }
 
 // builtins are Python's own functions that take frames. No wildcard import of these libraries hides them.
@@ -76,10 +80,15 @@ func (r *Run) Static(c *eval.Call) (eval.Value, bool) {
 			return v, true
 		}
 	}
+	if c.Bare && c.Path == columnJoiner {
+		return &eval.Unknown{Reason: "it is a helper of NumPy", At: c.Whole, Maker: columnJoiner}, true
+	}
 	if c.Bare {
 		return nil, false
 	}
 	switch root, _, _ := strings.Cut(c.Path, "."); {
+	case root == "numpy" && fillers[c.Name] && len(r.sourced) > 0 && !r.HasData(c):
+		return r.filled(c), true
 	case root == "pandas" || strings.HasPrefix(c.Path, "pyspark.pandas.") || strings.HasPrefix(c.Path, "databricks.koalas."):
 		if function := r.function(c.Name); function != nil {
 			return r.Guard(c, func() eval.Value { return function(r, c) })
@@ -88,6 +97,10 @@ func (r *Run) Static(c *eval.Call) (eval.Value, bool) {
 		return r.testDtype(c), true
 	case (root == "numpy" || strings.HasPrefix(c.Path, "scipy.stats.") || strings.HasPrefix(c.Path, "scipy.sparse.")) && r.HasData(c):
 		return r.Guard(c, func() eval.Value { return r.numpy(c) })
+	case root == "numpy" && len(c.Args) > 0 && positionFinders[c.Name] && picksByValues(c.Args[0]):
+		return spark.DataValue(c), true
+	case (c.Path == "abs" || c.Path == "round") && len(c.Args) > 0 && (c.Args[0].TypeName() == "Series" || c.Args[0].TypeName() == "pandas.DataFrame"):
+		return c.Invoke(c.Args[0], c.Name), true
 	case plotters[root] && r.HasData(c):
 		return r.Guard(c, func() eval.Value { return r.plot(c) })
 	}
@@ -121,7 +134,7 @@ func (r *Run) Method(c *eval.Call) (eval.Value, bool) {
 	if root, _, _ := strings.Cut(u.Maker, "."); plotters[root] && !c.Bare && r.HasData(c) {
 		return r.Guard(c, func() eval.Value { return r.plot(c) })
 	}
-	if u.Maker == "numpy.c_" && c.Name == "[]" && r.HasData(c) {
+	if u.Maker == columnJoiner && c.Name == "[]" && r.HasData(c) {
 		return r.Guard(c, func() eval.Value { return r.joinArrays(c, c.Args[1], true) })
 	}
 	if d, ok := r.Recognised[u].(*DataFrame); ok {
@@ -149,8 +162,11 @@ func (r *Run) recognise(c *eval.Call, u *eval.Unknown) *DataFrame {
 	if from == nil {
 		return nil
 	}
-	made.Op.Step.Role = lineage.Transform
-	d := r.Wrap(c, r.opaque(made.Op, from, "its code is not in the project"))
+	if from.Step != made.Op.Step { // Otherwise it is pandas' own step, and has told why it is blind.
+		made.Op.Step.Role = lineage.Transform
+		from = r.opaque(made.Op, from, "its code is not in the project")
+	}
+	d := r.Wrap(c, from)
 	r.Recognised[u] = d
 	return d
 }

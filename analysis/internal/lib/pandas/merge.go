@@ -18,25 +18,7 @@ func init() {
 	register(transforms, "append _append", func(t *Rows, c *eval.Call) *Rows {
 		return cmp.Or(t.run.concat(c, append([]eval.Value{t.run.Wrap(c, t)}, spark.Flatten(c, c.Arg(0, "other"))...), false), t)
 	})
-	register(functions, "concat", func(r *Run, c *eval.Call) eval.Value {
-		parts := spark.Flatten(c, c.Arg(0, "objs"))
-		if entries, ok := c.Arg(0, "objs").(*eval.Map); ok {
-			keys, values, _ := c.M.Entries(entries)
-			parts = slices.Clone(values)
-			for i, part := range parts {
-				if s, isSeries := part.(*Series); isSeries {
-					parts[i] = s.named(textOr(keys[i], s.name))
-				}
-			}
-		}
-		if !slices.ContainsFunc(parts, func(v eval.Value) bool { return v.TypeName() != "Series" }) && !alongColumns(c, 1) && len(parts) > 0 {
-			return r.either(c, parts)
-		}
-		if t := r.concat(c, parts, alongColumns(c, 1)); t != nil {
-			return r.Wrap(c, t)
-		}
-		return nil
-	})
+	register(functions, "concat", (*Run).concatCall)
 }
 
 // RowsOf reads a frame, a series or what unknown code has made of either. It returns nil for any other value.
@@ -51,6 +33,10 @@ func (r *Run) rowsOf(c *eval.Call, v eval.Value, kind string) *Rows {
 		return v.rows(r.Begin(c, kind), "")
 	case *perColumn:
 		return v.labelled(c).rows(r.Begin(c, kind), "")
+	case *eval.List:
+		if records := spark.Flatten(c, v); len(records) == 2 && isRowOf(records[0], records[1]) {
+			return r.rowsOf(c, records[0], kind)
+		}
 	case *eval.Unknown:
 		if s := r.scalars[v]; s != nil {
 			return s.rows(r.Begin(c, kind), "")
@@ -183,12 +169,46 @@ func (r *Run) suffixed(op *frame.Op, sides [2]*Rows, attrs [2][]*frame.Attr, key
 	return columns
 }
 
+// concatCall is pandas.concat. Side by side, a key is the name of its series, and a first level of names for its frame.
+func (r *Run) concatCall(c *eval.Call) eval.Value {
+	parts, keys := spark.Flatten(c, c.Arg(0, "objs")), Labels(c, c.Arg(-1, "keys"))
+	if entries, ok := c.Arg(0, "objs").(*eval.Map); ok {
+		keys, parts, _ = c.M.Entries(entries)
+	}
+	if !slices.ContainsFunc(parts, func(v eval.Value) bool { return v.TypeName() != "Series" }) && !alongColumns(c, 1) && len(parts) > 0 {
+		return r.either(c, parts)
+	}
+	for i := 0; i < min(len(keys), len(parts)) && alongColumns(c, 1); i++ {
+		part := r.SeriesOf(c, parts[i])
+		if p, ok := parts[i].(*perColumn); ok {
+			part = p.labelled(c)
+		}
+		if part = part.named(textOr(keys[i], "*")); parts[i].TypeName() != "Series" || part.name == "*" {
+			part.Many, part.plain = true, false
+		}
+		parts[i] = part
+	}
+	if t := r.concat(c, parts, alongColumns(c, 1)); t != nil {
+		return r.Wrap(c, t)
+	}
+	return nil
+}
+
 // concat puts frames side by side, or their rows under each other by name. It returns nil if none of the parts is a frame.
 func (r *Run) concat(c *eval.Call, parts []eval.Value, sideBySide bool) *Rows {
 	var all []*Rows
 	var unknown *eval.Unknown
-	layout := frame.Layout{Overlaps: !sideBySide}
+	layout, nameless := frame.Layout{Overlaps: !sideBySide}, 0
 	for i, part := range parts {
+		if p, ok := part.(*perColumn); ok {
+			part = p.labelled(c).named("")
+		}
+		if s, ok := part.(*Series); ok && s.name == "" && sideBySide {
+			part, nameless = s.named(strconv.Itoa(nameless)), nameless+1
+		}
+		if more, isRest := part.(*eval.Unknown); isRest && more.Like != nil && i > 0 && !sideBySide {
+			continue // The other turns of a loop over groups or chunks give the same columns.
+		}
 		if t := r.rowsOf(c, part, "part "+strconv.Itoa(i+1)); t == nil {
 			unknown = c.M.Why(part, c.Whole)
 		} else if t.Len() > 0 || t.Open() {

@@ -25,6 +25,24 @@ var (
 	}
 )
 
+// columnJoiner puts what stands in its brackets side by side.
+const columnJoiner = "numpy.c_"
+
+// positionFinders give the positions of some values.
+var positionFinders = words.Of(`argsort argpartition nonzero flatnonzero where`)
+
+// fillers make an array of a shape, and of nothing that is read.
+var fillers = words.Of(`ones zeros full rand random random_sample`)
+
+// filled is such an array. One with two axes may have any number of columns.
+func (r *Run) filled(c *eval.Call) eval.Value {
+	values := r.constant(Any)
+	if len(spark.Flatten(c, c.Arg(0, "shape", "size"))) > 1 || c.Name == "rand" && len(c.Args) > 1 {
+		values.name, values.Many = "*", true
+	}
+	return r.Scalar(c, values)
+}
+
 // joinArrays makes one array of some, or returns nil.
 func (r *Run) joinArrays(c *eval.Call, parts eval.Value, sideBySide bool) eval.Value {
 	if t := r.concat(c, spark.Flatten(c, parts), sideBySide); t != nil {
@@ -55,6 +73,8 @@ func (r *Run) numpy(c *eval.Call) eval.Value {
 		return r.Wrap(c, d.Rows(c.M).AsArray(true))
 	case arrayMakers[c.Name] && first.TypeName() != "List":
 		return first
+	case arrayMakers[c.Name]:
+		return r.Scalar(c, r.SeriesOf(c, first).Blurred())
 	case statistics[c.Name] != "" && isGiven(first) && first.TypeName() != "List":
 		return c.Forward(first, &eval.Call{Name: statistics[c.Name], Named: c.Named})
 	case measures[c.Name]:

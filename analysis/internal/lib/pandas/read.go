@@ -30,6 +30,12 @@ func init() {
 			s := r.SeriesOf(c, data)
 			return s.named(textOr(c.Arg(-1, "name"), s.name))
 		}
+		if eval.IsUnknown(c.Arg(0, "data")) && c.Arg(1, "index") != nil {
+			op := r.Begin(c, c.Name)
+			if index := r.indexOfNames(c, op); index != nil {
+				return r.NewRows(op.Arrange(nil, partOf())).indexedBy(index).nothing(c).named(textOr(c.Arg(-1, "name"), ""))
+			}
+		}
 		made := spark.DataValue(c)
 		made.Maker = "pandas.Series"
 		return made
@@ -171,6 +177,7 @@ func (r *Run) source(op *frame.Op, read catalog.Read, answer catalog.Answer) *Ro
 		case read.Format == schemafile.JSON && !d.Kind.IsNumber(), read.Format == schemafile.Excel && d.Kind.IsText():
 			d.Kind = Any // pandas converts what looks like numbers or dates.
 		}
+		d.Many = answer.FromCode && strings.HasSuffix(attr.Name, job.Star)
 		if attr.Tag = d; d.Kind != Any {
 			attr.Type = d.Type()
 		}
@@ -386,12 +393,26 @@ func (r *Run) construct(c *eval.Call) eval.Value {
 		value := *values[i]
 		value.Many = false
 		columns, layout.Others = append(columns, value.store(op, name.Text, lineage.UseValue)), append(layout.Others, value.Frames()...)
+		if entries, ok := data.(*eval.Map); ok {
+			r.noteNames(c, columns[i], c.M.Lookup(entries, eval.Plain(name.Text)))
+		}
 	}
 	f := op.Arrange(columns, layout)
 	if unknown != nil {
 		f = op.Reopen(f)
 	}
-	return r.Wrap(c, r.NewRows(f))
+	return r.Wrap(c, r.NewRows(f).indexedBy(r.indexOfNames(c, op)))
+}
+
+// indexOfNames is the index that a constructor makes of a list of names, or nil.
+func (r *Run) indexOfNames(c *eval.Call, op *frame.Op) []*frame.Attr {
+	labels, _ := atMost(c, c.Arg(1, "index"))
+	if names, unknown := Names(c, labels); len(names) == 0 || unknown != nil {
+		return nil
+	}
+	level := Compute(op, "", Dtype{})
+	r.noteNames(c, level, c.Arg(1, "index"))
+	return []*frame.Attr{level}
 }
 
 // isRowOf reports whether an item is a frame's row, and the rest of its list stands for the others.

@@ -151,6 +151,9 @@ func (r *Run) dummies(c *eval.Call) eval.Value {
 		}
 		r.Computes(op, attr)
 		columns = append(columns, Compute(op, name+"*", Dtype{Kind: kind, Many: true}, attr))
+		if isUnsure(attr) && isGiven(c.Arg(4, "columns")) {
+			columns = append(columns, attr) // It may have stayed as it is.
+		}
 	}
 	for _, attr := range unsure {
 		// It either stays or is encoded, and under both names it is found.

@@ -68,6 +68,9 @@ func (t *Rows) Widen(_ *eval.Machine, others []eval.Value, why *eval.Unknown) ev
 			frames = append(frames, other.Frame)
 		}
 	}
+	if !slices.ContainsFunc(frames, (*frame.Frame).Open) {
+		return t.unite(frames, why.At)
+	}
 	widest := t.run.Widest(slices.Clone(frames), why)
 	// Of a type, only what the branches agree on is known.
 	op, columns, differs := t.run.Step(widest.Step.ID+"/dtypes", "branches", why.At.Span()), slices.Clone(widest.Attrs()), false
@@ -107,7 +110,11 @@ func Compute(op *frame.Op, name string, d Dtype, inputs ...*frame.Attr) *frame.A
 
 // copyAs makes a column that holds what another does.
 func (r *Run) copyAs(op *frame.Op, name string, attr *frame.Attr) *frame.Attr {
-	return op.Compute(frame.Computed{Name: name, Type: attr.Type, Inputs: []*frame.Attr{attr}, Tag: r.DtypeOf(attr)})
+	made := op.Compute(frame.Computed{Name: name, Type: attr.Type, Inputs: []*frame.Attr{attr}, Tag: r.DtypeOf(attr)})
+	if names := r.listsNames[attr.Value]; names != nil {
+		r.listsNames[made.Value] = names
+	}
+	return made
 }
 
 // Carry reads columns that the code does not name.
@@ -149,7 +156,10 @@ func isMany(attr *frame.Attr) bool {
 }
 
 // HasMany reports whether the data decides how many columns there are.
-func (t *Rows) HasMany() bool { return slices.ContainsFunc(t.Attrs(), isMany) }
+func (t *Rows) HasMany() bool { return slices.ContainsFunc(t.Attrs(), varies) }
+
+// varies reports whether a column stands for other than one.
+func varies(attr *frame.Attr) bool { return isMany(attr) || isUnsure(attr) }
 
 // lacks reports whether the rows surely have no such column.
 func (t *Rows) lacks(name string) bool {
@@ -201,11 +211,17 @@ func (t *Rows) requireOne(op *frame.Op, name frame.Name) {
 	}
 }
 
-// needAll reads the columns that some values name. Names that are not known are a blind spot.
-func (t *Rows) needAll(c *eval.Call, op *frame.Op, use lineage.Use, raises string, values ...eval.Value) (attrs []*frame.Attr, unknown *eval.Unknown) {
-	names, unknown := Names(c, values...)
+// needAll reads the columns that a value names. Names that are not known are a blind spot.
+func (t *Rows) needAll(c *eval.Call, op *frame.Op, use lineage.Use, raises string, labels eval.Value) (attrs []*frame.Attr, unknown *eval.Unknown) {
+	labels, unsure := atMost(c, labels)
+	names, unknown := Names(c, labels)
 	for _, name := range names {
-		attrs = append(attrs, t.Need(op, name, use, raises))
+		if !unsure[name.Text] {
+			attrs = append(attrs, t.Need(op, name, use, raises))
+		} else if attr := cmp.Or(t.find(name.Text), t.optional(op, name)); attr != nil {
+			op.Take(attr, name, use)
+			attrs = append(attrs, t.run.perhaps(op, attr))
+		}
 	}
 	spark.Blind(op, unknown)
 	if unknown != nil && unknown.Maker != spark.OpenColumns {

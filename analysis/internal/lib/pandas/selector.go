@@ -54,22 +54,19 @@ func (s Selector) takesAs() (number Kind, tellsApart bool) {
 // Select keeps the columns that a selector takes. One of an unknown kind may or may not be among them.
 func (t *Rows) Select(op *frame.Op, by Selector) *Rows {
 	var taken []*frame.Attr
-	unsure := false
 	for _, attr := range t.Attrs() {
 		d := t.run.DtypeOf(attr)
 		if _, known := by.Takes(d); !known {
 			op.ExposeValue(attr.Value)
 			d.Kind = by.assumed[attr.Value]
 		}
-		takes, known := by.Takes(d)
-		if unsure = unsure || !known; takes {
+		if takes, known := by.Takes(d); !known {
+			taken = append(taken, t.run.perhaps(op, attr))
+		} else if takes {
 			taken = append(taken, attr)
 		}
 	}
-	if out := t.keepOnly(op, taken); !unsure {
-		return out
-	}
-	return t.With(op.Widen(op.Arrange(taken, whole(t.Frame))))
+	return t.keepOnly(op, taken)
 }
 
 // maxUnsure is for how many columns of unknown kind a selector is followed both ways.

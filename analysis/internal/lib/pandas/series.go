@@ -85,7 +85,7 @@ func (t *Rows) column(c *eval.Call, name frame.Name, raises string) *Series {
 	s := &Series{run: t.run, name: name.Text, inputs: []input{from.take(c, name, attr)}, index: t.index, plain: true}
 	if attr != nil {
 		s.Dtype = t.run.DtypeOf(attr)
-		s.Many = s.Many && attr.Name == name.Text
+		s.Many, s.Unsure = s.Many && attr.Name == name.Text, s.Unsure && name.Carried
 	}
 	return s
 }
@@ -131,7 +131,7 @@ func (t *Rows) indexSeries(c *eval.Call) *Series {
 
 // becomes is the result of a computation whose outcome depends on the kinds of the series and of some more.
 func (s *Series) becomes(kind Kind, more ...*Series) *Series {
-	out := &Series{run: s.run, name: s.name, Dtype: Dtype{Kind: kind, Many: s.Many}, index: s.index}
+	out := &Series{run: s.run, name: s.name, Dtype: Dtype{Kind: kind, Many: s.Many, Unsure: s.Unsure}, index: s.index}
 	for _, part := range append([]*Series{s}, more...) {
 		part.look()
 		for _, in := range part.inputs {
@@ -164,7 +164,7 @@ func (s *Series) Blurred() *Series { return s.becomes(Any) }
 
 // regardless is becomes for a computation that takes any type.
 func (s *Series) regardless(kind Kind) *Series {
-	out := &Series{run: s.run, name: s.name, Dtype: Dtype{Kind: kind, Many: s.Many}, index: s.index, inputs: slices.Clone(s.inputs)}
+	out := &Series{run: s.run, name: s.name, Dtype: Dtype{Kind: kind, Many: s.Many, Unsure: s.Unsure}, index: s.index, inputs: slices.Clone(s.inputs)}
 	for i := range out.inputs {
 		out.inputs[i].anyType = !out.inputs[i].computes
 	}
@@ -238,12 +238,13 @@ func (s *Series) rows(op *frame.Op, name string) *Rows {
 func (s *Series) fails(c *eval.Call, raises, what string) *Series {
 	op := s.run.Begin(c, "compute")
 	attrs := s.Record(op, lineage.UseValue)
-	value, name := frame.Argument{}, c.Whole.Brief()
-	if at := slices.IndexFunc(attrs, func(attr *frame.Attr) bool { return s.run.DtypeOf(attr).Kind.String() == s.Kind.String() }); at >= 0 {
-		value.Column, name = attrs[at].Value, attrs[at].Name
-	}
-	op.Misuse(value, frame.Name{}, raises, fmt.Sprintf("%s, and %q holds %s", what, name, s.Kind))
 	t := &Rows{run: s.run, Frame: s.run.Keep(op.Arrange(nil, partOf(s.Frames()...))), index: s.index}
+	at := slices.IndexFunc(attrs, func(attr *frame.Attr) bool { return s.run.DtypeOf(attr).Kind.String() == s.Kind.String() })
+	if at < 0 {
+		op.Misuse(frame.Argument{}, frame.Name{}, raises, fmt.Sprintf("%s, and %q holds %s", what, c.Whole.Brief(), s.Kind))
+	} else if !s.run.Refuse(c, op, attrs[at], s.Unsure, raises, what) {
+		return s.like(s.becomes(s.Kind))
+	}
 	return t.nothing(c).named(s.name)
 }
 

@@ -3,6 +3,7 @@ package pandas
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
@@ -89,7 +90,13 @@ func init() {
 	t.On(`copy head tail sample dropna drop drop_duplicates sort_index take repeat squeeze reindex values array T loc iloc at iat ix to_numpy
 		as_matrix ravel flatten reshape view toarray to_series rename_axis get_level_values cache to_pandas`, func(s *Series, _ *eval.Call) eval.Value { return s.named(s.name) })
 	t.On("sort_values", func(s *Series, _ *eval.Call) eval.Value { return s.like(s.becomes(s.Kind)) })
-	t.On("unique tolist to_list item get to_dict", func(s *Series, c *eval.Call) eval.Value { return s.run.Scalar(c, s) })
+	t.On("unique tolist to_list item get to_dict", func(s *Series, c *eval.Call) eval.Value {
+		values := s.run.Scalar(c, s)
+		if names := s.Candidates(); names != nil && strings.HasSuffix(c.Name, "list") {
+			return c.M.Some(names, c.Whole)
+		}
+		return values
+	})
 	t.On("shape size empty ndim is_unique hasnans", spark.FromData)
 	t.On("name", func(s *Series, _ *eval.Call) eval.Value { return eval.Carried(s.name) })
 	t.On("dtype dtypes", (*Series).dtypeValue)

@@ -1,6 +1,7 @@
 package pandas
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -49,7 +50,8 @@ func init() {
 	register(transforms, "drop_duplicates", func(t *Rows, c *eval.Call) *Rows { return t.useAll(c, lineage.UseGroup, c.Arg(0, "subset")) })
 	register(transforms, "sort_values", func(t *Rows, c *eval.Call) *Rows { return t.sortBy(c, c.Arg(0, "by")) })
 	register(transforms, "nlargest nsmallest", func(t *Rows, c *eval.Call) *Rows { return t.sortBy(c, c.Arg(1, "columns")) })
-	register(transforms, "transpose", (*Rows).transpose)
+	// Only what apply has made of each column has to_frame, and it has a row for each.
+	register(transforms, "transpose to_frame", (*Rows).transpose)
 	register(transforms, "fillna", (*Rows).fill)
 	register(transforms, "astype", func(t *Rows, c *eval.Call) *Rows {
 		return t.byDict(c, c.Arg(0, "dtype"), false, func(s *Series, dtype eval.Value) *Series { return s.asType(c, dtype) })
@@ -92,7 +94,11 @@ func init() {
 		return c.M.NewList(ir.Sequence, pairs, t.run.RestOf(c, t.Frame))
 	})
 	queries.On("rolling expanding ewm", func(t *Rows, c *eval.Call) eval.Value { return &grouped{from: t.along(c), windowed: true} })
-	inPlace["combine_first"] = (*DataFrame).unmodelled
+	inPlace["combine_first"] = func(d *DataFrame, c *eval.Call, t *Rows) eval.Value {
+		return d.run.Wrap(c, cmp.Or(d.run.concat(c, []eval.Value{d, spark.OrNone(c.Arg(0, "other"))}, false), t))
+	}
+	// A product takes all columns by position, as code does that is not followed.
+	queries.On("dot", func(*Rows, *eval.Call) eval.Value { return nil })
 }
 
 // mixers are the methods that go from value to value, and so from column to column if they are told to.
@@ -255,8 +261,7 @@ func (t *Rows) dropNulls(c *eval.Call) *Rows {
 		}
 		return t.useAll(c, lineage.UseFilter, c.Arg(-1, "subset"))
 	}
-	// The data decides which columns go.
-	return t.Obscure(t.begin(c, c.Name))
+	return t.keepSome(t.begin(c, c.Name))
 }
 
 func (t *Rows) sortBy(c *eval.Call, by eval.Value) *Rows {
@@ -304,15 +309,7 @@ func (t *Rows) transpose(c *eval.Call) *Rows {
 	if t.IsArray {
 		return out
 	}
-	return out.indexedBy([]*frame.Attr{spell(op, t.Names(), t.Attrs())})
-}
-
-// numbersIfAsked leaves out what is no number, if the call or the version of pandas says so.
-func (t *Rows) numbersIfAsked(c *eval.Call) *Rows {
-	if only := c.Arg(-1, "numeric_only"); isOn(only) || only == nil && t.run.Major(c) < 2 && !t.IsArray {
-		return t.Select(t.begin(c, "numbers"), numbers)
-	}
-	return t
+	return out.indexedBy([]*frame.Attr{t.spell(c, op, t.Names(), t.Attrs())})
 }
 
 // reduce is df.mean() and its kin.
@@ -373,7 +370,7 @@ func (t *Rows) summarize(c *eval.Call) eval.Value {
 	if c.Name == "describe" {
 		return t.run.Wrap(c, out.indexedBy(nil))
 	}
-	return t.run.Wrap(c, out.indexedBy([]*frame.Attr{spell(t.begin(c, c.Name), t.Names(), t.Attrs())}))
+	return t.run.Wrap(c, out.indexedBy([]*frame.Attr{t.spell(c, t.begin(c, c.Name), t.Names(), t.Attrs())}))
 }
 
 // apply follows a function for one row, or for each column.
@@ -384,7 +381,7 @@ func (d *DataFrame) apply(c *eval.Call, t *Rows) eval.Value {
 			return d.run.Wrap(c, t.byDict(c, fn, false, func(s *Series, how eval.Value) *Series { return s.reduceBy(c, how) }))
 		}
 		return d.run.Wrap(c, t.eachColumn(c, func(s *Series, c *eval.Call) *Series {
-			if spark.IsFunction(fn) || fn.TypeName() == "Ref" {
+			if spark.IsFunction(fn) {
 				result := d.run.follow(c, fn, func() eval.Value { return s.named(s.name) })
 				return s.becomes(result.Kind, result)
 			}

@@ -68,6 +68,9 @@ func (t *Rows) write(c *eval.Call) eval.Value {
 	if labels := c.Arg(-1, "columns"); isGiven(labels) {
 		t = t.selectColumns(c, "", labels)
 	}
+	if header := c.Arg(-1, "header"); isList(header) {
+		t = t.relabel(c, header)
+	}
 	if isOff(c.Arg(-1, "index")) && isGiven(c.Arg(-1, "index")) || c.Name == "to_json" {
 		t = t.indexedBy(nil)
 	}
@@ -88,9 +91,8 @@ func (t *Rows) write(c *eval.Call) eval.Value {
 	}
 	partitions, _ := t.needAll(c, op, lineage.UseGroup, "", c.Arg(-1, "partition_cols"))
 	f := t.withIndex(op)
-	if t.HasMany() || c.Arg(-1, "header") != nil && !isOn(c.Arg(-1, "header")) {
-		// A reader finds other names than these.
-		f = op.Reopen(f)
+	if header := c.Arg(-1, "header"); header != nil && !isOn(header) && !isList(header) {
+		f = op.Reopen(f) // A reader finds other names than these.
 	}
 	target := r.Catalog.PathID(PathOf(c, where), r.File)
 	if toTables[c.Name] {
@@ -99,6 +101,7 @@ func (t *Rows) write(c *eval.Call) eval.Value {
 	f = r.Keep(op.Output(f, target))
 	r.Delivers()
 	rows := job.RowsOf(target, f, NamesIn(partitions)...)
+	rows.MayLack(t.Unsure())
 	rows.Format = strings.TrimPrefix(c.Name, "to_")
 	rows.Partial = IsWord(c.Arg(-1, "if_exists"), "append") || strings.HasPrefix(textOr(c.Arg(-1, "mode"), ""), "a")
 	r.PublishRows(rows)

@@ -19,6 +19,9 @@ const (
 	columnWise
 	spreading
 	mixing
+	// flagging adds a column for each, and dropping leaves none.
+	flagging
+	dropping
 	// sampler adds or removes rows.
 	sampler
 	// chain runs its members in turn, and union side by side. byColumns gives each its own columns.
@@ -44,39 +47,45 @@ type row struct {
 	keeps bool
 	// together says that each of its results depends on all columns, and supervised that they depend on the label.
 	together, supervised bool
+	// framewise says that it works on some columns of a frame, and byKey that it takes records, which may lack a column or have more.
+	framewise, byKey bool
 }
 
-var classes = func() map[string]row {
+// byName spreads a table whose keys list several classes.
+func byName(table map[string]row) map[string]row {
 	all := map[string]row{}
-	for names, r := range map[string]row{
-		`StandardScaler MinMaxScaler MaxAbsScaler RobustScaler PowerTransformer QuantileTransformer Binarizer`: {
-			role: columnWise, gives: pandas.Fraction,
-		},
-		`Normalizer KNNImputer IterativeImputer`:            {role: columnWise, gives: pandas.Fraction, together: true},
-		`TargetEncoder`:                                     {role: columnWise, takesText: true, gives: pandas.Fraction, supervised: true},
-		`SimpleImputer Imputer`:                             {role: columnWise, takesText: true, keeps: true},
-		`OrdinalEncoder LabelEncoder`:                       {role: columnWise, takesText: true, gives: pandas.Fraction},
-		`OneHotEncoder LabelBinarizer MultiLabelBinarizer`:  {role: spreading, takesText: true, gives: pandas.Fraction},
-		`CountVectorizer TfidfVectorizer HashingVectorizer`: {role: spreading, takesText: true, gives: pandas.Fraction},
-		`KBinsDiscretizer SplineTransformer`:                {role: spreading, gives: pandas.Fraction},
-		`PolynomialFeatures TfidfTransformer`:               {role: mixing, gives: pandas.Fraction},
-		`Pipeline make_pipeline`:                            {role: chain},
-		`FeatureUnion make_union`:                           {role: union},
-		`ColumnTransformer make_column_transformer`:         {role: byColumns},
-		`FunctionTransformer`:                               {role: function},
-		`DummyClassifier DummyRegressor CatBoostClassifier CatBoostRegressor HistGradientBoostingClassifier HistGradientBoostingRegressor`: {
-			role: learner, takesText: true,
-		},
-		`GridSearchCV RandomizedSearchCV HalvingGridSearchCV HalvingRandomSearchCV CalibratedClassifierCV OneVsRestClassifier OneVsOneClassifier
-		MultiOutputRegressor MultiOutputClassifier TransformedTargetRegressor`: {role: wrapper},
-		`VotingClassifier VotingRegressor StackingClassifier StackingRegressor`: {role: ensemble},
-	} {
+	for names, r := range table {
 		for name := range strings.FieldsSeq(names) {
 			all[name] = r
 		}
 	}
 	return all
-}()
+}
+
+var classes = byName(map[string]row{
+	`DictVectorizer`: {role: spreading, takesText: true, gives: pandas.Fraction, byKey: true},
+	`StandardScaler MinMaxScaler MaxAbsScaler RobustScaler PowerTransformer QuantileTransformer Binarizer`: {
+		role: columnWise, gives: pandas.Fraction,
+	},
+	`Normalizer KNNImputer IterativeImputer`:            {role: columnWise, gives: pandas.Fraction, together: true},
+	`TargetEncoder`:                                     {role: columnWise, takesText: true, gives: pandas.Fraction, supervised: true},
+	`SimpleImputer Imputer`:                             {role: columnWise, takesText: true, keeps: true},
+	`OrdinalEncoder LabelEncoder`:                       {role: columnWise, takesText: true, gives: pandas.Fraction},
+	`OneHotEncoder LabelBinarizer MultiLabelBinarizer`:  {role: spreading, takesText: true, gives: pandas.Fraction},
+	`CountVectorizer TfidfVectorizer HashingVectorizer`: {role: spreading, takesText: true, gives: pandas.Fraction},
+	`KBinsDiscretizer SplineTransformer`:                {role: spreading, gives: pandas.Fraction},
+	`PolynomialFeatures TfidfTransformer`:               {role: mixing, gives: pandas.Fraction},
+	`Pipeline make_pipeline`:                            {role: chain},
+	`FeatureUnion make_union`:                           {role: union},
+	`ColumnTransformer make_column_transformer`:         {role: byColumns},
+	`FunctionTransformer`:                               {role: function},
+	`DummyClassifier DummyRegressor CatBoostClassifier CatBoostRegressor HistGradientBoostingClassifier HistGradientBoostingRegressor`: {
+		role: learner, takesText: true,
+	},
+	`GridSearchCV RandomizedSearchCV HalvingGridSearchCV HalvingRandomSearchCV CalibratedClassifierCV OneVsRestClassifier OneVsOneClassifier
+		MultiOutputRegressor MultiOutputClassifier TransformedTargetRegressor`: {role: wrapper},
+	`VotingClassifier VotingRegressor StackingClassifier StackingRegressor`: {role: ensemble},
+})
 
 // modules give the row of the other classes in each.
 var modules = []struct {
@@ -95,6 +104,9 @@ var modules = []struct {
 var notEstimators = words.Of(`DMatrix Dataset Booster`)
 
 func classOf(path string) (row, bool) {
+	if root, _, _ := strings.Cut(path, "."); framewisePackages[root] {
+		return framewiseClassOf(path)
+	}
 	name := words.Last(path)
 	if r, known := classes[name]; known || !words.Capitalised(name) || notEstimators[name] {
 		return r, known

@@ -27,7 +27,11 @@ func (p *pass) fitByColumns(e *estimator, m *model, x *pandas.Rows) *pandas.Rows
 	var prefixes []string
 	var used []*frame.Attr
 	add := func(name string, value eval.Value, own *pandas.Rows) {
-		if used = append(used, own.Attrs()...); pandas.IsWord(value, "drop") || own.Len() == 0 && !own.Open() {
+		dropped := pandas.IsWord(value, "drop")
+		if dropped && len(own.Unsure()) > 0 {
+			value, dropped = eval.Null{}, false // What it leaves may come to the remainder.
+		}
+		if used = append(used, own.Attrs()...); dropped || own.Len() == 0 && !own.Open() {
 			p.Keep(own.Frame)
 			return
 		}
@@ -74,11 +78,7 @@ func (p *pass) applyByColumns(m *model, x *pandas.Rows) *pandas.Rows {
 	var prefixes []string
 	for i, member := range m.members {
 		op := p.pick(m, "apply "+strconv.Itoa(i+1))
-		var names []eval.Value
-		for _, name := range member.columns {
-			names = append(names, eval.Plain(name))
-		}
-		parts, prefixes = append(parts, p.apply(member, x.Pick(p.c, op, "ValueError", names...))), append(prefixes, member.prefix)
+		parts, prefixes = append(parts, p.apply(member, x.Pick(p.c, op, "ValueError", p.namesOf(member, member.columns)))), append(prefixes, member.prefix)
 	}
 	return p.gather(m, x, parts, prefixes)
 }
@@ -93,10 +93,18 @@ func (m *model) first() *model {
 	return m
 }
 
+// last is the model whose result is this one's.
+func (m *model) last() *model {
+	if m.role == chain && len(m.members) > 0 {
+		return m.members[len(m.members)-1].last()
+	}
+	return m
+}
+
 // align holds rows against the columns that a model was fitted on: by name if both have names, and else by position.
 func (p *pass) align(whole *model, x *pandas.Rows) *pandas.Rows {
 	m, byName := whole.first(), whole.first().named && !x.IsArray
-	if m.role == function || m.role == unread || m.role == byColumns && byName {
+	if m.role == function || m.role == unread || m.byKey || m.role == byColumns && byName {
 		return x
 	}
 	op := p.Recorder.Begin(p.ID(p.c)+"/features", p.c.Name, lineage.OpOther, p.c.At.Span())

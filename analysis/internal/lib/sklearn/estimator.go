@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/job"
+	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lib/pandas"
 	"faultline/analysis/internal/lib/spark"
@@ -35,6 +37,9 @@ func (r run) newEstimator(c *eval.Call, class string, does row) *estimator {
 
 func (e *estimator) TypeName() string { return e.class }
 
+// anyTransformer is the class of one whose own is not known.
+const anyTransformer = "Transformer"
+
 // member reads what stands where an estimator should.
 func (r run) member(c *eval.Call, v eval.Value) *estimator {
 	// None is what a variable holds before the best of some models is found.
@@ -45,7 +50,7 @@ func (r run) member(c *eval.Call, v eval.Value) *estimator {
 	if e, ok := v.(*estimator); ok {
 		return e
 	}
-	e := r.newEstimator(&eval.Call{M: c.M, At: c.At}, "Transformer", row{})
+	e := r.newEstimator(&eval.Call{M: c.M, At: c.At}, cmp.Or(job.ClassName(c.M.Why(v, c.Whole).Maker), anyTransformer), row{})
 	if object, ok := v.(*eval.Object); ok && c.M.Member(object, "transform") != nil {
 		e.class, e.role, e.made.At = object.TypeName(), function, object.At
 	} else if isOwnLearner(c, v) {
@@ -138,6 +143,10 @@ func (e *estimator) Invoke(c *eval.Call) (eval.Value, bool) {
 			return e.use(c, fits)
 		case c.Name == "named_steps" || c.Name == "named_transformers_" || c.Name == "best_estimator_":
 			return e
+		case c.Name == "split" && !c.Bare:
+			r.looksAt(c, c.Values()...)
+			positions := c.M.NewList(ir.Sequence, nil, spark.DataValue(c))
+			return spark.RowsLike(c, c.M.Tuple(positions, positions))
 		case c.Name == "set_params":
 			e.setParams(c)
 			return e
@@ -233,6 +242,9 @@ func (e *estimator) use(c *eval.Call, fits bool) eval.Value {
 	x, m := r.RowsOf(c, given), e.model(c)
 	_, isFrame := given.(*pandas.DataFrame)
 	var out *pandas.Rows
+	if x == nil {
+		r.Leaked(c)
+	}
 	switch {
 	case x == nil && fits && !strings.HasPrefix(c.Name, "fit_"):
 		return e
@@ -240,7 +252,7 @@ func (e *estimator) use(c *eval.Call, fits bool) eval.Value {
 		return spark.DataValue(c)
 	case c.Name == "inverse_transform":
 		return r.SeriesOf(c, given).Blurred()
-	case fits:
+	case fits || m == nil && e.made.Arg(-1, "prefit") == eval.Bool(true):
 		m = r.fit(c, e, x.AsArray(x.IsArray || !isFrame), c.Arg(1, "y"))
 		out = m.out
 	case m == nil:
@@ -259,5 +271,5 @@ func (e *estimator) use(c *eval.Call, fits bool) eval.Value {
 	case !strings.HasSuffix(c.Name, "transform"), e.class == "LabelEncoder":
 		return r.SeriesOf(c, r.Wrap(c, out))
 	}
-	return r.Wrap(c, out.AsArray(!e.named && e.role != function))
+	return r.Wrap(c, out.AsArray(!e.named && e.role != function && !m.last().framewise))
 }

@@ -28,7 +28,7 @@ func (r run) Static(c *eval.Call) (eval.Value, bool) {
 		return nil, false
 	case savers[root] || strings.Contains(c.Path, "externals.joblib."):
 		return r.Guard(c, func() eval.Value { return r.store(c) })
-	case !alike[root] || strings.Contains(c.Path, ".spark."):
+	case !alike[root] && !framewisePackages[root] || strings.Contains(c.Path, ".spark."):
 		return nil, false
 	}
 	return r.Guard(c, func() eval.Value {

@@ -22,6 +22,8 @@ type model struct {
 	// columns are those that a ColumnTransformer gives this member, and prefix starts the names of its results.
 	columns []string
 	prefix  string
+	// unsure are the names that the values may have left out, and changes those that a framewise model works on.
+	unsure, changes []string
 
 	// The rest is not saved. step is the id of its step.
 	step    string
@@ -36,7 +38,9 @@ func (m *model) TypeName() string { return m.class }
 
 // saved is the model as plain data. The project's own code is not saved with it.
 func (m *model) saved() *model {
-	twin := &model{class: m.class, row: m.row, names: m.names, named: m.named, exact: m.exact, columns: m.columns, prefix: m.prefix}
+	twin := &model{
+		class: m.class, row: m.row, names: m.names, named: m.named, exact: m.exact, columns: m.columns, prefix: m.prefix, unsure: m.unsure, changes: m.changes,
+	}
 	if m.role == function {
 		twin.role = unread
 	}
@@ -57,6 +61,6 @@ func (m *model) at(id string, place ir.Pos) *model {
 }
 
 func (m *model) doesTheSameAs(that *model) bool {
-	return m.class == that.class && slices.Equal(m.names, that.names) && slices.Equal(m.columns, that.columns) &&
+	return m.class == that.class && slices.Equal(m.names, that.names) && slices.Equal(m.columns, that.columns) && slices.Equal(m.changes, that.changes) &&
 		slices.EqualFunc(m.members, that.members, (*model).doesTheSameAs)
 }

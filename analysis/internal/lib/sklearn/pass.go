@@ -77,9 +77,9 @@ func (p *pass) fit(e *estimator, id string, x *pandas.Rows) *model {
 	m := &model{
 		class: e.class, row: e.row, step: id, place: cmp.Or(e.made.At, p.c.At), in: x, code: cmp.Or(e.own, e.arg(p.c, 0, "func")),
 		options: e.arg(p.c, -1, "kw_args"),
-		names:   x.Names(), named: !x.IsArray, exact: !x.Open() && !x.HasMany() && x.Complete(),
+		names:   x.Names(), named: !x.IsArray, exact: !x.Open() && !x.HasMany() && x.Complete(), unsure: x.Unsure(),
 	}
-	if strategy, _ := eval.KnownString(e.made.Arg(-1, "strategy")); m.keeps && strategy != "most_frequent" && strategy != "constant" && !eval.IsUnknown(spark.OrNone(e.made.Arg(-1, "strategy"))) {
+	if strategy, _ := eval.KnownString(e.made.Arg(-1, "strategy")); m.keeps && !m.framewise && strategy != "most_frequent" && strategy != "constant" && !eval.IsUnknown(spark.OrNone(e.made.Arg(-1, "strategy"))) {
 		m.row = row{role: columnWise, gives: pandas.Fraction}
 	}
 	if m.role == spreading && e.made.Arg(-1, "categorical_features") != nil || p.depth > maxNesting || !p.c.M.Spend(20, m.place) ||
@@ -93,14 +93,18 @@ func (p *pass) fit(e *estimator, id string, x *pandas.Rows) *model {
 		entries := e.entries(p.c)
 		m.out = p.compose(m, x, len(entries), func(i int, x *pandas.Rows) *pandas.Rows {
 			member := p.member(p.c, entries[i].value)
-			if i == len(entries)-1 && member.role == unread && m.role != union && job.ClassName(p.c.M.Why(member.own, p.c.Whole).Maker) != "" {
-				member.class, member.row = job.ClassName(p.c.M.Why(member.own, p.c.Whole).Maker), row{role: learner, takesText: true}
+			if i == len(entries)-1 && member.role == unread && m.role != union && member.class != anyTransformer {
+				member.row = row{role: learner, takesText: true}
 			}
 			m.members = append(m.members, p.fit(member, fmt.Sprintf("%s/%d %s", id, i+1, member.class), x))
 			return m.members[i].out
 		})
 	default:
-		m.out = p.apply(m, x)
+		if m.framewise {
+			m.out = p.fitFramewise(e, m, x)
+		} else {
+			m.out = p.apply(m, x)
+		}
 	}
 	p.c.M.Set(e.fitted, m)
 	return m
@@ -158,6 +162,9 @@ func (p *pass) apply(m *model, x *pandas.Rows) *pandas.Rows {
 		}
 	case unread:
 	default:
+		if m.framewise {
+			return p.applyFramewise(m, x)
+		}
 		if _, own := m.code.(*eval.Object); own {
 			p.callLearner(m, x)
 		}
@@ -209,7 +216,7 @@ func (p *pass) transform(m *model, x *pandas.Rows) *pandas.Rows {
 		op.Take(attr, frame.Name{Text: attr.Name, Carried: true}, lineage.UseFeature)
 		p.Computes(op, attr)
 		if d := p.DtypeOf(attr); !m.takesText && d.Kind.NeverParses() && !d.Category {
-			op.Misuse(frame.Argument{Column: attr.Value}, frame.Name{At: p.c.At.Span()}, "ValueError", fmt.Sprintf("%s takes numbers, and %q holds text", m.class, attr.Name))
+			p.Refuse(p.c, op, attr, d.Unsure, "ValueError", m.class+" takes numbers")
 		}
 	}
 	if x.Blind() {
@@ -241,7 +248,7 @@ func (p *pass) transform(m *model, x *pandas.Rows) *pandas.Rows {
 		for _, attr := range inputs {
 			d, name := p.DtypeOf(attr), attr.Name
 			if !m.keeps {
-				d = pandas.Dtype{Kind: m.gives, Many: d.Many}
+				d = pandas.Dtype{Kind: m.gives, Many: d.Many, Unsure: d.Unsure}
 			}
 			if m.role == spreading && !d.Many {
 				d.Many, name = true, name+"_*"

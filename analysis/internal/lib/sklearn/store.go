@@ -18,6 +18,8 @@ var savers = words.Of(`joblib pickle cPickle dill cloudpickle`)
 type pickled struct {
 	model *model
 	name  string
+	// unsure says that the values decide whether its list has the name.
+	unsure bool
 	// keys are set for a dict.
 	keys  []string
 	items []pickled
@@ -26,7 +28,7 @@ type pickled struct {
 // DoesTheSameAs implements job.Model.
 func (p *pickled) DoesTheSameAs(other job.Model) bool {
 	that, ok := other.(*pickled)
-	return ok && p.name == that.name && slices.Equal(p.keys, that.keys) && (p.model == nil) == (that.model == nil) &&
+	return ok && p.name == that.name && p.unsure == that.unsure && slices.Equal(p.keys, that.keys) && (p.model == nil) == (that.model == nil) &&
 		(p.model == nil || p.model.doesTheSameAs(that.model)) &&
 		slices.EqualFunc(p.items, that.items, func(a, b pickled) bool { return a.DoesTheSameAs(&b) })
 }
@@ -36,6 +38,12 @@ func (p *pickled) tellsSomething() bool {
 }
 
 func pickle(c *eval.Call, v eval.Value, depth int) (saved pickled) {
+	for _, candidate := range c.M.Candidates(v) {
+		saved.items = append(saved.items, pickled{name: candidate.Name.S, unsure: candidate.Unsure})
+	}
+	if saved.items != nil {
+		return saved
+	}
 	var items []eval.Value
 	var rest *eval.Unknown
 	switch v := c.M.Decide(v).(type) {
@@ -88,6 +96,12 @@ func (r run) unpickle(c *eval.Call, saved pickled, id string) eval.Value {
 			c.M.Put(entries, eval.Plain(key), items[i])
 		}
 		return entries
+	case slices.ContainsFunc(saved.items, func(item pickled) bool { return item.unsure }):
+		candidates := make([]eval.Candidate, len(saved.items))
+		for i, item := range saved.items {
+			candidates[i] = eval.Candidate{Name: eval.Plain(item.name), Unsure: item.unsure}
+		}
+		return c.M.Some(candidates, c.Whole)
 	case saved.items != nil:
 		return c.M.NewList(ir.Sequence, items, nil)
 	}

@@ -127,7 +127,7 @@ func (x *structCell) field(c *eval.Call, key eval.Value) eval.Value {
 // Iterate implements eval.Iterable.
 func (x *structCell) Iterate(*eval.Machine) ([]eval.Value, *eval.Unknown) {
 	x.HandOver(nil)
-	return nil, &eval.Unknown{Reason: dependsOnData}
+	return nil, &eval.Unknown{Reason: eval.DependsOnData}
 }
 
 // HandOver implements job.Framed.

@@ -53,19 +53,16 @@ func nothing[T eval.Value](T, *eval.Call) eval.Value { return eval.Null{} }
 // FromData is the member whose result depends on the rows.
 func FromData[T eval.Value](_ T, c *eval.Call) eval.Value { return DataValue(c) }
 
-// The reasons of values that come from the rows.
-const (
-	dependsOnData   = "it depends on the data"
-	LearnedFromData = "it is learned from the data"
-)
+// LearnedFromData is the reason of a value that a model holds.
+const LearnedFromData = "it is learned from the data"
 
 // isFromData reports whether a condition is decided by the rows, or by a schema that was not given.
 func isFromData(reason string) bool {
-	return reason == dependsOnData || reason == LearnedFromData || reason == notAllKnown
+	return reason == eval.DependsOnData || reason == LearnedFromData || reason == notAllKnown
 }
 
 // DataValue is a result that depends on the rows.
-func DataValue(c *eval.Call) *eval.Unknown { return c.Unknown(dependsOnData) }
+func DataValue(c *eval.Call) *eval.Unknown { return c.Unknown(eval.DependsOnData) }
 
 // Bound is a method that is taken as a value, as in frames.map(model.transform).
 func Bound(recv eval.Value, method string) eval.Value {

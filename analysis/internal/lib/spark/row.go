@@ -256,7 +256,7 @@ func (w *row) byPosition(c *eval.Call, position int) eval.Value {
 // Iterate implements eval.Iterable. Code that takes a row apart counts on all its columns.
 func (w *row) Iterate(*eval.Machine) ([]eval.Value, *eval.Unknown) {
 	w.escape()
-	return nil, &eval.Unknown{Reason: dependsOnData, At: w.at}
+	return nil, &eval.Unknown{Reason: eval.DependsOnData, At: w.at}
 }
 
 func (w *row) escape() {

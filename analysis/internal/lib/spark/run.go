@@ -104,6 +104,9 @@ func (r *Run) GuardedAs(c *eval.Call, missing string, do func() eval.Value) (eva
 		if finding.Status == lineage.Broken && finding.Rule == rule.MissingColumn && c.M.Assumes(isFromData) {
 			r.AtEnd(func() { r.doubtIfAlsoFound(i) })
 		}
+		if finding.Status == lineage.Broken && finding.Rule == rule.WrongType && c.M.AssumesAbout(finding.Column) {
+			finding.Status, finding.Reason = lineage.Unknown, PickedByValues
+		}
 		if finding.Status != lineage.Broken || !c.M.Swallowed(catcher(finding.Raises)) {
 			continue
 		}
@@ -142,6 +145,9 @@ func catcher(raises string) func(class string) bool {
 
 // notAllKnown is the reason why the rest of an open frame's columns is unknown.
 const notAllKnown = "not all of the frame's columns are known"
+
+// PickedByValues is why a column that a step cannot take need not make it fail.
+const PickedByValues = "its values decide whether the code takes that column"
 
 // doubtIfAlsoFound takes back the certainty of a missing column that the step does
 // find in other branches, when it is the data that chooses between them.
