@@ -188,7 +188,11 @@ func (f *File) asCSV(options Options) *Reading {
 				continue
 			}
 			rows++
-			for i, value := range row.fields[:min(len(row.fields), len(guesses))] {
+			fields := row.fields
+			if options.On(Pandas) && headed && len(fields) == len(guesses)+1 && fields[len(guesses)] != "" {
+				fields = fields[1:] // R gives the rows' labels no name, and pandas takes them for the index.
+			}
+			for i, value := range fields[:min(len(fields), len(guesses))] {
 				guesses[i].add(value, row.line, values)
 			}
 		}

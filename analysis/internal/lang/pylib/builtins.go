@@ -49,8 +49,6 @@ var builtins = map[string]function{
 
 	"collections.OrderedDict.fromkeys": fromKeys,
 
-	"numpy.array": namesArray,
-
 	"textwrap.dedent":  dedent,
 	"inspect.cleandoc": dedent,
 	"string.Template":  func(c *eval.Call) eval.Value { return template{text(c, c.Arg(0))} },

@@ -49,6 +49,10 @@ func (library) Static(c *eval.Call) (eval.Value, bool) {
 		}
 		return nil, false
 	}
+	if path == "numpy.array" {
+		names := namesArray(c)
+		return names, names != nil
+	}
 	if fn, ok := functions()[path]; ok {
 		return outcome(c, fn(c))
 	}

@@ -186,3 +186,16 @@ print(DropFeatures(["age"]).fit_transform(flagged)[["height_na", "plot"]])
 		}
 	}
 }
+
+func TestAFileThatPandasReadsAsNumbersHasNoText(t *testing.T) {
+	for name, files := range map[string][2]string{
+		"infinities":     {"a,b\n-inf,x\n1.5,y\n", "pd.read_csv('own.csv')['a'] / 2"},
+		"labels from R":  {"a,b\nfirst,1,x\nsecond,2,y\n", "pd.read_csv('own.csv')['a'] / 2"},
+		"a footer":       {"a,b\n1,x\n2,y\nend,\n", "pd.read_csv('own.csv')[:-1]['a'].astype(int)"},
+		"a row of units": {"a,b\nkg,\n1,x\n2,y\n", "pd.read_csv('own.csv').iloc[1:]['a'].astype(int)"},
+	} {
+		if result := check(t, map[string]string{"own.csv": files[0], "job.py": prelude + "print(" + files[1] + ")\n"}); result.Status != lineage.OK {
+			t.Errorf("%s: got %s: %v", name, result.Status, result.Graph.Findings)
+		}
+	}
+}

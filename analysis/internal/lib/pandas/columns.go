@@ -9,6 +9,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lib/spark"
 	"faultline/analysis/internal/rule"
@@ -26,7 +27,7 @@ func init() {
 	register(transforms, "reset_index", (*Rows).resetIndex)
 	register(transforms, "to_numpy as_matrix toarray todense", func(t *Rows, _ *eval.Call) *Rows { return t.AsArray(true) })
 	queries.On("align", (*Rows).align)
-	queries.On("select_dtypes", (*Rows).selectDtypes)
+	register(transforms, "select_dtypes", (*Rows).selectDtypes)
 	register(transforms, "_get_numeric_data", func(t *Rows, c *eval.Call) *Rows { return t.Select(t.begin(c, c.Name), numbers) })
 	register(transforms, "set_axis", func(t *Rows, c *eval.Call) *Rows {
 		if !alongColumns(c, 1) {
@@ -170,7 +171,12 @@ func (t *Rows) relabel(c *eval.Call, labels eval.Value) *Rows {
 	names, unknown := Names(c, labels)
 	op.Step.Positional = true
 	ownNames := len(names) == t.Len() && (unknown != nil && unknown.Maker == spark.OpenColumns || unknown == nil && !t.Open())
+	star := slices.Index(t.Names(), job.Star)
 	switch {
+	case star >= 0 && !t.Open() && (!ownNames || !strings.HasSuffix(names[star].Text, job.Star)) &&
+		(unknown != nil || !slices.ContainsFunc(names, func(name frame.Name) bool { return name.Literal })):
+		// The program makes the names of those that are not known, which may have two levels. The star stands for the new ones too.
+		return t.With(op.Pass(t.Frame)).AsArray(false)
 	case ownNames:
 	case unknown != nil:
 		return t.run.opaque(op, t, spark.Because(unknown))
@@ -240,7 +246,7 @@ func (t *Rows) reindex(c *eval.Call) *Rows {
 	if labels == nil && alongColumns(c, -1) {
 		labels = c.Arg(0, "labels")
 	}
-	if labels == nil {
+	if labels == nil || isGiven(c.Arg(-1, "level")) {
 		return t
 	}
 	return t.conform(c, t.begin(c, c.Name), labels)

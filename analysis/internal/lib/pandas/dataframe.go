@@ -262,7 +262,7 @@ func init() {
 	register(properties, "loc iloc at iat ix", func(d *DataFrame, c *eval.Call, _ *Rows) eval.Value { return &indexer{d, c.Name} })
 	register(properties, "columns", func(_ *DataFrame, c *eval.Call, t *Rows) eval.Value { return t.columns(c) })
 	register(properties, "dtypes", func(_ *DataFrame, c *eval.Call, t *Rows) eval.Value { return t.dtypes(c) })
-	register(properties, "index", func(_ *DataFrame, c *eval.Call, t *Rows) eval.Value { return t.indexSeries(c) })
+	register(properties, "index", func(d *DataFrame, c *eval.Call, t *Rows) eval.Value { return t.indexSeries(c).asIndexOf(d) })
 	register(properties, "values", func(d *DataFrame, c *eval.Call, t *Rows) eval.Value { return d.run.Wrap(c, t.AsArray(true)) })
 	register(properties, "plot style", func(_ *DataFrame, _ *eval.Call, t *Rows) eval.Value { return &plotter{t} })
 	register(properties, "spark", func(d *DataFrame, _ *eval.Call, _ *Rows) eval.Value { return d })

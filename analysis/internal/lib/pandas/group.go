@@ -109,6 +109,8 @@ func (g *grouped) Invoke(c *eval.Call) (eval.Value, bool) {
 			return nil
 		case c.Name == "groups" || c.Name == "ngroups" || c.Name == "indices" || c.Name == "plot" || c.Name == "hist" || c.Name == "boxplot":
 			return spark.DataValue(c)
+		case c.Bare && members[c.Name] && t.find(c.Name) == nil:
+			return spark.Bound(g, c.Name)
 		case c.Bare:
 			return g.pick(c, eval.Literal(c.Name, c.At), "AttributeError")
 		case c.Name == "rolling" || c.Name == "expanding" || c.Name == "ewm":
@@ -134,9 +136,7 @@ func (g *grouped) Invoke(c *eval.Call) (eval.Value, bool) {
 		case reductions[c.Name] != nil || rowwise[c.Name] || g.single && elementwise[c.Name] != nil || c.Name == "unique":
 			return g.each(c, how)
 		case c.Name == "describe":
-			all := t.nothing(c).becomes(Any, g.values(c)...).named("*")
-			all.Many = true
-			return g.result(c, []*Series{all}, false)
+			return g.result(c, []*Series{t.nothing(c).becomes(Any, g.values(c)...).AsMatrix()}, false)
 		case c.Name == "apply":
 			return g.apply(c)
 		}
@@ -234,9 +234,7 @@ func (g *grouped) aggregate(c *eval.Call) eval.Value {
 	}
 	if several {
 		// The columns have two levels of names.
-		all := g.from.nothing(c).becomes(Any, results...).named("*")
-		all.Many = true
-		return g.result(c, []*Series{all}, false)
+		return g.result(c, []*Series{g.from.nothing(c).becomes(Any, results...).AsMatrix()}, false)
 	}
 	_, isList := how.(*eval.List)
 	return g.result(c, results, g.single && how != nil && !isList)
@@ -293,7 +291,5 @@ func (g *grouped) apply(c *eval.Call) eval.Value {
 		return r.Wrap(c, rows.indexedBy(Without(g.keys, rows.Attrs())))
 	}
 	// It may give a value, or a Series whose labels become columns.
-	all := value.named("*")
-	all.Many = true
-	return g.result(c, []*Series{all}, false)
+	return g.result(c, []*Series{value.AsMatrix()}, false)
 }

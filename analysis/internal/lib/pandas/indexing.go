@@ -1,6 +1,7 @@
 package pandas
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/python"
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/lib/spark"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
@@ -73,10 +75,16 @@ func (r *Run) isMask(v eval.Value) bool {
 	return false
 }
 
+// period is a year, a month or a day, by which pandas 1 picks rows in brackets.
+var period = lazy.Pattern(`^\d{4}(-\d\d?){0,2}$`)
+
 // get is df[key].
 func (d *DataFrame) get(c *eval.Call, t *Rows, key eval.Value) eval.Value {
 	if spark.IsFunction(key) {
 		key = c.M.Decide(c.Apply(key, d))
+	}
+	if key.TypeName() == "Tuple" && t.Has(job.Star, true) {
+		key = spark.OrNone(cmp.Or(spark.Flatten(c, key)...)) // It is a name on two levels.
 	}
 	name, named := nameOf(c, key)
 	position, isNumber := key.(eval.Int)
@@ -85,11 +93,14 @@ func (d *DataFrame) get(c *eval.Call, t *Rows, key eval.Value) eval.Value {
 		return d.byTuplePosition(c, t, name.Text)
 	case d.row && isNumber && t.find(name.Text) == nil && d.run.Major(c) < 3:
 		return d.run.Scalar(c, t.columnAt(c, int(position)))
+	case named && len(t.index) > 0 && t.find(name.Text) == nil && period().MatchString(name.Text) && d.run.mayBeOld(c):
+		return d.run.Wrap(c, t.filter(c, "filter", t.indexSeries(c)))
 	case named && len(t.Named(name.Text, true)) < 2:
 		return d.give(c, t.column(c, name, ""))
 	case d.run.isMask(key):
 		return d.run.Wrap(c, t.filter(c, "filter", d.run.SeriesOf(c, key)))
 	case isSlice(key):
+		t.trim(c, key)
 		return d.run.Wrap(c, t)
 	case named || isList(key) || key.TypeName() == "Series":
 		return d.run.Wrap(c, t.selectColumns(c, "", key))
@@ -124,6 +135,20 @@ func (r *Run) sift(mask *Series) {
 		if in.attr != nil && !in.anyType {
 			r.sifted[in.attr.Value] = true
 		}
+	}
+}
+
+// trim notes that a slice cuts a few rows off an end, if it does. Those are units or totals, and what is left of any column may be numbers.
+func (t *Rows) trim(c *eval.Call, rows eval.Value) {
+	const few = 3
+	if !isSlice(rows) {
+		return
+	}
+	bounds, _ := c.M.Iterate(rows, c.Whole)
+	start, _ := bounds[0].(eval.Int)
+	stop, _ := bounds[1].(eval.Int)
+	if 0 < start && start <= few && stop <= 0 || -few <= stop && stop < 0 {
+		t.run.sift(t.blend(c, Any, t.Attrs()))
 	}
 }
 
@@ -265,6 +290,7 @@ func (x *indexer) operate(c *eval.Call) eval.Value {
 	if c.Name == "[]=" {
 		return d.set(c, x.store(c, t, rows, columns, c.M.Decide(c.Args[2])))
 	}
+	t.trim(c, rows)
 	byValues := d.run.isMask(rows) || rows.TypeName() == "Series"
 	if byValues {
 		t = t.filter(c, "filter", d.run.SeriesOf(c, rows))

@@ -6,6 +6,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lib/spark"
@@ -240,7 +241,10 @@ func (x *columnIndex) pick(c *eval.Call, key eval.Value) eval.Value {
 	if flags, ok := flagsOf(c, key, len(x.names)); ok {
 		return x.with(flagged(x.names, flags))
 	}
-	if x.rest == nil && (picksByValues(key) || x.doubt != nil && isSlice(key)) {
+	if position, isNumber := key.(eval.Int); isNumber && x.many {
+		return x.at(c, int(position))
+	}
+	if x.rest == nil && (picksByValues(key) || (x.doubt != nil || x.many) && isSlice(key)) {
 		some := &columnIndex{names: x.names, many: x.many}
 		some.mayLack(c, x.names...)
 		return some
@@ -258,6 +262,25 @@ func (x *columnIndex) pick(c *eval.Call, key eval.Value) eval.Value {
 		return &columnIndex{names: names, rest: rest, many: x.many}
 	}
 	return v
+}
+
+// at is the name at a position, where some stand for several.
+func (x *columnIndex) at(c *eval.Call, position int) eval.Value {
+	names := slices.Clone(x.names)
+	if position < 0 {
+		slices.Reverse(names)
+		position = -position - 1
+	}
+	star := slices.IndexFunc(names, func(name eval.Value) bool { return strings.HasSuffix(textOr(name, ""), job.Star) })
+	switch {
+	case x.rest != nil || x.doubt != nil || position >= len(names) && star < 0:
+	case star < 0 || position < star:
+		return names[position]
+	case position == star || len(names) == 1:
+		// It is one of those that the name stands for.
+		return eval.Carried(strings.TrimSuffix(textOr(names[star], ""), job.Star) + "?")
+	}
+	return spark.DataValue(c)
 }
 
 // perColumn is a Series with a value for each column of a frame, as df.dtypes and df.mean() are.

@@ -29,8 +29,7 @@ func Extension(above ...func(*Run) eval.Library) spark.Extension {
 		Start: func(s *spark.Run) eval.Library {
 			r := &Run{
 				Run: s, scalars: map[*eval.Unknown]*Series{}, sites: map[string][]ir.Pos{}, sourced: map[*frame.Frame]bool{},
-				handedOver: map[*frame.Frame]*Rows{}, sifted: map[*frame.Value]bool{}, holdsText: map[*frame.Value]*eval.Unknown{},
-				listsNames: map[*frame.Value][]eval.Candidate{},
+				handedOver: map[*frame.Frame]*Rows{}, sifted: map[*frame.Value]bool{}, listsNames: map[*frame.Value][]eval.Candidate{},
 			}
 			for _, start := range above {
 				r.above = append(r.above, start(r))
@@ -58,8 +57,6 @@ type Run struct {
 	handedOver map[*frame.Frame]*Rows
 	// sifted are the columns of text by which rows have been filtered. What is left of them may be numbers.
 	sifted map[*frame.Value]bool
-	// holdsText is, for a column of unknown kind, the condition that it is text.
-	holdsText map[*frame.Value]*eval.Unknown
 	// listsNames are the columns whose values are the names of others, with those.
 	listsNames map[*frame.Value][]eval.Candidate
 	// major is the version of pandas once it has been looked up. versionKnown says that the project shows it.

@@ -1,6 +1,7 @@
 package pandas
 
 import (
+	"cmp"
 	"strings"
 
 	"faultline/analysis/internal/eval"
@@ -43,6 +44,17 @@ func (r *Run) filled(c *eval.Call) eval.Value {
 	return r.Scalar(c, values)
 }
 
+// reshape keeps an array's columns if its last axis stays as it is.
+func (t *Rows) reshape(c *eval.Call) *Rows {
+	shape := spark.Flatten(c, c.Args...)
+	if last, known := cmp.Or(shape[max(0, len(shape)-1):]...).(eval.Int); !known || last == -1 || int(last) == t.Len() && !t.Open() {
+		return t
+	}
+	op := t.begin(c, c.Name)
+	op.Expose(t.Frame)
+	return t.blend(c, Any, t.Attrs()).AsMatrix().rows(op, "").AsArray(true)
+}
+
 // joinArrays makes one array of some, or returns nil.
 func (r *Run) joinArrays(c *eval.Call, parts eval.Value, sideBySide bool) eval.Value {
 	if t := r.concat(c, spark.Flatten(c, parts), sideBySide); t != nil {
@@ -60,6 +72,14 @@ func (r *Run) numpy(c *eval.Call) eval.Value {
 	switch {
 	case c.Name == "concatenate" || c.Name == "hstack" || c.Name == "column_stack" || c.Name == "vstack":
 		return r.joinArrays(c, first, c.Name == "hstack" || c.Name == "column_stack" || alongColumns(c, 1))
+	case c.Name == "append" && alongColumns(c, 2):
+		return r.joinArrays(c, c.M.Seq(spark.OrNone(c.Arg(0, "arr")), spark.OrNone(c.Arg(1, "values"))), true)
+	case c.Name == "delete" && isFrame && alongColumns(c, 2):
+		t, op := d.Rows(c.M), r.Begin(c, c.Name)
+		if gone := t.ColumnsAt(c, op, spark.OrNone(c.Arg(1, "obj"))); !gone.Open() {
+			return r.Wrap(c, t.keepOnly(op, Without(t.Attrs(), gone.Attrs())).AsArray(true))
+		}
+		return nil
 	case c.Name == "where" || c.Name == "select":
 		values := r.either(c, spark.Flatten(c, append(c.Args[min(1, len(c.Args)):], c.Arg(-1, "default"))...))
 		return values.becomes(values.Kind, r.SeriesOf(c, first)).named("")
@@ -74,7 +94,7 @@ func (r *Run) numpy(c *eval.Call) eval.Value {
 	case arrayMakers[c.Name] && first.TypeName() != "List":
 		return first
 	case arrayMakers[c.Name]:
-		return r.Scalar(c, r.SeriesOf(c, first).Blurred())
+		return r.Scalar(c, r.SeriesOf(c, first).AsMatrix())
 	case statistics[c.Name] != "" && isGiven(first) && first.TypeName() != "List":
 		return c.Forward(first, &eval.Call{Name: statistics[c.Name], Named: c.Named})
 	case measures[c.Name]:

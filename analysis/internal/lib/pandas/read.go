@@ -37,7 +37,7 @@ func init() {
 			}
 		}
 		made := spark.DataValue(c)
-		made.Maker = "pandas.Series"
+		made.Maker = seriesClass
 		return made
 	})
 }
@@ -116,6 +116,7 @@ func csvOptions(c *eval.Call, options map[string]string) *eval.Unknown {
 	_, numbered := header.(eval.Int)
 	options["header"] = strconv.FormatBool(numbered || header != eval.Null{} && c.Arg(-1, "names") == nil)
 	options["inferschema"], options["escape"], options["multiline"] = "true", `"`, "true"
+	options["positiveinf"], options["negativeinf"] = "inf", "-inf"
 	lines := 0
 	for _, v := range []eval.Value{header, skip} {
 		if n, ok := v.(eval.Int); ok {
@@ -244,7 +245,7 @@ func (t *Rows) readOptions(c *eval.Call, op *frame.Op, named bool) *Rows {
 	}
 	t = t.convert(c, c.Arg(-1, "dtype"), func(s *Series, dtype eval.Value) *Series { return s.asType(c, dtype) })
 	t = t.convert(c, c.Arg(-1, "converters"), func(s *Series, _ eval.Value) *Series { return s.becomes(Any) })
-	if c.Arg(-1, "thousands", "true_values", "false_values") != nil {
+	if c.Arg(-1, "thousands", "true_values", "false_values", "skipfooter") != nil {
 		t = t.convert(c, eval.Bool(true), func(s *Series, _ eval.Value) *Series { return s.becomes(map[bool]Kind{false: s.Kind}[s.Kind.IsText()]) })
 	}
 	return t.parseDates(c).indexColumn(c)
@@ -345,6 +346,10 @@ func (r *Run) construct(c *eval.Call) eval.Value {
 		if p, ok := v.(*perColumn); ok && v != data {
 			r.NamesAsData(c, p.from.render(c)) // They become its index.
 		}
+	}
+	u, _ := data.(*eval.Unknown)
+	if _, isSeries := data.(*Series); r.scalars[u] != nil && !r.scalars[u].plain || (isSeries || r.scalars[u] != nil) && len(Labels(c, labels)) > 1 {
+		data = r.SeriesOf(c, data).AsMatrix() // It may have two axes, as a confusion matrix does.
 	}
 	if t := r.RowsOf(c, data); t != nil {
 		_, isSeries := data.(*Series)

@@ -6,6 +6,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lib/spark"
 	"faultline/analysis/lineage"
 )
@@ -23,6 +24,7 @@ func init() {
 		spread := Compute(op, "*", Dtype{Many: true}, slices.Concat(t.Attrs(), Without(t.index, index))...)
 		return t.With(op.Arrange([]*frame.Attr{spread}, partOf(t.Frame))).indexedBy(index)
 	})
+	queries.On("stack", (*Rows).stackColumns)
 	// These are functions too, which take the frame first.
 	register(functions, "melt pivot pivot_table merge", func(r *Run, c *eval.Call) eval.Value {
 		t := r.RowsOf(c, c.Arg(0, "frame", "data", "left"))
@@ -69,6 +71,21 @@ func (t *Rows) melt(c *eval.Call) *Rows {
 	value := Compute(op, textOr(c.Arg(3, "value_name"), "value"), Dtype{Kind: kind}, values...)
 	op.Spells(variable, slices.Sorted(slices.Values(NamesIn(values))))
 	return t.some(op, append(ids, variable, value), unknown).indexedBy(nil)
+}
+
+// stackColumns is stack, which gives one series with the columns' names for the last level of its index. Names on two levels leave a frame.
+func (t *Rows) stackColumns(c *eval.Call) eval.Value {
+	if t.Open() {
+		return t.run.Wrap(c, t).unmodelled(c, t)
+	}
+	op := t.begin(c, c.Name)
+	// The program may have given the new level any name, through that of the frame's columns.
+	index := append(slices.Clip(t.index), Compute(op, job.Star, Dtype{Many: true}, t.spell(c, op, t.Names(), t.Attrs())))
+	values := t.With(op.Pass(t.Frame)).blend(c, Any, t.Attrs()).Blurred().indexedBy(index)
+	if slices.ContainsFunc(t.Attrs(), isMany) {
+		return t.run.Wrap(c, values.AsMatrix().rows(t.begin(c, "values"), ""))
+	}
+	return values
 }
 
 func (t *Rows) pivot(c *eval.Call) *Rows {

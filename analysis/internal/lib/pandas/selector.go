@@ -2,7 +2,6 @@ package pandas
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"faultline/analysis/internal/eval"
@@ -14,8 +13,6 @@ import (
 type Selector struct {
 	include, exclude []string
 	major            int
-	// assumed are the kinds that the current branch takes some columns of unknown kind to have.
-	assumed map[*frame.Value]Kind
 }
 
 var numbers = Selector{include: []string{"number", "bool"}}
@@ -40,27 +37,12 @@ func (s Selector) Takes(d Dtype) (takes, known bool) {
 	return known && (s.include == nil || has(s.include)) && !has(s.exclude), known
 }
 
-// takesAs gives a kind of number that it treats otherwise than text. It is false if it treats all alike.
-func (s Selector) takesAs() (number Kind, tellsApart bool) {
-	text, _ := s.Takes(Dtype{Kind: Text})
-	for _, kind := range []Kind{Fraction, Whole} {
-		if takes, known := s.Takes(Dtype{Kind: kind}); known && takes != text {
-			return kind, true
-		}
-	}
-	return Any, false
-}
-
 // Select keeps the columns that a selector takes. One of an unknown kind may or may not be among them.
 func (t *Rows) Select(op *frame.Op, by Selector) *Rows {
 	var taken []*frame.Attr
 	for _, attr := range t.Attrs() {
-		d := t.run.DtypeOf(attr)
-		if _, known := by.Takes(d); !known {
+		if takes, known := by.Takes(t.run.DtypeOf(attr)); !known {
 			op.ExposeValue(attr.Value)
-			d.Kind = by.assumed[attr.Value]
-		}
-		if takes, known := by.Takes(d); !known {
 			taken = append(taken, t.run.perhaps(op, attr))
 		} else if takes {
 			taken = append(taken, attr)
@@ -69,39 +51,8 @@ func (t *Rows) Select(op *frame.Op, by Selector) *Rows {
 	return t.keepOnly(op, taken)
 }
 
-// maxUnsure is for how many columns of unknown kind a selector is followed both ways.
-const maxUnsure = 3
-
-// eitherWay calls do with a selector, once for each way in which a few columns of unknown kind may be text or numbers.
-// Selectors that look at the same column agree on it in each branch.
-func (t *Rows) eitherWay(c *eval.Call, by Selector, do func(Selector) eval.Value) eval.Value {
-	unsure := slices.DeleteFunc(slices.Clone(t.Attrs()), func(attr *frame.Attr) bool {
-		_, known := by.Takes(t.run.DtypeOf(attr))
-		return known || attr.Value == nil || by.assumed[attr.Value] != Any
-	})
-	number, tellsApart := by.takesAs()
-	if len(unsure) == 0 || len(unsure) > maxUnsure || !tellsApart {
-		return do(by)
-	}
-	value := unsure[0].Value
-	if t.run.holdsText[value] == nil {
-		t.run.holdsText[value] = spark.DataValue(c)
-	}
-	as := func(kind Kind) func() eval.Value {
-		return func() eval.Value {
-			next := by
-			next.assumed = map[*frame.Value]Kind{value: kind}
-			maps.Copy(next.assumed, by.assumed)
-			return t.eitherWay(c, next, do)
-		}
-	}
-	return c.M.Branch(t.run.holdsText[value], c.Whole, as(Text), as(number))
-}
-
-func (t *Rows) selectDtypes(c *eval.Call) eval.Value {
-	return t.eitherWay(c, t.run.NewSelector(c, c.Arg(0, "include"), c.Arg(1, "exclude")), func(by Selector) eval.Value {
-		return t.run.Wrap(c, t.Select(t.begin(c, c.Name), by))
-	})
+func (t *Rows) selectDtypes(c *eval.Call) *Rows {
+	return t.Select(t.begin(c, c.Name), t.run.NewSelector(c, c.Arg(0, "include"), c.Arg(1, "exclude")))
 }
 
 // Selected gives the names of the columns that a selector takes.

@@ -7,6 +7,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lib/spark"
 	"faultline/analysis/lineage"
@@ -62,7 +63,12 @@ type Series struct {
 	// plain says that it is its one input as it is. of is the frame that the program has taken it from.
 	plain bool
 	of    *DataFrame
+	// labels is the frame or the series whose index it is, or nil.
+	labels eval.Value
 }
+
+// seriesClass is the maker of a series that the program builds of nothing that is followed.
+const seriesClass = "pandas.Series"
 
 func (*Series) TypeName() string { return "Series" }
 
@@ -162,6 +168,13 @@ func (s *Series) look() {
 // Blurred is something of an unknown kind that is computed from the series.
 func (s *Series) Blurred() *Series { return s.becomes(Any) }
 
+// AsMatrix stands for any number of columns that are made of the series.
+func (s *Series) AsMatrix() *Series {
+	out := s.becomes(s.Kind).named(job.Star)
+	out.Many = true
+	return out
+}
+
 // regardless is becomes for a computation that takes any type.
 func (s *Series) regardless(kind Kind) *Series {
 	out := &Series{run: s.run, name: s.name, Dtype: Dtype{Kind: kind, Many: s.Many, Unsure: s.Unsure}, index: s.index, inputs: slices.Clone(s.inputs)}
@@ -173,7 +186,7 @@ func (s *Series) regardless(kind Kind) *Series {
 
 func (s *Series) named(name string) *Series {
 	out := *s
-	out.name, out.of = name, nil
+	out.name, out.of, out.labels = name, nil, nil
 	return &out
 }
 
@@ -308,6 +321,9 @@ func (r *Run) SeriesOf(c *eval.Call, v eval.Value) *Series {
 	case *eval.Unknown:
 		if s := r.scalars[v]; s != nil {
 			return s
+		}
+		if v.Maker == seriesClass {
+			return r.constant(Any).AsMatrix()
 		}
 		if v.Fractional {
 			return r.constant(Fraction)

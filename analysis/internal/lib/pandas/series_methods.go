@@ -36,6 +36,9 @@ func (s *Series) Invoke(c *eval.Call) (eval.Value, bool) {
 		case c.Name == "in" && c.Args[1] == eval.Value(s):
 			return s.run.Scalar(c, s.becomes(Flag))
 		case c.Name == ".=":
+			if IsWord(c.Args[1], "name") || IsWord(c.Args[1], "names") {
+				s.setName(c, c.Args[2])
+			}
 			return eval.Null{}
 		case c.Operator:
 			return nil
@@ -77,7 +80,11 @@ func (s *Series) pick(c *eval.Call, key eval.Value) eval.Value {
 	case eval.Int, eval.Str, *eval.Unknown:
 		return s.run.Scalar(c, s)
 	}
-	return s.named(s.name)
+	out := s.named(s.name)
+	if axes := spark.Flatten(c, key); key.TypeName() == "Tuple" && len(axes) == 2 && !isSlice(axes[1]) {
+		out.name, out.Many = "", false // It is one column of a matrix.
+	}
+	return out
 }
 
 func (s *Series) dtypeValue(c *eval.Call) eval.Value {
@@ -88,7 +95,7 @@ func (s *Series) dtypeValue(c *eval.Call) eval.Value {
 func init() {
 	t := seriesMethods
 	t.On(`copy head tail sample dropna drop drop_duplicates sort_index take repeat squeeze reindex values array T loc iloc at iat ix to_numpy
-		as_matrix ravel flatten reshape view toarray to_series rename_axis get_level_values cache to_pandas`, func(s *Series, _ *eval.Call) eval.Value { return s.named(s.name) })
+		as_matrix ravel flatten reshape view toarray to_series get_level_values cache to_pandas`, func(s *Series, _ *eval.Call) eval.Value { return s.named(s.name) })
 	t.On("sort_values", func(s *Series, _ *eval.Call) eval.Value { return s.like(s.becomes(s.Kind)) })
 	t.On("unique tolist to_list item get to_dict", func(s *Series, c *eval.Call) eval.Value {
 		values := s.run.Scalar(c, s)
@@ -107,7 +114,7 @@ func init() {
 		if len(s.inputs) == 0 {
 			return spark.DataValue(c)
 		}
-		return s.inputs[0].from.indexedBy(s.index).indexSeries(c)
+		return s.inputs[0].from.indexedBy(s.index).indexSeries(c).asIndexOf(s)
 	})
 	t.On("rename", func(s *Series, c *eval.Call) eval.Value { return s.named(textOr(c.Arg(0, "index"), s.name)) })
 	t.On("plot hist", func(s *Series, c *eval.Call) eval.Value {
@@ -200,6 +207,13 @@ func init() {
 		t[name] = func(s *Series, c *eval.Call) eval.Value { return do(s, c) }
 		transforms[name] = cmpFunc(transforms[name], func(t *Rows, c *eval.Call) *Rows { return t.mixedIfAcross(c).eachColumn(c, do) })
 	}
+	t.On("apply progress_apply", func(s *Series, c *eval.Call) eval.Value {
+		result := s.mapBy(c, c.Arg(0, "func"))
+		if result.Many && !s.Many {
+			return s.run.Wrap(c, result.rows(s.run.Begin(c, c.Name), ""))
+		}
+		return result
+	})
 	for name, do := range reductions {
 		if t[name] == nil {
 			t[name] = func(s *Series, c *eval.Call) eval.Value { return s.run.Scalar(c, do(s, c)) }
@@ -290,6 +304,9 @@ func (s *Series) mapBy(c *eval.Call, with eval.Value) *Series {
 		return s.becomes(Any, s.run.SeriesOf(c, with))
 	}
 	result := s.run.follow(c, with, func() eval.Value { return s.run.Scalar(c, s) })
+	if ref, ok := with.(*eval.Ref); result.Many || ok && ref.Path == seriesClass {
+		return s.becomes(Any, result).AsMatrix() // The function gives a row.
+	}
 	return s.becomes(result.Kind, result)
 }
 

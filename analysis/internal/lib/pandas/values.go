@@ -37,18 +37,17 @@ func init() {
 		return t.With(op.Pass(t.Frame))
 	})
 	register(transforms, `copy head tail take truncate shift ffill bfill pad backfill infer_objects convert_dtypes round interpolate
-		asfreq tz_localize tz_convert between_time at_time first last cache persist repartition coalesce to_pandas reshape squeeze ravel flatten`, same)
-	register(transforms, "rename_axis", func(t *Rows, c *eval.Call) *Rows {
-		name, named := eval.KnownString(c.Arg(0, "mapper", "index"))
-		if !named || alongColumns(c, -1) {
-			return t
+		asfreq to_period to_timestamp swaplevel tocsr tocsc tz_localize tz_convert between_time at_time first last cache persist repartition coalesce to_pandas ravel flatten`, same)
+	register(transforms, "reshape", (*Rows).reshape)
+	queries.On("squeeze", func(t *Rows, c *eval.Call) eval.Value {
+		if t.Len() == 1 && !t.Open() && !t.HasMany() {
+			return t.series(c, t.Attrs()[0])
 		}
-		op := t.begin(c, c.Name)
-		return t.With(op.Pass(t.Frame)).indexedBy([]*frame.Attr{Compute(op, name, Dtype{}, t.index...)})
+		return t.run.Wrap(c, t)
 	})
 	register(transforms, "dropna", (*Rows).dropNulls)
 	register(transforms, "drop_duplicates", func(t *Rows, c *eval.Call) *Rows { return t.useAll(c, lineage.UseGroup, c.Arg(0, "subset")) })
-	register(transforms, "sort_values", func(t *Rows, c *eval.Call) *Rows { return t.sortBy(c, c.Arg(0, "by")) })
+	register(transforms, "sort_values sort", func(t *Rows, c *eval.Call) *Rows { return t.sortBy(c, c.Arg(0, "by", "columns")) })
 	register(transforms, "nlargest nsmallest", func(t *Rows, c *eval.Call) *Rows { return t.sortBy(c, c.Arg(1, "columns")) })
 	// Only what apply has made of each column has to_frame, and it has a row for each.
 	register(transforms, "transpose to_frame", (*Rows).transpose)
@@ -291,7 +290,7 @@ func (t *Rows) along(c *eval.Call) *Rows {
 // sortColumns puts them in the order of their names.
 func (t *Rows) sortColumns(c *eval.Call) *Rows {
 	op := t.begin(c, c.Name)
-	if t.Open() || t.HasMany() {
+	if t.Open() {
 		return t.Obscure(op)
 	}
 	columns := slices.SortedStableFunc(slices.Values(t.Attrs()), func(a, b *frame.Attr) int { return strings.Compare(a.Name, b.Name) })
@@ -305,6 +304,9 @@ func (t *Rows) transpose(c *eval.Call) *Rows {
 	op := t.begin(c, "transpose")
 	Carry(op, lineage.UseValue, t.Attrs()...)
 	Carry(op, lineage.UseValue, t.index...)
+	for _, attr := range t.Attrs() {
+		t.run.Computes(op, attr) // Its values come to stand among those of the others.
+	}
 	out := t.run.NewRows(op.Arrange([]*frame.Attr{Compute(op, "*", Dtype{Many: true}, slices.Concat(t.Attrs(), t.index)...)}, partOf(t.Frame)))
 	if t.IsArray {
 		return out
@@ -393,7 +395,7 @@ func (d *DataFrame) apply(c *eval.Call, t *Rows) eval.Value {
 		result := c.M.Apply(fn, inner)
 		givesRows = givesRows || slices.ContainsFunc(c.M.Alternatives(result), func(v eval.Value) bool {
 			u, _ := v.(*eval.Unknown)
-			return v.TypeName() == "pandas.DataFrame" || u != nil && u.Maker == "pandas.Series"
+			return v.TypeName() == "pandas.DataFrame" || u != nil && u.Maker == seriesClass
 		})
 		return result
 	}}

@@ -71,13 +71,17 @@ func (r *Run) Major(c *eval.Call) int {
 	return r.major
 }
 
+// mayBeOld reports whether nothing rules out pandas 1.
+func (r *Run) mayBeOld(c *eval.Call) bool { return r.Major(c) < 2 || !r.versionKnown }
+
 // numbersIfAsked leaves out what is no number, if the call or the version of pandas says so. Of a group's keys it takes no heed.
 func (t *Rows) numbersIfAsked(c *eval.Call, keys ...*frame.Attr) *Rows {
 	only, method := c.Arg(-1, "numeric_only"), c.Name
 	if strings.HasPrefix(method, "agg") || method == "transform" {
 		method = dtypeName(c.Arg(0, "func"))
 	}
-	if isOn(only) || only == nil && !t.IsArray && takeNoText[method] && (t.run.Major(c) < 2 || t.showsOldVersion(c, Without(t.Attrs(), keys))) {
+	mixes := (method == "sum" || method == "min" || method == "max") && keys == nil && alongColumns(c, 0)
+	if isOn(only) || only == nil && !t.IsArray && (takeNoText[method] || mixes) && (t.run.Major(c) < 2 || t.showsOldVersion(c, Without(t.Attrs(), keys))) {
 		return t.Select(t.begin(c, "numbers"), numbers)
 	}
 	return t
@@ -90,7 +94,9 @@ var takeNoText = words.Of(`mean median std var sem skew kurt kurtosis quantile c
 func (t *Rows) showsOldVersion(c *eval.Call, attrs []*frame.Attr) bool {
 	r := t.run
 	isText := func(attr *frame.Attr) bool { return r.DtypeOf(attr).Kind.NeverParses() && !isUnsure(attr) }
-	if r.versionKnown || !slices.ContainsFunc(attrs, isText) || r.Before != nil && r.Before.Step(r.ID(c)+"/numbers") == nil {
+	isNumber := func(attr *frame.Attr) bool { return r.DtypeOf(attr).Kind.IsNumber() }
+	if r.versionKnown || !slices.ContainsFunc(attrs, isText) || !slices.ContainsFunc(attrs, isNumber) ||
+		r.Before != nil && r.Before.Step(r.ID(c)+"/numbers") == nil {
 		return false
 	}
 	t.begin(c, "numbers").Report(lineage.Finding{

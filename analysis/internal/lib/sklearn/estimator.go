@@ -252,6 +252,9 @@ func (e *estimator) use(c *eval.Call, fits bool) eval.Value {
 		return spark.DataValue(c)
 	case c.Name == "inverse_transform":
 		return r.SeriesOf(c, given).Blurred()
+	case !fits && m != nil && x.Len() == 1 && len(m.names) > 1 && !isFrame:
+		// The program has laid the values of a series side by side.
+		out = r.predict(c, m, r.RowsOf(c, r.SeriesOf(c, given).AsMatrix()).AsArray(true))
 	case fits || m == nil && e.made.Arg(-1, "prefit") == eval.Bool(true):
 		m = r.fit(c, e, x.AsArray(x.IsArray || !isFrame), c.Arg(1, "y"))
 		out = m.out
@@ -268,6 +271,8 @@ func (e *estimator) use(c *eval.Call, fits bool) eval.Value {
 		return spark.DataValue(c)
 	case e.role == sampler:
 		return c.M.Tuple(r.Wrap(c, out), spark.OrNone(c.Arg(1, "y")))
+	case strings.HasSuffix(c.Name, "proba"), c.Name == "decision_function", strings.HasSuffix(c.Name, "transform") && m.last().role == learner:
+		return r.SeriesOf(c, r.Wrap(c, out)).AsMatrix() // It has a column for each class or cluster.
 	case !strings.HasSuffix(c.Name, "transform"), e.class == "LabelEncoder":
 		return r.SeriesOf(c, r.Wrap(c, out))
 	}
