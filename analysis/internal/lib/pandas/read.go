@@ -178,7 +178,7 @@ func (r *Run) source(op *frame.Op, read catalog.Read, answer catalog.Answer) *Ro
 		case read.Format == schemafile.JSON && !d.Kind.IsNumber(), read.Format == schemafile.Excel && d.Kind.IsText():
 			d.Kind = Any // pandas converts what looks like numbers or dates.
 		}
-		d.Many = answer.FromCode && strings.HasSuffix(attr.Name, job.Star)
+		d.Many = answer.FromCode && !answer.Open && strings.HasSuffix(attr.Name, job.Star)
 		if attr.Tag = d; d.Kind != Any {
 			attr.Type = d.Type()
 		}
