@@ -143,3 +143,34 @@ func TestNeighboursLeaveAListTogether(t *testing.T) {
 		t.Error(reasons)
 	}
 }
+
+const sklearnJob = `import pandas as pd
+from sklearn.linear_model import LogisticRegression
+df = pd.read_csv("people.csv")`
+
+func TestADroppedColumnLeavesTheListsOfPandas(t *testing.T) {
+	for change, code := range map[string]string{
+		"drop age":  `LogisticRegression().fit(df[[‹"age", ›"id"]], df["churned"])`,
+		"drop city": `LogisticRegression().fit(df.drop(columns=["plan", ‹"city", ›"churned"]), df["churned"])`,
+	} {
+		if reasons := expectErased(t, "job.py", sklearnJob+"\n"+code, change); reasons != "" {
+			t.Errorf("%s: %s", change, reasons)
+		}
+	}
+}
+
+func TestAReadOfPandasIsRepairedInItsOwnWords(t *testing.T) {
+	const training = "\n" + `LogisticRegression().fit(df.drop(columns=["plan", "city"]), df["age"] > 30)`
+	for change, want := range map[string]struct{ fill, call string }{
+		"add note string":   {"", `.drop(columns="note")`},
+		"move id after age": {"", `[["id", "age", "plan", "city", "churned"]]`},
+		"drop age":          {"0", `.assign(**{"age": 0})`},
+	} {
+		project := folder{"people.csv": peopleCSV, "job.py": sklearnJob + training}.open(t)
+		plan, err := project.PlanFixes(t.Context(), whatIf(change), FixOptions{Fill: want.fill})
+		must(t, err)
+		if !strings.Contains(plan.Diff(), `+df = pd.read_csv("people.csv")`+want.call+"\n") {
+			t.Errorf("%s: want %s, got %s%v", change, want.call, plan.Diff(), plan.Unfixed)
+		}
+	}
+}

@@ -148,6 +148,9 @@ func (m *Machine) Taken() map[string]bool { return m.taken }
 // such as a schema. A throw that follows from it is reported to the host.
 func (m *Machine) Observe() { m.observed++ }
 
+// Observations counts those so far.
+func (m *Machine) Observations() int { return m.observed }
+
 // tick charges one step, and reports whether evaluation may go on.
 func (m *Machine) tick(node ir.Node) bool {
 	m.steps++

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lazy"
@@ -24,7 +25,7 @@ func (p *planner) removeCarried(change schema.Change) (Repair, error) {
 			if !carriers[read.From.Node] || !words.Same(read.Name, change.Column) || read.Carried || read.Optional {
 				continue
 			}
-			if step.Op != lineage.OpProject || !read.Literal {
+			if step.Op != lineage.OpProject && step.Kind != "drop" || !read.Literal {
 				return Repair{}, fmt.Errorf("%s: %s uses %q, and does not only carry it", read.At, step.Kind, read.Name)
 			}
 			if err := e.erase(read.At, columnInList); err != nil {
@@ -73,11 +74,45 @@ func (p *planner) fillAtRead(change schema.Change) (Repair, error) {
 		warning += "; its type was not known, so it is a string"
 	}
 	call := `.selectExpr("*", ` + quoted(value+" AS "+sqlName(change.Column)) + ")"
-	repair, err := p.editReads(change.Source, func(span.Span) string { return call }, "", func(step *lineage.Step) ([]edit, error) {
+	repair, err := p.editReads(change.Source, func(span.Span) string { return call }, assignConstant(change.Column, p.Fill), func(step *lineage.Step) ([]edit, error) {
 		return nil, errors.New(step.At.String() + ": a statement reads the table itself, so there is no read to add the column to")
 	})
 	repair.Summary, repair.Warning = fmt.Sprintf("supply %q as %s at the read", change.Column, value), warning
 	return repair, err
+}
+
+// sameInPython matches the constants that SQL and Python spell alike.
+var sameInPython = lazy.Pattern(`^(?:-?(?:0|[1-9]\d*)(?:\.\d+)?|'[^'\\\n]*')$`)
+
+// assignConstant sets a column of pandas to a constant of SQL. It is empty for any other expression.
+func assignConstant(column, constant string) string {
+	value := map[string]string{"null": `float("nan")`, "true": "True", "false": "False"}[strings.ToLower(constant)]
+	if sameInPython().MatchString(constant) {
+		value = constant
+	}
+	if value == "" {
+		return ""
+	}
+	return fmt.Sprintf(".assign(**{%s: %s})", quoted(column), value)
+}
+
+// removeFromDrops takes a dropped column out of the lists by which the code drops it, since pandas refuses to drop what is not there.
+func (p *planner) removeFromDrops(change schema.Change) (Repair, error) {
+	e := &eraser{planner: p}
+	for _, step := range p.Before.Steps {
+		for _, read := range step.Reads {
+			if read.From != (lineage.Port{Node: change.Source, Column: change.Column}) || step.Kind != "drop" || !read.Literal || read.Optional {
+				continue
+			}
+			if err := e.erase(read.At, nameInList); err != nil {
+				return Repair{}, err
+			}
+		}
+	}
+	if e.erased == nil {
+		return Repair{}, errNoUse
+	}
+	return Repair{Summary: fmt.Sprintf("no longer drop %q", change.Column), edits: e.erased}, nil
 }
 
 func knownType(t schema.Type) string {

@@ -20,17 +20,19 @@ const retrain = "the model must be retrained, and will predict differently"
 
 // lists reports whether a read is a name that a list can do without.
 func lists(step *lineage.Step, read lineage.Read) bool {
-	return read.Literal && !read.Optional && (read.Use == lineage.UseFeature || slices.Contains(listing, step.Op))
+	return read.Literal && !read.Optional && (read.Use == lineage.UseFeature || slices.Contains(listing, step.Op) || step.Kind == "drop")
 }
 
 // removeFeature takes a dropped column out of the lists of features that name it.
 func (p *planner) removeFeature(change schema.Change) (Repair, error) {
 	column, isFeature := lineage.Port{Node: change.Source, Column: change.Column}, false
-	e, removed := &eraser{planner: p}, false
+	// scikit-learn's stages take all that a projection has listed.
+	e, removed, takenWhole := &eraser{planner: p}, false, false
 	var refusal error
 	for _, step := range p.Before.Steps {
 		for _, read := range step.Reads {
 			isFeature = isFeature || read.Use == lineage.UseFeature && slices.Contains(read.Origins, column)
+			takenWhole = takenWhole || read.Use == lineage.UseFeature && read.From == column && read.Carried
 			if read.From != column || !lists(step, read) {
 				continue
 			}
@@ -42,7 +44,7 @@ func (p *planner) removeFeature(change schema.Change) (Repair, error) {
 		}
 	}
 	switch {
-	case removed:
+	case removed || takenWhole && e.erased != nil:
 		return Repair{Summary: fmt.Sprintf("remove %q from the features", change.Column), Warning: retrain, edits: e.erased}, nil
 	case isFeature && refusal != nil:
 		return Repair{}, refusal

@@ -75,7 +75,7 @@ var remedies = map[schema.ChangeKind][]remedy{
 	schema.Rename: {(*planner).renameLiterals, (*planner).renameThroughViews, (*planner).renameAtRead, (*planner).renameInSubqueries, (*planner).renameField},
 	schema.Retype: {(*planner).renameField, (*planner).castAtRead},
 	schema.Drop: {
-		(*planner).removeFeature, (*planner).removeEncodedFeature, (*planner).alignDeclared,
+		(*planner).removeFromDrops, (*planner).removeFeature, (*planner).removeEncodedFeature, (*planner).alignDeclared,
 		withField((*planner).removeFeature), withField((*planner).removeEncodedFeature),
 	},
 	schema.Add:     {(*planner).dropAtRead, (*planner).alignDeclared, (*planner).declareAll},

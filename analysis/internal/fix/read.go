@@ -25,10 +25,13 @@ func (p *planner) readers(source string) []*lineage.Step {
 	return steps
 }
 
+// isPandasRead goes by the name of the call, as in read_csv.
+func isPandasRead(step *lineage.Step) bool { return strings.HasPrefix(step.Kind, "read_") }
+
 // atEachRead appends a call to each expression that reads a source, in the jobs
 // that the change has hurt. A statement that reads it gets a subquery.
-func (p *planner) atEachRead(source string, call func(span.Span) string) (Repair, error) {
-	return p.editReads(source, call, "", func(step *lineage.Step) ([]edit, error) { return p.subqueryInQuery(step, source) })
+func (p *planner) atEachRead(source string, inSpark func(span.Span) string, inPandas string) (Repair, error) {
+	return p.editReads(source, inSpark, inPandas, func(step *lineage.Step) ([]edit, error) { return p.subqueryInQuery(step, source) })
 }
 
 // editReads adds a call to each read that the change hurts. inPandas is that for a reader of pandas, or empty if there is none.
@@ -36,7 +39,7 @@ func (p *planner) editReads(source string, inSpark func(span.Span) string, inPan
 	var repair Repair
 	refusal := errNoUse
 	for _, step := range p.readers(source) {
-		call, isPandas := inSpark, strings.HasPrefix(step.Kind, "read_")
+		call, isPandas := inSpark, isPandasRead(step)
 		if isPandas {
 			call = func(span.Span) string { return inPandas }
 		}
@@ -46,7 +49,7 @@ func (p *planner) editReads(source string, inSpark func(span.Span) string, inPan
 			edits, err := inQuery(step)
 			repair.edits, refusal = append(repair.edits, edits...), cmp.Or(err, refusal)
 		case isPandas && inPandas == "":
-			refusal = fmt.Errorf("%s: at a read of pandas only a renamed column is repaired", step.At)
+			refusal = fmt.Errorf("%s: pandas has no such type or value", step.At)
 		case step.Expr.IsZero():
 			refusal = fmt.Errorf("%s: there is no read here to add a call to", step.At)
 		default:
@@ -115,7 +118,7 @@ func (p *planner) hurt(reader *lineage.Step, source string) bool {
 }
 
 func (p *planner) dropAtRead(change schema.Change) (Repair, error) {
-	repair, err := p.atEachRead(change.Source, func(span.Span) string { return ".drop(" + quoted(change.Column) + ")" })
+	repair, err := p.atEachRead(change.Source, func(span.Span) string { return ".drop(" + quoted(change.Column) + ")" }, ".drop(columns="+quoted(change.Column)+")")
 	repair.Summary = fmt.Sprintf("drop %q at the read", change.Column)
 	return repair, err
 }
@@ -126,11 +129,12 @@ func (p *planner) reorderAtRead(change schema.Change) (Repair, error) {
 	if before == nil || after == nil || len(before.Columns) != len(after.Columns) {
 		return Repair{}, errNoUse
 	}
-	names := make([]string, len(before.Columns))
-	for i, column := range before.Columns {
-		names[i] = quoted(reference(column.Name))
+	var references, names []string
+	for _, column := range before.Columns {
+		references, names = append(references, quoted(reference(column.Name))), append(names, quoted(column.Name))
 	}
-	repair, err := p.atEachRead(change.Source, func(span.Span) string { return ".select(" + strings.Join(names, ", ") + ")" })
+	repair, err := p.atEachRead(change.Source,
+		func(span.Span) string { return ".select(" + strings.Join(references, ", ") + ")" }, "[["+strings.Join(names, ", ")+"]]")
 	repair.Summary = "select the columns in their old order at the read"
 	return repair, err
 }
@@ -139,7 +143,7 @@ func (p *planner) castAtRead(change schema.Change) (Repair, error) {
 	switch {
 	case !change.OldType.Known():
 		return Repair{}, fmt.Errorf("the type that %q had is not known, so there is none to cast to: give the old schema with --baseline", change.Column)
-	case !slices.ContainsFunc(p.readers(change.Source), func(s *lineage.Step) bool { return isQuery(s) || len(s.Writes) == 0 }):
+	case !slices.ContainsFunc(p.readers(change.Source), func(s *lineage.Step) bool { return isQuery(s) || isPandasRead(s) || len(s.Writes) == 0 }):
 		return Repair{}, errors.New("the reader declares the column's type, so a cast would come too late: declare the new type and convert the values")
 	}
 	if movesFields(change.OldType, change.NewType) {
@@ -154,7 +158,7 @@ func (p *planner) castAtRead(change schema.Change) (Repair, error) {
 			return fmt.Sprintf(".withColumn(%s, %s(%s).cast(%s))", name, col, column, to)
 		}
 		return fmt.Sprintf(".transform(lambda df: df.withColumn(%s, df[%s].cast(%s)))", name, column, to)
-	})
+	}, asType(change))
 	repair.Summary = fmt.Sprintf("cast %q back to %s at the read", change.Column, change.OldType)
 	repair.Warning = fmt.Sprintf("a value that is no %s will raise an error, or give null where ANSI mode is off", change.OldType)
 	if old, _ := renamedField(change); old != "" {
@@ -163,6 +167,17 @@ func (p *planner) castAtRead(change schema.Change) (Repair, error) {
 		repair.Warning = fmt.Sprintf("a cast from %s to %s may cut values short", change.NewType, change.OldType)
 	}
 	return repair, err
+}
+
+// dtypes are pandas' for the types that a column can be cast back to.
+var dtypes = map[schema.Kind]string{schema.Int: "int64", schema.Long: "int64", schema.Float: "float64", schema.Double: "float64", schema.String: "str"}
+
+// asType is the cast in pandas, or empty.
+func asType(change schema.Change) string {
+	if dtype := dtypes[change.OldType.Kind]; dtype != "" {
+		return fmt.Sprintf(".astype({%s: %s})", quoted(change.Column), quoted(dtype))
+	}
+	return ""
 }
 
 var positionName = lazy.Pattern(`^_c\d+$`)

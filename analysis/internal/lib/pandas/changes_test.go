@@ -199,3 +199,26 @@ func TestAFileThatPandasReadsAsNumbersHasNoText(t *testing.T) {
 		}
 	}
 }
+
+func TestASavedModelKeepsWhatTheProjectsOwnTransformerNeeds(t *testing.T) {
+	const train = `import joblib, pandas as pd
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+class Growth:
+    def fit(self, X, y=None):
+        return self
+    def transform(self, X):
+        return X.assign(rate=X["height"] / X["age"]).drop(columns="kind")
+rows = pd.read_csv("old.csv")
+joblib.dump(make_pipeline(Growth(), Ridge()).fit(rows, rows["plot"]), "model.pkl")
+`
+	files := map[string]string{"old.csv": data["trees.csv"], "train.py": train, "score.py": prelude + "import joblib\nprint(joblib.load('model.pkl').predict(df))\n"}
+	if result := check(t, files); result.Status != lineage.OK {
+		t.Errorf("got %s: %v", result.Status, result.Graph.Findings)
+	}
+	for _, change := range []string{"drop age", "drop kind", "drop plot", "add girth double"} {
+		if result := check(t, files, ofTrees(change)); result.Impact != "breaks" {
+			t.Errorf("%s: got %s: %v", change, result.Impact, result.Graph.Findings)
+		}
+	}
+}

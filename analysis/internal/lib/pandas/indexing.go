@@ -200,7 +200,7 @@ func (t *Rows) assign(c *eval.Call, names []string, values []*Series) *Rows {
 		value := *values[i]
 		old := t.find(name)
 		value.Many, value.Unsure = value.Many && old != nil && old.Name == name, value.Unsure && (old == nil || isUnsure(old))
-		columns, layout.Others = put(columns, value.store(op, name, lineage.UseValue)), append(layout.Others, value.Frames()...)
+		columns, layout.Others = Put(columns, value.store(op, name, lineage.UseValue)), append(layout.Others, value.Frames()...)
 	}
 	return t.With(op.Arrange(columns, layout))
 }

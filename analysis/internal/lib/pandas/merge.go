@@ -96,7 +96,7 @@ func (t *Rows) merge(c *eval.Call) *Rows {
 	ours, theirs := slices.Concat(Without(shared, t.Attrs()), t.Attrs()), Without(other.Attrs(), shared)
 	if how := textOr(c.Arg(1, "how"), ""); how == "outer" || how == "right" {
 		for _, key := range shared {
-			ours = put(ours, Compute(op, key.Name, t.run.DtypeOf(key), key, right[slices.Index(left, key)]))
+			ours = Put(ours, Compute(op, key.Name, t.run.DtypeOf(key), key, right[slices.Index(left, key)]))
 		}
 	}
 	columns := t.run.suffixed(op, [2]*Rows{t, other}, [2][]*frame.Attr{ours, theirs}, shared, suffixes)

@@ -293,7 +293,7 @@ func (t *Rows) parseDates(c *eval.Call) *Rows {
 		t.run.Computes(op, attr)
 		// Other text may be dates in a spelling that only pandas knows, and else stays as it is.
 		kind := t.run.DtypeOf(attr).Kind
-		columns = put(columns, Compute(op, attr.Name, Dtype{Kind: map[Kind]Kind{Dates: Time, Time: Time}[kind]}, attr))
+		columns = Put(columns, Compute(op, attr.Name, Dtype{Kind: map[Kind]Kind{Dates: Time, Time: Time}[kind]}, attr))
 	}
 	return t.With(op.Arrange(columns, whole(t.Frame)))
 }

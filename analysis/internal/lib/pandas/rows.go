@@ -230,8 +230,8 @@ func (t *Rows) needAll(c *eval.Call, op *frame.Op, use lineage.Use, raises strin
 	return attrs, unknown
 }
 
-// put returns columns with some more, each in the place of its namesake or else at the end.
-func put(columns []*frame.Attr, more ...*frame.Attr) []*frame.Attr {
+// Put returns columns with some more, each in the place of its namesake or else at the end.
+func Put(columns []*frame.Attr, more ...*frame.Attr) []*frame.Attr {
 	columns = slices.Clone(columns)
 	for _, attr := range more {
 		if at := slices.IndexFunc(columns, func(have *frame.Attr) bool { return have.Name == attr.Name }); at >= 0 {

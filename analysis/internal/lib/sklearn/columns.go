@@ -102,12 +102,12 @@ func (m *model) last() *model {
 }
 
 // align holds rows against the columns that a model was fitted on: by name if both have names, and else by position.
-func (p *pass) align(whole *model, x *pandas.Rows) *pandas.Rows {
+func (p *pass) align(whole *model, x *pandas.Rows, step string) *pandas.Rows {
 	m, byName := whole.first(), whole.first().named && !x.IsArray
 	if m.role == function || m.role == unread || m.byKey || m.role == byColumns && byName {
 		return x
 	}
-	op := p.Recorder.Begin(p.ID(p.c)+"/features", p.c.Name, lineage.OpOther, p.c.At.Span())
+	op := p.Recorder.Begin(p.ID(p.c)+"/"+step, p.c.Name, lineage.OpOther, p.c.At.Span())
 	op.Library, op.ExactCase, op.Subject = "scikit-learn", true, m.class
 	fail := func(kind string, attr *frame.Attr, message string) {
 		finding := lineage.Finding{Rule: kind, Raises: "ValueError", Message: message, Hint: "select the model's columns by name, or retrain it"}

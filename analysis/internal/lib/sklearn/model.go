@@ -1,6 +1,7 @@
 package sklearn
 
 import (
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -25,6 +26,9 @@ type model struct {
 	// unsure are the names that the values may have left out, and changes those that a framewise model works on.
 	unsure, changes []string
 
+	// sketch is nil unless it stands for the project's own code.
+	sketch *sketch
+
 	// The rest is not saved. step is the id of its step.
 	step    string
 	place   ir.Pos
@@ -36,12 +40,13 @@ type model struct {
 
 func (m *model) TypeName() string { return m.class }
 
-// saved is the model as plain data. The project's own code is not saved with it.
+// saved is the model as plain data. Of the project's own code only a sketch is saved with it.
 func (m *model) saved() *model {
 	twin := &model{
 		class: m.class, row: m.row, names: m.names, named: m.named, exact: m.exact, columns: m.columns, prefix: m.prefix, unsure: m.unsure, changes: m.changes,
+		sketch: m.sketch,
 	}
-	if m.role == function {
+	if m.role == function && m.sketch == nil {
 		twin.role = unread
 	}
 	for _, member := range m.members {
@@ -62,5 +67,5 @@ func (m *model) at(id string, place ir.Pos) *model {
 
 func (m *model) doesTheSameAs(that *model) bool {
 	return m.class == that.class && slices.Equal(m.names, that.names) && slices.Equal(m.columns, that.columns) && slices.Equal(m.changes, that.changes) &&
-		slices.EqualFunc(m.members, that.members, (*model).doesTheSameAs)
+		reflect.DeepEqual(m.sketch, that.sketch) && slices.EqualFunc(m.members, that.members, (*model).doesTheSameAs)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
@@ -50,7 +51,7 @@ func (r run) predict(c *eval.Call, m *model, x *pandas.Rows) *pandas.Rows {
 		return m.out // They are other rows of what it was fitted on.
 	}
 	p := &pass{run: r, c: c}
-	out := p.apply(m, p.align(m, x))
+	out := p.apply(m, p.align(m, x, "features"))
 	if r.Keep(out.Frame); m.whole != nil && r.IsSourced(out.Frame) {
 		m.whole.Applied = append(m.whole.Applied, out.Frame)
 		for _, step := range p.steps {
@@ -155,9 +156,21 @@ func (p *pass) apply(m *model, x *pandas.Rows) *pandas.Rows {
 	case byColumns:
 		return p.applyByColumns(m, x)
 	case chain, union, wrapper, ensemble:
-		return p.compose(m, x, len(m.members), func(i int, x *pandas.Rows) *pandas.Rows { return p.apply(m.members[i], x) })
+		return p.compose(m, x, len(m.members), func(i int, x *pandas.Rows) *pandas.Rows {
+			if m.role == chain && i > 0 && m.members[i-1].role == function {
+				x = p.align(m.members[i], x, "features of "+strconv.Itoa(i+1))
+			}
+			return p.apply(m.members[i], x)
+		})
 	case function:
+		if m.sketch != nil && m.code == nil {
+			return p.applySketch(m, x)
+		}
+		looks := p.c.M.Observations()
 		if out := p.callCode(m, x); out != nil {
+			if p.label != nil && p.c.M.Observations() == looks {
+				m.sketch = p.sketchOf(x, out)
+			}
 			return out
 		}
 	case unread:
