@@ -95,6 +95,7 @@ func (t *Rows) dropColumns(c *eval.Call, labels eval.Value, optional bool) *Rows
 	names, unknown := Names(c, labels)
 	names = slices.DeleteFunc(names, func(name frame.Name) bool { return unsure[name.Text] })
 	var gone []*frame.Attr
+	thinned := words.Set{}
 	for _, name := range names {
 		name.AnyType = true
 		if optional {
@@ -103,10 +104,13 @@ func (t *Rows) dropColumns(c *eval.Call, labels eval.Value, optional bool) *Rows
 			t.Need(op, name, lineage.UseValue, "")
 		}
 		gone = append(gone, t.Named(name.Text, !t.caseless)...)
+		if many := t.find(name.Text); many != nil && isMany(many) {
+			thinned[many.Name] = true // That may have been the only one that it stands for.
+		}
 	}
 	left := Without(t.Attrs(), gone)
 	for i, attr := range left {
-		if unsure[attr.Name] {
+		if unsure[attr.Name] || thinned[attr.Name] {
 			left[i] = t.run.perhaps(op, attr)
 		}
 	}

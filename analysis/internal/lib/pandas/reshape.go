@@ -167,7 +167,7 @@ func (r *Run) dummies(c *eval.Call) eval.Value {
 			name = ""
 		}
 		r.Computes(op, attr)
-		columns = append(columns, Compute(op, name+"*", Dtype{Kind: kind, Many: true}, attr))
+		columns = append(columns, Compute(op, name+"*", Dtype{Kind: kind, Many: true, Unsure: isUnsure(attr)}, attr))
 		if isUnsure(attr) && isGiven(c.Arg(4, "columns")) {
 			columns = append(columns, attr) // It may have stayed as it is.
 		}
@@ -175,7 +175,7 @@ func (r *Run) dummies(c *eval.Call) eval.Value {
 	for _, attr := range unsure {
 		// It either stays or is encoded, and under both names it is found.
 		r.Computes(op, attr)
-		columns = append(columns, Compute(op, attr.Name+separator+"*", Dtype{Many: true}, attr))
+		columns = append(columns, Compute(op, attr.Name+separator+"*", Dtype{Many: true, Unsure: true}, attr))
 	}
 	f := op.Arrange(columns, frame.Layout{Whole: []*frame.Frame{t.Frame}, Gone: NamesIn(encoded)})
 	if unknown != nil && unknown.Maker != spark.OpenColumns {

@@ -138,10 +138,10 @@ func (t *Rows) indexSeries(c *eval.Call) *Series {
 // becomes is the result of a computation whose outcome depends on the kinds of the series and of some more.
 func (s *Series) becomes(kind Kind, more ...*Series) *Series {
 	out := &Series{run: s.run, name: s.name, Dtype: Dtype{Kind: kind, Many: s.Many, Unsure: s.Unsure}, index: s.index}
-	for _, part := range append([]*Series{s}, more...) {
+	for i, part := range append([]*Series{s}, more...) {
 		part.look()
 		for _, in := range part.inputs {
-			if in.computes = !in.anyType; !slices.Contains(out.inputs, in) {
+			if in.computes = !in.anyType; i == 0 || !slices.Contains(out.inputs, in) {
 				out.inputs = append(out.inputs, in)
 			}
 		}

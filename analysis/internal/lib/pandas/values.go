@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
@@ -356,6 +357,11 @@ func (t *Rows) summarize(c *eval.Call) eval.Value {
 	} else if c.Arg(1, "include") == nil && slices.ContainsFunc(t.Attrs(), func(attr *frame.Attr) bool { return t.run.DtypeOf(attr).Kind.IsNumber() }) {
 		t = t.keepOnly(t.begin(c, "numbers"), slices.DeleteFunc(slices.Clone(t.Attrs()), func(attr *frame.Attr) bool { return t.run.DtypeOf(attr).Kind.IsText() }))
 	}
+	// Each column has a row for each of the others. One column stands for them all, or there would be their square.
+	others := sync.OnceValue(func() *Series {
+		all := t.blend(c, Any, t.Attrs()).Blurred().rows(t.begin(c, "pairs"), c.Name)
+		return all.series(c, all.Attrs()[0])
+	})
 	out := t.eachColumn(c, func(s *Series, c *eval.Call) *Series {
 		if c.Name == "describe" {
 			return s.becomes(Any)
@@ -363,7 +369,7 @@ func (t *Rows) summarize(c *eval.Call) eval.Value {
 		if s.Kind.NeverParses() {
 			return s.fails(c, "ValueError", c.Name+" takes numbers")
 		}
-		return s.becomes(Fraction, t.blend(c, Any, t.Attrs())) // It has a row for each of the others.
+		return s.becomes(Fraction, others())
 	})
 	if c.Name == "corrwith" {
 		t.run.Keep(out.Frame)

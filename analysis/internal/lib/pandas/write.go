@@ -20,7 +20,7 @@ func init() {
 		t.show(c)
 		return t.render(c)
 	})
-	queries.On("to_dict to_records tolist", func(t *Rows, c *eval.Call) eval.Value {
+	queries.On("to_dict to_records tolist to_list", func(t *Rows, c *eval.Call) eval.Value {
 		if IsWord(c.Arg(0, "orient"), "records") {
 			row := t.run.Wrap(c, t)
 			row.row = true
