@@ -23,6 +23,8 @@ func (j *Job) guessOf(read catalog.Read, answer catalog.Answer, writers []*Outpu
 	switch {
 	case answer.Assumption != "" && isFolder(read.Path):
 		return frame.Wholly("the project's own data under that name may be a sample, or an old one")
+	case answer.Assumption != "" && strings.HasPrefix(path.Base(eval.WithHoles(read.Path)), eval.Hole+"."):
+		return frame.Wholly("run time decides the file's name, and may pick another than the project's")
 	case !answer.FromCode:
 		return frame.Guess{}
 	case len(writers) == 0 && read.Declared != nil && read.Table == "" && isFolder(read.Path):

@@ -222,3 +222,10 @@ joblib.dump(make_pipeline(Growth(), Ridge()).fit(rows, rows["plot"]), "model.pkl
 		}
 	}
 }
+
+func TestAFileWhoseWholeNameIsNotKnownMayBeAnother(t *testing.T) {
+	files := map[string]string{"data/holidays.csv": "day,feast\n1,x\n", "job.py": prelude + "import names\nprint(pd.read_csv(f'data/{names.ROUTES}.csv')['route'])\n"}
+	if result := check(t, files); result.Status != lineage.Unknown || result.Graph.Source("data/${names.ROUTES}.csv").Open {
+		t.Errorf("got %s: %v", result.Status, result.Graph.Findings)
+	}
+}

@@ -111,6 +111,8 @@ func (g *grouped) Invoke(c *eval.Call) (eval.Value, bool) {
 			return spark.DataValue(c)
 		case c.Bare && members[c.Name] && t.find(c.Name) == nil:
 			return spark.Bound(g, c.Name)
+		case c.Bare && g.single:
+			return g.each(c, how)
 		case c.Bare:
 			return g.pick(c, eval.Literal(c.Name, c.At), "AttributeError")
 		case c.Name == "rolling" || c.Name == "expanding" || c.Name == "ewm":
@@ -288,7 +290,7 @@ func (g *grouped) apply(c *eval.Call) eval.Value {
 		return result
 	}}, func() eval.Value { return r.Wrap(c, t) })
 	if rows != nil {
-		return r.Wrap(c, rows.indexedBy(Without(g.keys, rows.Attrs())))
+		return r.Wrap(c, rows.indexedBy(slices.Concat(Without(g.keys, rows.Attrs()), Without(rows.index, g.keys))))
 	}
 	// It may give a value, or a Series whose labels become columns.
 	return g.result(c, []*Series{value.AsMatrix()}, false)

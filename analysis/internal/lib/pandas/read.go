@@ -53,7 +53,26 @@ func PathOf(c *eval.Call, v eval.Value) string {
 	return spark.PathText(c, v)
 }
 
+// readSheets is read_excel with a list of sheets, which gives a dict of frames.
+func (r *Run) readSheets(c *eval.Call, sheets *eval.List) eval.Value {
+	names, rest := c.M.Items(sheets)
+	frames := make([]eval.Value, len(names))
+	for i, name := range names {
+		frames[i] = c.Apply(&eval.Builtin{Name: c.Name, Do: func(*eval.Call) eval.Value {
+			one := *c
+			one.Args, one.Named = c.Args[:min(1, len(c.Args))], append([]eval.Named{{Name: eval.Plain("sheet_name"), Value: name}}, c.Named...)
+			return r.readFile(&one)
+		}}, name)
+	}
+	byName := c.M.NewMap(nil)
+	c.M.SetEntries(byName, names, frames, rest)
+	return byName
+}
+
 func (r *Run) readFile(c *eval.Call) eval.Value {
+	if sheets, ok := c.Arg(1, "sheet_name").(*eval.List); ok && c.Name == "read_excel" {
+		return r.readSheets(c, sheets)
+	}
 	path := c.Arg(0, "filepath_or_buffer", "path", "io", "path_or_buf", "name")
 	if u, ok := path.(*eval.Unknown); ok && strings.HasPrefix(u.Maker, "io.") {
 		return r.Wrap(c, r.NewRows(r.Begin(c, c.Name).Create(nil, true))) // The text is in memory.

@@ -9,6 +9,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lib/spark"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
@@ -306,7 +307,8 @@ func (r *Run) opaque(op *frame.Op, from *Rows, reason string) *Rows {
 	if op.Step.Inferred {
 		return from.With(f)
 	}
-	return &Rows{run: r, Frame: op.Create(nil, true, f), IsArray: from.IsArray}
+	index := []*frame.Attr{Compute(op, job.Star, Dtype{Many: true})} // Its levels may have any names too.
+	return &Rows{run: r, Frame: op.Create(nil, true, f), IsArray: from.IsArray, index: index}
 }
 
 // Obscure is a step that does what only all the columns could tell, where not all are known.

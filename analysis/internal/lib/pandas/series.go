@@ -31,6 +31,11 @@ type input struct {
 	computes, anyType bool
 }
 
+// same holds for a column that was taken once and then handed on as a value, which takes it anew.
+func (in input) same(other input) bool {
+	return in.attr == other.attr && in.from == other.from && in.computes == other.computes && in.anyType == other.anyType && in.name == other.name
+}
+
 func (in input) record(op *frame.Op, use lineage.Use) *frame.Attr {
 	in.recorded = true
 	op.Follow(in.from.Step.ID)
@@ -141,7 +146,7 @@ func (s *Series) becomes(kind Kind, more ...*Series) *Series {
 	for i, part := range append([]*Series{s}, more...) {
 		part.look()
 		for _, in := range part.inputs {
-			if in.computes = !in.anyType; i == 0 || !slices.Contains(out.inputs, in) {
+			if in.computes = !in.anyType; i == 0 || !slices.ContainsFunc(out.inputs, in.same) {
 				out.inputs = append(out.inputs, in)
 			}
 		}

@@ -76,10 +76,13 @@ func (r *Run) Widest(frames []*frame.Frame, why *eval.Unknown) *frame.Frame {
 		return widest.After(frames...)
 	}
 	var assumed []frame.Computed
-	seen := words.Set{}
+	seen := make(words.Set, widest.Len())
+	for _, attr := range widest.Attrs() {
+		seen[attr.Name] = true
+	}
 	for _, f := range frames {
 		for _, attr := range f.Attrs() {
-			if !widest.Has(attr.Name, false) && !seen[attr.Name] {
+			if !seen[attr.Name] && !widest.Has(attr.Name, false) {
 				assumed, seen[attr.Name] = append(assumed, frame.Computed{Name: attr.Name, Inputs: []*frame.Attr{attr}}), true
 			}
 		}

@@ -22,6 +22,8 @@ type Dataset struct {
 	class *eval.Class
 	// attributes are those that a Python program has set on it.
 	attributes map[string]eval.Value
+	// names are its columns', once the program has asked for them, as a loop may at each turn.
+	names []eval.Value
 }
 
 func (*Dataset) TypeName() string { return "DataFrame" }
@@ -153,11 +155,13 @@ func (r *Run) RestOf(c *eval.Call, f *frame.Frame) *eval.Unknown {
 }
 
 func (d *Dataset) columns(c *eval.Call) eval.Value {
-	names := make([]eval.Value, d.Len())
-	for i, attr := range d.Attrs() {
-		names[i] = eval.Carried(attr.Name)
+	if d.names == nil {
+		d.names = make([]eval.Value, d.Len())
+		for i, attr := range d.Attrs() {
+			d.names[i] = eval.Carried(attr.Name)
+		}
 	}
-	return c.M.NewList(ir.Sequence, names, d.rest(c))
+	return c.M.NewList(ir.Sequence, d.names, d.rest(c))
 }
 
 func (d *Dataset) dtypes(c *eval.Call) eval.Value {
