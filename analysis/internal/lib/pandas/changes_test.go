@@ -23,6 +23,9 @@ func check(t *testing.T, files map[string]string, changes ...string) *analysis.R
 	root := t.TempDir()
 	for _, some := range []map[string]string{data, files} {
 		for name, text := range some {
+			if err := os.MkdirAll(filepath.Dir(filepath.Join(root, name)), 0o700); err != nil {
+				t.Fatal(err)
+			}
 			if err := os.WriteFile(filepath.Join(root, name), []byte(text), 0o600); err != nil {
 				t.Fatal(err)
 			}
