@@ -13,6 +13,7 @@ import (
 func TestChangesThatNoNameShows(t *testing.T) {
 	const read = "df = spark.read.csv('d.csv', header=True, inferSchema=True)\n"
 	const glue = "from awsglue.dynamicframe import DynamicFrame; rows = DynamicFrame.fromDF(df, None, 'rows'); "
+	const listed = "df.createTempView('v'); names = [c.name for c in spark.catalog.listColumns('v')]; "
 	for _, test := range []struct {
 		code, change string
 		want         lineage.Status
@@ -44,6 +45,9 @@ func TestChangesThatNoNameShows(t *testing.T) {
 		{"import pyspark.pandas as ps; ps.read_csv('d.csv').b.sum()", "drop b", lineage.Broken},
 		{glue + "rows.apply_mapping([('b', 'long', 'c', 'long')]).toDF().write.json('out')", "drop b", lineage.Changed},
 		{glue + "rows.apply_mapping([('a', 'long', 'c', 'long')]).toDF().write.json('out')", "drop b", lineage.OK},
+		{listed + "import json; json.dump(names, open('names.json', 'w'))", "add c", lineage.Unknown},
+		{listed + "df.select(names[:2]).select('b').write.json('out')", "add c", lineage.OK},
+		{listed + "df.select(names[-1]).write.json('out')", "add c", lineage.Changed},
 		{"a, b = df.first()", "add c", lineage.Unknown},
 		{"a, b = df.select('a', 'b').first()", "add c", lineage.OK},
 	} {

@@ -239,6 +239,9 @@ func (r *Run) Method(c *eval.Call) (eval.Value, bool) {
 		}
 		switch recv := c.Recv.(type) {
 		case *eval.Unknown:
+			if c.Name == "listColumns" && job.InPython(c) && strings.HasSuffix(c.Receiver.Text(), "catalog") {
+				return r.listColumns(c)
+			}
 			if adopted := r.inferReceiver(c, recv); adopted != nil {
 				return r.forward(c, recv, adopted)
 			}
