@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"faultline/analysis/internal/lang/ir"
@@ -264,6 +265,9 @@ func (m *Machine) Condition() string {
 		text := cond.At.Brief()
 		if text == "" {
 			continue
+		}
+		if cond.ofCandidate {
+			text = strconv.Quote(cond.about) + " in " + text
 		}
 		if !cond.outcome {
 			text = "not (" + text + ")"

@@ -34,7 +34,7 @@ func (m *Machine) forLoop(n *ir.For, s *scope) Value {
 			return nil
 		}
 		if candidates := m.Candidates(in); candidates != nil {
-			items, rest, run = namesOf(candidates), nil, m.ifHeld(in, n.In.Where(), run)
+			items, rest, run = namesOf(candidates), nil, m.ifHeld(in, through(n.In), run)
 		}
 		var seen turnCounts
 		turn := func(item Value) Value {

@@ -89,6 +89,8 @@ func Question(f lineage.Finding) string {
 		return "which columns does " + f.Source + " have?"
 	case MissingColumn:
 		return "does the data lead to the branch that reads " + f.Column + "?"
+	case WrongType:
+		return "does " + cmp.Or(f.Subject, "the code") + " get " + cmp.Or(f.Column, "its columns") + " in a type that it takes?"
 	}
 	return "what does " + cmp.Or(f.Subject, "the code") + " do at " + f.At.String() + "?"
 }

@@ -64,13 +64,13 @@ func (p *pass) fitFramewise(e *estimator, m *model, x *pandas.Rows) *pandas.Rows
 		}
 		told = x.Selected(p.c, p.NewSelector(p.c, kinds, nil))
 	}
-	own := x.Pick(p.c, p.pick(m, "columns"), "KeyError", told)
+	own := x.Pick(p.c, p.begin(m), "KeyError", told)
 	m.changes = own.Names()
 	return p.putBack(m, x, own)
 }
 
 func (p *pass) applyFramewise(m *model, x *pandas.Rows) *pandas.Rows {
-	return p.putBack(m, x, x.Pick(p.c, p.pick(m, "apply"), "KeyError", p.namesOf(m, m.changes)))
+	return p.putBack(m, x, x.Pick(p.c, p.begin(m), "KeyError", p.namesOf(m, m.changes)))
 }
 
 // putBack transforms some of a frame's columns, each in its place.
