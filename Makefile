@@ -56,7 +56,8 @@ fuzz: fuzz-code fuzz-sql fuzz-schemas
 # Feeds each front end any text, and evaluates what it makes of it.
 fuzz-code:
 	for target in engine:FuzzJava engine:FuzzScala engine:FuzzPython lang/jvm:FuzzJava lang/jvm:FuzzScala lang/pylib:FuzzEvaluate \
-		lib/spark:FuzzCalls lib/pandas:FuzzCalls lang/notebook:FuzzCellsKeepTheirLength input/config:FuzzParse engine:FuzzOrchestrators; do \
+		lib/spark:FuzzCalls lib/pandas:FuzzCalls lib/pandas:FuzzFormula \
+		lang/notebook:FuzzCellsKeepTheirLength input/config:FuzzParse engine:FuzzOrchestrators; do \
 		$(GO) test -tags nogui -run '^$$' -fuzz $${target#*:} -fuzztime $(FUZZTIME) -fuzzminimizetime 20x -parallel 1 \
 			./analysis/internal/$${target%:*} || exit; done
 

@@ -49,11 +49,24 @@ func FuzzCalls(f *testing.F) {
 	for seed := range uint64(8) {
 		f.Add(seed)
 	}
-	f.Fuzz(func(t *testing.T, seed uint64) {
-		for _, finding := range check(t, map[string]string{"job.py": randomCalls(seed)}).Graph.Findings {
-			if strings.Contains(finding.Message, "Faultline failed") {
-				t.Error(finding.Message)
-			}
-		}
+	f.Fuzz(func(t *testing.T, seed uint64) { checkRuns(t, randomCalls(seed)) })
+}
+
+// FuzzFormula holds the same for the text of a formula.
+func FuzzFormula(f *testing.F) {
+	for _, seed := range []string{"height ~ age", "np.log(age) + plot ~ C(kind, Treatment('oak')):Q('age') - 1", "~", "age ~ I(1 < plot < 2) + Q('')", " a ~\n b[0]"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, formula string) {
+		checkRuns(t, fmt.Sprintf("%simport statsmodels.formula.api as smf\nsmf.ols(%q, df).fit().predict(df).to_csv('out.csv')\n", prelude, formula))
 	})
+}
+
+func checkRuns(t *testing.T, code string) {
+	t.Helper()
+	for _, finding := range check(t, map[string]string{"job.py": code}).Graph.Findings {
+		if strings.Contains(finding.Message, "Faultline failed") {
+			t.Error(finding.Message)
+		}
+	}
 }

@@ -45,6 +45,8 @@ type query struct {
 	text eval.Str
 	// body is empty if it cannot be read.
 	body []ir.Node
+	// dialect is asked first, if it is set, and gives nil for what it leaves to the query.
+	dialect func(ir.Node) *Series
 }
 
 // unlikePython finds what is not Python, and the strings in which it may stand. A hole is taken for a value, unless it is all.
@@ -102,6 +104,11 @@ func (q *query) name(at ir.Pos) frame.Name {
 var queryConstants = words.Of(`index columns inf Inf Timestamp datetime list tuple`)
 
 func (q *query) value(n ir.Node) *Series {
+	if q.dialect != nil {
+		if s := q.dialect(n); s != nil {
+			return s
+		}
+	}
 	r, c := q.rows.run, q.c
 	all := func(kind Kind, nodes ...ir.Node) *Series {
 		out := r.constant(kind)

@@ -173,6 +173,9 @@ func (s *Series) look() {
 // Blurred is something of an unknown kind that is computed from the series.
 func (s *Series) Blurred() *Series { return s.becomes(Any) }
 
+// Beside is the series with another that has a say in what is made of it, as weights have.
+func (s *Series) Beside(other *Series) *Series { return s.becomes(s.Kind, other) }
+
 // AsMatrix stands for any number of columns that are made of the series.
 func (s *Series) AsMatrix() *Series {
 	out := s.becomes(s.Kind).named(job.Star)

@@ -49,6 +49,8 @@ type row struct {
 	together, supervised bool
 	// framewise says that it works on some columns of a frame, and byKey that it takes records, which may lack a column or have more.
 	framewise, byKey bool
+	// library is empty for scikit-learn and those like it.
+	library string
 }
 
 // byName spreads a table whose keys list several classes.
@@ -126,4 +128,5 @@ func isRegressor(class string) bool {
 	return strings.Contains(class, "Regress") && !strings.HasPrefix(class, "Logistic") || regressors[strings.TrimSuffix(class, "CV")]
 }
 
-var regressors = words.Of(`Ridge Lasso ElasticNet SVR LinearSVR NuSVR BayesianRidge KernelRidge Lars LassoLars`)
+var regressors = words.Of(`Ridge Lasso ElasticNet SVR LinearSVR NuSVR BayesianRidge KernelRidge Lars LassoLars
+	OLS WLS GLS GLSAR RLM QuantReg MixedLM Logit Probit Poisson NegativeBinomial`)

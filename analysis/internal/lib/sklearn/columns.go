@@ -17,7 +17,7 @@ import (
 // pick starts the step that hands a member of a ColumnTransformer its columns.
 func (p *pass) pick(m *model, name string) *frame.Op {
 	op := p.Recorder.Begin(m.step+"/"+name, m.class, lineage.OpProject, m.place.Span())
-	op.Library, op.ExactCase = "scikit-learn", true
+	op.Library, op.ExactCase = scikitLearn, true
 	return op
 }
 
@@ -108,7 +108,7 @@ func (p *pass) align(whole *model, x *pandas.Rows, step string) *pandas.Rows {
 		return x
 	}
 	op := p.Recorder.Begin(p.ID(p.c)+"/"+step, p.c.Name, lineage.OpOther, p.c.At.Span())
-	op.Library, op.ExactCase, op.Subject = "scikit-learn", true, m.class
+	op.Library, op.ExactCase, op.Subject = cmp.Or(m.library, scikitLearn), true, m.class
 	fail := func(kind string, attr *frame.Attr, message string) {
 		finding := lineage.Finding{Rule: kind, Raises: "ValueError", Message: message, Hint: "select the model's columns by name, or retrain it"}
 		if attr != nil {

@@ -130,6 +130,11 @@ var predictions = words.Of(`predict predict_proba predict_log_proba decision_fun
 func (e *estimator) Invoke(c *eval.Call) (eval.Value, bool) {
 	r := e.run
 	return r.Guard(c, func() eval.Value {
+		if e.library == statsmodels {
+			if v := e.results(c); v != nil {
+				return v
+			}
+		}
 		switch fits := c.Name == "fit" || c.Name == "partial_fit" || strings.HasPrefix(c.Name, "fit_"); {
 		case c.Name == "[]" && c.Args[0] == eval.Value(e) && c.Args[1].TypeName() == "slice" && e.role == chain:
 			return e.someSteps(c)
@@ -238,7 +243,7 @@ func (e *estimator) part(c *eval.Call, key eval.Value) eval.Value {
 
 // use is fit, predict, transform and their kin.
 func (e *estimator) use(c *eval.Call, fits bool) eval.Value {
-	r, given := e.run, c.Arg(0, "X", "x", "y", "raw_documents")
+	r, given := e.run, c.Arg(0, "X", "x", "y", "raw_documents", "exog")
 	x, m := r.RowsOf(c, given), e.model(c)
 	_, isFrame := given.(*pandas.DataFrame)
 	var out *pandas.Rows

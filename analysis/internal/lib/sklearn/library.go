@@ -1,4 +1,4 @@
-// Package sklearn follows scikit-learn, and the estimators of other libraries that have its fit and predict.
+// Package sklearn follows scikit-learn, the estimators of other libraries that have its fit and predict, and the models of statsmodels.
 package sklearn
 
 import (
@@ -10,6 +10,8 @@ import (
 	"faultline/analysis/internal/lib/pandas"
 	"faultline/analysis/internal/lib/spark"
 )
+
+const scikitLearn = "scikit-learn"
 
 // run is scikit-learn in one job.
 type run struct{ *pandas.Run }
@@ -28,6 +30,8 @@ func (r run) Static(c *eval.Call) (eval.Value, bool) {
 		return nil, false
 	case savers[root] || strings.Contains(c.Path, "externals.joblib."):
 		return r.Guard(c, func() eval.Value { return r.store(c) })
+	case root == statsmodels && r.HasData(c):
+		return r.Guard(c, func() eval.Value { return r.statistical(c) })
 	case !alike[root] && !framewisePackages[root] || strings.Contains(c.Path, ".spark."):
 		return nil, false
 	}

@@ -65,7 +65,7 @@ func (r run) predict(c *eval.Call, m *model, x *pandas.Rows) *pandas.Rows {
 
 func (p *pass) begin(m *model) *frame.Op {
 	op := p.Recorder.Begin(m.step, m.class, lineage.OpOther, m.place.Span())
-	op.Library, op.ExactCase, op.Step.Stage = "scikit-learn", true, true
+	op.Library, op.ExactCase, op.Step.Stage = cmp.Or(m.library, scikitLearn), true, true
 	if !slices.Contains(p.steps, m.step) {
 		p.steps = append(p.steps, m.step)
 	}
