@@ -95,7 +95,7 @@ var modules = []struct {
 	row
 }{
 	{words.Of(`linear_model ensemble svm tree neighbors naive_bayes neural_network cluster discriminant_analysis gaussian_process mixture
-		kernel_ridge isotonic semi_supervised xgboost lightgbm`), row{role: learner}},
+		kernel_ridge isotonic cross_decomposition semi_supervised xgboost lightgbm`), row{role: learner}},
 	{words.Of(`feature_selection`), row{role: mixing, gives: pandas.Fraction, supervised: true}},
 	{words.Of(`decomposition manifold random_projection kernel_approximation`), row{role: mixing, gives: pandas.Fraction}},
 	{words.Of(`over_sampling under_sampling combine`), row{role: sampler}},

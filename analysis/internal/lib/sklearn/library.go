@@ -63,11 +63,9 @@ func (r run) function(c *eval.Call) eval.Value {
 			parts = append(parts, r.copyOf(c, arg), r.copyOf(c, arg))
 		}
 		return c.M.Seq(parts...)
-	case c.Name == "normalize":
-		if x := r.RowsOf(c, c.Arg(0, "X")); x != nil {
-			return r.Wrap(c, r.fit(c, r.newEstimator(&eval.Call{M: c.M, At: c.At}, "Normalizer", classes["Normalizer"]), x, nil).out)
-		}
-	case (c.Name == "shuffle" || c.Name == "resample") && len(c.Args) == 1, scalers[c.Name]:
+	case scalers[c.Name] != "":
+		return r.scale(c, scalers[c.Name])
+	case (c.Name == "shuffle" || c.Name == "resample") && len(c.Args) == 1:
 		return r.copyOf(c, spark.OrNone(c.Arg(0, "X")))
 	case c.Name == "shuffle" || c.Name == "resample":
 		return c.M.Seq(c.Args...)
@@ -88,8 +86,24 @@ func (r run) function(c *eval.Call) eval.Value {
 
 var (
 	validators = words.Of(`cross_val_score cross_validate cross_val_predict learning_curve validation_curve`)
-	scalers    = words.Of(`scale minmax_scale robust_scale`)
+	// scalers are functions, each with the class that does the same.
+	scalers = map[string]string{
+		"normalize": "Normalizer", "scale": "StandardScaler", "minmax_scale": "MinMaxScaler", "maxabs_scale": "MaxAbsScaler", "robust_scale": "RobustScaler",
+	}
 )
+
+// scale gives an array with as many axes as it gets.
+func (r run) scale(c *eval.Call, class string) eval.Value {
+	x := r.RowsOf(c, c.Arg(0, "X"))
+	if x == nil {
+		return nil
+	}
+	scaled := r.Wrap(c, r.fit(c, r.newEstimator(&eval.Call{M: c.M, At: c.At}, class, classes[class]), x, nil).out)
+	if _, isSeries := c.Arg(0, "X").(*pandas.Series); isSeries {
+		return r.SeriesOf(c, scaled)
+	}
+	return scaled
+}
 
 func (r run) copyOf(c *eval.Call, v eval.Value) eval.Value {
 	if d, ok := v.(*pandas.DataFrame); ok {
