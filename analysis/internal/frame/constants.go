@@ -2,8 +2,10 @@ package frame
 
 import (
 	"slices"
+	"strings"
 
 	"faultline/analysis/lineage"
+	"faultline/analysis/span"
 )
 
 // A program that looks at a frame's columns may make its constants of what it sees. The same code then
@@ -56,5 +58,33 @@ func (op *Op) inheritConstants(column string, parts []*Value) {
 			theirs := maker.constants[part.From.Column]
 			op.NoteConstants(column, theirs[:min(len(theirs), most)]...)
 		}
+	}
+}
+
+// StoredText is something that the program writes to a file once it has looked at a frame's columns, such as the outcome of a validation.
+type StoredText struct {
+	Text string
+	At   span.Span
+}
+
+// Compare goes by the text alone.
+func (s StoredText) Compare(other StoredText) int { return strings.Compare(s.Text, other.Text) }
+
+// StoredTextsOf gives those that follow a look at a step's result, sorted by their text.
+func StoredTextsOf(s lineage.Shape) []StoredText {
+	if own, ok := s.(*frameSchema); ok {
+		return own.stored
+	}
+	return nil
+}
+
+// NoteStored adds to those of a frame.
+func (r *Recorder) NoteStored(f *Frame, stored StoredText) {
+	op := r.ops[f.Step.ID]
+	if op == nil {
+		return
+	}
+	if at, listed := slices.BinarySearchFunc(op.stored, stored, StoredText.Compare); !listed {
+		op.stored = slices.Insert(op.stored, at, stored)
 	}
 }

@@ -90,8 +90,9 @@ type frameSchema struct {
 	open, blind bool
 	// lacks are names that an open result is known not to have.
 	lacks []string
-	// constants are its step's.
+	// constants and stored are its step's.
 	constants Constants
+	stored    []StoredText
 }
 
 func schemaOf(f *Frame) *frameSchema {
@@ -122,7 +123,7 @@ func Lacking(s lineage.Shape) []string {
 // resultOf is what stays of the frame that leaves a step.
 func (op *Op) resultOf(f *Frame) *frameSchema {
 	step, result := op.Step, schemaOf(f)
-	result.constants = op.constants
+	result.constants, result.stored = op.constants, op.stored
 	if store := f.attrs.store; store != nil {
 		store.index, store.indexed = nil, 0 // No name is looked up any more.
 	}

@@ -43,6 +43,7 @@ type record struct {
 	effects []effect
 	// constants is nil until there are some.
 	constants Constants
+	stored    []StoredText
 }
 
 // Finish moves the step behind those that began after it: a query's step

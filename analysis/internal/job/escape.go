@@ -54,7 +54,7 @@ func (j *Job) Unfollowed(c *eval.Call) eval.Value {
 		return nil
 	}
 	if storers[c.Path] || storers[c.Name] {
-		j.NamesAsData(c, c.Values()...)
+		j.noteStored(c)
 	}
 	frames := j.framesIn(c, c.Values()...)
 	var result eval.Value

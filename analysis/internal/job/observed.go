@@ -3,6 +3,7 @@ package job
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
@@ -28,12 +29,27 @@ func (j *Job) Render(u *eval.Unknown, f *frame.Frame) *eval.Unknown {
 	return u
 }
 
-// NamesAsData exposes the frame whose columns some values name, if they do, since a call makes data of them.
-func (j *Job) NamesAsData(c *eval.Call, values ...eval.Value) {
-	if f := j.namedIn(c.M, values); f != nil && readsSource(f) {
-		op := j.beginStep(j.ID(c)+"/names", c.Name, c.At.Span())
-		op.Expose(f)
-		j.Keep(op.Pass(f))
+// NamesAsData exposes the frame whose columns some values name, since a call makes data of them. It reports whether there is one.
+func (j *Job) NamesAsData(c *eval.Call, values ...eval.Value) bool {
+	f := j.namedIn(c.M, values)
+	if f == nil || !readsSource(f) {
+		return false
+	}
+	op := j.beginStep(j.ID(c)+"/names", c.Name, c.At.Span())
+	op.Expose(f)
+	j.Keep(op.Pass(f))
+	return true
+}
+
+// noteStored notes what a call puts into a file, which may be made of the columns that the program has looked at:
+//
+//	status.write(f"valid: {set(df.columns) == expected}")
+func (j *Job) noteStored(c *eval.Call) {
+	if j.NamesAsData(c, c.Values()...) {
+		return
+	}
+	if f := j.lastObserved(); f != nil && len(c.Args) > 0 && readsSource(f) {
+		j.Recorder.NoteStored(f, frame.StoredText{Text: strings.ReplaceAll(c.M.Text(c.Args[0], c.Whole).S, eval.Hole, "…"), At: c.At.Span()})
 	}
 }
 

@@ -9,7 +9,7 @@ var (
 	NullValues = define("null-values", "A column is read as null",
 		"A declared field has no column behind it any more, or its values no longer fit the declared type. Spark fills it with null and raises nothing. Update the declared schema.")
 	OutputChanged = define("output-changed", "An output has other columns",
-		"What the job writes or prints now has other columns, another order or other types. Select the columns by name before the output, or tell those who read it.")
+		"What the job writes or prints now has other columns, another order or other types. Select the columns by name before the output, or tell those who read it. So it is with a text file that the program makes of the columns, such as the outcome of a validation.")
 	ActionChanged = define("action-changed", "A step acts differently",
 		"drop and withColumnRenamed do nothing when the name is absent, and fillna and replace pass over a column of another type. After the change such a step no longer acts, or newly does, and that reaches a model or an output. Update the name, or cast the column. A step also acts differently if the program makes its constants of a frame's columns.")
 	TextValues = define("text-values", "A column became text",

@@ -125,6 +125,9 @@ func printAll(c *eval.Call) eval.Value {
 		if table, ok := arg.(eval.Tabular); ok {
 			table.Print(c)
 		}
+		if into, ok := c.Arg(-1, "file").(file); ok {
+			c.Invoke(into, "write", c.M.Text(arg, c.Whole))
+		}
 	}
 	return eval.Null{}
 }

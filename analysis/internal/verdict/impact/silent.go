@@ -48,6 +48,7 @@ var checks = []func(*comparison, stepPair) []difference{
 	(*comparison).changedDigests,
 	(*comparison).changedKey,
 	(*comparison).changedConstants,
+	(*comparison).changedStoredTexts,
 	(*comparison).changedResult,
 	(*comparison).exposedColumns,
 	(*comparison).displacedColumns,
