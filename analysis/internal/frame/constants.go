@@ -64,11 +64,21 @@ func (op *Op) inheritConstants(column string, parts []*Value) {
 // StoredText is something that the program writes to a file once it has looked at a frame's columns, such as the outcome of a validation.
 type StoredText struct {
 	Text string
+	// Sure says that no condition which is not known leads to it.
+	Sure bool
 	At   span.Span
 }
 
-// Compare goes by the text alone.
-func (s StoredText) Compare(other StoredText) int { return strings.Compare(s.Text, other.Text) }
+// Compare pays no heed to the place.
+func (s StoredText) Compare(other StoredText) int {
+	switch {
+	case s.Text != other.Text || s.Sure == other.Sure:
+		return strings.Compare(s.Text, other.Text)
+	case s.Sure:
+		return -1
+	}
+	return 1
+}
 
 // StoredTextsOf gives those that follow a look at a step's result, sorted by their text.
 func StoredTextsOf(s lineage.Shape) []StoredText {

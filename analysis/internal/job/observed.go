@@ -49,7 +49,9 @@ func (j *Job) noteStored(c *eval.Call) {
 		return
 	}
 	if f := j.lastObserved(); f != nil && len(c.Args) > 0 && readsSource(f) {
-		j.Recorder.NoteStored(f, frame.StoredText{Text: strings.ReplaceAll(c.M.Text(c.Args[0], c.Whole).S, eval.Hole, "…"), At: c.At.Span()})
+		j.Recorder.NoteStored(f, frame.StoredText{
+			Text: strings.ReplaceAll(c.M.Text(c.Args[0], c.Whole).S, eval.Hole, "…"), Sure: !c.M.Assumes(func(string) bool { return true }), At: c.At.Span(),
+		})
 	}
 }
 

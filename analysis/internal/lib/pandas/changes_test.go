@@ -232,3 +232,11 @@ func TestAFileWhoseWholeNameIsNotKnownMayBeAnother(t *testing.T) {
 		t.Errorf("got %s: %v", result.Status, result.Graph.Findings)
 	}
 }
+
+func TestAValidationOfASourceWithNoSchemaMeetsANewColumn(t *testing.T) {
+	code := "import pandas as pd\nfor name in pd.read_csv('elsewhere.csv').columns:\n" +
+		"    if name in ('a', 'b'):\n        open('status', 'w').write('good')\n    else:\n        open('status', 'w').write('bad')\n"
+	if result := check(t, map[string]string{"job.py": code}, "add elsewhere.csv:c int"); string(result.Impact) != "changes" {
+		t.Errorf("got %s: %v", result.Impact, result.Graph.Findings)
+	}
+}
