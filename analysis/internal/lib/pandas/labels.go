@@ -22,8 +22,8 @@ type columnIndex struct {
 	doubt  *eval.Unknown
 	// text says that it is the accessor .str.
 	text bool
-	// of are the rows that it has all the names of, or nil.
-	of *Rows
+	// from are the rows that it is made of. of is nil unless it has all their names.
+	from, of *Rows
 }
 
 func (*columnIndex) TypeName() string { return "Index" }
@@ -35,7 +35,7 @@ func (t *Rows) columns(c *eval.Call) *columnIndex {
 }
 
 func (t *Rows) labelsOf(c *eval.Call, attrs []*frame.Attr) *columnIndex {
-	x := &columnIndex{rest: t.run.RestOf(c, t.Frame), many: slices.ContainsFunc(attrs, isMany)}
+	x := &columnIndex{from: t, rest: t.run.RestOf(c, t.Frame), many: slices.ContainsFunc(attrs, isMany)}
 	for _, attr := range attrs {
 		if x.names = append(x.names, eval.Carried(attr.Name)); isUnsure(attr) {
 			x.mayLack(c, x.names[len(x.names)-1])
@@ -80,7 +80,7 @@ func (x *columnIndex) Candidates() []eval.Candidate {
 func (x *columnIndex) list(c *eval.Call) *eval.List { return x.Names(c.M) }
 
 func (x *columnIndex) with(names []eval.Value) *columnIndex {
-	return &columnIndex{names: names, rest: x.rest, many: x.many, unsure: x.unsure, doubt: x.doubt}
+	return &columnIndex{from: x.from, names: names, rest: x.rest, many: x.many, unsure: x.unsure, doubt: x.doubt}
 }
 
 // Iterate implements eval.Iterable.
@@ -108,6 +108,9 @@ func (x *columnIndex) Invoke(c *eval.Call) (eval.Value, bool) {
 		names, unknown := Names(c, c.Arg(0, "other", "labels", "values"))
 		return func(v eval.Value) bool { return slices.Contains(spark.TextsOf(names), textOr(v, "")) }, unknown
 	}
+	if own, other, ok := operands(c, x); ok {
+		return x.with(own.pairwise(c, other)), true
+	}
 	switch {
 	case c.Name == "in" && c.Args[1] == eval.Value(x):
 		if x.leavesOpen(c.Args[0]) {
@@ -130,6 +133,9 @@ func (x *columnIndex) Invoke(c *eval.Call) (eval.Value, bool) {
 		return x.each(func(v eval.Value) eval.Value { return c.M.Not(v, c.Whole) }), true
 	case c.Operator:
 		return nil, false
+	case schemaTests[c.Name]:
+		own, _ := listingOf(c, x)
+		return own.test(c), true
 	}
 	switch c.Name {
 	case "tolist", "to_list":
@@ -244,7 +250,7 @@ func (x *columnIndex) pick(c *eval.Call, key eval.Value) eval.Value {
 		return x.at(c, int(position))
 	}
 	if x.rest == nil && (picksByValues(key) || (x.doubt != nil || x.many) && isSlice(key)) {
-		some := &columnIndex{names: x.names, many: x.many}
+		some := &columnIndex{from: x.from, names: x.names, many: x.many}
 		some.mayLack(c, x.names...)
 		return some
 	}
@@ -253,12 +259,12 @@ func (x *columnIndex) pick(c *eval.Call, key eval.Value) eval.Value {
 		for _, position := range spark.Flatten(c, key) {
 			names = append(names, c.M.Operate("[]", c.Whole, x.list(c), position))
 		}
-		return &columnIndex{names: names}
+		return &columnIndex{from: x.from, names: names}
 	}
 	v := c.M.Operate("[]", c.Whole, x.list(c), key)
 	if list, ok := v.(*eval.List); ok {
 		names, rest := c.M.Items(list)
-		return &columnIndex{names: names, rest: rest, many: x.many}
+		return &columnIndex{from: x.from, names: names, rest: rest, many: x.many}
 	}
 	return v
 }

@@ -84,6 +84,8 @@ func (r *Run) Static(c *eval.Call) (eval.Value, bool) {
 		return nil, false
 	}
 	switch root, _, _ := strings.Cut(c.Path, "."); {
+	case (root == "numpy" || root == "pandas") && comparers[c.Name]:
+		return compareListings(c)
 	case root == "numpy" && fillers[c.Name] && len(r.sourced) > 0 && !r.HasData(c):
 		return r.filled(c), true
 	case root == "pandas" || strings.HasPrefix(c.Path, "pyspark.pandas.") || strings.HasPrefix(c.Path, "databricks.koalas."):

@@ -1,6 +1,7 @@
 package pandas
 
 import (
+	"cmp"
 	"slices"
 
 	"faultline/analysis/internal/eval"
@@ -15,12 +16,14 @@ type perColumn struct {
 	from   *Rows
 	attrs  []*frame.Attr
 	values []eval.Value
+	// ofSchema says that the values are dtypes, or the outcomes of tests on those.
+	ofSchema bool
 }
 
 func (*perColumn) TypeName() string { return "Series" }
 
 func (t *Rows) dtypes(c *eval.Call) *perColumn {
-	p := &perColumn{from: t, attrs: t.Attrs()}
+	p := &perColumn{from: t, attrs: t.Attrs(), ofSchema: true}
 	for _, attr := range p.attrs {
 		p.values = append(p.values, t.run.dtypeOf(c, t.run.DtypeOf(attr)))
 	}
@@ -63,16 +66,26 @@ func (p *perColumn) Iterate(m *eval.Machine) ([]eval.Value, *eval.Unknown) {
 
 // Invoke implements eval.Native.
 func (p *perColumn) Invoke(c *eval.Call) (eval.Value, bool) {
+	if own, other, ok := operands(c, p); ok {
+		return &perColumn{p.from, p.attrs, own.pairwise(c, other), true}, true
+	}
 	switch {
+	case schemaTests[c.Name] && p.ofSchema:
+		own, _ := listingOf(c, p)
+		return own.test(c), true
+	case c.Name == "to_dict" && p.ofSchema:
+		names, entries := p.from.labelsOf(c, p.attrs), c.M.NewMap(nil)
+		c.M.SetEntries(entries, names.names, p.values, cmp.Or(names.rest, names.doubt))
+		return entries, true
 	case (c.Name == "==" || c.Name == "!=") && c.Args[0] == eval.Value(p):
-		out := &perColumn{from: p.from, attrs: p.attrs}
+		out := &perColumn{from: p.from, attrs: p.attrs, ofSchema: p.ofSchema}
 		for _, v := range p.values {
 			out.values = append(out.values, c.M.Operate(c.Name, c.Whole, v, c.Args[1]))
 		}
 		return out, true
 	case c.Name == "[]" && c.Args[0] == eval.Value(p):
 		if flags, ok := flagsOf(c, c.Args[1], len(p.attrs)); ok {
-			return &perColumn{p.from, flagged(p.attrs, flags), flagged(p.values, flags)}, true
+			return &perColumn{p.from, flagged(p.attrs, flags), flagged(p.values, flags), p.ofSchema}, true
 		}
 		if name, ok := spark.NameOf(c.Args[1]); ok {
 			return p.from.run.Guard(c, func() eval.Value {
@@ -85,7 +98,7 @@ func (p *perColumn) Invoke(c *eval.Call) (eval.Value, bool) {
 		}
 		return p.labelled(c), true
 	case c.Operator:
-		out := &perColumn{p.from, p.attrs, slices.Repeat([]eval.Value{spark.DataValue(c)}, len(p.attrs))}
+		out := &perColumn{p.from, p.attrs, slices.Repeat([]eval.Value{spark.DataValue(c)}, len(p.attrs)), p.ofSchema}
 		return out, symbolOf(c) != "" && !slices.ContainsFunc(c.Args, func(v eval.Value) bool { _, is := v.(*DataFrame); return is })
 	case c.Name == "index" || c.Name == "keys":
 		return p.from.labelsOf(c, p.attrs), true
