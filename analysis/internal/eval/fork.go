@@ -17,6 +17,8 @@ type Cond struct {
 	assumed, outcome bool
 	// ofCandidate says that it is whether a collection holds one of its candidates.
 	ofCandidate bool
+	// ofSchema says that it is a test of the unknown part of a schema's names.
+	ofSchema bool
 	// subject and equals say that the condition is `subject == equals`.
 	subject *Unknown
 	equals  plainKey
@@ -136,7 +138,7 @@ func (m *Machine) Branch(test Value, at ir.Pos, then, els func() Value) Value {
 	}
 	unknown := m.Why(test, at)
 	if unknown.cond == nil {
-		unknown.cond = &Cond{}
+		unknown.cond = &Cond{ofSchema: unknown.testsSchema()}
 	}
 	if unknown.cond.At.Src == nil && !unknown.negated {
 		unknown.cond.At = at

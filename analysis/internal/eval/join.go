@@ -110,21 +110,27 @@ func (m *Machine) blend(cond *Cond, a, b Value) Value {
 // eitherNumber joins two numbers, or returns nil.
 func eitherNumber(cond *Cond, a, b Value) *Unknown {
 	fractional := false
-	for _, v := range [...]Value{a, b} {
+	var least [2]int
+	for i, v := range [...]Value{a, b} {
 		switch v := v.(type) {
 		case Int:
+			least[i] = int(v)
 		case Float:
 			fractional = true
 		case *Unknown:
 			if !v.Numeric {
 				return nil
 			}
-			fractional = fractional || v.Fractional
+			fractional, least[i] = fractional || v.Fractional, v.atLeast
 		default:
 			return nil
 		}
 	}
-	return &Unknown{Reason: "it depends on " + cond.At.Brief(), At: cond.At, Numeric: true, Fractional: fractional}
+	either := &Unknown{Reason: "it depends on " + cond.At.Brief(), At: cond.At, Numeric: true, Fractional: fractional}
+	if cond.ofSchema { // Another condition may stand for all the turns of a loop that counts down.
+		either.atLeast = min(least[0], least[1])
+	}
+	return either
 }
 
 // defaulted takes the default in `args.length > 0 ? args[0] : "data.csv"`.

@@ -57,6 +57,8 @@ type Host interface {
 	// Raised says that the program reaches a throw because of what it observed.
 	// Evaluation goes on as if it had not. swallowed says that a handler lets the program go on.
 	Raised(at ir.Pos, message string, swallowed bool)
+	// MayStop reports any throw that is not swallowed, and any exit with a failure. sure says that no unknown condition leads to it.
+	MayStop(at ir.Pos, sure bool)
 }
 
 // Call is a call, a member access or an operator, as a library sees it. Its

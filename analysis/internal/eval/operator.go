@@ -80,6 +80,12 @@ func (m *Machine) plainOperator(c *Call) Value {
 		return nil
 	}
 	b := c.Args[1]
+	if length, ok := a.(*Unknown); ok && length.atLeast > 0 && slices.Contains([]string{"==", "!=", "<", "<=", ">", ">="}, c.Name) {
+		// A bound that lies above the other side compares as the length does.
+		if other, ok := b.(Int); ok && (int(other) < length.atLeast || int(other) == length.atLeast && (c.Name == ">=" || c.Name == "<")) {
+			a = Int(length.atLeast)
+		}
+	}
 	switch c.Name {
 	case "==", "is":
 		return m.equality(a, b, c.At)
@@ -124,6 +130,9 @@ func (m *Machine) Truth(v Value) (truth, known bool) {
 		keys, _, rest := m.Entries(v)
 		return len(keys) > 0, len(keys) > 0 || rest == nil
 	case *Unknown:
+		if v.atLeast > 0 {
+			return true, true
+		}
 		return v.cond != nil && v.cond.outcome != v.negated, v.cond != nil && v.cond.assumed
 	case Tabular:
 		return false, false
@@ -148,7 +157,7 @@ func (m *Machine) Not(v Value, at ir.Pos) Value {
 	}
 	unknown := m.Why(v, at)
 	if unknown.cond == nil {
-		unknown.cond = &Cond{At: unknown.At}
+		unknown.cond = &Cond{At: unknown.At, ofSchema: unknown.testsSchema()}
 	}
 	return &Unknown{Reason: unknown.Reason, At: unknown.At, cond: unknown.cond, negated: !unknown.negated}
 }

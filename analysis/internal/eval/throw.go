@@ -19,6 +19,9 @@ func (m *Machine) followsObservation() bool {
 // follows still needs its verdict.
 func (m *Machine) Throw(at ir.Pos, message string) Value {
 	caught := slices.ContainsFunc(m.tries, func(try *ir.Try) bool { return slices.ContainsFunc(try.Catches, swallows) })
+	if !caught {
+		m.host.MayStop(at, len(m.forks) == 0)
+	}
 	switch {
 	case m.followsObservation() && (!caught || !m.Probing()):
 		m.host.Raised(at, message, m.Swallowed(func(class string) bool { return strings.Contains(message, class) }))
@@ -38,7 +41,11 @@ func (c *Call) RuleOut() Value {
 
 // Exit ends the program with a status, which may be nil.
 func (m *Machine) Exit(at ir.Pos, status Value) Value {
-	if status != nil && status != Int(0) && status != (Null{}) && m.decided && m.followsObservation() {
+	fails := status != nil && status != Int(0) && status != (Null{})
+	if fails {
+		m.host.MayStop(at, len(m.forks) == 0)
+	}
+	if fails && m.decided && m.followsObservation() {
 		m.host.Raised(at, at.Brief(), false)
 		return Null{}
 	}

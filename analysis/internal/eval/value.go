@@ -10,6 +10,7 @@ package eval
 import (
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/words"
+	"strconv"
 )
 
 // Value is anything that a program computes. Values must be comparable with ==,
@@ -59,6 +60,8 @@ type Unknown struct {
 	Numeric, Fractional bool
 	// negated says that it is true where cond is false.
 	negated bool
+	// atLeast is a lower bound of a count, where it is positive.
+	atLeast int
 	// Besides, if it is the rest of a schema's names, has the known ones, of which it is none.
 	Besides Listing
 	// Like, if it is the rest of a list, stands for any of the list's items.
@@ -109,6 +112,19 @@ func (u *Unknown) Derive(suffix string) *Unknown {
 		u.derived[suffix] = next
 	}
 	return next
+}
+
+func (u *Unknown) testsSchema() bool { return u.parent != nil && u.parent.Besides != nil }
+
+// Count is the length of a list that has u for its rest, and some known items.
+func (u *Unknown) Count(known int) *Unknown {
+	length := u.Derive(".length")
+	if known == 0 || u.Besides != nil {
+		return length
+	}
+	total := length.Derive("+" + strconv.Itoa(known))
+	total.Label, total.atLeast = length.Label, known
+	return total
 }
 
 // From returns what u was derived from, which may be nil, and by what suffix.

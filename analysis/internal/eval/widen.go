@@ -40,6 +40,9 @@ func (m *Machine) widen(choice *Choice) Value {
 		for _, other := range alternatives[1:] {
 			common = common[:m.commonPrefix(common, other.(*listState).items)]
 		}
+		if len(common) == 0 && choice.cond.ofSchema {
+			common = m.commonMembers(alternatives) // They show that a list of missing columns is not empty.
+		}
 		return &listState{items: slices.Clip(common), rest: unknown, owner: shared}
 	case *mapState:
 		return m.commonEntries(alternatives, unknown)
@@ -161,4 +164,14 @@ func (m *Machine) mergeMaps(choice *Choice, first *Map, all []Value) *Map {
 		m.Put(merged, key, m.across(choice, func(v Value) Value { return m.Lookup(v.(*Map), key) }))
 	}
 	return merged
+}
+
+// commonMembers are the items that all of some lists hold, wherever they stand.
+func (m *Machine) commonMembers(lists []Value) []Value {
+	return slices.DeleteFunc(slices.Clone(lists[0].(*listState).items), func(item Value) bool {
+		return slices.ContainsFunc(lists[1:], func(other Value) bool {
+			found, _ := m.Contains(other.(*listState).items, nil, item)
+			return !found
+		})
+	})
 }

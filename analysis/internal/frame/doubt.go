@@ -90,9 +90,10 @@ type frameSchema struct {
 	open, blind bool
 	// lacks are names that an open result is known not to have.
 	lacks []string
-	// constants and stored are its step's.
+	// constants, stored and stops are its step's.
 	constants Constants
 	stored    []StoredText
+	stops     Stops
 }
 
 func schemaOf(f *Frame) *frameSchema {
@@ -123,7 +124,7 @@ func Lacking(s lineage.Shape) []string {
 // resultOf is what stays of the frame that leaves a step.
 func (op *Op) resultOf(f *Frame) *frameSchema {
 	step, result := op.Step, schemaOf(f)
-	result.constants, result.stored = op.constants, op.stored
+	result.constants, result.stored, result.stops = op.constants, op.stored, op.stops
 	if store := f.attrs.store; store != nil {
 		store.index, store.indexed = nil, 0 // No name is looked up any more.
 	}

@@ -44,6 +44,7 @@ type record struct {
 	// constants is nil until there are some.
 	constants Constants
 	stored    []StoredText
+	stops     Stops
 }
 
 // Finish moves the step behind those that began after it: a query's step

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
@@ -24,6 +25,13 @@ func (j *Job) GaveUp(at ir.Pos, reason string) {
 	}
 	if len(j.unread) < most && !slices.ContainsFunc(j.unread, func(f lineage.Finding) bool { return f.Key() == finding.Key() }) {
 		j.unread = append(j.unread, finding)
+	}
+}
+
+// MayStop implements eval.Host. Raised tells of a frame whose columns are all known.
+func (j *Job) MayStop(at ir.Pos, sure bool) {
+	if f := j.lastObserved(); f != nil && f.Open() {
+		j.Recorder.NoteStop(f, frame.Stop{At: at.Span(), Sure: sure})
 	}
 }
 

@@ -31,7 +31,7 @@ func listQueries() table {
 func size(c call) eval.Value {
 	all := c.content()
 	if all.rest != nil {
-		return all.rest.Derive(".length")
+		return all.rest.Count(len(all.items))
 	}
 	return eval.Int(len(all.items))
 }

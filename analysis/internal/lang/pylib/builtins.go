@@ -150,7 +150,7 @@ func length(c *eval.Call) eval.Value {
 	}
 	items, rest := c.M.Iterate(c.Arg(0), c.Whole)
 	if rest != nil {
-		return rest.Derive(".length")
+		return rest.Count(len(items))
 	}
 	return eval.Int(len(items))
 }

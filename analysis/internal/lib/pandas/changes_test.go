@@ -240,3 +240,26 @@ func TestAValidationOfASourceWithNoSchemaMeetsANewColumn(t *testing.T) {
 		t.Errorf("got %s: %v", result.Impact, result.Graph.Findings)
 	}
 }
+
+func TestAGuardOnASourceWithNoSchemaMeetsAChange(t *testing.T) {
+	const drop = "drop elsewhere.csv:age"
+	for _, test := range []struct{ guard, change, want string }{
+		{"assert 'age' in d.columns", drop, "breaks"},
+		{"assert 'age' in d.columns", "drop elsewhere.csv:kind", "none"},
+		{"missing = [c for c in ['kind', 'age'] if c not in d.columns]\nif missing:\n    raise ValueError(missing)", drop, "breaks"},
+		{"assert len([c for c in ['kind', 'age', 'x'] if c not in d.columns]) == 0", drop, "breaks"},
+		{"assert len([c for c in ['kind', 'age'] if c not in d.columns]) < 2", "drop elsewhere.csv:x", "none"},
+		{"assert len(d.columns) > 0", drop, "none"},
+		{"assert {'kind', 'age'}.issubset(d.columns)", drop, "breaks"},
+		{"import sys\nif 'age' not in d.columns:\n    sys.exit(1)", drop, "breaks"},
+		{"assert 'age' in d.columns or 'years' in d.columns", drop, "unknown"},
+		{"assert 'age' in d.columns or 'years' in d.columns", "rename elsewhere.csv:age to years", "none"},
+		{"try:\n    assert 'age' in d.columns\nexcept AssertionError:\n    pass", drop, "none"},
+		{"for c in d.columns:\n    assert c in ['plot', 'age']", "add elsewhere.csv:kind int", "breaks"},
+	} {
+		files := map[string]string{"job.py": "import pandas as pd\nd = pd.read_csv('elsewhere.csv')\n" + test.guard + "\nd[['plot']].to_csv('out.csv')\n"}
+		if result := check(t, files, test.change); string(result.Impact) != test.want {
+			t.Errorf("%s, %s: got %s, want %s: %v", test.guard, test.change, result.Impact, test.want, result.Graph.Findings)
+		}
+	}
+}

@@ -49,6 +49,7 @@ var checks = []func(*comparison, stepPair) []difference{
 	(*comparison).changedKey,
 	(*comparison).changedConstants,
 	(*comparison).changedStoredTexts,
+	(*comparison).newStops,
 	(*comparison).changedResult,
 	(*comparison).exposedColumns,
 	(*comparison).displacedColumns,
