@@ -138,8 +138,10 @@ func (m *Machine) membership(item, in Value, at ir.Pos) Value {
 	if found, known := m.Contains(items, rest, item); known {
 		return Bool(found)
 	}
-	if name, known := KnownString(item); known && m.Candidates(in) != nil && !hasCandidate(m.Candidates(in), name) {
-		return Bool(false)
+	if name, known := KnownString(item); known {
+		if candidates := m.Candidates(in); candidates != nil && !hasCandidate(candidates, name) {
+			return Bool(false)
+		}
 	}
 	if rest != nil {
 		return rest.Derive(" has " + m.Text(item, at).Symbolic())

@@ -280,6 +280,9 @@ func (m *Machine) Condition() string {
 	return strings.Join(texts, " and ")
 }
 
+// Unconditional reports whether the current code runs under no condition that is unknown.
+func (m *Machine) Unconditional() bool { return len(m.forks) == 0 }
+
 // Assumes reports whether the current code runs under a condition that is unknown for such a reason.
 func (m *Machine) Assumes(reason func(string) bool) bool {
 	return slices.ContainsFunc(m.forks, func(f fork) bool { return reason(f.cond.reason) })

@@ -87,7 +87,7 @@ func (m *Machine) Items(l *List) (items []Value, rest *Unknown) {
 func (m *Machine) Append(l *List, items ...Value) {
 	state := m.listState(l)
 	if state.candidates != nil {
-		if more, ok := sureCandidates(items); ok && m.extendCandidates(l, more, state.rest.At) {
+		if more, ok := CandidatesOf(items, false); ok && m.extendCandidates(l, more, state.rest.At) {
 			return
 		}
 	}

@@ -67,16 +67,17 @@ func (s *listState) asCandidates() ([]Candidate, bool) {
 	if s.rest != nil {
 		return s.candidates, s.candidates != nil
 	}
-	return sureCandidates(s.items)
+	return CandidatesOf(s.items, false)
 }
 
-func sureCandidates(items []Value) (candidates []Candidate, ok bool) {
+// CandidatesOf makes a candidate of each of some names. It reports false if one is not known.
+func CandidatesOf(items []Value, unsure bool) (candidates []Candidate, ok bool) {
 	for _, item := range items {
 		name, isText := item.(Str)
 		if !isText || !name.Known() {
 			return nil, false
 		}
-		candidates = append(candidates, Candidate{Name: name})
+		candidates = append(candidates, Candidate{Name: name, Unsure: unsure})
 	}
 	return candidates, true
 }

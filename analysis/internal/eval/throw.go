@@ -20,7 +20,7 @@ func (m *Machine) followsObservation() bool {
 func (m *Machine) Throw(at ir.Pos, message string) Value {
 	caught := slices.ContainsFunc(m.tries, func(try *ir.Try) bool { return slices.ContainsFunc(try.Catches, swallows) })
 	if !caught {
-		m.host.MayStop(at, len(m.forks) == 0)
+		m.host.MayStop(at, m.Unconditional())
 	}
 	switch {
 	case m.followsObservation() && (!caught || !m.Probing()):
@@ -43,7 +43,7 @@ func (c *Call) RuleOut() Value {
 func (m *Machine) Exit(at ir.Pos, status Value) Value {
 	fails := status != nil && status != Int(0) && status != (Null{})
 	if fails {
-		m.host.MayStop(at, len(m.forks) == 0)
+		m.host.MayStop(at, m.Unconditional())
 	}
 	if fails && m.decided && m.followsObservation() {
 		m.host.Raised(at, at.Brief(), false)

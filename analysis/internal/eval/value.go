@@ -8,9 +8,10 @@
 package eval
 
 import (
+	"strconv"
+
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/words"
-	"strconv"
 )
 
 // Value is anything that a program computes. Values must be comparable with ==,

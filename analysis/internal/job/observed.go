@@ -50,7 +50,7 @@ func (j *Job) noteStored(c *eval.Call) {
 	}
 	if f := j.lastObserved(); f != nil && len(c.Args) > 0 && readsSource(f) {
 		j.Recorder.NoteStored(f, frame.StoredText{
-			Text: strings.ReplaceAll(c.M.Text(c.Args[0], c.Whole).S, eval.Hole, "…"), Sure: !c.M.Assumes(func(string) bool { return true }), At: c.At.Span(),
+			Text: strings.ReplaceAll(c.M.Text(c.Args[0], c.Whole).S, eval.Hole, "…"), Sure: c.M.Unconditional(), At: c.At.Span(),
 		})
 	}
 }

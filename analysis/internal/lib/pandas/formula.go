@@ -139,9 +139,10 @@ func (f *Formula) call(q *query, n *ir.Call) *Series {
 		return nil
 	}
 	function, first := words.Last(n.Fn.Where().Text()), n.Args[0].Value
-	if _, isName := n.Fn.(*ir.Name); isName && q.rows.find(function) != nil && !q.rows.find(function).Asked() {
+	_, isName := n.Fn.(*ir.Name)
+	if namesake := q.rows.find(function); isName && namesake != nil && !namesake.Asked() {
 		op := q.rows.begin(q.c, "call")
-		op.Misuse(frame.Argument{Column: q.rows.find(function).Value}, q.name(n.Fn.Where()), patsyError,
+		op.Misuse(frame.Argument{Column: namesake.Value}, q.name(n.Fn.Where()), patsyError,
 			fmt.Sprintf("the formula calls %s, which the column of that name hides", function))
 		return q.rows.With(op.Pass(q.rows.Frame)).nothing(q.c)
 	}

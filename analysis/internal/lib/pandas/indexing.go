@@ -164,7 +164,10 @@ func (t *Rows) selectColumns(c *eval.Call, raises string, labels eval.Value) *Ro
 // Pick keeps the columns of some names.
 func (t *Rows) Pick(c *eval.Call, op *frame.Op, raises string, labels eval.Value) *Rows {
 	needed, unknown := t.needAll(c, op, lineage.UseValue, raises, labels)
-	names, _ := Names(c, labels)
+	var names []frame.Name
+	if slices.ContainsFunc(needed, isUnsure) {
+		names, _ = Names(c, labels)
+	}
 	var columns []*frame.Attr
 	for _, attr := range needed {
 		if twins := t.Named(attr.Name, true); len(twins) > 1 {

@@ -70,7 +70,7 @@ func (x *columnIndex) Candidates() []eval.Candidate {
 	if x.doubt == nil || x.rest != nil {
 		return nil
 	}
-	candidates := someOf(x.names)
+	candidates, _ := eval.CandidatesOf(x.names, true)
 	for i := range candidates {
 		candidates[i].Unsure = x.unsure[x.names[i]]
 	}

@@ -82,18 +82,6 @@ func atMost(c *eval.Call, labels eval.Value) (all eval.Value, unsure words.Set) 
 	return c.M.Seq(names...), unsure
 }
 
-// someOf gives the candidates of a collection that may have any of some names, or nil if one is not known.
-func someOf(names []eval.Value) (candidates []eval.Candidate) {
-	for _, v := range names {
-		name, isText := v.(eval.Str)
-		if !isText || !name.Known() {
-			return nil
-		}
-		candidates = append(candidates, eval.Candidate{Name: name, Unsure: true})
-	}
-	return candidates
-}
-
 // noteNames notes that a column's values are some names, if a collection holds only such. The program may pick columns by them:
 //
 //	X[ranking.sort_values("importance").tail(5)["feature"]]
@@ -102,7 +90,7 @@ func (r *Run) noteNames(c *eval.Call, column *frame.Attr, names eval.Value) {
 	case *eval.List, *columnIndex:
 		all, _ := atMost(c, names)
 		if items, rest := c.M.Iterate(all, c.Whole); rest == nil {
-			r.listsNames[column.Value] = someOf(items)
+			r.listsNames[column.Value], _ = eval.CandidatesOf(items, true)
 		}
 	}
 }

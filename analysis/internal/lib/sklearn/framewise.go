@@ -78,8 +78,9 @@ func (p *pass) putBack(m *model, x, own *pandas.Rows) *pandas.Rows {
 	made := p.transform(m, own)
 	op := p.Recorder.Begin(m.step+"/result", "concatenate", lineage.OpOther, m.place.Span())
 	var columns, flags []*frame.Attr
+	names := own.Names()
 	for _, attr := range slices.Concat(x.Attrs(), pandas.Without(own.Attrs(), x.Attrs())) {
-		at := slices.Index(own.Names(), attr.Name)
+		at := slices.Index(names, attr.Name)
 		switch {
 		case at < 0:
 			columns = append(columns, attr)
@@ -89,7 +90,7 @@ func (p *pass) putBack(m *model, x, own *pandas.Rows) *pandas.Rows {
 			columns = append(columns, made.Attrs()[at])
 		}
 	}
-	layout := frame.Layout{Whole: []*frame.Frame{x.Frame, made.Frame}, Gone: own.Names()}
+	layout := frame.Layout{Whole: []*frame.Frame{x.Frame, made.Frame}, Gone: names}
 	return x.With(op.Arrange(slices.Concat(columns, flags), layout))
 }
 
