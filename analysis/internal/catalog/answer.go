@@ -115,7 +115,7 @@ func (v *resolvedSource) common(read Read) Answer {
 // inferred is what a reader with no schema of its own makes of the source.
 func (v *resolvedSource) inferred(read Read) Answer {
 	a := v.common(read)
-	a.Open, a.Absent, a.Columns, a.From = v.open, v.absent, v.own, names(v.own)
+	a.Open, a.Absent, a.Changing, a.Columns, a.From = v.open, v.absent, v.changing, v.own, names(v.own)
 	a.Blind = v.open && read.Written != nil && read.Written.Blind
 	if v.format != schemafile.CSV {
 		return a

@@ -15,12 +15,16 @@ type Assumed struct {
 	// Path is the column's name, and those of any fields within it.
 	Path  []string
 	Lacks bool
+	// Changing says that the change is about this very column.
+	Changing bool
 }
 
 func (v *resolvedSource) assume(column Assumed) {
 	name, fields := column.Path[0], column.Path[1:]
 	at := Index(v.own, name)
-	v.edited = true
+	if v.edited = true; column.Changing && v.open {
+		v.changing = append(v.changing, name)
+	}
 	switch {
 	case at < 0 && (!v.open || slices.ContainsFunc(v.absent, func(lost string) bool { return words.Same(lost, name) })):
 		return

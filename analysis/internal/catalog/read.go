@@ -83,8 +83,8 @@ type Answer struct {
 	Open bool
 	// FromCode says that no file or snapshot gives the columns: only a writer, a declared schema or a CREATE TABLE.
 	FromCode bool
-	// Absent are names that an open source is known not to have.
-	Absent []string
+	// Absent are names that an open source is known not to have, and Changing those that a change to it is about.
+	Absent, Changing []string
 	// Blind says that an open source is written by code that cannot be followed.
 	Blind bool
 	// Gone says that the source itself was dropped or renamed, so the read

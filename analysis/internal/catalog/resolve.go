@@ -36,6 +36,8 @@ type resolvedSource struct {
 	// edited says that what-if changes, or what they tell of the past, were applied to it.
 	edited bool
 	absent []string
+	// changing is the Answer's.
+	changing []string
 	// unnamed says that own is named by position.
 	unnamed bool
 	// untyped says that the version has names alone.

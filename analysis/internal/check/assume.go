@@ -61,8 +61,19 @@ func (c *Check) informed(ctx context.Context, base *evaluation, changes []schema
 		return nil, err
 	}
 	again.misreads, again.before, again.artefacts = base.misreads, base.before, artefacts(again.graph, base.graph)
+	failures := again.graph.Findings
 	again.graph = without(again.graph, again.artefacts)
+	for _, failure := range failures {
+		// The code may leave out the column itself, as it may any sparse one. It does not today, so the change is still to blame.
+		if failure.Condition != "" && slices.ContainsFunc(changes, func(change schema.Change) bool { return takesAway(change, failure.Column) }) {
+			delete(again.artefacts, failure.Key())
+		}
+	}
 	return again, nil
+}
+
+func takesAway(change schema.Change, column string) bool {
+	return (change.Kind == schema.Drop || change.Kind == schema.Rename) && column != "" && words.Same(change.Column, column)
 }
 
 // keep takes a first schema's columns to have been there before, but for those that are known to be new.
@@ -117,7 +128,7 @@ func (p *past) learn(change schema.Change) {
 }
 
 func (p *past) note(change schema.Change, path []string, has bool) {
-	p.assumed = append(p.assumed, catalog.Assumed{Source: change.Source, Path: path, Lacks: !has})
+	p.assumed = append(p.assumed, catalog.Assumed{Source: change.Source, Path: path, Lacks: !has, Changing: true})
 	if !change.Tentative && !p.adapted[lineage.Port{Node: change.Source, Column: path[0]}] {
 		p.facts = append(p.facts, evidence.Fact{Source: change.Source, Column: path[0], Has: has || len(path) > 1})
 	}

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"faultline/analysis/internal/lang/ir"
@@ -57,7 +58,7 @@ func (m *Machine) equalLists(a, b *List, depth int) (equal, known bool) {
 	right, rightRest := m.Items(b)
 	switch {
 	case leftRest != nil || rightRest != nil:
-		return false, false
+		return false, m.lacksSome(left, leftRest, right) || m.lacksSome(right, rightRest, left)
 	case len(left) != len(right):
 		return false, true
 	case a.Kind != ir.Set:
@@ -69,6 +70,17 @@ func (m *Machine) equalLists(a, b *List, depth int) (equal, known bool) {
 		}
 	}
 	return true, true
+}
+
+// lacksSome reports whether a collection is known to lack one of some names.
+func (m *Machine) lacksSome(items []Value, rest *Unknown, names []Value) bool {
+	return slices.ContainsFunc(names, func(name Value) bool {
+		if _, isName := KnownString(name); !isName {
+			return false
+		}
+		found, known := m.Contains(items, rest, name)
+		return known && !found
+	})
 }
 
 func (m *Machine) equalItems(left, right []Value, depth int) (equal, known bool) {

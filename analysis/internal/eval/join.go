@@ -58,7 +58,7 @@ func (m *Machine) same(a, b Value) bool {
 		return ok && a.S == b.S && a.Hole() == b.Hole()
 	case *listState:
 		b, ok := b.(*listState)
-		return ok && (a.rest == nil) == (b.rest == nil) && slices.EqualFunc(a.items, b.items, m.same) && slices.Equal(a.candidates, b.candidates)
+		return ok && (a.rest == nil) == (b.rest == nil) && a.filled == b.filled && slices.EqualFunc(a.items, b.items, m.same) && slices.Equal(a.candidates, b.candidates)
 	case *Choice:
 		b, ok := b.(*Choice)
 		return ok && a.cond == b.cond && m.same(a.then, b.then) && m.same(a.els, b.els)
@@ -166,8 +166,8 @@ func (m *Machine) repeated(before, after Value, why *Unknown) Value {
 	if choice, ok := m.Decide(after).(*Choice); ok {
 		switch m.First(choice).(type) {
 		case *listState, *mapState:
-			if after = m.widen(choice); why.Besides != nil && m.losesItems(choice, after) {
-				// The rest now stands for known names too.
+			if after = m.widen(choice); why.Besides != nil && why.Maker != "" && m.losesItems(choice, after) {
+				// The rest now stands for known names too, and no longer for what its Maker says.
 				return after
 			}
 		}

@@ -20,6 +20,8 @@ type listState struct {
 	candidates []Candidate
 	// owner is the branch that may change this state in place.
 	owner int32
+	// filled says that the rest is not empty unless there are known items.
+	filled bool
 }
 
 // shared is the owner of a state that must be copied before it is changed.

@@ -65,7 +65,7 @@ func (m *Machine) Lookup(d *Map, key Value) Value {
 		why := m.Why(key, m.callFrame.site)
 		return &Unknown{Reason: why.Reason, At: why.At, Provenance: provenanceUnder(key)}
 	}
-	if state.rest != nil {
+	if state.rest != nil && !state.rest.Lacks(key) {
 		item := state.rest.Derive("[" + m.Text(key, state.rest.At).Symbolic() + "]")
 		item.Provenance = provenanceUnder(key)
 		return m.supply(item)

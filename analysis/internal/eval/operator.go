@@ -19,9 +19,16 @@ func (m *Machine) Operate(name string, at ir.Pos, operands ...Value) Value {
 	m.callFrame.site = at
 	return m.Split(split, func() Value {
 		c := &Call{M: m, Name: name, Operator: true, Args: m.decideAll(operands), At: at, Whole: at}
-		return m.reenter(at, func() Value { return m.supply(m.operate(c)) })
+		result := m.reenter(at, func() Value { return m.supply(m.based(m.operate(c), c)) })
+		if _, undecided := result.(*Unknown); undecided && slices.Contains(relations, name) {
+			m.noteUndecided(c)
+		}
+		return result
 	})
 }
+
+// relations are the operators that hold one value against another.
+var relations = []string{"==", "!=", "<", "<=", ">", ">="}
 
 // comparisons are the operators that look at no more than a value's identity.
 var comparisons = []string{"==", "!=", "is", "in"}
@@ -80,7 +87,7 @@ func (m *Machine) plainOperator(c *Call) Value {
 		return nil
 	}
 	b := c.Args[1]
-	if length, ok := a.(*Unknown); ok && length.atLeast > 0 && slices.Contains([]string{"==", "!=", "<", "<=", ">", ">="}, c.Name) {
+	if length, ok := a.(*Unknown); ok && length.atLeast > 0 && slices.Contains(relations, c.Name) {
 		// A bound that lies above the other side compares as the length does.
 		if other, ok := b.(Int); ok && (int(other) < length.atLeast || int(other) == length.atLeast && (c.Name == ">=" || c.Name == "<")) {
 			a = Int(length.atLeast)
@@ -124,8 +131,9 @@ func (m *Machine) Truth(v Value) (truth, known bool) {
 	case Str:
 		return v.S != "", strings.ReplaceAll(v.S, Hole, "") != "" || v.S == ""
 	case *List:
-		items, rest := m.Items(v)
-		return len(items) > 0, len(items) > 0 || rest == nil
+		state := m.listState(v)
+		some := len(state.items) > 0 || state.filled
+		return some, some || state.rest == nil
 	case *Map:
 		keys, _, rest := m.Entries(v)
 		return len(keys) > 0, len(keys) > 0 || rest == nil

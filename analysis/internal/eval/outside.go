@@ -45,7 +45,7 @@ func (m *Machine) missingMember(c *Call) Value {
 
 func (m *Machine) libraryMethod(c *Call) Value {
 	if v, ok := m.Language().Method(c); ok {
-		return orNull(v)
+		return m.based(orNull(v), c)
 	}
 	for _, library := range m.Libraries {
 		if v, ok := library.Method(c); ok {
@@ -76,7 +76,7 @@ func (m *Machine) static(ref *Ref, c *Call) Value {
 			c.Path = ref.Via[i] + "." + ref.Path
 		}
 		if v, ok := m.Language().Static(c); ok {
-			return m.supply(orNull(v))
+			return m.supply(m.based(orNull(v), c))
 		}
 		for _, library := range m.Libraries {
 			if v, ok := library.Static(c); ok {

@@ -8,8 +8,6 @@
 package eval
 
 import (
-	"strconv"
-
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/words"
 )
@@ -63,6 +61,8 @@ type Unknown struct {
 	negated bool
 	// atLeast is a lower bound of a count, where it is positive.
 	atLeast int
+	// basis spells the known names of the partly listed schemas that it is computed from.
+	basis string
 	// Besides, if it is the rest of a schema's names, has the known ones, of which it is none.
 	Besides Listing
 	// Like, if it is the rest of a list, stands for any of the list's items.
@@ -77,13 +77,6 @@ type Unknown struct {
 	derived map[string]*Unknown
 	parent  *Unknown
 	suffix  string
-}
-
-// Listing is the known part of a schema.
-type Listing interface {
-	Has(name string, exactCase bool) bool
-	// Lacks reports whether a name is known to be none of the others either.
-	Lacks(name string) bool
 }
 
 func (u *Unknown) TypeName() string { return u.Type.Name }
@@ -113,19 +106,6 @@ func (u *Unknown) Derive(suffix string) *Unknown {
 		u.derived[suffix] = next
 	}
 	return next
-}
-
-func (u *Unknown) testsSchema() bool { return u.parent != nil && u.parent.Besides != nil }
-
-// Count is the length of a list that has u for its rest, and some known items.
-func (u *Unknown) Count(known int) *Unknown {
-	length := u.Derive(".length")
-	if known == 0 || u.Besides != nil {
-		return length
-	}
-	total := length.Derive("+" + strconv.Itoa(known))
-	total.Label, total.atLeast = length.Label, known
-	return total
 }
 
 // From returns what u was derived from, which may be nil, and by what suffix.

@@ -2,10 +2,8 @@ package frame
 
 import (
 	"slices"
-	"strings"
 
 	"faultline/analysis/lineage"
-	"faultline/analysis/span"
 )
 
 // A program that looks at a frame's columns may make its constants of what it sees. The same code then
@@ -58,43 +56,5 @@ func (op *Op) inheritConstants(column string, parts []*Value) {
 			theirs := maker.constants[part.From.Column]
 			op.NoteConstants(column, theirs[:min(len(theirs), most)]...)
 		}
-	}
-}
-
-// StoredText is something that the program writes to a file once it has looked at a frame's columns, such as the outcome of a validation.
-type StoredText struct {
-	Text string
-	// Sure says that no condition which is not known leads to it.
-	Sure bool
-	At   span.Span
-}
-
-// Compare pays no heed to the place.
-func (s StoredText) Compare(other StoredText) int {
-	switch {
-	case s.Text != other.Text || s.Sure == other.Sure:
-		return strings.Compare(s.Text, other.Text)
-	case s.Sure:
-		return -1
-	}
-	return 1
-}
-
-// StoredTextsOf gives those that follow a look at a step's result, sorted by their text.
-func StoredTextsOf(s lineage.Shape) []StoredText {
-	if own, ok := s.(*frameSchema); ok {
-		return own.stored
-	}
-	return nil
-}
-
-// NoteStored adds to those of a frame.
-func (r *Recorder) NoteStored(f *Frame, stored StoredText) {
-	op := r.ops[f.Step.ID]
-	if op == nil {
-		return
-	}
-	if at, listed := slices.BinarySearchFunc(op.stored, stored, StoredText.Compare); !listed {
-		op.stored = slices.Insert(op.stored, at, stored)
 	}
 }

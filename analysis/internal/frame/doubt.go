@@ -90,10 +90,9 @@ type frameSchema struct {
 	open, blind bool
 	// lacks are names that an open result is known not to have.
 	lacks []string
-	// constants, stored and stops are its step's.
+	// constants and reactions are its step's.
 	constants Constants
-	stored    []StoredText
-	stops     Stops
+	reactions Reactions
 }
 
 func schemaOf(f *Frame) *frameSchema {
@@ -124,7 +123,7 @@ func Lacking(s lineage.Shape) []string {
 // resultOf is what stays of the frame that leaves a step.
 func (op *Op) resultOf(f *Frame) *frameSchema {
 	step, result := op.Step, schemaOf(f)
-	result.constants, result.stored, result.stops = op.constants, op.stored, op.stops
+	result.constants, result.reactions = op.constants, op.reactions
 	if store := f.attrs.store; store != nil {
 		store.index, store.indexed = nil, 0 // No name is looked up any more.
 	}

@@ -41,10 +41,9 @@ type record struct {
 	// after are frames that must be sound for the step to run, although it takes nothing from them.
 	after   []*Frame
 	effects []effect
-	// constants is nil until there are some.
+	// constants and reactions are nil until there are some.
 	constants Constants
-	stored    []StoredText
-	stops     Stops
+	reactions Reactions
 }
 
 // Finish moves the step behind those that began after it: a query's step

@@ -31,7 +31,14 @@ func (j *Job) GaveUp(at ir.Pos, reason string) {
 // MayStop implements eval.Host. Raised tells of a frame whose columns are all known.
 func (j *Job) MayStop(at ir.Pos, sure bool) {
 	if f := j.lastObserved(); f != nil && f.Open() {
-		j.Recorder.NoteStop(f, frame.Stop{At: at.Span(), Sure: sure})
+		j.Recorder.NoteReaction(f, frame.Reaction{Kind: frame.Stops, At: at.Span(), Sure: sure})
+	}
+}
+
+// Tested implements eval.Host.
+func (j *Job) Tested(at ir.Pos, basis string) {
+	if f := j.lastObserved(); f != nil {
+		j.Recorder.NoteReaction(f, frame.Reaction{Kind: frame.Measures, At: at.Span(), Text: basis})
 	}
 }
 

@@ -80,6 +80,8 @@ type Job struct {
 	unknownOutputs []unknownOutput
 	// openSources says of each source that was read whether it lacks a schema.
 	openSources words.Set
+	// changing are the names, in lower case, of their columns that a change is about.
+	changing words.Set
 	// guesses are by the source. described has the sources whose columns are known from more than
 	// code, and observedOpen says of each step whose columns the program has asked for whether some are not known.
 	guesses                 map[string]frame.Guess
@@ -104,8 +106,9 @@ type Job struct {
 func New(name, file string, options Options) *Job {
 	j := &Job{
 		Options: options, Name: name, File: file, Recorder: frame.NewRecorder(frame.Defaults(options.Major)), Exchange: exchange{others: options.Upstream},
-		Recognised: map[*eval.Unknown]eval.Value{}, Derived: map[*eval.Unknown]Derivation{}, retracted: map[int]bool{}, openSources: words.Set{}, suppliedSteps: words.Set{},
-		guesses: map[string]frame.Guess{}, observedOpen: words.Set{}, tables: words.Set{}, described: words.Set{}, inferred: map[string][]schema.Column{},
+		Recognised: map[*eval.Unknown]eval.Value{}, Derived: map[*eval.Unknown]Derivation{}, retracted: map[int]bool{}, openSources: words.Set{}, changing: words.Set{},
+		suppliedSteps: words.Set{},
+		guesses:       map[string]frame.Guess{}, observedOpen: words.Set{}, tables: words.Set{}, described: words.Set{}, inferred: map[string][]schema.Column{},
 		rendered: map[*eval.Unknown]*frame.Frame{},
 	}
 	j.Tables.run, j.Recorder.Evidence, j.Recorder.Before = j, options.Evidence, options.Before

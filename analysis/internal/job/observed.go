@@ -49,9 +49,12 @@ func (j *Job) noteStored(c *eval.Call) {
 		return
 	}
 	if f := j.lastObserved(); f != nil && len(c.Args) > 0 && readsSource(f) {
-		j.Recorder.NoteStored(f, frame.StoredText{
-			Text: strings.ReplaceAll(c.M.Text(c.Args[0], c.Whole).S, eval.Hole, "…"), Sure: c.M.Unconditional(), At: c.At.Span(),
+		j.Recorder.NoteReaction(f, frame.Reaction{
+			Kind: frame.Stores, Text: strings.ReplaceAll(c.M.Text(c.Args[0], c.Whole).S, eval.Hole, "…"), Sure: c.M.Unconditional(), At: c.At.Span(),
 		})
+		if basis := c.M.Basis(c.Args[0]); basis != "" {
+			j.Tested(c.At, basis)
+		}
 	}
 }
 

@@ -40,6 +40,9 @@ func (j *Job) Ask(op *frame.Op, read catalog.Read) catalog.Answer {
 	j.tables[id] = read.Table != ""
 	j.link(op, read, answer, writers)
 	j.openSources[id], j.described[id] = answer.Open, !answer.FromCode
+	for _, name := range answer.Changing {
+		j.changing[words.Fold(name)] = true
+	}
 	j.guesses[id] = j.guesses[id].Or(j.guessOf(read, answer, writers))
 	if read.Format == "csv" && !answer.FromCode {
 		j.inferred[id] = answer.Own
@@ -142,6 +145,11 @@ func (j *Job) namesakeFolder(read catalog.Read) []*Output {
 // FromOpenSource reports whether a column is, or may be, made of a source without a schema.
 func (j *Job) FromOpenSource(attr *frame.Attr) bool {
 	return attr.Asked() || slices.ContainsFunc(attr.Origins, func(origin lineage.Port) bool { return j.openSources[origin.Node] })
+}
+
+// IsChanging reports whether a change to a source without a schema is about a column of this name.
+func (j *Job) IsChanging(name string) bool {
+	return len(j.changing) > 0 && j.changing[words.Fold(name)]
 }
 
 func (j *Job) sourceID(read catalog.Read) string {

@@ -79,8 +79,8 @@ func (c call) notFollowed() *eval.Unknown {
 
 // lacks raises the error for an item that is not among a schema's names. For any
 // other collection it gives nil: it is likelier that we missed what put the item there.
-func (c call) lacks(among []eval.Value, exception, message string) eval.Value {
-	if !slices.ContainsFunc(among, func(v eval.Value) bool { s, ok := v.(eval.Str); return ok && s.IsCarried(0, len(s.S)) }) {
+func (c call) lacks(among eval.Value, exception, message string) eval.Value {
+	if !c.M.ListsSchema(among) {
 		return nil
 	}
 	if c.M.Swallowed(func(class string) bool {

@@ -29,19 +29,23 @@ func listQueries() table {
 }
 
 func size(c call) eval.Value {
-	all := c.content()
-	if all.rest != nil {
-		return all.rest.Count(len(all.items))
+	if all := c.content(); all.rest == nil {
+		return eval.Int(len(all.items))
 	}
-	return eval.Int(len(all.items))
+	return c.M.Len(c.Recv, c.Whole)
 }
 
 func nonEmpty(c call) eval.Value {
 	all := c.content()
-	if all.rest != nil && len(all.items) == 0 {
-		return all.rest.Derive(".nonEmpty")
+	if all.rest == nil || len(all.items) > 0 {
+		return eval.Bool(len(all.items) > 0)
 	}
-	return eval.Bool(len(all.items) > 0)
+	if list, ok := c.Recv.(*eval.List); ok {
+		if _, filled := c.M.Truth(list); filled {
+			return eval.Bool(true)
+		}
+	}
+	return all.rest.Derive(".nonEmpty")
 }
 
 func contains(c call) eval.Value { return c.operate("in", c.arg(0), c.Recv) }
@@ -71,7 +75,7 @@ func (c call) outOfBounds(of, position eval.Value) eval.Value {
 	if rest != nil || at >= 0 && at < eval.Int(len(items)) {
 		return nil
 	}
-	return c.lacks(items, "IndexOutOfBoundsException", fmt.Sprintf("index %d, length %d", at, len(items)))
+	return c.lacks(list, "IndexOutOfBoundsException", fmt.Sprintf("index %d, length %d", at, len(items)))
 }
 
 func lift(c call) eval.Value {

@@ -80,8 +80,7 @@ func entry(c call) eval.Value {
 		return v
 	}
 	if c.M.Lookup(c.M.Global(mapDefaults), eval.Bool(true)) == nil {
-		keys, _, _ := c.M.Entries(c.entries())
-		if raised := c.lacks(keys, "NoSuchElementException", "key not found: "+c.text(c.arg(0)).Symbolic()); raised != nil {
+		if raised := c.lacks(c.entries(), "NoSuchElementException", "key not found: "+c.text(c.arg(0)).Symbolic()); raised != nil {
 			return raised
 		}
 	}

@@ -111,7 +111,8 @@ func (c call) subtract(all, others content) content {
 		}
 	}
 	if others.rest != nil {
-		return content{rest: others.rest}
+		lacked := slices.DeleteFunc(slices.Clone(all.items), func(item eval.Value) bool { return !others.rest.Lacks(item) })
+		return content{lacked, c.because(others.rest)}
 	}
 	return all
 }

@@ -148,11 +148,7 @@ func length(c *eval.Call) eval.Value {
 			return size
 		}
 	}
-	items, rest := c.M.Iterate(c.Arg(0), c.Whole)
-	if rest != nil {
-		return rest.Count(len(items))
-	}
-	return eval.Int(len(items))
+	return c.M.Len(c.Arg(0), c.Whole)
 }
 
 // number reads a number, or a bool as one.

@@ -185,8 +185,7 @@ func indexDict(c *eval.Call, d *eval.Map, key eval.Value) eval.Value {
 }
 
 func noSuchKey(c *eval.Call, d *eval.Map, key eval.Value) eval.Value {
-	keys, _, _ := c.M.Entries(d)
-	return fail(c, "KeyError", keys, repr(c, key, maxNesting).Symbolic())
+	return fail(c, "KeyError", d, repr(c, key, maxNesting).Symbolic())
 }
 
 func equalDicts(c *eval.Call, a, b eval.Value) (equal, known bool) {

@@ -115,7 +115,7 @@ func indexList(c *eval.Call, of *eval.List, key eval.Value) eval.Value {
 		return items[at]
 	}
 	if _, ok := key.(eval.Int); ok {
-		return fail(c, "IndexError", items, "list index out of range")
+		return fail(c, "IndexError", of, "list index out of range")
 	}
 	return nil
 }
@@ -214,7 +214,7 @@ func deleteIndex(c *eval.Call, of, key eval.Value) eval.Value {
 			positions, ok = part.positions(len(items))
 		}
 		if _, isWhole := key.(eval.Int); isWhole && !ok && rest == nil {
-			fail(c, "IndexError", items, "list index out of range")
+			fail(c, "IndexError", of, "list index out of range")
 		}
 		if !ok || rest != nil {
 			c.M.SetItems(of, nil, vague(c))

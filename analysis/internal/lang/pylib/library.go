@@ -244,13 +244,13 @@ func verdict(truth, known bool) eval.Value {
 // fail is where Python would raise an exception for an item that a collection
 // lacks. It counts as the job's failure only if the collection holds a schema's
 // names: in any other case it is likelier that we missed what put the item there.
-func fail(c *eval.Call, exception string, in []eval.Value, message string) eval.Value {
+func fail(c *eval.Call, exception string, in eval.Value, message string) eval.Value {
 	switch {
 	case c.M.Swallowed(func(class string) bool {
 		return class == exception || class == "LookupError" && exception != "ValueError"
 	}):
 		c.M.FailAs(exception)
-	case slices.ContainsFunc(in, func(v eval.Value) bool { s, ok := v.(eval.Str); return ok && s.IsCarried(0, len(s.S)) }):
+	case in != nil && c.M.ListsSchema(in):
 		return c.M.Throw(c.Whole, exception+": "+message)
 	}
 	return c.Unknown(c.Whole.Brief() + " raises " + exception)

@@ -87,12 +87,12 @@ func search(c *eval.Call, items []eval.Value) (at int, sure bool) {
 	return -1, sure
 }
 
-func notIn(c *eval.Call, l *eval.List, items []eval.Value) eval.Value {
+func notIn(c *eval.Call, l *eval.List) eval.Value {
 	exception := "ValueError"
 	if l.Kind == ir.Set {
 		exception = "KeyError"
 	}
-	return fail(c, exception, items, repr(c, orNone(c, 0), maxNesting).Symbolic()+" is not in "+c.Receiver.Brief())
+	return fail(c, exception, l, repr(c, orNone(c, 0), maxNesting).Symbolic()+" is not in "+c.Receiver.Brief())
 }
 
 func remove(c *eval.Call, l *eval.List) eval.Value {
@@ -104,8 +104,8 @@ func remove(c *eval.Call, l *eval.List) eval.Value {
 		// Any item that might be the one is no longer sure to be there.
 		kept := slices.DeleteFunc(slices.Clone(items), func(item eval.Value) bool { _, known := c.M.Equal(item, c.Arg(0)); return !known })
 		return replaceItems(c, l, kept, vague(c))
-	case rest == nil && c.Name != "discard":
-		return notIn(c, l, items)
+	case (rest == nil || rest.Lacks(c.Arg(0))) && c.Name != "discard":
+		return notIn(c, l)
 	}
 	return eval.Null{}
 }
@@ -119,12 +119,12 @@ func pop(c *eval.Call, l *eval.List, where eval.Value) eval.Value {
 func indexOf(c *eval.Call, l *eval.List) eval.Value {
 	items, rest := each(c, l)
 	switch at, sure := search(c, items); {
-	case !sure || rest != nil || len(c.Args) != 1:
+	case !sure || rest != nil && (at >= 0 || !rest.Lacks(c.Arg(0))) || len(c.Args) != 1:
 		return nil
 	case at >= 0:
 		return eval.Int(at)
 	}
-	return notIn(c, l, items)
+	return notIn(c, l)
 }
 
 func count(c *eval.Call, l *eval.List) eval.Value {

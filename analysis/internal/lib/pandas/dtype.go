@@ -185,6 +185,9 @@ type dtypeValue struct {
 
 func (dtypeValue) TypeName() string { return "dtype" }
 
+// String implements fmt.Stringer.
+func (d dtypeValue) String() string { return d.name() }
+
 func (d dtypeValue) name() string {
 	switch {
 	case d.Category:

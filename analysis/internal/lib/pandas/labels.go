@@ -62,6 +62,9 @@ func (x *columnIndex) Names(m *eval.Machine) *eval.List {
 		return m.Some(candidates, x.doubt.At)
 	}
 	names, rest := x.Iterate(m)
+	if x.of != nil {
+		return m.Names(names, rest)
+	}
 	return m.NewList(ir.Sequence, names, rest)
 }
 
@@ -93,10 +96,10 @@ func (x *columnIndex) Iterate(*eval.Machine) ([]eval.Value, *eval.Unknown) {
 
 // Length implements eval.Tabular.
 func (x *columnIndex) Length(c *eval.Call) eval.Value {
-	if x.rest != nil || x.doubt != nil || x.many {
+	if x.rest == nil && (x.doubt != nil || x.many) {
 		return spark.DataValue(c)
 	}
-	return eval.Int(len(x.names))
+	return c.M.Len(x.list(c), c.Whole)
 }
 
 // Print implements eval.Tabular.
@@ -133,6 +136,8 @@ func (x *columnIndex) Invoke(c *eval.Call) (eval.Value, bool) {
 		return x.each(func(v eval.Value) eval.Value { return c.M.Not(v, c.Whole) }), true
 	case c.Operator:
 		return nil, false
+	case c.Name == "empty" && x.rest != nil:
+		return c.M.Not(x.list(c), c.Whole), true
 	case schemaTests[c.Name]:
 		own, _ := listingOf(c, x)
 		return own.test(c), true
@@ -154,7 +159,10 @@ func (x *columnIndex) Invoke(c *eval.Call) (eval.Value, bool) {
 		return c.Invoke(x.list(c), "index", c.Arg(0, "key")), true
 	case "isin", "drop", "difference", "intersection":
 		has, unknown := others()
-		if unknown != nil {
+		if other, isIndex := c.Arg(0, "other").(*columnIndex); unknown != nil && isIndex && (c.Name == "difference" || c.Name == "intersection") {
+			names, rest := c.M.Iterate(c.Invoke(x.list(c), c.Name, other.list(c)), c.Whole)
+			return &columnIndex{from: x.from, names: names, rest: rest, many: x.many}, true
+		} else if unknown != nil {
 			return unknown, true
 		}
 		if c.Name == "drop" && x.of != nil && !IsWord(c.Arg(1, "errors"), "ignore") {

@@ -109,7 +109,7 @@ func Because(why *eval.Unknown) string {
 func unknownOf(why *eval.Unknown, args ...frame.Expr) *frame.Unknown {
 	return &frame.Unknown{
 		Reason: Because(why), At: why.At.Span(), Args: args,
-		FromOpenFrame: why.Reason == notAllKnown, OtherColumns: why.Maker == OpenColumns,
+		FromOpenFrame: why.Reason == eval.PartlyListed, OtherColumns: why.Maker == OpenColumns,
 	}
 }
 

@@ -151,7 +151,7 @@ func (r *Run) RestOf(c *eval.Call, f *frame.Frame) *eval.Unknown {
 		return nil
 	}
 	r.ReportUnknownOutputs(true)
-	return &eval.Unknown{Reason: notAllKnown, At: c.Whole, Label: c.Whole.Brief(), Maker: OpenColumns, Besides: f}
+	return &eval.Unknown{Reason: eval.PartlyListed, At: c.Whole, Label: c.Whole.Brief(), Maker: OpenColumns, Besides: f}
 }
 
 func (d *Dataset) columns(c *eval.Call) eval.Value {
@@ -161,7 +161,7 @@ func (d *Dataset) columns(c *eval.Call) eval.Value {
 			d.names[i] = eval.Carried(attr.Name)
 		}
 	}
-	return c.M.NewList(ir.Sequence, d.names, d.rest(c))
+	return c.M.Names(d.names, d.rest(c))
 }
 
 func (d *Dataset) dtypes(c *eval.Call) eval.Value {
@@ -181,19 +181,26 @@ func (d *Dataset) dtypes(c *eval.Call) eval.Value {
 
 // typed gives the columns for a program that looks at their types, and what stands for the others.
 // Those that come untyped from a source without a schema are among the others: what the program does with them is not known.
+// One that a change is about is listed all the same, so that a test of it shows.
 func (d *Dataset) typed(c *eval.Call) ([]schema.Column, *eval.Unknown) {
 	rest := d.rest(c)
 	var columns []schema.Column
 	for _, attr := range d.Attrs() {
-		if attr.Type.Known() || !d.Open() && !d.Run.FromOpenSource(attr) {
+		if attr.Type.Known() || !d.Open() && !d.Run.FromOpenSource(attr) || d.Open() && d.Run.IsChanging(attr.Name) {
 			columns = append(columns, schema.Column{Name: attr.Name, Type: attr.Type})
 		}
 	}
 	if rest == nil && len(columns) == d.Len() {
 		return columns, nil
 	}
-	return columns, &eval.Unknown{Reason: notAllKnown, At: c.Whole, Label: c.Whole.Brief()}
+	return columns, &eval.Unknown{Reason: eval.PartlyListed, At: c.Whole, Label: c.Whole.Brief(), Besides: typedColumns{d.Frame}}
 }
+
+// typedColumns is a listing that may leave out any of a frame's columns.
+type typedColumns struct{ of *frame.Frame }
+
+func (typedColumns) Has(string, bool) bool    { return false }
+func (t typedColumns) Lacks(name string) bool { return t.of.Open() && t.of.Lacks(name) }
 
 func (d *Dataset) schema(c *eval.Call) eval.Value {
 	columns, rest := d.typed(c)

@@ -58,7 +58,7 @@ const LearnedFromData = "it is learned from the data"
 
 // isFromData reports whether a condition is decided by the rows, or by a schema that was not given.
 func isFromData(reason string) bool {
-	return reason == eval.DependsOnData || reason == LearnedFromData || reason == notAllKnown
+	return reason == eval.DependsOnData || reason == LearnedFromData || reason == eval.PartlyListed
 }
 
 // DataValue is a result that depends on the rows.

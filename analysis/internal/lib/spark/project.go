@@ -27,7 +27,7 @@ func (d *Dataset) selection(c *eval.Call, read func(*eval.Call, eval.Value) fram
 	var exprs []frame.Expr
 	for _, v := range Flatten(c, c.Args...) {
 		switch rest, _ := v.(*eval.Unknown); {
-		case rest == nil || rest.Besides == nil:
+		case rest == nil || rest.Besides == nil || rest.Maker != OpenColumns:
 			exprs = append(exprs, read(c, v))
 		case d.isRestOf(rest):
 			star := &frame.Star{}

@@ -48,7 +48,7 @@ func newRun(j *job.Job, m *eval.Machine) *Run {
 	r := &Run{Job: j, calls: map[callKey]bool{}, cells: map[*eval.Unknown]*cell{}}
 	j.Recorder.Guard = func() frame.Guard {
 		switch {
-		case m.Assumes(func(reason string) bool { return reason == notAllKnown }):
+		case m.Assumes(func(reason string) bool { return reason == eval.PartlyListed }):
 			return frame.TestsColumns
 		case m.Swallowed(catcher(cmp.Or(r.missing, "AnalysisException"))):
 			return frame.Catches
@@ -142,9 +142,6 @@ func catcher(raises string) func(class string) bool {
 		})
 	}
 }
-
-// notAllKnown is the reason why the rest of an open frame's columns is unknown.
-const notAllKnown = "not all of the frame's columns are known"
 
 // PickedByValues is why a column that a step cannot take need not make it fail.
 const PickedByValues = "its values decide whether the code takes that column"

@@ -20,6 +20,9 @@ type structField struct {
 
 func (*structField) TypeName() string { return "StructField" }
 
+// String implements fmt.Stringer.
+func (f *structField) String() string { return f.name.S + " " + f.kind.TypeName() }
+
 // IsVague implements eval.Vague.
 func (f *structField) IsVague() bool {
 	t, plain := f.kind.(*dataType)
@@ -106,6 +109,10 @@ func (t *structType) Equal(other eval.Value) (equal, known bool) {
 	if !ok {
 		return false, true
 	}
+	if t.isOpen() || that.isOpen() {
+		_, differ := t.m.Equal(t.names(), that.names())
+		return false, differ
+	}
 	left, right := t.dataType(), that.dataType()
 	sameName := func(a, b schema.Column) bool { return a.Name == b.Name }
 	return false, left.Known() && right.Known() && !slices.EqualFunc(left.Fields, right.Fields, sameName)
@@ -154,6 +161,17 @@ func (t *structType) declared() job.Declared {
 		}
 	}
 	return d
+}
+
+func (t *structType) isOpen() bool { return t.listed != nil }
+
+func (t *structType) names() *eval.List {
+	d := cmp.Or(t.listed, t).declared()
+	names := make([]eval.Value, len(d.Names))
+	for i, name := range d.Names {
+		names[i] = name
+	}
+	return t.m.NewList(ir.Sequence, names, d.Unknown)
 }
 
 func (t *structType) dataType() schema.Type {
@@ -266,17 +284,13 @@ func init() {
 	})
 	t.On("typeName", func(*structType, *eval.Call) eval.Value { return eval.Plain("struct") })
 	t.Property("fields", func(t *structType, _ *eval.Call) eval.Value { return t.fields })
-	t.Property("names fieldNames", func(t *structType, c *eval.Call) eval.Value {
-		d := cmp.Or(t.listed, t).declared()
-		names := make([]eval.Value, len(d.Names))
-		for i, name := range d.Names {
-			names[i] = name
-		}
-		return c.M.NewList(ir.Sequence, names, d.Unknown)
-	})
+	t.Property("names fieldNames", func(t *structType, _ *eval.Call) eval.Value { return t.names() })
 	t.On("fieldIndex", func(t *structType, c *eval.Call) eval.Value {
 		if name, ok := eval.KnownString(c.Arg(0)); ok {
-			if at := slices.IndexFunc(t.declared().Names, func(s eval.Str) bool { return s.S == name }); at >= 0 {
+			d := t.declared()
+			if at := slices.IndexFunc(d.Names, func(s eval.Str) bool { return s.S == name }); at >= 0 && d.Unknown != nil {
+				return c.Unknown(d.Unknown.Reason)
+			} else if at >= 0 {
 				return eval.Int(at)
 			}
 		}
@@ -310,7 +324,7 @@ func (t *structType) field(c *eval.Call) eval.Value {
 			return field
 		}
 	}
-	if rest == nil {
+	if rest == nil || rest.Lacks(key) {
 		return c.M.Throw(c.Whole, c.Whole.Brief()+", which is not there")
 	}
 	return &structField{key.(eval.Str), &dataType{}}

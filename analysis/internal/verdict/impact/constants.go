@@ -37,32 +37,6 @@ func (c *comparison) changedConstants(pair stepPair) []difference {
 	return joinByCause(found, pair.now.Kind+" now ")
 }
 
-// changedStoredTexts finds a file into which the program writes something else, after it has looked at a step's columns.
-func (c *comparison) changedStoredTexts(pair stepPair) []difference {
-	before, after := frame.StoredTextsOf(pair.old.Result), frame.StoredTextsOf(pair.now.Result)
-	does, stored := "now writes", firstOwn(after, before)
-	if stored == nil {
-		does, stored = "no longer writes", firstOwn(before, after)
-	}
-	if stored == nil || pair.old.Result == nil || pair.now.Result == nil || pair.old.Result.Open() != pair.now.Result.Open() {
-		return nil
-	}
-	return []difference{{cause: c.causes.behind(nil), Finding: lineage.Finding{
-		Rule: rule.OutputChanged, Status: lineage.Changed, At: stored.At, Hint: "check what reads that file",
-		Message: fmt.Sprintf("with these columns the program %s %.80q", does, stored.Text),
-	}}}
-}
-
-// firstOwn is the first of some texts that the others lack, or nil.
-func firstOwn(texts, others []frame.StoredText) *frame.StoredText {
-	for i, stored := range texts {
-		if _, shared := slices.BinarySearchFunc(others, stored, frame.StoredText.Compare); !shared {
-			return &texts[i]
-		}
-	}
-	return nil
-}
-
 // madeOfOtherConstants compares two columns that different steps make, as those in the two branches of a test of the columns.
 func (c *comparison) madeOfOtherConstants(was, now lineage.Port) bool {
 	before, after := c.before.Step(was.Node), c.after.Step(now.Node)

@@ -50,6 +50,7 @@ var checks = []func(*comparison, stepPair) []difference{
 	(*comparison).changedConstants,
 	(*comparison).changedStoredTexts,
 	(*comparison).newStops,
+	(*comparison).changedMeasures,
 	(*comparison).changedResult,
 	(*comparison).exposedColumns,
 	(*comparison).displacedColumns,
