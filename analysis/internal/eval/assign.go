@@ -77,6 +77,7 @@ func (m *Machine) store(target ir.Node, v Value, declare bool, s *scope) {
 		m.Operate("[]=", t.Pos, append(m.evalAll(t.Args, s), v)...)
 	case *ir.Pattern:
 		m.Split([]Value{v}, func() Value {
+			m.noteUnpacking(v, t.Pos)
 			m.match(t, m.Decide(v), s, true)
 			return Null{}
 		})

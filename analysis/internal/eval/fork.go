@@ -137,10 +137,7 @@ func (m *Machine) Branch(test Value, at ir.Pos, then, els func() Value) Value {
 		})
 	}
 	unknown := m.Why(test, at)
-	if unknown.cond == nil {
-		unknown.cond = &Cond{ofSchema: unknown.testsSchema()}
-	}
-	if unknown.cond.At.Src == nil && !unknown.negated {
+	if m.conditionOf(unknown, at).At.Src == nil && !unknown.negated {
 		unknown.cond.At = at
 	}
 	if unknown.cond.reason = unknown.Reason; unknown.Reason == DependsOnData && unknown.cond.about == "" {

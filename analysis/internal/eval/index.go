@@ -3,7 +3,6 @@ package eval
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"faultline/analysis/internal/lang/ir"
 )
@@ -40,7 +39,7 @@ func (m *Machine) Index(of, key Value, at ir.Pos) Value {
 			return items[i]
 		}
 		if rest != nil {
-			return m.supply(rest.Derive("[" + strconv.Itoa(int(i)) + "]"))
+			return m.ItemAt(items, rest, int(i))
 		}
 	case *Unknown, *Ref:
 		item := m.Why(of, at).Derive("[" + m.Text(key, at).Symbolic() + "]")

@@ -129,6 +129,7 @@ func eitherNumber(cond *Cond, a, b Value) *Unknown {
 	either := &Unknown{Reason: "it depends on " + cond.At.Brief(), At: cond.At, Numeric: true, Fractional: fractional}
 	if cond.ofSchema { // Another condition may stand for all the turns of a loop that counts down.
 		either.atLeast = min(least[0], least[1])
+		either.basis = basisOfCount(either.atLeast)
 	}
 	return either
 }

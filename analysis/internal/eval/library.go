@@ -59,8 +59,10 @@ type Host interface {
 	Raised(at ir.Pos, message string, swallowed bool)
 	// MayStop reports any throw that is not swallowed, and any exit with a failure. sure says that no unknown condition leads to it.
 	MayStop(at ir.Pos, sure bool)
-	// Tested reports a comparison that is not decided, since a schema is only partly listed. See Machine.Basis.
-	Tested(at ir.Pos, basis string)
+	// Tested reports a test of a schema's names that is not decided.
+	Tested(at ir.Pos, basis Basis)
+	// Sought reports a name that the program looks for in a partly listed schema, where it may or may not be.
+	Sought(name string)
 }
 
 // Call is a call, a member access or an operator, as a library sees it. Its

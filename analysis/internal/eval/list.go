@@ -154,5 +154,8 @@ func (m *Machine) Contains(items []Value, rest *Unknown, item Value) (found, kno
 		}
 		known = known && sure
 	}
+	if !known && rest != nil && rest.Besides != nil && name.Known() && name.S != "" {
+		m.host.Sought(name.S)
+	}
 	return false, known
 }

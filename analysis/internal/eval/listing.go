@@ -1,20 +1,11 @@
 package eval
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"faultline/analysis/internal/lang/ir"
 )
-
-// Of a schema that is only partly known, a program may test the number or the order of the names:
-//
-//	assert len(df.columns) == 12
-//
-// The outcome is not known. But such an unknown keeps its basis, the known names that went into it,
-// and a test whose basis differs between two evaluations may come out otherwise.
 
 // PartlyListed is the reason why the rest of a schema's names is unknown.
 const PartlyListed = "not all of the frame's columns are known"
@@ -46,15 +37,25 @@ func (m *Machine) Len(v Value, at ir.Pos) Value {
 		least = max(least, 1)
 	}
 	length := rest.Derive(".length")
-	if least == 0 && rest.Reason != PartlyListed {
+	listed := rest.Reason == PartlyListed || rest.basis != 0 && !rest.unseen
+	if least == 0 && !listed {
 		return length
 	}
 	total := length.Derive("+" + strconv.Itoa(len(items)) + ">" + strconv.Itoa(least))
 	total.Label, total.atLeast = length.Label, least
-	if rest.Reason == PartlyListed {
-		total.basis = strconv.Itoa(len(items)) + " and more"
+	if listed {
+		total.basis = basisOfCount(len(items))
 	}
 	return total
+}
+
+// ItemAt is what stands at a position of a list with a rest. That may be any of its known items too.
+func (m *Machine) ItemAt(items []Value, rest *Unknown, position int) Value {
+	item := rest.Derive("[" + strconv.Itoa(position) + "]")
+	if rest.Reason == PartlyListed {
+		item.basis = digest{m, false}.ofItems(items, rest, false, 0)
+	}
+	return m.supply(item)
 }
 
 // Lacks reports whether the rest of a schema's names is known not to hold an item.
@@ -69,100 +70,36 @@ func (m *Machine) ListsSchema(collection Value) bool {
 	return rest != nil && rest.Besides != nil || slices.ContainsFunc(names, func(v Value) bool { s, ok := v.(Str); return ok && s.IsCarried(0, len(s.S)) })
 }
 
-// Basis spells what is known of the partly listed schemas that went into some values. It is empty if none did.
-func (m *Machine) Basis(values ...Value) string {
-	const depth = 2
-	return m.basisOf(values, depth)
+// EitherListing gives the names that several partly listed schemas share, and what stands for the others. That is nil for other lists.
+func (m *Machine) EitherListing(lists []*List, why *Unknown) (names []Value, rest *Unknown) {
+	states := make([]Value, len(lists))
+	for i, list := range lists {
+		states[i] = m.listState(list)
+	}
+	if either := m.eitherListing(states, why); either != nil {
+		return either.items, either.rest
+	}
+	return nil, nil
 }
 
-func (m *Machine) basisOf(values []Value, depth int) (basis string) {
-	if m.observed == 0 {
-		return ""
-	}
-	for _, v := range values {
-		switch v := m.Decide(v).(type) {
-		case *Unknown:
-			basis += v.basis
-		case Str:
-			for _, part := range v.parts() {
-				if part.hole != nil && part.hole.Besides != nil {
-					return v.S
-				} else if part.hole != nil {
-					basis += part.hole.basis
-				}
-			}
-		case *List:
-			if state, plain := m.Decide(v.cell.value).(*listState); plain {
-				basis += m.basisOfItems(state.items, state.rest, v.Kind == ir.Set, depth)
-			}
-		case Holder:
-			basis += m.basisOf([]Value{v.Holds().value}, depth)
-		case *Map:
-			if state, plain := m.Decide(v.cell.value).(*mapState); plain {
-				basis += m.basisOfItems(state.keys, state.rest, true, 0) + m.basisOfItems(state.values, state.rest, true, depth)
-			}
+// eitherListing makes one list of the names of several partly listed schemas, or returns nil for other lists.
+func (m *Machine) eitherListing(lists []Value, why *Unknown) *listState {
+	var all anyListing
+	for _, list := range lists {
+		state := list.(*listState)
+		if state.rest == nil || state.rest.Besides == nil {
+			return nil
 		}
+		all = append(all, state.rest.Besides)
 	}
-	return basis
+	return &listState{items: m.commonMembers(lists), rest: &Unknown{Reason: why.Reason, At: why.At, Besides: all}, owner: shared}
 }
 
-func (m *Machine) basisOfItems(items []Value, rest *Unknown, unordered bool, depth int) string {
-	const longest = 16
-	switch {
-	case rest != nil && rest.Reason == PartlyListed:
-	case depth > 0 && len(items) <= longest:
-		return m.basisOf(items, depth-1)
-	default:
-		return ""
-	}
-	names := m.spell(items, 1)
-	if unordered {
-		slices.Sort(names)
-	}
-	return "[" + strings.Join(names, ",") + "]" + rest.basis
-}
+// anyListing is one of some listings.
+type anyListing []Listing
 
-// spell gives a text for each item, without running any code of the program's.
-func (m *Machine) spell(items []Value, depth int) []string {
-	texts := make([]string, len(items))
-	for i, item := range items {
-		switch item := m.Decide(item).(type) {
-		case Str:
-			texts[i] = item.S
-		case *List:
-			if parts, _ := m.Items(item); depth > 0 {
-				texts[i] = strings.Join(m.spell(parts, depth-1), ":")
-			}
-		case fmt.Stringer:
-			texts[i] = item.String()
-		}
-	}
-	return texts
-}
+func (anyListing) Has(string, bool) bool { return false }
 
-// based gives the result of a call of the language's own the basis of its operands, if they have left it unknown.
-func (m *Machine) based(result Value, c *Call) Value {
-	unknown, _ := result.(*Unknown)
-	if list, ok := result.(*List); ok && m.observed > 0 {
-		if state, plain := m.Decide(list.cell.value).(*listState); plain && len(state.items) == 0 {
-			unknown = state.rest
-		}
-	}
-	if unknown == nil || unknown.Reason != PartlyListed || unknown.Besides != nil || unknown.basis != "" || c.Name == "in" {
-		return result
-	}
-	if _, byName := c.Recv.(*Map); !byName {
-		unknown.basis = m.Basis(c.Values()...)
-	}
-	return result
-}
-
-// noteUndecided tells the host of a comparison with a basis.
-func (m *Machine) noteUndecided(c *Call) {
-	if _, subset := c.Args[0].(*List); subset && c.Name != "==" && c.Name != "!=" {
-		return // That is a test of each name.
-	}
-	if basis := m.Basis(c.Args...); basis != "" {
-		m.host.Tested(c.Whole, basis)
-	}
+func (all anyListing) Lacks(name string) bool {
+	return !slices.ContainsFunc(all, func(one Listing) bool { return !one.Lacks(name) })
 }

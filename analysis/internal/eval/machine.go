@@ -118,7 +118,8 @@ func (deaf) Leaked(*Call)                   {}
 func (deaf) GaveUp(ir.Pos, string)          {}
 func (deaf) Assumed(ir.Pos, string, string) {}
 func (deaf) MayStop(ir.Pos, bool)           {}
-func (deaf) Tested(ir.Pos, string)          {}
+func (deaf) Tested(ir.Pos, Basis)           {}
+func (deaf) Sought(string)                  {}
 func (deaf) Raised(ir.Pos, string, bool)    {}
 
 // Language is the language of the code that is running.

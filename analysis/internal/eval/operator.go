@@ -20,8 +20,8 @@ func (m *Machine) Operate(name string, at ir.Pos, operands ...Value) Value {
 	return m.Split(split, func() Value {
 		c := &Call{M: m, Name: name, Operator: true, Args: m.decideAll(operands), At: at, Whole: at}
 		result := m.reenter(at, func() Value { return m.supply(m.based(m.operate(c), c)) })
-		if _, undecided := result.(*Unknown); undecided && slices.Contains(relations, name) {
-			m.noteUndecided(c)
+		if _, undecided := result.(*Unknown); undecided && (name == "is" || slices.Contains(relations, name)) {
+			m.noteComparison(c)
 		}
 		return result
 	})
@@ -165,7 +165,7 @@ func (m *Machine) Not(v Value, at ir.Pos) Value {
 	}
 	unknown := m.Why(v, at)
 	if unknown.cond == nil {
-		unknown.cond = &Cond{At: unknown.At, ofSchema: unknown.testsSchema()}
+		m.conditionOf(unknown, at).At = unknown.At
 	}
 	return &Unknown{Reason: unknown.Reason, At: unknown.At, cond: unknown.cond, negated: !unknown.negated}
 }

@@ -124,6 +124,8 @@ func (m *Machine) unfollowed(c *Call) Value {
 	m.openResults(c)
 	result := m.resultOf(c)
 	result.Provenance = m.provenanceOf(c)
+	m.based(result, c)
+	m.noteAssertion(result, c)
 	return m.supply(result)
 }
 

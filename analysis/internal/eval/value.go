@@ -61,8 +61,9 @@ type Unknown struct {
 	negated bool
 	// atLeast is a lower bound of a count, where it is positive.
 	atLeast int
-	// basis spells the known names of the partly listed schemas that it is computed from.
-	basis string
+	// basis digests the names of the schemas that it is computed from. unseen says that code which is not followed did so.
+	basis  Basis
+	unseen bool
 	// Besides, if it is the rest of a schema's names, has the known ones, of which it is none.
 	Besides Listing
 	// Like, if it is the rest of a list, stands for any of the list's items.
@@ -91,6 +92,7 @@ func (u *Unknown) Derive(suffix string) *Unknown {
 		return known
 	}
 	next := &Unknown{Reason: u.Reason, At: u.At, Input: u.Input, Maker: u.Maker, Provenance: u.Provenance, parent: u, suffix: suffix}
+	next.basis, next.unseen = u.basis, u.unseen
 	if u.Besides != nil && suffix != "[]" {
 		next.Maker = "" // A length or a slice depends on the known names too, unlike an item of the rest.
 	}

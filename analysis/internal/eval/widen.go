@@ -36,12 +36,17 @@ func (m *Machine) widen(choice *Choice) Value {
 		if either := m.eitherList(choice); either != nil {
 			return either
 		}
+		if listing := m.eitherListing(alternatives, unknown); listing != nil {
+			return listing
+		}
 		common := first.items
 		for _, other := range alternatives[1:] {
 			common = common[:m.commonPrefix(common, other.(*listState).items)]
 		}
-		if len(common) == 0 && choice.cond.ofSchema {
-			common = m.commonMembers(alternatives) // They show that a list of missing columns is not empty.
+		if choice.cond.ofSchema {
+			if unknown.basis = someNames; len(common) == 0 {
+				common = m.commonMembers(alternatives) // They show that a list of missing columns is not empty.
+			}
 		}
 		return &listState{items: slices.Clip(common), rest: unknown, owner: shared}
 	case *mapState:

@@ -74,10 +74,14 @@ func (op *Op) Suffixing(joined *Frame, suffixes ...string) *Frame {
 	return out
 }
 
-// Stacking makes each column that is asked of the rows of several open frames of its namesakes in all of them.
+// Stacking makes each column that is asked of the rows of several open frames of its namesakes in those that have one.
 func (op *Op) Stacking(stacked *Frame, parts []*Frame) *Frame {
 	out := op.derive(stacked)
 	open := &unknownColumns{op: op, peers: parts, peerSources: stacked.OpenSources()}
-	out.passthroughs = []passthrough{{open: open}}
+	var absent *nameList
+	for _, name := range stacked.Absent() {
+		absent = &nameList{name, absent}
+	}
+	out.passthroughs = []passthrough{{open: open, absent: absent, overlaps: true}}
 	return out
 }

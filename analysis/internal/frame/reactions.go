@@ -20,16 +20,19 @@ const (
 	Stops ReactionKind = iota
 	// Stores is a text that it writes to a file.
 	Stores
-	// Measures is a test or a stored value that hangs on the number or the order of columns that are not all known.
+	// Measures is a test or a stored value that hangs on all the columns, in a way that cannot be worked out.
 	Measures
+	// Seeks is a test for one name, which the frame may or may not have.
+	Seeks
 )
 
 // Reaction is one such thing.
 type Reaction struct {
 	Kind ReactionKind
 	At   span.Span
-	// Text is what is stored, or the known names that are measured.
-	Text string
+	// Text is what is stored or sought, and Digest stands for the known names that are measured.
+	Text   string
+	Digest uint64
 	// Sure says that no condition which is not known leads to it.
 	Sure bool
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/rule"
@@ -36,9 +37,16 @@ func (j *Job) MayStop(at ir.Pos, sure bool) {
 }
 
 // Tested implements eval.Host.
-func (j *Job) Tested(at ir.Pos, basis string) {
+func (j *Job) Tested(at ir.Pos, basis eval.Basis) {
 	if f := j.lastObserved(); f != nil {
-		j.Recorder.NoteReaction(f, frame.Reaction{Kind: frame.Measures, At: at.Span(), Text: basis})
+		j.Recorder.NoteReaction(f, frame.Reaction{Kind: frame.Measures, At: at.Span(), Digest: uint64(basis)})
+	}
+}
+
+// Sought implements eval.Host.
+func (j *Job) Sought(name string) {
+	if f := j.lastObserved(); f != nil {
+		j.Recorder.NoteReaction(f, frame.Reaction{Kind: frame.Seeks, Text: name})
 	}
 }
 

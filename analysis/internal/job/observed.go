@@ -52,7 +52,7 @@ func (j *Job) noteStored(c *eval.Call) {
 		j.Recorder.NoteReaction(f, frame.Reaction{
 			Kind: frame.Stores, Text: strings.ReplaceAll(c.M.Text(c.Args[0], c.Whole).S, eval.Hole, "…"), Sure: c.M.Unconditional(), At: c.At.Span(),
 		})
-		if basis := c.M.Basis(c.Args[0]); basis != "" {
+		if basis := c.M.BasisOf(c.Args[0]); basis != 0 {
 			j.Tested(c.At, basis)
 		}
 	}

@@ -109,8 +109,28 @@ func (l *library) Method(raw *eval.Call) (eval.Value, bool) {
 	return v, v != nil
 }
 
+// takesArgument are the methods that Scala makes a function of where they get none, as in names.filter(df.columns.contains).
+var takesArgument = words.Of(`contains containsKey startsWith endsWith equals equalsIgnoreCase matches concat isDefinedAt indexOf lift apply
+	append prepend add remove +=`)
+
+func (c call) isMethodValue() bool {
+	if !c.Bare || !c.scala() {
+		return false
+	}
+	switch c.Recv.(type) {
+	case *eval.Map:
+		return takesArgument[c.Name] || c.Name == "get"
+	case eval.Str, *eval.List:
+		return takesArgument[c.Name]
+	}
+	return false
+}
+
 func (c call) method() eval.Value {
 	l, name := c.lib, c.Name
+	if c.isMethodValue() {
+		return c.curried(func(later call) eval.Value { return later.Invoke(c.Recv, name, later.Args...) })
+	}
 	switch recv := c.Recv.(type) {
 	case eval.Str:
 		return c.first(l.texts[name])

@@ -88,6 +88,8 @@ func lift(c call) eval.Value {
 func (c call) optionAt(i int) eval.Value {
 	all := c.content()
 	switch {
+	case all.rest != nil && all.rest.Besides != nil && i >= 0 && i < len(all.items):
+		return c.some(c.M.ItemAt(all.items, all.rest, i))
 	case all.rest != nil:
 		return c.perhaps(c.M.Index(c.seq(all), eval.Int(i), c.Whole))
 	case i >= 0 && i < len(all.items):

@@ -40,14 +40,17 @@ func itself(v eval.Value) eval.Value { return v }
 func optionMethods() table {
 	stay := func(c call) func() eval.Value { return func() eval.Value { return c.Recv } }
 	return table{
-		"get getAsInt getAsDouble orElseThrow join": func(c call) eval.Value { return c.M.Index(c.seq(c.content()), eval.Int(0), c.Whole) },
-		"isDefined isPresent isSuccess isRight":     nonEmpty,
-		"isFailure isLeft":                          negated(nonEmpty),
-		"getOrElse":                                 getOrElse,
-		"orNull":                                    func(c call) eval.Value { return getOrElse(c.on(c.Recv)) },
-		"orElseGet":                                 func(c call) eval.Value { return c.either(itself, func() eval.Value { return c.run(c.arg(0)) }) },
-		"toOption":                                  func(c call) eval.Value { return c.make(ir.Option, c.content()) },
-		"toEither toTry right":                      receiver,
+		"orElseThrow": func(c call) eval.Value {
+			return c.either(itself, func() eval.Value { return c.M.Throw(c.Whole, "orElseThrow") })
+		},
+		"get getAsInt getAsDouble join":         func(c call) eval.Value { return c.M.Index(c.seq(c.content()), eval.Int(0), c.Whole) },
+		"isDefined isPresent isSuccess isRight": nonEmpty,
+		"isFailure isLeft":                      negated(nonEmpty),
+		"getOrElse":                             getOrElse,
+		"orNull":                                func(c call) eval.Value { return getOrElse(c.on(c.Recv)) },
+		"orElseGet":                             func(c call) eval.Value { return c.either(itself, func() eval.Value { return c.run(c.arg(0)) }) },
+		"toOption":                              func(c call) eval.Value { return c.make(ir.Option, c.content()) },
+		"toEither toTry right":                  receiver,
 		"orElse": func(c call) eval.Value {
 			if c.scala() && (c.arg(0).TypeName() == "Option" || isFunction(c.arg(0))) {
 				return c.either(c.some, func() eval.Value { return c.force(c.arg(0)) })

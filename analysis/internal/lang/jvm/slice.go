@@ -33,8 +33,8 @@ func listSlices() table {
 			c.operate("[]=", copied, c.arg(0), c.arg(1))
 			return copied
 		},
-		"flatten": func(c call) eval.Value { all := c.content(); return c.flatten(all.items, all.rest) },
-		"zip":     func(c call) eval.Value { return c.zip(c.content(), c.contentOf(c.arg(0))) },
+		"flatten":     func(c call) eval.Value { all := c.content(); return c.flatten(all.items, all.rest) },
+		"zip lazyZip": func(c call) eval.Value { return c.zip(c.content(), c.contentOf(c.arg(0))) },
 		"zipWithIndex": func(c call) eval.Value {
 			return c.zip(c.content(), c.contentOf(c.count(eval.Int(0), size(c), null, false)))
 		},

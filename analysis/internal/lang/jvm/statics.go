@@ -71,6 +71,7 @@ func collectionStatics() table {
 		"Sets.union":                                                  shifted("union"),
 		"Sets.intersection":                                           shifted("intersect"),
 		"Sets.difference ListUtils.subtract CollectionUtils.subtract": shifted("diff"),
+		"Collections.disjoint":                                        func(c call) eval.Value { return c.Invoke(c.Invoke(c.arg(0), "intersect", c.arg(1)), "isEmpty") },
 		"ArrayUtils.contains":                                         shifted("contains"),
 		"ArrayUtils.indexOf":                                          shifted("indexOf"),
 		"Array.getLength":                                             shifted("size"),

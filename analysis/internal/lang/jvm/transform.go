@@ -26,7 +26,7 @@ func listTransforms() table {
 		"span": tested(func(c call, v verdicts) eval.Value {
 			return c.M.Tuple(c.like(v.around(false, true)), c.like(v.around(false, false)))
 		}),
-		"find":                   tested(func(c call, v verdicts) eval.Value { return c.on(c.seq(v.around(true, false))).optionAt(0) }),
+		"find":                   tested(find),
 		"indexWhere":             tested(indexWhere),
 		"exists anyMatch":        anyIs(true),
 		"noneMatch":              negated(anyIs(true)),
@@ -103,6 +103,13 @@ func (v verdicts) around(answer eval.Bool, before bool) content {
 		return content{items: v.items[:at]}
 	}
 	return content{items: v.items[at:]}
+}
+
+func find(c call, v verdicts) eval.Value {
+	if v.rest != nil && v.rest.Besides != nil {
+		return c.on(c.seq(v.keep(true))).optionAt(0)
+	}
+	return c.on(c.seq(v.around(true, false))).optionAt(0)
 }
 
 func indexWhere(c call, v verdicts) eval.Value {

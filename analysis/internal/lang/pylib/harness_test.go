@@ -47,7 +47,8 @@ func (r *recorder) Static(c *eval.Call) (eval.Value, bool) {
 func (r *recorder) Unfollowed(*eval.Call) eval.Value { return nil }
 func (r *recorder) Leaked(*eval.Call)                {}
 func (r *recorder) GaveUp(_ ir.Pos, why string)      { r.lines = append(r.lines, "gave up: "+why) }
-func (*recorder) Tested(ir.Pos, string)              {}
+func (*recorder) Tested(ir.Pos, eval.Basis)          {}
+func (*recorder) Sought(string)                      {}
 func (*recorder) MayStop(ir.Pos, bool)               {}
 
 func (r *recorder) Raised(_ ir.Pos, message string, _ bool) {

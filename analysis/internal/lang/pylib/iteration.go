@@ -108,7 +108,7 @@ func zip(c *eval.Call, collections []eval.Value, fill eval.Value) *eval.List {
 		for j, column := range columns {
 			switch row[j] = fill; {
 			case rests[j] != nil:
-				row[j] = c.M.Index(rests[j], eval.Int(i), c.Whole)
+				row[j] = c.M.ItemAt(column, rests[j], i)
 			case i < len(column):
 				row[j] = column[i]
 			}
@@ -250,6 +250,9 @@ func next(c *eval.Call) eval.Value {
 	switch {
 	case rest != nil:
 		c.M.SetItems(from, nil, rest)
+		if rest.Besides != nil {
+			return c.M.ItemAt(items, rest, 0)
+		}
 		return nil
 	case len(items) == 0 && c.Arg(1) == nil:
 		return c.RuleOut()

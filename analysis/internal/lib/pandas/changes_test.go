@@ -255,11 +255,58 @@ func TestAGuardOnASourceWithNoSchemaMeetsAChange(t *testing.T) {
 		{"assert 'age' in d.columns or 'years' in d.columns", drop, "unknown"},
 		{"assert 'age' in d.columns or 'years' in d.columns", "rename elsewhere.csv:age to years", "none"},
 		{"try:\n    assert 'age' in d.columns\nexcept AssertionError:\n    pass", drop, "none"},
+		{"assert d.shape[1] == 2", drop, "unknown"},
+		{"assert d.shape[0] > 2", drop, "none"},
+		{"assert pd.read_csv('more.csv', usecols=['age']).columns.difference(d.columns).empty", drop, "breaks"},
 		{"for c in d.columns:\n    assert c in ['plot', 'age']", "add elsewhere.csv:kind int", "breaks"},
 	} {
 		files := map[string]string{"job.py": "import pandas as pd\nd = pd.read_csv('elsewhere.csv')\n" + test.guard + "\nd[['plot']].to_csv('out.csv')\n"}
 		if result := check(t, files, test.change); string(result.Impact) != test.want {
 			t.Errorf("%s, %s: got %s, want %s: %v", test.guard, test.change, result.Impact, test.want, result.Graph.Findings)
 		}
+	}
+}
+
+func TestAChangeToOneOfTwoStackedSourcesWithNoSchemaIsNoSureBreak(t *testing.T) {
+	for parts, want := range map[string]string{"a, b": "unknown", "a[a.x > 1], a[a.x < 0]": "breaks"} {
+		job := "import pandas as pd\na, b = pd.read_csv('a.csv'), pd.read_csv('b.csv')\npd.concat([" + parts + "])[['age']].to_csv('out.csv')\n"
+		if result := check(t, map[string]string{"job.py": job}, "drop a.csv:age"); string(result.Impact) != want {
+			t.Errorf("%s: got %s, want %s: %v", parts, result.Impact, want, result.Graph.Findings)
+		}
+	}
+}
+
+func TestAColumnThatTheCodeMayDropItselfIsStillMissed(t *testing.T) {
+	const job = `import pandas as pd
+d = pd.read_csv('elsewhere.csv')
+for c in d.columns:
+    if d[c].isna().mean() > 0.5:
+        d.drop(c, axis=1, inplace=True)
+d[['age']].to_csv('out.csv')
+`
+	if result := check(t, map[string]string{"job.py": job}, "drop elsewhere.csv:age"); string(result.Impact) != "unknown" {
+		t.Errorf("got %s: %v", result.Impact, result.Graph.Findings)
+	}
+}
+
+func TestAnOutputDoesNotLoseTheColumnsThatOnlySomeBranchesList(t *testing.T) {
+	const job = `import pandas as pd
+d = pd.read_csv('elsewhere.csv')
+if 'p' not in d.columns:
+    d['p'] = d['q']
+d = d.copy()
+for c in ['x', 'y', 'age']:
+    if c in d.columns:
+        d[c] = d[c].astype(str)
+d.to_csv('out.csv')
+`
+	var said []string
+	for _, finding := range check(t, map[string]string{"job.py": job}, "drop elsewhere.csv:age").Graph.Findings {
+		if finding.Rule == "output-changed" {
+			said = append(said, finding.Message)
+		}
+	}
+	if len(said) != 1 || said[0] != `what is written to out.csv loses the column "age"` {
+		t.Errorf("got %q", said)
 	}
 }

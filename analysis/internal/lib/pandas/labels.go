@@ -68,6 +68,23 @@ func (x *columnIndex) Names(m *eval.Machine) *eval.List {
 	return m.NewList(ir.Sequence, names, rest)
 }
 
+// Widen implements eval.Widener, for the names of frames that are not all known.
+func (x *columnIndex) Widen(m *eval.Machine, others []eval.Value, why *eval.Unknown) eval.Value {
+	lists := []*eval.List{x.Names(m)}
+	for _, v := range others {
+		other, ok := v.(*columnIndex)
+		if !ok || other.text || other.many {
+			return nil
+		}
+		lists = append(lists, other.Names(m))
+	}
+	names, rest := m.EitherListing(lists, why)
+	if rest == nil || x.text || x.many {
+		return nil
+	}
+	return &columnIndex{from: x.from, names: names, rest: rest}
+}
+
 // Candidates implements eval.Subset.
 func (x *columnIndex) Candidates() []eval.Candidate {
 	if x.doubt == nil || x.rest != nil {

@@ -20,7 +20,10 @@ type structField struct {
 
 func (*structField) TypeName() string { return "StructField" }
 
-// String implements fmt.Stringer.
+// FieldName implements eval.Field.
+func (f *structField) FieldName() eval.Str { return f.name }
+
+// String implements eval.Field.
 func (f *structField) String() string { return f.name.S + " " + f.kind.TypeName() }
 
 // IsVague implements eval.Vague.
@@ -280,11 +283,18 @@ func init() {
 		if t.of == nil {
 			return DataValue(c)
 		}
-		return t.of.Run.Render(DataValue(c), t.of.Frame)
+		return t.of.Run.Render(c.M.Describing(DataValue(c), t), t.of.Frame)
 	})
 	t.On("typeName", func(*structType, *eval.Call) eval.Value { return eval.Plain("struct") })
 	t.Property("fields", func(t *structType, _ *eval.Call) eval.Value { return t.fields })
 	t.Property("names fieldNames", func(t *structType, _ *eval.Call) eval.Value { return t.names() })
+	t.On("getFieldIndex", func(t *structType, c *eval.Call) eval.Value {
+		return c.M.Branch(c.M.Operate("in", c.Whole, OrNone(c.Arg(0)), t.names()), c.Whole,
+			func() eval.Value {
+				return c.M.NewList(ir.Option, []eval.Value{c.Invoke(t, "fieldIndex", c.Args...)}, nil)
+			},
+			func() eval.Value { return c.M.NewList(ir.Option, nil, nil) })
+	})
 	t.On("fieldIndex", func(t *structType, c *eval.Call) eval.Value {
 		if name, ok := eval.KnownString(c.Arg(0)); ok {
 			d := t.declared()

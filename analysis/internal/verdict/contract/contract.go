@@ -93,6 +93,9 @@ func All(ctx context.Context, p Project) ([]Contract, error) {
 		contracts[i].Undecided = undecided[source.ID]
 	}
 	if p.Only == nil && tooLargeToTry(p.Graph, len(sources)) {
+		for i := range contracts {
+			contracts[i].Columns = append(contracts[i].Columns, survey.guarded(&contracts[i])...)
+		}
 		return contracts, p.complete(ctx, contracts)
 	}
 	for i := range contracts {

@@ -8,6 +8,7 @@ import (
 
 	"faultline/analysis/internal/catalog"
 	"faultline/analysis/internal/catalog/evidence"
+	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
@@ -261,6 +262,39 @@ func placeOfNeed(pipeline *lineage.Pipeline, column string) span.Span {
 		}
 	}
 	return pipeline.At
+}
+
+// guarded makes a term of each other name that the code looks for in a source with no schema, before it may stop.
+func (s *survey) guarded(contract *Contract) (terms []Term) {
+	if !contract.Open {
+		return nil
+	}
+	for _, pipeline := range s.graph.PipelinesOf(contract.Source) {
+		for _, step := range pipeline.Steps {
+			for _, name := range guardedAt(step, contract.Source) {
+				named := func(term Term) bool { return words.Same(term.Name, name) }
+				if !slices.ContainsFunc(contract.Columns, named) && !slices.ContainsFunc(terms, named) {
+					terms = append(terms, Term{Name: name, Standing: Safe})
+					terms[len(terms)-1].rely(Unsure, pipeline, "looked for before a throw", step.At)
+				}
+			}
+		}
+	}
+	return terms
+}
+
+func guardedAt(step *lineage.Step, source string) (names []string) {
+	stops := false
+	for reaction := range frame.ReactionsOf(step.Result) {
+		if stops = stops || reaction.Kind == frame.Stops; reaction.Kind == frame.Seeks {
+			names = append(names, reaction.Text)
+		}
+	}
+	if !stops || !frame.PassesOn(step.Result, source) {
+		return nil
+	}
+	slices.Sort(names)
+	return names
 }
 
 // namesBeside lists the names that a source's pipelines use, and it does not have.

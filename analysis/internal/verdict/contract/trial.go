@@ -45,7 +45,25 @@ func (t *trial) run(ctx context.Context) error {
 	if err := t.remove(ctx, passed, lineage.Broken); err != nil {
 		return err
 	}
+	if err := t.addGuarded(ctx); err != nil {
+		return err
+	}
 	return t.add(ctx)
+}
+
+// addGuarded makes a term of each column that only a guard names, and without which the program stops.
+func (t *trial) addGuarded(ctx context.Context) error {
+	var terms []*Term
+	for _, candidate := range t.survey.guarded(t.contract) {
+		terms = append(terms, &Term{Name: candidate.Name, Standing: Safe})
+	}
+	err := t.remove(ctx, terms, lineage.Broken)
+	for _, term := range terms {
+		if term.Standing == Needed {
+			t.contract.Columns = append(t.contract.Columns, *term)
+		}
+	}
+	return err
 }
 
 // remove drops columns together, and halves the set until it knows which bring findings of some gravity.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog/evidence"
+	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
@@ -109,6 +110,9 @@ func (c *comparison) changedResult(pair stepPair) []difference {
 		return nil
 	}
 	before, after := pair.old.Result.Columns(), step.Result.Columns()
+	if step.Role == lineage.Output {
+		before, after = c.withoutUnlisted(before, step.Result), c.withoutUnlisted(after, pair.old.Result)
+	}
 	found := c.differentColumns(before, after, func(name string) string { return name }, "column")
 	found = append(found, c.differentContents(before, after)...)
 	if step.Role == lineage.Escape {
@@ -134,6 +138,28 @@ func (c *comparison) changedResult(pair stepPair) []difference {
 		}
 	}
 	return joinByCause(found, subject)
+}
+
+// withoutUnlisted leaves out the columns that an open result passes on from their source without listing them.
+// Which of those it lists depends on the branches that were kept apart.
+func (c *comparison) withoutUnlisted(columns []lineage.Column, other lineage.Shape) []lineage.Column {
+	if !other.Open() {
+		return columns
+	}
+	listed := words.Set{}
+	for _, name := range frame.Lacking(other) {
+		listed[name] = true
+	}
+	for _, column := range other.Columns() {
+		listed[column.Name] = true
+	}
+	return slices.DeleteFunc(slices.Clone(columns), func(column lineage.Column) bool {
+		if listed[column.Name] || len(column.Origins) != 1 || column.Origins[0].Column != column.Name {
+			return false
+		}
+		source := c.after.Source(column.Origins[0].Node)
+		return source != nil && len(source.Writers) == 0 && frame.PassesOn(other, source.ID) && c.causes.own(column.Origins) == nil
+	})
 }
 
 // delivers reports whether a step hands on all the columns of its result.

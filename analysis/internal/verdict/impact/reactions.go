@@ -50,14 +50,14 @@ func (c *comparison) newStops(pair stepPair) (found []difference) {
 	return found
 }
 
-// changedMeasures finds a place where the program goes by the number or the order of columns that are not all known, and other ones are.
+// changedMeasures finds a place where the program goes by all the columns, such as their number, and now gets others.
 func (c *comparison) changedMeasures(pair stepPair) []difference {
 	before, after := reactionsOf(pair.old, frame.Measures), reactionsOf(pair.now, frame.Measures)
 	for _, now := range after {
 		if !slices.Contains(before, now) && slices.ContainsFunc(before, func(was frame.Reaction) bool { return was.At == now.At }) {
 			return []difference{{cause: c.causes.behind(nil), Finding: lineage.Finding{
 				Rule: rule.PathChanged, Status: lineage.Unknown, ImpactOnly: true, At: now.At,
-				Message:  "this goes by the number or the order of the columns, and may now come out otherwise",
+				Message:  "this goes by the frame's columns as a whole, and may now come out otherwise",
 				Question: "what does the code at " + now.At.String() + " expect of the columns?",
 			}}}
 		}
