@@ -98,8 +98,14 @@ var factoryField = lazy.Pattern(`\{\w+\}`)
 func (k *kedroCatalog) entry(name string) (entry *config.Node, fields *strings.Replacer) {
 	entry, fields = k.datasets.Get(name), strings.NewReplacer()
 	best := -1
-	for i := 0; k.datasets.Get(name) == nil && i < len(k.datasets.Keys); i++ {
-		key := k.datasets.Keys[i].Text
+	if entry != nil {
+		return entry, fields
+	}
+	for i, spelt := range k.datasets.Keys {
+		key := spelt.Text
+		if start, _, isFactory := strings.Cut(key, "{"); !isFactory || !strings.HasPrefix(name, start) {
+			continue
+		}
 		literals := factoryField().Split(key, -1)
 		specificity := len(strings.Join(literals, ""))
 		if len(literals) == 1 || specificity <= best || slices.ContainsFunc(literals, func(literal string) bool { return !strings.Contains(name, literal) }) {
