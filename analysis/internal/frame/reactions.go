@@ -30,7 +30,7 @@ const (
 type Reaction struct {
 	Kind ReactionKind
 	At   span.Span
-	// Text is what is stored or sought, and Digest stands for the known names that are measured.
+	// Text is what is stored or sought. It or Digest stands for the known names that are measured.
 	Text   string
 	Digest uint64
 	// Sure says that no condition which is not known leads to it.

@@ -83,6 +83,15 @@ func Written(text string) Name {
 	return Table(text)
 }
 
+// OtherFormat reports whether two paths end as the files of two formats do, such as orders.csv.gz and orders.json.
+func OtherFormat(a, b string) bool {
+	format := func(id string) string {
+		first, _, _ := strings.Cut(strings.TrimPrefix(extension().FindString(strings.ToLower(id)), "."), ".")
+		return first
+	}
+	return format(a) != "" && format(b) != "" && format(a) != format(b)
+}
+
 // File takes apart the name of a schema file, of which only the last part tells its dataset.
 func File(name string) Name {
 	own := Path(path.Base(strings.ReplaceAll(name, `\`, "/")))

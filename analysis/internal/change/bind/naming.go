@@ -67,6 +67,9 @@ func (s sources) named(written, column string) ([]int, error) {
 func (s sources) spelt(written, column string) ([]int, error) {
 	exact, loose := s.endingIn(written)
 	meant := s.meantBy(dataset.Written(written))
+	if len(exact) == 1 && s.states[exact[0]].ID == written {
+		meant = s.where(meant, func(at int) bool { return !dataset.OtherFormat(written, s.states[at].ID) })
+	}
 	if len(exact) == 1 && (s.states[exact[0]].ID == written || s.mayHave(exact[0], column) || len(meant) < 2) {
 		return s.withSpellings(exact, meant, column), nil
 	}

@@ -310,3 +310,26 @@ d.to_csv('out.csv')
 		t.Errorf("got %q", said)
 	}
 }
+
+func TestAChangeToTheTrainingDataAloneReachesThePrediction(t *testing.T) {
+	const job = `import pandas as pd
+from sklearn.svm import SVC
+model = SVC().fit(pd.read_csv('train.csv'), pd.read_csv('labels.csv')['y'])
+print(model.predict(pd.read_csv('fresh.csv')))
+`
+	if result := check(t, map[string]string{"job.py": job}, "rename train.csv:age to years"); string(result.Impact) != "unknown" {
+		t.Errorf("got %s: %v", result.Impact, result.Graph.Findings)
+	}
+}
+
+func TestAFileThatIsNamedInFullIsNotTakenForItsNamesakeOfAnotherFormat(t *testing.T) {
+	files := map[string]string{
+		"a.py": "import pandas as pd\nprint(pd.read_csv('in/visits.csv')['kind'])\n",
+		"b.py": "import pandas as pd\nprint(pd.read_json('in/visits.json')['age'])\n",
+	}
+	for change, want := range map[string]string{"drop in/visits.csv:age": "unknown", "drop visits:age": "breaks"} {
+		if result := check(t, files, change); string(result.Impact) != want {
+			t.Errorf("%s: got %s, want %s", change, result.Impact, want)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
@@ -101,6 +102,16 @@ func (m *model) last() *model {
 	return m
 }
 
+// noteUnmatched notes what a model is known to be fitted on, and rows with no schema are not known to have.
+// A change to the training data alone then shows.
+func (p *pass) noteUnmatched(m *model, x *pandas.Rows, byName bool) {
+	unmatched := strconv.Itoa(len(m.names) - x.Len())
+	if byName {
+		unmatched = strings.Join(slices.DeleteFunc(slices.Clone(m.names), func(name string) bool { return x.Has(name, true) }), ",")
+	}
+	p.Recorder.NoteReaction(x.Frame, frame.Reaction{Kind: frame.Measures, At: p.c.At.Span(), Text: unmatched})
+}
+
 // align holds rows against the columns that a model was fitted on: by name if both have names, and else by position.
 func (p *pass) align(whole *model, x *pandas.Rows, step string) *pandas.Rows {
 	m, byName := whole.first(), whole.first().named && !x.IsArray
@@ -119,6 +130,9 @@ func (p *pass) align(whole *model, x *pandas.Rows, step string) *pandas.Rows {
 	exact := m.exact && !x.Open() && !x.HasMany() && x.Complete()
 	if !exact {
 		op.Expose(x.Frame)
+	}
+	if !m.exact && x.Open() {
+		p.noteUnmatched(m, x, byName)
 	}
 	columns := x.Attrs()
 	switch {
