@@ -10,6 +10,8 @@ import (
 // followed by an unknown rest, of any length.
 type List struct {
 	Kind ir.ListKind
+	// Of is the type of its items, if it was made empty and with one.
+	Of   *ir.Type
 	cell Cell
 }
 

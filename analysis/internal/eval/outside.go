@@ -93,7 +93,7 @@ func (m *Machine) extension(c *Call) Value {
 		return nil
 	}
 	m.Project.note(question{kind: extensions, name: c.Name})
-	for _, fn := range m.Project.extensions[c.Name] {
+	for _, fn := range m.visibleFirst(m.Project.extensions[c.Name], c.At) {
 		params := fn.Params
 		if !fn.Extension {
 			params = fn.Class.Params
@@ -114,6 +114,31 @@ func (m *Machine) extension(c *Call) Value {
 		return m.Apply(m.closureOf(fn, nil), &call)
 	}
 	return nil
+}
+
+// visibleFirst puts before their namesakes the extensions that the calling code has in scope.
+func (m *Machine) visibleFirst(all []*ir.Func, at ir.Pos) []*ir.Func {
+	caller := m.caller
+	if len(all) < 2 || caller == nil {
+		return all
+	}
+	var visible, others []*ir.Func
+	for _, fn := range all {
+		found := fn.File == m.callFrame.file
+		if fn.Extension {
+			closure, _ := m.lookup(caller, fn.Name, at, true).(*Closure)
+			found = found || closure != nil && closure.Decl.File == fn.File
+		} else if class, ok := m.lookup(caller, fn.Class.Name, at, false).(*Class); ok {
+			found = class.Decl == fn.Class
+		}
+		if found {
+			visible = append(visible, fn)
+		} else {
+			others = append(others, fn)
+		}
+	}
+	m.caller = caller
+	return append(visible, others...)
 }
 
 func (m *Machine) unfollowed(c *Call) Value {

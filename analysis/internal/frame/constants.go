@@ -12,9 +12,12 @@ import (
 //	explode(array(*[struct(lit(c), col(c)) for c in df.columns]))
 //	df.filter(col("age") > (18 if "consent" in df.columns else 21))
 
-// Constants are those of a step, by the column that is made of them, and under "" those that pick its rows.
+// Constants are those of a step, by the column that is made of them, under "" those that pick its rows, and under Setup its other arguments.
 // They are sorted, since their order as a rule only decides that of the rows.
 type Constants map[string][]string
+
+// Setup is no column's name.
+const Setup = "\x00"
 
 // ConstantsOf gives those of the step that has a result. They are only noted once the program has looked at a schema.
 func ConstantsOf(s lineage.Shape) Constants {
@@ -36,6 +39,13 @@ func (op *Op) NoteConstants(column string, texts ...string) {
 		if at, listed := slices.BinarySearch(op.constants[column], text); !listed {
 			op.constants[column] = slices.Insert(op.constants[column], at, text)
 		}
+	}
+}
+
+// NoteSettings adds to those that a step is set up with, such as a limit or a mode. An empty one is none.
+func (r *Recorder) NoteSettings(step *lineage.Step, texts ...string) {
+	if op := r.ops[step.ID]; op != nil {
+		op.NoteConstants(Setup, slices.DeleteFunc(texts, func(text string) bool { return text == "" })...)
 	}
 }
 

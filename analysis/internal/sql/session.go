@@ -7,6 +7,7 @@ import (
 
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/words"
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/span"
 )
 
@@ -140,6 +141,30 @@ func (s *Session) Run(id string, text Text, at span.Span) *frame.Frame {
 		result = r.execute(statement)
 	}
 	return result
+}
+
+var mayDescribe = lazy.Pattern(`(?i)^\s*(desc|show)`)
+
+// Described locates the table's name in a DESCRIBE or a SHOW COLUMNS. For any other text the range is empty.
+func Described(text string) (start, end int) {
+	if !mayDescribe().MatchString(text) {
+		return 0, 0
+	}
+	p := newParser(Text{Value: text})
+	if p.acceptAny("describe", "desc") {
+		p.accept("table")
+		p.acceptAny("extended", "formatted")
+	} else if !p.accept("show", "columns") || !p.acceptAny("in", "from") {
+		return 0, 0
+	}
+	start = int(p.peek().start)
+	p.tableName()
+	end = int(p.peek().start)
+	p.accept(";")
+	if p.expectEnd(); p.err != nil {
+		return 0, 0
+	}
+	return start, start + len(strings.TrimSpace(text[start:max(start, min(end, len(text)))]))
 }
 
 // Transform runs a SQLTransformer's statement on its input, all in the step of op.

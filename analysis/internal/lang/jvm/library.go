@@ -95,6 +95,9 @@ func (l *library) Static(c *eval.Call) (eval.Value, bool) {
 	if v == nil && !c.Bare {
 		call{c, l}.unknownStatic(owner, name)
 	}
+	if list, ok := v.(*eval.List); ok && len(c.Args) == 0 && len(c.Types) == 1 {
+		list.Of = &c.Types[0]
+	}
 	return v, v != nil
 }
 

@@ -3,7 +3,7 @@ package scala
 import "strings"
 
 // Declares lists the top-level names of a file without parsing it. The members
-// of a package object are among them.
+// of a package object are among them, as is its own.
 func Declares(text string) []string {
 	d := declarations{text: text}
 	scan(text, d.visit)
@@ -41,7 +41,7 @@ func (d *declarations) visit(t *token) {
 	case d.depth > 0 || d.indented:
 	case t.text == "package":
 		d.inPackage = true
-	case t.kind == word && definers[d.previous] && !d.inPackage:
+	case t.kind == word && definers[d.previous]:
 		d.names = append(d.names, strings.Trim(t.text, "`"))
 	}
 	d.previous = t.text

@@ -55,8 +55,13 @@ func (l *lowerer) enter(n *syntax.Node, name string) []ir.Node {
 	return []ir.Node{&ir.Import{Pos: l.at(n), Path: strings.Split(outer, ".")}}
 }
 
-// packageObject makes its members top-level names of the package.
+// packageObject makes its members top-level names of the package. A file lies in one package, so beside other definitions it is a plain object.
 func (l *lowerer) packageObject(n *syntax.Node) []ir.Node {
+	if l.definesMore {
+		object := l.declaration(n)
+		object.Singleton = true
+		return []ir.Node{object}
+	}
 	body := l.enter(n, l.word(n.Field("name")))
 	if parents := l.parents(n.Field("extend")); parents != nil {
 		object := &ir.Class{Pos: l.at(n.Field("name")), Name: "package", Singleton: true, Parents: parents}

@@ -1,6 +1,9 @@
 package scala
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 var (
 	keywords = set("abstract case catch class def do else extends final finally for forSome if implicit import lazy match new " +
@@ -110,6 +113,21 @@ func (r *rewriter) importsAll(i int) bool {
 	return r.token(i).text == "*"
 }
 
+// untypeParameter drops the type in `=> row: Row =>`, since after an arrow the grammar takes that for an ascription.
+func (r *rewriter) untypeParameter(colon int) {
+	if r.tokens[colon].text != ":" || r.token(colon-1).kind != word || !isArrow(*r.token(colon - 2)) {
+		return
+	}
+	for i := colon + 1; i < len(r.tokens) && r.tokens[i].breaks == 0 && r.tokens[i].kind != closing; i = r.after(i) {
+		if isArrow(r.tokens[i]) {
+			r.blank(r.tokens[colon].start, r.tokens[i].start)
+			return
+		}
+	}
+}
+
+func isArrow(t token) bool { return t.text == "=>" || t.text == "⇒" }
+
 // padLambda turns `{ a => val b = …` into `{ a =>0; val b = …`, since the grammar
 // wants an expression after the arrow. The lowering drops the number.
 func (r *rewriter) padLambda(i int) {
@@ -118,7 +136,9 @@ func (r *rewriter) padLambda(i int) {
 	for first > max(0, i-40) && r.tokens[first].breaks == 0 && r.tokens[first-1].text != "{" {
 		first--
 	}
-	if name := r.token(first).text; name == "self" || name == "this" || name == "case" && r.token(first+1).text != "class" {
+	// The first arrow of a case is its own.
+	afterArrow := slices.ContainsFunc(r.tokens[max(first, 0):i-1], isArrow)
+	if name := r.token(first).text; name == "self" || name == "this" || name == "case" && r.token(first+1).text != "class" && !afterArrow {
 		return
 	}
 	if start, end := r.token(i-2).end, r.tokens[i].start; end-start >= len(padded) {

@@ -48,6 +48,8 @@ type lowerer struct {
 	offset int
 	code   string
 	pkg    string
+	// definesMore says that the text has a definition outside any package object.
+	definesMore bool
 	// class is the name of the innermost class.
 	class string
 	// holes are the underscores of the expression that is being lowered.
@@ -80,6 +82,7 @@ func (l *lowerer) unit() ([]ir.Node, []ir.Problem) {
 	for _, fault := range tree.Errors {
 		problems = append(problems, ir.Problem{Pos: l.span(fault.Start, fault.End), Message: fault.Message})
 	}
+	l.definesMore = slices.ContainsFunc(tree.Root.Children, func(n *syntax.Node) bool { return strings.HasSuffix(n.Kind, "_definition") })
 	return l.statements(tree.Root.Children), problems
 }
 

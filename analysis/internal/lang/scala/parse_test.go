@@ -10,7 +10,7 @@ import (
 func TestDeclares(t *testing.T) {
 	for text, want := range map[string][]string{
 		"package a\n/* class No /* nested */ class Nor */\ncase class A(val b: Int) { def c = \"}\" }\nobject `B c` { s\"${ {1} }\" }\ntrait D": {"A", "B c", "D"},
-		"package a\npackage object b extends C {\n  val d = 1\n  def e = { val f = '{' }\n}":                                                    {"d", "e"},
+		"package a\npackage object b extends C {\n  val d = 1\n  def e = { val f = '{' }\n}":                                                    {"b", "d", "e"},
 		"object A:\n  val b = 1\n\n@main def run() = 1\nenum C:\n  case D":                                                                      {"A", "run", "C"},
 	} {
 		if got := Declares(text); !slices.Equal(got, want) {

@@ -41,10 +41,11 @@ func rewrite(text string) string {
 	r.braces = !r.usesIndentation()
 	for i := range r.tokens {
 		r.mend(i)
+		r.untypeParameter(i)
 		if r.tokens[i].breaks > 0 && i > 0 {
 			r.join(i)
 		}
-		if arrow := r.token(i - 1).text; r.braces && (arrow == "=>" || arrow == "⇒") && statementStarts[r.tokens[i].text] {
+		if r.braces && isArrow(*r.token(i - 1)) && statementStarts[r.tokens[i].text] {
 			r.padLambda(i)
 		}
 	}

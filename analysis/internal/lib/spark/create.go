@@ -17,7 +17,7 @@ func (r *Run) create(c *eval.Call, data, given eval.Value) eval.Value {
 	}
 	source, ok := data.(*rdd)
 	if !ok {
-		source = &rdd{run: r, element: sample(c, data)}
+		source = &rdd{run: r, element: sampleOrClass(c, data)}
 	}
 	if items := Flatten(c, given); len(items) == 0 {
 		given = nil

@@ -24,6 +24,8 @@ type Dataset struct {
 	attributes map[string]eval.Value
 	// names are its columns', once the program has asked for them, as a loop may at each turn.
 	names []eval.Value
+	// describes is the name of the table whose columns are its rows, or nil.
+	describes eval.Value
 }
 
 func (*Dataset) TypeName() string { return "DataFrame" }
@@ -42,6 +44,7 @@ func (d *Dataset) Invoke(c *eval.Call) (eval.Value, bool) {
 	if c.Operator && c.Args[0] != eval.Value(d) {
 		return nil, false
 	}
+	d.useDescription(c)
 	if c.Name == ".=" {
 		if d.attributes == nil {
 			d.attributes = map[string]eval.Value{}

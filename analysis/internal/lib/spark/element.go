@@ -66,6 +66,17 @@ func sample(c *eval.Call, data eval.Value) eval.Value {
 	return c.Unknown("the collection is empty")
 }
 
+// sampleOrClass gives the case class of a collection whose elements are not known, such as Seq.empty[Order].
+func sampleOrClass(c *eval.Call, data eval.Value) eval.Value {
+	element := sample(c, data)
+	if list, ok := data.(*eval.List); ok && list.Of != nil && eval.IsUnknown(c.M.First(element)) {
+		if class, declared := c.M.Resolve(list.Of.Name, c.At).(*eval.Class); declared && class.Decl.Record {
+			return class
+		}
+	}
+	return element
+}
+
 // elementSchema lists the columns that Spark makes of objects like this one.
 func elementSchema(c *eval.Call, element eval.Value) job.Declared {
 	var names []string
@@ -83,6 +94,8 @@ func elementSchema(c *eval.Call, element eval.Value) job.Declared {
 			return job.Declared{Unknown: c.Unknown("the encoder of " + v.TypeName() + " is not followed")}
 		}
 		return classType(c, v.Class, 0).declared()
+	case *eval.Class:
+		return classType(c, v, 0).declared()
 	case *record:
 		made := valuesSchema(c, v.names, v.values)
 		made.Unknown = cmp.Or(made.Unknown, v.more)

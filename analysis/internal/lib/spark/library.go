@@ -239,7 +239,7 @@ func (r *Run) Method(c *eval.Call) (eval.Value, bool) {
 		}
 		switch recv := c.Recv.(type) {
 		case *eval.Unknown:
-			if c.Name == "listColumns" && job.InPython(c) && strings.HasSuffix(c.Receiver.Text(), "catalog") {
+			if c.Name == "listColumns" && strings.HasSuffix(strings.TrimSuffix(c.Receiver.Text(), "()"), "catalog") {
 				return r.listColumns(c)
 			}
 			if adopted := r.inferReceiver(c, recv); adopted != nil {

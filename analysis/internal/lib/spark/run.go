@@ -93,10 +93,13 @@ func (r *Run) Guarded(c *eval.Call, do func() eval.Value) (eval.Value, bool) {
 func (r *Run) GuardedAs(c *eval.Call, missing string, do func() eval.Value) (eval.Value, bool) {
 	defer func(outer string) { r.missing = outer }(r.missing)
 	r.missing = missing
-	first := len(r.Recorder.Findings())
+	first, recorded := len(r.Recorder.Findings()), len(r.Recorder.Steps())
 	v := do()
 	if v != nil {
 		r.charge(c, v)
+	}
+	if steps := r.Recorder.Steps(); len(steps) > recorded {
+		r.noteSettings(c, steps[len(steps)-1])
 	}
 	findings := r.Recorder.Findings()
 	for i := first; i < len(findings); i++ {

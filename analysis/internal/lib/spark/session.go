@@ -9,9 +9,9 @@ import (
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/job"
-	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lazy"
+	"faultline/analysis/internal/sql"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -218,7 +218,11 @@ func (r *Run) query(c *eval.Call) eval.Value {
 		r.Keep(f)
 		return &Dataset{Run: r, Frame: r.Step(r.ID(c)+"/counts", "sql", c.At.Span()).Create(nil, true)}
 	}
-	return r.Wrap(f)
+	d := r.Wrap(f)
+	if start, end := sql.Described(text.S); start < end {
+		d.describes = text.Slice(start, end)
+	}
+	return d
 }
 
 // interpolate fills in the keywords of Python's spark.sql("… {people} …", people=df).
@@ -280,26 +284,6 @@ func (r *Run) ReadTable(c *eval.Call, name eval.Value) eval.Value {
 		return r.Wrap(r.Read(op, catalog.Read{Table: r.tableID(text), At: c.At.Span(), Job: r.File}, job.Declared{}))
 	}
 	return r.Wrap(r.Tables.Session.Table(op, text.S, PlaceOf(name, c.At).Span()))
-}
-
-// listColumns is that of spark.catalog. Each column is a dict, whose keys are attributes too.
-func (r *Run) listColumns(c *eval.Call) eval.Value {
-	name := OrNone(c.Arg(0, "tableName"))
-	if database := c.Arg(1, "dbName"); database != nil && database != (eval.Null{}) {
-		name = eval.Concat(c.M.Text(database, c.Whole), eval.Plain("."), c.M.Text(name, c.Whole))
-	}
-	d := r.FrameOf(c, r.ReadTable(c, name))
-	var columns []eval.Value
-	for _, attr := range d.Attrs() {
-		column, kind := c.M.NewMap(DataValue(c)), eval.Value(DataValue(c))
-		if attr.Type.Known() {
-			kind = eval.Plain(attr.Type.String())
-		}
-		c.M.Put(column, eval.Plain("name"), eval.Carried(attr.Name))
-		c.M.Put(column, eval.Plain("dataType"), kind)
-		columns = append(columns, column)
-	}
-	return c.M.NewList(ir.Sequence, columns, d.rest(c))
 }
 
 func (r *Run) defineView(c *eval.Call, d *Dataset, name eval.Value) eval.Value {

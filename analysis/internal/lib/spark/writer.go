@@ -134,6 +134,8 @@ func (w *Writer) Write(c *eval.Call, path, table eval.Value) eval.Value {
 		}
 	}
 	r.delivers = true
+	mode, _ := eval.KnownString(w.Get(c, "mode"))
+	r.Recorder.NoteSettings(op.Step, target, mode)
 	if c.Name == "insertInto" {
 		r.Wrap(r.Tables.Insert(op, f, target))
 		return eval.Null{}

@@ -20,8 +20,9 @@ func (c *comparison) changedConstants(pair stepPair) []difference {
 		return nil
 	}
 	var found []difference
-	note := func(column, does string, origins []lineage.Port, alters ...lineage.Port) {
-		if was, now := before[column], after[column]; was != nil && now != nil && !slices.Equal(was, now) {
+	note := func(key, does string, origins []lineage.Port, alters ...lineage.Port) {
+		column := strings.TrimPrefix(key, frame.Setup)
+		if was, now := before[key], after[key]; was != nil && now != nil && !slices.Equal(was, now) {
 			found = append(found, difference{cause: c.causes.behind(origins), alters: alters, Finding: lineage.Finding{
 				Rule: rule.ActionChanged, Status: lineage.Changed, Column: column, Hint: "check how the code makes its constants of the frame's columns",
 				Message: does + " " + otherConstants(was, now),
@@ -29,6 +30,7 @@ func (c *comparison) changedConstants(pair stepPair) []difference {
 		}
 	}
 	note("", "picks its rows", nil)
+	note(frame.Setup, "runs", nil)
 	for i, was := range formerWrites(pair) {
 		if write := &pair.now.Writes[i]; was != nil && write.Used && write.Name != "" {
 			note(write.Name, fmt.Sprintf("makes %q", write.Name), slices.Concat(write.Origins, was.Origins), lineage.Port{Node: pair.now.ID, Column: write.Name})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/parallel"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
@@ -108,7 +109,7 @@ func (c *comparison) writesForChangedColumn(step *lineage.Step) bool {
 // affectsRows reports whether a step picks rows, trains or writes. The effect of
 // any other shows in the columns downstream.
 func affectsRows(step *lineage.Step) bool {
-	return step.Target != "" || slices.ContainsFunc(step.Reads, func(r lineage.Read) bool {
-		return r.Use == lineage.UseFilter || r.Use == lineage.UseJoin || r.Use == lineage.UseLabel
+	return step.Target != "" || frame.ConstantsOf(step.Result)[frame.Setup] != nil || slices.ContainsFunc(step.Reads, func(r lineage.Read) bool {
+		return r.Use == lineage.UseFilter || r.Use == lineage.UseJoin || r.Use == lineage.UseLabel || r.Use == lineage.UseGroup
 	})
 }

@@ -51,6 +51,14 @@ object Library {
     text ++= "b"
     text.append(1)
     is("ab1", text.toString)
+    val picked: PartialFunction[Int, String => String] = {
+      case 1 => (name: String) =>
+        val twice = name + name
+        twice
+      case _ => name: String =>
+        name.toUpperCase
+    }
+    is("aa A", picked(1)("a") + " " + picked(2)("a"))
     is("a x", Seq("a", "z").filter(Seq("a", "b").contains).mkString + " " + Seq("k", "l").flatMap(Map("k" -> "x").get).mkString)
     is("A xa", Seq("A", "b").filter("a".equalsIgnoreCase).mkString + " " + Seq("a").map("x".concat).mkString)
     is("a1", Seq("a").lazyZip(Seq(1)).map((name, n) => name + n).mkString)
