@@ -216,7 +216,7 @@ func (w *Window) explanation(state session.State, finding *lineage.Finding) widg
 		add(cmp.Or(finding.Library, "Spark")+" would raise", widgets.Surface{Fill: theme.Paper, Radius: 5}.Under(
 			widgets.Pad(8, 6, widgets.Mono(finding.Raises).Sized(theme.Tiny).In(theme.Red).Wrapped())))
 	}
-	for _, text := range [][2]string{{"To settle it", finding.Question}, {"Only when", finding.Condition}, {"Suppressed because", finding.Suppressed}, {"What to do", viewmodel.Advice(finding)}} {
+	for _, text := range [][2]string{{"To settle it", viewmodel.WithoutFolders(finding.Question)}, {"Only when", finding.Condition}, {"Suppressed because", finding.Suppressed}, {"What to do", viewmodel.Advice(finding)}} {
 		if text[1] != "" {
 			add(text[0], widgets.Text(text[1]).Wrapped())
 		}

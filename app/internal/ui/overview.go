@@ -59,7 +59,7 @@ func (w *Window) questionRow(_ int, q analysis.Question) widgets.Row {
 		answers.Add(widgets.Plain.Button("", viewmodel.Clipped(answer.Label), func() { w.session.Settle(answer) }))
 	}
 	place := widgets.Link(widgets.Note(viewmodel.Where(q.Findings[0].At)).Ends(), func() { w.session.ShowFinding(&q.Findings[0]) })
-	return block(callout(theme.MarkUnknown, theme.Muted, theme.GreyTint, widgets.Text(viewmodel.Sentence(q.Text)).Wrapped(),
+	return block(callout(theme.MarkUnknown, theme.Muted, theme.GreyTint, widgets.Text(viewmodel.Sentence(viewmodel.WithoutFolders(q.Text))).Wrapped(),
 		widgets.Line(8, widgets.Note("settles "+viewmodel.Count(q.Jobs, "job")).Rigid(), place), only(len(q.Answers) > 0, answers)))
 }
 

@@ -34,6 +34,9 @@ func (d *Digest) Complete(query string) []Completion {
 	const most = 60
 	verb, subject, _ := strings.Cut(strings.TrimLeft(query, " "), " ")
 	verb, subject = strings.ToLower(verb), strings.TrimLeft(subject, " ")
+	if verb == "drop" && IsChange(subject) {
+		return d.Complete(subject) // The box opens on "drop ", and a whole change was typed after that.
+	}
 	typed := Completion{Text: strings.TrimSpace(query), Whole: true, Label: strings.TrimSpace(query), Aside: "as typed"}
 	var all []Completion
 	switch {
@@ -97,7 +100,7 @@ func (d *Digest) completeColumn(verb, part string) (all []Completion) {
 		for n < len(found) && strings.EqualFold(found[n].column, first.column) {
 			n++
 		}
-		if n > 1 {
+		if namesNoDataset := Holds(first.column, part); n > 1 && namesNoDataset {
 			offer("*", first.column, Visible(first.column), "in every dataset that has this column")
 		}
 		for _, h := range found[:n] {

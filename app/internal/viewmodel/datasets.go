@@ -15,7 +15,9 @@ type Dataset struct {
 	ID string
 	// Name is what people call it, and Within the database or the folder that it lies in.
 	Name, Within string
-	Columns      []schema.Column
+	// apart is the part of its id that tells it from the others of its name, if there are any.
+	apart   string
+	Columns []schema.Column
 	// Writers and Readers hold one pipeline of each job.
 	Writers, Readers []*lineage.Pipeline
 }
@@ -60,7 +62,33 @@ func datasets(result *analysis.Result) (all []*Dataset, byID map[string]*Dataset
 	slices.SortStableFunc(all, func(a, b *Dataset) int {
 		return cmp.Or(rank(b)-rank(a), len(b.Readers)-len(a.Readers), strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)))
 	})
+	tellApart(all)
 	return all, byID
+}
+
+// tellApart gives each of several datasets with one name the last part of its id that not all of them have.
+func tellApart(all []*Dataset) {
+	type sharing struct{ name, part string }
+	namesakes, holders := map[string]int{}, map[sharing]int{}
+	partsOf := func(d *Dataset) []string {
+		if strings.Contains(d.ID, "/") {
+			return strings.Split(d.ID, "/")
+		}
+		return []string{d.Within}
+	}
+	for _, d := range all {
+		namesakes[d.Name]++
+		for _, part := range slices.Compact(slices.Sorted(slices.Values(partsOf(d)))) {
+			holders[sharing{d.Name, part}]++
+		}
+	}
+	for _, d := range all {
+		for _, part := range partsOf(d) {
+			if holders[sharing{d.Name, part}] < namesakes[d.Name] {
+				d.apart = part
+			}
+		}
+	}
 }
 
 // withNew adds the columns whose names a list lacks.
@@ -89,13 +117,16 @@ func ByJob(list, more []*lineage.Pipeline) []*lineage.Pipeline {
 // Dataset returns the one with an id, or nil.
 func (d *Digest) Dataset(id string) *Dataset { return d.datasetsByID[id] }
 
-// Use sums up a dataset, as in "12 columns, 1 writer, 3 readers".
+// Use sums up a dataset, as in "12 columns, 1 writer, 3 readers", after what tells it from its namesakes.
 func (d *Dataset) Use() string {
 	var parts []string
 	for i, n := range []int{len(d.Columns), len(d.Writers), len(d.Readers)} {
 		if n > 0 {
 			parts = append(parts, Count(n, []string{"column", "writer", "reader"}[i]))
 		}
+	}
+	if d.apart != "" {
+		return d.apart + " · " + strings.Join(parts, ", ")
 	}
 	return strings.Join(parts, ", ")
 }

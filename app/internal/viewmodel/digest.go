@@ -125,9 +125,14 @@ func (d *Digest) Headline() string {
 
 var runTimePart = regexp.MustCompile(`\$\{[^{}]*\}[./]+(\w)`)
 
+var foldersOfCode = regexp.MustCompile(`(?:[\w.+-]+/)+([\w.+-]+\.(?:py|scala|sc|java|ipynb|sql|json):)`)
+
+// WithoutFolders calls each file of code in a text by its own name.
+func WithoutFolders(text string) string { return foldersOfCode.ReplaceAllString(text, "$1") }
+
 // Short words a message for a narrow pane: a schema file goes by its own name, and a dataset without what only run time knows.
 func (d *Digest) Short(message string) string {
-	message = runTimePart.ReplaceAllString(message, "$1")
+	message = runTimePart.ReplaceAllString(WithoutFolders(message), "$1")
 	for _, binding := range d.Bindings {
 		message = strings.ReplaceAll(message, binding.File, Base(binding.File))
 	}

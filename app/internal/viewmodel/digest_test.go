@@ -139,3 +139,37 @@ func TestAdviceIsASentenceButKeepsNames(t *testing.T) {
 		}
 	}
 }
+
+func TestWithoutFolders(t *testing.T) {
+	const text = "does jobs/daily/Load.scala:32:8 use id of jobs/daily/Load.scala:${rows}, or of data/raw/users.csv?"
+	if got, want := WithoutFolders(text), "does Load.scala:32:8 use id of Load.scala:${rows}, or of data/raw/users.csv?"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestNamesakesSayWhatTellsThemApart(t *testing.T) {
+	all := []*Dataset{
+		{ID: "lake/north/2024/daily.csv", Name: "daily.csv"}, {ID: "lake/south/2024/daily.csv", Name: "daily.csv"},
+		{ID: "gold.users", Name: "users", Within: "gold"}, {ID: "raw.users", Name: "users", Within: "raw"}, {ID: "raw.orders", Name: "orders", Within: "raw"},
+	}
+	tellApart(all)
+	for i, want := range []string{"north · 1 column", "south · 1 column", "gold · 1 column", "raw · 1 column", "1 column"} {
+		if all[i].Columns = columns("id"); all[i].Use() != want {
+			t.Errorf("%s: got %q, want %q", all[i].ID, all[i].Use(), want)
+		}
+	}
+}
+
+func TestTheFirstCompletionIsWhatWasMeant(t *testing.T) {
+	var d Digest
+	for _, name := range []string{"user", "old_user"} {
+		d.Datasets = append(d.Datasets, &Dataset{ID: name, Name: name, Columns: columns("id"), Readers: []*lineage.Pipeline{{}}})
+	}
+	for query, want := range map[string]string{
+		"drop id": "drop *:id", "drop user:id": "drop user:id", "drop user.id": "drop user:id", "drop drop user:id": "drop user:id", "drop rename user:id to key": "rename user:id to key",
+	} {
+		if got := d.Complete(query)[0].Text; got != want {
+			t.Errorf("%s: got %q, want %q", query, got, want)
+		}
+	}
+}
