@@ -31,6 +31,9 @@ func (op *Op) Expose(f *Frame) {
 	if f.Len() > 0 || f.Open() {
 		op.Exposure().Frames = append(op.Exposure().Frames, schemaOf(f))
 	}
+	for _, attr := range f.Attrs() {
+		attr.markUsed()
+	}
 	if f.Step == op.Step {
 		for _, parent := range f.Parents {
 			op.Expose(parent)

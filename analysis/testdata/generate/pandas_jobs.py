@@ -1,7 +1,8 @@
 """Writes random jobs for pandas and scikit-learn, runs them under changes to their files, and compares Faultline's verdicts.
 
-Usage: pandas_jobs.py FAULTLINE OUT [--seed WORD] [--verdicts N]
+Usage: pandas_jobs.py FAULTLINE OUT [--seed WORD] [--verdicts N] [--blind]
 
+With --blind, Faultline gets the code without its files, and each change as a what-if.
 It ends with status 1 after a false ok. Each job that disagrees is left in OUT.
 """
 
@@ -101,15 +102,19 @@ def tables(dice: random.Random) -> dict[str, pd.DataFrame]:
     return {"trees.csv": trees(), "older.csv": trees(), "plots.csv": plots}
 
 
-def variants(table: pd.DataFrame, dice: random.Random) -> Iterator[tuple[str, pd.DataFrame]]:
+def variants(file: str, table: pd.DataFrame, dice: random.Random) -> Iterator[tuple[str | None, pd.DataFrame]]:
+    """Gives each changed table, with the what-if that says the same if there is one."""
     for name in table.columns:
-        yield f"drop {name}", table.drop(columns=name)
-        yield f"rename {name}", table.rename(columns={name: dice.choice([name.upper(), name + "_2"])})
-        other = dice.choices(WORDS if pd.api.types.is_numeric_dtype(table[name]) else range(9), k=len(table))
-        yield f"retype {name}", table.assign(**{name: other})
-    yield "add text", table.assign(note=dice.choices(WORDS, k=len(table)))
-    yield "add age", table.assign(**{"rings" if "age" in table else "age": dice.choices(range(9), k=len(table))})
-    yield "reorder", table[list(reversed(table.columns))]
+        yield f"drop {file}:{name}", table.drop(columns=name)
+        to = dice.choice([name.upper(), name + "_2"])
+        yield f"rename {file}:{name} to {to}", table.rename(columns={name: to})
+        was_number = pd.api.types.is_numeric_dtype(table[name])
+        other = dice.choices(WORDS if was_number else range(9), k=len(table))
+        yield f"retype {file}:{name} {'string' if was_number else 'bigint'}", table.assign(**{name: other})
+    yield f"add {file}:note string", table.assign(note=dice.choices(WORDS, k=len(table)))
+    number = "rings" if "age" in table else "age"
+    yield f"add {file}:{number} bigint", table.assign(**{number: dice.choices(range(9), k=len(table))})
+    yield None, table[list(reversed(table.columns))]
 
 
 def run(code: str) -> tuple[str | None, object]:
@@ -157,7 +162,7 @@ def judge(outcome: str, impact: str) -> str:
     return {"none": "false ok", "unknown": "unknown", "changes": "missed break", "breaks": "false broken"}[impact]
 
 
-def try_batch(faultline: str, out: Path, seed: str, tally: collections.Counter[str]) -> None:
+def try_batch(faultline: str, out: Path, seed: str, blind: bool, tally: collections.Counter[str]) -> None:
     dice, project = random.Random(seed), out / "project"
     shutil.rmtree(project, ignore_errors=True)
     project.mkdir(parents=True)
@@ -178,19 +183,25 @@ def try_batch(faultline: str, out: Path, seed: str, tally: collections.Counter[s
                 with (out / f"{verdict.replace(' ', '-')}-{seed}-{name}").open("a") as kept:
                     kept.write(("" if kept.tell() else jobs[name].removeprefix(IMPORTS)) + f"# {change}: it {outcome}, and Faultline says {impact}\n")
 
-        for name, impact in impacts(faultline, project).items():
+        shown = shutil.copytree(project, out / "code", ignore=shutil.ignore_patterns("*.csv"), dirs_exist_ok=True) if blind else project
+        for name, impact in impacts(faultline, shown).items():
             note(name, "no change", "same", impact)
         for file, table in files.items():
             if not any(file in code for code in jobs.values()):
                 continue
-            for change, variant in variants(table, dice):
+            for change, variant in variants(file, table, dice):
                 variant.to_csv(out / "incoming.csv", index=False)
-                said = impacts(faultline, project, "--schema", f"{file}={out / 'incoming.csv'}")
+                if not blind:
+                    said = impacts(faultline, project, "--schema", f"{file}={out / 'incoming.csv'}")
+                elif change:
+                    said = impacts(faultline, shown, "--change", change)
+                else:
+                    continue
                 variant.to_csv(file, index=False)
                 for name, code in jobs.items():
                     if file in code:
                         after = run(code)[0]
-                        note(name, f"{change} in {file}", "fails" if after is None else "same" if after == before[name] else "differs", said[name])
+                        note(name, change or f"reverse {file}", "fails" if after is None else "same" if after == before[name] else "differs", said[name])
                 table.to_csv(file, index=False)
 
 
@@ -200,11 +211,12 @@ def main() -> int:
     parser.add_argument("out", type=Path)
     parser.add_argument("--seed", default="a")
     parser.add_argument("--verdicts", type=int, default=5000)
+    parser.add_argument("--blind", action="store_true")
     args = parser.parse_args()
     warnings.simplefilter("ignore")
     tally: collections.Counter[str] = collections.Counter()
     while tally.total() < args.verdicts:
-        try_batch(str(args.faultline.resolve()), args.out.resolve(), f"{args.seed}-{tally.total()}", tally)
+        try_batch(str(args.faultline.resolve()), args.out.resolve(), f"{args.seed}-{tally.total()}", args.blind, tally)
         print(f"{tally.total()} verdicts on pandas {pd.__version__}: {dict(tally)}", flush=True)
     return 1 if tally["false ok"] else 0
 

@@ -333,3 +333,49 @@ func TestAFileThatIsNamedInFullIsNotTakenForItsNamesakeOfAnotherFormat(t *testin
 		}
 	}
 }
+
+func TestAColumnThatOneOfTwoStackedSourcesLosesIsADoubtBehindFillna(t *testing.T) {
+	const job = "import pandas as pd\nd = pd.concat([pd.read_csv('a.csv'), pd.read_csv('b.csv')]).fillna({'age': 0})\nd[['age']].to_csv('out.csv')\n"
+	if result := check(t, map[string]string{"job.py": job}, "drop a.csv:age"); string(result.Impact) != "unknown" {
+		t.Errorf("got %s: %v", result.Impact, result.Graph.Findings)
+	}
+}
+
+func TestAModelThatGetsANameTwiceIsADoubt(t *testing.T) {
+	const job = `import pandas as pd
+from sklearn.compose import ColumnTransformer
+from sklearn.preprocessing import StandardScaler
+d = pd.read_csv('sizes.csv')
+d.columns = d.columns.str.rstrip('_')
+ColumnTransformer([('n', StandardScaler(), ['girth'])]).fit(d)
+`
+	for change, want := range map[string]string{"add sizes.csv:age_ int": "unknown", "add sizes.csv:rings int": "none"} {
+		if result := check(t, map[string]string{"job.py": job, "sizes.csv": "girth,age\n1,2\n"}, change); string(result.Impact) != want {
+			t.Errorf("%s: got %s, want %s", change, result.Impact, want)
+		}
+	}
+}
+
+func TestWithNoSchemaTheNamedColumnsKeepTheirOrderAndTheirDummies(t *testing.T) {
+	const read = "import pandas as pd\nd = pd.read_csv('elsewhere.csv', usecols=['kind', 'height', 'age'])\n"
+	for _, test := range []struct{ code, change, want string }{
+		{"d.iloc[:, :-1][['height']].to_csv('out.csv')", "retype elsewhere.csv:height string", "changes"},
+		{"pd.get_dummies(d, columns=['kind']).filter(items=['kind_ash'])[['kind_ash']].to_csv('out.csv')", "add elsewhere.csv:x int", "none"},
+	} {
+		result := check(t, map[string]string{"job.py": read + test.code}, test.change)
+		if string(result.Impact) != test.want || result.Graph.Pipelines[0].Status == lineage.Broken {
+			t.Errorf("%s: got %s, want %s: %v", test.code, result.Impact, test.want, result.Graph.Findings)
+		}
+	}
+}
+
+func TestNullsThatAChangeBringsReachCodeThatIsNotFollowed(t *testing.T) {
+	files := map[string]string{"a.csv": "x,age\n1,2\n", "b.csv": "x,age\n1,2\n", "job.py": `from pyspark.sql import SparkSession
+import os
+read = SparkSession.builder.getOrCreate().read.option('header', True).csv
+read('a.csv').unionByName(read('b.csv'), allowMissingColumns=True).filter(os.environ['RULE']).select('x').write.csv('out')
+`}
+	if result := check(t, files, "drop b.csv:age"); string(result.Impact) != "changes" {
+		t.Errorf("got %s: %v", result.Impact, result.Graph.Findings)
+	}
+}

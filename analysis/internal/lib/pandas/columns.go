@@ -228,7 +228,9 @@ func (t *Rows) filterLabels(c *eval.Call) *Rows {
 		names, unknown := Names(c, items)
 		var attrs []*frame.Attr
 		for _, name := range names {
-			if attr := t.optional(op, name); attr != nil {
+			if many := t.find(name.Text); many != nil && isMany(many) {
+				attrs = append(attrs, t.Need(op, name, lineage.UseValue, ""))
+			} else if attr := t.optional(op, name); attr != nil {
 				attrs = append(attrs, attr)
 			}
 		}

@@ -256,8 +256,8 @@ func (t *Rows) readOptions(c *eval.Call, op *frame.Op, named bool) *Rows {
 		t = t.Obscure(op)
 	default:
 		attrs, unknown := t.needAll(c, op, lineage.UseValue, "ValueError", used)
-		if c.Arg(-1, "usecols") != nil {
-			// It keeps the file's order.
+		if c.Arg(-1, "usecols") != nil && !t.Open() {
+			// It keeps the file's order. With no schema that is taken to be the list's.
 			slices.SortStableFunc(attrs, func(a, b *frame.Attr) int { return slices.Index(t.Attrs(), a) - slices.Index(t.Attrs(), b) })
 		}
 		t = t.some(op, attrs, unknown)

@@ -212,6 +212,17 @@ func (t *Rows) requireOne(op *frame.Op, name frame.Name) {
 	}
 }
 
+// WithUniqueNames doubts rows that have a name twice, which scikit-learn 1.9 refuses.
+func (t *Rows) WithUniqueNames(c *eval.Call) *Rows {
+	at := slices.IndexFunc(t.Attrs(), func(attr *frame.Attr) bool { return !varies(attr) && len(t.Named(attr.Name, true)) > 1 })
+	if at < 0 || t.IsArray {
+		return t
+	}
+	op := t.run.Step(t.run.ID(c)+"/names", c.Name, c.At.Span())
+	t.requireOne(op, frame.Name{Text: t.Attrs()[at].Name, At: c.At.Span()})
+	return t.With(op.Pass(t.Frame))
+}
+
 // needAll reads the columns that a value names. Names that are not known are a blind spot.
 func (t *Rows) needAll(c *eval.Call, op *frame.Op, use lineage.Use, raises string, labels eval.Value) (attrs []*frame.Attr, unknown *eval.Unknown) {
 	labels, unsure := atMost(c, labels)

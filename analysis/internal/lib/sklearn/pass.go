@@ -73,6 +73,9 @@ func (p *pass) begin(m *model) *frame.Op {
 }
 
 func (p *pass) fit(e *estimator, id string, x *pandas.Rows) *model {
+	if p.depth == 0 {
+		x = x.WithUniqueNames(p.c)
+	}
 	p.depth++
 	defer func() { p.depth-- }()
 	m := &model{

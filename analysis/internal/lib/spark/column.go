@@ -7,6 +7,7 @@ import (
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/job"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/sql"
 	"faultline/analysis/schema"
 )
@@ -146,7 +147,10 @@ func init() {
 
 // Invoke implements eval.Native.
 func (x *column) Invoke(c *eval.Call) (eval.Value, bool) {
-	if job.InPython(c) && c.Bare && c.Name[0] != '_' {
+	if isUncalled(c) && noFields[c.Name] {
+		return Bound(x, c.Name), true
+	}
+	if isUncalled(c) && c.Name[0] != '_' {
 		// df.address.city
 		return x.run.NewColumn(c, &frame.Field{X: x.expr, Name: frame.Name{Text: c.Name, At: c.At.Span(), Literal: true}}), true
 	}
@@ -301,3 +305,7 @@ func (w *window) Invoke(c *eval.Call) (eval.Value, bool) {
 	}
 	return nil, false
 }
+
+// noFields are methods of PySpark's Column, which come before a struct's fields of their names.
+var noFields = words.Of(`asc desc asc_nulls_first asc_nulls_last desc_nulls_first desc_nulls_last isNull isNotNull isin between cast alias
+	contains startswith endswith like rlike eqNullSafe`)

@@ -5,6 +5,7 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
+	"faultline/analysis/internal/job"
 )
 
 // Methods is a table of the members of one kind of value. A member returns nil
@@ -66,5 +67,10 @@ func DataValue(c *eval.Call) *eval.Unknown { return c.Unknown(eval.DependsOnData
 
 // Bound is a method that is taken as a value, as in frames.map(model.transform).
 func Bound(recv eval.Value, method string) eval.Value {
-	return &eval.Builtin{Name: method, Do: func(later *eval.Call) eval.Value { return later.Invoke(recv, method, later.Args...) }}
+	return &eval.Builtin{Name: method, Do: func(later *eval.Call) eval.Value {
+		return later.Forward(recv, &eval.Call{Name: method, Args: later.Args, Named: later.Named})
+	}}
 }
+
+// isUncalled reports whether Python names a member without calling it, as in {"csv": spark.read.csv}.
+func isUncalled(c *eval.Call) bool { return c.Bare && job.InPython(c) }

@@ -32,6 +32,9 @@ var Formats = words.Of(`csv json parquet orc text xml avro`)
 
 // Invoke implements eval.Native.
 func (rd *reader) Invoke(c *eval.Call) (eval.Value, bool) {
+	if isUncalled(c) {
+		return Bound(rd, c.Name), true
+	}
 	if c.Name == "apply" || rd.Configure(c) {
 		return rd, true
 	}

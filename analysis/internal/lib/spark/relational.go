@@ -96,6 +96,9 @@ func (*grouped) TypeName() string { return "RelationalGroupedDataset" }
 
 // Invoke implements eval.Native.
 func (g *grouped) Invoke(c *eval.Call) (eval.Value, bool) {
+	if isUncalled(c) {
+		return Bound(g, c.Name), true
+	}
 	return groupedMethods.Invoke(g.d.Run, g, c)
 }
 

@@ -41,7 +41,15 @@ func (r *Run) TheSession() *Session {
 }
 
 // Invoke implements eval.Native.
-func (s *Session) Invoke(c *eval.Call) (eval.Value, bool) { return sessionMethods.Invoke(s.Run, s, c) }
+func (s *Session) Invoke(c *eval.Call) (eval.Value, bool) {
+	if c.Bare && makesFrame[c.Name] {
+		return Bound(s, c.Name), true
+	}
+	return sessionMethods.Invoke(s.Run, s, c)
+}
+
+// makesFrame are the methods of a session that are of no use without arguments.
+var makesFrame = words.Of(`table sql createDataFrame range`)
 
 var sessionMethods = Methods[*Session]{}
 

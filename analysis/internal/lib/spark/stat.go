@@ -25,6 +25,9 @@ func (a *accessor) Invoke(c *eval.Call) (eval.Value, bool) {
 	if c.Name == "apply" {
 		return a, true
 	}
+	if isUncalled(c) {
+		return Bound(a, c.Name), true
+	}
 	return a.table.Invoke(a.d.Run, a.d, c)
 }
 

@@ -41,6 +41,9 @@ var writerSettings = words.Of(`outputMode trigger queryName tableProperty apply`
 
 // Invoke implements eval.Native.
 func (w *Writer) Invoke(c *eval.Call) (eval.Value, bool) {
+	if isUncalled(c) {
+		return Bound(w, c.Name), true
+	}
 	if writerSettings[c.Name] || w.Configure(c) {
 		return w, true
 	}
@@ -85,7 +88,7 @@ func (w *Writer) Invoke(c *eval.Call) (eval.Value, bool) {
 			w.Put(c, eval.Plain(FormatKey), eval.Plain(c.Name))
 			return w.Write(c, c.Arg(0, "path"), nil)
 		}
-		if c.Operator || c.Bare && job.InPython(c) {
+		if c.Operator {
 			return nil
 		}
 		// Another library's member may write the rows itself, or only set an option.

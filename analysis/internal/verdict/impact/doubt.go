@@ -24,7 +24,8 @@ func (c *comparison) undecidedReads(pair stepPair) (found []difference) {
 	}
 	for i, was := range formerReads(pair) {
 		read := &pair.now.Reads[i]
-		if was == nil || was.Missing || read.Missing || !read.Asked || read.Optional || read.Carried && read.Use != lineage.UseFeature {
+		if was == nil || was.Missing || read.Missing || !read.Asked || read.Optional && !remakes(pair.now, read.Name) ||
+			read.Carried && read.Use != lineage.UseFeature {
 			continue
 		}
 		left := c.candidates(read)
@@ -52,6 +53,11 @@ func (c *comparison) undecidedReads(pair stepPair) (found []difference) {
 		found = append(found, d)
 	}
 	return found
+}
+
+// remakes reports whether a step puts a column that is used in the place of one of this name, as fillna does.
+func remakes(step *lineage.Step, name string) bool {
+	return slices.ContainsFunc(step.Writes, func(write lineage.Write) bool { return write.Used && write.Name == name })
 }
 
 // candidates are the sources that a read's column may come from, as it is.
