@@ -75,6 +75,7 @@ func TestAGuardMeetsAChangeWithASchemaAndWithout(t *testing.T) {
 		{"py", "a, b, c, d = df.columns", drop, "breaks", "unknown"},
 		{"py", "for got, want in zip(df.columns, expected):\n    assert got == want", move, "breaks", "unknown"},
 		{"py", "assert next((c for c in df.columns if c == 'age'), None) is not None", drop, "breaks", "unknown"},
+		{"py", "import enum\nclass Name(enum.StrEnum):\n    age = enum.auto()\nassert Name.age in df.columns", drop, "breaks", "breaks"},
 		{"py", "df.columns.remove('age')", drop, "breaks", "breaks"},
 		{"py", "df.columns.index('age')", rename, "breaks", "breaks"},
 		{"py", "assert 'age' in [f.name for f in df.schema.fields]", drop, "breaks", "breaks"},

@@ -149,6 +149,8 @@ type Class struct {
 const (
 	EnumName    = "$name"
 	EnumOrdinal = "$ordinal"
+	// EnumText is only there if the constant is a string too, as it may be in Python.
+	EnumText = "$text"
 )
 
 // Parent is a class that another extends. Of two parents, the first one's

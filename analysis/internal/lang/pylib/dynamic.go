@@ -10,10 +10,11 @@ import (
 
 // dynamicFunctions run code that is not called where it is written. Threads take turns, in order.
 var dynamicFunctions = map[string]function{
-	"eval":    execute,
-	"exec":    execute,
-	"locals":  func(c *eval.Call) eval.Value { return variables{c.M.Variables(false)}.entries(c) },
-	"globals": func(c *eval.Call) eval.Value { return variables{c.M.Variables(true)} },
+	"eval":             execute,
+	"exec":             execute,
+	"ast.literal_eval": literalEval,
+	"locals":           func(c *eval.Call) eval.Value { return variables{c.M.Variables(false)}.entries(c) },
+	"globals":          func(c *eval.Call) eval.Value { return variables{c.M.Variables(true)} },
 
 	"concurrent.futures.ThreadPoolExecutor":  constant(pool{}),
 	"concurrent.futures.ProcessPoolExecutor": constant(pool{}),
@@ -24,6 +25,14 @@ var dynamicFunctions = map[string]function{
 	"threading.Thread":                       newThread,
 	"joblib.delayed":                         first,
 	"joblib.Parallel":                        constant(&eval.Builtin{Name: "Parallel", Do: collection(ir.Sequence)}),
+}
+
+// literalEval runs no code, so a text that is not known hides none.
+func literalEval(c *eval.Call) eval.Value {
+	if _, ok := known(c.Arg(0)); !ok {
+		return nil
+	}
+	return execute(c)
 }
 
 // execute lowers a string. Unless it is one literal, its places are only near the truth.

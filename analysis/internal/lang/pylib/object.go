@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/eval"
+	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/python"
 )
 
@@ -65,7 +66,7 @@ func contains(c *eval.Call, item, in eval.Value) eval.Value {
 // enumText is the string that a constant of a string enum also is, or else v.
 func enumText(c *eval.Call, v eval.Value) eval.Value {
 	if object, ok := v.(*eval.Object); ok {
-		return or(c.M.Field(object, python.EnumIsText), v)
+		return or(c.M.Field(object, ir.EnumText), v)
 	}
 	return v
 }
@@ -104,6 +105,8 @@ func special(c *eval.Call) eval.Value {
 			return eval.Plain(recv.Decl.Name)
 		case "apply":
 			return enumByValue(c, recv)
+		case "model_fields", "__fields__", "__dataclass_fields__", "_fields":
+			return declaredFields(c, recv)
 		case "__members__":
 			members := c.M.NewMap(nil)
 			for i, constant := range c.M.Constants(recv) {

@@ -216,6 +216,15 @@ func forget(c *eval.Call, v eval.Value) {
 func operatorFunctions() map[string]function {
 	table := map[string]function{
 		"operator.itemgetter": getter(func(c *eval.Call, key, of eval.Value) eval.Value { return c.M.Operate("[]", c.Whole, of, key) }),
+		"operator.methodcaller": func(made *eval.Call) eval.Value {
+			name, ok := known(made.Arg(0))
+			if !ok {
+				return nil
+			}
+			return &eval.Builtin{Name: name.S, Do: func(c *eval.Call) eval.Value {
+				return c.Forward(orNone(c, 0), &eval.Call{Name: name.S, Args: made.Args[1:], Named: made.Named})
+			}}
+		},
 		"operator.attrgetter": getter(func(c *eval.Call, name, of eval.Value) eval.Value {
 			for part := range strings.SplitSeq(text(c, name).S, ".") {
 				of = attribute(c, of, part)

@@ -200,6 +200,21 @@ func dataclassFields(c *eval.Call) eval.Value {
 	return c.M.Tuple(fields...)
 }
 
+// declaredFields maps the names of a record's fields to what is not followed of them. A named tuple has only the names.
+func declaredFields(c *eval.Call, class *eval.Class) eval.Value {
+	if !class.Decl.Record {
+		return nil
+	}
+	fields := c.M.NewMap(nil)
+	for _, param := range class.Decl.Params {
+		c.M.Put(fields, eval.Literal(param.Name, param.Pos), c.Unknown("only a field's name is followed"))
+	}
+	if c.Name == "_fields" {
+		return joinLists(c, ir.Tuple, fields)
+	}
+	return fields
+}
+
 // duplicate copies collections and objects, down to a depth. A library's value is asked for its copy().
 func duplicate(c *eval.Call, v eval.Value, depth int) eval.Value {
 	if depth == 0 || !c.M.Spend(1, c.Whole) {

@@ -7,7 +7,6 @@ import (
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/lang/ir"
-	"faultline/analysis/internal/lang/python"
 )
 
 // maxNesting bounds how deep collections are gone into, since one may hold itself.
@@ -37,7 +36,7 @@ func objectText(c *eval.Call, object *eval.Object) (eval.Str, bool) {
 			return s, true
 		}
 	}
-	if s, ok := c.M.Field(object, python.EnumIsText).(eval.Str); ok {
+	if s, ok := c.M.Field(object, ir.EnumText).(eval.Str); ok {
 		return s, true
 	}
 	name, ok := c.M.Field(object, ir.EnumName).(eval.Str)

@@ -186,9 +186,6 @@ func (c *classLowerer) constant(assignment *syntax.Node) {
 	c.out.Constants = append(c.out.Constants, ir.Constant{Pos: at, Name: c.text(name), Args: []ir.Arg{{Value: value}}})
 }
 
-// EnumIsText is a field of the constants of an enum that are strings too.
-const EnumIsText = "$text"
-
 // finishEnum gives each constant a name and a value. An __init__ gets the value's items.
 func (c *classLowerer) finishEnum() {
 	at := c.out.Pos
@@ -202,7 +199,7 @@ func (c *classLowerer) finishEnum() {
 		return mixin == "str" || mixin == "int"
 	})
 	if isText {
-		c.out.Init = append(c.out.Init, declare(&ir.Name{Pos: at, Name: EnumIsText}, member("value")))
+		c.out.Init = append(c.out.Init, declare(&ir.Name{Pos: at, Name: ir.EnumText}, member("value")))
 	}
 	for _, method := range c.out.Methods {
 		if method.Constructor {

@@ -1,7 +1,6 @@
 package spark
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -40,14 +39,6 @@ func Flatten(c *eval.Call, values ...eval.Value) []eval.Value {
 	}
 	c.M.Spend(len(flat)/4, c.At)
 	return flat
-}
-
-// asText converts a constant of a Python enum that is a string too.
-func asText(c *eval.Call, v eval.Value) eval.Value {
-	if object, ok := v.(*eval.Object); ok && (c.M.Extends(object.Class, "str") || c.M.Extends(object.Class, "StrEnum")) {
-		return cmp.Or(c.M.Field(object, "value"), v)
-	}
-	return v
 }
 
 // NameOf reads a column's name from a string that has no holes.

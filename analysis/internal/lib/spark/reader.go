@@ -32,7 +32,7 @@ var Formats = words.Of(`csv json parquet orc text xml avro`)
 
 // Invoke implements eval.Native.
 func (rd *reader) Invoke(c *eval.Call) (eval.Value, bool) {
-	if isUncalled(c) {
+	if isUncalled(c) || c.Bare && (Formats[c.Name] || c.Name == "table") {
 		return Bound(rd, c.Name), true
 	}
 	if c.Name == "apply" || rd.Configure(c) {

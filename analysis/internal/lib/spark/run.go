@@ -93,6 +93,7 @@ func (r *Run) Guarded(c *eval.Call, do func() eval.Value) (eval.Value, bool) {
 func (r *Run) GuardedAs(c *eval.Call, missing string, do func() eval.Value) (eval.Value, bool) {
 	defer func(outer string) { r.missing = outer }(r.missing)
 	r.missing = missing
+	convertEnums(c)
 	first, recorded := len(r.Recorder.Findings()), len(r.Recorder.Steps())
 	v := do()
 	if v != nil {

@@ -87,3 +87,12 @@ vars(settings)["weight"] = "age"
 settings.__dict__.setdefault("key", "id")
 dict(vars(settings))["key"] = "other"
 print(settings.label, settings.weight, settings.key, Settings().label)
+
+import ast, dataclasses, operator, typing
+class Span(typing.NamedTuple):
+    start: int
+    end: int
+@dataclasses.dataclass
+class Visit:
+    day: str
+print(Span._fields, list(Visit.__dataclass_fields__), ast.literal_eval("['a', 1]"), operator.methodcaller("split", ",")("a,b"))
