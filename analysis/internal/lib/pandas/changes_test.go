@@ -379,3 +379,18 @@ read('a.csv').unionByName(read('b.csv'), allowMissingColumns=True).filter(os.env
 		t.Errorf("got %s: %v", result.Impact, result.Graph.Findings)
 	}
 }
+
+func TestOtherLibrariesReachAFrameByItsVariableOrAnAccessor(t *testing.T) {
+	for code, want := range map[string]string{
+		"import duckdb\nduckdb.sql('SELECT age FROM people').show()":               "unknown",
+		"import duckdb\nduckdb.connect().execute('SELECT age FROM people')":        "unknown",
+		"import duckdb\nduckdb.sql('SELECT age FROM elsewhere').show()":            "none",
+		"import swifter\nprint(people.swifter.apply(lambda row: row.age, axis=1))": "breaks",
+		"import hvplot.pandas\npeople.hvplot.line(x='age')":                        "unknown",
+	} {
+		files := map[string]string{"people.csv": "id,age\n1,2\n", "job.py": "import pandas as pd\npeople = pd.read_csv('people.csv')\n" + code}
+		if result := check(t, files, "drop people.csv:age"); string(result.Impact) != want {
+			t.Errorf("%s: got %s, want %s: %v", code, result.Impact, want, result.Graph.Findings)
+		}
+	}
+}

@@ -207,6 +207,9 @@ var members = words.Of(`T abs add add_prefix add_suffix agg aggregate align all 
 	set_index shape shift size skew sort_index sort_values spark sparse squeeze stack std style sub subtract sum swaplevel tail take transform
 	transpose truncate unstack update value_counts values var where xs`)
 
+// addedAccessors are members that other libraries give every frame.
+var addedAccessors = words.Of(`hvplot ww ta stb pandera vbt plot_bokeh`)
+
 // attribute is a member without parentheses, or else a column.
 func (d *DataFrame) attribute(c *eval.Call, t *Rows) eval.Value {
 	name := frame.Name{Text: c.Name, At: c.At.Span(), Literal: true}
@@ -218,6 +221,10 @@ func (d *DataFrame) attribute(c *eval.Call, t *Rows) eval.Value {
 	case d.tuple:
 	case properties[c.Name] != nil:
 		return properties[c.Name](d, c, t)
+	case c.Name == "swifter" && t.find(c.Name) == nil:
+		return d // It runs the frame's own methods on several cores.
+	case addedAccessors[c.Name] && t.find(c.Name) == nil:
+		return d.run.Wrap(c, d.run.opaque(t.begin(c, c.Name), t, "this accessor of another library is not followed"))
 	case t.IsArray || strings.HasPrefix(c.Name, "_") && t.find(c.Name) == nil:
 		return spark.DataValue(c)
 	case members[c.Name] || strings.HasPrefix(c.Name, "to_") && t.find(c.Name) == nil && queries[c.Name] != nil:

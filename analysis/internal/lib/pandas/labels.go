@@ -190,11 +190,15 @@ func (x *columnIndex) Invoke(c *eval.Call) (eval.Value, bool) {
 		}
 		names := slices.DeleteFunc(slices.Clone(x.names), func(name eval.Value) bool { return has(name) != (c.Name == "intersection") })
 		if c.Name == "difference" && !isOff(c.Arg(1, "sort")) {
-			slices.SortFunc(names, func(a, b eval.Value) int { return strings.Compare(textOr(a, ""), textOr(b, "")) })
+			names = sortedNames(names)
 		}
 		return x.with(names), true
 	}
 	return c.Unknown("this member of an Index is not followed"), true
+}
+
+func sortedNames(names []eval.Value) []eval.Value {
+	return slices.SortedFunc(slices.Values(names), func(a, b eval.Value) int { return strings.Compare(textOr(a, ""), textOr(b, "")) })
 }
 
 // leavesOpen reports whether the data decides if a name is among them.

@@ -83,6 +83,12 @@ func (r *Run) Static(c *eval.Call) (eval.Value, bool) {
 	if c.Bare {
 		return nil, false
 	}
+	if nameListMakers[c.Path] {
+		if names := makeNameList(c); names != nil {
+			return names, true
+		}
+	}
+	addQueriedFrames(c, c.Path)
 	switch root, _, _ := strings.Cut(c.Path, "."); {
 	case (root == "numpy" || root == "pandas") && comparers[c.Name]:
 		return compareListings(c)
@@ -119,6 +125,9 @@ func (r *Run) Method(c *eval.Call) (eval.Value, bool) {
 		if v, ok := library.Method(c); ok {
 			return v, true
 		}
+	}
+	if connection, ok := c.Recv.(*eval.Unknown); ok {
+		addQueriedFrames(c, connection.Maker)
 	}
 	if len(r.scalars)+len(r.handedOver)+len(r.taken) == 0 {
 		return nil, false

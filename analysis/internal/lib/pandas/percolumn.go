@@ -3,6 +3,7 @@ package pandas
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
@@ -59,6 +60,12 @@ func (t *Rows) spell(c *eval.Call, op *frame.Op, labels []string, attrs []*frame
 // keepsValues are the methods whose result is the same report on the columns, in another form.
 var keepsValues = words.Of(`sort_values sort_index head tail nlargest nsmallest round abs astype rename to_frame reset_index to_csv to_excel to_json`)
 
+// isSeriesMember reports whether an attribute may be pandas' own, and no label.
+func isSeriesMember(name string) bool {
+	return members[name] || seriesProperties[name] || seriesMethods[name] != nil || name == "nbytes" || name == "tolist" ||
+		strings.HasPrefix(name, "_") || strings.HasPrefix(name, "to_") || strings.HasPrefix(name, "is_monotonic")
+}
+
 // Iterate implements eval.Iterable.
 func (p *perColumn) Iterate(m *eval.Machine) ([]eval.Value, *eval.Unknown) {
 	return p.values, p.from.run.RestOf(iteration(m), p.from.Frame)
@@ -109,6 +116,8 @@ func (p *perColumn) Invoke(c *eval.Call) (eval.Value, bool) {
 			pairs = append(pairs, c.M.Tuple(name, p.values[i]))
 		}
 		return c.M.NewList(ir.Sequence, pairs, names.rest), true
+	case c.Bare && !isSeriesMember(c.Name) && (p.from.Has(c.Name, true) || p.from.Lacks(c.Name)):
+		return c.M.Operate("[]", c.Whole, p, eval.Literal(c.Name, c.At)), true
 	case keepsValues[c.Name] && !c.Bare:
 		return c.Forward(p.labelled(c), c), true
 	}

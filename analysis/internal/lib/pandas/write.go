@@ -10,6 +10,7 @@ import (
 	"faultline/analysis/internal/input/schemafile"
 	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lang/words"
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/lib/spark"
 	"faultline/analysis/lineage"
 )
@@ -111,10 +112,18 @@ func (t *Rows) write(c *eval.Call) eval.Value {
 // plotters are the packages that draw. They need the columns that they are given by name, and give nothing back.
 var plotters = words.Of(`matplotlib seaborn plotly missingno`)
 
+// lineFormat matches what Matplotlib takes for a line's style, such as "r--".
+var lineFormat = lazy.Pattern(`^[-.,:ov^<>1-48sp*hH+xXDd|_bgrcmykw]{1,4}$`)
+
 // plot is a function of one of them.
 func (r *Run) plot(c *eval.Call) eval.Value {
 	if d, ok := cmp.Or(c.Arg(-1, "data", "data_frame"), c.Arg(0)).(*DataFrame); ok {
 		d.Rows(c.M).plot(c, "ValueError", c.Arg(-1, "x"), c.Arg(-1, "y"), c.Arg(-1, "hue"), c.Arg(-1, "col"), c.Arg(-1, "row"), c.Arg(-1, "vars"))
+	}
+	if d, ok := c.Arg(-1, "data").(*DataFrame); ok {
+		d.Rows(c.M).plot(c, "ValueError", slices.DeleteFunc(slices.Clone(c.Args[:min(2, len(c.Args))]), func(v eval.Value) bool {
+			return c.Name == "plot" && lineFormat().MatchString(textOr(v, ""))
+		})...)
 	}
 	return figure(c)
 }
@@ -144,7 +153,7 @@ func (p *plotter) Invoke(c *eval.Call) (eval.Value, bool) {
 		return figure(c), !c.Operator
 	}
 	return p.rows.run.Guard(c, func() eval.Value {
-		p.rows.plot(c, "", c.Arg(-1, "x"), c.Arg(-1, "y"), c.Arg(-1, "column"), c.Arg(-1, "by"))
+		p.rows.plot(c, "", c.Arg(-1, "x"), c.Arg(-1, "y"), c.Arg(-1, "column"), c.Arg(-1, "by"), c.Arg(-1, "subset"))
 		return figure(c)
 	})
 }
