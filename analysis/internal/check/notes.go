@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/catalog"
+	"faultline/analysis/internal/catalog/dataset"
 	"faultline/analysis/internal/change/bind"
 	"faultline/analysis/internal/lang"
 	"faultline/analysis/internal/lang/words"
@@ -59,7 +61,7 @@ func (c *Check) unreadColumns(r *Result) (notes []string) {
 				note += strings.Replace(bind.Suggestion(others, column), ":", ";", 1)
 			}
 		}
-		for _, note := range append(c.leftOutNaming(r, column), note) {
+		for _, note := range slices.Concat(c.leftOutNaming(r, column), c.queriedElsewhere(r, edit.Source, column), []string{note}) {
 			if note != "" && !slices.Contains(notes, note) {
 				notes = append(notes, note)
 			}
@@ -99,6 +101,30 @@ func (c *Check) leftOutNaming(r *Result, column string) []string {
 			files = append(files, left.File)
 		}
 	}
+	return namedIn(column, files, "of which some code was left out")
+}
+
+// queriedElsewhere tells of the files that have SQL on a changed table, and no step of SQL: a database's client may run it.
+func (c *Check) queriedElsewhere(r *Result, source, column string) []string {
+	table := dataset.Table(source).Short()
+	if r.Before.Source(source).Format != catalog.Table || table == "" {
+		return nil
+	}
+	files := c.project.program.Querying(table, column)
+	if len(files) > 0 {
+		followed := words.Set{}
+		for _, step := range r.Before.Steps {
+			if step.Exposure != nil || slices.Contains([]lineage.Operation{lineage.OpQuery, lineage.OpInsert, lineage.OpModify}, step.Op) {
+				followed[step.At.File] = true
+			}
+		}
+		files = slices.DeleteFunc(files, func(file string) bool { return followed[file] })
+	}
+	return namedIn(column, files, "beside SQL on "+table+" that no job is seen to run")
+}
+
+// namedIn words a note on a few of some files, unless there are none.
+func namedIn(column string, files []string, remark string) []string {
 	const most = 3
 	if len(files) > most {
 		files = append(files[:most], fmt.Sprintf("%d more files", len(files)-most))
@@ -106,7 +132,7 @@ func (c *Check) leftOutNaming(r *Result, column string) []string {
 	if len(files) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s is named in %s, of which some code was left out", column, strings.Join(files, ", "))}
+	return []string{fmt.Sprintf("%s is named in %s, %s", column, strings.Join(files, ", "), remark)}
 }
 
 // mentions reports whether a file has a word in any letter case, or cannot be read.

@@ -2,7 +2,9 @@ package frame
 
 import (
 	"slices"
+	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -39,6 +41,20 @@ func (op *Op) Expose(f *Frame) {
 			op.Expose(parent)
 		}
 	}
+}
+
+// ExposeTable notes that a query in another system's dialect reads a table. complete says that all its text is known.
+func (op *Op) ExposeTable(table, query string, complete bool) {
+	op.Exposure().Tables = append(op.Exposure().Tables, words.Fold(table))
+	if complete && !strings.Contains(strings.ReplaceAll(query, "(*)", ""), "*") {
+		op.query = words.Fold(query)
+	}
+}
+
+// QueryMayUse reports whether the query of a step with such a result may use a column of its tables.
+func QueryMayUse(s lineage.Shape, column string) bool {
+	own, ok := s.(*frameSchema)
+	return !ok || own.query == "" || strings.Contains(own.query, words.Fold(column))
 }
 
 // exposeAll exposes every frame in which the scope would look for a name.
@@ -93,9 +109,10 @@ type frameSchema struct {
 	open, blind bool
 	// lacks are names that an open result is known not to have.
 	lacks []string
-	// constants and reactions are its step's.
+	// constants, reactions and query are its step's.
 	constants Constants
 	reactions Reactions
+	query     string
 }
 
 func schemaOf(f *Frame) *frameSchema {
@@ -126,7 +143,7 @@ func Lacking(s lineage.Shape) []string {
 // resultOf is what stays of the frame that leaves a step.
 func (op *Op) resultOf(f *Frame) *frameSchema {
 	step, result := op.Step, schemaOf(f)
-	result.constants, result.reactions = op.constants, op.reactions
+	result.constants, result.reactions, result.query = op.constants, op.reactions, op.query
 	if store := f.attrs.store; store != nil {
 		store.index, store.indexed = nil, 0 // No name is looked up any more.
 	}

@@ -44,6 +44,8 @@ type record struct {
 	// constants and reactions are nil until there are some.
 	constants Constants
 	reactions Reactions
+	// query is the text, in lower case, of one that is not read and names every column that it uses.
+	query string
 }
 
 // Finish moves the step behind those that began after it: a query's step

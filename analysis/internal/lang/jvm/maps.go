@@ -148,6 +148,11 @@ func mapTransforms() table {
 		"mapValues": func(c call) eval.Value {
 			return mapped(c.on(c.Recv, onPairs(c, func(inner call, key, value eval.Value) eval.Value { return c.M.Tuple(key, inner.run(c.arg(0), value)) })))
 		},
+		"transform": func(c call) eval.Value {
+			return mapped(c.on(c.Recv, onPairs(c, func(inner call, key, value eval.Value) eval.Value {
+				return c.M.Tuple(key, inner.run(c.arg(0), key, value))
+			})))
+		},
 		"filterKeys": func(c call) eval.Value {
 			return c.Invoke(c.Recv, "filter", onPairs(c, func(inner call, key, _ eval.Value) eval.Value { return inner.run(c.arg(0), key) }))
 		},

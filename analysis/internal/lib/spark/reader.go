@@ -237,12 +237,16 @@ func (rd *reader) Database(c *eval.Call, table eval.Value) eval.Value {
 	job.PlaceRead(op, c)
 	if strings.ContainsAny(strings.TrimSpace(name), " \n(") {
 		// A query in another system's dialect is a source of its own.
-		tables := queriedTable().FindAllStringSubmatch(c.M.Text(table, c.Whole).Spelt(), -1)
+		query := c.M.Text(table, c.Whole)
+		tables := queriedTable().FindAllStringSubmatch(query.Spelt(), -1)
 		// Its columns are the table's if it has one, and passes all of them on.
 		if own := fmt.Sprintf("query of %s.%s", rd.run.Name, c.Name); len(tables) == 1 && selectsAll().MatchString(name) && !rd.run.Catalog.IsStored(catalog.TableID(own)) {
 			name = rd.run.Catalog.TableIn(tables[0][1], rd.run.File)
 		} else {
 			name = own
+			for _, match := range tables {
+				op.ExposeTable(match[1], query.S, query.Known())
+			}
 		}
 	}
 	wanted := rd.schema(c)

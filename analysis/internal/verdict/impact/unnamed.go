@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"faultline/analysis/internal/catalog/dataset"
+	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
@@ -116,12 +117,15 @@ func (r reach) unreadCode(step *lineage.Step, change *schema.Change, changed *li
 	}
 	column, _, _ := strings.Cut(change.Column, ".")
 	name := NameOf(changed)
+	if changed.Format == "jdbc" {
+		name = dataset.Table(strings.TrimPrefix(changed.ID, "jdbc:"))
+	}
 	switch exposure := step.Exposure; {
 	case exposure.Job:
 		if finding.Pipelines = r.reading(step); len(finding.Pipelines) == 0 && !r.mentions(step, cmp.Or(column, name.Short())) {
 			return
 		}
-	case changed.Format != "table":
+	case changed.Format != "table" && changed.Format != "jdbc", !frame.QueryMayUse(step.Result, column):
 		return
 	case exposure.AnyTable:
 	case !slices.ContainsFunc(exposure.Tables, func(table string) bool {

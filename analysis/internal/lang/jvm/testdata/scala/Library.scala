@@ -51,6 +51,7 @@ object Library {
     text ++= "b"
     text.append(1)
     is("ab1", text.toString)
+    is("kv", Map("k" -> "v").transform((key, value) => key + value).apply("k"))
     val picked: PartialFunction[Int, String => String] = {
       case 1 => (name: String) =>
         val twice = name + name
