@@ -145,7 +145,8 @@ func (s *Session) Run(id string, text Text, at span.Span) *frame.Frame {
 
 var mayDescribe = lazy.Pattern(`(?i)^\s*(desc|show)`)
 
-// Described locates the table's name in a DESCRIBE or a SHOW COLUMNS. For any other text the range is empty.
+// Described locates the table's name in a DESCRIBE or a SHOW COLUMNS. For any other text the range is empty,
+// also for DESCRIBE EXTENDED, which programs run to find a table's location.
 func Described(text string) (start, end int) {
 	if !mayDescribe().MatchString(text) {
 		return 0, 0
@@ -153,7 +154,6 @@ func Described(text string) (start, end int) {
 	p := newParser(Text{Value: text})
 	if p.acceptAny("describe", "desc") {
 		p.accept("table")
-		p.acceptAny("extended", "formatted")
 	} else if !p.accept("show", "columns") || !p.acceptAny("in", "from") {
 		return 0, 0
 	}
