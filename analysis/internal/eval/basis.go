@@ -81,8 +81,18 @@ func (d digest) of(values []Value, depth int) (basis Basis) {
 				basis = basis.and(d.ofItems(state.keys, state.rest, true, 0)).and(d.ofItems(state.values, state.rest, true, depth))
 			}
 		case Holder:
-			basis = basis.and(d.of([]Value{v.Holds().value}, depth))
+			if depth > 0 {
+				basis = basis.and(d.of([]Value{v.Holds().value}, depth-1))
+			}
 		}
+	}
+	return basis
+}
+
+func (d digest) ofOperands(c *Call) Basis {
+	basis := d.of([]Value{c.Recv}, digestDepth).and(d.of(c.Args, digestDepth))
+	for _, arg := range c.Named {
+		basis = basis.and(d.of([]Value{arg.Value}, digestDepth))
 	}
 	return basis
 }
@@ -164,27 +174,34 @@ func (m *Machine) based(result Value, c *Call) Value {
 	if m.observed == 0 {
 		return result
 	}
-	unknown, _ := result.(*Unknown)
-	if list, ok := result.(*List); ok {
-		if state, plain := m.Decide(list.cell.value).(*listState); plain && len(state.items) == 0 {
-			unknown = state.rest
-		}
+	unknown := m.wholeUnknown(result)
+	if unknown == nil || unknown.Besides != nil || unknown.basis != 0 {
+		return result
 	}
-	switch _, byName := c.Recv.(*Map); {
-	case unknown == nil || unknown.Besides != nil || unknown.basis != 0:
-	case unknown.Reason != PartlyListed:
-		if !byName && c.Name != "in" && unknown.Reason != DependsOnData && (unknown.At == c.Whole || isUnseen(c.Recv)) {
-			unknown.basis = digest{m, !c.Operator}.of(c.Values(), digestDepth)
-			unknown.unseen = unknown.basis != 0 && (!c.Operator || isUnseen(c.Recv))
-		}
-	case byName || c.Name == "in":
+	_, looksUp := c.Recv.(*Map)
+	switch byName := looksUp || c.Name == "in"; {
+	case unknown.Reason == PartlyListed && byName:
 		unknown.basis = someNames
-	default:
-		if unknown.basis = (digest{m, false}).of(c.Values(), digestDepth); unknown.basis != 0 && c.Operator {
-			unknown.basis = unknown.basis.with(m.spell(c.Args, 0)...)
+	case unknown.Reason == PartlyListed:
+		if unknown.basis = (digest{m, false}).ofOperands(c); unknown.basis != 0 && c.Operator {
+			unknown.basis = unknown.basis.with(m.spell(c.Args, 0)...) // A sum of tests has the outcomes of the known ones.
 		}
+	case !byName && unknown.Reason != DependsOnData && (unknown.At == c.Whole || isUnseen(c.Recv)):
+		unknown.basis = digest{m, !c.Operator}.ofOperands(c)
+		unknown.unseen = unknown.basis != 0 && (!c.Operator || isUnseen(c.Recv))
 	}
 	return result
+}
+
+// wholeUnknown is the unknown that a value is, or the rest of a list with no known item. It may be nil.
+func (m *Machine) wholeUnknown(v Value) *Unknown {
+	if list, ok := v.(*List); ok {
+		if state, plain := m.Decide(list.cell.value).(*listState); plain && len(state.items) == 0 {
+			return state.rest
+		}
+	}
+	unknown, _ := v.(*Unknown)
+	return unknown
 }
 
 func isUnseen(v Value) bool {
@@ -224,7 +241,8 @@ func (m *Machine) noteAssertion(result *Unknown, c *Call) {
 // conditionOf returns an unknown's, now that the program tests it at a place.
 func (m *Machine) conditionOf(u *Unknown, at ir.Pos) *Cond {
 	if u.cond == nil {
-		if u.cond = (&Cond{ofSchema: u.testsSchema()}); u.unseen {
+		u.cond = &Cond{ofSchema: u.testsSchema()}
+		if u.unseen {
 			m.host.Tested(at, u.basis)
 		}
 	}

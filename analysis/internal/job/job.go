@@ -106,9 +106,8 @@ type Job struct {
 func New(name, file string, options Options) *Job {
 	j := &Job{
 		Options: options, Name: name, File: file, Recorder: frame.NewRecorder(frame.Defaults(options.Major)), Exchange: exchange{others: options.Upstream},
-		Recognised: map[*eval.Unknown]eval.Value{}, Derived: map[*eval.Unknown]Derivation{}, retracted: map[int]bool{}, openSources: words.Set{}, changing: words.Set{},
-		suppliedSteps: words.Set{},
-		guesses:       map[string]frame.Guess{}, observedOpen: words.Set{}, tables: words.Set{}, described: words.Set{}, inferred: map[string][]schema.Column{},
+		Recognised: map[*eval.Unknown]eval.Value{}, Derived: map[*eval.Unknown]Derivation{}, retracted: map[int]bool{}, openSources: words.Set{}, suppliedSteps: words.Set{},
+		changing: words.Set{}, guesses: map[string]frame.Guess{}, observedOpen: words.Set{}, tables: words.Set{}, described: words.Set{}, inferred: map[string][]schema.Column{},
 		rendered: map[*eval.Unknown]*frame.Frame{},
 	}
 	j.Tables.run, j.Recorder.Evidence, j.Recorder.Before = j, options.Evidence, options.Before
