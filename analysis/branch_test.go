@@ -59,6 +59,8 @@ func TestWhatABranchDoes(t *testing.T) {
 		save     = `.write.mode("overwrite").saveAsTable("gold")` + "\n"
 		listed   = head + "spark.table(\"raw\").select(\n  \"id\",\n  \"mail\",\n  \"plan\",\n)" + save
 		starred  = head + "df = spark.table(\"raw\")\ndf = df.withColumn(\"vat\", F.col(\"net\") * 0.2)\ndf" + save
+		copied   = head + "df = spark.table(\"raw\")\ndf" + save
+		guarded  = head + "df = spark.table(\"gold\")\nassert set(df.columns) == {\"id\", \"vat\"}\ndf.select(\"id\").show()\n"
 		notebook = "# Databricks notebook source\n"
 		fault    = `spark.range(3).select("gone").show()` + "\n"
 	)
@@ -70,6 +72,15 @@ func TestWhatABranchDoes(t *testing.T) {
 	}{
 		"a listed column goes": {folder{"w.py": listed, "r.py": reads("mail"), "other.py": reads("id")}, folder{"w.py": without(listed, "  \"mail\",\n")},
 			"breaks; w.py:4 no longer writes mail to gold; r.py breaks; w.py changes"},
+		"unread code comes before a write": {folder{"w.py": starred, "r.py": reads("mail")}, folder{"w.py": "import acme\n" + strings.Replace(starred, "\ndf.write", "\nacme.mask(df).write", 1)},
+			"unknown; r.py unknown; w.py unknown"},
+		"all the columns get a prefix": {folder{"w.py": copied, "r.py": reads("mail")}, folder{"w.py": strings.Replace(copied, "\ndf.", "\ndf.toDF(*['s_' + c for c in df.columns]).", 1)},
+			"unknown; r.py unknown"},
+		"a copy comes to list its columns": {folder{"w.py": copied}, folder{"w.py": listed}, "unknown; w.py unknown"},
+		"a rename trips a guard": {folder{"w.py": starred, "r.py": guarded}, folder{"w.py": strings.Replace(starred, `"vat"`, `"tax"`, 1)},
+			"breaks; w.py:3 now writes vat as tax to gold; r.py breaks; w.py changes"},
+		"a view trips a guard": {folder{"v.sql": "CREATE VIEW gold AS SELECT id, vat FROM raw", "r.py": guarded}, folder{"v.sql": "CREATE VIEW gold AS SELECT id FROM raw"},
+			"breaks; v.sql:1 no longer has vat in gold; r.py breaks; v.sql changes"},
 		"one that nothing reads": {folder{"w.py": listed}, folder{"w.py": without(listed, "  \"plan\",\n")}, "changes; w.py:5 no longer writes plan to gold; w.py changes"},
 		"a rename": {folder{"w.py": listed, "r.py": reads("mail")}, folder{"w.py": strings.Replace(listed, `"mail"`, `F.col("mail").alias("email")`, 1)},
 			"breaks; w.py:4 now writes mail as email to gold; r.py breaks; w.py changes"},

@@ -168,8 +168,8 @@ func (c *Check) addBranch(r *Result) {
 	for _, finding := range findings {
 		taken[finding.Key()] = true
 	}
-	for _, finding := range slices.Concat(b.sides.Faults(edits), b.sides.Findings(causes), b.sides.UnmadeColumns()) {
-		if b.sides.Blame(&finding, b.changes); !taken[finding.Key()] {
+	for _, finding := range slices.Concat(b.sides.Faults(edits), b.sides.Findings(causes), b.sides.UnmadeColumns(), b.sides.Doubts(), b.sides.TrippedGuards(edits)) {
+		if b.sides.Blame(&finding, b.changes, edits); !taken[finding.Key()] {
 			finding.Pipelines = slices.DeleteFunc(slices.Clone(finding.Pipelines), func(id string) bool { return r.Graph.Pipeline(id) == nil })
 			findings = append(findings, finding)
 		}

@@ -104,9 +104,9 @@ func storedIn(table string, column schema.Column) operand {
 
 // frameSchema is what stays of a frame.
 type frameSchema struct {
-	attrs       attrList
-	openSources []string
-	open, blind bool
+	attrs               attrList
+	openSources         []string
+	open, blind, remade bool
 	// lacks are names that an open result is known not to have.
 	lacks []string
 	// constants, reactions and query are its step's.
@@ -119,7 +119,7 @@ func schemaOf(f *Frame) *frameSchema {
 	if !f.Open() {
 		return &frameSchema{attrs: f.attrs}
 	}
-	return &frameSchema{attrs: f.attrs, openSources: f.OpenSources(), open: true, blind: f.Blind()}
+	return &frameSchema{attrs: f.attrs, openSources: f.OpenSources(), open: true, blind: f.Blind(), remade: slices.ContainsFunc(f.passthroughs, passthrough.isRemade)}
 }
 
 func (s *frameSchema) Columns() []lineage.Column { return (&Frame{attrs: s.attrs}).Columns() }
@@ -130,6 +130,12 @@ func (s *frameSchema) Open() bool { return s.open }
 func IsBlind(s lineage.Shape) bool {
 	own, ok := s.(*frameSchema)
 	return ok && own.blind
+}
+
+// IsRemade reports whether a step has made columns of a frame that are not known, as unread code does, or a renaming of them all.
+func IsRemade(s lineage.Shape) bool {
+	own, ok := s.(*frameSchema)
+	return ok && own.remade
 }
 
 // Lacking lists the names that the result of an output or a query is known not to have, although it is open.

@@ -40,6 +40,8 @@ func suffixOf(name string, suffixes []string) int {
 
 func (f passthrough) isBlind() bool { return f.open != nil && f.open.blind }
 
+func (f passthrough) isRemade() bool { return f.open != nil && f.source == "" && f.open.peers == nil }
+
 // node is the id of the source or the step that an open passthrough's columns come from.
 func (f passthrough) node() string {
 	if f.source != "" {

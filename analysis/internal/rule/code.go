@@ -39,3 +39,6 @@ var (
 	MissingKey = define("missing-key", "A key is missing from a stream's items",
 		"A processor names a key that its items do not have. The streams framework raises nothing: a test is ignored, or a key is not made. Restore the key, or change the XML to the new name.")
 )
+
+// StopsHere is the message at a throw that guards a frame whose columns are not all known.
+const StopsHere = "with these columns the program stops here"

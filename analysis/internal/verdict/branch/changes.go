@@ -158,6 +158,9 @@ func signature(step *lineage.Step) string {
 	if shapeOf(step).Open() {
 		text.WriteString("* but " + strings.Join(frame.Lacking(shapeOf(step)), ","))
 	}
+	if frame.IsRemade(shapeOf(step)) {
+		text.WriteString(" remade")
+	}
 	return text.String()
 }
 

@@ -94,8 +94,8 @@ func (s Sides) orphaned(source *lineage.Source, change *schema.Change) (findings
 
 // Blame ties a new failure to the loss of its column from a view, or from a source, that its pipeline reads.
 // It is then certain, even where those columns were a guess: the code ran with the column, and it is gone.
-// So is a wrong number of columns, at a step that had the right one.
-func (s Sides) Blame(finding *lineage.Finding, changes []Change) {
+// So is a wrong number of columns, at a step that had the right one, and the throw of a guard that is not edited.
+func (s Sides) Blame(finding *lineage.Finding, changes []Change, edits *Edits) {
 	step := s.Now.Step(finding.Step)
 	if finding.State != lineage.New || finding.Change != nil || step == nil {
 		return
@@ -105,13 +105,19 @@ func (s Sides) Blame(finding *lineage.Finding, changes []Change) {
 		finding.Status, finding.Reason, finding.Hint = lineage.Broken, "", "give one value for each column"
 		finding.Message = step.Kind + " pairs columns by position, and the two sides no longer have as many"
 	}
-	if finding.Rule != rule.MissingColumn {
+	isGuard := finding.Rule == rule.Raises && finding.Reason != "" && finding.Condition == "" && !slices.Contains(edits.Files, finding.At.File)
+	if finding.Rule != rule.MissingColumn && !isGuard {
 		return
 	}
 	steps, sources := behind(s.Now, step)
 	for _, change := range changes {
 		reads := slices.Contains(sources, change.Source) || change.Writer != nil && change.Now.IsView &&
 			slices.ContainsFunc(steps, func(step *lineage.Step) bool { return step.ID == change.Writer.ID })
+		if isGuard && reads && !change.Tentative {
+			finding.Status, finding.Reason, finding.Message, finding.Hint = lineage.Broken, "", rule.StopsHere, ""
+			finding.Change, finding.Cause = &change.Change, rule.Cause(&change.Change)
+			return
+		}
 		if change.IsLoss() && !change.Tentative && words.Same(change.Column, finding.Column) && reads {
 			finding.Change, finding.Cause = &change.Change, rule.Cause(&change.Change)
 			if isDoubted {

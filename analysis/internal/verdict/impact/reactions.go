@@ -40,7 +40,7 @@ func (c *comparison) newStops(pair stepPair) (found []difference) {
 		if after[stop] <= before[stop] || before[sure] > 0 || !stop.Sure && after[sure] > 0 {
 			continue
 		}
-		finding := lineage.Finding{Rule: rule.Raises, Status: lineage.Broken, At: stop.At, Message: "with these columns the program stops here"}
+		finding := lineage.Finding{Rule: rule.Raises, Status: lineage.Broken, At: stop.At, Message: rule.StopsHere}
 		if !stop.Sure {
 			finding.Status, finding.ImpactOnly, finding.Message = lineage.Unknown, true, "with these columns the program may stop here"
 			finding.Question = "does the check at " + stop.At.String() + " still pass?"
