@@ -394,3 +394,14 @@ func TestOtherLibrariesReachAFrameByItsVariableOrAnAccessor(t *testing.T) {
 		}
 	}
 }
+
+func TestANameThatAMergeSuffixesIsGoneWithNoSchemaToo(t *testing.T) {
+	const job = `import pandas as pd
+merged = pd.read_csv('a.csv').merge(pd.read_csv('b.csv'), on='plot')
+pd.concat([merged, pd.read_csv('c.csv')])[['age']].to_csv('out.csv')
+print(pd.read_csv('a.csv')['age'])
+`
+	if result := check(t, map[string]string{"job.py": job}, "add b.csv:age int"); result.Impact == lineage.ImpactNone {
+		t.Errorf("got %s: %v", result.Impact, result.Graph.Findings)
+	}
+}

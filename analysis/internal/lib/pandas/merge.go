@@ -102,7 +102,9 @@ func (t *Rows) merge(c *eval.Call) *Rows {
 	if indicator := c.Arg(-1, "indicator"); isOn(indicator) || textOr(indicator, "") != "" {
 		columns = append(columns, Compute(op, textOr(indicator, "_merge"), Dtype{Kind: Words, Category: true}, left...))
 	}
-	out := t.With(op.Arrange(columns, whole(t.Frame, other.Frame)))
+	layout := whole(t.Frame, other.Frame)
+	layout.Gone = NamesIn(Without(slices.Concat(ours, theirs), columns))
+	out := t.With(op.Arrange(columns, layout))
 	if t.Open() || other.Open() {
 		out.Frame = op.Suffixing(out.Frame, suffixes[:]...)
 	}
