@@ -120,6 +120,7 @@ func TestFixesInSQL(t *testing.T) {
 
 func TestFixesThatCouldDoHarm(t *testing.T) {
 	const helper = prelude + "def read(path):\n    return spark.read.parquet(path)\n"
+	const atRead = `‹›«.withColumnRenamed("years", "age")»`
 	for name, test := range map[string]struct{ file, options, code string }{
 		"a keyword":        {"a.py", "--change=rename people.csv:age to class", reading + "\ndf.select(df‹.age›«[\"class\"]», 'id').show()"},
 		"a keyword in SQL": {"a.py", "--change=rename people.csv:age to `from`", reading + "\ndf.filter('‹age›«`from`» > 1').select('id').show()"},
@@ -129,6 +130,15 @@ func TestFixesThatCouldDoHarm(t *testing.T) {
 			reading + `‹›«.withColumnRenamed("years", "age")»` + "\ndf.select(F.udf(lambda r: r['age'])(F.struct('age', 'id')).alias('n')).show()"},
 		"a name that another is made of": {"a.py", "--change=rename people.csv:age to years",
 			reading + `‹›«.withColumnRenamed("years", "age")»` + "\nc = 'age'\ndf.select(F.col(c).alias(c + '_clean')).write.parquet('out')"},
+		"a record's field that is used elsewhere": {"a.py", "--change=rename people.csv:age to years",
+			reading + atRead + "\nimport dataclasses\n@dataclasses.dataclass\nclass R:\n    age: int\n" +
+				"df.select([f.name for f in dataclasses.fields(R)]).show()\nprint(R(1).age)"},
+		"an enum's member that is used elsewhere": {"a.py", "--change=rename people.csv:age to years",
+			reading + atRead + "\nimport enum\nclass C(enum.Enum):\n    age = 1\ndf.select(C.age.name).show()"},
+		"a case class's field that is used elsewhere": {"a.scala", "--change=rename people.csv:age to years",
+			scalaJob + "case class R(age: String)\n" + `spark.read.option("header", true).csv("people.csv")` + atRead + ".as[R].show()\n" + `println(R("1").age)`},
+		"a field that is used nowhere else": {"a.py", "--change=rename people.csv:age to years",
+			reading + "\nimport typing\nclass R(typing.NamedTuple):\n    ‹age›«years»: int\ndf.select(*R._fields).show()"},
 		"a shared reader": {"a.py", "--change=rename s3://b/a:id to key|--at-read",
 			helper + `read("s3://b/a")‹›«.withColumnRenamed("key", "id")».select("id").show()` + "\n" + `read("s3://b/b").write.parquet("out")`},
 		"a tuple": {"a.py", "--change=drop people.csv:age", reading + "\nVectorAssembler(inputCols=(‹'age', ›«»'id'‹›«,»), outputCol='v').transform(df)"},

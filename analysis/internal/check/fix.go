@@ -35,7 +35,7 @@ func (c *Check) PlanFixes(ctx context.Context, options FixOptions) (*fix.Plan, e
 	return fix.Make(ctx, fix.Task{
 		Root: c.project.Files.Root, Before: result.Before, After: result.Graph, Changes: result.Changes,
 		Wanted: options.Wanted, AtRead: options.AtRead, Remove: options.Remove, Fill: options.Fill, Checked: c.project.Files.Unchanged,
-		SQL: c.sqlTask(result, options), Recheck: c.recheckUnder(c.scenario.Change),
+		Mentioning: c.project.program.Mentioning, SQL: c.sqlTask(result, options), Recheck: c.recheckUnder(c.scenario.Change),
 	})
 }
 

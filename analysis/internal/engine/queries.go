@@ -26,3 +26,11 @@ func (p *Program) Querying(table, column string) (paths []string) {
 	}
 	return paths
 }
+
+// Mentioning lists the files of code that have a word.
+func (p *Program) Mentioning(word string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.units)), func(path string) bool {
+		u := p.units[path]
+		return !u.isProgram() || !u.mentions(func(other string) bool { return other == word })
+	})
+}

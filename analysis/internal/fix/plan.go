@@ -38,8 +38,10 @@ type Task struct {
 	Fill   string
 	// Checked reports an error if a file is not as it was when it was checked.
 	Checked func(path string) error
-	Recheck Recheck
-	SQL     SQLTask
+	// Mentioning lists the files of code that have a word.
+	Mentioning func(word string) []string
+	Recheck    Recheck
+	SQL        SQLTask
 }
 
 // Recheck evaluates the changed project with other texts for some files.
@@ -210,6 +212,9 @@ func (p *planner) try(ctx context.Context, propose remedy, change schema.Change)
 		return repair, nil, err
 	}
 	edits := slices.Concat(p.edits, repair.edits)
+	if err := p.verifyIdentifiers(edits); err != nil {
+		return repair, nil, err
+	}
 	g, err := p.evaluate(ctx, p.Recheck, edits)
 	if err != nil {
 		return repair, nil, err
