@@ -104,25 +104,34 @@ func (c *comparison) shadowedReads(pair stepPair) []difference {
 	var found []difference
 	for i, was := range formerReads(pair) {
 		read := &pair.now.Reads[i]
-		// Code that goes by types sends a retyped column another way, which matters to what is computed from it.
-		rerouted := was != nil && was.From != read.From && c.causes.retyping(read.Origins) != nil &&
-			slices.ContainsFunc(pair.now.Writes, func(write lineage.Write) bool { return write.Used && slices.Contains(write.From, read.From) })
-		unnamed := read.Optional || read.Carried && read.Use != lineage.UseFeature && !rerouted
-		if was == nil || was.Missing || read.Missing || unnamed || was.Asked && (read.Asked || was.Undecided != nil) || c.sameMaker(was.From, read.From) {
+		if was == nil || was.Missing || read.Missing || was.Asked && (read.Asked || was.Undecided != nil) {
+			continue
+		}
+		before, after := c.behindRenames(was.From, read.From)
+		if c.sameMaker(before, after) || !c.minds(pair.now, was, read) {
 			continue
 		}
 		found = append(found, difference{
 			Finding: lineage.Finding{
 				Rule: rule.Rebound, Status: lineage.Changed, Column: read.Name, At: read.At,
-				Message: fmt.Sprintf("%s now gets %q from %s instead of %s", pair.now.Kind, read.Name,
-					maker(c.after, read.From), maker(c.before, was.From)),
-				Hint: "drop or rename the column that took its place",
+				Message: fmt.Sprintf("%s now gets %q from %s instead of %s", pair.now.Kind, read.Name, maker(c.after, after), maker(c.before, before)),
+				Hint:    "drop or rename the column that took its place",
 			},
 			cause:  c.causes.behind(slices.Concat(origins(read), origins(was))),
 			alters: madeFrom(pair.now, read.From),
 		})
 	}
 	return found
+}
+
+// minds reports whether it matters to a step that a column has another maker. It does if the code names the column.
+func (c *comparison) minds(step *lineage.Step, was, read *lineage.Read) bool {
+	if !read.Optional && (!read.Carried || read.Use == lineage.UseFeature) {
+		return true
+	}
+	// Code that goes by types sends a retyped column another way, and a rename may hide another maker. Both matter to what is computed from it.
+	rerouted := was.From == read.From || !read.Optional && c.causes.retyping(read.Origins) != nil
+	return rerouted && slices.ContainsFunc(step.Writes, func(write lineage.Write) bool { return write.Used && slices.Contains(write.From, read.From) })
 }
 
 // sameMaker reports whether a column comes from the same source or the same
@@ -136,9 +145,28 @@ func (c *comparison) sameMaker(before, after lineage.Port) bool {
 	return old != nil && now != nil && old.At == now.At
 }
 
+// behindRenames passes over the steps that only name a column, before a change and after it:
+//
+//	df.fillna({"age": 0}).rename(columns=str.lower) # the file now has AGE, which is not filled
+func (c *comparison) behindRenames(before, after lineage.Port) (lineage.Port, lineage.Port) {
+	for before.Node == after.Node {
+		was, now := behind(c.before, before, lineage.OpRename, lineage.OpRelabel), behind(c.after, after, lineage.OpRename, lineage.OpRelabel)
+		if was.Node == before.Node || now.Node == after.Node {
+			break
+		}
+		before, after = was, now
+	}
+	return before, after
+}
+
 // Unrenamed gives the column behind one that withColumnRenamed made.
 func Unrenamed(g *lineage.Graph, column lineage.Port) lineage.Port {
-	if step := g.Step(column.Node); step != nil && step.Op == lineage.OpRename {
+	return behind(g, column, lineage.OpRename)
+}
+
+// behind gives the one column that another is made of, if a step of certain kinds made it.
+func behind(g *lineage.Graph, column lineage.Port, kinds ...lineage.Operation) lineage.Port {
+	if step := g.Step(column.Node); step != nil && slices.Contains(kinds, step.Op) {
 		for _, write := range step.Writes {
 			if write.Name == column.Column && len(write.From) == 1 {
 				return write.From[0]

@@ -251,6 +251,7 @@ func (c *comparison) differentContents(before, after []lineage.Column) []differe
 		}
 		was := former[column.Name][0]
 		former[column.Name] = former[column.Name][1:]
+		was.From, column.From = c.behindRenames(was.From, column.From)
 		d := difference{Finding: lineage.Finding{Column: column.Name}}
 		switch retype := c.causes.retyping(column.Origins); {
 		case !c.sameMaker(was.From, column.From) && was.From.Node != "" && len(was.Origins)+len(column.Origins) > 0 && (len(was.Origins) > 0 || !c.causes.exact):
