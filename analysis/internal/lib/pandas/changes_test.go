@@ -405,3 +405,15 @@ print(pd.read_csv('a.csv')['age'])
 		t.Errorf("got %s: %v", result.Impact, result.Graph.Findings)
 	}
 }
+
+func TestARetypeOfASourceWithNoSchemaIsSeenBehindARename(t *testing.T) {
+	const job = `import pandas as pd
+df = pd.read_csv('a.csv')
+df.columns = df.columns.str.lower()
+df.loc[df['height'] > 4, 'girth'] = 0
+print(df[['plot']])
+`
+	if result := check(t, map[string]string{"job.py": job}, "retype a.csv:girth string"); result.Impact == lineage.ImpactNone {
+		t.Errorf("got %s: %v", result.Impact, result.Graph.Findings)
+	}
+}

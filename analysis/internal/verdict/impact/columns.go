@@ -193,8 +193,9 @@ func (c *comparison) changedKey(pair stepPair) []difference {
 		return nil
 	}
 	var found []difference
-	for _, d := range c.differentColumns(unnamedKeys(pair.old), unnamedKeys(step), words.Fold, "column") {
-		renamed := d.cause != nil && d.cause.Kind == schema.Rename && !carries(step, lineage.UseJoin) && !carries(pair.old, lineage.UseJoin)
+	before, after := unnamedKeys(pair.old), unnamedKeys(step)
+	for _, d := range c.differentColumns(before, after, words.Fold, "column") {
+		renamed := staysAmong(before, after, d.cause) && !carries(step, lineage.UseJoin) && !carries(pair.old, lineage.UseJoin)
 		if step.Op == lineage.OpNulls && carries(step, lineage.UseFilter) && d.cause != nil && c.IsGapless != nil && c.IsGapless(d.cause) {
 			continue // dropna keeps the same rows.
 		}
@@ -204,13 +205,23 @@ func (c *comparison) changedKey(pair stepPair) []difference {
 			found = append(found, d)
 		}
 	}
-	for _, d := range c.differentContents(nestedOnly(unnamedKeys(pair.old)), nestedOnly(unnamedKeys(step))) {
+	for _, d := range c.differentContents(nestedOnly(before), nestedOnly(after)) {
 		if d.Question == "" && !carries(step, lineage.UseFilter) {
 			d.Rule, d.Status, d.Hint = rule.KeyChanged, lineage.Changed, "name the fields to compare"
 			found = append(found, d)
 		}
 	}
 	return joinByCause(found, "what "+step.Kind+" judges rows by ")
+}
+
+// staysAmong reports whether a change is a rename that takes no column out of a list and brings none in. Code that picks columns by their names may do so.
+func staysAmong(before, after []lineage.Column, change *schema.Change) bool {
+	holds := func(columns []lineage.Column, name string) bool {
+		return slices.ContainsFunc(columns, func(column lineage.Column) bool {
+			return slices.ContainsFunc(column.Origins, func(origin lineage.Port) bool { return words.Same(origin.Column, name) })
+		})
+	}
+	return change != nil && change.Kind == schema.Rename && (len(before) == len(after) || holds(before, change.Column) == holds(after, change.To))
 }
 
 func nestedOnly(columns []lineage.Column) []lineage.Column {

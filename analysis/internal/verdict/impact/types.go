@@ -66,7 +66,7 @@ func (c *comparison) textValues(pair stepPair) []difference {
 		}
 		earlier := c.typeBeforeText(was, read)
 		became := fmt.Sprintf("went from %s to string", earlier)
-		if was != nil && !was.Type.Known() && c.causes.retyping([]lineage.Port{read.From}) != nil {
+		if was != nil && !was.Type.Known() && c.isRetyped(was, read) {
 			became = "is a string now"
 		} else if !earlier.Known() {
 			continue
@@ -85,6 +85,12 @@ func (c *comparison) textValues(pair stepPair) []difference {
 		})
 	}
 	return found
+}
+
+// isRetyped reports whether a read gets the very column that a change gives another type, under whatever name.
+func (c *comparison) isRetyped(was, read *lineage.Read) bool {
+	_, column := c.behindRenames(was.From, read.From)
+	return c.causes.retyping([]lineage.Port{column}) != nil
 }
 
 // numericOrders finds the sort keys that were text and are numbers now: '10' comes before '9', and 10 after 9.
