@@ -150,7 +150,7 @@ func (c *comparison) sameMaker(before, after lineage.Port) bool {
 //	df.fillna({"age": 0}).rename(columns=str.lower) # the file now has AGE, which is not filled
 func (c *comparison) behindRenames(before, after lineage.Port) (lineage.Port, lineage.Port) {
 	for before.Node == after.Node {
-		was, now := behind(c.before, before, lineage.OpRename, lineage.OpRelabel), behind(c.after, after, lineage.OpRename, lineage.OpRelabel)
+		was, now := c.behindRename(c.before, before), c.behindRename(c.after, after)
 		if was.Node == before.Node || now.Node == after.Node {
 			break
 		}
@@ -159,14 +159,26 @@ func (c *comparison) behindRenames(before, after lineage.Port) (lineage.Port, li
 	return before, after
 }
 
-// Unrenamed gives the column behind one that withColumnRenamed made.
-func Unrenamed(g *lineage.Graph, column lineage.Port) lineage.Port {
-	return behind(g, column, lineage.OpRename)
+// behindRename is Unrenamed for toDF too, which writes every column of a frame that may be wide.
+func (c *comparison) behindRename(g *lineage.Graph, column lineage.Port) lineage.Port {
+	step := g.Step(column.Node)
+	if step == nil || step.Op != lineage.OpRename && step.Op != lineage.OpRelabel {
+		return column
+	}
+	if c.renamed[step] == nil {
+		c.renamed[step] = map[string]lineage.Port{}
+		for _, write := range slices.Backward(step.Writes) { // The first of a name counts.
+			if len(write.From) == 1 {
+				c.renamed[step][write.Name] = write.From[0]
+			}
+		}
+	}
+	return cmp.Or(c.renamed[step][column.Column], column)
 }
 
-// behind gives the one column that another is made of, if a step of certain kinds made it.
-func behind(g *lineage.Graph, column lineage.Port, kinds ...lineage.Operation) lineage.Port {
-	if step := g.Step(column.Node); step != nil && slices.Contains(kinds, step.Op) {
+// Unrenamed gives the column behind one that withColumnRenamed made.
+func Unrenamed(g *lineage.Graph, column lineage.Port) lineage.Port {
+	if step := g.Step(column.Node); step != nil && step.Op == lineage.OpRename {
 		for _, write := range step.Writes {
 			if write.Name == column.Column && len(write.From) == 1 {
 				return write.From[0]

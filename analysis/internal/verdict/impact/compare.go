@@ -16,6 +16,8 @@ import (
 type comparison struct {
 	before, after *lineage.Graph
 	causes        causes
+	// renamed holds, for each step that renames, the column behind each of its names. It is filled on demand.
+	renamed map[*lineage.Step]map[string]lineage.Port
 	Context
 }
 
@@ -33,6 +35,7 @@ type Context struct {
 // The result may share all but its findings with after.
 func Compare(before, after *lineage.Graph, changes []schema.Change, context Context) *lineage.Graph {
 	c := comparison{before: before, after: new(*after), causes: indexCauses(changes, after.Sources), Context: context}
+	c.renamed = map[*lineage.Step]map[string]lineage.Port{}
 	if before == after {
 		if c.after.Findings = slices.Concat(after.Findings, staleInputs(after)); len(c.after.Findings) == len(after.Findings) {
 			return c.after
