@@ -7,20 +7,26 @@ import (
 	"slices"
 	"strings"
 
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/span"
 )
 
 // verifyIdentifiers refuses edits that rename what the code declares, such as a
 // record's field or an enum's member, and leave the old name in use. The recheck
 // follows only what bears on frames, so it would not see the program fail.
-func (p *planner) verifyIdentifiers(edits []edit) error {
-	for _, e := range edits {
-		name := p.texts.declaredAt(span.Span{File: e.file, InCell: e.inCell, Cell: e.cell, Start: e.start, End: e.end})
-		if name == "" || e.text == "" {
+func (p *planner) verifyIdentifiers(proposed []edit) error {
+	all, verified := slices.Concat(p.edits, proposed), words.Set{}
+	for _, e := range proposed {
+		if e.text == "" {
 			continue
 		}
+		name := p.texts.declaredAt(span.Span{File: e.file, InCell: e.inCell, Cell: e.cell, Start: e.start, End: e.end})
+		if name == "" || verified[name] {
+			continue
+		}
+		verified[name] = true
 		for _, path := range p.Mentioning(name) {
-			if p.texts.stillUses(path, name, edits) {
+			if p.texts.stillUses(path, name, all) {
 				return fmt.Errorf("%s declares %q, and %s may use it by that name", e.file, name, path)
 			}
 		}

@@ -211,10 +211,10 @@ func (p *planner) try(ctx context.Context, propose remedy, change schema.Change)
 	if err != nil {
 		return repair, nil, err
 	}
-	edits := slices.Concat(p.edits, repair.edits)
-	if err := p.verifyIdentifiers(edits); err != nil {
+	if err := p.verifyIdentifiers(repair.edits); err != nil {
 		return repair, nil, err
 	}
+	edits := slices.Concat(p.edits, repair.edits)
 	g, err := p.evaluate(ctx, p.Recheck, edits)
 	if err != nil {
 		return repair, nil, err
