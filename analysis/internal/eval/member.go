@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -200,6 +201,14 @@ func (m *Machine) Field(of Value, name string) Value {
 		return m.Get(cell)
 	}
 	return nil
+}
+
+// EnumText is the string that a constant of a string enum also is, or else v.
+func (m *Machine) EnumText(v Value) Value {
+	if object, ok := v.(*Object); ok {
+		return cmp.Or(m.Field(object, ir.EnumText), v)
+	}
+	return v
 }
 
 // SetField writes a field of an object, a class or a module. A library's value

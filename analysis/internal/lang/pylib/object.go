@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/lang/ir"
 	"faultline/analysis/internal/lang/python"
 )
 
@@ -35,7 +34,7 @@ func objectOperator(c *eval.Call) eval.Value {
 			return v
 		}
 	}
-	switch x, y := enumText(c, a), enumText(c, b); {
+	switch x, y := c.M.EnumText(a), c.M.EnumText(b); {
 	case c.Name == "truth":
 		return dunder(c, a, "__len__")
 	case c.Name == "in":
@@ -54,21 +53,13 @@ func contains(c *eval.Call, item, in eval.Value) eval.Value {
 	}
 	items, _ := c.M.Items(l)
 	for _, other := range items {
-		if plain := enumText(c, other); plain != other || item != c.Arg(0) {
+		if plain := c.M.EnumText(other); plain != other || item != c.Arg(0) {
 			if equal, sure := c.M.Equal(plain, item); equal && sure {
 				return eval.Bool(true)
 			}
 		}
 	}
 	return nil
-}
-
-// enumText is the string that a constant of a string enum also is, or else v.
-func enumText(c *eval.Call, v eval.Value) eval.Value {
-	if object, ok := v.(*eval.Object); ok {
-		return or(c.M.Field(object, ir.EnumText), v)
-	}
-	return v
 }
 
 func enumConstant(c *eval.Call, class *eval.Class, key eval.Value) eval.Value {
@@ -140,7 +131,7 @@ func objectMember(c *eval.Call, object *eval.Object) eval.Value {
 			return c.M.Apply(method, c)
 		}
 	}
-	if s, ok := enumText(c, object).(eval.Str); ok {
+	if s, ok := c.M.EnumText(object).(eval.Str); ok {
 		return c.M.Invoke(s, c)
 	}
 	found := dunder(c, object, "__getattr__", eval.Plain(c.Name))

@@ -36,7 +36,7 @@ func objectText(c *eval.Call, object *eval.Object) (eval.Str, bool) {
 			return s, true
 		}
 	}
-	if s, ok := c.M.Field(object, ir.EnumText).(eval.Str); ok {
+	if s, ok := c.M.EnumText(object).(eval.Str); ok {
 		return s, true
 	}
 	name, ok := c.M.Field(object, ir.EnumName).(eval.Str)

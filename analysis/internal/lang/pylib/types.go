@@ -52,7 +52,7 @@ func instanceOf(c *eval.Call, v eval.Value, class string) (is, known bool) {
 		return false, false
 	}
 	if class == "str" {
-		v = enumText(c, v)
+		v = c.M.EnumText(v)
 	}
 	if slices.Contains(strings.Fields(alsoInstanceOf[plainTypes[v.TypeName()]]), class) {
 		return true, true

@@ -21,7 +21,7 @@ func Flatten(c *eval.Call, values ...eval.Value) []eval.Value {
 		list, ok := c.M.Decide(v).(*eval.List)
 		if !ok || left == 0 || len(flat) > eval.MaxItems {
 			if v != nil && v != (eval.Null{}) {
-				flat = append(flat, asText(c, c.M.Decide(v)))
+				flat = append(flat, c.M.EnumText(c.M.Decide(v)))
 			}
 			return
 		}

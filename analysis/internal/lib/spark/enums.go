@@ -1,28 +1,18 @@
 package spark
 
 import (
-	"cmp"
 	"slices"
 
 	"faultline/analysis/internal/eval"
-	"faultline/analysis/internal/lang/ir"
 )
 
 // Python programs name their columns with the constants of a StrEnum, which are strings too.
-
-// asText converts one.
-func asText(c *eval.Call, v eval.Value) eval.Value {
-	if object, ok := v.(*eval.Object); ok && object.Class.Decl.Constants != nil {
-		return cmp.Or(c.M.Field(object, ir.EnumText), v)
-	}
-	return v
-}
 
 // holdsEnum reports whether a value is one, or a dict with one.
 func holdsEnum(c *eval.Call, v eval.Value) bool {
 	switch v := v.(type) {
 	case *eval.Object:
-		return asText(c, v) != eval.Value(v)
+		return c.M.EnumText(v) != eval.Value(v)
 	case *eval.Map:
 		keys, values, _ := c.M.Entries(v)
 		return slices.ContainsFunc(append(values, keys...), func(part eval.Value) bool { _, object := part.(*eval.Object); return object && holdsEnum(c, part) })
@@ -33,12 +23,12 @@ func holdsEnum(c *eval.Call, v eval.Value) bool {
 func withoutEnums(c *eval.Call, v eval.Value) eval.Value {
 	entries, isDict := v.(*eval.Map)
 	if !isDict || !holdsEnum(c, v) {
-		return asText(c, v)
+		return c.M.EnumText(v)
 	}
 	keys, values, rest := c.M.Entries(entries)
 	converted := c.M.NewMap(rest)
 	for i, key := range keys {
-		c.M.Put(converted, asText(c, key), asText(c, values[i]))
+		c.M.Put(converted, c.M.EnumText(key), c.M.EnumText(values[i]))
 	}
 	return converted
 }
