@@ -209,7 +209,7 @@ func (p *process) newStep(id string, e *element, it item, guards []key) *step {
 
 func (s *step) finish() item {
 	if s.Result == nil {
-		s.Result = s.item
+		s.Result = new(s.item)
 	}
 	return s.item
 }

@@ -44,7 +44,7 @@ func find(keys []key, name string) int {
 	return slices.IndexFunc(keys, func(k key) bool { return k.name == name })
 }
 
-// Columns implements lineage.Shape.
+// Columns implements lineage.Shape. A step holds a pointer to its item, since shapes are compared with ==.
 func (it item) Columns() []lineage.Column {
 	columns := make([]lineage.Column, len(it.keys))
 	for i, k := range it.keys {

@@ -204,7 +204,7 @@ func writer(s *step) {
 		written = s.narrow(keys)
 	}
 	s.carry(written.keys, lineage.UseValue)
-	s.Role, s.Result, s.Target = lineage.Output, written, s.schemas.PathID(pathOf(s.get("url", "file")), s.container.path)
+	s.Role, s.Result, s.Target = lineage.Output, &written, s.schemas.PathID(pathOf(s.get("url", "file")), s.container.path)
 }
 
 // model is what a learner was trained on.
@@ -287,6 +287,6 @@ func infer(s *step) {
 	for _, name := range outputs {
 		s.write(name, from...)
 	}
-	s.Result, s.item = s.item, s.item.opened(opening{node: s.ID})
+	s.Result, s.item = new(s.item), s.item.opened(opening{node: s.ID})
 	nested(s)
 }
