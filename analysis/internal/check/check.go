@@ -12,6 +12,7 @@ import (
 	"faultline/analysis/internal/lazy"
 	"faultline/analysis/internal/verdict/consumer"
 	"faultline/analysis/internal/verdict/contract"
+	"faultline/analysis/internal/verdict/embedded"
 	"faultline/analysis/internal/verdict/impact"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
@@ -165,7 +166,9 @@ func (c *Check) Contracts(ctx context.Context, source string) (_ []contract.Cont
 			return nil, err
 		}
 	}
-	return contract.All(ctx, contract.Project{Only: only, Graph: c.after.graph, Evidence: c.after.evidence(), Unparsed: c.project.program.Problems, Try: c.try})
+	return contract.All(ctx, contract.Project{
+		Only: only, Graph: c.after.graph, Evidence: c.after.evidence(), Unparsed: c.project.program.Problems, Embedded: c.project.embedded(c.after), Try: c.try,
+	})
 }
 
 // try compares the project after the change with itself after some more.
@@ -193,4 +196,8 @@ func (p *Project) contextOf(before, after *evaluation) impact.Context {
 		},
 		Mentions: p.mentions,
 	}
+}
+
+func (p *Project) embedded(e *evaluation) embedded.Code {
+	return embedded.Code{Graph: e.graph, Passages: e.run.Passages, Mentions: p.mentions}
 }

@@ -2,12 +2,9 @@ package check
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
-	"faultline/analysis/internal/catalog"
-	"faultline/analysis/internal/catalog/dataset"
 	"faultline/analysis/internal/change/bind"
 	"faultline/analysis/internal/lang"
 	"faultline/analysis/internal/lang/words"
@@ -52,7 +49,7 @@ func (c *Check) unreadColumns(r *Result) (notes []string) {
 			continue
 		}
 		note := ""
-		if named, others := namesRead(r.Before, edit.Source, column); !named && r.Impact != lineage.ImpactBreaks {
+		if named, others := namesRead(r.Before, edit.Source, column); !named && r.Impact != lineage.ImpactBreaks && !isQueried(r.Graph, column) {
 			if note = fmt.Sprintf("%s of %s: nothing reads it by name", column, edit.Source); edit.Tentative {
 				note = column + ": nothing reads it by name"
 				others = namesShown(c.plain)
@@ -61,13 +58,21 @@ func (c *Check) unreadColumns(r *Result) (notes []string) {
 				note += strings.Replace(bind.Suggestion(others, column), ":", ";", 1)
 			}
 		}
-		for _, note := range slices.Concat(c.leftOutNaming(r, column), c.queriedElsewhere(r, edit.Source, column), []string{note}) {
+		for _, note := range []string{c.leftOutNaming(r, column), note} {
 			if note != "" && !slices.Contains(notes, note) {
 				notes = append(notes, note)
 			}
 		}
 	}
 	return notes
+}
+
+// isQueried reports whether SQL that is not followed may use a column.
+func isQueried(g *lineage.Graph, column string) bool {
+	return slices.ContainsFunc(g.Findings, func(f lineage.Finding) bool {
+		step := g.Step(f.Step)
+		return f.Brought() && step != nil && step.Op == lineage.OpUnreadQuery && words.Same(f.Column, column)
+	})
 }
 
 // namesShown are all the columns that jobs ask of sources without a schema.
@@ -94,55 +99,27 @@ func namesRead(g *lineage.Graph, source, column string) (named bool, others []sc
 	return false, others
 }
 
-func (c *Check) leftOutNaming(r *Result, column string) []string {
+func (c *Check) leftOutNaming(r *Result, column string) string {
+	const most = 3
 	var files []string
 	for _, left := range r.LeftOut {
 		if !left.Test && !lang.IsSQL(left.File) && !slices.Contains(files, left.File) && c.project.mentions(left.File, column) {
 			files = append(files, left.File)
 		}
 	}
-	return namedIn(column, files, "of which some code was left out")
-}
-
-// queriedElsewhere tells of the files that have SQL on a changed table, and no step of SQL: a database's client may run it.
-func (c *Check) queriedElsewhere(r *Result, source, column string) []string {
-	table := dataset.Table(source).Short()
-	if r.Before.Source(source).Format != catalog.Table || table == "" {
-		return nil
-	}
-	files := c.project.program.Querying(table, column)
-	if len(files) > 0 {
-		followed := words.Set{}
-		for _, step := range r.Before.Steps {
-			if step.Exposure != nil || slices.Contains([]lineage.Operation{lineage.OpQuery, lineage.OpInsert, lineage.OpModify}, step.Op) {
-				followed[step.At.File] = true
-			}
-		}
-		files = slices.DeleteFunc(files, func(file string) bool { return followed[file] })
-	}
-	return namedIn(column, files, "beside SQL on "+table+" that no job is seen to run")
-}
-
-// namedIn words a note on a few of some files, unless there are none.
-func namedIn(column string, files []string, remark string) []string {
-	const most = 3
 	if len(files) > most {
 		files = append(files[:most], fmt.Sprintf("%d more files", len(files)-most))
 	}
 	if len(files) == 0 {
-		return nil
+		return ""
 	}
-	return []string{fmt.Sprintf("%s is named in %s, %s", column, strings.Join(files, ", "), remark)}
+	return fmt.Sprintf("%s is named in %s, of which some code was left out", column, strings.Join(files, ", "))
 }
 
 // mentions reports whether a file has a word in any letter case, or cannot be read.
 func (p *Project) mentions(file, word string) bool {
 	text, err := p.Text(span.Span{File: file})
-	if err != nil {
-		return true
-	}
-	text, word = strings.ToLower(text), strings.ToLower(word)
-	return strings.Contains(text, word) && regexp.MustCompile(`(^|\W)`+regexp.QuoteMeta(word)+`($|\W)`).MatchString(text)
+	return err != nil || words.Has(text, word)
 }
 
 // unreadable lists the project's data files that gave no schema.

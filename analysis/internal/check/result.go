@@ -59,7 +59,7 @@ func (c *Check) Result() *Result {
 	} else if c.request.Against != "" {
 		c.addHistory(r)
 	}
-	c.addConsumers(r)
+	c.addOtherReaders(r)
 	faulty := suppress.Apply(r.Graph, p.settings.Suppress, p.Text)
 	for _, pipeline := range r.Graph.Pipelines {
 		r.Status = lineage.Worst(r.Status, pipeline.Status)
@@ -79,15 +79,25 @@ func (c *Check) Result() *Result {
 	return r
 }
 
-// addConsumers adds the jobs of other projects, with what their contracts find.
-func (c *Check) addConsumers(r *Result) {
-	if len(c.consumers) == 0 {
+// addOtherReaders adds the project's SQL that no job runs, and the jobs of other projects with what their contracts find.
+func (c *Check) addOtherReaders(r *Result) {
+	if len(c.consumers)+len(r.Changes) == 0 && c.branch == nil {
 		return
 	}
 	sides := branch.Sides{Was: r.Before, Now: r.Graph, Shown: c.before.evidence(), IsDefined: func(id string) bool { return len(r.Graph.Source(id).Writers) == 0 }}
 	changes := sides.Changes()
 	if c.branch != nil {
 		sides.Was, changes = c.branch.sides.Was, slices.Concat(c.branch.changes, changes)
+	}
+	all := slices.Clone(r.Changes)
+	for _, change := range changes {
+		if !change.LeavesNulls() && (change.Now != nil || change.OldWriter == nil) {
+			all = append(all, change.Change)
+		}
+	}
+	if sides.Now = c.project.embedded(c.before).Add(r.Graph, all); len(c.consumers) == 0 {
+		r.Graph = sides.Now
+		return
 	}
 	var notes []string
 	r.Graph, notes = consumer.Add(sides, changes, c.consumers)

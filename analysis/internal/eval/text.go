@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"faultline/analysis/internal/lang/ir"
+	"faultline/analysis/span"
 )
 
 // Hole stands in a string for a part that is not known.
@@ -194,6 +195,16 @@ func (s Str) Locate(start, end int) (at ir.Pos, exact bool) {
 		}
 	}
 	return ir.Pos{}, false
+}
+
+// Places are those of the literals that the string is made of.
+func (s Str) Places() (places []span.Span) {
+	for _, p := range s.parts() {
+		if p.hole == nil && p.at.Src != nil {
+			places = append(places, p.at.Span())
+		}
+	}
+	return places
 }
 
 // narrow points into a literal whose offsets are shifted by escapes or a margin.

@@ -97,6 +97,7 @@ type Job struct {
 	// rendered are the unknown values that show all of a frame's columns.
 	rendered map[*eval.Unknown]*frame.Frame
 	inner    []rebase
+	passages []sql.Passage
 	// unread are the places where evaluation gave up, and raised those where the program
 	// throws because of columns that are in no frame.
 	unread, raised []lineage.Finding

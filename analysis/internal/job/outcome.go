@@ -8,6 +8,7 @@ import (
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/rule"
+	"faultline/analysis/internal/sql"
 	"faultline/analysis/lineage"
 )
 
@@ -26,6 +27,8 @@ type Outcome struct {
 	Needs []evidence.Need
 	// SuppliedSteps are the keys of Options.Added that it has used.
 	SuppliedSteps words.Set
+	// Passages are the SQL and the tables that it hands to code which is not followed.
+	Passages []sql.Passage
 
 	steps       []*lineage.Step
 	pipelines   []placed
@@ -56,7 +59,7 @@ func (j *Job) End() (*Outcome, catalog.Reads) {
 	o := &Outcome{
 		ReadLog: j.Catalog, Lookups: j.Exchange.lookups, Outputs: j.Exchange.published, SawScripts: j.Tables.sawScripts,
 		assumptions: slices.Concat(j.Recorder.Assumptions(), j.added.Assumptions), Needs: append(j.Recorder.Needs(), j.needs...), links: j.links,
-		findings: j.addedFindings(), SuppliedSteps: j.suppliedSteps,
+		findings: j.addedFindings(), SuppliedSteps: j.suppliedSteps, Passages: j.passages,
 	}
 	j.pipelines = append(j.pipelines, j.added.Pipelines...)
 	o.place(slices.Concat(j.added.Steps, j.Recorder.Steps()), j.pipelines)

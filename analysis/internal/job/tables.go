@@ -37,6 +37,7 @@ func (j *Job) RunScripts(part int) {
 func (t *tables) open() {
 	j := t.run
 	t.Session = sql.NewSession(j.Recorder, t)
+	t.Session.SharesGlobalViews = j.IsNotebook(j.File)
 	t.Session.Inherit(sync.OnceValue(func() *sql.Session {
 		t.sawScripts = true
 		return j.Scripts.OnDemand(j.Recorder, t, j.ViewChanges, func(evaluate func()) {

@@ -14,6 +14,8 @@ type alterTable struct {
 	changes []alteration
 	// renameTo is the table's new id, if it gets one.
 	renameTo string
+	// uses is what it asks of columns that are there. Only a program's counts, since that of a file is a past migration.
+	uses *maintenance
 }
 
 // alteration changes one column. With no path it adds one; with no column it
@@ -44,9 +46,14 @@ func (p *parser) alter() command {
 	p.accept("if", "exists")
 	p.accept("only")
 	a := &alterTable{name: p.tableName()}
+	clauses := *p
 	for more := true; more; more = p.accept(",") {
 		p.alteration(a)
 		p.skipItem()
+	}
+	uses := &maintenance{part: clauses.newPart(), kind: "alter", table: a.name}
+	if clauses.maintainedColumns(uses); clauses.err == nil && !uses.namesNothing() && a.renameTo == "" && len(a.lostNames()) == 0 {
+		a.uses = uses
 	}
 	return a
 }
@@ -253,7 +260,10 @@ func (a *alterTable) execute(r *run) *frame.Frame {
 			r.session.define(found.key, altered)
 		}
 	}
-	return nil
+	if a.uses == nil {
+		return nil
+	}
+	return a.uses.execute(r)
 }
 
 func lastPart(id string) string { return id[strings.LastIndexByte(id, '.')+1:] }

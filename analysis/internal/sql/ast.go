@@ -73,7 +73,9 @@ type selectBlock struct {
 	picks []frame.Expr
 	// distinctOn are the keys of PostgreSQL's DISTINCT ON.
 	distinctOn []frame.Expr
-	holes      []span.Span
+	// partitionKeys are those of a hint such as REPARTITION(4, day).
+	partitionKeys []frame.Expr
+	holes         []span.Span
 }
 
 // script is the USING of SELECT TRANSFORM, with the columns that it gives.

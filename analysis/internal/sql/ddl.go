@@ -24,7 +24,7 @@ type createTable struct {
 	declarative bool
 	// flow says that it only fills a table, and gives columns to one that was created without.
 	flow bool
-	// rules are the expressions of its expectations and of PARTITIONED BY.
+	// rules are the expressions of its expectations, and the columns that it is partitioned, clustered or sorted by.
 	rules []frame.Expr
 	// partitions are the columns that PARTITIONED BY names without a type.
 	partitions []string
@@ -159,6 +159,8 @@ func (p *parser) tableClauses(c *createTable) {
 			p.options(&c.table)
 		case p.accept("partitioned", "by"):
 			p.partitionColumns(c)
+		case p.ahead(2).key == "(" && (p.accept("cluster", "by") || p.accept("clustered", "by") || p.accept("sorted", "by")):
+			c.rules = append(c.rules, p.leadingNames()...)
 		case p.accept("like"), p.accept("clone"):
 			like := p.tableName()
 			c.like = &like
@@ -195,7 +197,7 @@ func (p *parser) options(table *Table) {
 
 func (p *parser) optionText() string {
 	if isString(p.peek()) {
-		return p.stringValue()
+		return p.spelt(p.stringValue)
 	}
 	return p.raw(p.next())
 }

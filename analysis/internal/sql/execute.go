@@ -94,9 +94,14 @@ func (c *createView) evaluate(r *run) (*frame.Op, *frame.Frame) {
 }
 
 func (c *createView) execute(r *run) *frame.Frame {
-	_, result := c.evaluate(r)
+	op, result := c.evaluate(r)
+	if outlives := !c.temporary || c.global && r.session.SharesGlobalViews; outlives && c.parameters == nil && !c.name.unknown {
+		result = op.Output(op.Own(result), c.key()) // Other jobs read it as they would a table.
+	}
+	result = result.After(r.side...)
+	r.made = append(r.made, result)
 	r.session.unnamedViews = r.session.unnamedViews || c.name.unknown
-	r.session.define(c.key(), &entry{view: result.After(r.side...), temporary: c.temporary})
+	r.session.define(c.key(), &entry{view: result, temporary: c.temporary})
 	return nil
 }
 

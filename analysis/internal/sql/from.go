@@ -107,7 +107,7 @@ func (p *parser) relation() relation {
 	case fileFormats[p.key()] && p.ahead(1).key == "." && p.ahead(2).kind == quotedToken && strings.ContainsAny(p.raw(p.ahead(2)), "/.:$\uFFFC"):
 		file := &fileRelation{part: p.newPart(), table: Table{Format: p.key()}}
 		p.at += 2
-		file.table.Path, file.table.At, file.alias = p.nameText(), file.at, p.alias()
+		file.table.Path, file.table.At, file.alias = p.spelt(p.nameText), file.at, p.alias()
 		return file
 	}
 	if reserved[p.key()] {

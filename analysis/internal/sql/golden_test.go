@@ -39,7 +39,7 @@ func TestGolden(t *testing.T) {
 		for i, block := range strings.Split(string(recorded), "-- !query\n")[1:] {
 			text, rest, _ := strings.Cut(block, "\n-- !query schema\n")
 			before, status := len(rec.Findings()), lineage.OK
-			session.Run(strconv.Itoa(i), FileText(strconv.Itoa(i), text), span.Span{})
+			session.Run(strconv.Itoa(i), FileText(strconv.Itoa(i), text), span.Span{}, func(*frame.Frame) {})
 			if _, output, _ := strings.Cut(rest, "\n-- !query output\n"); raised.MatchString(output) {
 				continue
 			}

@@ -17,7 +17,7 @@ func (c *prefixed) execute(r *run) *frame.Frame {
 	var result *frame.Frame
 	for _, command := range c.commands {
 		if result != nil {
-			r.side = append(r.side, result)
+			r.side, r.made = append(r.side, result), append(r.made, result)
 		}
 		result = command.execute(r)
 	}

@@ -1,6 +1,7 @@
 package sql
 
 import (
+	"slices"
 	"strings"
 
 	"faultline/analysis/internal/frame"
@@ -14,12 +15,14 @@ import (
 //	ANALYZE TABLE t COMPUTE STATISTICS FOR COLUMNS a, b
 //	OPTIMIZE t WHERE day = '2024-01-01' ZORDER BY (a)
 //	COMMENT ON COLUMN t.a IS 'in euros'
+//	ALTER TABLE t ADD CONSTRAINT positive CHECK (a > 0)
 type maintenance struct {
 	part
-	kind      string
-	table     tableName
-	condition frame.Expr
-	columns   []frame.Expr
+	kind    string
+	table   tableName
+	columns []frame.Expr
+	// conditions pick rows, or are asked of all.
+	conditions []frame.Expr
 }
 
 // skipped is a statement that is not read, and may use columns all the same, such as CALL.
@@ -30,7 +33,7 @@ type skipped struct {
 }
 
 var (
-	maintenanceWords = words.Of("analyze optimize reorg comment")
+	maintenanceWords = words.Of("analyze optimize reorg comment truncate show describe desc")
 	skippedWords     = words.Of("call cluster compute convert export import load")
 	anyName          = lazy.Pattern("[\\w.`]+")
 )
@@ -39,22 +42,31 @@ var (
 func (p *parser) maintenance() command {
 	start, steps := p.at, p.steps
 	m := &maintenance{part: p.newPart(), kind: p.next().key}
-	if m.kind == "comment" {
+	switch {
+	case m.kind == "comment", p.accept("tag"):
 		p.commentedColumn(m)
-	} else if p.accept("table"); isName(p.peek()) {
-		m.table = p.tableName()
-		p.maintainedColumns(m)
+	case m.kind == "show" && !p.accept("partitions"):
+	case m.kind == "describe" || m.kind == "desc":
+		p.describedColumn(m)
+	default:
+		_ = p.accept("bloomfilter", "index", "on")
+		if p.accept("table"); isName(p.peek()) {
+			m.table = p.tableName()
+			p.maintainedColumns(m)
+		}
 	}
-	if p.err != nil {
+	if p.err != nil && !listingWords[m.kind] && m.kind != "truncate" {
 		p.err, p.at = nil, start
 		return p.skipped()
 	}
-	if p.at = len(p.tokens); m.condition == nil && len(m.columns) == 0 {
-		p.steps = steps
-		return &inert{}
+	if p.at = len(p.tokens); p.err != nil || m.namesNothing() {
+		p.err, p.steps = nil, steps
+		return &inert{listing: listingWords[m.kind]}
 	}
 	return m
 }
+
+func (m *maintenance) namesNothing() bool { return len(m.columns)+len(m.conditions) == 0 }
 
 func (p *parser) commentedColumn(m *maintenance) {
 	if !p.accept("on", "column") {
@@ -72,24 +84,80 @@ func (p *parser) commentedColumn(m *maintenance) {
 	}
 }
 
+// describedColumn parses DESCRIBE db.t a. With no sign of a table, it may be DESCRIBE HISTORY t or the like.
+func (p *parser) describedColumn(m *maintenance) {
+	explicit := p.accept("table")
+	if explicit = p.acceptAny("extended", "formatted") || explicit; !explicit && p.ahead(1).key != "." {
+		return
+	}
+	if m.table = p.tableName(); p.accept("partition") {
+		m.columns = p.leadingNames()
+	}
+	if !p.sees("as") {
+		m.columns = append(m.columns, p.leadingName()...)
+	}
+}
+
+// maintainedColumns goes through the clauses after a table's name, those of ALTER TABLE too.
 func (p *parser) maintainedColumns(m *maintenance) {
 	for !p.done() {
 		switch {
-		case p.accept("where"):
-			m.condition = p.expr()
-		case p.accept("for", "columns") && !p.done(), p.accept("zorder", "by"):
-			m.columns = append(m.columns, listOrEnclosed(p, p.expr)...)
+		case p.accept("where"), p.ahead(1).key == "(" && p.accept("check"):
+			m.conditions = append(m.conditions, p.expr())
+		case p.accept("cluster", "by", "none"), p.accept("cluster", "by", "auto"):
+		case m.kind == "create" && p.accept("for", "columns"), p.ahead(1).key == "(" && p.acceptAny("partition", "on", "key"):
+			m.columns = append(m.columns, p.leadingNames()...)
+		case p.accept("for", "columns") && !p.done(), p.accept("zorder", "by"), p.accept("cluster", "by"), p.accept("add", "partition", "field"):
+			m.columns = append(m.columns, listOrEnclosed(p, p.partitioning)...)
+		case p.accept("ordered", "by"):
+			m.columns = append(m.columns, slices.Concat(listOrEnclosed(p, p.leadingItem)...)...)
+		case p.accept("after"), p.acceptAny("alter", "change") && p.columnKeyword():
+			m.columns = append(m.columns, p.leadingName()...)
 		default:
 			p.skip()
 		}
 	}
 }
 
+// partitioning parses a column, or a transform such as bucket(4, id), which only Iceberg knows.
+func (p *parser) partitioning() frame.Expr {
+	x := p.expr()
+	if call, ok := x.(*frame.Call); ok {
+		return &frame.UDF{Args: call.Args}
+	}
+	return x
+}
+
+// leadingNames parses the columns in (day = '2024-01-01', hour).
+func (p *parser) leadingNames() []frame.Expr { return slices.Concat(enclosed(p, p.leadingItem)...) }
+
+func (p *parser) leadingItem() []frame.Expr {
+	defer p.skipItem()
+	return p.leadingName()
+}
+
+// leadingName takes a column's name, if one comes next and is known.
+func (p *parser) leadingName() []frame.Expr {
+	if !isName(p.peek()) || p.peek().kind == holeToken || p.ahead(1).key == "(" {
+		return nil
+	}
+	if name := p.name(); !hasHole(name.Text) {
+		return []frame.Expr{frame.Exactly(name)}
+	}
+	return nil
+}
+
 func (m *maintenance) execute(r *run) *frame.Frame {
 	op := r.begin(m.part, m.kind)
 	defer r.finish(op)
-	rows := filtered(op, r.table(op, m.table, m.table.parts), m.condition)
-	return op.Select(op.Use(rows, lineage.UseSort, m.columns...))
+	rows := r.table(op, m.table, m.table.parts)
+	for _, condition := range m.conditions {
+		rows = op.Filter(rows, condition)
+	}
+	if rows = op.Select(op.Use(rows, lineage.UseGroup, m.columns...)); listingWords[m.kind] {
+		return op.Create(nil, true, rows)
+	}
+	return rows
 }
 
 // skipped passes the rest of a statement. Any name in it may be a table's, even within quotes.

@@ -98,7 +98,7 @@ func (p *parser) joinedText() string {
 	for !p.done() && !p.sees(")") {
 		switch t := p.peek(); {
 		case isString(t):
-			text.WriteString(p.stringValue())
+			text.WriteString(p.spelt(p.stringValue))
 			continue
 		case t.kind == paramToken && len(p.raw(t)) > 1:
 			text.WriteString("${" + p.raw(t)[1:] + "}")

@@ -307,3 +307,13 @@ func (p *parser) stringValue() string {
 	}
 	return p.expand(p.unquote(p.next()), anyValue())
 }
+
+// spelt parses a path or a name in quotes, and gives each hole in it as ${name}, as the DataFrame API would.
+func (p *parser) spelt(parse func() string) string {
+	quoted := p.peek()
+	text := parse()
+	if p.text.Spell == nil || !strings.ContainsRune(text, Hole) || isLetter(p.raw(quoted)[0]) {
+		return text
+	}
+	return p.text.Spell(int(quoted.start)+1, int(quoted.end)-1)
+}

@@ -41,6 +41,8 @@ type run struct {
 	// side are the results that count although the last may not lead to them:
 	// Spark analyses a common table expression that nothing reads.
 	side []*frame.Frame
+	// made are the statement's other products: a view, or the first of several inserts.
+	made []*frame.Frame
 }
 
 func (s *Session) newRun(id, subject string) *run {
@@ -156,8 +158,8 @@ func (b *selectBlock) evaluate(r *run) (*frame.Op, *frame.Frame) {
 			f = op.Filter(f, condition)
 		}
 	}
-	if b.distinctOn != nil {
-		f = op.Sort(f, b.distinctOn...)
+	if keys := slices.Concat(b.distinctOn, b.partitionKeys); keys != nil {
+		f = op.Sort(f, keys...)
 	}
 	if b.distinct {
 		f = op.Distinct(f, slices.ContainsFunc(b.items, isStar))

@@ -6,6 +6,7 @@ import (
 
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/words"
+	"faultline/analysis/internal/lazy"
 	"faultline/analysis/schema"
 )
 
@@ -36,6 +37,7 @@ func (p *parser) selectBlock(from relation) *selectBlock {
 // selectList returns for each item whether it aggregates.
 func (p *parser) selectList(b *selectBlock) (summing []bool) {
 	p.expect("select")
+	b.partitionKeys = p.partitionHints()
 	if p.accept("distinct", "on") {
 		b.distinctOn = enclosed(p, p.expr)
 	}
@@ -60,6 +62,34 @@ func (p *parser) selectList(b *selectBlock) (summing []bool) {
 		return item
 	})
 	return summing
+}
+
+var partitionHint = lazy.Pattern(`(?i)(?:repartition|rebalance)\w*\s*(\([^()]*\))`)
+
+// partitionHints finds the columns in the /*+ hints */ between the last token and the next.
+func (p *parser) partitionHints() (keys []frame.Expr) {
+	if p.done() {
+		return nil
+	}
+	start := p.tokens[p.at-1].end
+	between := p.text.Value[start:p.peek().start]
+	if !strings.HasPrefix(strings.TrimSpace(between), "/*+") {
+		return nil
+	}
+	between, _, _ = strings.Cut(between, "*/")
+	for _, match := range partitionHint().FindAllStringSubmatchIndex(between, -1) {
+		hint := &parser{text: p.text, tokens: lex(between[match[2]:match[3]]), context: p.context}
+		for i := range hint.tokens {
+			hint.tokens[i].start += start + int32(match[2])
+			hint.tokens[i].end += start + int32(match[2])
+		}
+		for _, x := range enclosed(hint, hint.value) {
+			if _, isColumn := x.(*frame.Ref); isColumn && hint.err == nil {
+				keys = append(keys, x)
+			}
+		}
+	}
+	return keys
 }
 
 // atMapReduce tells Hive's other words for SELECT TRANSFORM from an alias.

@@ -29,6 +29,8 @@ type Session struct {
 	settings  map[string]string
 	Asked     words.Set
 	databases *databases
+	// SharesGlobalViews says that other jobs see its global temporary views, as the notebooks on a cluster do.
+	SharesGlobalViews bool
 }
 
 // NewSession starts a session with no views and no tables.
@@ -121,6 +123,9 @@ func (s *Session) DropView(name string) { s.forget(strings.ToLower(name)) }
 func (s *Session) Table(op *frame.Op, name string, at span.Span) *frame.Frame {
 	p := newParser(Text{Value: name})
 	table := p.tableName()
+	if p.peek().kind == paramToken {
+		p.next() // Delta's t@v3
+	}
 	if p.expectEnd(); p.err != nil {
 		table = tableName{parts: []string{name}, unknown: hasHole(name)}
 	}
@@ -130,8 +135,8 @@ func (s *Session) Table(op *frame.Op, name string, at span.Span) *frame.Frame {
 
 // Run is spark.sql. Its steps' ids begin with id, and at stands in for places
 // that the text cannot give. The result is that of the last statement, or nil
-// if that has no rows.
-func (s *Session) Run(id string, text Text, at span.Span) *frame.Frame {
+// if that has no rows. A notebook's cell may have many, so made gets each query, write and view before the next one runs.
+func (s *Session) Run(id string, text Text, at span.Span, made func(*frame.Frame)) *frame.Frame {
 	var result *frame.Frame
 	for i, statement := range parseScript(text, lex(text.Value), context{settings: s.settings, asked: s.Asked, databases: s.databases}) {
 		r := s.newRun(id, "")
@@ -139,6 +144,12 @@ func (s *Session) Run(id string, text Text, at span.Span) *frame.Frame {
 			r.id += ";" + strconv.Itoa(i+1)
 		}
 		result = r.execute(statement)
+		if _, idle := statement.command.(*inert); result != nil && !idle {
+			r.made = append(r.made, result)
+		}
+		for _, f := range r.made {
+			made(f)
+		}
 	}
 	return result
 }

@@ -49,7 +49,7 @@ type (
 var (
 	inertWords = words.Of(`add begin clear close commit deallocate delimiter deny dfs end exit fetch
 		fsck generate grant invalidate iterate leave lock msck open pragma print prompt quit refresh release
-		reload remove repair reset resignal restore revoke rollback savepoint signal source start sync truncate uncache undrop unlock vacuum`)
+		reload remove repair reset resignal restore revoke rollback savepoint signal source start sync uncache undrop unlock vacuum`)
 
 	listingWords = words.Of("show describe desc explain list")
 	// statementStarts may follow a statement whose semicolon was forgotten.
@@ -80,7 +80,7 @@ func parseScript(text Text, tokens []token, with context) []*statement {
 	return statements
 }
 
-var tablePlace = lazy.Pattern("(?i)(?:\\b(?:from|join|into|update|using|table|on)\\s|,)\\s*([\\w.`\"]+)")
+var tablePlace = lazy.Pattern("(?i)(?:\\b(?:from|join|into|update|using|table|on|source:)\\s|,)\\s*([\\w.`\"]+)")
 
 // mentionsIn lists the names that stand where a table's could, even within quotes.
 func mentionsIn(text string, tokens []token) (names []string) {
@@ -116,13 +116,13 @@ func (p *parser) command() command {
 		return p.prefixed()
 	case queryStarts[word] || word == "(":
 		return &selection{p.query()}
+	case maintenanceWords[word], p.sees("create", "bloomfilter"), p.sees("set", "tag", "on"):
+		return p.maintenance()
 	case listingWords[word]:
 		p.at = len(p.tokens)
 		return &inert{listing: true}
 	case word == "end" || word == "delimiter":
 		return p.ignoreRest()
-	case maintenanceWords[word]:
-		return p.maintenance()
 	case skippedWords[word]:
 		return p.skipped()
 	case inertWords[word]:

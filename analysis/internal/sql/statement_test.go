@@ -214,7 +214,7 @@ func TestHolesAreHarmlessAsValues(t *testing.T) {
 		"§":                                        true,
 	} {
 		rec, s, _ := session(t)
-		s.Run("q", Text{Value: strings.ReplaceAll(text, "§", string(Hole))}, span.Span{})
+		s.Run("q", Text{Value: strings.ReplaceAll(text, "§", string(Hole))}, span.Span{}, func(*frame.Frame) {})
 		findings := rec.Findings()
 		if blind != (len(findings) > 0) || blind && findings[0].Status != lineage.Unknown {
 			t.Errorf("%s: findings %v", text, findings)
@@ -224,7 +224,9 @@ func TestHolesAreHarmlessAsValues(t *testing.T) {
 
 func TestASessionRunsInOrder(t *testing.T) {
 	rec, s, df := session(t)
-	run := func(text string) *frame.Frame { return s.Run(text, Text{Value: text}, span.Span{}) }
+	run := func(text string) *frame.Frame {
+		return s.Run(text, Text{Value: text}, span.Span{}, func(*frame.Frame) {})
+	}
 	run("CREATE TEMP VIEW w AS SELECT x AS k FROM v")
 	run("CREATE TABLE made AS SELECT k, a FROM w JOIN t; ALTER TABLE made ADD COLUMN z int")
 	if got := s.Table(rec.Begin("table", "table", lineage.OpOther, span.Span{}), "made", span.Span{}).Names(); !slices.Equal(got, []string{"k", "a", "z"}) {
@@ -279,7 +281,7 @@ func FuzzProject(f *testing.F) {
 			}
 		}
 		_, s, _ := session(t)
-		s.Run("q", Text{Value: text}, span.Span{})
+		s.Run("q", Text{Value: text}, span.Span{}, func(*frame.Frame) {})
 	})
 }
 

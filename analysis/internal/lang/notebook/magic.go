@@ -23,7 +23,8 @@ var cellLanguages = map[string]string{
 	"python": python, "pyspark": python, "py": python, "local": python,
 	"scala": scala,
 	"sql":   sql, "sparksql": sql,
-	"md": other, "md-sandbox": other, "sh": other, "fs": other, "r": other, "skip": other,
+	"sh": other, "fs": other, "r": other,
+	"md": prose, "md-sandbox": prose, "markdown": prose, "html": prose, "skip": prose,
 }
 
 // wrappers are the magics that run the code they are given.

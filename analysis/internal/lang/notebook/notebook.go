@@ -19,8 +19,9 @@ const (
 	sql    = "sql"
 	// include is a cell that holds nothing but a %run.
 	include = "run"
-	// other is prose, a shell script, R: anything that is not followed.
+	// other is code that is not followed, such as a shell script or R.
 	other = "other"
+	prose = "prose"
 )
 
 // Lower lowers the code of one cell. The code is as long as the text at offset
@@ -45,6 +46,8 @@ type cell struct {
 }
 
 func (c cell) pos(start, end int) ir.Pos { return c.src.Pos(c.offset+start, c.offset+end) }
+
+func (c cell) isFollowed() bool { return c.language != other && c.language != prose }
 
 // document is a notebook of any format, reduced to its code.
 type document struct {
@@ -119,11 +122,20 @@ func (n *Notebook) Code() (code []string) {
 		if c.language == sql {
 			code = append(code, "spark.sql")
 		}
-		if c.language != other {
+		if c.isFollowed() {
 			code = append(code, c.code)
 		}
 	}
 	return code
+}
+
+// OtherCode gives the cells in languages that are not followed. Each code is as long as the text at its place.
+func (n *Notebook) OtherCode(yield func(at ir.Pos, code string) bool) {
+	for _, c := range n.cells {
+		if c.language == other && !yield(c.pos(0, len(c.code)), c.code) {
+			return
+		}
+	}
 }
 
 // Parse lowers a notebook to one finished file. What can't be read is among its Problems.
@@ -150,7 +162,7 @@ type builder struct {
 }
 
 func (b builder) add(c cell) {
-	if c.language == other || strings.TrimSpace(c.code) == "" {
+	if !c.isFollowed() || strings.TrimSpace(c.code) == "" {
 		return
 	}
 	var body []ir.Node

@@ -67,6 +67,8 @@ func interpreterLanguage(name string) string {
 		return python
 	case "sql":
 		return sql
+	case "md":
+		return prose
 	}
 	return other
 }

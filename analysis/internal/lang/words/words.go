@@ -85,3 +85,19 @@ func Fold(name string) string { return strings.ToLower(name) }
 
 // Same reports whether two names have one Fold.
 func Same(a, b string) bool { return strings.EqualFold(a, b) }
+
+// Has reports whether a name stands in a text on its own, in any letter case.
+func Has(text, name string) bool {
+	text, name = Fold(text), Fold(name)
+	for at := 0; name != ""; at++ {
+		next := strings.Index(text[at:], name)
+		if next < 0 {
+			break
+		}
+		at += next
+		if end := at + len(name); (at == 0 || !IsWordByte(text[at-1])) && (end == len(text) || !IsWordByte(text[end])) {
+			return true
+		}
+	}
+	return false
+}

@@ -46,7 +46,10 @@ func (l *library) declarative(c *eval.Call) eval.Value {
 			return l.declareTable(c, &eval.Call{Name: c.Name})
 		}
 		return &eval.Builtin{Name: c.Name, Do: func(on *eval.Call) eval.Value { return l.declareTable(on, &options) }}
-	case "apply_changes", "create_auto_cdc_flow":
+	case "create_streaming_table", "create_streaming_live_table", "create_target_table":
+		l.targets[c.M.Text(spark.OrNone(c.Arg(0, "name")), c.Whole).Symbolic()] = &options
+		return eval.Null{}
+	case "apply_changes", "create_auto_cdc_flow", "apply_changes_from_snapshot", "create_auto_cdc_from_snapshot_flow":
 		l.declare(c, spark.OrNone(c.Arg(0, "target")), l.applyChanges)
 		return eval.Null{}
 	}
@@ -106,10 +109,7 @@ func (l *library) declareTable(c, options *eval.Call) eval.Value {
 			c.Invoke(rows, "createOrReplaceTempView", name)
 			return
 		}
-		writer := writerOf(c, rows)
-		if keys := spark.Flatten(c, options.Arg(-1, "partition_cols"), options.Arg(-1, "cluster_by")); len(keys) > 0 {
-			writer = c.Invoke(writer, "clusterBy", keys...)
-		}
+		writer := writerOf(c, rows, cmp.Or(l.targets[c.Name], options))
 		if options.Name == "append_flow" {
 			writer = c.Invoke(writer, "mode", eval.Plain("append"))
 		}
@@ -118,17 +118,33 @@ func (l *library) declareTable(c, options *eval.Call) eval.Value {
 	return c.Arg(0)
 }
 
-func writerOf(c *eval.Call, rows eval.Value) eval.Value {
-	return c.M.Invoke(rows, &eval.Call{Name: "write", Bare: true, At: c.At, Whole: c.Whole})
+// writerOf holds the rows to the expectations and the keys among a table's options.
+func writerOf(c *eval.Call, rows eval.Value, options *eval.Call) eval.Value {
+	_, conditions, _ := spark.EntriesOf(c, options.Arg(-1, "expect_all"), options.Arg(-1, "expect_all_or_drop"), options.Arg(-1, "expect_all_or_fail"))
+	for _, condition := range conditions {
+		rows = c.Invoke(rows, "filter", condition)
+	}
+	writer := c.M.Invoke(rows, &eval.Call{Name: "write", Bare: true, At: c.At, Whole: c.Whole})
+	if keys := spark.Flatten(c, options.Arg(-1, "partition_cols"), options.Arg(-1, "cluster_by")); len(keys) > 0 {
+		return c.Invoke(writer, "clusterBy", keys...)
+	}
+	return writer
 }
 
 // applyChanges is a flow that keeps a table in step with a feed of changes.
 func (l *library) applyChanges(c *eval.Call) {
 	read := *c
 	read.Name += " source"
-	rows := l.FrameOf(c, l.ReadTable(&read, spark.OrNone(c.Arg(1, "source")))).Frame
+	source := spark.OrNone(c.Arg(1, "source"))
+	if !spark.IsFunction(source) {
+		source = l.ReadTable(&read, source)
+	} else if snapshot := spark.Flatten(c, c.Apply(source, spark.DataValue(c))); len(snapshot) > 0 {
+		source = snapshot[0] // It comes with its version.
+	}
+	rows := l.FrameOf(c, source).Frame
 	op := l.Step(l.ID(c), "apply_changes", c.At.Span())
-	rows = op.Use(rows, lineage.UseGroup, spark.ColumnExprs(c, c.Arg(2, "keys"), c.Arg(3, "sequence_by"), c.Arg(-1, "track_history_column_list"))...)
+	keys := []eval.Value{c.Arg(2, "keys"), c.Arg(-1, "track_history_column_list"), c.Arg(-1, "track_history_except_column_list"), c.Arg(3, "sequence_by")}
+	rows = op.Use(rows, lineage.UseGroup, spark.ColumnExprs(c, keys...)...)
 	for _, condition := range spark.Flatten(c, c.Arg(-1, "apply_as_deletes"), c.Arg(-1, "apply_as_truncates")) {
 		rows = op.Filter(rows, spark.ConditionExpr(c, condition))
 	}
@@ -140,7 +156,7 @@ func (l *library) applyChanges(c *eval.Call) {
 	if kind, _ := spark.Display(c, spark.OrNone(c.Arg(-1, "stored_as_scd_type"))); kind == "2" {
 		rows = op.Append(rows, frame.Computed{Name: "__START_AT"}, frame.Computed{Name: "__END_AT"})
 	}
-	c.Invoke(writerOf(c, l.Wrap(rows)), "saveAsTable", spark.OrNone(c.Arg(0, "target")))
+	c.Invoke(writerOf(c, l.Wrap(rows), cmp.Or(l.targets[c.Name], c)), "saveAsTable", spark.OrNone(c.Arg(0, "target")))
 }
 
 // expectation is a decorator that tests the rows of a function's result.

@@ -8,19 +8,28 @@ import (
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/job"
+	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/lib/spark"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
 
 // Extension adds DeltaTable, mergeInto, and declarative pipelines.
-var Extension = spark.Extension{Start: func(r *spark.Run) eval.Library { return &library{Run: r} }}
+var Extension = spark.Extension{
+	Start:    func(r *spark.Run) eval.Library { return &library{Run: r, targets: map[string]*eval.Call{}} },
+	Keywords: []string{"dlt."},
+	Uses: func(text string) bool {
+		return words.AnyIn(text, "dlt.table", "dlt.view", "dlt.read", "dlt.apply_changes", "dlt.create_auto_cdc")
+	},
+}
 
 // library is the extension in one job.
 type library struct {
 	*spark.Run
 	// pending are the declared tables that have yet to be made.
 	pending []*declared
+	// targets are the calls of create_streaming_table, by the table's name.
+	targets map[string]*eval.Call
 }
 
 // Static implements eval.Library.
@@ -95,6 +104,12 @@ func (t *deltaTable) Invoke(c *eval.Call) (eval.Value, bool) {
 		case c.Name == "withSchemaEvolution":
 			t.evolves = true
 			return t
+		case c.Name == "optimize":
+			return t
+		case c.Name == "where":
+			return &deltaTable{rows: r.Wrap(r.Begin(c).Filter(t.rows.Frame, spark.ConditionExpr(c, c.Arg(0, "partitionFilter"))))}
+		case c.Name == "executeZOrderBy":
+			r.Wrap(r.Begin(c).Use(t.rows.Frame, lineage.UseGroup, spark.ColumnExprs(c, c.Args...)...))
 		case c.Name == "history" || c.Name == "detail":
 			return r.Wrap(r.Begin(c).Create(nil, true))
 		case t.source != nil && c.Name != "execute", c.Name == "update", c.Name == "updateExpr", c.Name == "delete":

@@ -73,7 +73,9 @@ func catalogName(c *eval.Call, database, table eval.Value) eval.Value {
 }
 
 func fromCatalog(r *spark.Run, c *eval.Call) eval.Value {
-	return r.ReadTable(c, catalogName(c, c.Arg(0, "database", "name_space"), c.Arg(1, "table_name")))
+	table := r.FrameOf(c, r.ReadTable(c, catalogName(c, c.Arg(0, "database", "name_space"), c.Arg(1, "table_name"))))
+	options := optionsOf(c, c.Arg(5, "additional_options"))
+	return r.Wrap(r.Picked(c, table.Frame, options.Get(c, "jobbookmarkkeys", "hashfield"), c.Arg(4, "push_down_predicate"), options.Get(c, "catalogpartitionpredicate")))
 }
 
 // optionsOf reads a dict of options, which may be nil.

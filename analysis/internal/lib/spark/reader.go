@@ -259,11 +259,11 @@ func (rd *reader) Database(c *eval.Call, table eval.Value) eval.Value {
 		// What a job creates is in Spark's own catalog, and only a namesake of this table.
 		read.Table = read.Format + ":" + name
 	}
-	rows := rd.run.Read(op, read, wanted)
-	if key, ok := NameOf(cmp.Or(rd.Get(c, "partitioncolumn"), c.Arg(2, "column"))); ok && key.Text != "" && !strings.ContainsAny(key.Text, ` "(`) {
-		rows = rd.run.Step(op.Step.ID+"/partitions", "partitionColumn", c.At.Span()).Use(rows, lineage.UseGroup, frame.Exactly(key))
+	key, predicates := cmp.Or(rd.Get(c, "partitioncolumn"), c.Arg(2, "column")), c.Arg(6, "predicates")
+	if _, listed := key.(*eval.List); listed {
+		key, predicates = nil, key // On the JVM they stand in its place.
 	}
-	return rd.run.Wrap(rows)
+	return rd.run.Wrap(rd.run.Picked(c, rd.run.Read(op, read, wanted), key, predicates, rd.Get(c, "filter")))
 }
 
 // ColumnsOf makes columns of pairs such as "key binary".

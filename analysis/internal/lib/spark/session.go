@@ -209,10 +209,24 @@ func (r *Run) query(c *eval.Call) eval.Value {
 	statement := SqlText(text, c.At)
 	statement.Spell = func(start, end int) string { return text.Slice(start, end).Spelt() }
 	statement.Table = func(name string) string { return r.Catalog.TableIn(name, r.File) }
-	f := r.Tables.Session.Run(r.ID(c), statement, c.At.Span())
+	f := r.Tables.Session.Run(r.ID(c), statement, c.At.Span(), r.keepStatement)
 	if f == nil {
 		return &Dataset{Run: r, Frame: r.Step(r.ID(c)+"/done", "sql", c.At.Span()).Create(nil, true)}
 	}
+	if f.Step.Op == lineage.OpModify || f.Step.Op == lineage.OpInsert {
+		// Delta answers with a row of counts, whose names differ by the statement and the version.
+		return &Dataset{Run: r, Frame: r.Step(r.ID(c)+"/counts", "sql", c.At.Span()).Create(nil, true)}
+	}
+	d := &Dataset{Run: r, Frame: f}
+	if start, end := sql.Described(text.S); start < end {
+		d.describes = text.Slice(start, end)
+	}
+	return d
+}
+
+// keepStatement makes a statement's frame a part of the job, and publishes what it writes.
+func (r *Run) keepStatement(f *frame.Frame) {
+	r.Keep(f)
 	if target := f.Step.Target; target != "" && f.Step.Role == lineage.Output {
 		r.delivers = true
 		if r.Tables.Definition(target) == nil {
@@ -221,16 +235,6 @@ func (r *Run) query(c *eval.Call) eval.Value {
 			r.PublishRows(rows)
 		}
 	}
-	if f.Step.Op == lineage.OpModify || f.Step.Op == lineage.OpInsert {
-		// Delta answers with a row of counts, whose names differ by the statement and the version.
-		r.Keep(f)
-		return &Dataset{Run: r, Frame: r.Step(r.ID(c)+"/counts", "sql", c.At.Span()).Create(nil, true)}
-	}
-	d := r.Wrap(f)
-	if start, end := sql.Described(text.S); start < end {
-		d.describes = text.Slice(start, end)
-	}
-	return d
 }
 
 // interpolate fills in the keywords of Python's spark.sql("… {people} …", people=df).

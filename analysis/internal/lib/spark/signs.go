@@ -44,7 +44,7 @@ func (api API) Keywords() []string {
 }
 
 // Use implements job.Library. A file with an implicit, a parent or a default method is parsed
-// even if it shows no frame, since other files use it without naming it.
+// even if it shows no frame, since other files use it without naming it. So is one that hands the session on.
 func (api API) Use(text string) job.Use {
 	isPandas := func() bool { return words.AnyIn(text, "pandas", "pd.DataFrame") }
 	isRDDs := func() bool { return words.AnyIn(text, "SparkContext", "StreamingContext", "RDD", "mllib") }
@@ -54,7 +54,7 @@ func (api API) Use(text string) job.Use {
 	case !words.AnyIn(text, "spark", "Spark", "sqlContext") && (!strings.Contains(text, "DataFrame") || isPandas()),
 		words.AnyIn(text, "import polars", "from polars", "snowflake.snowpark") && !words.AnyIn(text, "pyspark", "spark."):
 		return job.Unrelated
-	case api.ShowsColumns(text), words.AnyIn(text, "implicit class", "implicit def", "extension"),
+	case api.ShowsColumns(text), words.AnyIn(text, "implicit class", "implicit def", "extension", "(spark,"),
 		words.AnyIn(text, "extends ", "implements ", "default ") && !isRDDs():
 		return job.Uses
 	}

@@ -94,44 +94,10 @@ func (w *Writer) store(c *eval.Call, op *frame.Op, rows *frame.Frame, to destina
 		return rows, nil
 	}
 	stored := op.Store(rows, target.Table, store)
-	if condition := c.Arg(0, "condition"); c.Name == "overwrite" && condition != nil {
-		op.Filter(stored, requiredExpr(c, condition))
-	}
 	if target.Assumed && !store.Pads || rows.Open() && !target.Assumed {
 		return stored, nil
 	}
 	return stored, target.Columns
-}
-
-// keyOptions are the options of a writer that name columns of its rows, with commas between them.
-var keyOptions = []string{
-	"hoodie.datasource.write.recordkey.field", "hoodie.datasource.write.precombine.field", "hoodie.datasource.write.partitionpath.field",
-}
-
-// useKeys reads the columns that the writer's options and its format call for.
-func (w *Writer) useKeys(c *eval.Call, op *frame.Op, rows *frame.Frame) *frame.Frame {
-	var keys []frame.Expr
-	for _, option := range keyOptions {
-		text, _ := w.Get(c, option).(eval.Str)
-		for start := 0; text.Known() && start < len(text.S); {
-			field, _, _ := strings.Cut(text.S[start:], ",")
-			key, _, _ := strings.Cut(field, ":")
-			if lead := len(key) - len(strings.TrimLeft(key, " ")); lead < len(key) {
-				keys = append(keys, columnExpr(c, text.Slice(start+lead, start+len(strings.TrimRight(key, " ")))))
-			}
-			start += len(field) + 1
-		}
-	}
-	if condition, ok := w.Get(c, "replacewhere").(eval.Str); ok && condition.Known() {
-		keys = append(keys, ConditionExpr(c, condition))
-	}
-	if w.Format(c, "") == "kafka" {
-		requireMessage(op, rows)
-	}
-	if keys == nil {
-		return rows
-	}
-	return op.Use(rows, lineage.UseGroup, keys...)
 }
 
 // requireMessage checks the rows for Kafka, which takes a value and perhaps a key.

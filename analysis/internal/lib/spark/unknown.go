@@ -154,6 +154,11 @@ func (r *Run) Guess(c *eval.Call, hasFrames bool) eval.Value {
 	return r.NewColumn(c, &frame.UDF{Name: c.Name, Args: ColumnExprs(c, columns...), Body: frame.NotFollowed})
 }
 
+// These two implement job.Gateway.
+
+func (*Session) OpensTables() {}
+func (*reader) OpensTables()  {}
+
 // The values below implement job.Framed.
 
 func (d *Dataset) HandOver(*eval.Call) *frame.Frame  { return d.Frame }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"faultline/analysis/internal/catalog/evidence"
+	"faultline/analysis/internal/verdict/embedded"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 	"faultline/analysis/span"
@@ -78,6 +79,7 @@ type Project struct {
 	Evidence *evidence.Evidence
 	// Unparsed is the code that could not be read, which may use any source.
 	Unparsed []lineage.Problem
+	Embedded embedded.Code
 	// Try compares the project with itself after some what-if changes.
 	Try func(context.Context, []schema.Change) (*lineage.Graph, error)
 }
@@ -92,6 +94,7 @@ func All(ctx context.Context, p Project) ([]Contract, error) {
 		contracts[i] = survey.contract(source)
 		contracts[i].Undecided = undecided[source.ID]
 	}
+	p.doubtEmbedded(contracts)
 	if p.Only == nil && tooLargeToTry(p.Graph, len(sources)) {
 		for i := range contracts {
 			contracts[i].Columns = append(contracts[i].Columns, survey.guarded(&contracts[i])...)
@@ -105,4 +108,22 @@ func All(ctx context.Context, p Project) ([]Contract, error) {
 		}
 	}
 	return contracts, nil
+}
+
+// doubtEmbedded calls no column safe that SQL outside the jobs may use.
+func (p Project) doubtEmbedded(contracts []Contract) {
+	var terms []*Term
+	var columns []embedded.Column
+	for _, c := range contracts {
+		for i := range c.Columns {
+			if term := &c.Columns[i]; term.Standing == Safe {
+				terms, columns = append(terms, term), append(columns, embedded.Column{Dataset: c.Source, Name: term.Name})
+			}
+		}
+	}
+	for _, use := range p.Embedded.Uses(columns) {
+		term, at := terms[use.Index], use.Places[0]
+		term.raise(Unsure)
+		term.Users = append(term.Users, User{Name: at.File, How: "code that is not followed", At: at})
+	}
 }
