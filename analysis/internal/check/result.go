@@ -79,7 +79,8 @@ func (c *Check) Result() *Result {
 	return r
 }
 
-// addOtherReaders adds the project's SQL that no job runs, and the jobs of other projects with what their contracts find.
+// addOtherReaders takes the changes, with all that follow from them, to the readers that the graph does not tie to a
+// dataset: those of another spelling, SQL that no job runs, and the jobs of other projects by their contracts.
 func (c *Check) addOtherReaders(r *Result) {
 	if len(c.consumers)+len(r.Changes) == 0 && c.branch == nil {
 		return
@@ -95,7 +96,7 @@ func (c *Check) addOtherReaders(r *Result) {
 			all = append(all, change.Change)
 		}
 	}
-	if sides.Now = c.project.embedded(c.before).Add(r.Graph, all); len(c.consumers) == 0 {
+	if sides.Now = c.project.embedded(c.before).Add(impact.WithNamesakes(r.Graph, all), all); len(c.consumers) == 0 {
 		r.Graph = sides.Now
 		return
 	}

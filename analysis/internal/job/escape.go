@@ -56,6 +56,7 @@ func (j *Job) Unfollowed(c *eval.Call) eval.Value {
 	if storers[c.Path] || storers[c.Name] {
 		j.noteStored(c)
 	}
+	j.noteMove(c)
 	j.notePassages(c)
 	frames := j.framesIn(c, c.Values()...)
 	var result eval.Value

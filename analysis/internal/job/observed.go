@@ -21,7 +21,8 @@ type Names interface {
 }
 
 // storers are the functions and methods that put their values into a file, or on the way to one. A pickled list is followed instead.
-var storers = words.Of(`json.dump json.dumps yaml.dump yaml.safe_dump write writelines write_text writerow writerows to_csv to_json to_excel`)
+var storers = words.Of(`json.dump json.dumps yaml.dump yaml.safe_dump write writelines write_text writerow writerows to_csv to_json to_excel
+	dbutils.fs.put dbutils.jobs.taskValues.set xcom_push`)
 
 // Render gives a value that only the data tells, and that shows all of a frame's columns, as its CSV text does.
 func (j *Job) Render(u *eval.Unknown, f *frame.Frame) *eval.Unknown {

@@ -100,7 +100,8 @@ func (s *exchange) Publish(p *Output) {
 	s.own[p.ID], s.published = len(s.published), append(s.published, p)
 }
 
-// PublishRows publishes written rows under their id, and under the dataset's others: those that the catalog links, and any more.
+// PublishRows publishes written rows under their id, and under the dataset's others: those that the catalog links,
+// its LOCATION, its name in the current database, and any more.
 func (j *Job) PublishRows(rows *Output, more ...string) {
 	b := j.basisOf(rows.step, bases{})
 	if rows.file, rows.guess = j.File, b.Guess; b.computed {
@@ -108,6 +109,9 @@ func (j *Job) PublishRows(rows *Output, more ...string) {
 	}
 	j.Exchange.Publish(rows)
 	more = append(j.Catalog.Linked(rows.ID), more...)
+	if at, located := j.Exchange.own[locationID(rows.ID)]; located {
+		more = append(more, j.Exchange.published[at].location)
+	}
 	// A folder that is made from a table of its name is not that table's.
 	if len(more) == 0 && strings.Contains(rows.ID, "/") {
 		name := dataset.Path(rows.ID).Short()
@@ -116,13 +120,12 @@ func (j *Job) PublishRows(rows *Output, more ...string) {
 		}
 	}
 	for _, id := range more {
-		twin := *rows
-		twin.location = rows.ID
-		twin.ID, twin.linked, twin.copies = id, true, slices.Clone(rows.copies)
-		for i := range twin.copies {
-			twin.copies[i].Target = id
-		}
-		j.Exchange.Publish(&twin)
+		twin := rows.under(id)
+		twin.location, twin.linked = rows.ID, true
+		j.Exchange.Publish(twin)
+	}
+	if full := j.Tables.qualified(rows.ID); full != rows.ID {
+		j.Exchange.Publish(rows.under(full))
 	}
 }
 

@@ -104,6 +104,9 @@ func (j *Job) Read(op *frame.Op, read catalog.Read, wanted Declared) *frame.Fram
 func (j *Job) writersOf(read catalog.Read) (writers []*Output, linked bool) {
 	writers = j.Exchange.lookup(j.sourceID(read))
 	if len(writers) == 0 && read.Table != "" {
+		writers = j.Exchange.lookup(j.Tables.qualified(j.sourceID(read)))
+	}
+	if len(writers) == 0 && read.Table != "" {
 		for _, created := range j.Exchange.lookup(locationID(j.sourceID(read))) {
 			writers = j.Exchange.lookup(created.location)
 		}

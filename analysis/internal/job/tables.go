@@ -48,6 +48,14 @@ func (t *tables) open() {
 	}))
 }
 
+// qualified gives a table's id in the program's current database. The SQL files have no session here.
+func (t *tables) qualified(id string) string {
+	if t.inScripts {
+		return id
+	}
+	return t.Session.Qualified(id)
+}
+
 // definitionID is the id under which the columns of a CREATE TABLE are published.
 func definitionID(table string) string { return "\x00" + table }
 
@@ -56,7 +64,15 @@ func locationID(table string) string { return "\x00@" + table }
 
 // Locate implements sql.Catalog.
 func (t *tables) Locate(table, path string) {
-	t.run.Exchange.Publish(&Output{ID: locationID(catalog.TableID(table)), location: t.run.Catalog.PathID(path, t.run.File)})
+	t.run.Exchange.Publish(&Output{ID: locationID(catalog.TableID(table)), location: t.PathID(path)})
+}
+
+// PathID implements sql.Catalog.
+func (t *tables) PathID(path string) string { return t.run.Catalog.PathID(path, t.run.File) }
+
+// Rename implements sql.Catalog.
+func (t *tables) Rename(table, to string) {
+	t.run.republish(catalog.TableID(table), catalog.TableID(to))
 }
 
 // Format implements sql.Catalog.

@@ -5,6 +5,7 @@ import (
 	"faultline/analysis/internal/job"
 	"faultline/analysis/internal/lib/bistro"
 	"faultline/analysis/internal/lib/delta"
+	"faultline/analysis/internal/lib/featurestore"
 	"faultline/analysis/internal/lib/glue"
 	"faultline/analysis/internal/lib/pandas"
 	"faultline/analysis/internal/lib/sklearn"
@@ -16,7 +17,7 @@ import (
 
 // Libraries are the APIs that programs use.
 var Libraries = []job.Library{
-	spark.API{delta.Extension, pandas.Extension(sklearn.Start), glue.Extension, sparkml.Extension},
+	spark.API{delta.Extension, pandas.Extension(sklearn.Start), glue.Extension, featurestore.Extension, sparkml.Extension},
 	bistro.API{},
 }
 

@@ -242,10 +242,12 @@ func (a *alterTable) lostNames() (names []string) {
 
 func (a *alterTable) execute(r *run) *frame.Frame {
 	found := r.lookup(a.name)
-	switch parts := a.name.parts; {
+	switch files, isPath := a.name.files(); {
+	case a.renameTo != "" && len(a.changes) == 0:
+		r.session.catalog.Rename(r.targetID(a.name), a.renameTo)
 	case len(a.changes) == 0:
-	case found == nil && len(parts) == 2 && fileFormats[strings.ToLower(parts[0])] && strings.Contains(parts[1], "/"):
-		r.session.catalog.Alter(Table{Path: parts[1]}, a.change)
+	case found == nil && isPath:
+		r.session.catalog.Alter(files, a.change)
 	case found == nil:
 		r.session.catalog.Alter(Table{Name: a.name.id()}, a.change)
 	case found.view == nil:

@@ -114,6 +114,14 @@ type tableName struct {
 // id is the name as a source's id.
 func (n tableName) id() string { return strings.ToLower(strings.Join(n.parts, ".")) }
 
+// files gives those that a name such as delta.`/mnt/orders` stands for.
+func (n tableName) files() (Table, bool) {
+	if len(n.parts) != 2 || !fileFormats[strings.ToLower(n.parts[0])] || !strings.Contains(n.parts[1], "/") {
+		return Table{}, false
+	}
+	return Table{Format: strings.ToLower(n.parts[0]), Path: n.parts[1]}, true
+}
+
 // alias renames a relation, and perhaps its columns.
 type alias struct {
 	name    string

@@ -161,9 +161,12 @@ func (p *parser) tableClauses(c *createTable) {
 			p.partitionColumns(c)
 		case p.ahead(2).key == "(" && (p.accept("cluster", "by") || p.accept("clustered", "by") || p.accept("sorted", "by")):
 			c.rules = append(c.rules, p.leadingNames()...)
-		case p.accept("like"), p.accept("clone"):
-			like := p.tableName()
-			c.like = &like
+		case p.accept("like"):
+			c.like = new(p.tableName())
+		case p.accept("clone"):
+			all := &selectBlock{part: p.newPart(), items: []frame.Expr{&frame.Star{}}}
+			c.like = new(p.tableName())
+			all.from, c.query = &tableRelation{name: *c.like}, &query{body: all, at: all.at}
 		case p.sees("as") && (queryStarts[p.ahead(1).key] || p.ahead(1).key == "("), p.sees("select"), p.startsQuery():
 			if !p.accept("as") && len(c.table.Columns) > 0 {
 				return // The semicolon is missing.

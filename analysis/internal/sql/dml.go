@@ -88,7 +88,7 @@ func (p *parser) insert(from relation) *insert {
 	for p.acceptAny("ignore", "into", "overwrite", "table", "once") {
 	}
 	if p.accept("local", "directory") || isString(p.ahead(1)) && p.accept("directory") {
-		for in.directory = p.stringValue(); !p.done() && !queryStarts[p.key()] && !p.startsQuery(); {
+		for in.directory = p.spelt(p.stringValue); !p.done() && !queryStarts[p.key()] && !p.startsQuery(); {
 			p.skip()
 		}
 	} else {

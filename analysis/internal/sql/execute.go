@@ -52,7 +52,7 @@ func (c *inert) execute(r *run) *frame.Frame {
 }
 
 func (c *useDatabase) execute(r *run) *frame.Frame {
-	r.session.database = c.name
+	r.session.Use(c.name)
 	return nil
 }
 
@@ -144,6 +144,9 @@ func (c *createTable) execute(r *run) *frame.Frame {
 		}
 	}
 	if c.flow && !r.lookup(c.name).awaitsColumns() {
+		return c.fill(r, r.targetID(c.name))
+	}
+	if _, isPath := c.name.files(); isPath && c.query != nil {
 		return c.fill(r, r.targetID(c.name))
 	}
 	table := c.definition()

@@ -13,6 +13,8 @@ import (
 // definedOnly is a catalog that knows only what the statements define.
 type definedOnly struct{ sources []*lineage.Source }
 
+func (*definedOnly) PathID(path string) string                          { return path }
+func (*definedOnly) Rename(_, _ string)                                 {}
 func (*definedOnly) Alter(Table, func([]schema.Column) []schema.Column) {}
 
 func (*definedOnly) Format(string) string { return "" }

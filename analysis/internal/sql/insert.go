@@ -29,6 +29,9 @@ func (r *run) targetID(name tableName) string {
 	if found := r.lookup(name); found != nil && found.table.Name != "" {
 		return found.table.Name
 	}
+	if files, isPath := name.files(); isPath {
+		return r.session.catalog.PathID(files.Path)
+	}
 	return name.id()
 }
 
@@ -39,7 +42,7 @@ func (c *insert) execute(r *run) *frame.Frame {
 	}
 	op := r.begin(c.part, "insert")
 	if c.directory != "" && rows != nil {
-		return op.Output(rows, c.directory)
+		return op.Output(rows, r.session.catalog.PathID(c.directory))
 	}
 	target := r.table(op, c.table, c.table.parts)
 	op.Use(target, lineage.UseFilter, c.after...)

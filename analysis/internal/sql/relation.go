@@ -41,7 +41,9 @@ func (r *run) table(op *frame.Op, name tableName, qualifier []string) *frame.Fra
 	}
 	found := r.lookup(name)
 	var reason string
-	switch {
+	switch files, isPath := name.files(); {
+	case isPath:
+		return op.Enter(r.read(op, files, name.at), qualifier...)
 	case found != nil && found.making && found.table.DefinedAt.IsZero():
 		reason = fmt.Sprintf("the view %s is defined in terms of itself", found.key)
 	case found != nil && found.view != nil:

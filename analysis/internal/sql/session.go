@@ -45,6 +45,17 @@ func NewSession(rec *frame.Recorder, catalog Catalog) *Session {
 // Set gives ${name} a value, as SET does.
 func (s *Session) Set(name, value string) { s.settings[settingKey(name)] = value }
 
+// Use chooses the current database, as USE does.
+func (s *Session) Use(database string) { s.database = strings.ToLower(database) }
+
+// Qualified puts the current database, if one is known, before the id of a table that has none.
+func (s *Session) Qualified(id string) string {
+	if s.database == "" || s.database == "default" || hasHole(s.database) || strings.ContainsAny(id, "./:") {
+		return id
+	}
+	return s.database + "." + id
+}
+
 // Inherit lets the session see the tables and views of another, which is asked
 // for whenever a name is not its own.
 func (s *Session) Inherit(parent func() *Session) { s.parent = parent }
@@ -156,7 +167,7 @@ func (s *Session) Run(id string, text Text, at span.Span, made func(*frame.Frame
 
 var mayDescribe = lazy.Pattern(`(?i)^\s*(desc|show)`)
 
-// Described locates the table's name in a DESCRIBE or a SHOW COLUMNS. For any other text the range is empty,
+// Described locates the table's name in a DESCRIBE, a SHOW COLUMNS or a SHOW CREATE TABLE. For any other text the range is empty,
 // also for DESCRIBE EXTENDED, which programs run to find a table's location.
 func Described(text string) (start, end int) {
 	if !mayDescribe().MatchString(text) {
@@ -165,7 +176,7 @@ func Described(text string) (start, end int) {
 	p := newParser(Text{Value: text})
 	if p.acceptAny("describe", "desc") {
 		p.accept("table")
-	} else if !p.accept("show", "columns") || !p.acceptAny("in", "from") {
+	} else if !p.accept("show", "create", "table") && (!p.accept("show", "columns") || !p.acceptAny("in", "from")) {
 		return 0, 0
 	}
 	start = int(p.peek().start)

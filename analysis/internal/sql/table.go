@@ -49,6 +49,10 @@ type Catalog interface {
 	Format(table string) string
 	// Locate says that a table lies over a path.
 	Locate(table, path string)
+	// PathID is the id of the files at a path.
+	PathID(path string) string
+	// Rename gives what has been written under a table's name another.
+	Rename(table, to string)
 	// Alter changes the columns of a table that has no definition, if something has written it.
 	Alter(table Table, change func([]schema.Column) []schema.Column)
 }

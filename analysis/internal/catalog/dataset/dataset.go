@@ -142,6 +142,9 @@ func (n Name) Short() string {
 	return n.parts[len(n.parts)-1].text
 }
 
+// IsTable is false for a path.
+func (n Name) IsTable() bool { return n.table }
+
 // Means reports whether a person who writes n means the source. One who writes a path means no table.
 func (n Name) Means(source Name) bool {
 	return n.Short() != "" && n.Short() == source.Short() && (n.table || !source.table) && !qualifiersDiffer(n, source)

@@ -104,6 +104,9 @@ func (t *deltaTable) Invoke(c *eval.Call) (eval.Value, bool) {
 		case c.Name == "withSchemaEvolution":
 			t.evolves = true
 			return t
+		case c.Name == "clone" || c.Name == "cloneAtVersion" || c.Name == "cloneAtTimestamp":
+			t.clone(c)
+			return t
 		case c.Name == "optimize":
 			return t
 		case c.Name == "where":
@@ -118,6 +121,20 @@ func (t *deltaTable) Invoke(c *eval.Call) (eval.Value, bool) {
 		}
 		return spark.DataValue(c)
 	})
+}
+
+// clone copies the table to a path or to another name.
+func (t *deltaTable) clone(c *eval.Call) {
+	target := c.Arg(1, "target")
+	if c.Name == "clone" {
+		target = c.Arg(0, "target")
+	}
+	w, call := &spark.Writer{D: t.rows, Options: spark.NewOptions(c.M)}, *c
+	if call.Named = nil; strings.Contains(spark.PathText(c, spark.OrNone(target)), "/") {
+		w.Write(&call, target, nil)
+	} else {
+		w.Write(&call, nil, target)
+	}
 }
 
 func (t *deltaTable) merge(c *eval.Call, source *spark.Dataset) eval.Value {

@@ -23,6 +23,12 @@ var readers = map[string]func(*Run, *eval.Call) eval.Value{}
 func init() {
 	register(readers, "read_csv read_table read_excel read_json read_parquet read_feather read_orc read_pickle read_fwf read_delta", (*Run).readFile)
 	register(readers, "read_sql read_sql_query read_sql_table read_gbq", (*Run).readDatabase)
+	register(readers, "sql", func(r *Run, c *eval.Call) eval.Value {
+		if text, ok := c.Arg(0).(eval.Str); !ok || strings.Contains(text.S, "{") {
+			return nil // It names frames of the program.
+		}
+		return r.Convert(c, r.FrameOf(c, c.Forward(r.TheSession(), c)).Frame)
+	})
 	register(functions, "DataFrame from_pandas from_records from_dict", (*Run).construct)
 	register(functions, "Series", func(r *Run, c *eval.Call) eval.Value {
 		r.NamesAsData(c, c.Arg(0, "data"), c.Arg(1, "index"))
@@ -338,15 +344,26 @@ func (t *Rows) indexColumn(c *eval.Call) *Rows {
 func (r *Run) readDatabase(c *eval.Call) eval.Value {
 	call := *c
 	call.Args, call.Named = nil, nil
-	d, ok := r.NewReader(&call).Database(&call, spark.OrNone(c.Arg(0, "sql", "table_name", "query"))).(*spark.Dataset)
+	d, ok := r.NewReader(&call).Database(&call, inSchema(c, spark.OrNone(c.Arg(0, "sql", "table_name", "query")))).(*spark.Dataset)
 	if !ok {
 		return nil
 	}
 	d.Step.Kind = c.Name
 	t := &Rows{run: r, Frame: d.Frame, caseless: true}
 	t = t.parseDates(c).indexColumn(c)
+	if labels := c.Arg(-1, "columns"); isGiven(labels) && c.Name == "read_sql_table" {
+		t = t.selectColumns(c, "", labels)
+	}
 	if isGiven(c.Arg(-1, "chunksize")) {
 		return spark.RowsLike(c, r.Wrap(c, t))
 	}
 	return r.Wrap(c, t)
+}
+
+// inSchema puts the call's schema, if it has one, before a table's name.
+func inSchema(c *eval.Call, table eval.Value) eval.Value {
+	if schema, ok := c.Arg(-1, "schema").(eval.Str); ok {
+		return eval.Concat(schema, eval.Plain("."), c.M.Text(table, c.Whole))
+	}
+	return table
 }

@@ -97,7 +97,7 @@ func (t *Rows) write(c *eval.Call) eval.Value {
 	}
 	target := r.Catalog.PathID(PathOf(c, where), r.File)
 	if toTables[c.Name] {
-		target = r.Catalog.TableIn(c.M.Text(where, c.Whole).Spelt(), r.File)
+		target = r.Catalog.TableIn(c.M.Text(inSchema(c, where), c.Whole).Spelt(), r.File)
 	}
 	f = r.Keep(op.Output(f, target))
 	r.Delivers()

@@ -71,7 +71,7 @@ func (d *Dataset) Invoke(c *eval.Call) (eval.Value, bool) {
 var needArguments = words.Of(`col apply drop filter where select selectExpr withColumn withColumnRenamed union unionAll unionByName join`)
 
 // pythonProperties are the members of a DataFrame that Python does not call.
-var pythonProperties = words.Of(`columns dtypes schema rdd na stat write writeStream sparkSession sql_ctx isStreaming is_cached storageLevel plot`)
+var pythonProperties = words.Of(`columns dtypes schema rdd na stat write writeStream sparkSession sql_ctx isStreaming is_cached storageLevel plot _jdf _sc`)
 
 // jvmOnly are the methods that a DataFrame lacks in Python, where columns may have their names.
 var jvmOnly = words.Of(`as col apply map flatMap reduce mapPartitions except toJavaRDD javaRDD takeAsList collectAsList encoder groupByKey joinWith`)

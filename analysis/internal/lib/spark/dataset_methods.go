@@ -8,10 +8,11 @@ var datasetMethods = Methods[*Dataset]{}
 func init() {
 	t := datasetMethods
 	// These keep the columns and name none, so they make no step.
-	t.On(`unpersist checkpoint localCheckpoint limit offset sample coalesce`, Itself)
+	t.On(`unpersist checkpoint localCheckpoint limit offset sample coalesce _jdf`, Itself)
 	t.On("cache persist", (*Dataset).cache)
 	t.On("printSchema explain", nothing)
 	t.On("count isEmpty isLocal isStreaming is_cached storageLevel inputFiles semanticHash sameSemantics queryExecution toString", FromData)
+	t.On("_sc", func(d *Dataset, _ *eval.Call) eval.Value { return &sparkContext{d.Run} })
 	t.On("sparkSession sqlContext sql_ctx", func(d *Dataset, _ *eval.Call) eval.Value { return d.Run.TheSession() })
 	t.On("randomSplit randomSplitAsList", func(d *Dataset, c *eval.Call) eval.Value { return splits(c, d) })
 

@@ -6,6 +6,21 @@ import (
 	"faultline/analysis/internal/lang/ir"
 )
 
+// catalogCall handles the methods of spark.catalog that bear on columns, and returns nil for the others.
+func (r *Run) catalogCall(c *eval.Call) eval.Value {
+	switch c.Name {
+	case "listColumns":
+		return r.listColumns(c)
+	case "setCurrentDatabase":
+		r.Tables.Session.Use(c.M.Text(OrNone(c.Arg(0, "dbName")), c.Whole).S)
+	case "createTable", "createExternalTable":
+		if path, ok := c.Arg(1, "path").(eval.Str); ok && !Formats[path.S] {
+			r.Tables.Locate(r.tableID(c.M.Text(OrNone(c.Arg(0, "tableName")), c.Whole)), path.Spelt())
+		}
+	}
+	return nil
+}
+
 // A program may ask the catalog for a table's columns:
 //
 //	names = [row.col_name for row in spark.sql("DESCRIBE orders").collect()]

@@ -153,6 +153,10 @@ func (r *Run) construct(c *eval.Call, ours bool) eval.Value {
 		return &window{}
 	case "AttributeGroup":
 		return &structField{c.M.Text(OrNone(c.Arg(0)), c.Whole), &dataType{schema.Of(schema.Vector)}}
+	case "DataFrame":
+		if ours && job.InPython(c) && len(c.Args) == 2 {
+			return r.FrameOf(c, c.Args[0]) // It wraps one of the JVM's.
+		}
 	case "DataFrameNaFunctions":
 		return &accessor{r.FrameOf(c, c.Arg(0)), &naMethods}
 	case "Rating":
@@ -239,8 +243,10 @@ func (r *Run) Method(c *eval.Call) (eval.Value, bool) {
 		}
 		switch recv := c.Recv.(type) {
 		case *eval.Unknown:
-			if c.Name == "listColumns" && strings.HasSuffix(strings.TrimSuffix(c.Receiver.Text(), "()"), "catalog") {
-				return r.listColumns(c)
+			if strings.HasSuffix(strings.TrimSuffix(c.Receiver.Text(), "()"), "catalog") {
+				if v := r.catalogCall(c); v != nil {
+					return v
+				}
 			}
 			if adopted := r.inferReceiver(c, recv); adopted != nil {
 				return r.forward(c, recv, adopted)

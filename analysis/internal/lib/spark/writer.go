@@ -23,10 +23,14 @@ func (d *Dataset) writer(c *eval.Call) eval.Value {
 
 func (d *Dataset) createView(c *eval.Call) eval.Value {
 	name := c.Arg(0, "name", "viewName")
-	if strings.Contains(c.Name, "Global") {
-		name = eval.Concat(eval.Plain("global_temp."), c.M.Text(name, c.Whole))
+	if !strings.Contains(c.Name, "Global") {
+		return d.Run.defineView(c, d, name)
 	}
-	return d.Run.defineView(c, d, name)
+	r, global := d.Run, eval.Concat(eval.Plain("global_temp."), c.M.Text(name, c.Whole))
+	if r.Tables.Session.SharesGlobalViews && global.Known() {
+		r.keepStatement(r.Begin(c).Output(d.Frame, catalog.TableID(global.S)))
+	}
+	return r.defineView(c, d, global)
 }
 
 // Writer is a DataFrameWriter of any kind.

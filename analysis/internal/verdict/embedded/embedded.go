@@ -103,8 +103,10 @@ func (code Code) mayUse(passage sql.Passage, column Column, run map[string][]*li
 	}
 	// Where a job reads the table, as JDBC does with SELECT *, the graph tells what the rest of the file needs.
 	file := passage.Places[0].File
-	return passage.Reach == sql.NamedInFile && code.Mentions(file, name) &&
-		!slices.ContainsFunc(run[file], func(step *lineage.Step) bool { return step.Role == lineage.Input && slices.Contains(step.Parents, column.Dataset) })
+	readsTable := func(step *lineage.Step) bool {
+		return step.Role == lineage.Input && slices.Contains(step.Parents, column.Dataset)
+	}
+	return passage.Reach == sql.NamedInFile && code.Mentions(file, name) && (passage.Text == "" || !slices.ContainsFunc(run[file], readsTable))
 }
 
 func holds(outer, inner span.Span) bool {

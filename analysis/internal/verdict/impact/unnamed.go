@@ -48,10 +48,47 @@ func (c *comparison) addUnnamedReaders() {
 		for _, step := range exposing {
 			r.unreadCode(step, change, changed)
 		}
-		if change.Column != "" && change.Kind != schema.Add && change.Kind != schema.Reorder && !change.Tentative {
-			r.lookalikes(change, changed)
+		if altersColumn(change) {
+			r.lookalikes(change, changed, c.after.Sources)
 		}
 	}
+}
+
+func altersColumn(change *schema.Change) bool {
+	return change.Column != "" && change.Kind != schema.Add && change.Kind != schema.Reorder && !change.Tentative
+}
+
+// WithNamesakes doubts the readers of a source that nothing is seen to write, where a job writes a dataset of that name
+// under another spelling, and a change has reached it: ${db}.orders or orders, beside sales.orders.
+func WithNamesakes(g *lineage.Graph, changes []schema.Change) *lineage.Graph {
+	unwritten, writers := map[string][]*lineage.Source{}, map[string][]string{}
+	for _, source := range g.Sources {
+		if source.Open && len(source.Writers) == 0 {
+			name := NameOf(source).Short()
+			unwritten[name] = append(unwritten[name], source)
+		}
+	}
+	for _, step := range g.Steps {
+		if step.Target != "" {
+			writers[step.Target] = append(writers[step.Target], step.ID)
+		}
+	}
+	r := reach{&comparison{before: g, after: new(*g), causes: indexCauses(changes, nil)}, map[string]bool{}}
+	r.after.Findings = nil
+	for _, finding := range g.Findings {
+		r.reported[finding.Step] = r.reported[finding.Step] || finding.Brought()
+	}
+	for i := range r.causes.all {
+		change := &r.causes.all[i]
+		written := &lineage.Source{ID: change.Source, Writers: writers[change.Source]}
+		if dataset.Written(written.ID).IsTable() {
+			written.Format = "table"
+		}
+		if name := NameOf(written).Short(); name != "" && written.Writers != nil && altersColumn(change) {
+			r.lookalikes(change, written, unwritten[name])
+		}
+	}
+	return Adding(g, r.after.Findings)
 }
 
 func (r reach) add(step *lineage.Step, change *schema.Change, finding lineage.Finding) {
@@ -65,9 +102,9 @@ func (r reach) add(step *lineage.Step, change *schema.Change, finding lineage.Fi
 }
 
 // lookalikes finds the other sources that may be the changed one, and of which the changed column is needed.
-func (r reach) lookalikes(change *schema.Change, changed *lineage.Source) {
+func (r reach) lookalikes(change *schema.Change, changed *lineage.Source, among []*lineage.Source) {
 	column, _, _ := strings.Cut(change.Column, ".")
-	for _, source := range r.after.Sources {
+	for _, source := range among {
 		if !source.Open || len(source.Writers) > 0 || len(r.causes.bySource[source.ID]) > 0 {
 			continue
 		}
