@@ -241,7 +241,9 @@ func (m *Machine) noteAssertion(result *Unknown, c *Call) {
 // conditionOf returns an unknown's, now that the program tests it at a place.
 func (m *Machine) conditionOf(u *Unknown, at ir.Pos) *Cond {
 	if u.cond == nil {
-		u.cond = &Cond{ofSchema: u.testsSchema()}
+		if u.cond = new(Cond); u.testsSchema() {
+			u.cond.schemaTest = u
+		}
 		if u.unseen {
 			m.host.Tested(at, u.basis)
 		}

@@ -156,7 +156,7 @@ func (m *Machine) membership(item, in Value, at ir.Pos) Value {
 		}
 	}
 	if rest != nil {
-		return rest.Derive(" has " + m.Text(item, at).Symbolic())
+		return rest.Derive(hasSuffix + m.Text(item, at).Symbolic())
 	}
 	return nil
 }

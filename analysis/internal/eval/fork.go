@@ -17,8 +17,8 @@ type Cond struct {
 	assumed, outcome bool
 	// ofCandidate says that it is whether a collection holds one of its candidates.
 	ofCandidate bool
-	// ofSchema says that it is a test of the unknown part of a schema's names.
-	ofSchema bool
+	// schemaTest, unless nil, is the test of the unknown part of a schema's names that it stands for.
+	schemaTest *Unknown
 	// subject and equals say that the condition is `subject == equals`.
 	subject *Unknown
 	equals  plainKey

@@ -26,6 +26,11 @@ func (m *Machine) join(cond *Cond, a, b Value) Value {
 			return either
 		}
 	}
+	if list, ok := b.(*listState); ok && list.rest != nil {
+		if listed := m.thoseListed(choice); listed != nil {
+			return listed
+		}
+	}
 	if choice.leaves > maxAlternatives {
 		return m.widen(choice)
 	}
@@ -127,7 +132,7 @@ func eitherNumber(cond *Cond, a, b Value) *Unknown {
 		}
 	}
 	either := &Unknown{Reason: "it depends on " + cond.At.Brief(), At: cond.At, Numeric: true, Fractional: fractional}
-	if cond.ofSchema { // Another condition may stand for all the turns of a loop that counts down.
+	if cond.schemaTest != nil { // Another condition may stand for all the turns of a loop that counts down.
 		either.atLeast = min(least[0], least[1])
 		either.basis = basisOfCount(either.atLeast)
 	}

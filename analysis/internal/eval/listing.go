@@ -17,7 +17,25 @@ type Listing interface {
 	Lacks(name string) bool
 }
 
+// hasSuffix, with a name after it, derives whether a list's rest holds that name.
+const hasSuffix = " has "
+
 func (u *Unknown) testsSchema() bool { return u.parent != nil && u.parent.Besides != nil }
+
+// StandsFor reports whether u is the rest of a schema's names, and so can stand for a name in a list that holds it only
+// if the schema does. That loses nothing, since a column that a change is about is known.
+func (u *Unknown) StandsFor(item Value) bool {
+	_, named := KnownString(item)
+	return named && u != nil && u.Besides != nil && u.Maker != ""
+}
+
+// StandIn gives that rest, if u is the test whether it holds the item, and else nil.
+func (u *Unknown) StandIn(item Value) *Unknown {
+	if name, _ := KnownString(item); u.parent.StandsFor(item) && u.suffix == hasSuffix+name {
+		return u.parent
+	}
+	return nil
+}
 
 // Names makes the list of all of a schema's names, which is not empty even if none is known.
 func (m *Machine) Names(known []Value, rest *Unknown) *List {
@@ -93,6 +111,36 @@ func (m *Machine) eitherListing(lists []Value, why *Unknown) *listState {
 		all = append(all, state.rest.Besides)
 	}
 	return &listState{items: m.commonMembers(lists), rest: &Unknown{Reason: why.Reason, At: why.At, Besides: all}, owner: shared}
+}
+
+// thoseListed makes one list of those that differ only in names which each holds if a schema does, or returns nil:
+//
+//	[name for name in wanted if name in df.columns]
+func (m *Machine) thoseListed(v Value) *listState {
+	choice, several := m.Decide(v).(*Choice)
+	if !several {
+		state, _ := m.Decide(v).(*listState)
+		return state
+	}
+	test := choice.cond.schemaTest
+	if test == nil || test.parent.Maker == "" {
+		return nil
+	}
+	with, without := m.thoseListed(choice.then), m.thoseListed(choice.els)
+	if with == nil || without == nil {
+		return nil
+	}
+	for _, rest := range [...]*Unknown{with.rest, without.rest} {
+		if rest != nil && (rest.Maker != test.parent.Maker || rest.Besides != test.parent.Besides) {
+			return nil
+		}
+	}
+	m.steps += len(with.items) / 8
+	others := slices.DeleteFunc(slices.Clone(with.items), func(item Value) bool { return test.StandIn(item) != nil })
+	if !slices.EqualFunc(others, without.items, m.same) {
+		return nil
+	}
+	return &listState{items: slices.Clip(without.items), rest: test.parent, owner: shared}
 }
 
 // anyListing is one of some listings.

@@ -114,7 +114,7 @@ func (m *Machine) ifHeld(in Value, at ir.Pos, turn func(Value) Value) func(Value
 		if slices.Contains(items, name) {
 			return turn(name)
 		}
-		held := rest.Derive(" has " + m.Text(name, at).Symbolic())
+		held := rest.Derive(hasSuffix + m.Text(name, at).Symbolic())
 		held.cond = cmp.Or(held.cond, &Cond{})
 		held.cond.ofCandidate = true
 		return m.Branch(held, at, func() Value { return turn(name) }, func() Value { return nil })

@@ -36,6 +36,9 @@ func (m *Machine) widen(choice *Choice) Value {
 		if either := m.eitherList(choice); either != nil {
 			return either
 		}
+		if listed := m.thoseListed(choice); listed != nil {
+			return listed
+		}
 		if listing := m.eitherListing(alternatives, unknown); listing != nil {
 			return listing
 		}
@@ -43,7 +46,7 @@ func (m *Machine) widen(choice *Choice) Value {
 		for _, other := range alternatives[1:] {
 			common = common[:m.commonPrefix(common, other.(*listState).items)]
 		}
-		if choice.cond.ofSchema {
+		if choice.cond.schemaTest != nil {
 			if unknown.basis = someNames; len(common) == 0 {
 				common = m.commonMembers(alternatives) // They show that a list of missing columns is not empty.
 			}

@@ -179,6 +179,7 @@ func (s *Scope) generate(x *Call, names []string) projection {
 
 // generated makes a generator's columns; either list may be unknown.
 func (s *Scope) generated(columns []schema.Column, names []string) projection {
+	s.op.NoteConstants("", "a generator")
 	if len(columns) == 0 && len(names) == 0 {
 		return projection{passthroughs: []passthrough{s.op.openPassthrough()}}
 	}

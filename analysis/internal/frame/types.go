@@ -180,7 +180,14 @@ func castable(from, to schema.Type, ansi bool) bool {
 
 // Converts reports whether a JVM function gets a value of one type for a parameter of another.
 func Converts(from, to schema.Type) bool {
-	return vague(from) || vague(to) || nested(from) == nested(to) && (!nested(from) || from.Kind == to.Kind) && (temporal(from) == temporal(to) || !from.Numeric() && !to.Numeric())
+	either := func(kind schema.Kind) bool { return from.Kind == kind || to.Kind == kind }
+	switch {
+	case vague(from) || vague(to) || from.Kind == to.Kind:
+		return true
+	case nested(from) || nested(to):
+		return false
+	}
+	return either(schema.String) || from.Numeric() && to.Numeric() || temporal(from) && temporal(to) || either(schema.Long) && either(schema.Timestamp)
 }
 
 // storable reports whether INSERT accepts a value of one type for a column of

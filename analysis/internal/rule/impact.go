@@ -3,7 +3,7 @@ package rule
 // What comparing the project before and after a change can find.
 var (
 	FeaturesChanged = define("features-changed", "A model gets other features",
-		"The list of features is computed from the frame's columns, so it follows the change, or a feature turned between numeric and categorical. List the features by name, or drop the new column at the read, and retrain.")
+		"The list of features, or the label, is computed from the frame's columns, so it follows the change, or a feature turned between numeric and categorical. List the features by name, or drop the new column at the read, and retrain.")
 	Rebound = define("rebound", "A column gets other values",
 		"A declared schema, toDF, a union or an INSERT binds by position, a name now resolves to another column, or a hash or a text is made of columns whose order, names or types have changed. Bring the code's order in line with the file, or select by name.")
 	NullValues = define("null-values", "A column is read as null",
@@ -15,11 +15,11 @@ var (
 	TextValues = define("text-values", "A column became text",
 		"A column that is cast, compared, sorted or computed with is now a string. Its values decide whether Spark raises an error, gives null or orders it as text. Clean the values, or cast at the read.")
 	KeyChanged = define("key-changed", "Rows are compared by other columns",
-		"distinct, dropDuplicates and dropna with no columns, except, intersect, a sort by all columns, PIVOT and NATURAL JOIN go by whatever columns there are. A new column can keep rows apart, and a lost one can merge them. Name the columns to compare. dropna is not reported for a column that has a value in each of a CSV file's sampled rows.")
+		"distinct, dropDuplicates and dropna with no columns, except, intersect, a sort by all columns, PIVOT and NATURAL JOIN go by whatever columns there are. So do keys that the code picks by the columns that are there. A new column can keep rows apart, and a lost one can merge them. Name the columns to compare. dropna is not reported for a column that has a value in each of a CSV file's sampled rows.")
 	ConditionsChanged = define("conditions-changed", "A view selects other rows",
 		"A what-if says that the view's filter, joins or grouping change. Its readers still run, on other rows. Check them, or keep the view in two versions.")
 	PathChanged = define("path-changed", "The program takes another path",
-		"A condition on the frame's columns now skips a filter, a join, a stage or a write, or newly runs one. Update the condition.")
+		"A condition on the frame's columns now skips a filter, a join, a sort, a stage or a write, or newly runs one. Update the condition.")
 	Escaped = define("escaped", "Changed columns reach code that cannot be followed",
 		"The changed columns go into rdd, toPandas, another library or a caller outside the project, or reach a step or a statement that cannot be read. Check that code by hand, or select the columns by name before it.")
 	Undecided = define("undecided-column", "Another source may have the column",

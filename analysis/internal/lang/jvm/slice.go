@@ -87,7 +87,9 @@ func reversed(all content) content {
 func (c call) sift(all, others content, among bool) content {
 	kept := content{rest: all.rest}
 	for _, item := range all.items {
-		if found, known := c.M.Contains(others.items, others.rest, item); !known {
+		if found, known := c.M.Contains(others.items, others.rest, item); !known && among && others.rest.StandsFor(item) && (kept.rest == nil || kept.rest == others.rest) {
+			kept.rest = others.rest
+		} else if !known {
 			kept.rest = c.because(append([]eval.Value{item, c.seq(others)}, others.items...)...)
 			kept.rest.Maker = "" // It stands for this item too, which others did not make.
 		} else if found == among {

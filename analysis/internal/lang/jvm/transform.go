@@ -51,6 +51,8 @@ type verdicts struct {
 	// truths has nil for an item where the answer is not known, and doubt says why.
 	truths []eval.Value
 	doubt  *eval.Unknown
+	// standIn, unless nil, stands for all those items among the ones that pass, since each is looked for in one schema.
+	standIn *eval.Unknown
 }
 
 // tested makes a method that applies a predicate to each item first.
@@ -67,8 +69,13 @@ func tested(conclude func(call, verdicts) eval.Value) func(call) eval.Value {
 				}
 				if truth, known := c.M.Truth(answer); known {
 					v.truths[i] = eval.Bool(truth)
-				} else if v.doubt == nil {
-					v.doubt = c.because(answer)
+					continue
+				}
+				standIn := c.M.Why(answer, c.Whole).StandIn(all.items[i])
+				if v.doubt == nil {
+					v.doubt, v.standIn = c.because(answer), standIn
+				} else if standIn == nil || v.standIn != nil && standIn.Besides != v.standIn.Besides {
+					v.standIn = nil
 				}
 			}
 			return conclude(c, v)
@@ -79,7 +86,9 @@ func tested(conclude func(call, verdicts) eval.Value) func(call) eval.Value {
 // keep gives the items with one answer. Those that may have it are a part of the rest.
 func (v verdicts) keep(answer eval.Bool) content {
 	kept := v.plus(content{rest: v.doubt})
-	kept.items = nil
+	if kept.items = nil; answer && v.rest == nil && v.standIn != nil {
+		kept.rest = v.standIn
+	}
 	for i, truth := range v.truths {
 		if truth == answer {
 			kept.items = append(kept.items, v.items[i])

@@ -184,7 +184,9 @@ func sift(c *eval.Call, a, b eval.Value, inside bool) *eval.List {
 	var kept []eval.Value
 	for _, item := range items {
 		found, known := c.M.Contains(others, open, item)
-		if !known || !c.M.Spend(0, c.Whole) {
+		if !known && inside && open.StandsFor(item) && (rest == nil || rest == open) {
+			rest = open
+		} else if !known || !c.M.Spend(0, c.Whole) {
 			// The rest now stands for this item too, and no longer for what it was made as.
 			why := cmp.Or(rest, open, vague(c))
 			rest = &eval.Unknown{Reason: why.Reason, At: why.At, Label: why.Label, Input: why.Input}

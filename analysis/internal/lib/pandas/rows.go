@@ -235,6 +235,7 @@ func (t *Rows) needAll(c *eval.Call, op *frame.Op, use lineage.Use, raises strin
 			attrs = append(attrs, t.run.perhaps(op, attr))
 		}
 	}
+	unknown = spark.NamesFor(t.Frame, unknown)
 	spark.Blind(op, unknown)
 	if unknown != nil && unknown.Maker != spark.OpenColumns {
 		op.Expose(t.Frame)

@@ -64,7 +64,7 @@ func (d *Dataset) partitioned(c *eval.Call, by []eval.Value) eval.Value {
 // compares rows by whatever columns there are.
 func (d *Dataset) distinct(c *eval.Call) eval.Value {
 	if c.Arg(0, "subset") != nil && c.Arg(0, "subset") != (eval.Null{}) {
-		return d.useExprs(c, lineage.UseGroup, usedExprs(c, exactExpr, c.Values()[1:]))
+		return d.useAll(c, lineage.UseGroup, exactExpr, c.Values()[1:])
 	}
 	op := d.Run.Begin(c)
 	unique := d.Run.Wrap(op.Pass(op.Distinct(d.Frame, true)))
@@ -92,7 +92,7 @@ func (d *Dataset) withWatermark(c *eval.Call) eval.Value {
 
 // Use reads columns and keeps the frame.
 func (d *Dataset) Use(c *eval.Call, use lineage.Use, values ...eval.Value) *Dataset {
-	return d.useExprs(c, use, usedExprs(c, columnExpr, values))
+	return d.useAll(c, use, columnExpr, values)
 }
 
 // typeSet is the types that an operation takes.
@@ -121,19 +121,31 @@ func (d *Dataset) useAs(c *eval.Call, use lineage.Use, accepts typeSet, values .
 	return used
 }
 
-func (d *Dataset) useExprs(c *eval.Call, use lineage.Use, exprs []frame.Expr) *Dataset {
-	if len(exprs) == 0 {
+func (d *Dataset) useAll(c *eval.Call, use lineage.Use, read func(*eval.Call, eval.Value) frame.Expr, values []eval.Value) *Dataset {
+	exprs := d.usedExprs(c, read, values)
+	if len(exprs) == 0 && len(Flatten(c, values...)) == 0 {
 		return d
 	}
 	return d.Run.Wrap(d.Run.Begin(c).Use(d.Frame, use, exprs...))
 }
 
 // usedExprs reads values, but for the unknown rest of an open frame's own columns.
-func usedExprs(c *eval.Call, read func(*eval.Call, eval.Value) frame.Expr, values []eval.Value) (exprs []frame.Expr) {
-	for _, v := range Flatten(c, values...) {
+func (d *Dataset) usedExprs(c *eval.Call, read func(*eval.Call, eval.Value) frame.Expr, values []eval.Value) (exprs []frame.Expr) {
+	for _, v := range d.keys(c, values...) {
 		if unknown, ok := v.(*eval.Unknown); !ok || unknown.Maker != OpenColumns {
 			exprs = append(exprs, read(c, v))
 		}
 	}
 	return exprs
+}
+
+// keys lists the values that stand for some of the frame's columns.
+func (d *Dataset) keys(c *eval.Call, values ...eval.Value) []eval.Value {
+	keys := Flatten(c, values...)
+	for i, key := range keys {
+		if rest, ok := key.(*eval.Unknown); ok {
+			keys[i] = NamesFor(d.Frame, rest)
+		}
+	}
+	return keys
 }

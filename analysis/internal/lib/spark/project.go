@@ -47,6 +47,22 @@ func (d *Dataset) selection(c *eval.Call, read func(*eval.Call, eval.Value) fram
 	return exprs
 }
 
+// NamesFor reads an unknown rest of names for a frame that must have them. Those of another source's frame may be any of this one's columns.
+func NamesFor(f *frame.Frame, rest *eval.Unknown) *eval.Unknown {
+	if rest == nil || rest.Maker != OpenColumns {
+		return rest
+	}
+	for at := rest; at != nil; at, _ = at.From() {
+		if listed, ok := at.Besides.(*frame.Frame); ok {
+			if theirs := listed.OpenSources(); len(theirs) > 0 && !slices.ContainsFunc(f.OpenSources(), func(id string) bool { return slices.Contains(theirs, id) }) {
+				return &eval.Unknown{Reason: rest.Reason, At: rest.At, Label: rest.Label}
+			}
+			break
+		}
+	}
+	return rest
+}
+
 // isRestOf reports whether the unknown rest of a list of names stands for this frame's own other columns.
 func (d *Dataset) isRestOf(rest *eval.Unknown) bool {
 	listed, ok := rest.Besides.(*frame.Frame)

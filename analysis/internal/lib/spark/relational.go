@@ -50,7 +50,7 @@ func (r *Run) takeOuter() (columns []frame.Expr) {
 }
 
 func (d *Dataset) groupBy(c *eval.Call) eval.Value {
-	return &grouped{d: d, by: frame.Grouping{Keys: ColumnExprs(c, c.Args...)}}
+	return &grouped{d: d, by: frame.Grouping{Keys: ColumnExprs(c, d.keys(c, c.Args...)...)}}
 }
 
 func (d *Dataset) join(c *eval.Call) eval.Value {
@@ -65,6 +65,13 @@ func (d *Dataset) join(c *eval.Call) eval.Value {
 		op.NoteConstants("", how)
 	}
 	for _, key := range Flatten(c, c.Arg(1, "on", "usingColumns", "usingColumn", "joinExprs")) {
+		if rest, ok := key.(*eval.Unknown); ok {
+			for _, side := range [...]*frame.Frame{d.Frame, other.Frame} {
+				if foreign := NamesFor(side, rest); foreign != rest {
+					op.TypeOf(side, lineage.UseJoin, unknownOf(foreign))
+				}
+			}
+		}
 		if name, ok := NameOf(key); ok {
 			join.Using = append(join.Using, name)
 		} else if condition := requiredExpr(c, key); join.On == nil {

@@ -55,13 +55,13 @@ func (d *Dataset) sketch(c *eval.Call) eval.Value {
 }
 
 func (d *Dataset) crosstab(c *eval.Call) eval.Value {
-	keys := usedExprs(c, columnExpr, []eval.Value{c.Arg(0, "col1"), c.Arg(1, "col2")})
+	keys := d.usedExprs(c, columnExpr, []eval.Value{c.Arg(0, "col1"), c.Arg(1, "col2")})
 	used := d.Run.Begin(c).UseValues(d.Frame, lineage.UseGroup, "labels its table with", keys...)
 	return d.Run.Wrap(d.Run.Begin(c).Create(nil, true, used))
 }
 
 func (d *Dataset) sampleBy(c *eval.Call) eval.Value {
-	strata := usedExprs(c, columnExpr, []eval.Value{c.Arg(0, "col")})
+	strata := d.usedExprs(c, columnExpr, []eval.Value{c.Arg(0, "col")})
 	return d.Run.Wrap(d.Run.Begin(c).UseValues(d.Frame, lineage.UseFilter, "looks up the fractions for", strata...))
 }
 
@@ -172,7 +172,7 @@ func (d *Dataset) substitute(c *eval.Call, op *frame.Op, columns eval.Value, val
 			op.Does(attr, "passes over %q, whose type is not that of its value", attr.Name)
 		}
 	}
-	filled := d.Run.Wrap(op.Use(d.Frame, lineage.UseValue, usedExprs(c, columnExpr, []eval.Value{columns})...))
+	filled := d.Run.Wrap(op.Use(d.Frame, lineage.UseValue, d.usedExprs(c, columnExpr, []eval.Value{columns})...))
 	filled.class = d.class
 	return filled
 }

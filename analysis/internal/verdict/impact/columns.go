@@ -33,11 +33,16 @@ func (c *comparison) changedFeatures(pair stepPair) []difference {
 	for i := range found {
 		found[i].Rule, found[i].Status = rule.FeaturesChanged, lineage.Changed
 		found[i].Hint = "retrain the model, or list the features by name"
-		for _, write := range pair.now.Writes {
-			found[i].alters = append(found[i].alters, lineage.Port{Node: pair.now.ID, Column: write.Name})
-		}
+		found[i].alters = writtenBy(pair.now)
 	}
 	return joinByCause(found, pair.now.Kind+" ")
+}
+
+func writtenBy(step *lineage.Step) (columns []lineage.Port) {
+	for _, write := range step.Writes {
+		columns = append(columns, lineage.Port{Node: step.ID, Column: write.Name})
+	}
+	return columns
 }
 
 // columnWise reports whether a stage treats each of several columns apart, as
@@ -182,70 +187,6 @@ func statementEndingIn(g *lineage.Graph, step *lineage.Step) *lineage.Pipeline {
 		return p
 	}
 	return nil
-}
-
-// changedKey finds the rows that are now told apart by other columns:
-//
-//	SELECT DISTINCT * FROM events -- it gains the time of delivery, and no duplicate goes
-func (c *comparison) changedKey(pair stepPair) []difference {
-	step := pair.now
-	if step.Result == nil || pair.old.Result == nil {
-		return nil
-	}
-	var found []difference
-	before, after := unnamedKeys(pair.old), unnamedKeys(step)
-	for _, d := range c.differentColumns(before, after, words.Fold, "column") {
-		renamed := staysAmong(before, after, d.cause) && !carries(step, lineage.UseJoin) && !carries(pair.old, lineage.UseJoin)
-		if step.Op == lineage.OpNulls && carries(step, lineage.UseFilter) && d.cause != nil && c.IsGapless != nil && c.IsGapless(d.cause) {
-			continue // dropna keeps the same rows.
-		}
-		// A key's name matters only to a natural join, and the keys' order only to a sort.
-		if d.swept && !renamed || !d.swept && carries(step, lineage.UseSort) {
-			d.Rule, d.Status, d.Hint = rule.KeyChanged, lineage.Changed, "name the columns to compare"
-			found = append(found, d)
-		}
-	}
-	for _, d := range c.differentContents(nestedOnly(before), nestedOnly(after)) {
-		if d.Question == "" && !carries(step, lineage.UseFilter) {
-			d.Rule, d.Status, d.Hint = rule.KeyChanged, lineage.Changed, "name the fields to compare"
-			found = append(found, d)
-		}
-	}
-	return joinByCause(found, "what "+step.Kind+" judges rows by ")
-}
-
-// staysAmong reports whether a change is a rename that takes no column out of a list and brings none in. Code that picks columns by their names may do so.
-func staysAmong(before, after []lineage.Column, change *schema.Change) bool {
-	holds := func(columns []lineage.Column, name string) bool {
-		return slices.ContainsFunc(columns, func(column lineage.Column) bool {
-			return slices.ContainsFunc(column.Origins, func(origin lineage.Port) bool { return words.Same(origin.Column, name) })
-		})
-	}
-	return change != nil && change.Kind == schema.Rename && (len(before) == len(after) || holds(before, change.Column) == holds(after, change.To))
-}
-
-func nestedOnly(columns []lineage.Column) []lineage.Column {
-	return slices.DeleteFunc(slices.Clone(columns), func(c lineage.Column) bool { return len(c.Type.Fields)+len(c.Type.Element().Fields) == 0 })
-}
-
-var keyUses = []lineage.Use{lineage.UseGroup, lineage.UseJoin, lineage.UseSort, lineage.UseFilter}
-
-// unnamedKeys are the columns that a step compares rows by, although the code does
-// not name them: under except, DISTINCT *, PIVOT and NATURAL JOIN.
-func unnamedKeys(step *lineage.Step) (keys []lineage.Column) {
-	if step.Op == lineage.OpCompareRows && step.Result != nil && !slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return !r.Carried }) {
-		return step.Result.Columns()
-	}
-	for i := range step.Reads {
-		if read := &step.Reads[i]; read.Carried && slices.Contains(keyUses, read.Use) {
-			keys = append(keys, lineage.Column{Name: read.Name, Type: read.Type, From: read.From, Origins: origins(read)})
-		}
-	}
-	return slices.CompactFunc(keys, func(a, b lineage.Column) bool { return words.Same(a.Name, b.Name) })
-}
-
-func carries(step *lineage.Step, use lineage.Use) bool {
-	return slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return r.Carried && r.Use == use })
 }
 
 // differentContents words the columns that keep their name, and have another

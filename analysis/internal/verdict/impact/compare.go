@@ -10,6 +10,7 @@ import (
 	"faultline/analysis/internal/rule"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
+	"faultline/analysis/span"
 )
 
 // comparison holds the two graphs. after is a shallow copy: only its findings and its list of steps are its own.
@@ -18,6 +19,8 @@ type comparison struct {
 	causes        causes
 	// renamed holds, for each step that renames, the column behind each of its names. It is filled on demand.
 	renamed map[*lineage.Step]map[string]lineage.Port
+	// places holds those of each graph's steps. It is filled on demand too.
+	places map[*lineage.Graph]map[span.Span]bool
 	Context
 }
 
@@ -35,7 +38,7 @@ type Context struct {
 // The result may share all but its findings with after.
 func Compare(before, after *lineage.Graph, changes []schema.Change, context Context) *lineage.Graph {
 	c := comparison{before: before, after: new(*after), causes: indexCauses(changes, after.Sources), Context: context}
-	c.renamed = map[*lineage.Step]map[string]lineage.Port{}
+	c.renamed, c.places = map[*lineage.Step]map[string]lineage.Port{}, map[*lineage.Graph]map[span.Span]bool{}
 	if before == after {
 		if c.after.Findings = slices.Concat(after.Findings, staleInputs(after)); len(c.after.Findings) == len(after.Findings) {
 			return c.after

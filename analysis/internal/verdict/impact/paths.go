@@ -109,7 +109,7 @@ func (c *comparison) writesForChangedColumn(step *lineage.Step) bool {
 // affectsRows reports whether a step picks rows, trains or writes. The effect of
 // any other shows in the columns downstream.
 func affectsRows(step *lineage.Step) bool {
-	return step.Target != "" || frame.ConstantsOf(step.Result)[frame.Setup] != nil || slices.ContainsFunc(step.Reads, func(r lineage.Read) bool {
-		return r.Use == lineage.UseFilter || r.Use == lineage.UseJoin || r.Use == lineage.UseLabel || r.Use == lineage.UseGroup
-	})
+	constants := frame.ConstantsOf(step.Result)
+	return step.Target != "" || step.Op == lineage.OpJoin || constants[frame.Setup] != nil || constants[""] != nil ||
+		slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return isKey(&r) })
 }

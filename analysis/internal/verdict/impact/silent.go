@@ -47,11 +47,13 @@ var checks = []func(*comparison, stepPair) []difference{
 	(*comparison).numericOrders,
 	(*comparison).changedDigests,
 	(*comparison).changedKey,
+	(*comparison).changedNamedKeys,
 	(*comparison).changedConstants,
 	(*comparison).changedStoredTexts,
 	(*comparison).newStops,
 	(*comparison).changedMeasures,
 	(*comparison).changedResult,
+	(*comparison).changedRoute,
 	(*comparison).exposedColumns,
 	(*comparison).displacedColumns,
 	(*comparison).uncheckedTypes,
@@ -188,7 +190,7 @@ func (s *propagation) visit(pair stepPair) {
 					s.markAffected(pair.now.ID)
 				}
 			}
-			if len(found.alters) == 0 && found.Status == lineage.Changed && found.Rule != rule.OutputChanged && !pair.now.Stage {
+			if len(found.alters) == 0 && found.Status == lineage.Changed && found.Rule != rule.OutputChanged && !pair.now.Stage && s.after.Findings[index].Status != lineage.Broken {
 				s.otherRows[pair.now.ID] = index
 			}
 		}
