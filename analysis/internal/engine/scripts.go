@@ -74,11 +74,11 @@ func (p *pass) startScripts() {
 // job makes, and has not seen it as it is. It reports whether all had.
 func (p *pass) rerunStaleScripts(order []*jobState) (settled bool) {
 	all := sync.OnceValue(func() writers { return writersAmong(order) })
-	upstream := func(id string) (found []*job.Output) {
-		if p.baseHas[id] == nil {
-			found = p.upstreamOf(&jobState{position: len(order)}, all())(id)
+	upstream := func(id string) []*job.Output {
+		if p.baseHas[id] != nil {
+			return nil
 		}
-		return slices.DeleteFunc(found, func(p *job.Output) bool { return !p.HasSchema() })
+		return p.upstreamOf(&jobState{position: len(order)}, all())(id)
 	}
 	isOutdated := func(s *jobState) bool {
 		return s.stale || slices.ContainsFunc(s.Lookups, func(l *job.Lookup) bool { return !l.Holds(upstream, p.trained) })

@@ -25,7 +25,7 @@ func (p Provenance) sharedWith(other Provenance) Provenance {
 }
 
 var (
-	datasetGetter = lazy.Pattern(`(?i)^(?:get|read|load|fetch|extract)_?(?:from_?)?(?:data_?set|table|data_?frame)$|^(?:cassandra|hbase|hive|bigquery)_?table$`)
+	datasetGetter = lazy.Pattern(`(?i)^(?:get|read|load|fetch|extract)_?(?:from_?)?(?:data_?set|table|data_?frame)$|^(?:(?:cassandra|hbase|hive|bigquery)_?)?table$`)
 	datasetName   = lazy.Pattern(`^[A-Za-z][\w.-]{2,}$`)
 
 	fullPath    = lazy.Pattern(`^(?:\w+:/)?(?:/[^/\s]+){2,}/?$`)

@@ -345,3 +345,19 @@ func BenchmarkThousandColumnsOntoAWideFrame(b *testing.B) {
 		}
 	}
 }
+
+// The pairs are as Spark 4.1.2 takes them for the parameter of a Scala function.
+func TestAFunctionGetsWhatSparkConverts(t *testing.T) {
+	for _, test := range []struct {
+		from, to schema.Kind
+		want     bool
+	}{
+		{schema.Long, schema.Timestamp, true}, {schema.Timestamp, schema.Long, true}, {schema.Int, schema.Timestamp, false}, {schema.Long, schema.Date, false},
+		{schema.Double, schema.Int, true}, {schema.Date, schema.Timestamp, true}, {schema.String, schema.Double, true}, {schema.Binary, schema.String, true},
+		{schema.Boolean, schema.Int, false}, {schema.Int, schema.Boolean, false}, {schema.Int, schema.Binary, false}, {schema.Array, schema.String, false},
+	} {
+		if got := Converts(schema.Of(test.from), schema.Of(test.to)); got != test.want {
+			t.Errorf("%s for %s: got %v", test.from, test.to, got)
+		}
+	}
+}

@@ -44,8 +44,8 @@ type Output struct {
 	DeclaredIn string
 }
 
-// HasSchema reports whether it gives all the columns of a table or a file.
-func (p *Output) HasSchema() bool {
+// hasSchema reports whether it gives all the columns of a table or a file.
+func (p *Output) hasSchema() bool {
 	return p.definition != nil || p.written != nil && !p.written.Open
 }
 

@@ -18,7 +18,7 @@ type Target struct {
 // TargetOf finds the columns that a table or a folder has when the job writes to it. The read says which.
 func (j *Job) TargetOf(read catalog.Read) (target Target, known bool) {
 	target.ID = j.sourceID(read)
-	if at, own := j.Exchange.own[target.ID]; own && j.Exchange.published[at].HasSchema() && !j.Exchange.published[at].Partial {
+	if at, own := j.Exchange.own[target.ID]; own && j.Exchange.published[at].hasSchema() && !j.Exchange.published[at].Partial {
 		made := j.Exchange.published[at]
 		target.Columns, target.Format, target.Own = made.written.Columns, made.Format, true
 		return target, made.guess == frame.Guess{}

@@ -8,6 +8,7 @@ import (
 	"faultline/analysis/internal/lib/featurestore"
 	"faultline/analysis/internal/lib/glue"
 	"faultline/analysis/internal/lib/pandas"
+	"faultline/analysis/internal/lib/sedona"
 	"faultline/analysis/internal/lib/sklearn"
 	"faultline/analysis/internal/lib/spark"
 	"faultline/analysis/internal/lib/sparkml"
@@ -17,7 +18,7 @@ import (
 
 // Libraries are the APIs that programs use.
 var Libraries = []job.Library{
-	spark.API{delta.Extension, pandas.Extension(sklearn.Start), glue.Extension, featurestore.Extension, sparkml.Extension},
+	spark.API{delta.Extension, pandas.Extension(sklearn.Start), glue.Extension, featurestore.Extension, sedona.Extension, sparkml.Extension},
 	bistro.API{},
 }
 

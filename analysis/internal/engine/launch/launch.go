@@ -65,11 +65,11 @@ type Found struct {
 type finder func(*search)
 
 // finders run side by side. findNotebookRuns comes after them, since it goes on from their tasks.
-var finders = []finder{findTerraform, findBundles, findJobFiles, findAirflow, findDagster, findKedro, findFoundry, findOozie, findSynapse, findShell}
+var finders = []finder{findTerraform, findBundles, findJobFiles, findAirflow, findDagster, findKedro, findFoundry, findDbt, findOozie, findSynapse, findShell}
 
 // MayDeclare reports whether a finder may look into a program with this text.
 func MayDeclare(text string) bool {
-	return words.AnyIn(text, "airflow", "dagster", "kedro", "transforms.api", "notebook.run(")
+	return words.AnyIn(text, "airflow", "dagster", "kedro", "transforms.api", "def model(dbt", "notebook.run(")
 }
 
 // search is one finder's work.

@@ -9,11 +9,13 @@ import (
 	"faultline/analysis/internal/lang/ir"
 )
 
-// Node is a function to which a framework hands datasets, and whose results it stores: a Kedro node, a Dagster asset or a Foundry transform.
+// Node is a function to which a framework hands datasets, and whose results it stores: a Kedro node, a Dagster asset, a Foundry transform or a dbt model.
 type Node struct {
 	// key tells it from the other nodes that the task's function builds. It is empty if that function is the node.
 	key             string
 	inputs, outputs []port
+	// dbtModel, unless empty, is the name of a model, which asks for its inputs itself.
+	dbtModel string
 }
 
 // port is one input or output.
@@ -41,6 +43,9 @@ func (t *Task) Run(m *eval.Machine, file *ir.File) (others eval.Value, at ir.Pos
 	}
 	m.RunIn(file, func() {
 		call := m.NewCall(t.Name, at)
+		if t.Node.dbtModel != "" {
+			call.Args = []eval.Value{&dbtContext{t.Node.dbtModel}, session(call)}
+		}
 		for _, input := range t.Node.inputs {
 			if v := input.load(m.NewCall(input.name, at)); input.label == "" {
 				call.Args = append(call.Args, v)
@@ -78,11 +83,14 @@ func (p port) load(c *eval.Call) eval.Value {
 		}
 		return input
 	}
-	session := c.M.Apply(&eval.Ref{Path: "pyspark.sql.SparkSession.getActiveSession", Imported: true}, new(*c))
 	if p.path == "" {
-		return c.Invoke(session, "table", c.M.Expand(p.table, c.At))
+		return c.Invoke(session(c), "table", c.M.Expand(p.table, c.At))
 	}
-	return c.Invoke(p.configure(c, c.Invoke(session, "read")), "load", c.M.Expand(p.path, c.At))
+	return c.Invoke(p.configure(c, c.Invoke(session(c), "read")), "load", c.M.Expand(p.path, c.At))
+}
+
+func session(c *eval.Call) eval.Value {
+	return c.M.Apply(&eval.Ref{Path: "pyspark.sql.SparkSession.getActiveSession", Imported: true}, c.M.NewCall(c.Name, c.At))
 }
 
 func (p port) configure(c *eval.Call, readerOrWriter eval.Value) eval.Value {

@@ -172,6 +172,9 @@ var spellsRow = words.Of(`to_json to_csv to_string to_markdown`)
 
 // result gives a method's rows to the program, or puts them in place.
 func (d *DataFrame) result(c *eval.Call, t *Rows) eval.Value {
+	if isOn(c.Arg(-1, "ignore_index")) {
+		t = t.indexedBy(nil)
+	}
 	if isOn(c.Arg(-1, "inplace")) {
 		return d.set(c, t)
 	}

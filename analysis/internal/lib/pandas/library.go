@@ -23,9 +23,13 @@ import (
 // Extension is pandas, with the libraries that take its frames.
 func Extension(above ...func(*Run) eval.Library) spark.Extension {
 	return spark.Extension{
-		Keywords:   []string{"pandas"},
-		Uses:       func(text string) bool { return strings.Contains(text, "pandas") && hasFrames().MatchString(text) },
-		StartsWork: func(name string) bool { return readers[name] != nil },
+		Keywords: append([]string{"pandas"}, wrapperNames...),
+		Uses: func(text string) bool {
+			return (strings.Contains(text, "pandas") || words.AnyIn(text, wrapperNames...)) && hasFrames().MatchString(text)
+		},
+		StartsWork: func(name string) bool {
+			return readers[name] != nil || name == "read_parquet_table" || name == "DeltaTable"
+		},
 		Start: func(s *spark.Run) eval.Library {
 			r := &Run{
 				Run: s, scalars: map[*eval.Unknown]*Series{}, sites: map[string][]ir.Pos{}, sourced: map[*frame.Frame]bool{},
@@ -40,7 +44,7 @@ func Extension(above ...func(*Run) eval.Library) spark.Extension {
 	}
 }
 
-var hasFrames = lazy.Pattern(`read_(csv|table|parquet|feather|orc|excel|json|sql|fwf|pickle)`)
+var hasFrames = lazy.Pattern(`read_(csv|table|parquet|feather|orc|excel|json|sql|fwf|pickle|gbq|deltalake)|DeltaTable`)
 
 // Run is pandas in one job.
 type Run struct {
@@ -98,6 +102,8 @@ func (r *Run) Static(c *eval.Call) (eval.Value, bool) {
 		if function := r.function(c.Name); function != nil {
 			return r.Guard(c, func() eval.Value { return function(r, c) })
 		}
+	case wrapperRoots[root]:
+		return r.Guard(c, func() eval.Value { return r.wrapper(c) })
 	case c.Path == "numpy.issubdtype":
 		return r.testDtype(c), true
 	case (root == "numpy" || strings.HasPrefix(c.Path, "scipy.stats.") || strings.HasPrefix(c.Path, "scipy.sparse.")) && r.HasData(c):

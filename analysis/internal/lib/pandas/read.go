@@ -250,6 +250,7 @@ func (t *Rows) nameByPosition(c *eval.Call, op *frame.Op, names []frame.Name) *R
 
 // readOptions follows the arguments of a reader that name columns.
 func (t *Rows) readOptions(c *eval.Call, op *frame.Op, named bool) *Rows {
+	t = t.pushDown(c)
 	used := c.Arg(-1, "usecols", "columns")
 	labels := spark.Flatten(c, used)
 	switch _, numbered := cmp.Or(labels...).(eval.Int); {
@@ -274,6 +275,35 @@ func (t *Rows) readOptions(c *eval.Call, op *frame.Op, named bool) *Rows {
 		t = t.convert(c, eval.Bool(true), func(s *Series, _ eval.Value) *Series { return s.becomes(map[bool]Kind{false: s.Kind}[s.Kind.IsText()]) })
 	}
 	return t.parseDates(c).indexColumn(c)
+}
+
+// pushDown reads the columns of a reader's filters.
+func (t *Rows) pushDown(c *eval.Call) *Rows {
+	filters := c.Arg(-1, "filters")
+	if !isGiven(filters) {
+		return t
+	}
+	op := t.begin(c, "filter")
+	t.needAll(c, op, lineage.UseFilter, "ArrowInvalid", c.M.Seq(filteredBy(c, filters, 3)...))
+	return t.With(op.Pass(t.Frame))
+}
+
+// filteredBy gives the name in a test such as ("age", ">", 17), or those in lists of such.
+func filteredBy(c *eval.Call, filter eval.Value, depth int) (names []eval.Value) {
+	if _, listed := filter.(*eval.List); !listed || depth == 0 {
+		return []eval.Value{c.M.Why(filter, c.Whole)}
+	}
+	items, rest := c.M.Iterate(filter, c.Whole)
+	if len(items) == 3 && items[1].TypeName() == "String" {
+		return items[:1]
+	}
+	for _, item := range items {
+		names = append(names, filteredBy(c, item, depth-1)...)
+	}
+	if rest != nil {
+		names = append(names, rest)
+	}
+	return names
 }
 
 // convert is a reader's dtype or converters, which pass over a column that is not there.
@@ -363,7 +393,7 @@ func (r *Run) readDatabase(c *eval.Call) eval.Value {
 // inSchema puts the call's schema, if it has one, before a table's name.
 func inSchema(c *eval.Call, table eval.Value) eval.Value {
 	if schema, ok := c.Arg(-1, "schema").(eval.Str); ok {
-		return eval.Concat(schema, eval.Plain("."), c.M.Text(table, c.Whole))
+		return qualified(c, schema, table)
 	}
 	return table
 }

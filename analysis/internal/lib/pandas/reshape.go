@@ -70,7 +70,11 @@ func (t *Rows) melt(c *eval.Call) *Rows {
 	variable := Compute(op, textOr(c.Arg(2, "var_name"), "variable"), Dtype{Kind: Text}, values...)
 	value := Compute(op, textOr(c.Arg(3, "value_name"), "value"), Dtype{Kind: kind}, values...)
 	op.Spells(variable, slices.Sorted(slices.Values(NamesIn(values))))
-	return t.some(op, append(ids, variable, value), unknown).indexedBy(nil)
+	melted := t.some(op, append(ids, variable, value), unknown)
+	if c.Arg(-1, "ignore_index") == eval.Bool(false) {
+		return melted
+	}
+	return melted.indexedBy(nil)
 }
 
 // stackColumns is stack, which gives one series with the columns' names for the last level of its index. Names on two levels leave a frame.

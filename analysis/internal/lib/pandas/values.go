@@ -36,7 +36,7 @@ func init() {
 		}
 		return t.With(op.Pass(t.Frame))
 	})
-	register(transforms, `copy head tail take truncate shift ffill bfill pad backfill infer_objects convert_dtypes round interpolate
+	register(transforms, `copy compute persist repartition head tail take truncate shift ffill bfill pad backfill infer_objects convert_dtypes round interpolate
 		asfreq to_period to_timestamp swaplevel tocsr tocsc tz_localize tz_convert between_time at_time first last cache persist repartition coalesce to_pandas ravel flatten`, same)
 	register(transforms, "reshape", (*Rows).reshape)
 	queries.On("squeeze", func(t *Rows, c *eval.Call) eval.Value {

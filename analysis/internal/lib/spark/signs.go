@@ -34,9 +34,12 @@ func (api API) Start(j *job.Job, m *eval.Machine) []eval.Library {
 	return append(slices.Clip(r.extensions), r)
 }
 
+// dbtModel begins a function that is handed frames, in a file that need not mention Spark.
+const dbtModel = "def model(dbt"
+
 // Keywords implements job.Library.
 func (api API) Keywords() []string {
-	keywords := []string{"spark", "Spark", "sqlContext", "DataFrame"}
+	keywords := []string{"spark", "Spark", "sqlContext", "DataFrame", dbtModel}
 	for _, extension := range api {
 		keywords = append(keywords, extension.Keywords...)
 	}
@@ -49,7 +52,7 @@ func (api API) Use(text string) job.Use {
 	isPandas := func() bool { return words.AnyIn(text, "pandas", "pd.DataFrame") }
 	isRDDs := func() bool { return words.AnyIn(text, "SparkContext", "StreamingContext", "RDD", "mllib") }
 	switch {
-	case slices.ContainsFunc(api, func(e Extension) bool { return e.Uses != nil && e.Uses(text) }):
+	case strings.Contains(text, dbtModel), slices.ContainsFunc(api, func(e Extension) bool { return e.Uses != nil && e.Uses(text) }):
 		return job.Uses
 	case !words.AnyIn(text, "spark", "Spark", "sqlContext") && (!strings.Contains(text, "DataFrame") || isPandas()),
 		words.AnyIn(text, "import polars", "from polars", "snowflake.snowpark") && !words.AnyIn(text, "pyspark", "spark."):
