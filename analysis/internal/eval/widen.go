@@ -11,7 +11,10 @@ const maxMerging = 3
 
 // widen gives up the differences between a choice's alternatives.
 func (m *Machine) widen(choice *Choice) Value {
-	unknown := &Unknown{Reason: "it depends on too many conditions, such as " + choice.cond.At.Brief(), At: choice.cond.At}
+	unknown := &Unknown{Reason: "it depends on too many conditions", At: choice.cond.At}
+	if unknown.At.Src != nil {
+		unknown.Reason += ", such as " + unknown.At.Brief()
+	}
 	alternatives := m.Alternatives(choice)
 	switch first := alternatives[0].(type) {
 	case *List:

@@ -144,7 +144,7 @@ func Make(ctx context.Context, task Task) (*Plan, error) {
 			continue
 		}
 		p.reasons[why] = cmp.Or(refusals[why], "the edit that was made does not reach it")
-		plan.Repairs = append(plan.Repairs, repair)
+		plan.Repairs = append(plan.Repairs, p.completed(ctx, repair))
 	}
 	plan.Leftovers = p.leftovers(plan, atStart)
 	edited, err := p.texts.files(p.edits)
@@ -195,6 +195,19 @@ func (p *planner) repair(ctx context.Context, change schema.Change) (Repair, err
 	}
 	best.Change, p.edits, p.faults = change, append(p.edits, best.edits...), least
 	return best, nil
+}
+
+// completed adds a rename at the read to another repair, where that mends more. It reaches those
+// who read what a job passes on, and not the jobs that read a view.
+func (p *planner) completed(ctx context.Context, repair Repair) Repair {
+	if repair.Change.Kind != schema.Rename || repair.Change.Column == "" || len(p.faults) == 0 {
+		return repair
+	}
+	if more, left, err := p.try(ctx, (*planner).renameAtRead, repair.Change); err == nil && len(left) < len(p.faults) {
+		repair.Summary, repair.Warning, repair.edits = repair.Summary+", and "+more.Summary, more.Warning, append(repair.edits, more.edits...)
+		p.edits, p.faults = append(p.edits, more.edits...), left
+	}
+	return repair
 }
 
 // onlyNamesDiffer reports whether programs do with a renamed column all that they
