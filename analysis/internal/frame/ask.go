@@ -110,7 +110,9 @@ func (op *Op) stillPossible(passthroughs []passthrough, name string) []passthrou
 		return slices.ContainsFunc(known.Origins, func(origin lineage.Port) bool { return origin.Node == source })
 	}
 	possible := slices.DeleteFunc(slices.Clone(passthroughs), func(passthrough passthrough) bool {
-		shown := op.rec.Evidence.Has(passthrough.source, name) && !gaveIt(passthrough.source)
+		// The evidence may show that a source has it, and so may a step that has remade it of that source's own.
+		shown := op.rec.Evidence.Has(passthrough.source, name) && !gaveIt(passthrough.source) ||
+			slices.Contains(known.Origins, lineage.Port{Node: passthrough.source, Column: name}) && known.From.Node != passthrough.source
 		// A file that can no longer be read may still have it.
 		was := op.rec.Before.Source(passthrough.source)
 		unread := was != nil && !was.Open && len(was.Writers) == 0 && gaveIt(passthrough.source)

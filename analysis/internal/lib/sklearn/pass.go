@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"faultline/analysis/internal/eval"
 	"faultline/analysis/internal/frame"
@@ -245,6 +246,11 @@ func (p *pass) transform(m *model, x *pandas.Rows) *pandas.Rows {
 		label := p.SeriesOf(p.c, p.label)
 		if d, ok := p.label.(*pandas.DataFrame); ok && d.Rows(p.c.M).Len() > 1 {
 			op.Expose(d.Rows(p.c.M).Frame) // It predicts as many values as that has columns.
+		}
+		for _, arg := range p.c.Named {
+			if weights, ok := arg.Value.(*pandas.Series); ok && strings.HasSuffix(arg.Name.S, "sample_weight") {
+				label = label.Beside(weights)
+			}
 		}
 		shared, layout.Others = p.readLabel(op, m, label), append(layout.Others, label.Frames()...)
 	}

@@ -33,6 +33,9 @@ func (c *comparison) undecidedReads(pair stepPair) (found []difference) {
 		if source := c.before.Source(read.From.Node); was.From == read.From && source != nil && !source.Open && len(source.Writers) == 0 {
 			continue // Its schema is no longer known, which has a finding of its own.
 		}
+		if read.Undecided == nil && was.From.Node != read.From.Node && slices.Contains(was.Origins, read.From) {
+			continue // A step that no longer runs had remade it of this very column.
+		}
 		if was.Asked && (was.Undecided == nil || len(lost) == 0) {
 			continue
 		}

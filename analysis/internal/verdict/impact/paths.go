@@ -34,11 +34,10 @@ func (c *comparison) addChangedPaths() {
 			markJobs(unsettled, c.before, finding.Pipelines)
 		}
 	}
-	var skipped, added []lineage.Finding
-	parallel.All(
-		func() { skipped = c.oneSided(c.before, c.after, unsettled, "no longer runs") },
-		func() { added = c.oneSided(c.after, c.before, unsettled, "now runs") })
-	c.after.Findings = slices.Concat(c.after.Findings, skipped, added)
+	var skipped, added []*lineage.Step
+	parallel.All(func() { skipped = oneSided(c.before, c.after) }, func() { added = oneSided(c.after, c.before) })
+	c.after.Findings = slices.Concat(c.after.Findings,
+		c.changedPaths(c.before, c.after, skipped, added, unsettled, "no longer runs"), c.changedPaths(c.after, c.before, added, skipped, unsettled, "now runs"))
 }
 
 func markJobs(jobs map[string]bool, g *lineage.Graph, pipelines []string) {
@@ -49,33 +48,32 @@ func markJobs(jobs map[string]bool, g *lineage.Graph, pipelines []string) {
 	}
 }
 
-// oneSided reports the weighty steps of g at places that other never reaches.
-func (c *comparison) oneSided(g, other *lineage.Graph, unsettled map[string]bool, happens string) (findings []lineage.Finding) {
-	var own []*lineage.Step
-	reached := map[span.Span]bool{}
+// oneSided lists the weighty steps of g that other lacks.
+func oneSided(g, other *lineage.Graph) (own []*lineage.Step) {
 	for i, step := range g.Steps {
 		if i < len(other.Steps) && (other.Steps[i] == step || other.Steps[i].At == step.At && step.Target == "") || !affectsRows(step) {
 			continue
 		}
 		if twin := other.Step(step.ID); twin == nil || twin.At != step.At {
-			own, reached[step.At] = append(own, step), false
+			own = append(own, step)
 		}
 	}
-	if len(own) == 0 {
-		return nil
+	return own
+}
+
+// changedPaths reports those of g's own steps whose place other never reaches, and the writes of a loop's turn that it has none for.
+func (c *comparison) changedPaths(g, other *lineage.Graph, own, theirs []*lineage.Step, unsettled map[string]bool, happens string) (findings []lineage.Finding) {
+	reported, replaced := map[span.Span]bool{}, map[span.Span]bool{}
+	for _, step := range theirs {
+		replaced[step.At] = true
 	}
-	for _, step := range other.Steps {
-		if _, asked := reached[step.At]; asked {
-			reached[step.At] = true
-		}
-	}
-	reported := map[span.Span]bool{}
 	for _, step := range own {
 		pipelines := g.PipelinesOf(step.ID)
-		if reached[step.At] && (reported[step.At] || !c.writesForChangedColumn(step)) || len(pipelines) == 0 || unsettled[pipelines[0].Job] {
+		isLoneWrite := step.Target != "" && (!replaced[step.At] || c.isForChangedColumn(step))
+		if reported[step.At] || c.runsAt(other, step.At) && !isLoneWrite || len(pipelines) == 0 || unsettled[pipelines[0].Job] {
 			continue
 		}
-		reached[step.At], reported[step.At] = true, true
+		reported[step.At] = true
 		finding := lineage.Finding{
 			Rule: rule.PathChanged, Status: lineage.Changed, State: lineage.New, At: step.At,
 			Message: fmt.Sprintf("%s %s, because the code's path depends on the columns", step.Kind, happens),
@@ -99,9 +97,9 @@ func (c *comparison) oneSided(g, other *lineage.Graph, unsettled map[string]bool
 	return findings
 }
 
-// writesForChangedColumn reports whether a step writes in a loop's turn for a column that comes, goes or has a new name.
-func (c *comparison) writesForChangedColumn(step *lineage.Step) bool {
-	return step.Target != "" && slices.ContainsFunc(c.causes.all, func(change schema.Change) bool {
+// isForChangedColumn reports whether a step runs in a loop's turn for a column that comes, goes or has a new name.
+func (c *comparison) isForChangedColumn(step *lineage.Step) bool {
+	return slices.ContainsFunc(c.causes.all, func(change schema.Change) bool {
 		return strings.Contains(step.ID, "["+change.Column+"]/") || strings.Contains(step.ID, "["+change.To+"]/")
 	})
 }
