@@ -26,7 +26,9 @@ func static(r *spark.Run, c *eval.Call) (made eval.Value) {
 	case strings.HasSuffix(c.Path, "SedonaContext.create"):
 		return r.TheSession()
 	case strings.HasPrefix(c.Name, "ST_") || strings.HasPrefix(c.Name, "RS_"):
-		made, _ = r.Guarded(c, func() eval.Value { return r.NewColumn(c, &frame.UDF{Name: c.Name, Args: arguments(c), Body: frame.NotFollowed}) })
+		made, _ = r.Guarded(c, func() eval.Value {
+			return r.NewColumn(c, &frame.UDF{Name: c.Name, Args: arguments(c), Body: frame.NotFollowed})
+		})
 	}
 	return made
 }
