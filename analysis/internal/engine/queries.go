@@ -37,15 +37,14 @@ func (e *Evaluation) Passages(tables, columns words.Set) (found []sql.Passage) {
 	written := make([][]sql.Passage, len(p.files.Files))
 	parallel.Each(len(written), func(i int) {
 		file := p.files.Files[i]
-		isWanted := func(text string) bool { return sql.MayQuery(text) && hasBoth(text, tables, columns) }
 		switch u := p.units[file.Path]; {
 		case p.files.Only != "" && p.files.Only != file.Path:
 		case u != nil && u.isProgram():
-			if !p.isTest(u) && isWanted(u.text) {
+			if !p.isTest(u) && u.mayQuery() && hasBoth(u.text, tables, columns) {
 				written[i] = u.passages()
 			}
 		case (otherCode[extension(file.Path)] || strings.HasSuffix(file.Path, ".lvdash.json") || path.Base(file.Path) == "Makefile") && !catalog.InTestFolder(file.Path):
-			if source := p.source(file.Path); source != nil && isWanted(source.Text) {
+			if source := p.source(file.Path); source != nil && sql.MayQuery(source.Text) && hasBoth(source.Text, tables, columns) {
 				written[i] = passagesIn(source.Pos(0, 0), source.Text)
 			}
 		}

@@ -18,6 +18,7 @@ import (
 	"faultline/analysis/internal/lang/scala"
 	"faultline/analysis/internal/lang/words"
 	"faultline/analysis/internal/parallel"
+	"faultline/analysis/internal/sql"
 	"faultline/analysis/lineage"
 	"faultline/analysis/span"
 )
@@ -49,6 +50,8 @@ type unit struct {
 	importLines []string
 	// isTest says that it is written as a test, and amongTests that it lies in a folder of them.
 	isTest, amongTests bool
+	// mayQuery reports whether a program's text may hold SQL.
+	mayQuery func() bool
 
 	// cells are those of a notebook, until it is parsed.
 	cells  *notebook.Notebook
@@ -66,7 +69,7 @@ func mayBeCode(file files.File) bool {
 // readUnit reads a file, and finds out what it is without parsing it.
 func readUnit(set *files.Set, file files.File, libraries []job.Library) (u *unit) {
 	defer recoverPanic(func(message string) { u = &unit{File: file, unreadable: errors.New(message)} })
-	u = &unit{File: file}
+	u = &unit{File: file, mayQuery: sync.OnceValue(func() bool { return sql.MayQuery(u.text) })}
 	if extension(file.Path) == ".json" {
 		// Nearly all are data, which need not be read.
 		if head, err := set.Head(file.Path, notebook.HeadSize); err != nil || !notebook.Is(file.Path, head) {
@@ -95,7 +98,7 @@ func readUnit(set *files.Set, file files.File, libraries []job.Library) (u *unit
 		u.text = ""
 	case language.Parse != nil:
 		if u.scan(libraries, func(library job.Library) job.Use { return library.Use(u.text) }); u.use == job.Implements {
-			return &unit{File: file, text: u.text} // It declares nothing, so that calls into it reach the library.
+			return &unit{File: file, text: u.text, mayQuery: u.mayQuery} // It declares nothing, so that calls into it reach the library.
 		}
 		if u.isJVM = language.Declares != nil; u.isJVM {
 			u.declares, u.packages = language.Declares(u.text), packageNames(u.text)

@@ -46,7 +46,8 @@ var (
 
 // MayQuery is a quick test that every text with a passage meets.
 func MayQuery(text string) bool {
-	return words.AnyIn(text, "FROM", "JOIN", "INTO", "UPDATE", "INSERT", "elect", "nsert ", "erge into", "elete from", "pdate ")
+	return words.AnyIn(text, "FROM", "JOIN", "INTO", "UPDATE", "INSERT", "nsert ", "erge into", "elete from", "pdate ") ||
+		strings.Count(text, "elect") > strings.Count(text, ".select(") // That is the frame's method.
 }
 
 // PassageIn makes one of a text that looks like SQL, in which ${name} or {name} stands for what is not known.

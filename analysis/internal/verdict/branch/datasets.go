@@ -77,6 +77,9 @@ func counterparts(was, now map[string]*Dataset) map[*Dataset]*Dataset {
 			pairs[old], taken[d] = d, len(old.Writers) > 0
 		}
 	}
+	lost, found := maps.Clone(was), maps.Clone(now)
+	maps.DeleteFunc(lost, func(_ string, d *Dataset) bool { return len(d.Writers) == 0 || pairs[d] != nil })
+	maps.DeleteFunc(found, func(_ string, d *Dataset) bool { return len(d.Writers) == 0 || taken[d] })
 	blanked := func(d *Dataset) string { return variablePart().ReplaceAllString(d.ID, "") }
 	for _, key := range []func(*Dataset) string{
 		func(d *Dataset) string { return d.Writers[0].ID + "\x00" + d.Name().Short() },
@@ -89,16 +92,13 @@ func counterparts(was, now map[string]*Dataset) map[*Dataset]*Dataset {
 		},
 	} {
 		waiting := map[string][]*Dataset{}
-		for _, d := range sorted(now) {
-			if len(d.Writers) > 0 && !taken[d] {
+		for _, d := range sorted(found) {
+			if !taken[d] {
 				waiting[key(d)] = append(waiting[key(d)], d)
 			}
 		}
-		for _, old := range sorted(was) {
-			if pairs[old] != nil || len(old.Writers) == 0 {
-				continue
-			}
-			if k := key(old); hasLetter.MatchString(k) && len(waiting[k]) > 0 {
+		for _, old := range sorted(lost) {
+			if k := key(old); pairs[old] == nil && hasLetter.MatchString(k) && len(waiting[k]) > 0 {
 				pairs[old], taken[waiting[k][0]], waiting[k] = waiting[k][0], true, waiting[k][1:]
 			}
 		}
