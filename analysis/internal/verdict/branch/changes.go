@@ -123,22 +123,15 @@ type writers struct{ old, now *lineage.Step }
 
 // pairWriters leaves out the writes that are as they were, and pairs each of the others with the one that is most like it.
 func pairWriters(was, now *Dataset) (pairs []writers) {
-	signatures := func(steps []*lineage.Step) map[string]bool {
-		all := map[string]bool{}
-		for _, step := range steps {
-			all[signature(step)] = true
-		}
-		return all
-	}
 	if slices.EqualFunc(was.Writers, now.Writers, func(a, b *lineage.Step) bool { return a.Result == b.Result }) {
 		return nil
 	}
-	before, after := signatures(was.Writers), signatures(now.Writers)
-	for _, step := range now.Writers {
+	wasKept, isKept := alike(was.Writers, now.Writers)
+	for i, step := range now.Writers {
 		best, most := writers{}, -1
-		for _, old := range was.Writers {
+		for j, old := range was.Writers {
 			// Of writes that were alike, one may have changed.
-			if before[signature(step)] && old.ID != step.ID || after[signature(old)] && (old.ID != step.ID || before[signature(step)]) {
+			if isKept[i] && wasKept[j] || (isKept[i] || wasKept[j]) && old.ID != step.ID {
 				continue
 			}
 			if shared := len(shapeOf(old).Columns()) - len(missingFrom(shapeOf(step).Columns(), shapeOf(old).Columns())); shared > most {
@@ -150,6 +143,27 @@ func pairWriters(was, now *Dataset) (pairs []writers) {
 		}
 	}
 	return pairs
+}
+
+// alike says of each write on either side whether one on the other gives the same columns.
+func alike(was, now []*lineage.Step) (wasKept, isKept []bool) {
+	signatures := func(steps []*lineage.Step) (each []string, all words.Set) {
+		all = words.Set{}
+		for i, step := range steps {
+			each = append(each, signature(step))
+			all[each[i]] = true
+		}
+		return each, all
+	}
+	old, before := signatures(was)
+	current, after := signatures(now)
+	for _, text := range old {
+		wasKept = append(wasKept, after[text])
+	}
+	for _, text := range current {
+		isKept = append(isKept, before[text])
+	}
+	return wasKept, isKept
 }
 
 func signature(step *lineage.Step) string {
