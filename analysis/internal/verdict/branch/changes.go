@@ -8,7 +8,6 @@ import (
 	"faultline/analysis/internal/change/match"
 	"faultline/analysis/internal/frame"
 	"faultline/analysis/internal/lang/words"
-	"faultline/analysis/internal/parallel"
 	"faultline/analysis/lineage"
 	"faultline/analysis/schema"
 )
@@ -78,8 +77,7 @@ func shapeOf(step *lineage.Step) lineage.Shape {
 
 // Changes lists what each dataset gains, loses, or has renamed, retyped or moved, in the order of their ids.
 func (s Sides) Changes() (changes []Change) {
-	var was, now map[string]*Dataset
-	parallel.All(func() { was = Datasets(s.Was) }, func() { now = Datasets(s.Now) })
+	was, now := Datasets(s.Was), Datasets(s.Now)
 	pairs := counterparts(was, now)
 	for _, old := range sorted(was) {
 		d, first := pairs[old], len(changes)

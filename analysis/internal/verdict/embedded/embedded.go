@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"faultline/analysis/internal/catalog/dataset"
 	"faultline/analysis/internal/lang/words"
@@ -56,12 +55,12 @@ func (code Code) Uses(wanted []Column) (uses []Use) {
 		index int
 		file  string
 	}
-	seen, run := map[key]bool{}, sync.OnceValue(code.stepsByFile)
+	seen, run := map[key]bool{}, code.stepsByFile()
 	for _, passage := range code.Passages(tables, columns) {
 		for _, table := range passage.Tables {
 			name, file := dataset.Table(table), passage.Places[0].File
 			for _, i := range byTable[name.Short()] {
-				if !seen[key{i, file}] && !name.Differs(names[i]) && code.mayUse(passage, wanted[i], run()) {
+				if !seen[key{i, file}] && !name.Differs(names[i]) && code.mayUse(passage, wanted[i], run) {
 					seen[key{i, file}], uses = true, append(uses, Use{i, passage})
 				}
 			}

@@ -262,6 +262,14 @@ func origins(read *lineage.Read) []lineage.Port {
 	return read.Origins
 }
 
+// stepOrigins are the columns behind all that a step reads.
+func stepOrigins(step *lineage.Step) (columns []lineage.Port) {
+	for i := range step.Reads {
+		columns = append(columns, origins(&step.Reads[i])...)
+	}
+	return columns
+}
+
 func (c *comparison) sayWhatWasLost(finding *lineage.Finding, lost *schema.Change) {
 	step := c.after.Step(finding.Step)
 	if step == nil || words.Same(lost.To, finding.Column) && lost.Column != finding.Column {

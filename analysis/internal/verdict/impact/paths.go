@@ -82,11 +82,7 @@ func (c *comparison) changedPaths(g, other *lineage.Graph, own, theirs []*lineag
 		if g == c.after {
 			finding.Step = step.ID
 		}
-		var columns []lineage.Port
-		for i := range step.Reads {
-			columns = append(columns, origins(&step.Reads[i])...)
-		}
-		blame(&finding, c.causes.behind(columns))
+		blame(&finding, c.causes.behind(stepOrigins(step)))
 		doubtIfTentative(&finding)
 		for _, pipeline := range pipelines {
 			finding.Pipelines = append(finding.Pipelines, pipeline.ID)

@@ -22,12 +22,8 @@ func (c *comparison) changedRoute(pair stepPair) (found []difference) {
 	before, after := routeTo(c.before, pair.old), routeTo(c.after, pair.now)
 	gone, come := before.without(after), after.without(before)
 	note := func(step *lineage.Step, verb string) {
-		var columns []lineage.Port
-		for i := range step.Reads {
-			columns = append(columns, origins(&step.Reads[i])...)
-		}
 		message := fmt.Sprintf("the rows of %s %s through this %s", pair.now.Kind, verb, step.Kind)
-		cause := c.causes.behind(columns)
+		cause := c.causes.behind(stepOrigins(step))
 		if cause != nil && slices.ContainsFunc(step.Reads, func(r lineage.Read) bool { return words.Same(r.Name, cause.Column) }) {
 			message += fmt.Sprintf(" on %q", cause.Column)
 		}
